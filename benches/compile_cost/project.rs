@@ -68,11 +68,11 @@ pub fn on_coroutine_core(default_features: bool) -> String {
     )
 }
 
-/// A manifest section with exactly the dependencies and features of `coroutine-macros`.
+/// A manifest section with exactly the dependencies and features of `coroutine-compiler`.
 ///
 /// Cargo builds a macro's dependencies without debug information, so these go without it too.
 pub fn on_syn_alone() -> String {
-    let manifest = read("coroutine-macros/Cargo.toml");
+    let manifest = read("coroutine-compiler/Cargo.toml");
     let lines: Vec<_> = manifest
         .lines()
         .skip_while(|line| *line != "[dependencies]")

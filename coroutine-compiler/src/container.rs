@@ -10,6 +10,7 @@ use syn::{Attribute, Error, ImplItem, Item, Meta, Path, TraitItem};
 use crate::input::{Options, Owner, cfg, depth};
 use crate::{expand, syntax};
 
+/// Expands `#[coroutines(options)]` on `item`.
 pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
     if let Err(error) = depth::check(&options).and_then(|()| depth::check(&item)) {
         return error.into_compile_error();

@@ -7,6 +7,7 @@ use crate::input::{Function, Options, Owner, Signature, cfg, depth};
 use crate::syntax::Names;
 use crate::{prepare, resolve, saved, spill, split};
 
+/// Expands `#[coroutine(options)]` on `item`.
 pub fn coroutine(options: TokenStream, item: TokenStream) -> TokenStream {
     if let Err(error) = depth::check(&options) {
         return error.into_compile_error();

@@ -1,6 +1,6 @@
 //! Compares the expansion of each file in `tests/expand` with the snapshot beside it.
 //!
-//! `SNAPSHOTS=overwrite cargo test -p coroutine-macros` records them anew.
+//! `SNAPSHOTS=overwrite cargo test -p coroutine-compiler` records them anew.
 
 use std::path::Path;
 
