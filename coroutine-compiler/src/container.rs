@@ -7,21 +7,19 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Attribute, Error, ImplItem, Item, Meta, Path, TraitItem};
 
-use crate::input::{Options, Owner, cfg, depth};
-use crate::{expand, syntax};
+use crate::parse::{Options, Owner, cfg, depth};
+use crate::{Expansion, compile, syntax};
 
 /// Expands `#[coroutines(options)]` on `item`.
-pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
+#[must_use]
+pub fn coroutines(options: TokenStream, item: TokenStream) -> Expansion {
     if let Err(error) = depth::check(&options).and_then(|()| depth::check(&item)) {
-        return error.into_compile_error();
+        return Expansion::failed(error, code!());
     }
-    expand_item(options, item.clone()).unwrap_or_else(|error| {
-        let error = error.into_compile_error();
-        code!(#error #item)
-    })
+    expand_item(options, item.clone()).unwrap_or_else(|error| Expansion::failed(error, item))
 }
 
-fn expand_item(tokens: TokenStream, item: TokenStream) -> syn::Result<TokenStream> {
+fn expand_item(tokens: TokenStream, item: TokenStream) -> syn::Result<Expansion> {
     let mut item: Item = syn::parse2(item)?;
     if !matches!(
         item,
@@ -36,7 +34,7 @@ fn expand_item(tokens: TokenStream, item: TokenStream) -> syn::Result<TokenStrea
         return Err(Error::new(proc_macro2::Span::call_site(), message));
     }
     let (options, valid) = Options::parse(tokens.clone());
-    let other = crate::tokens::find_ident(tokens.clone(), &|ident, _| {
+    let other = crate::syntax::tokens::find_ident(tokens.clone(), &|ident, _| {
         ident == "yields" || ident == "name" || ident == "derive"
     });
     let error = match other
@@ -48,19 +46,23 @@ fn expand_item(tokens: TokenStream, item: TokenStream) -> syn::Result<TokenStrea
         )),
         None => valid.err(),
     };
-    let error = error.map(Error::into_compile_error);
-    let expanded = Container {
+    let mut container = Container {
         runtime: options.runtime.as_ref(),
         path: options.runtime(),
-    }
-    .item(&mut item);
-    Ok(code!(#error #expanded))
+        findings: error.map_or_else(Expansion::default, |error| {
+            Expansion::failed(error, code!())
+        }),
+    };
+    let expanded = container.item(&mut item);
+    container.findings.tokens.extend(expanded);
+    Ok(container.findings)
 }
 
 struct Container<'a> {
     /// The `crate =` option, which each function inherits.
     runtime: Option<&'a Path>,
     path: TokenStream,
+    findings: Expansion,
 }
 
 fn is_coroutine(attr: &Attribute) -> bool {
@@ -113,7 +115,7 @@ impl Container<'_> {
         }
     }
 
-    fn item(&self, item: &mut Item) -> TokenStream {
+    fn item(&mut self, item: &mut Item) -> TokenStream {
         match item {
             Item::Fn(function) => self.respell(&mut function.attrs),
             Item::Impl(block) => return self.impl_block(block),
@@ -137,7 +139,7 @@ impl Container<'_> {
         item.to_token_stream()
     }
 
-    fn impl_block(&self, block: &mut syn::ItemImpl) -> TokenStream {
+    fn impl_block(&mut self, block: &mut syn::ItemImpl) -> TokenStream {
         let (path, option) = (
             &self.path,
             self.runtime.map(|runtime| code!(crate = #runtime)),
@@ -170,7 +172,12 @@ impl Container<'_> {
             let Some(options) = self.take_options(&mut method.attrs) else {
                 continue;
             };
-            let expansion = expand::function(options, method.to_token_stream(), Some(&owner));
+            let expansion = compile::function(
+                options,
+                method.to_token_stream(),
+                Some(&owner),
+                &mut self.findings,
+            );
             let conditions: Vec<_> = block
                 .attrs
                 .iter()

@@ -1,35 +1,48 @@
-//! The compiler behind `coroutine-core`, which re-exports and documents both attributes.
+//! The compiler behind `coroutine-core`: a function in; tokens, diagnostics and a description of its
+//! state machine out.
 //!
-//! Each stage is a module with its own output, and imports only from the stages before it:
+//! **This crate is internal to its workspace.** Any release may change its API, so depend on
+//! `coroutine-core`, which re-exports and documents the attributes.
 //!
-//! | Stage | Output |
-//! | --- | --- |
-//! | `input` | the options and the signature, validated |
-//! | `prepare` | the body, with macros recognised and items hoisted |
-//! | `spill` | a body in which only statements suspend |
-//! | `resolve` | its locals, and a flow graph of their uses |
-//! | `split` | pieces: the code that runs from each suspension point or join |
-//! | `saved` | what each of those points saves |
-//! | `emit` | the enum, its transition and the function |
+//! ```
+//! let options = "yields = u32".parse()?;
+//! let function = "fn twice(n: u32) { yield_!(n); yield_!(n, state = Again); }".parse()?;
+//! let expansion = coroutine_compiler::coroutine(options, function);
+//!
+//! assert!(expansion.diagnostics.is_empty());
+//! let states = &expansion.machines[0].states;
+//! assert!(states.iter().map(|state| &state.name).eq(["Start", "Yield1", "Again", "Done"]));
+//! assert_eq!(&*states[1].saved[0].name, "n");
+//! # Ok::<(), proc_macro2::LexError>(())
+//! ```
+//!
+//! Each stage is a module that imports only from those before it. `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
 
 #[macro_use]
 mod syntax;
+mod ids;
+mod tree;
 
-mod container;
-mod emit;
-mod expand;
-mod input;
-mod prepare;
+// The stages.
+mod analyse;
+mod lower;
+mod parse;
+mod plan;
+mod print;
 mod resolve;
-mod saved;
-mod site;
-mod spill;
+mod simplify;
 mod split;
+
+mod compile;
+mod container;
+mod describe;
+mod expansion;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
+pub use self::compile::coroutine;
 pub use self::container::coroutines;
-pub use self::expand::coroutine;
+pub use self::describe::{Description, Reason, Saved, State};
+pub use self::expansion::{Diagnostic, Expansion};

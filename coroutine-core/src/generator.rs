@@ -53,12 +53,26 @@ impl<Cx: ?Sized, M: Instruction> Instruction<Cx> for Generator<M> {
     forward_instruction!(|this, _| this.0, &mut ());
 }
 
+/// The body of `next`. A function would be compiled once more for every coroutine of a debug build.
+macro_rules! next {
+    ($machine:expr) => {{
+        if $machine.is_done() {
+            crate::private::cold();
+            return None;
+        }
+        match $machine.step(&mut ()) {
+            Step::Yielded(value) => Some(value),
+            Step::Done(_) => None,
+        }
+    }};
+}
+
 impl<M: Instruction + Generated> Iterator for Generator<M> {
     type Item = M::Yield;
 
     #[inline]
     fn next(&mut self) -> Option<M::Yield> {
-        next(&mut self.0)
+        next!(self.0)
     }
 }
 
@@ -67,14 +81,7 @@ impl<M: Instruction + Generated> FusedIterator for Generator<M> {}
 /// `Iterator::next` for any generated machine without a context.
 #[inline]
 pub fn next<M: Instruction + Generated>(machine: &mut M) -> Option<M::Yield> {
-    if machine.is_done() {
-        crate::private::cold();
-        return None;
-    }
-    match machine.step(&mut ()) {
-        Step::Yielded(value) => Some(value),
-        Step::Done(_) => None,
-    }
+    next!(machine)
 }
 
 /// A coroutine that borrows a context on every step.

@@ -80,6 +80,7 @@ pub struct NotImported;
 impl core::ops::Deref for Imports {
     type Target = NotImported;
 
+    #[inline]
     fn deref(&self) -> &NotImported {
         &NotImported
     }
@@ -91,6 +92,7 @@ macro_rules! markers {
             #[doc(hidden)]
             #[allow(non_camel_case_types)] // It must have the macro's name.
             pub trait $name {
+                #[inline]
                 fn $method(&self) {}
             }
 
@@ -98,6 +100,7 @@ macro_rules! markers {
         )*}
 
         impl NotImported {$(
+            #[inline]
             pub fn $method(&self) {}
         )*}
     };

@@ -13,184 +13,103 @@ enum Door {
 }
 const _: () = {
     use ::coroutine_core::__private as __co;
-    #[allow(clippy::multiple_bound_locations, clippy::too_many_lines)]
     #[inline]
-    #[allow(
-        unreachable_code,
-        unused_assignments,
-        unused_braces,
-        unused_mut,
-        unused_unsafe,
-        semicolon_in_expressions_from_macros,
-        clippy::diverging_sub_expression,
-        clippy::items_after_statements,
-        clippy::let_unit_value,
-        clippy::needless_continue,
-        clippy::needless_late_init,
-        clippy::never_loop,
-        clippy::no_effect_underscore_binding,
-        clippy::redundant_else,
-        clippy::redundant_locals,
-        clippy::semicolon_if_nothing_returned,
-        clippy::unnecessary_semicolon,
-        clippy::used_underscore_binding
-    )]
+    #[allow(unused_assignments, clippy::redundant_else)]
     fn __door_step(state: &mut Door, is_pushed: &mut bool) -> __co::Step<(), u32> {
-        enum __Block<TFrames, TFrameIter> {
-            Resume,
-            Head1 { frames: TFrames },
-            Head2 { frame_iter: TFrameIter, frames: TFrames },
-            Join3 { frames: TFrames },
-        }
-        let mut next = __Block::Resume;
-        'stage: {
-            if !__co::States::is_repeating(state) {
-                match state {
-                    Door::Start { .. } => {
-                        let Door::Start { frames } = __co::replace(state, Door::Panicked)
-                        else { __co::never() };
-                        next = __Block::Head1 { frames };
-                        break 'stage;
-                    }
-                    Door::Done | Door::Panicked => __co::never(),
-                    _ => {}
+        __co::Imports.__wait_until();
+        __co::Imports.__yield_();
+        match __co::take(state) {
+            Door::Start { frames } => {
+                __co::cold();
+                if !(*is_pushed) {
+                    let value: () = ();
+                    let saved = Door::Closed { frames };
+                    __co::put(state, saved);
+                    return __co::Step::Yielded(value);
                 }
-            }
-            match state {
-                Door::Closed { .. } => {
-                    let Door::Closed { frames } = __co::replace(state, Door::Panicked)
-                    else { __co::never() };
-                    next = __Block::Head1 { frames };
-                    break 'stage;
-                }
-                _ => {}
-            }
-        }
-        'stage: {
-            match next {
-                __Block::Head1 { frames } => {
-                    'loop1: loop {
-                        if *is_pushed {
-                            break 'loop1;
-                        } else {
+                {
+                    let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
+                    match __co::Iterator::next(&mut frame_iter) {
+                        __co::None => {}
+                        __co::Some(frame) => {
                             let value: () = ();
-                            __co::put(state, Door::Closed { frames });
+                            let saved = Door::Opening {
+                                frames,
+                                frame_iter,
+                                frame,
+                            };
+                            __co::put(state, saved);
                             return __co::Step::Yielded(value);
                         }
                     };
-                    {
-                        let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
-                        next = __Block::Head2 {
-                            frames,
-                            frame_iter,
-                        };
-                        break 'stage;
+                }
+                return __co::Step::Done(frames);
+            }
+            Door::Closed { frames } => {
+                if !(*is_pushed) {
+                    let value: () = ();
+                    let saved = Door::Closed { frames };
+                    __co::put(state, saved);
+                    return __co::Step::Yielded(value);
+                }
+                {
+                    let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
+                    match __co::Iterator::next(&mut frame_iter) {
+                        __co::None => {}
+                        __co::Some(frame) => {
+                            let value: () = ();
+                            let saved = Door::Opening {
+                                frames,
+                                frame_iter,
+                                frame,
+                            };
+                            __co::put(state, saved);
+                            return __co::Step::Yielded(value);
+                        }
                     };
                 }
-                _ => {}
+                return __co::Step::Done(frames);
             }
-        }
-        __co::RunsSecond(())[{
-            'stage: {
-                match next {
-                    __Block::Head2 { frames, frame_iter: frame_iter_saved } => {
-                        {
-                            let mut frame_iter = frame_iter_saved;
-                            'loop2: loop {
-                                match __co::Iterator::next(&mut frame_iter) {
-                                    __co::None => break 'loop2,
-                                    __co::Some(frame) => {
-                                        let value: () = ();
-                                        __co::put(
-                                            state,
-                                            Door::Opening {
-                                                frames,
-                                                frame_iter,
-                                                frame,
-                                            },
-                                        );
-                                        return __co::Step::Yielded(value);
-                                    }
-                                }
-                            }
+            Door::Opening { frames, mut frame_iter, frame: frame_saved } => {
+                {
+                    let frame = frame_saved;
+                    *is_pushed = frame % 2 == 0;
+                }
+                match __co::Iterator::next(&mut frame_iter) {
+                    __co::None => {}
+                    __co::Some(frame) => {
+                        let value: () = ();
+                        let saved = Door::Opening {
+                            frames,
+                            frame_iter,
+                            frame,
                         };
-                        next = __Block::Join3 { frames };
-                        break 'stage;
+                        __co::put(state, saved);
+                        return __co::Step::Yielded(value);
                     }
-                    _ => {}
                 }
+                return __co::Step::Done(frames);
             }
-        }] = {
-            'stage: {
-                match next {
-                    __Block::Resume => {
-                        match state {
-                            Door::Opening { .. } => {
-                                let Door::Opening {
-                                    frames,
-                                    frame_iter: frame_iter_saved,
-                                    frame: frame_saved,
-                                } = __co::replace(state, Door::Panicked) else {
-                                    __co::never()
-                                };
-                                {
-                                    let mut frame_iter = frame_iter_saved;
-                                    {
-                                        let frame = frame_saved;
-                                        *is_pushed = frame % 2 == 0;
-                                    };
-                                    next = __Block::Head2 {
-                                        frames,
-                                        frame_iter,
-                                    };
-                                    break 'stage;
-                                };
-                            }
-                            _ => {}
-                        }
-                    }
-                    _ => {}
-                }
-            }
-        };
-        'stage: {
-            match next {
-                __Block::Join3 { frames } => {
-                    return __co::Step::Done({ frames });
-                }
-                _ => {}
-            }
+            _ => __co::never(),
         }
-        __co::never();
-        __co::types_only!(
-            (& __co::Imports).__wait_until(); (& __co::Imports).__yield_();
-        );
     }
     impl __co::States for Door {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "door",
             __co::file!(),
             &[
-                __co::state("Start", __co::line!(), &["frames"], &[], &[1..4]),
-                __co::state("Closed", __co::line!(), &["frames"], &[], &[1..4]),
-                __co::state(
-                    "Opening",
-                    __co::line!(),
-                    &["frames", "frame_iter", "frame"],
-                    &[],
-                    &[2..4],
-                ),
-                __co::state("Done", __co::line!(), &[], &[], &[]),
-                __co::state("Panicked", __co::line!(), &[], &[], &[]),
+                __co::state("Start", __co::line!()).uses(&["frames"]).then(&[1..4]),
+                __co::state("Closed", __co::line!()).uses(&["frames"]).then(&[1..4]),
+                __co::state("Opening", __co::line!())
+                    .uses(&["frames", "frame_iter", "frame"])
+                    .then(&[2..4]),
+                __co::end("Done", __co::line!()),
+                __co::end("Panicked", __co::line!()),
             ],
         );
         #[inline]
-        fn done() -> Self {
-            Self::Done
-        }
-        #[inline]
-        fn panicked() -> Self {
-            Self::Panicked
+        fn ended(is_done: __co::bool) -> Self {
+            if is_done { Self::Done } else { Self::Panicked }
         }
         #[inline]
         fn index(&self) -> __co::usize {
@@ -202,20 +121,6 @@ const _: () = {
                 _ => 4,
             }
         }
-        #[inline]
-        fn is_done(&self) -> __co::bool {
-            __co::matches!(self, Self::Done)
-        }
-        #[inline]
-        fn is_repeating(&self) -> __co::bool {
-            match self {
-                Self::Closed { .. } | Self::Opening { .. } => true,
-                _ => {
-                    __co::cold();
-                    false
-                }
-            }
-        }
     }
     impl __co::Instruction<bool> for Door {
         type Yield = ();
@@ -224,8 +129,9 @@ const _: () = {
         fn step(&mut self, cx: &mut bool) -> __co::Step<(), u32> {
             __co::step(
                 self,
+                &mut (),
                 cx,
-                &|state: &mut Self, cx: &mut bool| __door_step(state, cx),
+                &|state: &mut Self, (): &mut (), cx: &mut bool| __door_step(state, cx),
             )
         }
         __co::hooks!(bool as bool, | this, cx | * this, cx);
@@ -235,39 +141,35 @@ const _: () = {
     impl Door {
         __co::named_methods!(bool);
     }
-    impl __co::Debug for Door {
-        fn fmt(&self, f: &mut __co::Formatter<'_>) -> __co::FmtResult {
+    impl __co::Show<()> for Door {
+        fn show(&self, slots: &(), locals: &mut __co::ShowLocals<'_, '_>) {
             match self {
-                Self::Start { frames: frames_saved } => {
-                    let mut fields = __co::Fields::new(f, "Start");
-                    fields.value("frames", frames_saved);
-                    fields.finish()
+                Self::Start { frames: the_frames } => {
+                    locals.value(the_frames, __co::Form::Used);
                 }
-                Self::Closed { frames: frames_saved } => {
-                    let mut fields = __co::Fields::new(f, "Closed");
-                    fields.value("frames", frames_saved);
-                    fields.finish()
+                Self::Closed { frames: the_frames } => {
+                    locals.value(the_frames, __co::Form::Used);
                 }
                 Self::Opening {
-                    frames: frames_saved,
-                    frame_iter: frame_iter_saved,
-                    frame: frame_saved,
+                    frames: the_frames,
+                    frame_iter: the_frame_iter,
+                    frame: the_frame,
                 } => {
-                    let mut fields = __co::Fields::new(f, "Opening");
-                    fields.value("frames", frames_saved);
-                    fields.value("frame_iter", frame_iter_saved);
-                    fields.value("frame", frame_saved);
-                    fields.finish()
+                    locals.value(the_frames, __co::Form::Used);
+                    locals.value(the_frame_iter, __co::Form::Used);
+                    locals.value(the_frame, __co::Form::Used);
                 }
-                Self::Done => f.write_str("Done"),
-                _ => f.write_str("Panicked"),
+                _ => {}
             }
         }
     }
+    impl __co::Debug for Door {
+        fn fmt(&self, f: &mut __co::Formatter<'_>) -> __co::FmtResult {
+            __co::show(self, &(), f)
+        }
+    }
 };
-#[allow(refining_impl_trait, clippy::multiple_bound_locations, clippy::too_many_lines)]
+#[allow(refining_impl_trait)]
 fn door(frames: u32) -> Door {
-    use ::coroutine_core::__private as __co;
-    let machine = Door::Start { frames };
-    machine
+    Door::Start { frames }
 }

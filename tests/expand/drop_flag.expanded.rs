@@ -1,4 +1,4 @@
-#[allow(refining_impl_trait, clippy::multiple_bound_locations, clippy::too_many_lines)]
+#[allow(refining_impl_trait)]
 fn drop_flag(
     early: bool,
 ) -> ::coroutine_core::Generator<
@@ -8,31 +8,28 @@ fn drop_flag(
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<TEarly, TLockHeld, TFileHeld> {
-        Start { early: TEarly },
-        Yield1 { file: TFileHeld, _lock: TLockHeld },
+    enum __State<Early, LockHeld, FileHeld> {
+        Start { early: Early },
+        Yield1 { file: FileHeld, _lock: LockHeld },
         Done,
         Panicked,
     }
-    impl<TEarly, TLockHeld, TFileHeld> __co::States
-    for __State<TEarly, TLockHeld, TFileHeld> {
+    impl<Early, LockHeld, FileHeld> __co::States for __State<Early, LockHeld, FileHeld> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "drop_flag",
             __co::file!(),
             &[
-                __co::state("Start", __co::line!(), &["early"], &[], &[1..3]),
-                __co::state("Yield1", __co::line!(), &[], &["_lock", "file"], &[2..3]),
-                __co::state("Done", __co::line!(), &[], &[], &[]),
-                __co::state("Panicked", __co::line!(), &[], &[], &[]),
+                __co::state("Start", __co::line!()).uses(&["early"]).then(&[1..3]),
+                __co::state("Yield1", __co::line!())
+                    .holds(&["_lock", "file"])
+                    .then(&[2..3]),
+                __co::end("Done", __co::line!()),
+                __co::end("Panicked", __co::line!()),
             ],
         );
         #[inline]
-        fn done() -> Self {
-            Self::Done
-        }
-        #[inline]
-        fn panicked() -> Self {
-            Self::Panicked
+        fn ended(is_done: __co::bool) -> Self {
+            if is_done { Self::Done } else { Self::Panicked }
         }
         #[inline]
         fn index(&self) -> __co::usize {
@@ -43,80 +40,54 @@ fn drop_flag(
                 _ => 3,
             }
         }
-        #[inline]
-        fn is_done(&self) -> __co::bool {
-            __co::matches!(self, Self::Done)
-        }
     }
-    impl<Cx: ?__co::Sized, TEarly, TLockHeld, TFileHeld> __co::Parent<Cx>
-    for __State<TEarly, TLockHeld, TFileHeld> {}
-    let start = __State::Start { early };
-    let states = __co::Type::of(&start);
+    impl<Cx: ?__co::Sized, Early, LockHeld, FileHeld> __co::Parent<Cx>
+    for __State<Early, LockHeld, FileHeld> {}
+    let start = (__State::Start { early }, ());
+    let types = __co::Type::of(&start);
     #[allow(
         unreachable_code,
-        unused_assignments,
         unused_braces,
-        unused_mut,
-        unused_unsafe,
-        semicolon_in_expressions_from_macros,
         clippy::diverging_sub_expression,
-        clippy::items_after_statements,
-        clippy::let_unit_value,
-        clippy::needless_continue,
-        clippy::needless_late_init,
-        clippy::never_loop,
         clippy::no_effect_underscore_binding,
-        clippy::redundant_else,
         clippy::redundant_locals,
-        clippy::semicolon_if_nothing_returned,
-        clippy::unnecessary_semicolon,
         clippy::used_underscore_binding
     )]
     let transition = move |
         state: &mut __State<_, _, _>,
+        slots: &mut (),
         cx: &mut (),
     | -> __co::Step<(), Result<(), Error>> {
-        states.is(state);
+        types.are(state, slots);
         let carrier = __co::ask!(
-            carrier, __co::Type:: < __co::Step < (), Result < (), Error > > > ::new()
+            carrier, __co::Type:: < __co::Step < (), Result < (), Error > > > ::NEW
         );
         return carrier
             .run(
                 #[inline(always)]
                 |carrier| {
-                    let lock_keeper = __co::Keeper::new();
-                    let file_keeper = __co::Keeper::new();
-                    match state {
-                        __State::Start { .. } => {
-                            let __State::Start { early } = __co::replace(
-                                state,
-                                __State::Panicked,
-                            ) else { __co::never() };
+                    __co::Imports.__yield_();
+                    let lock_is_kept = __co::Decision::NEW;
+                    let file_is_kept = __co::Decision::NEW;
+                    match __co::take(state) {
+                        __State::Start { early } => {
                             let _lock = acquire()?;
                             let file = open()?;
-                            let mut file_flag = file_keeper.empty();
+                            let mut file_flag = (file_is_kept.empty)();
                             if early {
                                 close(file);
                             } else {
-                                __co::keep!(file_keeper, file => file_flag);
+                                __co::keep!(file_is_kept, file => file_flag);
                             }
                             let value: () = ();
-                            __co::put(
-                                state,
-                                __State::Yield1 {
-                                    _lock: __co::keep!(lock_keeper, _lock),
-                                    file: file_flag,
-                                },
-                            );
+                            let saved = __State::Yield1 {
+                                _lock: __co::keep!(lock_is_kept, _lock),
+                                file: file_flag,
+                            };
+                            __co::put(state, saved);
                             return carrier.send(__co::Step::Yielded(value));
                         }
-                        __State::Yield1 { .. } => {
-                            let __State::Yield1 {
-                                _lock: lock_saved,
-                                file: file_saved,
-                            } = __co::replace(state, __State::Panicked) else {
-                                __co::never()
-                            };
+                        __State::Yield1 { _lock: lock_saved, file: file_saved } => {
                             return carrier
                                 .send(
                                     __co::Step::Done({
@@ -126,13 +97,11 @@ fn drop_flag(
                                     }),
                                 );
                         }
-                        __State::Done | __State::Panicked => __co::never(),
+                        _ => __co::never(),
                     }
-                    __co::never();
                     __co::types_only!(
-                        lock_keeper.choose_held_or_none(__co::ask!(may_drop, lock_keeper
-                        .local())); file_keeper.choose_flag_or_none(__co::ask!(may_drop,
-                        file_keeper.local())); (& __co::Imports).__yield_();
+                        lock_is_kept.with_cell(__co::ask!(may_drop, lock_is_kept.local));
+                        file_is_kept.with_cell(__co::ask!(may_drop, file_is_kept.local));
                     );
                 },
             );

@@ -1,326 +1,341 @@
-//! Resolves branches, loops and jumps, and gives each path an edge to end in.
+//! Reads blocks, branches, loops and jumps.
 
 use proc_macro2::Span;
-use syn::{Expr, Label, Lifetime, Pat};
+use quote::ToTokens;
+use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 
-use super::{Access, Resolver, Target, as_expr, hint};
-use crate::site::{Jump, LocalId, NodeId, Site, TargetId};
+use super::{Resolver, is_unique_reference};
+use crate::ids::TargetId;
+use crate::parse::refuse_yields_in_item;
 use crate::syntax;
+use crate::tree::{
+    Arm, Block, Borrow, Expr, Jump, Labelled, Let, LetHead, Link, Loop, LoopKind, Match, Operator,
+    Stmt, Target,
+};
 
-impl Resolver<'_> {
-    /// Returns whether the expression was control flow.
-    pub(super) fn control(&mut self, expr: &mut Expr) -> bool {
-        // With several ways for the condition to fail, each needs an edge of its own.
-        if matches!(expr, Expr::While(node) if is_chain(&node.cond))
-            && let Expr::While(node) = syntax::take(expr)
-        {
-            *expr = syntax::while_to_loop(node);
-        }
+impl Resolver {
+    pub(super) fn control(&mut self, expr: Syntax, inner_attrs: Vec<Attribute>) -> Expr {
         match expr {
-            Expr::Block(syn::ExprBlock { label: Some(_), .. }) => self.labelled(expr),
-            Expr::Block(_) => self.block(expr),
-            Expr::Unsafe(node) => self.value(as_expr(&mut node.block)),
-            Expr::If(_) => self.if_(expr),
-            Expr::Match(node) => self.match_(node),
-            Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) => self.loop_(expr),
-            Expr::Break(_) | Expr::Continue(_) => self.jump(expr),
-            Expr::Return(node) => {
-                node.expr.iter_mut().for_each(|value| self.value(value));
-                self.current = None;
-                if self.closures.is_empty() {
-                    self.sites.wrap_in_place(Site::Return, expr);
+            Syntax::Block(syn::ExprBlock {
+                label: None, block, ..
+            }) => self.block(block, inner_attrs),
+            Syntax::Block(node) => self.target(node.label, false, |this, target| {
+                let body = this.block(node.block, inner_attrs);
+                let body = this.tables.branch(body);
+                Expr::Labelled(Box::new(Labelled { target, body }))
+            }),
+            Syntax::Unsafe(node) => {
+                let mut expr = self.block(node.block, inner_attrs);
+                if let Expr::Block(block) = &mut expr {
+                    block.unsafety = Some(node.unsafe_token);
+                }
+                expr
+            }
+            Syntax::If(node) => {
+                let (links, then) = self.scoped(|this| {
+                    (
+                        this.links(*node.cond),
+                        this.block(node.then_branch, Vec::new()),
+                    )
+                });
+                let otherwise = node.else_branch.map(|(_, otherwise)| self.expr(*otherwise));
+                self.tables.if_(node.if_token.span, links, then, otherwise)
+            }
+            Syntax::Match(node) => Expr::Match(Box::new(Match {
+                token: node.match_token.span,
+                scrutinee: self.expr(*node.expr),
+                braces: node.brace_token.span,
+                inner_attrs,
+                arms: node
+                    .arms
+                    .into_iter()
+                    .map(|arm| self.scoped(|this| this.arm(arm)))
+                    .collect(),
+            })),
+            Syntax::Loop(node) => self.target(node.label, true, |this, target| {
+                this.tables.targets[target].is_endless = true;
+                let body = this.block(node.body, inner_attrs);
+                this.loop_(node.loop_token.span, target, LoopKind::Endless, body)
+            }),
+            Syntax::While(node) => self.target(node.label, true, |this, target| {
+                let (token, links) = (node.while_token.span, this.links(*node.cond));
+                let body = this.block(node.body, inner_attrs);
+                match <[Link; 1]>::try_from(links) {
+                    Ok([link]) => this.loop_(token, target, LoopKind::While(link), body),
+                    // With several ways to fail, each needs an edge of its own.
+                    Err(links) => this.tables.while_as_loop(token, target, links, body),
+                }
+            }),
+            Syntax::ForLoop(node) => {
+                let iterable = self.expr(*node.expr);
+                self.target(node.label, true, |this, target| {
+                    let kind = LoopKind::For {
+                        pattern: this.pattern(*node.pat, false),
+                        iterable,
+                        runs_out: this.tables.edges.next(),
+                    };
+                    let body = this.block(node.body, inner_attrs);
+                    this.loop_(node.for_token.span, target, kind, body)
+                })
+            }
+            Syntax::Break(node) => {
+                let value = node.expr.map(|value| self.operand(*value));
+                self.jump(node.break_token.span, node.label, false, value)
+            }
+            Syntax::Continue(node) => self.jump(node.continue_token.span, node.label, true, None),
+            other => self.unsupported(&other),
+        }
+    }
+
+    pub(super) fn block(&mut self, block: syn::Block, inner_attrs: Vec<Attribute>) -> Expr {
+        let scope = self.tables.scopes.next();
+        let stmts = self.scoped(|this| this.statements(block.stmts));
+        Expr::Block(Box::new(Block {
+            is_written: true,
+            braces: block.brace_token.span,
+            unsafety: None,
+            inner_attrs,
+            scope,
+            stmts,
+        }))
+    }
+
+    fn statements(&mut self, stmts: Vec<syn::Stmt>) -> Vec<Stmt> {
+        for stmt in &stmts {
+            if let syn::Stmt::Item(item) = stmt {
+                self.declare_item(item);
+            }
+        }
+        let mut resolved = Vec::new();
+        // The macros that may declare a local, and that no yield has followed yet.
+        let mut declaring = Vec::new();
+        for stmt in stmts {
+            let points = self.tables.points.next_id();
+            let Some(stmt) = self.statement(stmt) else {
+                continue;
+            };
+            if self.tables.points.next_id() > points {
+                for index in declaring.drain(..) {
+                    forbid_hidden_locals(&mut resolved[index]);
                 }
             }
-            _ => return false,
-        }
-        true
-    }
-
-    /// A path through an `if`, a `match` or a loop, all of which end its temporaries.
-    fn branch(&mut self, body: &mut Expr, enter: impl FnOnce(&mut Self) -> Vec<LocalId>) -> NodeId {
-        self.path(body, true, enter)
-    }
-
-    /// Resolves one path, in a scope that `enter` fills with its bindings. Returns its edge.
-    fn path(
-        &mut self,
-        body: &mut Expr,
-        ends_temporaries: bool,
-        enter: impl FnOnce(&mut Self) -> Vec<LocalId>,
-    ) -> NodeId {
-        let mut declared = Vec::new();
-        let scope = self.scoped(|this| {
-            declared = enter(this);
-            this.value(body);
-        });
-        let edge = self.edge();
-        self.sites.wrap_in_place(
-            Site::Branch {
-                scope,
-                declared,
-                edge,
-                ends_temporaries,
-            },
-            body,
-        );
-        edge
-    }
-
-    /// Resolves a condition. Returns its bindings, and adds each way that it fails to `failures`.
-    fn condition(&mut self, condition: &mut Expr, failures: &mut Vec<NodeId>) -> Vec<LocalId> {
-        let mut declared = Vec::new();
-        for link in syntax::conjuncts(condition) {
-            if let Expr::Let(test) = link {
-                let source = self.source(&test.expr);
-                let place = self.scrutinee(&mut test.expr);
-                let fork = self.current;
-                self.pattern_failed(place.as_ref(), &test.pat);
-                failures.push(self.edge());
-                self.current = fork;
-                self.pattern_matched(place.as_ref(), &test.pat, true);
-                declared.extend(self.bind(&test.pat, source, true, true));
-            } else {
-                self.value(link);
-                let fork = self.current;
-                failures.push(self.edge());
-                self.current = fork;
+            if let Stmt::Expr(Expr::Macro(opaque), _) = &stmt
+                && self
+                    .scopes
+                    .own_macro(&opaque.call.path)
+                    .is_none_or(|own| own.may_declare)
+            {
+                declaring.push(resolved.len());
             }
+            resolved.push(stmt);
         }
-        declared
+        resolved
     }
 
-    fn if_(&mut self, expr: &mut Expr) {
-        let Expr::If(node) = expr else { return };
-        let mut failures = Vec::new();
-        let then = self.branch(as_expr(&mut node.then_branch), |this| {
-            this.condition(&mut node.cond, &mut failures)
-        });
-        self.merge(&failures);
-        let empty = || {
-            (
-                syn::token::Else(syntax::generated(node.if_token.span)),
-                Box::new(syntax::block(syntax::braces(Vec::new()))),
-            )
+    fn statement(&mut self, stmt: syn::Stmt) -> Option<Stmt> {
+        Some(match stmt {
+            syn::Stmt::Local(local) => Stmt::Let(Box::new(self.let_(local))),
+            // A lone `;`.
+            syn::Stmt::Expr(Syntax::Verbatim(tokens), _) if tokens.is_empty() => return None,
+            syn::Stmt::Expr(expr, semicolon) => Stmt::Expr(self.expr(expr), semicolon),
+            syn::Stmt::Macro(call) => {
+                self.lift_attributes(call.attrs);
+                Stmt::Expr(self.macro_call(call.mac), call.semi_token)
+            }
+            syn::Stmt::Item(item) => {
+                let tokens = item.to_token_stream();
+                if let Err(error) = refuse_yields_in_item(tokens.clone()) {
+                    self.errors.push(error);
+                }
+                match item {
+                    Item::Use(import) => Stmt::Import(Box::new(import)),
+                    Item::Macro(definition) => Stmt::Macro(Box::new(self.macro_rules(definition))),
+                    _ => Stmt::Item(tokens),
+                }
+            }
+        })
+    }
+
+    fn let_(&mut self, local: syn::Local) -> Let<Expr> {
+        let (value, otherwise) = match local.init {
+            Some(syn::LocalInit {
+                expr,
+                diverge: Some((_, otherwise)),
+                ..
+            }) => (Some(self.operand(*expr)), Some(self.expr(*otherwise))),
+            init => (init.map(|init| self.expr(*init.expr)), None),
         };
-        let otherwise = self.branch(&mut node.else_branch.get_or_insert_with(empty).1, |_| {
-            Vec::new()
-        });
-        self.merge(&[then, otherwise]);
-        if failures.len() > 1 {
-            if let Some(target) = self.innermost_loop() {
-                self.graph.targets[target].chains.extend(&failures);
+        let is_unique = match (&local.pat, value.as_ref().and_then(Expr::operator)) {
+            (Pat::Type(typed), _) => {
+                matches!(*typed.pat, Pat::Ident(_)) && is_unique_reference(&typed.ty)
             }
-            self.sites.wrap_in_place(Site::Chain(failures), expr);
+            (pat, operator) => matches!(
+                (pat, operator),
+                (Pat::Ident(_), Some(Operator::Borrow(Borrow::Unique, _)))
+            ),
+        };
+        let pattern = self.pattern(local.pat, otherwise.is_some());
+        for &id in &pattern.bindings {
+            self.tables.locals[id].attrs.clone_from(&local.attrs);
+            self.tables.locals[id].is_unique_reference = is_unique;
+        }
+        let head = LetHead {
+            attrs: local.attrs,
+            token: local.let_token.span,
+            pattern,
+            semicolon: local.semi_token.span,
+        };
+        Let {
+            head,
+            value,
+            otherwise,
         }
     }
 
-    fn match_(&mut self, node: &mut syn::ExprMatch) {
-        let source = self.source(&node.expr);
-        let place = self.scrutinee(&mut node.expr);
-        if let Some(place) = &place
-            && super::pattern::tells_variants_apart(&node.arms)
-        {
-            self.capture(place);
-        }
-        let mut untried = self.current;
-        let mut ends = Vec::new();
-        for arm in &mut node.arms {
-            self.current = untried;
-            let end = self.branch(&mut arm.body, |this| {
-                let mut declared = this.bind(&arm.pat, source.clone(), true, true);
-                if let Pat::Guard(guarded) = &mut arm.pat {
-                    let outer = std::mem::replace(&mut this.in_guard, true);
-                    declared.extend(this.guard(&mut guarded.guard));
-                    this.in_guard = outer;
-                    untried = this.current.or(untried);
+    /// Reads a condition, and declares what it binds.
+    pub(super) fn links(&mut self, condition: Syntax) -> Vec<Link> {
+        fn has_let(expr: &Syntax) -> bool {
+            match expr {
+                Syntax::Binary(node) if matches!(node.op, BinOp::And(_)) => {
+                    has_let(&node.right) || has_let(&node.left)
                 }
-                this.pattern_matched(place.as_ref(), &arm.pat, true);
-                declared
-            });
-            ends.push(end);
-        }
-        self.merge(&ends);
-    }
-
-    /// Like a condition, but taken as a straight line: nothing is moved in it.
-    fn guard(&mut self, guard: &mut Expr) -> Vec<LocalId> {
-        let mut declared = Vec::new();
-        for link in syntax::conjuncts(guard) {
-            if let Expr::Let(test) = link {
-                self.borrow(&mut test.expr, Access::Method);
-                declared.extend(self.bind(&test.pat, hint::Source::default(), true, true));
-            } else {
-                self.value(link);
+                other => matches!(other, Syntax::Let(_)),
             }
         }
-        declared
+        let (mut rest, mut tests) = (condition, Vec::new());
+        while has_let(&rest) {
+            let Syntax::Binary(node) = rest else { break };
+            tests.push(*node.right);
+            rest = *node.left;
+        }
+        tests.push(rest);
+        let is_chain = tests.len() > 1;
+        let link = |test| match test {
+            Syntax::Let(test) => {
+                let value = self.operand(*test.expr);
+                let pattern = Some((test.let_token.span, self.pattern(*test.pat, true)));
+                Link {
+                    pattern,
+                    ..self.tables.link(value)
+                }
+            }
+            test => {
+                let value = if is_chain {
+                    self.operand(test)
+                } else {
+                    self.expr(test)
+                };
+                self.tables.link(value)
+            }
+        };
+        tests.into_iter().rev().map(link).collect()
     }
 
-    pub(super) fn lazy(&mut self, expr: &mut Expr) {
-        let Expr::Binary(node) = expr else { return };
-        self.value(&mut node.left);
-        let fork = self.current;
-        let skip = self.edge();
-        self.current = fork;
-        self.value(&mut node.right);
-        let end = self.edge();
-        self.merge(&[skip, end]);
-        self.sites.wrap_in_place(Site::Lazy { skip, end }, expr);
+    fn arm(&mut self, arm: syn::Arm) -> Arm<Expr> {
+        let (pat, guard) = match arm.pat {
+            Pat::Guard(guarded) => (*guarded.pat, Some((guarded.if_token.span, *guarded.guard))),
+            pat => (pat, None),
+        };
+        let pattern = self.pattern(pat, true);
+        let outer = self
+            .barrier
+            .replace("a match guard; test this inside the arm");
+        let guard = guard.map(|(token, condition)| (token, self.links(condition)));
+        self.barrier = outer;
+        let body = self.expr(*arm.body);
+        Arm {
+            attrs: arm.attrs,
+            pattern,
+            guard,
+            branch: self.tables.branch(body),
+        }
     }
 
-    /// Runs `visit` inside a new target, and goes on from where the paths out of it meet.
     fn target(
         &mut self,
-        label: Option<&Label>,
+        label: Option<syn::Label>,
         is_loop: bool,
-        visit: impl FnOnce(&mut Self, TargetId) -> Option<NodeId>,
-    ) -> TargetId {
-        let (id, suspensions) = (self.graph.targets.len(), self.graph.suspensions);
-        let head = is_loop.then(|| self.cut(Span::call_site()));
-        let first = self.current.unwrap_or(self.graph.nodes.len());
-        self.graph.targets.push(Target {
-            label: label.map(|label| label.name.clone()),
-            head,
+        visit: impl FnOnce(&mut Self, TargetId) -> Expr,
+    ) -> Expr {
+        let target = self.tables.targets.push(Target {
+            label: label.map(|label| label.name),
+            is_loop,
             ..Target::default()
         });
-        self.enclosing.push((id, Vec::new()));
-        let exit = visit(self, id);
-        let mut exits = self
-            .enclosing
-            .pop()
-            .map(|(_, breaks)| breaks)
-            .unwrap_or_default();
-        exits.extend(exit);
-
-        let target = &mut self.graph.targets[id];
-        target.nodes = first..self.graph.nodes.len();
-        target.suspends = self.graph.suspensions > suspensions;
-        exits.extend(target.hidden_exit());
-        if let Some((head, span)) = head.zip(self.graph.last_suspension) {
-            self.graph.cuts[head].span = span;
-        }
-        self.merge(&exits);
-        id
+        self.enclosing.push(target);
+        let expr = self.scoped(|this| visit(this, target));
+        self.enclosing.pop();
+        expr
     }
 
-    fn labelled(&mut self, expr: &mut Expr) {
-        let Expr::Block(node) = expr else { return };
-        let id = self.target(node.label.as_ref(), false, |this, _| {
-            Some(this.path(as_expr(&mut node.block), false, |_| Vec::new()))
-        });
-        self.sites.wrap_in_place(Site::Labelled(id), expr);
+    fn loop_(&mut self, token: Span, target: TargetId, kind: LoopKind, body: Expr) -> Expr {
+        Expr::Loop(Box::new(Loop {
+            token,
+            target,
+            entry: self.tables.edges.next(),
+            kind,
+            body: self.tables.branch(body),
+        }))
     }
 
-    fn loop_(&mut self, expr: &mut Expr) {
-        let mut source = hint::Source::default();
-        let (label, body, condition, item) = match expr {
-            Expr::Loop(node) => (&node.label, &mut node.body, None, None),
-            Expr::While(node) => (&node.label, &mut node.body, Some(&mut *node.cond), None),
-            Expr::ForLoop(node) => {
-                source = hint::Source::item_of(&self.source(&node.expr));
-                self.value(&mut node.expr);
-                (&node.label, &mut node.body, None, Some(&*node.pat))
-            }
-            _ => return,
-        };
-        let id = self.target(label.as_ref(), true, |this, id| {
-            let mut exits = Vec::new();
-            let end = this.branch(as_expr(body), |this| match (condition, item) {
-                (Some(condition), _) => this.condition(condition, &mut exits),
-                (_, Some(item)) => {
-                    let fork = this.current;
-                    exits.push(this.edge());
-                    this.current = fork;
-                    this.bind(item, source, false, true)
-                }
-                _ => Vec::new(),
-            });
-            this.repeat(id, end);
-            this.graph.targets[id].exit = exits.first().copied();
-            exits.first().copied()
-        });
-        self.sites.wrap_in_place(Site::Loop(id), expr);
-    }
-
-    fn repeat(&mut self, target: TargetId, edge: NodeId) {
-        let head = self.graph.cuts[self.graph.head_of(target)].node;
-        self.graph.successors[edge].push(head);
-    }
-
-    fn innermost_loop(&self) -> Option<TargetId> {
-        self.enclosing
-            .iter()
-            .map(|(id, _)| *id)
-            .rfind(|&id| self.graph.targets[id].head.is_some())
-    }
-
-    fn find_target(&self, label: Option<&Lifetime>) -> Option<TargetId> {
+    /// The position in `enclosing` of what a jump goes to.
+    fn find_target(&self, label: Option<&Lifetime>) -> Option<usize> {
+        let target = |position: usize| &self.tables.targets[self.enclosing[position]];
+        let mut positions = (0..self.enclosing.len()).rev();
         let Some(label) = label else {
-            return self.innermost_loop();
+            return positions.find(|&position| target(position).is_loop);
         };
-        let named = |id: &TargetId| {
-            self.graph.targets[*id]
+        let name = |position: usize| {
+            target(position)
                 .label
                 .as_ref()
                 .filter(|name| name.ident == label.ident)
         };
-        let candidates: Vec<_> = self
-            .enclosing
-            .iter()
-            .rev()
-            .map(|(id, _)| *id)
-            .filter(|id| named(id).is_some())
-            .collect();
         let hygiene = syntax::hygiene_of(label.ident.span());
-        let same = candidates.iter().find(|id| {
-            named(id).is_some_and(|name| syntax::hygiene_of(name.ident.span()) == hygiene)
-        });
-        same.or(candidates.first()).copied()
+        let is_same = |name: &Lifetime| syntax::hygiene_of(name.ident.span()) == hygiene;
+        let same = positions
+            .clone()
+            .find(|&position| name(position).is_some_and(is_same));
+        same.or_else(|| positions.find(|&position| name(position).is_some()))
     }
 
-    fn jump(&mut self, expr: &mut Expr) {
-        let (span, label, value, is_continue) = match expr {
-            Expr::Break(node) => (
-                node.break_token.span,
-                &node.label,
-                node.expr.as_deref_mut(),
-                false,
-            ),
-            Expr::Continue(node) => (node.continue_token.span, &node.label, None, true),
-            _ => return,
+    fn jump(
+        &mut self,
+        token: Span,
+        label: Option<Lifetime>,
+        is_continue: bool,
+        value: Option<Expr>,
+    ) -> Expr {
+        let is_valid = |&position: &usize| {
+            !is_continue || self.tables.targets[self.enclosing[position]].is_loop
         };
-        let has_value = value.is_some();
-        value.into_iter().for_each(|value| self.value(value));
-        let is_valid = |&id: &TargetId| !is_continue || self.graph.targets[id].head.is_some();
-        let Some(target) = self.find_target(label.as_ref()).filter(is_valid) else {
-            return self.errors.at(
-                span,
-                "there is no enclosing loop or label for this to jump to",
-            );
+        let Some(position) = self.find_target(label.as_ref()).filter(is_valid) else {
+            let message = "there is no enclosing loop or label for this to jump to";
+            return self.refuse(Error::new(token, message));
         };
-        let edge = self.edge();
-        self.graph.targets[target].has_value |= has_value;
-        for (id, breaks) in self.enclosing.iter_mut().rev() {
-            if *id == target {
-                breaks.extend((!is_continue).then_some(edge));
-                break;
-            }
-            self.graph.targets[*id].is_escaped = true;
+        for &inner in &self.enclosing[position + 1..] {
+            self.tables.targets[inner].is_escaped = true;
         }
-        if is_continue {
-            self.repeat(target, edge);
-        }
-        self.sites.wrap_in_place(
-            Site::Jump(Jump {
-                target,
-                is_continue,
-                edge,
-            }),
-            expr,
-        );
+        let target = self.enclosing[position];
+        self.tables.targets[target].has_break |= !is_continue;
+        self.tables.targets[target].has_value |= value.is_some();
+        let jump = Jump {
+            token,
+            target,
+            is_continue,
+            is_labelled: label.is_some(),
+            is_implied: false,
+            edge: self.tables.edges.next(),
+        };
+        Expr::new(Operator::Jump(jump), value.into_iter().collect())
     }
 }
 
-fn is_chain(condition: &Expr) -> bool {
-    syntax::conjuncts(&mut condition.clone()).len() > 1
+/// A statement macro can declare a local that the attribute cannot see, and so could not save. In
+/// the position of an expression, rustc refuses such an expansion.
+fn forbid_hidden_locals(stmt: &mut Stmt) {
+    if let Stmt::Expr(call, semicolon) = stmt {
+        *call = Expr::new(Operator::Group, vec![call.take()]);
+        semicolon.get_or_insert_default();
+    }
 }

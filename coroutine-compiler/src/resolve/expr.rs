@@ -1,401 +1,346 @@
-//! Resolves expressions, and classifies each use of a local.
+//! Reads the expressions that are no control flow.
 
-use syn::ext::IdentExt;
-use syn::punctuated::Punctuated;
-use syn::{Expr, Token, UnOp};
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::spanned::Spanned;
+use syn::{AttrStyle, BinOp, Error, Expr as Syntax, Ident, UnOp};
 
-use super::{
-    Access, Hint, Node, Place, Projection, Resolver, Suspect, SuspectId, SuspectKind, Use, methods,
-};
-use crate::site::{self, LocalId, Mode, Site};
-use crate::syntax::{self, Visitor};
+use super::Resolver;
+use crate::parse::{find_yield, misplaced};
+use crate::syntax;
+use crate::tree::{Borrow, Closure, Expr, Leaf, Method, Operator, Struct, Use};
 
-/// The uses of outer locals in the closure or `async` block being resolved.
-pub(super) struct Captures {
-    first_own_local: LocalId,
-    uses: Vec<(Place, Access)>,
-}
+const CONSTANT: &str = "a constant; compute the value outside it";
 
-impl Resolver<'_> {
-    /// Records a use of a place that starts from a local.
-    pub(super) fn access(&mut self, place: &Place, mut access: Access) {
-        self.graph.locals[place.local].is_mentioned = true;
-        if self.in_guard && matches!(access, Access::Move | Access::Suspect(_)) {
-            access = Access::Method;
-        }
-        match self.closures.last_mut() {
-            Some(captures) if place.local < captures.first_own_local => {
-                captures.uses.push((place.clone(), access))
-            }
-            _ => {
-                let whole = place.path.is_empty()
-                    && access != Access::Inspect
-                    && !matches!(access, Access::Suspect(id) if self.is_pattern(id));
-                self.push(Node::Use(place.local, Use { access, whole }));
-            }
-        }
-    }
-
-    fn is_pattern(&self, id: SuspectId) -> bool {
-        matches!(self.graph.suspects[id].kind, SuspectKind::Pattern { .. })
-    }
-
-    /// Records a use that makes a `move` closure take all of the place.
-    pub(super) fn capture(&mut self, place: &Place) {
-        if self.is_captured(place) {
-            self.access(place, Access::Shared);
-        }
-    }
-
-    fn is_captured(&self, place: &Place) -> bool {
-        let innermost = self.closures.last();
-        innermost.is_some_and(|captures| place.local < captures.first_own_local)
-    }
-
-    pub(super) fn suspect(&mut self, place: &Place, kind: SuspectKind) -> SuspectId {
-        self.graph.suspects.push(Suspect {
-            place: place.clone(),
-            kind,
-        });
-        self.graph.suspects.len() - 1
-    }
-
-    pub(super) fn maybe_move(&mut self, place: &Place, kind: SuspectKind) {
-        let access = match kind {
-            SuspectKind::Value if place.path.is_empty() => Access::Move,
-            _ if self.graph.locals[place.local].hint.has_no_destructor() => Access::Method,
-            kind => Access::Suspect(self.suspect(place, kind)),
+impl Resolver {
+    pub(super) fn expr(&mut self, mut expr: Syntax) -> Expr {
+        let is_macro = matches!(expr, Syntax::Macro(_));
+        // Those of a binary operation are its left operand's, and stay there.
+        let attrs = match &mut expr {
+            Syntax::Assign(syn::ExprAssign { attrs, .. })
+            | Syntax::Binary(syn::ExprBinary { attrs, .. })
+            | Syntax::Cast(syn::ExprCast { attrs, .. }) => std::mem::take(attrs),
+            other => syntax::attributes(other)
+                .map(std::mem::take)
+                .unwrap_or_default(),
         };
-        self.access(place, access);
-    }
-
-    /// Resolves a place expression. If it is a part of a local that could be moved out, that part
-    /// is returned, and recording its use is left to the caller.
-    pub(super) fn place(&mut self, expr: &mut Expr, access: &Access) -> Option<Place> {
-        let (base, projection) = match expr {
-            Expr::Path(_) => {
-                let ident = syntax::as_ident(expr)?;
-                let local = self.lookup(&ident.unraw().to_string(), ident.span())?;
-                self.sites.wrap_in_place(Site::Use(local), expr);
-                return Some(Place::whole(local));
-            }
-            Expr::Paren(node) => return self.place(&mut node.expr, access),
-            Expr::Field(node) => (&mut node.base, Projection::Field(node.member.clone())),
-            Expr::Unary(node) if matches!(node.op, UnOp::Deref(_)) => {
-                (&mut node.expr, Projection::Deref)
-            }
-            Expr::Index(node) => {
-                self.borrow(&mut node.expr, access.clone());
-                self.value(&mut node.index);
-                return None;
-            }
-            value => {
-                self.value(value);
-                return None;
-            }
-        };
-        let mut place = self.place(base, access)?;
-        place.path.push(projection);
-        Some(place)
-    }
-
-    pub(super) fn borrow(&mut self, expr: &mut Expr, access: Access) {
-        if let Some(place) = self.place(expr, &access) {
-            self.access(&place, access);
+        if attrs.is_empty() {
+            return self.bare_expr(expr, attrs);
+        }
+        let is_outer = |attr: &syn::Attribute| matches!(attr.style, AttrStyle::Outer);
+        let (outer, inner): (Vec<_>, _) = attrs.iter().cloned().partition(is_outer);
+        let resolved = self.bare_expr(expr, inner);
+        if is_macro || resolved.suspends() {
+            self.lift_attributes(attrs);
+            resolved
+        } else if outer.is_empty() {
+            resolved
+        } else {
+            Expr::new(Operator::Attributes(outer), vec![resolved])
         }
     }
 
-    /// Resolves an expression whose value is used.
-    pub(super) fn value(&mut self, expr: &mut Expr) {
+    /// An expression beside an operator, where a `macro_rules!` fragment needs real parentheses.
+    pub(super) fn operand(&mut self, expr: Syntax) -> Expr {
         match expr {
-            Expr::Group(_) => self.site(expr),
-            Expr::Paren(node) => self.value(&mut node.expr),
-            Expr::Path(_)
-            | Expr::Field(_)
-            | Expr::Index(_)
-            | Expr::Unary(syn::ExprUnary {
-                op: UnOp::Deref(_), ..
-            }) => {
-                // An element that is used as a value is copied, or else is a `&mut` and reborrowed.
-                if let Some(place) = self.place(expr, &Access::Shared) {
-                    self.maybe_move(&place, SuspectKind::Value);
-                }
+            Syntax::Group(_) => self.expr(expr).grouped(),
+            _ => self.expr(expr),
+        }
+    }
+
+    fn operation(
+        &mut self,
+        operator: Operator,
+        operands: impl IntoIterator<Item = Syntax>,
+    ) -> Expr {
+        self.operation_of(operator, &mut operands.into_iter())
+    }
+
+    fn operation_of(
+        &mut self,
+        operator: Operator,
+        operands: &mut dyn Iterator<Item = Syntax>,
+    ) -> Expr {
+        let mut resolved = Vec::new();
+        for operand in operands {
+            resolved.push(match operator.encloses(resolved.len()) {
+                true => self.expr(operand),
+                false => self.operand(operand),
+            });
+        }
+        Expr::new(operator, resolved)
+    }
+
+    fn bare_expr(&mut self, expr: Syntax, inner_attrs: Vec<syn::Attribute>) -> Expr {
+        let leaf = |leaf| Expr::Leaf(Box::new(leaf));
+        match expr {
+            Syntax::Lit(node) => leaf(Leaf::Literal(node.lit)),
+            Syntax::Path(node) => self.path(node),
+            Syntax::Infer(node) => leaf(Leaf::Other(node.into_token_stream())),
+            Syntax::Const(node) => leaf(Leaf::Other(self.constant(node.into_token_stream()))),
+            Syntax::Macro(node) => self.macro_call(node.mac),
+            Syntax::Group(node) => self.expr(*node.expr),
+            Syntax::Paren(node) => self.operation(Operator::Paren(node.paren_token), [*node.expr]),
+            Syntax::Field(node) => {
+                self.operation(Operator::Field(node.dot_token, node.member), [*node.base])
             }
-            Expr::Reference(node) => self.borrow(
-                &mut node.expr,
-                if node.mutability.is_some() {
-                    Access::Unique
-                } else {
-                    Access::Shared
-                },
+            Syntax::Index(node) => self.operation(
+                Operator::Index(node.bracket_token),
+                [*node.expr, *node.index],
             ),
-            Expr::RawAddr(node) => self.borrow(&mut node.expr, Access::Method),
-            Expr::Assign(_) => self.assignment(expr),
-            Expr::Binary(node) if syntax::is_lazy(node.op) => self.lazy(expr),
-            Expr::Binary(node) if syntax::is_compound_assignment(node.op) => {
-                self.value(&mut node.right);
-                self.borrow(&mut node.left, Access::Unique);
+            Syntax::Unary(node) => match node.op {
+                UnOp::Deref(star) => self.operation(Operator::Deref(star), [*node.expr]),
+                op => self.operation(Operator::Unary(op), [*node.expr]),
+            },
+            Syntax::Reference(syn::ExprReference {
+                and_token,
+                mutability,
+                expr,
+                ..
+            }) => {
+                let kind = mutability.map_or(Borrow::Shared, |_| Borrow::Unique);
+                self.operation(
+                    Operator::Borrow(kind, code!(#and_token #mutability)),
+                    [*expr],
+                )
             }
-            Expr::Binary(node) if syntax::is_comparison(node.op) => {
-                self.borrow(&mut node.left, Access::Shared);
-                self.borrow(&mut node.right, Access::Shared);
-            }
-            Expr::Call(node) => self.call(node),
-            Expr::MethodCall(node) => {
-                let receiver = self.place(&mut node.receiver, &Access::Method);
-                // A move comes before the arguments, and a borrow lasts until after them.
-                let borrowed = match (receiver, methods::questions(&node.method.to_string())) {
-                    (Some(place), Some(questions)) => {
-                        self.maybe_move(&place, SuspectKind::Method(questions));
-                        None
-                    }
-                    (receiver, _) => receiver,
+            Syntax::RawAddr(syn::ExprRawAddr {
+                and_token,
+                raw,
+                mutability,
+                expr,
+                ..
+            }) => self.operation(
+                Operator::Borrow(Borrow::Raw, code!(#and_token #raw #mutability)),
+                [*expr],
+            ),
+            Syntax::Binary(node) => {
+                let operator = match node.op {
+                    op @ (BinOp::And(_) | BinOp::Or(_)) => Operator::Lazy {
+                        op,
+                        skips: self.tables.edges.next(),
+                        finishes: self.tables.edges.next(),
+                    },
+                    op => Operator::Binary(op),
                 };
-                self.arguments(&mut node.args, borrowed);
+                self.operation(operator, [*node.left, *node.right])
             }
-            Expr::Struct(node) => {
-                node.fields
-                    .iter_mut()
-                    .for_each(|field| self.value(&mut field.expr));
-                // Which fields `..base` takes is unknown. If it moves one, rustc refuses to save `base`.
-                node.rest
-                    .iter_mut()
-                    .for_each(|base| self.borrow(base, Access::Opaque));
+            Syntax::Assign(node) => {
+                self.operation(Operator::Assign(node.eq_token), [*node.left, *node.right])
             }
-            Expr::Closure(node) => {
-                let (inputs, body) = (&node.inputs, &mut node.body);
-                self.closure(node.capture.is_some(), |this| {
-                    for input in inputs {
-                        this.bind(input, super::hint::Source::default(), false, true);
-                    }
-                    this.value(body);
-                });
+            Syntax::Cast(node) => {
+                self.refuse_yields_in_type(&node.ty);
+                self.operation(Operator::Cast(node.as_token, node.ty), [*node.expr])
             }
-            Expr::Async(node) => self.closure(node.capture.is_some(), |this| {
-                this.value(super::as_expr(&mut node.block))
-            }),
-            Expr::Const(_) | Expr::Macro(_) | Expr::Verbatim(_) => {}
-            Expr::Let(node) => self.errors.at(
+            Syntax::Range(syn::ExprRange {
+                start, limits, end, ..
+            }) => {
+                let has_start = start.is_some();
+                let ends = start.into_iter().chain(end).map(|end| *end);
+                self.operation(Operator::Range { limits, has_start }, ends)
+            }
+            Syntax::Try(node) => {
+                self.notes.hides_returns = true;
+                self.operation(Operator::Try(node.question_token), [*node.expr])
+            }
+            Syntax::Await(node) => {
+                if self.barrier.is_none() {
+                    self.errors.at(
+                        node.await_token.span,
+                        "a coroutine is not `async`; \
+                         write `yield_from!(co::background::from_future(..))`",
+                    );
+                }
+                self.operation(
+                    Operator::Await(node.dot_token, node.await_token),
+                    [*node.base],
+                )
+            }
+            Syntax::Call(node) => self.operation(
+                Operator::Call(node.paren_token),
+                [*node.func].into_iter().chain(node.args),
+            ),
+            Syntax::MethodCall(node) => {
+                node.turbofish
+                    .iter()
+                    .for_each(|types| self.refuse_yields_in_type(types));
+                let method = Method {
+                    dot: node.dot_token,
+                    name: node.method,
+                    turbofish: node.turbofish,
+                    parens: node.paren_token,
+                };
+                self.operation(
+                    Operator::Method(Box::new(method)),
+                    [*node.receiver].into_iter().chain(node.args),
+                )
+            }
+            Syntax::Tuple(node) => self.operation(Operator::Tuple(node.paren_token), node.elems),
+            Syntax::Array(node) => self.operation(Operator::Array(node.bracket_token), node.elems),
+            Syntax::Repeat(syn::ExprRepeat {
+                bracket_token,
+                expr,
+                semi_token,
+                len,
+                ..
+            }) => {
+                let length =
+                    self.constant(crate::parse::protect_fragments(code!(#semi_token #len)));
+                self.operation(Operator::Repeat(bracket_token, length), [*expr])
+            }
+            Syntax::Struct(node) => self.struct_literal(node),
+            Syntax::Return(node) => self.operation(
+                Operator::Return(node.return_token),
+                node.expr.map(|value| *value),
+            ),
+            Syntax::Closure(node) => self.closure(node),
+            Syntax::Async(syn::ExprAsync {
+                async_token,
+                capture,
+                block,
+                ..
+            }) => {
+                let first_local = self.tables.locals.next_id();
+                let barrier = "an `async` block; move it out of the block";
+                Expr::Closure(Box::new(Closure {
+                    head: code!(#async_token #capture),
+                    is_move: capture.is_some(),
+                    is_async_block: true,
+                    parameters: Vec::new(),
+                    first_local,
+                    body: self.in_closure(barrier, |this| this.block(block, inner_attrs)),
+                }))
+            }
+            Syntax::Let(node) => self.refuse(Error::new(
                 node.let_token.span,
                 "`let` is not an expression; use it as a statement, or in the condition of an `if`",
-            ),
-            Expr::Repeat(node) => self.value(&mut node.expr),
-            _ => {
-                if !self.control(expr) {
-                    syntax::walk_expr(&mut Operands(self), expr);
-                }
+            )),
+            Syntax::Yield(node) => self.refuse(Error::new(
+                node.yield_token.span,
+                "`yield` is not stable Rust; write `yield_!(..)`",
+            )),
+            other => self.control(other, inner_attrs),
+        }
+    }
+
+    /// Records the error, and gives a stand-in so that the search for others goes on.
+    pub(super) fn refuse(&mut self, error: Error) -> Expr {
+        let stand_in = Expr::unit(error.span());
+        self.errors.push(error);
+        stand_in
+    }
+
+    fn path(&mut self, node: syn::ExprPath) -> Expr {
+        let name = node.path.get_ident().filter(|_| node.qself.is_none());
+        let Some(mut ident) = name.cloned() else {
+            if node
+                .path
+                .segments
+                .iter()
+                .any(|segment| !segment.arguments.is_none())
+            {
+                self.refuse_yields_in_type(&node);
             }
-        }
-    }
-
-    fn call(&mut self, node: &mut syn::ExprCall) {
-        let mut callee = self.place(&mut node.func, &Access::Method);
-        if let Some(place) = callee.take() {
-            let local = &self.graph.locals[place.local];
-            match local.hint {
-                Hint::CalledOnce if place.path.is_empty() => self.access(&place, Access::Move),
-                Hint::Closure if !local.consumes.is_empty() => {
-                    self.maybe_move(&place, SuspectKind::Call)
-                }
-                _ => callee = Some(place),
-            }
-        }
-        self.arguments(&mut node.args, callee);
-    }
-
-    fn arguments(&mut self, arguments: &mut Punctuated<Expr, Token![,]>, borrowed: Option<Place>) {
-        for argument in arguments {
-            self.value(argument);
-        }
-        if let Some(place) = borrowed {
-            self.access(&place, Access::Method);
-        }
-    }
-
-    fn assignment(&mut self, expr: &mut Expr) {
-        let Expr::Assign(node) = expr else { return };
-        if syntax::is_place(&node.left) {
-            self.value(&mut node.right);
-        } else {
-            // The left side is a pattern in disguise, and may leave parts of the right side behind.
-            let pattern = super::pattern::of_assignee(&node.left);
-            let place = self.scrutinee(&mut node.right);
-            self.pattern_matched(place.as_ref(), &pattern, false);
-        }
-        let mut assigned = Vec::new();
-        self.assignee(&mut node.left, &mut assigned);
-        if !assigned.is_empty() {
-            self.sites.wrap_in_place(Site::Assign(assigned), expr);
-        }
-    }
-
-    fn assignee(&mut self, expr: &mut Expr, assigned: &mut Vec<LocalId>) {
-        if !syntax::is_place(expr) {
-            return super::pattern::assignee_parts(expr)
-                .into_iter()
-                .for_each(|part| self.assignee(part, assigned));
-        }
-        let span = syntax::root(expr).map(syn::Ident::span);
-        let Some((place, span)) = self.place(expr, &Access::Unique).zip(span) else {
-            return;
+            return Expr::Leaf(Box::new(Leaf::Path(node)));
         };
-        if !place.path.is_empty() {
-            self.access(&place, Access::Refill(place.path.clone()));
-        } else if self.is_captured(&place) {
-            self.access(&place, Access::Unique);
-        } else {
-            let local = &mut self.graph.locals[place.local];
-            (local.is_assigned, local.is_mentioned) = (true, true);
-            self.push(Node::Assign(place.local, span));
-            assigned.push(place.local);
+        let mut spelling = syntax::spelling(&ident);
+        if let (Some(receiver), "self") = (&self.receiver, &*spelling) {
+            spelling = receiver.to_string();
+            ident = Ident::new(&spelling, ident.span());
         }
-    }
-
-    /// A closure uses its captures when it is made, whatever flow its body has.
-    fn closure(&mut self, is_move: bool, body: impl FnOnce(&mut Self)) {
-        self.closures.push(Captures {
-            first_own_local: self.graph.locals.len(),
-            uses: Vec::new(),
-        });
-        let (current, enclosing, in_guard) = (
-            self.current.take(),
-            std::mem::take(&mut self.enclosing),
-            std::mem::take(&mut self.in_guard),
-        );
-        let captured = self.graph.captured.len();
-        self.scoped(body);
-        self.graph.captured.truncate(captured);
-        (self.current, self.enclosing, self.in_guard) = (current, enclosing, in_guard);
-
-        for (mut place, access) in self
-            .closures
-            .pop()
-            .map(|captures| captures.uses)
-            .unwrap_or_default()
-        {
-            let consumed = match access {
-                Access::Move => Some(self.suspect(&place, SuspectKind::Value)),
-                Access::Suspect(id) => Some(id),
-                _ => None,
-            };
-            self.graph.captured.extend(consumed.map(|id| (id, true)));
-            if is_move {
-                // A closure cannot take what is behind a pointer, so it takes the pointer.
-                let fields = place
-                    .path
-                    .iter()
-                    .take_while(|step| **step != Projection::Deref)
-                    .count();
-                let is_whole_path = fields == place.path.len();
-                place.path.truncate(fields);
-                let owned = self.suspect(&place, SuspectKind::Owned);
-                self.graph.captured.push((owned, false));
-                self.access(&place, Access::Opaque);
-                // A pattern or a macro may reach only a part of the place, or none of it.
-                match access {
-                    Access::Suspect(id) if self.is_pattern(id) && is_whole_path => {
-                        self.access(&place, access)
-                    }
-                    Access::Inspect | Access::Opaque => {}
-                    _ => self.maybe_move(&place, SuspectKind::Value),
-                }
-            } else {
-                self.access(
-                    &place,
-                    if let Access::Refill(_) = access {
-                        Access::Unique
-                    } else {
-                        access
-                    },
-                );
+        match self.lookup(&spelling, ident.span()) {
+            Some(local) => {
+                let id = self.tables.uses.next();
+                Expr::Local(Use { id, local, ident })
             }
+            None => Expr::Leaf(Box::new(Leaf::Path(node))),
         }
     }
 
-    fn site(&mut self, expr: &mut Expr) {
-        let Some((id, inner)) = site::open(expr) else {
-            return;
+    fn struct_literal(&mut self, node: syn::ExprStruct) -> Expr {
+        let (mut fields, mut operands) = (Vec::new(), Vec::new());
+        for field in node.fields {
+            fields.push((field.attrs, field.member, field.colon_token));
+            operands.push(field.expr);
+        }
+        operands.extend(node.rest.map(|base| *base));
+        let literal = Struct {
+            path: syn::ExprPath {
+                attrs: Vec::new(),
+                qself: node.qself,
+                path: node.path,
+            },
+            braces: node.brace_token,
+            fields,
+            dots: node.dot2_token,
         };
-        match self.sites[id].clone() {
-            Site::Suspend(point) => {
-                self.value(inner);
-                let span = self.points[point].span;
-                self.graph.point_cuts[point] = self.cut(span);
-                self.graph.suspensions += 1;
-                self.graph.last_suspension = Some(span);
-            }
-            Site::Macro(mut known) => {
-                if known.is("dbg") {
-                    self.opaque(&self.mentioned_in(&known.original.tokens));
-                }
-                let mut unparsed = known.rest.clone();
-                let format_string = known.format_string();
-                for (index, (argument, expr)) in known
-                    .arguments
-                    .iter()
-                    .zip(site::arguments(inner))
-                    .enumerate()
-                {
-                    if let (Expr::Lit(format), true) = (&*expr, format_string == Some(index)) {
-                        unparsed.extend(code!(, #format));
-                    }
-                    match argument.mode {
-                        Mode::Value => self.value(expr),
-                        Mode::Shared => self.borrow(expr, Access::Shared),
-                        Mode::Receiver | Mode::Place => self.borrow(expr, Access::Method),
-                    }
-                }
-                let is_named_argument = |local: &LocalId| {
-                    known
-                        .arguments
-                        .iter()
-                        .flat_map(|argument| &argument.name)
-                        .any(|name| name.unraw() == self.graph.locals[*local].spelling)
-                };
-                known.mentions = self
-                    .mentioned_in(&unparsed)
+        self.operation(Operator::Struct(Box::new(literal)), operands)
+    }
+
+    fn closure(&mut self, node: syn::ExprClosure) -> Expr {
+        let syn::ExprClosure {
+            lifetimes,
+            constness,
+            asyncness,
+            capture,
+            inputs_begin,
+            inputs,
+            inputs_end,
+            output,
+            body,
+            ..
+        } = node;
+        let head = code!(#lifetimes #constness #asyncness #capture #inputs_begin #inputs #inputs_end #output);
+        let first_local = self.tables.locals.next_id();
+        self.in_closure("a closure; use a `for` loop here", |this| {
+            Expr::Closure(Box::new(Closure {
+                head,
+                is_move: capture.is_some(),
+                is_async_block: false,
+                parameters: inputs
                     .into_iter()
-                    .filter(|local| !is_named_argument(local))
-                    .collect();
-                self.opaque(&known.mentions);
-                if format_string.is_some() {
-                    // They are named in it, and so are borrowed whole.
-                    for &local in &known.mentions {
-                        self.capture(&Place::whole(local));
-                    }
-                }
-                if known.diverges {
-                    self.current = None;
-                }
-                self.sites[id] = Site::Macro(known);
-            }
-            Site::Opaque(_) => {
-                let mentions = self.mentioned_in(&code!(#inner));
-                self.opaque(&mentions);
-                self.sites[id] = Site::Opaque(mentions);
-                let node = self.push(Node::Nothing);
-                for (target, _) in &self.enclosing {
-                    self.graph.targets[*target].opaque_macro.get_or_insert(node);
-                }
-            }
-            _ => {}
+                    .map(|pat| this.pattern(pat, false))
+                    .collect(),
+                first_local,
+                body: this.expr(*body),
+            }))
+        })
+    }
+
+    fn in_closure(&mut self, barrier: &'static str, visit: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let outer = (
+            self.barrier.replace(barrier),
+            std::mem::take(&mut self.enclosing),
+        );
+        let hides_returns = self.notes.hides_returns;
+        let expr = self.scoped(visit);
+        self.notes.hides_returns = hides_returns;
+        (self.barrier, self.enclosing) = outer;
+        expr
+    }
+
+    fn constant(&mut self, tokens: TokenStream) -> TokenStream {
+        self.refuse_yields(&tokens, CONSTANT);
+        tokens
+    }
+
+    pub(super) fn refuse_yields(&mut self, tokens: &TokenStream, reason: &str) {
+        if let Some(name) = find_yield(tokens.clone()) {
+            self.errors.push(misplaced(&name, reason));
         }
     }
 
-    fn opaque(&mut self, locals: &[LocalId]) {
-        for &local in locals {
-            self.access(&Place::whole(local), Access::Opaque);
-        }
-    }
-}
-
-/// Resolves each direct operand of an expression as a value.
-struct Operands<'a, 'b>(&'a mut Resolver<'b>);
-
-impl Visitor for Operands<'_, '_> {
-    fn visit_expr(&mut self, expr: &mut Expr) {
-        self.0.value(expr);
+    pub(super) fn refuse_yields_in_type(&mut self, ty: &dyn ToTokens) {
+        self.refuse_yields(
+            &ty.to_token_stream(),
+            "a type; compute the value outside it",
+        );
     }
 
-    fn visit_type(&mut self, _: &mut syn::Type) {}
+    pub(super) fn unsupported(&mut self, expr: &Syntax) -> Expr {
+        self.refuse(Error::new(
+            expr.span(),
+            "this syntax is not supported in a coroutine",
+        ))
+    }
 }

@@ -1,15 +1,16 @@
-//! Small builders and queries for syntax trees, which every stage shares.
+//! Helpers for syn's trees and for raw tokens, which every stage shares.
 
-mod build;
 mod names;
-mod query;
+mod patterns;
+pub mod tokens;
 mod walk;
 
 use proc_macro2::Span;
+use syn::ext::IdentExt;
+use syn::{Expr, Ident};
 
-pub use self::build::*;
 pub use self::names::Names;
-pub use self::query::*;
+pub use self::patterns::*;
 pub use self::walk::*;
 
 /// `quote!` with hygiene: locals and labels written here are invisible to the user's code.
@@ -40,5 +41,60 @@ impl Errors {
 
     pub fn finish(self) -> syn::Result<()> {
         self.0.map_or(Ok(()), Err)
+    }
+}
+
+/// The same identifier, shown at another place in the source.
+pub fn located(ident: &Ident, at: Span) -> Ident {
+    let mut ident = ident.clone();
+    ident.set_span(ident.span().located_at(at));
+    ident
+}
+
+/// A span for generated tokens that errors should attribute to `at`.
+pub fn generated(at: Span) -> Span {
+    Span::mixed_site().located_at(at)
+}
+
+pub fn ends_in(path: &syn::Path, name: &str) -> bool {
+    path.segments.last().is_some_and(|last| last.ident == name)
+}
+
+/// The identifier without its `r#`.
+pub fn spelling(ident: &Ident) -> String {
+    let text = ident.to_string();
+    text.strip_prefix("r#").map(str::to_owned).unwrap_or(text)
+}
+
+pub fn is_capitalised(ident: &Ident) -> bool {
+    ident.unraw().to_string().starts_with(char::is_uppercase)
+}
+
+/// Tells apart equal names that a `macro_rules!` keeps apart. Stable Rust shows a span's hygiene
+/// only in its `Debug` output; if that changes, the innermost local of the name is taken.
+pub fn hygiene_of(span: Span) -> String {
+    let text = format!("{span:?}");
+    text.split_once(' ')
+        .filter(|(mark, _)| mark.starts_with('#'))
+        .map_or_else(String::new, |(mark, _)| mark.to_owned())
+}
+
+/// The outer attributes of an expression. Those before `a + b` belong to `a`.
+pub fn attributes(expr: &mut Expr) -> Option<&mut Vec<syn::Attribute>> {
+    macro_rules! of {
+        ($($variant:ident)*) => {
+            match expr {
+                Expr::Assign(node) => attributes(&mut node.left),
+                Expr::Binary(node) => attributes(&mut node.left),
+                Expr::Cast(node) => attributes(&mut node.expr),
+                $(Expr::$variant(node) => Some(&mut node.attrs),)*
+                _ => None,
+            }
+        };
+    }
+    of! {
+        Array Async Await Block Break Call Closure Const Continue Field ForLoop Group If Index Let
+        Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat Return Struct Try
+        Tuple Unary Unsafe While
     }
 }

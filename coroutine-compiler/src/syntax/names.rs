@@ -1,51 +1,60 @@
 //! Makes up names.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
-use syn::ext::IdentExt;
 
-use crate::tokens;
+use super::{spelling, tokens};
 
-/// Names for generated locals. Hygiene keeps them apart from the user's for rustc; avoiding the
-/// user's spellings does so for this macro, and for whoever reads the expansion.
+/// Names for generated code. Hygiene keeps them apart from the user's for rustc; avoiding the
+/// user's spellings does so for whoever reads the expansion.
 #[derive(Clone, Default)]
-pub struct Names(HashSet<String>);
+pub struct Names {
+    written: HashSet<String>,
+    claimed: HashSet<String>,
+    /// For each base, the number of its latest name.
+    latest: HashMap<String, usize>,
+}
+
+fn numbered(base: &str, number: usize) -> String {
+    match number {
+        1 => base.to_owned(),
+        _ if base.starts_with(char::is_uppercase) => format!("{base}{number}"),
+        _ => format!("{base}_{number}"),
+    }
+}
 
 impl Names {
     pub fn used_in(code: TokenStream) -> Self {
-        let mut names = HashSet::new();
+        let mut names = Self::default();
         tokens::each_ident(code, &mut |ident, _| {
-            names.insert(ident.unraw().to_string());
+            names.written.insert(spelling(ident));
         });
-        Self(names)
+        names
     }
 
-    pub fn is_used(&self, name: &str) -> bool {
-        self.0.contains(name)
+    pub fn is_written(&self, name: &str) -> bool {
+        self.written.contains(name)
     }
 
-    /// A name that is free, and stays free for the next caller.
-    pub fn free(&self, base: &str) -> Ident {
-        let mut name = base.to_owned();
-        let mut number = 1;
-        while self.0.contains(&name) {
-            number += 1;
-            let separator = if base.starts_with(char::is_uppercase) {
-                ""
-            } else {
-                "_"
-            };
-            name = format!("{base}{separator}{number}");
-        }
-        Ident::new(&name, Span::mixed_site())
+    /// A name that the user has not written, whoever else may have it.
+    pub fn unwritten(&self, base: &str) -> String {
+        let mut candidates = (1..).map(|number| numbered(base, number));
+        candidates
+            .find(|name| !self.written.contains(name))
+            .unwrap_or_default()
     }
 
-    /// A name that nobody else will get.
+    /// A name that nobody else has or will get.
     pub fn claim(&mut self, base: &str) -> Ident {
-        let name = self.free(base);
-        self.0.insert(name.to_string());
-        name
+        let number = self.latest.entry(base.to_owned()).or_default();
+        loop {
+            *number += 1;
+            let name = numbered(base, *number);
+            if !self.written.contains(&name) && self.claimed.insert(name.clone()) {
+                return Ident::new(&name, Span::mixed_site());
+            }
+        }
     }
 }

@@ -63,15 +63,9 @@ nodes! {
     visit_expr walk_expr visit_expr_mut syn::Expr;
     visit_expr_closure walk_expr_closure visit_expr_closure_mut syn::ExprClosure;
     visit_fn_arg walk_fn_arg visit_fn_arg_mut syn::FnArg;
-    visit_generic_argument walk_generic_argument visit_generic_argument_mut syn::GenericArgument;
     visit_lifetime walk_lifetime visit_lifetime_mut syn::Lifetime;
-    visit_local walk_local visit_local_mut syn::Local;
-    visit_local_init walk_local_init visit_local_init_mut syn::LocalInit;
     visit_macro walk_macro visit_macro_mut syn::Macro;
     visit_parenthesized_generic_arguments walk_parenthesized_generic_arguments visit_parenthesized_generic_arguments_mut syn::ParenthesizedGenericArguments;
-    visit_pat walk_pat visit_pat_mut syn::Pat;
-    visit_pat_guard walk_pat_guard visit_pat_guard_mut syn::PatGuard;
-    visit_pat_ident walk_pat_ident visit_pat_ident_mut syn::PatIdent;
     visit_pat_struct walk_pat_struct visit_pat_struct_mut syn::PatStruct;
     visit_signature walk_signature visit_signature_mut syn::Signature;
     visit_stmt walk_stmt visit_stmt_mut syn::Stmt;

@@ -9,8 +9,6 @@ use std::path::Path;
 use fastrand::Rng;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-use crate::{container, expand};
-
 /// What is worth inserting, besides the tokens of other samples.
 const SNIPPETS: &[&str] = &[
     "yield_!(1)",
@@ -190,15 +188,15 @@ fn any_tokens_expand_to_rust_or_an_error() {
             item,
         } = mutant(seed, &samples);
         let attribute = if is_container {
-            container::coroutines
+            crate::coroutines
         } else {
-            expand::coroutine
+            crate::coroutine
         };
         let fault = match catch_unwind(AssertUnwindSafe(|| {
-            attribute(options.clone(), item.clone())
+            attribute(options.clone(), item.clone()).tokens
         })) {
             Err(_) => "a panic".to_owned(),
-            Ok(output) if crate::tokens::contains(output.clone(), "compile_error") => {
+            Ok(output) if crate::syntax::tokens::contains(output.clone(), "compile_error") => {
                 refused += 1;
                 continue;
             }

@@ -14,9 +14,8 @@ fn expand(source: &str) -> String {
         .meta
         .require_list()
         .map(|list| list.tokens.clone());
-    let expansion =
-        crate::expand::coroutine(options.unwrap_or_default(), function.into_token_stream());
-    prettyplease::unparse(&syn::parse2(expansion).unwrap())
+    let expansion = crate::coroutine(options.unwrap_or_default(), function.into_token_stream());
+    prettyplease::unparse(&syn::parse2(expansion.tokens).unwrap())
 }
 
 #[test]

@@ -118,6 +118,7 @@ pub struct State {
     pub(crate) line: u32,
     pub(crate) locals: &'static [&'static str],
     pub(crate) held: &'static [&'static str],
+    pub(crate) child: Option<&'static str>,
     /// Runs of successors, so that a long body whose states can all be skipped stays small.
     pub(crate) next: &'static [Range<usize>],
 }

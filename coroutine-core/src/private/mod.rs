@@ -1,44 +1,33 @@
 //! What generated code calls. None of it is public API, and any release may change it.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | `types` | answers questions about types that the macro cannot see |
+//! | `storage` | holds locals between steps |
+//! | `machine` | joins a generated enum to its transition, and steps it |
+//! | `locals` | shows, saves and loads the locals of a state |
 
 #![allow(missing_docs, clippy::must_use_candidate)]
 
-#[cfg(feature = "alloc")]
-mod boxed;
-
-mod checks;
-mod debug;
-mod keep;
-mod logic;
+mod locals;
 mod machine;
-mod operand;
-mod probe;
-#[cfg(feature = "serde")]
-mod savable;
-#[cfg(feature = "serde")]
-mod saving;
-mod stub;
-mod wire;
+mod storage;
+mod types;
 
 pub use core::any::Any;
 pub use core::clone::Clone;
 pub use core::convert::Infallible;
+pub use core::default::Default;
 pub use core::fmt::{Debug, Formatter, Result as FmtResult};
 pub use core::iter::{FusedIterator, IntoIterator, Iterator};
 pub use core::marker::{PhantomData, Send, Sized};
-pub use core::mem::replace;
 pub use core::ops::{FnMut, Range, RangeFrom, RangeInclusive};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, usize};
-pub use core::result::Result::{self, Ok};
-pub use core::{concat, file, line, matches, stringify};
+pub use core::result::Result;
+pub use core::{concat, file, line, stringify};
 
-#[cfg(feature = "alloc")]
-pub use self::boxed::*;
-pub use self::{
-    checks::*, debug::*, keep::*, logic::*, machine::*, operand::*, probe::*, stub::*, wire::*,
-};
-#[cfg(feature = "serde")]
-pub use self::{savable::*, saving::*};
+pub use self::{locals::*, machine::*, storage::*, types::*};
 pub use crate::generator::next;
 pub use crate::inspect::{Layout, Location};
 pub use crate::yields::Imports;

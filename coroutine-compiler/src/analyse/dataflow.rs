@@ -1,0 +1,329 @@
+//! The dataflow of one local over its scope: backwards for liveness, then forwards for ownership.
+
+use std::rc::Rc;
+
+use super::{Access, Condition, Entries, Graph, Hint, MoveKind, Node};
+use crate::ids::{CutId, EdgeId, LocalId, MoveId, NodeId, UseId};
+use crate::split::Entry;
+
+/// Some path uses the local before assigning to it.
+const LIVE: u8 = 1;
+/// Some such use is of the whole local, so nothing can have been moved out of it.
+const WHOLE: u8 = 2;
+/// Some path reaches a cut before assigning to it.
+const WANTED: u8 = 4;
+/// Some path assigns to it.
+const ASSIGNED: u8 = 8;
+/// Some path reaches a suspension point at which it is live.
+const SAVED: u8 = 16;
+/// Some such path has no call that might never return, so the value cannot have been moved.
+const SURELY_SAVED: u8 = 32;
+
+pub struct Dataflow<'a> {
+    graph: &'a Graph<'a>,
+    local: LocalId,
+    entries: &'a Entries,
+    first: usize,
+    /// The last node that is looked at. What holds there holds for the rest of the scope.
+    last: usize,
+    /// What holds before each node.
+    ahead: Vec<u8>,
+}
+
+/// What the variable holds at some point.
+#[derive(Clone, PartialEq)]
+enum Holds {
+    /// No path gets here.
+    Unreached,
+    /// The value, unless one of these uses was a move. Sorted.
+    Value(Rc<[MoveId]>),
+    /// Nothing that needs saving: the value is moved, not there yet, or in the flag.
+    Nothing,
+}
+
+impl Holds {
+    fn meet(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Unreached, only) | (only, Self::Unreached) => only.clone(),
+            (Self::Value(ours), Self::Value(theirs)) if ours == theirs => self.clone(),
+            (Self::Value(ours), Self::Value(theirs)) => {
+                let mut moves = [&ours[..], theirs].concat();
+                moves.sort_unstable();
+                moves.dedup();
+                Self::Value(moves.into())
+            }
+            _ => Self::Nothing,
+        }
+    }
+}
+
+/// What the variable holds before each node.
+pub struct Ownership<'a> {
+    flow: &'a Dataflow<'a>,
+    before: Vec<Holds>,
+}
+
+impl Ownership<'_> {
+    /// The uses that may have moved the local, or `None` if it has no value to save.
+    pub fn owned(&self, node: NodeId) -> Option<&[MoveId]> {
+        match &self.before[self.flow.position(node)] {
+            Holds::Value(moves) if self.flow.is_covered(node) => Some(moves),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Dataflow<'a> {
+    /// `cuts` are those in the local's scope at which a piece begins.
+    pub fn new(graph: &'a Graph<'a>, local: LocalId, entries: &'a Entries, cuts: &[CutId]) -> Self {
+        let facts = &graph.locals[local];
+        // Every path through the rest of a block passes a cut that stands directly in it. Stopping at
+        // the first one after the last mention keeps a long body of short-lived locals linear.
+        let mut nodes = cuts.iter().map(|&cut| &graph.cuts[cut]);
+        let horizon =
+            nodes.find(|cut| cut.scope == facts.scope && Some(cut.node) > facts.last_mention);
+        let (first, last) = (
+            facts.nodes.start.0,
+            horizon.map_or(facts.nodes.end.0 - 1, |cut| cut.node.0),
+        );
+        let ahead = vec![0; last + 1 - first];
+        let mut flow = Self {
+            graph,
+            local,
+            entries,
+            first,
+            last,
+            ahead,
+        };
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for node in flow.nodes().rev() {
+                let before = flow.transfer_back(node, flow.after(node));
+                changed |= std::mem::replace(&mut flow.ahead[node.0 - first], before) != before;
+            }
+        }
+        flow
+    }
+
+    fn transfer_back(&self, node: NodeId, after: u8) -> u8 {
+        match (&self.graph.nodes[node], self.entries[node]) {
+            (Node::Declare(id), _) if *id == self.local => 0,
+            (Node::Assign(id, _), _) if *id == self.local => ASSIGNED,
+            (Node::Use(id, usage), _) if *id == self.local => {
+                after | LIVE | if usage.is_whole { WHOLE } else { 0 }
+            }
+            (Node::MayDiverge, _) => after & !SURELY_SAVED,
+            (_, Some(Entry::Resume(_))) if after & LIVE != 0 => {
+                after | WANTED | SAVED | SURELY_SAVED
+            }
+            (_, Some(_)) => after | WANTED,
+            (_, None) => after,
+        }
+    }
+
+    fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        (self.first..self.last + 1).map(NodeId)
+    }
+
+    fn position(&self, node: NodeId) -> usize {
+        if node.0 < self.last {
+            node.0 - self.first
+        } else {
+            self.last - self.first
+        }
+    }
+
+    /// Whether what holds at the node's position holds at the node.
+    fn is_covered(&self, node: NodeId) -> bool {
+        node.0 <= self.last || self.graph.is_reachable[node]
+    }
+
+    fn contains(&self, node: NodeId) -> bool {
+        self.first <= node.0 && node.0 <= self.last
+    }
+
+    fn successors(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.graph.successors[node]
+            .iter()
+            .copied()
+            .filter(|next| self.contains(*next))
+    }
+
+    fn before(&self, node: NodeId) -> u8 {
+        self.ahead[self.position(node)]
+    }
+
+    fn after(&self, node: NodeId) -> u8 {
+        let mut facts = 0;
+        for &next in self.graph.successors[node].as_slice() {
+            if self.contains(next) {
+                facts |= self.ahead[next.0 - self.first];
+            }
+        }
+        facts
+    }
+
+    pub fn is_live(&self, node: NodeId) -> bool {
+        self.before(node) & LIVE != 0
+    }
+
+    fn is_live_after(&self, node: NodeId) -> bool {
+        self.after(node) & LIVE != 0
+    }
+
+    pub fn is_assigned_later(&self, node: NodeId) -> bool {
+        self.before(node) & ASSIGNED != 0
+    }
+
+    pub fn is_saved_again(&self, node: NodeId) -> bool {
+        self.before(node) & SAVED != 0
+    }
+
+    pub fn has_no_dead_store(&self) -> bool {
+        self.nodes().all(|node| match &self.graph.nodes[node] {
+            Node::Declare(id) if !self.graph.locals[*id].is_initialised => true,
+            Node::Declare(id) | Node::Assign(id, _) => {
+                *id != self.local || self.is_live_after(node)
+            }
+            Node::Use(id, usage) if matches!(usage.access, Access::Unique | Access::Refill(_)) => {
+                *id != self.local || self.is_live_after(node)
+            }
+            _ => true,
+        })
+    }
+
+    /// With `forced`, the local is in its flag at every cut after which it is not used.
+    pub fn ownership(&self, forced: bool) -> Ownership<'_> {
+        let mut before = vec![Holds::Unreached; self.ahead.len()];
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for node in self.nodes() {
+                let after = self.transfer(node, &before[node.0 - self.first]);
+                for next in self
+                    .successors(node)
+                    .filter(|_| !matches!(after, Holds::Unreached))
+                {
+                    let is_stored = forced && self.entries[next].is_some() && !self.is_live(next);
+                    let known = &mut before[next.0 - self.first];
+                    let met = if is_stored {
+                        Holds::Nothing
+                    } else {
+                        known.meet(&after)
+                    };
+                    // A change further on is seen in this same sweep.
+                    changed |= next <= node && met != *known;
+                    *known = met;
+                }
+            }
+        }
+        Ownership { flow: self, before }
+    }
+
+    /// A local that is used again has not been moved, whatever the use looked like: it was copied or
+    /// reborrowed, or the path is one that never runs.
+    fn transfer(&self, node: NodeId, before: &Holds) -> Holds {
+        let intact = || Holds::Value(Rc::new([]));
+        match (&self.graph.nodes[node], before) {
+            (Node::Declare(id), _) if *id == self.local => {
+                match self.graph.locals[*id].is_initialised || self.is_live_after(node) {
+                    true => intact(),
+                    false => Holds::Nothing,
+                }
+            }
+            (_, Holds::Unreached) => Holds::Unreached,
+            (Node::Assign(id, _), _) if *id == self.local => intact(),
+            (Node::Use(id, usage), Holds::Value(moves)) if *id == self.local => match &usage.access
+            {
+                Access::Move if !self.is_live_after(node) => Holds::Nothing,
+                Access::MaybeMove(id) if self.after(node) & WHOLE == 0 => {
+                    before.meet(&Holds::Value(Rc::new([*id])))
+                }
+                Access::Refill(path) => {
+                    let stays = |id: &MoveId| {
+                        let earlier = &self.graph.moves[*id];
+                        !earlier.place.path.starts_with(path)
+                            || matches!(earlier.kind, MoveKind::Call)
+                    };
+                    Holds::Value(moves.iter().copied().filter(stays).collect())
+                }
+                _ => before.clone(),
+            },
+            _ => before.clone(),
+        }
+    }
+
+    /// The edges on which the variable still has a value that the place it leads to does not expect.
+    pub fn stores(&self, ownership: &Ownership<'_>) -> Vec<(EdgeId, Condition)> {
+        let store = |node: NodeId| {
+            let Node::Edge(edge) = self.graph.nodes[node] else {
+                return None;
+            };
+            let is_finished = |next: &NodeId| self.before(*next) & (LIVE | WANTED) == WANTED;
+            let next = self.successors(node).next().filter(is_finished)?;
+            let (unless, expected) = (ownership.owned(node)?, ownership.owned(next));
+            let only_if = expected.map(|all| {
+                all.iter()
+                    .copied()
+                    .filter(|id| !unless.contains(id))
+                    .collect()
+            });
+            (expected != Some(unless)).then(|| {
+                (
+                    edge,
+                    Condition {
+                        unless: unless.to_vec(),
+                        only_if,
+                    },
+                )
+            })
+        };
+        self.nodes().filter_map(store).collect()
+    }
+
+    /// Tells whether a path leads from one of `pending` to a node without assigning to the local.
+    pub fn reached_from(&self, mut pending: Vec<NodeId>) -> impl Fn(NodeId) -> bool {
+        let mut reached = vec![false; self.ahead.len()];
+        while let Some(node) = pending.pop() {
+            let is_reset = matches!(self.graph.nodes[node], Node::Assign(id, _) | Node::Declare(id) if id == self.local);
+            if !is_reset && !std::mem::replace(&mut reached[node.0 - self.first], true) {
+                pending.extend(self.successors(node));
+            }
+        }
+        move |node| reached[self.position(node)] && self.is_covered(node)
+    }
+
+    /// The uses for which `(*reference)` would not do in place of the local. With `all`, every use.
+    ///
+    /// A value that a later state saves has not been moved, and cannot have been given a shorter
+    /// lifetime. So any borrow of it works in place.
+    pub fn uses_by_value(&self, mutable: bool, all: bool) -> Vec<UseId> {
+        let uses: Vec<_> = (self.nodes())
+            .filter_map(|node| match &self.graph.nodes[node] {
+                Node::Use(id, usage) if *id == self.local => Some((node, usage)),
+                _ => None,
+            })
+            .collect();
+        let refills = uses
+            .iter()
+            .any(|(_, usage)| matches!(usage.access, Access::Refill(_)));
+        let is_sequence = self.graph.locals[self.local].hint == Hint::Sequence;
+        let works = |node: NodeId, usage: &super::Usage| {
+            let is_saved_again = self.after(node) & SAVED != 0;
+            match usage.access {
+                Access::Move | Access::Opaque => false,
+                Access::Shared => is_saved_again || is_sequence,
+                Access::Unique | Access::Refill(_) => is_saved_again && mutable,
+                // An immutable local is reached through `&`, which fails if it hides a `&mut`.
+                Access::Inspect | Access::Method | Access::MaybeMove(_) => {
+                    self.after(node) & SURELY_SAVED != 0
+                        && (mutable || is_sequence)
+                        && (usage.is_whole || !refills)
+                }
+            }
+        };
+        let by_value = uses
+            .iter()
+            .filter(|(node, usage)| all || !works(*node, usage));
+        by_value.filter_map(|(_, usage)| usage.id).collect()
+    }
+}

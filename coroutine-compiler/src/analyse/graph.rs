@@ -1,0 +1,253 @@
+//! The flow graph: what happens to each local, on every path.
+//!
+//! It covers code that does not suspend as well, since a move or an assignment there decides what a
+//! later yield saves. Its nodes are numbered in the order of evaluation, so the scope of a local is a
+//! range of them.
+
+use std::ops::Range;
+
+use proc_macro2::Span;
+use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
+
+use crate::ids::{CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, ScopeId, UseId};
+use crate::lower::Lowered;
+use crate::tree::PARAMETERS;
+
+pub struct Graph<'a> {
+    pub nodes: IdVec<NodeId, Node>,
+    pub successors: IdVec<NodeId, Vec<NodeId>>,
+    /// Whether any path from the start gets there.
+    pub is_reachable: IdVec<NodeId, bool>,
+    pub edges: IdVec<EdgeId, NodeId>,
+    pub cuts: IdVec<CutId, CutNode>,
+    pub locals: IdVec<LocalId, Facts>,
+    pub declarations: IdVec<DeclarationId, Declaration<'a>>,
+    pub moves: IdVec<MoveId, MaybeMove<'a>>,
+}
+
+pub enum Node {
+    Nothing,
+    /// Has one successor, where paths may meet.
+    Edge(EdgeId),
+    Declare(LocalId),
+    Use(LocalId, Usage),
+    /// Gives the whole local a new value.
+    Assign(LocalId, Span),
+    /// Ends a branch in a call or a macro, which might never return.
+    MayDiverge,
+}
+
+#[derive(Clone)]
+pub struct CutNode {
+    pub node: NodeId,
+    /// The latest declaration that is in scope.
+    pub top: Option<DeclarationId>,
+    pub scope: ScopeId,
+}
+
+#[derive(Clone)]
+pub struct Usage {
+    /// Absent for a mention in unparsed tokens.
+    pub id: Option<UseId>,
+    pub access: Access,
+    /// Whether the use proves that no part of the local has been moved.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Access {
+    /// Moves the local, unless its type has no destructor to care about.
+    Move,
+    /// Moves out of it or not, depending on its type.
+    MaybeMove(MoveId),
+    Shared,
+    Unique,
+    /// Assigns to a field, which undoes a move out of that field.
+    Refill(Vec<Projection>),
+    /// Borrows in a way that the types decide.
+    Method,
+    /// Matches it against a pattern, which may look at a part only.
+    Inspect,
+    /// Names it in tokens that cannot be rewritten, or in a closure that takes it along.
+    Opaque,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Projection {
+    Field(Member),
+    Deref,
+}
+
+/// A local, or a part of one that can be moved out.
+#[derive(Clone)]
+pub struct Place {
+    pub local: LocalId,
+    pub usage: Option<UseId>,
+    pub path: Vec<Projection>,
+}
+
+/// A use that may be a move. Generated code asks the type checker.
+pub struct MaybeMove<'a> {
+    pub place: Place,
+    pub kind: MoveKind<'a>,
+}
+
+pub enum MoveKind<'a> {
+    /// Used as a value.
+    Value,
+    /// The receiver of a method, which consumes it if any of these questions is answered yes.
+    Method(&'static [&'static str]),
+    /// Matched by a pattern that binds by value, with the imports that the pattern may need.
+    Pattern {
+        pat: Box<Pat>,
+        bindings: Vec<Ident>,
+        imports: Vec<&'a ItemUse>,
+    },
+    /// A closure that is called.
+    Call,
+    /// Not a use, but the question whether what a `move` closure took may have a destructor.
+    Owned,
+}
+
+/// What the syntax gives away about the type of a local.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Hint {
+    #[default]
+    Unknown,
+    /// A primitive number, `bool` or `char`.
+    Scalar,
+    /// A reference, or something else that is small and has no destructor.
+    Reference,
+    /// An array or a `Vec`.
+    Sequence,
+    Closure,
+    /// Has a closure as a part, so asking whether it is `Copy` would get no answer in time.
+    HoldsClosure,
+    /// Consumed by a call.
+    CalledOnce,
+}
+
+impl Hint {
+    pub fn has_no_destructor(self) -> bool {
+        matches!(self, Self::Scalar | Self::Reference)
+    }
+
+    pub fn has_closure(self) -> bool {
+        matches!(self, Self::Closure | Self::HoldsClosure)
+    }
+}
+
+/// What the body shows about a local.
+#[derive(Clone)]
+#[allow(clippy::struct_excessive_bools)] // They are independent facts.
+pub struct Facts {
+    pub scope: ScopeId,
+    /// The nodes of its scope, from its declaration on.
+    pub nodes: Range<NodeId>,
+    /// The last node that uses it or assigns to it.
+    pub last_mention: Option<NodeId>,
+    pub is_initialised: bool,
+    pub is_assigned: bool,
+    /// Whether `+=` or one of its kin changes it, or something assigns to a part of it.
+    pub is_updated: bool,
+    /// The outer local of the same spelling.
+    pub shadows: Option<LocalId>,
+    pub is_shadowed: bool,
+    pub hint: Hint,
+    /// Its type, where the syntax states it.
+    pub ty: Option<Type>,
+    /// What the closures in its initialiser may own, and what calling it may consume.
+    pub owns: Vec<MoveId>,
+    pub consumes: Vec<MoveId>,
+}
+
+/// One link in the chain of what is in scope.
+pub struct Declaration<'a> {
+    pub previous: Option<DeclarationId>,
+    pub scope: ScopeId,
+    pub what: Declared<'a>,
+}
+
+pub enum Declared<'a> {
+    Local(LocalId),
+    Import(&'a ItemUse),
+    Macro(&'a ItemMacro),
+    /// A capitalised name in a pattern, taken for a constant or a variant.
+    Constant(&'a Ident),
+    /// A macro in a pattern, which may bind anything.
+    Unknown(Span),
+}
+
+impl<'a> Graph<'a> {
+    pub(super) fn new(lowered: &Lowered) -> Self {
+        let start = NodeId(0);
+        let facts = Facts {
+            scope: PARAMETERS,
+            nodes: start..start,
+            last_mention: None,
+            is_initialised: true,
+            is_assigned: false,
+            is_updated: false,
+            shadows: None,
+            is_shadowed: false,
+            hint: Hint::Unknown,
+            ty: None,
+            owns: Vec::new(),
+            consumes: Vec::new(),
+        };
+        Self {
+            nodes: IdVec::default(),
+            successors: IdVec::default(),
+            is_reachable: IdVec::default(),
+            edges: lowered.tables.edges.table(start),
+            cuts: lowered.cuts.table(CutNode {
+                node: start,
+                top: None,
+                scope: PARAMETERS,
+            }),
+            locals: lowered.tables.locals.table(facts),
+            declarations: IdVec::default(),
+            moves: IdVec::default(),
+        }
+    }
+
+    /// What is in scope, innermost first.
+    pub fn declarations_from(
+        &self,
+        top: Option<DeclarationId>,
+    ) -> impl Iterator<Item = &Declaration<'a>> {
+        let get = |id: Option<DeclarationId>| id.map(|id| &self.declarations[id]);
+        std::iter::successors(get(top), move |declaration| get(declaration.previous))
+    }
+
+    /// What is in scope at a cut, innermost first.
+    pub fn declarations_at(&self, cut: CutId) -> impl Iterator<Item = &Declaration<'a>> {
+        self.declarations_from(self.cuts[cut].top)
+    }
+
+    /// The locals in scope at a cut, innermost first.
+    pub fn locals_at(&self, cut: CutId) -> impl Iterator<Item = LocalId> {
+        self.declarations_at(cut).filter_map(Declaration::local)
+    }
+
+    /// Every local, in order of declaration.
+    pub fn locals_in_order(&self) -> impl Iterator<Item = LocalId> {
+        self.declarations
+            .values()
+            .iter()
+            .filter_map(Declaration::local)
+    }
+
+    pub fn is_in_scope(&self, local: LocalId, cut: CutId) -> bool {
+        self.locals[local].nodes.contains(&self.cuts[cut].node)
+    }
+}
+
+impl Declaration<'_> {
+    pub fn local(&self) -> Option<LocalId> {
+        match self.what {
+            Declared::Local(local) => Some(local),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! Stage 5: decides what each piece's entry saves, so that every value drops where Rust would drop it.
+//!
+//! | A local in scope | Is saved as |
+//! | --- | --- |
+//! | used later | [`Form::Value`] |
+//! | surely moved, or surely without a destructor | nothing |
+//! | not used again | [`Form::Held`] |
+//! | not used again, and moved or assigned on some paths only | [`Form::Flag`] |
+//!
+//! The borrow checker refuses to move a local that may be moved already. So a flagged local goes
+//! into its flag earlier, by a [`Store`] on each edge where a path that still has it meets one that
+//! does not.
+//!
+//! When in doubt, this stage chooses what makes rustc refuse the program, never what could drop a
+//! value early.
+
+mod build;
+mod checks;
+mod dataflow;
+mod graph;
+#[cfg(test)]
+mod tests;
+
+pub use self::build::assignee_pattern;
+use self::dataflow::Dataflow;
+pub use self::graph::*;
+use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
+use crate::lower::{Lowered, START};
+use crate::parse::Header;
+use crate::split::{Entry, Piece};
+use crate::tree::Role;
+
+/// The limit on the locals in scope at a cut, summed over all cuts.
+const MAX_PAIRS: usize = 500_000;
+
+/// The error for a body whose cost would grow with the square of its length.
+pub fn too_long(at: proc_macro2::Span) -> syn::Error {
+    let message = "too many locals are in scope at too many yields, which would take minutes to compile; \
+                   end their scopes with `{ .. }`, or move part of the body into a coroutine of its own";
+    syn::Error::new(at, message)
+}
+
+/// The output of this stage.
+pub struct Analysis<'a> {
+    pub graph: Graph<'a>,
+    /// What is saved at each cut where a piece begins, in order of declaration.
+    pub saved: IdVec<CutId, Vec<Saved>>,
+    pub keeping: IdVec<LocalId, Keeping>,
+    pub stores: IdVec<EdgeId, Vec<Store>>,
+    /// Whether a use would mean the same through a reference to its local.
+    pub works_in_place: IdVec<UseId, bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    Value,
+    /// Kept for its destructor, if its type may have one.
+    Held,
+    /// The same, where it may be there or not.
+    Flag,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Saved {
+    pub local: LocalId,
+    pub form: Form,
+    pub is_used: bool,
+    /// Whether a state saves this value here or later. If not, it is free to borrow what no state can.
+    pub outlives_step: bool,
+}
+
+/// When a finished local is kept, as a question for the type checker.
+#[derive(Clone, Default, PartialEq)]
+pub struct Condition {
+    /// Not if one of these has moved the local on this path.
+    pub unless: Vec<MoveId>,
+    /// Only if one of these moves it on some path; `None` if it surely is.
+    pub only_if: Option<Vec<MoveId>>,
+}
+
+/// Moves a local into its flag.
+#[derive(Clone, Copy)]
+pub struct Store {
+    pub local: LocalId,
+    /// A position in [`Keeping::conditions`].
+    pub condition: usize,
+}
+
+#[derive(Clone, Default)]
+#[allow(clippy::struct_excessive_bools)] // They are independent facts.
+pub struct Keeping {
+    /// Whether it is in scope at the entry of any piece.
+    pub crosses: bool,
+    pub is_flagged: bool,
+    /// With `name =` and no known type there can be no field, so its type must need none.
+    pub must_be_skipped: bool,
+    /// Whether every value that it is given may be read.
+    pub has_no_dead_store: bool,
+    /// Empty unless the local is held or flagged somewhere.
+    pub conditions: Vec<Condition>,
+}
+
+pub fn analyse<'a>(
+    header: &Header<'_>,
+    lowered: &'a Lowered,
+    pieces: &[Piece<'_>],
+) -> syn::Result<Analysis<'a>> {
+    let (graph, tables) = (build::build(lowered, &header.signature), &lowered.tables);
+    let mut analysis = Analysis {
+        saved: lowered.cuts.table(Vec::new()),
+        keeping: tables.locals.table(Keeping::default()),
+        stores: tables.edges.table(Vec::new()),
+        works_in_place: tables.uses.table(true),
+        graph: Graph::new(lowered),
+    };
+    let mut entries = graph.nodes.table(None);
+    let mut cuts_of = tables.locals.table(Vec::new());
+    let mut pairs = 0;
+    for piece in &pieces[1..] {
+        entries[graph.cuts[piece.cut].node] = Some(piece.entry);
+        for local in graph.locals_at(piece.cut) {
+            cuts_of[local].push(piece.cut);
+            pairs += 1;
+        }
+        if pairs > MAX_PAIRS {
+            return Err(too_long(lowered.cuts[piece.cut].span));
+        }
+    }
+    lowered
+        .inputs
+        .context
+        .iter()
+        .for_each(|&context| cuts_of[context].clear());
+    checks::check(&graph, tables, pieces, &cuts_of)?;
+    for &local in &lowered.inputs.parameters {
+        analysis.keeping[local].crosses = true;
+        analysis.saved[START].push(Saved {
+            local,
+            form: Form::Value,
+            is_used: true,
+            outlives_step: true,
+        });
+    }
+    let is_named = header.options.name.is_some();
+    for local in graph
+        .locals_in_order()
+        .filter(|&local| !cuts_of[local].is_empty())
+    {
+        let dataflow = Dataflow::new(&graph, local, &entries, &cuts_of[local]);
+        analysis.add(&graph, &dataflow, local, &cuts_of[local], is_named);
+        let declared = &tables.locals[local];
+        for usage in dataflow.uses_by_value(
+            declared.mutable,
+            declared.may_be_hidden || declared.role == Role::Context,
+        ) {
+            analysis.works_in_place[usage] = false;
+        }
+    }
+    Ok(Analysis { graph, ..analysis })
+}
+
+impl Analysis<'_> {
+    fn add(
+        &mut self,
+        graph: &Graph<'_>,
+        flow: &Dataflow<'_>,
+        local: LocalId,
+        cuts: &[CutId],
+        is_named: bool,
+    ) {
+        let node = |cut: CutId| graph.cuts[cut].node;
+        let may_drop = !graph.locals[local].hint.has_no_destructor();
+        let unforced = flow.ownership(false);
+        let is_uncertain = |&cut: &CutId| {
+            !flow.is_live(node(cut))
+                && unforced
+                    .owned(node(cut))
+                    .is_some_and(|moves| !moves.is_empty() || flow.is_assigned_later(node(cut)))
+        };
+        let needs_flag =
+            may_drop && (cuts.iter().any(is_uncertain) || !flow.stores(&unforced).is_empty());
+        let stores = if needs_flag {
+            flow.stores(&flow.ownership(true))
+        } else {
+            Vec::new()
+        };
+        let is_filled =
+            flow.reached_from(stores.iter().map(|(edge, _)| graph.edges[*edge]).collect());
+
+        let is_typed = graph.locals[local].ty.is_some();
+        let keeping = &mut self.keeping[local];
+        keeping.crosses = true;
+        keeping.must_be_skipped = is_named && !is_typed;
+        keeping.is_flagged = !stores.is_empty() && !keeping.must_be_skipped;
+        keeping.has_no_dead_store = flow.has_no_dead_store();
+        for (edge, condition) in stores {
+            let known = keeping
+                .conditions
+                .iter()
+                .position(|known| *known == condition);
+            let condition = known.unwrap_or_else(|| {
+                keeping.conditions.push(condition);
+                keeping.conditions.len() - 1
+            });
+            self.stores[edge].extend(keeping.is_flagged.then_some(Store { local, condition }));
+        }
+        for &cut in cuts {
+            let node = node(cut);
+            let is_used = flow.is_live(node);
+            let is_held = may_drop && !needs_flag && unforced.owned(node).is_some();
+            let form = if is_used || (is_held && is_named && is_typed) {
+                Form::Value
+            } else if is_held {
+                if keeping.conditions.is_empty() {
+                    keeping.conditions.push(Condition::default());
+                }
+                Form::Held
+            } else if is_filled(node) {
+                Form::Flag
+            } else {
+                continue;
+            };
+            if form == Form::Value || !keeping.must_be_skipped {
+                let outlives_step = form != Form::Value || flow.is_saved_again(node);
+                self.saved[cut].push(Saved {
+                    local,
+                    form,
+                    is_used,
+                    outlives_step,
+                });
+            }
+        }
+    }
+}
+
+/// For each node at which a piece begins, what kind of piece.
+type Entries = IdVec<crate::ids::NodeId, Option<Entry>>;

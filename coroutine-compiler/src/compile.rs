@@ -1,0 +1,121 @@
+//! Runs the stages on one function.
+
+use proc_macro2::TokenStream;
+
+use crate::describe::{self, Description};
+use crate::parse::{Function, Header, Options, Owner, Signature, cfg, depth};
+use crate::print::{self, Printed};
+use crate::syntax::{Names, tokens};
+use crate::{Expansion, analyse, lower, parse, plan, resolve, simplify, split};
+
+/// Expands `#[coroutine(options)]` on `item`.
+#[must_use]
+pub fn coroutine(options: TokenStream, item: TokenStream) -> Expansion {
+    if let Err(error) = depth::check(&options) {
+        return Expansion::failed(error, code!());
+    }
+    let has_conditions = tokens::contains(item.clone(), "cfg") && depth::check(&item).is_ok();
+    if let Some(forked) = has_conditions.then(|| fork(&options, &item)).flatten() {
+        return Expansion {
+            tokens: forked,
+            ..Expansion::default()
+        };
+    }
+    let mut expansion = Expansion::default();
+    let Printed { function, siblings } = function(options, item, None, &mut expansion);
+    Expansion {
+        tokens: code!(#siblings #function),
+        ..expansion
+    }
+}
+
+fn fork(options: &TokenStream, item: &TokenStream) -> Option<TokenStream> {
+    let runtime = Options::parse(options.clone()).0.runtime();
+    let function: syn::ItemFn = syn::parse2(item.clone()).ok()?;
+    let attribute = code!(#[#runtime::coroutine(#options)]);
+    cfg::fork(&function, &attribute, |function, visit| {
+        visit(&mut function.sig, &mut function.block)
+    })
+}
+
+/// Expands a function in which no `#[cfg]` is left. Its description or its errors go into `findings`.
+pub fn function(
+    options: TokenStream,
+    item: TokenStream,
+    owner: Option<&Owner>,
+    findings: &mut Expansion,
+) -> Printed {
+    let mut alone = |error: syn::Error, rest: TokenStream| Printed {
+        function: findings.absorb(Expansion::failed(error, rest)),
+        siblings: code!(),
+    };
+    // A body that is too deep is never parsed, so its function can still have a fallback.
+    let too_deep = depth::check(&item);
+    if too_deep.is_err() {
+        let mut head: Vec<_> = item.clone().into_iter().collect();
+        head.pop();
+        if let Err(error) = depth::check(&head.into_iter().collect()) {
+            return alone(error, code!());
+        }
+    }
+    let mut function = match Function::parse(item.clone()) {
+        Ok(function) => function,
+        Err(error) => return alone(error, if too_deep.is_ok() { item } else { code!() }),
+    };
+    let mut names = Names::default();
+    match &mut function.body {
+        Some(body) if too_deep.is_err() => {
+            *body = proc_macro2::Group::new(body.delimiter(), code!())
+        }
+        _ => names = Names::used_in(item),
+    }
+    let (options, valid_options) = Options::parse(options);
+    let (signature, valid_signature) = Signature::analyse(&function.signature, &mut names);
+    let header = Header {
+        options,
+        function,
+        signature,
+        owner,
+    };
+    let valid = too_deep
+        .and(valid_options)
+        .and(valid_signature)
+        .and_then(|()| header.check());
+    match valid.and_then(|()| compile(&header, names)) {
+        Ok((printed, description)) => {
+            findings.machines.extend(description);
+            printed
+        }
+        Err(error) => {
+            let printed = print::fallback(&header, &error);
+            findings.report(error);
+            printed
+        }
+    }
+}
+
+fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<Description>)> {
+    let Some(braces) = &header.function.body else {
+        return Ok((print::declaration(header), None));
+    };
+    let (start, is_saved) = (
+        header.function.signature.ident.span(),
+        header.options.derives.uses_serde(),
+    );
+    let parsed = parse::parse(header, braces)?;
+    let resolved = resolve::resolve(parsed.block, &header.signature, names)?;
+    let lowered = lower::lower(resolved, start, is_saved)?;
+    let pieces = split::split(&lowered);
+    let analysis = analyse::analyse(header, &lowered, &pieces)?;
+    let machine = plan::plan(header, &lowered, &analysis, pieces)?;
+    let description = describe::describe(header, &lowered, &machine);
+    let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
+    let printed = print::print(
+        header,
+        &parsed.surroundings,
+        &lowered,
+        &analysis,
+        &simplified,
+    )?;
+    Ok((printed, Some(description)))
+}

@@ -1,0 +1,155 @@
+//! Gives names to the values that must outlive a yield and have none.
+//!
+//! The names are part of the save format.
+
+use proc_macro2::Span;
+use syn::{Pat, Token};
+
+use super::{Flow, Lowerer, Statement};
+use crate::ids::LocalId;
+use crate::syntax;
+use crate::tree::{Borrow, Expr, Intrinsic, Let, LetHead, Local, Mode, Operator, Pattern, Role};
+
+impl Lowerer {
+    /// Evaluates `value` into a new local, and returns a use of that.
+    pub(super) fn bind(&mut self, value: Flow, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
+        self.temporaries += 1;
+        let at = value.span(&self.cuts);
+        let local = self.generate(&self.latest_temporary(), Role::Temporary, false, at);
+        self.declare(local, value, prefix);
+        let name = self.tables.mention(local);
+        match mode {
+            Mode::Value => name,
+            // As a temporary again, it drops when the original would have.
+            _ => Expr::new(Operator::Intrinsic(Intrinsic::Move, at), vec![name]).grouped(),
+        }
+    }
+
+    pub(super) fn latest_temporary(&self) -> String {
+        format!("temp{}", self.temporaries)
+    }
+
+    fn declare(&mut self, local: LocalId, value: Flow, prefix: &mut Vec<Statement>) {
+        let statement = self.let_statement(Let {
+            head: LetHead::of(self.tables.pattern(local)),
+            value: Some(value),
+            otherwise: None,
+        });
+        prefix.push(statement);
+    }
+
+    /// Several locals may be shown under one name, but no two variables get the same.
+    fn generate(&mut self, name: &str, role: Role, mutable: bool, at: Span) -> LocalId {
+        let ident = syntax::located(&self.tables.names.claim(name), at);
+        self.tables.locals.push(Local {
+            name: self.tables.names.unwritten(name).into(),
+            ..Local::new(&ident, role, mutable)
+        })
+    }
+
+    /// `x_iter` for the pattern `x`: a name that tells the reader of `Debug` output what it is.
+    pub(super) fn named_after(
+        &mut self,
+        pat: &Pat,
+        suffix: &str,
+        role: Role,
+        mutable: bool,
+        at: Span,
+    ) -> LocalId {
+        let name = match syntax::bindings(pat, false).first() {
+            Some(first) => format!("{}_{suffix}", syntax::spelling(&first.ident)),
+            None => suffix.to_owned(),
+        };
+        self.generate(&name, role, mutable, at)
+    }
+
+    /// In `let x = &make();` and `let ref x = make();` the temporary lives to the end of the block.
+    pub(super) fn name_extended_temporary(
+        &mut self,
+        node: &mut Let<Expr>,
+        before: &mut Vec<Statement>,
+    ) {
+        let Some(value) = node.value.as_mut().filter(|_| node.otherwise.is_none()) else {
+            return;
+        };
+        let pat = &node.head.pattern.syntax;
+        let mut by_ref = syntax::bindings(pat, false);
+        by_ref.retain(|name| name.by_ref.is_some());
+        let borrow = match value.operator() {
+            Some(Operator::Borrow(kind @ (Borrow::Shared | Borrow::Unique), _)) => Some(*kind),
+            _ => None,
+        };
+        let (value, mutable) = match (value, borrow) {
+            (Expr::Operation(borrow), Some(kind)) => {
+                (&mut borrow.operands[0], kind == Borrow::Unique)
+            }
+            (_, _) if by_ref.is_empty() => return,
+            (value, _) => (value, by_ref.iter().any(|name| name.mutability.is_some())),
+        };
+        if is_made_at_run_time(value) {
+            let local = self.named_after(pat, "referent", Role::Temporary, mutable, value.span());
+            let value = std::mem::replace(value, self.tables.mention(local));
+            self.declare(local, Flow::Plain(value), before);
+        }
+    }
+
+    /// In `if let Some(_) = lock.try_lock()` the temporary lives through the branch. If the pattern
+    /// takes nothing out of it, it can be saved whole, as `matched @ Some(_)`.
+    pub(super) fn name_matched_temporary(&mut self, pattern: &mut Pattern, scrutinee: &Expr) {
+        use Operator::{Array, Call, Intrinsic, Method, Struct, Try, Tuple};
+        let makes_value = match scrutinee.bare() {
+            Expr::Block(block) => block.unsafety.is_none(),
+            Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) => true,
+            other => matches!(
+                other.operator(),
+                Some(
+                    Array(_) | Call(_) | Intrinsic(..) | Method(_) | Struct(_) | Try(_) | Tuple(_)
+                )
+            ),
+        };
+        if !makes_value || !ignores_a_part(&pattern.syntax) || !pattern.bindings.is_empty() {
+            return;
+        }
+        let local = self.named_after(
+            &pattern.syntax,
+            "matched",
+            Role::Temporary,
+            false,
+            scrutinee.span(),
+        );
+        let whole = Pattern {
+            is_refutable: pattern.is_refutable,
+            ..self.tables.pattern(local)
+        };
+        let inner = Pat::Paren(syn::PatParen {
+            attrs: Vec::new(),
+            paren_token: syn::token::Paren(Span::mixed_site()),
+            pat: Box::new(std::mem::replace(pattern, whole).syntax),
+        });
+        if let Pat::Ident(whole) = &mut pattern.syntax {
+            whole.subpat = Some((Token![@](Span::mixed_site()), Box::new(inner)));
+        }
+    }
+}
+
+fn ignores_a_part(pat: &Pat) -> bool {
+    matches!(pat, Pat::Wild(_) | Pat::Rest(_))
+        || matches!(pat, Pat::Struct(fields) if fields.rest.is_some())
+        || matches!(pat, Pat::Or(cases) if cases.cases.iter().any(ignores_a_part))
+        || syntax::subpatterns(pat).into_iter().any(ignores_a_part)
+}
+
+/// Whether the expression makes a temporary that cannot be promoted to a constant.
+fn is_made_at_run_time(value: &Expr) -> bool {
+    let is_call = |expr: &Expr| match expr.parts() {
+        Some((Operator::Call(_), [callee, ..])) => !callee.is_constructor(),
+        Some((Operator::Macro(known), _)) => !known.is("format_args"),
+        other => matches!(other, Some((Operator::Method(_), _))),
+    };
+    match value.operator() {
+        Some(Operator::Call(_) | Operator::Struct(_) | Operator::Try(_) | Operator::Tuple(_)) => {
+            value.any(&mut |part| is_call(part) || matches!(part, Expr::Local(_)))
+        }
+        _ => is_call(value),
+    }
+}

@@ -1,0 +1,70 @@
+//! Everything about a coroutine but its body, and the checks that need both options and signature.
+
+use quote::ToTokens;
+use syn::{Error, ReturnType};
+
+use super::{Function, Options, Owner, Signature};
+use crate::syntax::tokens;
+
+pub struct Header<'a> {
+    pub options: Options,
+    pub function: Function,
+    pub signature: Signature,
+    pub owner: Option<&'a Owner>,
+}
+
+impl Header<'_> {
+    pub fn returns_unit(&self) -> bool {
+        matches!(self.function.signature.output, ReturnType::Default)
+    }
+
+    /// Whether items outside the function would need an `impl` block that is out of sight.
+    fn lacks_owner(&self) -> bool {
+        let signature = &self.function.signature;
+        let body = self.function.body.iter().map(proc_macro2::Group::stream);
+        let names_self = |code: proc_macro2::TokenStream| {
+            tokens::contains(code.clone(), "Self") && !tokens::contains(code, "impl")
+        };
+        self.owner.is_none()
+            && (signature.receiver().is_some()
+                || tokens::contains(signature.to_token_stream(), "Self")
+                || body.into_iter().any(names_self))
+    }
+
+    /// `name =` and `Deserialize` both need items outside the function, which spell its types.
+    pub fn check(&self) -> syn::Result<()> {
+        let parameters = self.signature.parameters.iter();
+        let types = parameters.map(|parameter| &parameter.ty);
+        let refuse_impl = |code, message| {
+            tokens::find_ident(code, &|ident, _| ident == "impl")
+                .map_or(Ok(()), |token| Err(Error::new(token.span(), message)))
+        };
+        match (&self.options.name, self.options.derives.deserialize) {
+            (Some(name), _) if self.function.body.is_none() => Err(Error::new(
+                name.span(),
+                "`name =` needs a body to make the enum from; remove it here",
+            )),
+            (Some(name), _) if self.lacks_owner() => Err(Error::new(
+                name.span(),
+                "to use `name =` on a method, put `#[coroutines]` on its `impl` block",
+            )),
+            (Some(_), _) => {
+                let (yields, output) = (&self.options.yields, &self.function.signature.output);
+                refuse_impl(
+                    code!(#(#types)* #yields #output),
+                    "`name =` needs a type that can be written in the enum; use a type parameter",
+                )
+            }
+            (None, _) if self.function.body.is_none() => Ok(()),
+            (None, Some(at)) if self.lacks_owner() => Err(Error::new(
+                at,
+                "to derive `Deserialize` for a method, put `#[coroutines]` on its `impl` block",
+            )),
+            (None, Some(_)) => refuse_impl(
+                code!(#(#types)*),
+                "a coroutine that derives `Deserialize` cannot take `impl Trait`; use a type parameter",
+            ),
+            (None, None) => Ok(()),
+        }
+    }
+}

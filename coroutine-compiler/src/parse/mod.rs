@@ -1,0 +1,60 @@
+//! Stage 1: reads and validates the options, the signature and the body.
+
+pub mod cfg;
+pub mod depth;
+mod fingerprint;
+mod fragments;
+mod header;
+mod items;
+mod options;
+mod signature;
+mod yields;
+
+use proc_macro2::{Group, TokenStream};
+use syn::parse::{ParseStream, Parser};
+use syn::{Attribute, Block};
+
+pub use self::fragments::protect_fragments;
+pub use self::header::Header;
+pub use self::options::Options;
+pub use self::signature::{Function, Owner, Parameter, Signature, has_fn_once};
+pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
+
+/// The output of this stage, besides the [`Header`].
+pub struct Parsed {
+    pub block: Block,
+    pub surroundings: Surroundings,
+}
+
+/// What goes from the source to the expansion untouched by the stages between.
+pub struct Surroundings {
+    pub inner_attrs: Vec<Attribute>,
+    /// Items of blocks that suspend, to be defined once for all pieces.
+    pub items: TokenStream,
+    /// Present if the machine can be saved.
+    pub fingerprint: Option<u64>,
+}
+
+pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
+    let parser = |input: ParseStream<'_>| {
+        Ok((
+            input.call(Attribute::parse_inner)?,
+            Block::parse_within(input)?,
+        ))
+    };
+    let (inner_attrs, stmts) = parser.parse2(fragments::open_let_fragments(braces.stream()))?;
+    let brace_token = syn::token::Brace(braces.delim_span());
+    let mut block = Block { brace_token, stmts };
+    let is_saved = header.options.derives.uses_serde();
+    let fingerprint = is_saved.then(|| fingerprint::of(&block));
+    let items = items::hoist(&mut block, braces.stream())?;
+    let surroundings = Surroundings {
+        inner_attrs,
+        items,
+        fingerprint,
+    };
+    Ok(Parsed {
+        block,
+        surroundings,
+    })
+}

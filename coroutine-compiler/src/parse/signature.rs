@@ -1,0 +1,312 @@
+//! The function under the attribute.
+
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
+use syn::{Attribute, Error, FnArg, Generics, Ident, Pat, ReceiverKind, Token, Type, Visibility};
+
+use crate::syntax::{Errors, Names};
+
+/// The `impl` block round a method, which only `#[coroutines]` can see.
+pub struct Owner {
+    pub generics: Generics,
+    pub self_type: Type,
+    pub implements_trait: bool,
+}
+
+/// A function whose body is still tokens, so that a syntax error there leaves the signature usable.
+pub struct Function {
+    pub attrs: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub signature: syn::Signature,
+    /// Absent for a required method of a trait.
+    pub body: Option<Group>,
+}
+
+impl Function {
+    pub fn parse(item: TokenStream) -> syn::Result<Self> {
+        let parser = |input: ParseStream<'_>| {
+            let attrs = input.call(Attribute::parse_outer)?;
+            let visibility = input.parse()?;
+            let start = input.span();
+            let signature = input.parse().map_err(|_| {
+                Error::new(
+                    start,
+                    "`#[coroutine]` goes on a function; \
+                     on a `mod` or an `impl`, use `#[coroutines]`",
+                )
+            })?;
+            let body = match input.parse::<Option<Token![;]>>()? {
+                Some(_) => None,
+                None => Some(braces(input.parse()?)?),
+            };
+            Ok(Self {
+                attrs,
+                visibility,
+                signature,
+                body,
+            })
+        };
+        parser.parse2(item)
+    }
+}
+
+/// Looks through the invisible brackets of a `$body:block`.
+fn braces(token: TokenTree) -> syn::Result<Group> {
+    let missing = Error::new(token.span(), "expected the body of the function");
+    match token {
+        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::Brace => Ok(group),
+        TokenTree::Group(group) if group.delimiter() == proc_macro2::Delimiter::None => {
+            braces(group.stream().into_iter().next().ok_or(missing)?)
+        }
+        _ => Err(missing),
+    }
+}
+
+pub struct Parameter {
+    pub attrs: Vec<Attribute>,
+    /// The local that holds the whole argument.
+    pub ident: Ident,
+    pub mutable: bool,
+    /// What takes that local apart, unless the user wrote a plain name or `_`.
+    pub pattern: Option<Pat>,
+    pub ty: Type,
+    pub is_receiver: bool,
+}
+
+pub struct Context {
+    pub ident: Ident,
+    /// The `C` of `&mut C`.
+    pub ty: Type,
+}
+
+pub struct Signature {
+    pub parameters: Vec<Parameter>,
+    pub context: Option<Context>,
+    /// The type parameters that are bound by `FnOnce`.
+    pub called_once: Vec<Ident>,
+}
+
+impl Signature {
+    /// Returns what could be read even on an error, for the fallback expansion.
+    pub fn analyse(signature: &syn::Signature, names: &mut Names) -> (Self, syn::Result<()>) {
+        let mut errors = Errors::default();
+        if let Some(token) = signature.asyncness {
+            errors.at(
+                token.span,
+                "a coroutine cannot be `async`; remove this, and suspend with `yield_!`",
+            );
+        }
+        if let Some(token) = signature.constness {
+            errors.at(token.span, "a coroutine cannot be `const`; remove this");
+        }
+        if let Some(abi) = &signature.abi {
+            errors.at(
+                abi.extern_token.span,
+                "a coroutine cannot be `extern`; remove this",
+            );
+        }
+        let mut this = Self {
+            parameters: Vec::new(),
+            context: None,
+            called_once: called_once(&signature.generics),
+        };
+        for input in &signature.inputs {
+            match input {
+                FnArg::Receiver(receiver) => {
+                    if let Some(attr) = receiver.attrs.iter().find(|attr| is_context(attr)) {
+                        errors.push(Error::new_spanned(
+                            attr,
+                            "`self` cannot be the context; \
+                             take `#[context] this: &mut Self` instead",
+                        ));
+                    }
+                    this.parameters.push(receiver_parameter(receiver, names));
+                }
+                FnArg::Typed(typed) => match typed.attrs.iter().find(|attr| is_context(attr)) {
+                    Some(attr) if this.context.is_some() => {
+                        errors.push(Error::new_spanned(
+                            attr,
+                            "a coroutine has one context; put both in a struct or a tuple",
+                        ));
+                    }
+                    Some(_) => this.context = Some(context(typed, names, &mut errors)),
+                    None => this.parameters.push(parameter(typed, names)),
+                },
+            }
+        }
+        (this, errors.finish())
+    }
+
+    pub fn receiver(&self) -> Option<&Parameter> {
+        self.parameters
+            .first()
+            .filter(|parameter| parameter.is_receiver)
+    }
+}
+
+fn called_once(generics: &Generics) -> Vec<Ident> {
+    let declared = generics
+        .type_params()
+        .map(|parameter| (parameter.ident.clone(), &parameter.bounds));
+    let predicates = generics
+        .where_clause
+        .iter()
+        .flat_map(|clause| &clause.predicates);
+    let constrained = predicates.filter_map(|predicate| match predicate {
+        syn::WherePredicate::Type(syn::PredicateType {
+            bounded_ty: Type::Path(ty),
+            bounds,
+            ..
+        }) => Some((ty.path.get_ident()?.clone(), bounds)),
+        _ => None,
+    });
+    declared
+        .chain(constrained)
+        .filter(|(_, bounds)| has_fn_once(*bounds))
+        .map(|(name, _)| name)
+        .collect()
+}
+
+pub fn has_fn_once<'a>(bounds: impl IntoIterator<Item = &'a syn::TypeParamBound>) -> bool {
+    bounds.into_iter().any(|bound| match bound {
+        syn::TypeParamBound::Trait(bound) => crate::syntax::ends_in(&bound.path, "FnOnce"),
+        _ => false,
+    })
+}
+
+fn is_context(attr: &Attribute) -> bool {
+    attr.path().is_ident("context")
+}
+
+/// `self` cannot be bound again after a yield, so the body gets it under another name.
+fn receiver_parameter(receiver: &syn::Receiver, names: &mut Names) -> Parameter {
+    let span = receiver.self_token.span;
+    let mut ty = Type::Path(syn::TypePath {
+        attrs: Vec::new(),
+        qself: None,
+        path: Ident::new("Self", span).into(),
+    });
+    match &receiver.kind {
+        ReceiverKind::Reference(and_token, lifetime, mutability) => {
+            ty = Type::Reference(syn::TypeReference {
+                attrs: Vec::new(),
+                and_token: *and_token,
+                lifetime: lifetime.clone(),
+                mutability: *mutability,
+                elem: Box::new(ty),
+            });
+        }
+        ReceiverKind::Typed(_, written) => ty = (**written).clone(),
+        _ => {}
+    }
+    let mut ident = names.claim("self_");
+    ident.set_span(span);
+    Parameter {
+        attrs: Vec::new(),
+        ident,
+        mutable: receiver.mutability.is_some(),
+        pattern: None,
+        ty,
+        is_receiver: true,
+    }
+}
+
+fn parameter(typed: &syn::PatType, names: &mut Names) -> Parameter {
+    let mut unnamed = || crate::syntax::located(&names.claim("argument"), typed.pat.span());
+    let (ident, mutable, pattern) = match &*typed.pat {
+        Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
+            (name.ident.clone(), name.mutability.is_some(), None)
+        }
+        Pat::Wild(_) => (unnamed(), false, None),
+        pattern => (unnamed(), true, Some(pattern.clone())),
+    };
+    Parameter {
+        attrs: typed.attrs.clone(),
+        ident,
+        mutable,
+        pattern,
+        ty: ungroup(&typed.ty).clone(),
+        is_receiver: false,
+    }
+}
+
+fn context(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Context {
+    let ident = match &*typed.pat {
+        Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => name.ident.clone(),
+        pattern => {
+            if !matches!(pattern, Pat::Wild(_)) {
+                errors.push(Error::new_spanned(
+                    pattern,
+                    "give the context a plain name; it is borrowed anew on every step",
+                ));
+            }
+            names.claim("cx")
+        }
+    };
+    let mut ty = match ungroup(&typed.ty) {
+        Type::Reference(reference) if reference.mutability.is_some() => {
+            if let Some(lifetime) = reference
+                .lifetime
+                .as_ref()
+                .filter(|lifetime| lifetime.ident != "_")
+            {
+                errors.push(Error::new_spanned(
+                    lifetime,
+                    "the context is borrowed for one step only; remove this lifetime",
+                ));
+            }
+            ungroup(&reference.elem).clone()
+        }
+        other => {
+            errors.push(Error::new_spanned(
+                other,
+                "the context must be a `&mut` reference, as in `#[context] cx: &mut Game`",
+            ));
+            match other {
+                Type::Reference(reference) => (*reference.elem).clone(),
+                owned => owned.clone(),
+            }
+        }
+    };
+    if let Some(token) =
+        crate::syntax::tokens::find_ident(ty.to_token_stream(), &|ident, _| ident == "impl")
+    {
+        errors.at(
+            token.span(),
+            "the context cannot be `impl Trait`; use a type parameter or `dyn Trait`",
+        );
+        ty = Type::Verbatim(code!(()));
+    }
+    if let Type::TraitObject(object) = &mut ty {
+        // Outside a reference, a bare `dyn Trait` would come to mean `dyn Trait + 'static`.
+        if !object
+            .bounds
+            .iter()
+            .any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_)))
+        {
+            object
+                .bounds
+                .push(syn::TypeParamBound::Lifetime(syn::Lifetime::new(
+                    "'_",
+                    Span::call_site(),
+                )));
+        }
+        let paren_token = syn::token::Paren::default();
+        ty = Type::Paren(syn::TypeParen {
+            attrs: Vec::new(),
+            paren_token,
+            elem: Box::new(ty),
+        });
+    }
+    Context { ident, ty }
+}
+
+fn ungroup(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => ungroup(&group.elem),
+        Type::Paren(paren) => ungroup(&paren.elem),
+        other => other,
+    }
+}

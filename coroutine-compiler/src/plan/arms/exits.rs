@@ -1,0 +1,107 @@
+//! The ends of an arm: what goes into each field and slot there.
+
+use super::{Builder, Dropped, Status};
+use crate::analyse::Form;
+use crate::ids::{CutId, LocalId, PointId};
+use crate::plan::prologue::Arrives;
+use crate::plan::{Code, Content, Exit, ExitKind, Line, Value};
+use crate::tree::Expr;
+
+impl<'a> Builder<'a, '_> {
+    /// Finds which variables the exits need, and which of them are hidden there.
+    pub(super) fn look_at_exits(&mut self) {
+        let context = self.inputs.context;
+        let (graph, locals) = (&context.analysis.graph, &context.lowered.tables.locals);
+        for local in self.prologue.locals() {
+            self.status[local.id] = match local.arrives {
+                Arrives::InPlace { until: None } => Status::InPlace,
+                _ => Status::Variable,
+            };
+        }
+        for &exit in &self.summary.exits {
+            for saved in &context.analysis.saved[exit] {
+                let is_in_place = self.status[saved.local] == Status::InPlace
+                    && graph.is_in_scope(saved.local, self.piece.cut)
+                    && self.summary.loops.is_empty();
+                if is_in_place {
+                    continue;
+                }
+                if saved.form != Form::Flag {
+                    *self.saved_at_exits.entry(saved.local).or_default() |=
+                        saved.form == Form::Value;
+                }
+                let is_hidden = || {
+                    graph
+                        .locals_at(exit)
+                        .any(|inner| graph.locals[inner].shadows == Some(saved.local))
+                };
+                if locals[saved.local].may_be_hidden
+                    || (graph.locals[saved.local].is_shadowed && is_hidden())
+                {
+                    self.aliased.insert(saved.local);
+                }
+            }
+        }
+        // Stores and releases can be anywhere.
+        for (&local, mention) in self.summary.incoming.iter().chain(&self.summary.declared) {
+            let may_be_hidden = graph.locals[local].is_shadowed || locals[local].may_be_hidden;
+            let is_released = mention.by_value.is_some()
+                && self.inputs.slots.of(local).is_some()
+                && !self.summary.loops.is_empty();
+            if may_be_hidden && (mention.changes_flag || is_released) {
+                self.aliased.insert(local);
+            }
+        }
+    }
+
+    pub(super) fn suspend(&self, point: PointId, cut: CutId, value: &'a Expr) -> Code<'a> {
+        match self.inputs.context.lowered.tables.points[point].is_child {
+            true => self.exit(ExitKind::Child(value), cut, true),
+            false => self.exit(ExitKind::Yield(value), cut, true),
+        }
+    }
+
+    pub(super) fn goto(&self, cut: CutId, is_entered: bool) -> Code<'a> {
+        self.exit(ExitKind::Goto, cut, is_entered)
+    }
+
+    fn exit(&self, kind: ExitKind<'a>, cut: CutId, is_entered: bool) -> Code<'a> {
+        let (mut slots, mut fields) = (Vec::new(), Vec::new());
+        for field in &self.inputs.variants[self.inputs.positions[cut]].fields {
+            let Content::Local(local, form) = field.content else {
+                continue;
+            };
+            match (self.value(local, form), field.is_in_slot) {
+                (Value::Take(_) | Value::EmptyCell(_), true) => {}
+                (value, true) => slots.push((self.path(local), value)),
+                (value, false) => fields.push(value),
+            }
+        }
+        let guard = |dropped: &Dropped| match *dropped {
+            Dropped::Guard(group) => Some(group),
+            _ => None,
+        };
+        let exit = Exit {
+            kind,
+            cut,
+            stores: self
+                .stores(self.inputs.context.lowered.cuts[cut].edge)
+                .filter(|_| is_entered),
+            slots,
+            guards: self.stack.iter().rev().filter_map(guard).collect(),
+            fields,
+            jumps: true,
+        };
+        Code::block(vec![Line::Exit(Box::new(exit))], None)
+    }
+
+    fn value(&self, local: LocalId, form: Form) -> Value {
+        match (self.status[local], form) {
+            (Status::InPlace, _) => Value::Take(self.path(local)),
+            (_, Form::Value) => Value::Variable(local),
+            (Status::Cell, _) => Value::Cell(local),
+            (Status::Variable, Form::Held) => Value::Keep(local),
+            (Status::Variable, Form::Flag) => Value::EmptyCell(local),
+        }
+    }
+}

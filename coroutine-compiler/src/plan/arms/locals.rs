@@ -1,0 +1,224 @@
+//! What an arm does for the locals that it begins with, and for those that it declares.
+
+use super::{Builder, Dropped, Status};
+use crate::analyse::{Declared, Form};
+use crate::ids::{GroupId, LocalId, ScopeId};
+use crate::plan::prologue::{Arrives, Incoming};
+use crate::plan::summary::Mention;
+use crate::plan::{Action, Line, SlotPath};
+use crate::tree::PARAMETERS;
+
+impl<'a> Builder<'a, '_> {
+    /// Brings back what the piece begins with in this scope. Scopes come outermost first.
+    pub(super) fn rebind(&mut self, scope: ScopeId) -> Vec<Line<'a>> {
+        let mut actions = Vec::new();
+        while let Some((declaration, local)) = self
+            .prologue
+            .entries
+            .get(self.written)
+            .filter(|(it, _)| it.scope == scope)
+        {
+            self.written += 1;
+            match (&declaration.what, local) {
+                (_, Some(local)) => self.incoming(local, &mut actions),
+                (Declared::Local(context), None) => {
+                    actions.extend(self.tie(*context).filter(|_| self.is_start()))
+                }
+                (Declared::Import(import), None) => actions.push(Action::Import(import)),
+                (Declared::Macro(definition), None) => actions.push(Action::Macro(definition)),
+                (Declared::Constant(name), None) => actions.push(Action::Constant(name)),
+                (Declared::Unknown(_), None) => {}
+            }
+        }
+        actions.into_iter().map(Line::Action).collect()
+    }
+
+    fn incoming(&mut self, incoming: &Incoming, actions: &mut Vec<Action<'a>>) {
+        let &Incoming {
+            id: local,
+            form,
+            arrives,
+            ..
+        } = incoming;
+        self.status[local] = match (arrives, form) {
+            (Arrives::InPlace { .. }, _) => Status::InPlace,
+            (Arrives::Moved, Some(Form::Held | Form::Flag)) => Status::Cell,
+            _ if incoming.needs_flag => Status::Cell,
+            _ => Status::Variable,
+        };
+        if let Arrives::InPlace { until } = arrives {
+            actions.extend(self.guard(local));
+            if form == Some(Form::Value) && self.summary.mention(local).is_some() {
+                actions.push(self.borrow(local, false, until.is_none()));
+            }
+            until
+                .into_iter()
+                .for_each(|target| self.releases.entry(target).or_default().push(local));
+        }
+        let bind = |is_cell| Action::Bind {
+            local,
+            is_cell,
+            slot: incoming.is_in_slot.then(|| self.path(local)),
+        };
+        if incoming.is_declared {
+            actions.push(Action::Declare(local));
+            actions.extend(self.alias(local).into_iter().chain(self.tie(local)));
+        }
+        match (arrives, form) {
+            (Arrives::Moved, Some(Form::Value)) => {
+                actions.push(bind(false));
+                actions.extend(self.alias(local));
+                actions.extend(self.tie(local).filter(|_| self.is_start()));
+            }
+            (Arrives::Moved, _) => actions.push(bind(true)),
+            (Arrives::InPlace { .. }, _) if self.is_start() => {
+                actions.extend(self.tie_in_slot(local))
+            }
+            _ => {}
+        }
+        actions.extend(incoming.needs_flag.then_some(Action::EmptyFlag(local)));
+        actions.extend(incoming.must_hide.then_some(Action::Hide(local)));
+        if incoming.is_on_the_stack() && self.inputs.context.may_drop(local) {
+            self.stack.push(Dropped::Variable);
+        }
+    }
+
+    /// What follows the user's own declaration of these locals. With `may_fill`, the last of them can go
+    /// straight into its slot, which spares a large value a copy.
+    pub(super) fn declared(&mut self, locals: &[LocalId], may_fill: bool) -> Vec<Line<'a>> {
+        let context = self.inputs.context;
+        let (mut actions, mut follows_flag) = (Vec::new(), false);
+        for (index, &local) in locals.iter().enumerate() {
+            self.status[local] = Status::Variable;
+            // A flag must drop just where its local would, so the later bindings are declared after it.
+            actions.extend(follows_flag.then_some(Action::Redeclare(local)));
+            actions.extend(self.alias(local).into_iter().chain(self.tie(local)));
+            if self
+                .summary
+                .declared
+                .get(&local)
+                .is_some_and(|mention| mention.changes_flag)
+            {
+                self.status[local] = Status::Cell;
+                actions.push(Action::EmptyFlag(local));
+                follows_flag = true;
+            }
+            if may_fill && index + 1 == locals.len() && self.can_fill(local) {
+                self.status[local] = Status::InPlace;
+                actions.extend(self.guard(local));
+                actions.push(self.borrow(local, true, true));
+            } else if context.may_drop(local) {
+                self.stack.push(Dropped::Variable);
+            }
+        }
+        actions.into_iter().map(Line::Action).collect()
+    }
+
+    fn can_fill(&self, local: LocalId) -> bool {
+        let Some(slot) = self.inputs.slots.of(local).filter(|slot| slot.holds_value) else {
+            return false;
+        };
+        let is_borrowed = self
+            .summary
+            .declared
+            .get(&local)
+            .is_some_and(|mention| mention.by_value.is_none());
+        // If its group is in use already, nothing else may have to drop in between.
+        let opened = self
+            .stack
+            .iter()
+            .rposition(|dropped| dropped.group() == Some(slot.group));
+        is_borrowed
+            && self.saved_at_exits.get(&local) == Some(&true)
+            && self.inputs.context.may_drop(local)
+            && opened.is_none_or(|position| position + 1 == self.stack.len())
+    }
+
+    /// Sees to it that the local's slot drops at this point of the current scope.
+    fn guard(&mut self, local: LocalId) -> Option<Action<'a>> {
+        let context = self.inputs.context;
+        let group = self
+            .inputs
+            .slots
+            .of(local)
+            .filter(|_| context.may_drop(local))?
+            .group;
+        if self
+            .stack
+            .last()
+            .is_some_and(|last| last.group() == Some(group))
+        {
+            return None;
+        }
+        let scope = context.analysis.graph.locals[local].scope;
+        let drops_last = self
+            .stack
+            .last()
+            .is_none_or(|last| matches!(last, Dropped::Unguarded(_)));
+        if drops_last && (scope == PARAMETERS || Some(scope) == self.outermost) {
+            self.stack.push(Dropped::Unguarded(group));
+            return None;
+        }
+        self.stack.push(Dropped::Guard(group));
+        self.guarded.push(group);
+        Some(Action::Guard(group))
+    }
+
+    /// The reference takes the local's own name, unless that is needed, or a macro could make it up.
+    fn borrow(&self, local: LocalId, fills: bool, is_name_free: bool) -> Action<'a> {
+        let has_own_name = is_name_free && !self.summary.has_opaque_macro;
+        Action::Borrow {
+            slot: self.path(local),
+            fills,
+            has_own_name,
+        }
+    }
+
+    pub(super) fn path(&self, local: LocalId) -> SlotPath {
+        let guard = self
+            .inputs
+            .slots
+            .of(local)
+            .map(|slot| Dropped::Guard(slot.group));
+        SlotPath {
+            local,
+            is_guarded: guard.is_some_and(|guard| self.stack.contains(&guard)),
+        }
+    }
+
+    /// Whether the arm surely reads the variable, or rustc does not mind.
+    pub(super) fn is_read(&self, local: LocalId, mention: Option<&Mention>) -> bool {
+        let analysis = self.inputs.context.analysis;
+        let is_named = mention.is_some_and(|mention| mention.is_named);
+        let is_changed = analysis.graph.locals[local].is_updated;
+        self.inputs.context.lowered.tables.locals[local]
+            .spelling
+            .starts_with('_')
+            || (is_named && !is_changed)
+            || (self.saved_at_exits.contains_key(&local)
+                && (!is_changed || analysis.keeping[local].has_no_dead_store))
+    }
+
+    fn alias(&self, local: LocalId) -> Option<Action<'a>> {
+        self.aliased
+            .contains(&local)
+            .then_some(Action::Alias(local))
+    }
+
+    fn tie(&self, local: LocalId) -> Option<Action<'a>> {
+        self.inputs.is_tied[local].then_some(Action::Tie(local, None))
+    }
+
+    fn tie_in_slot(&self, local: LocalId) -> Option<Action<'a>> {
+        self.inputs.is_tied[local].then(|| Action::Tie(local, Some(self.path(local))))
+    }
+}
+
+impl Dropped {
+    fn group(self) -> Option<GroupId> {
+        match self {
+            Self::Guard(group) | Self::Unguarded(group) => Some(group),
+            Self::Variable => None,
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! Stage 6: decides on the machine. Its states and their fields, where each local is stored, what each
+//! arm of the transition does, and what is asked of the type checker.
+//!
+//! Diagrams and `layout()` read this, and nothing is left for the printer to decide.
+
+mod arms;
+mod code;
+mod copies;
+mod lints;
+mod names;
+mod prologue;
+mod questions;
+mod slots;
+mod states;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod transitions;
+mod variables;
+
+pub use self::code::*;
+pub use self::names::{NameList, NameLists};
+pub use self::questions::{Cell, Decision, Question};
+pub use self::slots::{Group, Slots};
+pub use self::states::{Content, Field, Variant};
+use self::summary::Summary;
+pub use self::variables::Variables;
+use crate::analyse::{Analysis, Form, too_long};
+use crate::ids::{CutId, IdVec, LocalId};
+use crate::lower::Lowered;
+use crate::parse::Header;
+use crate::split::{self, Piece};
+
+/// The limit on how many times, in all, the transition moves a local into or out of the machine.
+const MAX_MOVES: usize = 60_000;
+
+/// The output of this stage.
+pub struct Machine<'a> {
+    /// One for each piece, in source order.
+    pub variants: Vec<Variant>,
+    /// The position in `variants` of the piece that begins at a cut.
+    pub positions: IdVec<CutId, usize>,
+    /// One for each variant.
+    pub arms: Vec<Arm<'a>>,
+    pub slots: Slots,
+    pub variables: IdVec<LocalId, Variables>,
+    pub decisions: Vec<Decision<'a>>,
+    /// The locals whose drop flags some state needs.
+    pub is_flagged: IdVec<LocalId, bool>,
+    pub names: NameLists,
+    /// The lints that cutting this body into pieces can set off.
+    pub lints: Vec<&'static str>,
+}
+
+impl Machine<'_> {
+    pub fn states(&self) -> impl Iterator<Item = &Variant> + Clone {
+        self.variants
+            .iter()
+            .filter(|variant| variant.entry.is_state())
+    }
+
+    /// The variants that are no states, but carry locals from one piece to the next within a step.
+    pub fn blocks(&self) -> impl Iterator<Item = &Variant> + Clone {
+        self.variants
+            .iter()
+            .filter(|variant| !variant.entry.is_state())
+    }
+
+    /// Whether one step can run several arms.
+    pub fn dispatches(&self) -> bool {
+        self.variants
+            .iter()
+            .any(|variant| !variant.entry.is_state() || variant.child().is_some())
+    }
+}
+
+/// What every part of this stage reads.
+struct Context<'a, 'b> {
+    lowered: &'a Lowered,
+    analysis: &'b Analysis<'a>,
+    pieces: &'b [Piece<'a>],
+    /// One for each piece.
+    summaries: Vec<Summary>,
+    is_flagged: &'b IdVec<LocalId, bool>,
+}
+
+impl<'a, 'b> Context<'a, 'b> {
+    fn new(
+        lowered: &'a Lowered,
+        analysis: &'b Analysis<'a>,
+        pieces: &'b [Piece<'a>],
+        is_flagged: &'b IdVec<LocalId, bool>,
+    ) -> Self {
+        let summary = |piece| Summary::of(piece, lowered, analysis, is_flagged);
+        let summaries = pieces.iter().map(summary).collect();
+        Self {
+            lowered,
+            analysis,
+            pieces,
+            summaries,
+            is_flagged,
+        }
+    }
+
+    fn each(&self) -> impl DoubleEndedIterator<Item = (&'b Piece<'a>, &Summary)> + Clone {
+        self.pieces.iter().zip(&self.summaries)
+    }
+
+    fn may_drop(&self, local: LocalId) -> bool {
+        !self.analysis.graph.locals[local].hint.has_no_destructor()
+    }
+}
+
+pub fn plan<'a>(
+    header: &Header<'_>,
+    lowered: &'a Lowered,
+    analysis: &Analysis<'a>,
+    mut pieces: Vec<Piece<'a>>,
+) -> syn::Result<Machine<'a>> {
+    let mut is_flagged = lowered.tables.locals.table(false);
+    if let Some(kept) = copies::choose(lowered, analysis, &pieces, &is_flagged) {
+        pieces = split::split_at(lowered, &kept);
+    }
+    let mut positions = lowered.cuts.table(0);
+    for (position, piece) in pieces.iter().enumerate() {
+        positions[piece.cut] = position;
+        for saved in &analysis.saved[piece.cut] {
+            is_flagged[saved.local] |= saved.form == Form::Flag;
+        }
+    }
+    let context = Context::new(lowered, analysis, &pieces, &is_flagged);
+    // A named enum is matched by its users, so all its locals are fields.
+    let is_named = header.options.name.is_some();
+    let mut names = lowered.tables.names.clone();
+    let mut slots = Slots::choose(&context, is_named);
+    let mut variants = states::variants(&context, &slots);
+    if is_named {
+        states::require_types(&context, &variants)?;
+    }
+    transitions::fill(&context, &positions, &mut variants);
+
+    let (mut prologues, mut moves) = (Vec::new(), 0);
+    for ((piece, summary), variant) in context.each().zip(&variants) {
+        let prologue = prologue::Prologue::new(&context, piece, summary, variant);
+        let fields = |cut: &CutId| variants[positions[*cut]].inline().count();
+        moves += prologue.moves() + summary.exits.iter().map(fields).sum::<usize>();
+        if moves > MAX_MOVES {
+            return Err(too_long(lowered.cuts[piece.cut].span));
+        }
+        prologues.push(prologue);
+    }
+    slots.group(&context, &prologues, &mut names);
+    let decisions = questions::decisions(&context, &slots, is_named);
+    let is_tied = variables::tied(&context, &prologues, &decisions);
+    let arms = arms::build(&arms::Inputs {
+        context: &context,
+        variants: &variants,
+        positions: &positions,
+        slots: &slots,
+        prologues: &prologues,
+        is_tied: &is_tied,
+        returns_unit: header.returns_unit(),
+    });
+    slots.nest(&arms);
+    let variables = variables::name(&context, &decisions, &is_tied, &mut names);
+    let (names, lints) = (NameLists::new(&variants), lints::of(&context, &prologues));
+    Ok(Machine {
+        variants,
+        positions,
+        arms,
+        slots,
+        variables,
+        decisions,
+        is_flagged,
+        names,
+        lints,
+    })
+}

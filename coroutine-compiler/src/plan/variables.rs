@@ -1,0 +1,112 @@
+//! Names the variables that generated code has for each local.
+
+use proc_macro2::Span;
+use syn::Ident;
+
+use super::prologue::Prologue;
+use super::{Cell, Context, Decision};
+use crate::analyse::Form;
+use crate::ids::{IdVec, LocalId};
+use crate::syntax::Names;
+
+#[derive(Clone)]
+pub struct Variables {
+    /// What the pattern of a variant binds it to, until its own scope is reached.
+    pub saved: Ident,
+    /// Refers to it in its slot.
+    pub reference: Ident,
+    /// A macro that reaches it where it is shadowed.
+    pub alias: Ident,
+    /// Holds it once it is finished.
+    pub cell: Ident,
+    /// Decides whether it is kept: first for the cell, then for each condition if there are several.
+    pub decisions: Vec<Ident>,
+    /// Stands for its type, if that is needed and no decision does.
+    pub ty: Option<Ident>,
+    /// Whether it needs a stand-in to be reported as unused, since saving it counts as a use.
+    pub is_unused: bool,
+}
+
+impl Variables {
+    pub fn decision_for(&self, condition: usize) -> &Ident {
+        self.decisions
+            .get(condition + 1)
+            .unwrap_or(&self.decisions[0])
+    }
+}
+
+/// The locals for which something must stand for the type: a question, or a variable without a value.
+pub(super) fn tied(
+    context: &Context<'_, '_>,
+    prologues: &[Prologue<'_, '_>],
+    decisions: &[Decision<'_>],
+) -> IdVec<LocalId, bool> {
+    let mut is_tied = context.lowered.tables.locals.table(false);
+    for local in prologues.iter().flat_map(Prologue::locals) {
+        is_tied[local.id] |= local.is_declared && local.form != Some(Form::Value);
+    }
+    for decision in decisions {
+        is_tied[decision.local] |= decision.cell == Cell::None;
+        // Keeping a local tells its own decision the type.
+        decision
+            .keeps
+            .each_local(&mut |local| is_tied[local] |= local != decision.local);
+    }
+    is_tied
+}
+
+pub(super) fn stem(name: &str) -> String {
+    match name.trim_matches('_') {
+        stem if stem.starts_with(char::is_alphabetic) => stem.to_owned(),
+        stem => format!("local{stem}"),
+    }
+}
+
+pub(super) fn name(
+    context: &Context<'_, '_>,
+    decisions: &[Decision<'_>],
+    is_tied: &IdVec<LocalId, bool>,
+    names: &mut Names,
+) -> IdVec<LocalId, Variables> {
+    let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
+    let none = Ident::new("unnamed", Span::mixed_site());
+    let mut all = locals.table(Variables {
+        saved: none.clone(),
+        reference: none.clone(),
+        alias: none.clone(),
+        cell: none,
+        decisions: Vec::new(),
+        ty: None,
+        is_unused: false,
+    });
+    let mut claim =
+        |local: LocalId, role: &str| names.claim(&format!("{}_{role}", stem(&locals[local].name)));
+    for &Decision {
+        local, ref stores, ..
+    } in decisions
+    {
+        all[local].cell = claim(
+            local,
+            if context.is_flagged[local] {
+                "flag"
+            } else {
+                "held"
+            },
+        );
+        all[local].decisions = (0..=stores.len())
+            .map(|_| claim(local, "is_kept"))
+            .collect();
+    }
+    for id in locals.ids() {
+        let (variables, local) = (&mut all[id], &locals[id]);
+        variables.ty = (is_tied[id] && variables.decisions.is_empty()).then(|| claim(id, "type"));
+        if analysis.keeping[id].crosses {
+            (variables.saved, variables.reference) = (claim(id, "saved"), claim(id, "ref"));
+            variables.alias = claim(id, "shadowed");
+            variables.is_unused = analysis.graph.locals[id].last_mention.is_none()
+                && local.role == crate::tree::Role::Written
+                && !local.spelling.starts_with('_');
+        }
+    }
+    all
+}

@@ -1,0 +1,105 @@
+//! Writes the ends of an arm, where its locals move into a state or on to another arm.
+
+use proc_macro2::{Span, TokenStream};
+
+use crate::plan::{Exit, ExitKind, Value};
+use crate::print::user::{Construct, Writer};
+use crate::syntax;
+
+impl Writer<'_> {
+    /// ```text
+    /// let value = ..; let saved = State::Yield1 { a, b }; put(state, saved); return Step::Yielded(value);
+    /// ```
+    pub(super) fn exit(&mut self, exit: &Exit<'_>) -> TokenStream {
+        let (printer, machine) = (self.printer, self.printer.machine);
+        let (variant, at) = (
+            &machine.variants[machine.positions[exit.cut]],
+            printer.lowered.cuts[exit.cut].span,
+        );
+        let first = match exit.kind {
+            ExitKind::Yield(value) => printer.yielded(&self.expr(value), at),
+            ExitKind::Child(child) => {
+                let (child, context) = (self.expr(child), printer.context(at));
+                code!(at => let child = __co::start_child(#child, &mut *#context);)
+            }
+            ExitKind::Goto => code!(),
+        };
+        let stores = exit.stores.and_then(|edge| self.stores(edge));
+        let slots = exit
+            .slots
+            .iter()
+            .map(|&(slot, value)| match (printer.slot(slot), value) {
+                (slot, Value::Keep(local)) => {
+                    let (decision, variable) = (
+                        &machine.variables[local].decisions[0],
+                        self.reach(local, at),
+                    );
+                    code!(at => __co::keep!(#decision, #variable => #slot);)
+                }
+                (slot, Value::Variable(local)) => {
+                    let variable = self.reach(local, at);
+                    code!(at => #slot.insert(#variable);)
+                }
+                (slot, cell) => {
+                    let cell = self.saved(cell, at);
+                    code!(at => #slot = #cell;)
+                }
+            });
+        let slots: Vec<_> = slots.collect();
+        let mut values = exit
+            .fields
+            .iter()
+            .map(|&value| self.saved(value, at))
+            .chain([code!(at => child)]);
+        let fields = printer.fields(variant, &mut |_| values.next());
+        let (name, states) = (&variant.name, &printer.states);
+        let save = match exit.kind {
+            ExitKind::Goto => code!(next = __Block::#name #fields;),
+            _ => code!(at => let saved = #states::#name #fields; __co::put(state, saved);),
+        };
+        let guards = exit
+            .guards
+            .iter()
+            .map(|&group| &machine.slots.groups[group].guard);
+        let last = match exit.kind {
+            ExitKind::Yield(_) => {
+                let step = printer.send(code!(__co::Step::Yielded(value)));
+                code!(return #step;)
+            }
+            ExitKind::Child(_) | ExitKind::Goto => {
+                let resumes =
+                    matches!(exit.kind, ExitKind::Child(_)) && machine.blocks().next().is_some();
+                let resume = resumes.then(|| code!(next = __Block::Resume;));
+                let is_dispatch = |construct| construct == Construct::Dispatch;
+                let jump = exit
+                    .jumps
+                    .then(|| self.jump(Span::mixed_site(), true, false, &is_dispatch))
+                    .into_iter();
+                code!(#resume #(#jump;)*)
+            }
+        };
+        code!(#first #stores #(#slots)* #save #(#guards.keep();)* #last)
+    }
+
+    fn saved(&self, value: Value, at: Span) -> TokenStream {
+        let variables = &self.printer.machine.variables;
+        match value {
+            Value::Variable(local) => self.reach(local, at),
+            Value::Cell(local) => {
+                quote::ToTokens::into_token_stream(syntax::located(&variables[local].cell, at))
+            }
+            Value::Keep(local) => {
+                let (decision, variable) = (&variables[local].decisions[0], self.reach(local, at));
+                code!(at => __co::keep!(#decision, #variable))
+            }
+            Value::EmptyCell(local) => {
+                let decision = &variables[local].decisions[0];
+                code!((#decision.empty)())
+            }
+            Value::Take(slot) => {
+                let slot = self.printer.slot(slot);
+                code!(#slot.take())
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Writes the planned code of an arm.
+
+mod actions;
+mod exits;
+
+use proc_macro2::{Delimiter, Span, TokenStream};
+
+use super::user::{Construct, Writer, followed_by, let_};
+use super::{group, keyword};
+use crate::plan::{Block, Code, Label, Line};
+use crate::tree::Expr;
+
+impl Writer<'_> {
+    /// The statements of the block, without its braces.
+    pub fn lines(&mut self, block: &Block<'_>) -> TokenStream {
+        let mut code = Vec::new();
+        for (index, line) in block.lines.iter().enumerate() {
+            code.push(self.line(line, block.tail.is_none() && index + 1 == block.lines.len()));
+        }
+        let tail = block.tail.as_ref().map(|tail| self.code(tail));
+        code!(#(#code)* #tail)
+    }
+
+    fn line(&mut self, line: &Line<'_>, is_last: bool) -> TokenStream {
+        match line {
+            Line::User(stmt) => self.stmt(stmt),
+            Line::Let(node) => {
+                let value = node.value.as_ref().map(|value| self.value(value));
+                let otherwise = node.otherwise.as_ref().map(|otherwise| match otherwise {
+                    Code::User(_) | Code::Block(_) => self.code(otherwise),
+                    _ => group(Delimiter::Brace, Span::mixed_site(), self.code(otherwise)),
+                });
+                for local in &node.head.pattern.bindings {
+                    self.in_place.remove(local);
+                }
+                let allow = node
+                    .may_be_unread
+                    .then(|| code!(#[allow(unused_variables)]));
+                let statement = let_(node.head, value, otherwise);
+                code!(#allow #statement)
+            }
+            Line::Code { code, is_unit } => {
+                let has_braces = !matches!(
+                    code,
+                    Code::User(_)
+                        | Code::Output(_)
+                        | Code::Stores { .. }
+                        | Code::Diverge(_)
+                        | Code::Finish(_)
+                );
+                // As the last line it would be a tail, whose temporaries may outlive the block.
+                let can_end = !(is_last && code.leaves_temporaries());
+                let semicolon = (!(has_braces && can_end && (*is_unit || code.has_no_value())))
+                    .then(|| code!(;));
+                let code = self.code(code);
+                code!(#code #semicolon)
+            }
+            Line::Action(action) => self.action(action),
+            Line::Exit(exit) => self.exit(exit),
+        }
+    }
+
+    fn block(&mut self, block: &Block<'_>) -> TokenStream {
+        let (unsafety, lines) = (block.unsafety, self.lines(block));
+        let braces = group(Delimiter::Brace, block.braces.join(), lines);
+        code!(#unsafety #braces)
+    }
+
+    /// The body of a branch, which may be all the user's.
+    fn branch(&mut self, block: &Block<'_>) -> TokenStream {
+        match (&block.lines[..], &block.tail) {
+            ([], Some(Code::User(body @ Expr::Block(inner)))) if inner.unsafety.is_none() => {
+                self.expr(body)
+            }
+            _ => self.block(block),
+        }
+    }
+
+    fn otherwise(&mut self, block: &Block<'_>) -> Option<TokenStream> {
+        match (&block.lines[..], &block.tail) {
+            ([], None) => None,
+            ([], Some(tail @ Code::If(node, _))) if !self.needs_chain(node) => {
+                Some(self.code(tail))
+            }
+            ([], Some(tail @ Code::User(Expr::If(node)))) if !self.needs_chain(node) => {
+                Some(self.code(tail))
+            }
+            _ => Some(self.branch(block)),
+        }
+    }
+
+    /// Code that a pattern is matched against, which must be a value and no place.
+    fn value(&mut self, code: &Code<'_>) -> TokenStream {
+        let value = self.code(code);
+        match code {
+            Code::Output(_) => code!({ #value }),
+            _ => value,
+        }
+    }
+
+    fn code(&mut self, code: &Code<'_>) -> TokenStream {
+        match code {
+            Code::User(expr) => self.expr(expr),
+            Code::Output(at) => {
+                let at = *at;
+                code!(at => output)
+            }
+            Code::Block(block) => self.block(block),
+            Code::If(node, branches) => self.if_(node, &mut |this, is_then| match is_then {
+                true => Some(this.branch(&branches[0])),
+                false => this.otherwise(&branches[1]),
+            }),
+            Code::Unless(token, condition, body) => {
+                let (if_, condition, body) = (
+                    keyword("if", *token),
+                    self.expr(condition),
+                    self.branch(body),
+                );
+                code!(#if_ !(#condition) #body)
+            }
+            Code::Match(node, arms) => self.match_(node, &mut |this, index| {
+                (
+                    this.code(&arms[index]),
+                    matches!(arms[index], Code::Block(_)),
+                )
+            }),
+            Code::Loop {
+                token,
+                target,
+                condition,
+                body,
+            } => {
+                let (label, code) = self.inside(Construct::Loop(*target), None, |this| {
+                    let head = this.loop_head(*token, *condition);
+                    let body = this.branch(body);
+                    code!(#head #body)
+                });
+                code!(#label #code)
+            }
+            Code::Labelled(label, body) => {
+                let construct = match *label {
+                    Label::Break(target) => Construct::Block(target),
+                    Label::Continue(target) => Construct::Turn(target),
+                    Label::NoHiddenJumps => Construct::NoHiddenJumps,
+                };
+                let (label, body) = self.inside(construct, None, |this| this.branch(body));
+                code!(#label #body)
+            }
+            Code::Stores {
+                value,
+                edge,
+                ends_temporaries,
+            } => followed_by(self.code(value), self.stores(*edge), *ends_temporaries),
+            Code::Diverge(inner) => {
+                let inner = self.code(inner);
+                code!(__co::diverge(#inner))
+            }
+            Code::Finish(value) => {
+                let value = value.as_ref().map(|value| self.code(value));
+                let step = self.printer.done(value.as_ref(), Span::call_site());
+                code!(return #step)
+            }
+        }
+    }
+}

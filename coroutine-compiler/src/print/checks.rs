@@ -1,0 +1,133 @@
+//! Checks each saved local against the derived traits, so that an error can point to it.
+
+use std::collections::HashSet;
+
+use proc_macro2::{Span, TokenStream};
+
+use super::Printer;
+use super::enums::generics;
+use crate::plan::{Field, SlotPath};
+use crate::syntax;
+
+impl Printer<'_> {
+    /// Each field or slot of the states, with the first yield that saves it.
+    pub(super) fn first_saves(&self) -> Vec<(&Field, Span)> {
+        let (mut seen, mut saves) = (HashSet::new(), Vec::new());
+        let mut is_slot_seen = self.tables.locals.table(false);
+        for state in self.machine.states() {
+            for field in &state.fields {
+                let is_new = match field.local().filter(|_| field.is_in_slot) {
+                    Some(local) => !std::mem::replace(&mut is_slot_seen[local], true),
+                    None => seen.insert(field.content),
+                };
+                saves.extend(is_new.then_some((field, self.lowered.cuts[state.cut].span)));
+            }
+        }
+        saves
+    }
+
+    /// Passes `checked` through a check that the type `ty` has a trait. An error points to the local,
+    /// and to the yield.
+    pub(super) fn check(
+        &self,
+        (field, at): (&Field, Span),
+        ty: &TokenStream,
+        question: &str,
+    ) -> TokenStream {
+        let (question, local) = (
+            syn::Ident::new(question, syntax::generated(at)),
+            field.span(self.tables),
+        );
+        let proof = code!(local => proof);
+        code! { at =>
+            let proof = __co::ask!(#question, #ty);
+            let checked = __co::#question::require(checked, #ty, #proof);
+        }
+    }
+
+    /// serde forgets that a `RangeInclusive` is exhausted, which only a mutable one can be.
+    pub(super) fn check_range(
+        &self,
+        save: (&Field, Span),
+        ty: &TokenStream,
+    ) -> Option<TokenStream> {
+        let is_mutable = save
+            .0
+            .local()
+            .is_some_and(|local| self.tables.locals[local].mutable);
+        (is_mutable && save.0.is_used && self.header.options.derives.uses_serde())
+            .then(|| self.check(save, ty, "is_faithful"))
+    }
+
+    /// The checks of an inferred machine. They never run, and one that fails makes the machine's type
+    /// unknown, which silences the later error that would spell it out.
+    pub(super) fn checks(&self) -> Option<TokenStream> {
+        let derives = &self.header.options.derives;
+        let traits = [
+            (derives.clone, "is_clone"),
+            (derives.debug, "is_debug"),
+            (derives.send, "is_send"),
+            (derives.serialize, "is_serialize"),
+            (derives.deserialize, "is_deserialize"),
+        ];
+        let traits: Vec<_> = traits
+            .into_iter()
+            .filter_map(|(derived, question)| derived.and(Some(question)))
+            .collect();
+        let saves = if traits.is_empty() {
+            Vec::new()
+        } else {
+            self.first_saves()
+        };
+        if saves.is_empty() {
+            return None;
+        }
+        let (mut checks, mut numbers) = (Vec::new(), (0..).map(syn::Index::from));
+        for save @ (field, _) in saves {
+            let ty = match (field.local().filter(|_| field.is_in_slot), field.is_cell()) {
+                (Some(local), _) => {
+                    let slot = self.slot(SlotPath {
+                        local,
+                        is_guarded: false,
+                    });
+                    code!(__co::contents(&#slot))
+                }
+                (None, is_cell) => {
+                    let number = numbers.next();
+                    if is_cell {
+                        code!(__co::contents(&fields.#number))
+                    } else {
+                        code!(__co::Type::of(&fields.#number))
+                    }
+                }
+            };
+            checks.push(code!(let saved = #ty;));
+            checks.extend(
+                traits
+                    .iter()
+                    .map(|question| self.check(save, &code!(saved), question)),
+            );
+            checks.extend(self.check_range(save, &code!(saved)));
+        }
+        let fields = self.state_fields();
+        let parameters: Vec<_> = fields
+            .iter()
+            .map(|field| self.parameters.of(field))
+            .collect();
+        let (generics, ty) = (
+            generics(&parameters),
+            self.state_type(&|parameter| code!(#parameter)),
+        );
+        Some(code! {
+            let outcome = __co::Type::NEW;
+            __co::types_only! {
+                fn fields #generics (_: #ty) -> (#(#parameters,)*) { __co::never() }
+                let (state, slots) = types.value();
+                let (fields, checked) = (fields(state), __co::Present);
+                #(#checks)*
+                outcome.is(&checked);
+            }
+            let machine = __co::Proven::pass(outcome, machine);
+        })
+    }
+}

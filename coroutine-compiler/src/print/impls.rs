@@ -1,0 +1,71 @@
+//! Writes the traits that every state enum has.
+
+use proc_macro2::{Literal, TokenStream};
+
+use super::Printer;
+
+/// Writes the header of an `impl` of a trait for the state enum. If the trait goes through the saved
+/// values, it gets the bound that each must meet, and is given the type of the slots.
+pub type ImplFor<'a> = &'a dyn Fn(TokenStream, Option<TokenStream>) -> TokenStream;
+
+impl Printer<'_> {
+    pub(super) fn states_impl(&self, impl_for: ImplFor<'_>) -> TokenStream {
+        let (header, layout) = (impl_for(code!(__co::States), None), self.layout());
+        let patterns = self.machine.states().map(|state| {
+            let (name, fields) = (&state.name, self.fields(state, &mut |_| None));
+            code!(Self::#name #fields)
+        });
+        let patterns = patterns.chain([code!(Self::Done), code!(_)]);
+        let numbers = (0..).map(Literal::usize_unsuffixed);
+        code! {
+            #header {
+                const LAYOUT: &'static __co::Layout = #layout;
+
+                #[inline]
+                fn ended(is_done: __co::bool) -> Self {
+                    if is_done { Self::Done } else { Self::Panicked }
+                }
+
+                #[inline]
+                fn index(&self) -> __co::usize {
+                    match self { #(#patterns => #numbers,)* }
+                }
+            }
+        }
+    }
+
+    /// The methods of `Parent`.
+    pub(super) fn parent_methods(&self, context: &TokenStream) -> TokenStream {
+        let parents = self
+            .machine
+            .states()
+            .filter(|state| state.child().is_some());
+        let pattern = |state: &crate::plan::Variant| {
+            let (name, fields) = (
+                &state.name,
+                self.fields(state, &mut |field| {
+                    field.local().is_none().then(|| code!(child))
+                }),
+            );
+            code!(Self::#name #fields)
+        };
+        let patterns: Vec<_> = parents.map(pattern).collect();
+        if patterns.is_empty() {
+            return code!();
+        }
+        // A child of a concrete type may run under several contexts.
+        let inspect = match self.header.options.name {
+            Some(_) => code!(__co::Instruction::<#context>::inspect(child, visit)),
+            None => code!(child.inspect(visit)),
+        };
+        code! {
+            fn forward(&mut self, hook: __co::Hook, cx: &mut #context) {
+                match self { #(#patterns => hook.call(child, cx),)* _ => {} }
+            }
+
+            fn inspect_child(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
+                match self { #(#patterns => #inspect,)* _ => {} }
+            }
+        }
+    }
+}

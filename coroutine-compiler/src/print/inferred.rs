@@ -1,0 +1,204 @@
+//! The usual kind of machine, whose field types rustc infers through a closure that captures nothing.
+//!
+//! ```text
+//! fn count(limit: u32) -> Generator<impl Instruction<Yield = u32, Output = ()>> {
+//!     enum __State<TLimit, TI> { Start { limit: TLimit }, Yield1 { i: TI, limit: TLimit }, Done, Panicked }
+//!     let start = (__State::Start { limit }, ());
+//!     let transition = move |state: &mut __State<_, _>, slots: &mut (), cx: &mut ()| { .. };
+//!     generator(Inferred::new(start, transition))
+//! }
+//! ```
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Ident;
+
+use super::enums::{MANY_FIELDS, generics, group_type};
+use super::{Printed, Printer};
+use crate::ids::LocalId;
+use crate::parse::Parameter;
+
+impl Printer<'_> {
+    pub(super) fn inferred(&self) -> syn::Result<Printed> {
+        let (output, wrap) = self.header.wrapper();
+        let signature = self.header.rewritten(output);
+        if self.header.options.derives.deserialize.is_some() {
+            return self.loadable(signature, &wrap);
+        }
+        let attrs = &self.surroundings.inner_attrs;
+        let machine = self.machine(
+            &self.start(&|parameter| self.header.argument(parameter)),
+            &code!(),
+        );
+        Ok(Printed {
+            function: self
+                .header
+                .function(&signature, &code!(#(#attrs)* #machine #wrap(machine))),
+            siblings: code!(),
+        })
+    }
+
+    /// The first state, built from the arguments.
+    pub(super) fn first_state(&self, argument: &dyn Fn(&Parameter) -> Ident) -> TokenStream {
+        let (states, start) = (&self.states, &self.machine.variants[0]);
+        let all = start.fields.iter().zip(&self.header.signature.parameters);
+        let mut own = all.filter(|(field, _)| !field.is_in_slot);
+        let fields = self.fields(start, &mut |_| {
+            Some(argument(own.next()?.1).into_token_stream())
+        });
+        code!(#states::Start #fields)
+    }
+
+    /// The first state and the slots.
+    pub(super) fn start(&self, argument: &dyn Fn(&Parameter) -> Ident) -> TokenStream {
+        let (slots, start) = (&self.machine.slots, &self.machine.variants[0]);
+        let filled = |local: &LocalId| {
+            let position = start
+                .fields
+                .iter()
+                .position(|field| field.local() == Some(*local))?;
+            let (name, argument) = (
+                &slots.of(*local)?.name,
+                argument(&self.header.signature.parameters[position]),
+            );
+            Some(code!(#name: __co::Slot::new(#argument)))
+        };
+        let literal = |ty: TokenStream, fields: Vec<TokenStream>, count: usize| match fields.len() {
+            0 => code!(__co::Default::default()),
+            filled if filled == count => code!(#ty { #(#fields),* }),
+            _ => code!(#ty { #(#fields,)* ..__co::Default::default() }),
+        };
+        let (mut fields, mut count) = (Vec::new(), 0);
+        for group in slots.groups.values() {
+            let (name, own): (_, Vec<_>) = (
+                &group.name,
+                group.members.iter().filter_map(filled).collect(),
+            );
+            count += if group.is_nested {
+                1
+            } else {
+                group.members.len()
+            };
+            if group.is_nested && !own.is_empty() {
+                let own = literal(group_type(group), own, group.members.len());
+                fields.push(code!(#name: #own));
+            } else {
+                fields.extend(own);
+            }
+        }
+        let slots = if count == 0 {
+            code!(())
+        } else {
+            literal(code!(__Slots), fields, count)
+        };
+        let state = self.first_state(argument);
+        code!((#state, #slots))
+    }
+
+    /// Statements that leave the machine in `machine`.
+    pub(super) fn machine(&self, start: &TokenStream, loader: &TokenStream) -> TokenStream {
+        let header = self.header;
+        let (private, context, context_type) = (
+            header.private(),
+            self.context_parameter(),
+            header.context_type(),
+        );
+        let (items, transition, lints, step) = (
+            self.items(),
+            self.transition(),
+            self.allowed_lints(),
+            header.step_type(),
+        );
+        let states = self.state_type(&|_| code!(_));
+        let (savable, checks, slots) = (self.savable_import(), self.checks(), self.slots_type());
+        // Only this tells the closure the types of the arguments, and the checks those of the locals.
+        let needs_types = !header.signature.parameters.is_empty() || checks.is_some();
+        let types = needs_types.then(|| code!(let types = __co::Type::of(&start);));
+        let tie = needs_types.then(|| code!(types.are(state, slots);));
+        code! {
+            use #private as __co;
+            #savable
+            #items
+            let start = #start;
+            #types
+            #lints
+            let transition = move |state: &mut #states, slots: &mut #slots, #context: &mut #context_type| -> #step {
+                #tie
+                #transition
+            };
+            let machine = __co::Inferred::new(start, transition) #loader;
+            #checks
+        }
+    }
+
+    /// The import that the head of a `for` loop needs in a machine that can be saved.
+    pub(super) fn savable_import(&self) -> Option<TokenStream> {
+        let has_loop = self
+            .tables
+            .locals
+            .values()
+            .iter()
+            .any(|local| local.role == crate::tree::Role::Iterator);
+        (has_loop && self.header.options.derives.uses_serde()).then(|| {
+            code!(
+                #[allow(unused_imports)]
+                use __co::KeepHead as _;
+            )
+        })
+    }
+
+    fn items(&self) -> TokenStream {
+        let (fields, slots) = (self.state_fields(), self.parameters.of_slots());
+        let parameters: Vec<_> = fields
+            .iter()
+            .map(|field| self.parameters.of(field))
+            .collect();
+        let (arguments, ty) = (
+            generics(&parameters),
+            self.state_type(&|parameter| code!(#parameter)),
+        );
+        let impl_for = |implemented: TokenStream, bound: Option<TokenStream>| {
+            let Some(bound) = bound else {
+                return match fields.len() < MANY_FIELDS {
+                    true => code!(impl #arguments #implemented for #ty),
+                    false => code!(impl<T: __StateTypes> #implemented for __State<T>),
+                };
+            };
+            let own = fields
+                .iter()
+                .zip(&parameters)
+                .map(|(field, parameter)| (*parameter, field.is_cell()));
+            let bounded = generics(own.chain(slots.iter().map(|slot| (slot, true))).map(
+                |(parameter, is_cell)| match is_cell {
+                    true => code!(#parameter: __co::Cell<Value: #bound>),
+                    false => code!(#parameter: #bound),
+                },
+            ));
+            code!(impl #bounded #implemented for #ty)
+        };
+        let children =
+            fields
+                .iter()
+                .zip(&parameters)
+                .map(|(field, parameter)| match field.local() {
+                    None => code!(#parameter: __co::Instruction<Cx>),
+                    Some(_) => code!(#parameter),
+                });
+        let slots_type = if slots.is_empty() {
+            code!(())
+        } else {
+            code!(__Slots<#(#slots),*>)
+        };
+        let (states, blocks, structs) = (self.state_enum(), self.block_enum(), self.slot_structs());
+        let (states_impl, parent) = (self.states_impl(&impl_for), self.parent_methods(&code!(Cx)));
+        let locals = self.locals_impls(&impl_for, &slots_type);
+        code! {
+            #states
+            #blocks
+            #structs
+            #states_impl
+            impl<Cx: ?__co::Sized #(, #children)*> __co::Parent<Cx> for #ty { #parent }
+            #locals
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Lets an inferred machine be loaded without a call of its function.
+
+use proc_macro2::TokenStream;
+
+use super::{Printed, Printer, signature};
+
+impl Printer<'_> {
+    /// Loading needs the transition, a closure that only the function can make. So the machine is
+    /// built in a helper that can do without arguments, and a marker type calls that.
+    pub(super) fn loadable(
+        &self,
+        mut signature: syn::Signature,
+        wrap: &TokenStream,
+    ) -> syn::Result<Printed> {
+        let header = self.header;
+        let types: Vec<_> = header
+            .signature
+            .parameters
+            .iter()
+            .map(|parameter| &parameter.ty)
+            .collect();
+        let parameters = header.all_generics(&signature.generics)?.params;
+        signature::bound_each(&mut signature.generics, &parameters, &code!('static))?;
+        let generics = header.all_generics(&signature.generics)?;
+        let (impl_generics, type_generics, clause) = generics.split_for_impl();
+        let outliving = generics.lifetimes().map(|parameter| &parameter.lifetime);
+        let predicates = clause.iter().flat_map(|clause| &clause.predicates);
+        let named = signature
+            .generics
+            .params
+            .iter()
+            .filter_map(|parameter| match parameter {
+                syn::GenericParam::Type(syn::TypeParam { ident, .. })
+                | syn::GenericParam::Const(syn::ConstParam { ident, .. }) => Some(ident),
+                syn::GenericParam::Lifetime(_) => None,
+            });
+        let turbofish = code!(::<#(#named),*>);
+        let phantom = signature::phantom(&generics.params, &code!(__co));
+
+        let hidden = |parameter: &crate::parse::Parameter| {
+            syn::Ident::new(
+                &format!("{}_argument", parameter.ident).replace("r#", ""),
+                proc_macro2::Span::mixed_site(),
+            )
+        };
+        let (arguments, start) = (
+            header.signature.parameters.iter().map(hidden),
+            self.start(&hidden),
+        );
+        let start = code!(match arguments {
+            __co::Some((#(#arguments,)*)) => #start,
+            __co::None => (__State::Done, __co::Default::default()),
+        });
+        let machine = self.machine(&start, &code!(.loaded_by::<__Loader #type_generics>()));
+        let (own, own_clause, opaque, private, attrs) = (
+            &signature.generics,
+            &signature.generics.where_clause,
+            header.opaque_type(),
+            header.private(),
+            &self.surroundings.inner_attrs,
+        );
+        let safety = &signature.safety;
+        let (path, _) = header.helper("machine", |_| code!());
+        let (_, helper) = header.helper("machine", |name| code! {
+            #safety fn #name #own (arguments: #private::Option<(#(#types,)*)>) -> #opaque #own_clause {
+                #(#attrs)*
+                struct __Loader #impl_generics (#phantom) #clause;
+                impl #impl_generics __co::Loader for __Loader #type_generics
+                where #(#predicates,)* #(#outliving: 'static),*
+                {
+                    fn hand_over(slot: &mut dyn __co::Any) {
+                        __co::hand_over(#path #turbofish (__co::None), slot);
+                    }
+                }
+                #machine
+                machine
+            }
+        });
+        let arguments = header
+            .signature
+            .parameters
+            .iter()
+            .map(|parameter| header.argument(parameter));
+        let call = code!(#wrap(#path #turbofish (#private::Some((#(#arguments,)*)))));
+        let (inside, siblings) = if header.owner.is_some() {
+            (code!(), helper)
+        } else {
+            (helper, code!())
+        };
+        Ok(Printed {
+            function: header.function(&signature, &code!(#inside #call)),
+            siblings,
+        })
+    }
+}

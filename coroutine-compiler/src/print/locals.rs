@@ -1,0 +1,185 @@
+//! Writes the impls that go through the saved locals of a state: to show, save or load them.
+//!
+//! Each hands the locals in order to an object of the runtime, which finds their names in the layout
+//! and knows the format.
+
+use proc_macro2::{Literal, TokenStream};
+use syn::Ident;
+
+use super::Printer;
+use super::impls::ImplFor;
+use super::layout::range;
+use crate::analyse::Form;
+use crate::plan::{Field, SlotPath, Variant};
+use crate::syntax;
+
+fn form(field: &Field) -> TokenStream {
+    match field.form() {
+        None => code!(__co::Form::Child),
+        _ if field.is_used => code!(__co::Form::Used),
+        Some(Form::Flag) => code!(__co::Form::Flag),
+        Some(_) => code!(__co::Form::Held),
+    }
+}
+
+impl Printer<'_> {
+    /// The variable that has a field of the enum in these impls.
+    fn variable(&self, field: &Field) -> Ident {
+        let name = syntax::spelling(self.parameters.of(field));
+        let variable = quote::format_ident!(
+            "{}",
+            snake_case(&name),
+            span = proc_macro2::Span::mixed_site()
+        );
+        syntax::located(&variable, field.span(self.tables))
+    }
+
+    /// Hands each local of the state to `locals`. `borrow` goes before each variable.
+    fn visit(&self, state: &Variant, borrow: &TokenStream) -> TokenStream {
+        let position = |field: &Field| {
+            field
+                .local()
+                .filter(|_| field.is_in_slot)
+                .and_then(|local| self.machine.slots.position(local))
+        };
+        let is_next = |first: &Field, second: &Field| {
+            (first.form(), first.is_used) == (second.form(), second.is_used)
+                && position(first).is_some_and(|first| position(second) == Some(first + 1))
+        };
+        let calls = state.fields.chunk_by(is_next).map(|run| {
+            let (field, form, at) = (&run[0], form(&run[0]), run[0].span(self.tables));
+            if let Some(first) = position(field) {
+                let numbers = range(&(first..first + run.len()));
+                return code!(in_slots(locals, #numbers, #form););
+            }
+            let (method, variable) = (
+                if field.is_cell() {
+                    code!(cell)
+                } else {
+                    code!(value)
+                },
+                self.variable(field),
+            );
+            code!(at => locals.#method(#borrow #variable, #form);)
+        });
+        code!({ #(#calls)* })
+    }
+
+    /// A closure that hands over a run of slots, so that N locals past N yields need no N² calls.
+    fn in_slots(&self, visitor: &TokenStream, borrow: &TokenStream) -> Option<TokenStream> {
+        let slots = self.machine.slots.all.iter().map(|slot| {
+            self.slot(SlotPath {
+                local: slot.local,
+                is_guarded: false,
+            })
+        });
+        let numbers = (0..).map(Literal::usize_unsuffixed);
+        let (slots, mutable): (Vec<_>, _) = (slots.collect(), borrow.clone().into_iter().nth(1));
+        (!slots.is_empty()).then(|| {
+            code! {
+                let #mutable in_slots = |locals: &mut #visitor, numbers: __co::Range<__co::usize>, form| {
+                    for number in numbers {
+                        match number { #(#numbers => locals.cell(#borrow #slots, form),)* _ => {} }
+                    }
+                };
+            }
+        })
+    }
+
+    /// The body of a method that reads the locals of the current state.
+    fn read_locals(&self, visitor: &TokenStream) -> TokenStream {
+        let arms = self
+            .machine
+            .states()
+            .filter(|state| !state.fields.is_empty())
+            .map(|state| {
+                let pattern = self.fields(state, &mut |field| {
+                    Some(quote::ToTokens::into_token_stream(self.variable(field)))
+                });
+                let (name, calls) = (&state.name, self.visit(state, &code!()));
+                code!(Self::#name #pattern => #calls)
+            });
+        let in_slots = self.in_slots(visitor, &code!(&));
+        code!(#in_slots match self { #(#arms)* _ => {} })
+    }
+
+    /// `slots` is the type of the slots in the header that `impl_for` writes.
+    pub(super) fn locals_impls(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
+        let derives = &self.header.options.derives;
+        let show = derives.debug.map(|_| {
+            let visitor = code!(__co::ShowLocals<'_, '_>);
+            let (header, body) = (
+                impl_for(code!(__co::Show<#slots>), Some(code!(__co::Debug))),
+                self.read_locals(&visitor),
+            );
+            code!(#header { fn show(&self, slots: &#slots, locals: &mut #visitor) { #body } })
+        });
+        let keyed = self.surroundings.fingerprint.map(|fingerprint| {
+            // The name of an unnamed state says nothing once the body is edited.
+            let (fingerprint, stable) = (
+                format!("{fingerprint:016x}"),
+                self.machine.states().map(|state| state.is_stable),
+            );
+            let header = impl_for(code!(__co::Keyed), None);
+            code!(#header {
+                const FINGERPRINT: &'static __co::str = #fingerprint;
+                const IS_STABLE: &'static [__co::bool] = &[#(#stable,)* true, true];
+            })
+        });
+        let save = derives.serialize.map(|_| {
+            let visitor = code!(__co::SaveLocals<__M>);
+            let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(code!(__co::Serialize))), self.read_locals(&visitor));
+            code!(#header { fn save<__M: __co::SerializeMap>(&self, slots: &#slots, locals: &mut #visitor) { #body } })
+        });
+        let load = derives.deserialize.map(|_| self.load(impl_for, slots));
+        code!(#show #keyed #save #load)
+    }
+
+    fn load(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
+        let header = impl_for(
+            code!(__co::Load<#slots>),
+            Some(code!(__co::DeserializeOwned)),
+        );
+        let visitor = code!(__co::LoadLocals<'__de, __M>);
+        let fields = self.state_fields();
+        let variables = fields.iter().map(|field| self.variable(field));
+        let (mut visits, mut states) = (Vec::new(), Vec::new());
+        for (number, state) in (0..)
+            .map(Literal::usize_unsuffixed)
+            .zip(self.machine.states())
+        {
+            let built = self.fields(state, &mut |field| match (
+                self.variable(field),
+                field.is_cell(),
+            ) {
+                (cell, true) => Some(code!(#cell)),
+                (slot, false) => Some(code!(__co::Slot::take(&mut #slot))),
+            });
+            let (name, calls) = (&state.name, self.visit(state, &code!(&mut)));
+            visits.extend((!state.fields.is_empty()).then(|| code!(#number => #calls)));
+            states.push(code!(#number => Self::#name #built,));
+        }
+        let in_slots = self.in_slots(&visitor, &code!(&mut));
+        code!(#header {
+            fn load<'__de, __M: __co::MapAccess<'__de>>(slots: &mut #slots, locals: &mut #visitor) -> Self {
+                #(let mut #variables = __co::Default::default();)*
+                #in_slots
+                while let __co::Some(state) = locals.next_pass() {
+                    match state { #(#visits)* _ => {} }
+                }
+                match locals.loaded_state() { #(#states)* _ => Self::Panicked }
+            }
+        })
+    }
+}
+
+/// `the_a_b` for `AB`: unique as the type parameter is, and never a keyword or another of our names.
+fn snake_case(name: &str) -> String {
+    let word = |character: char| match character.is_ascii_uppercase() {
+        true => format!("_{}", character.to_ascii_lowercase()),
+        false => character.to_string(),
+    };
+    std::iter::once("the".to_owned())
+        .chain(name.chars().map(word))
+        .collect()
+}

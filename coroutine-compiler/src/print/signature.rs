@@ -1,0 +1,369 @@
+//! Rewrites the signature, and spells the types that the attribute's options and the signature give.
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::punctuated::Punctuated;
+use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReturnType, Type};
+
+use crate::parse::{Function, Header, Owner, Parameter};
+use crate::syntax::{self, Visitor, tokens};
+
+/// `Context` in the runtime has this many lifetime parameters.
+const BOXED_LIFETIMES: usize = 4;
+
+/// Replaces each elided lifetime, except those that a function type binds itself.
+pub struct Elided<F>(pub F);
+
+impl<F: FnMut() -> Lifetime> Visitor for Elided<F> {
+    fn visit_type_reference(&mut self, node: &mut syn::TypeReference) {
+        node.lifetime
+            .get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
+        syntax::walk_type_reference(self, node);
+    }
+
+    fn visit_lifetime(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = (self.0)();
+        }
+    }
+
+    fn visit_type_fn_ptr(&mut self, _: &mut syn::TypeFnPtr) {}
+
+    fn visit_parenthesized_generic_arguments(
+        &mut self,
+        _: &mut syn::ParenthesizedGenericArguments,
+    ) {
+    }
+}
+
+/// Replaces `impl Trait`, which cannot be written inside a body, by `_`.
+struct Inferred;
+
+impl Visitor for Inferred {
+    fn visit_type(&mut self, ty: &mut Type) {
+        match ty {
+            Type::ImplTrait(_) => *ty = Type::Verbatim(code!(_)),
+            _ => syntax::walk_type(self, ty),
+        }
+    }
+}
+
+fn in_body(mut ty: Type) -> Type {
+    Inferred.visit_type(&mut ty);
+    ty
+}
+
+impl Header<'_> {
+    pub fn private(&self) -> TokenStream {
+        let runtime = self.options.runtime();
+        code!(#runtime::__private)
+    }
+
+    pub fn yield_type(&self) -> Type {
+        let runtime = self.options.runtime();
+        self.options
+            .yields
+            .clone()
+            .unwrap_or_else(|| Type::Verbatim(code!(#runtime::Wait)))
+    }
+
+    pub fn output_type(&self) -> Type {
+        let private = self.private();
+        match &self.function.signature.output {
+            ReturnType::Default => Type::Verbatim(code!(())),
+            ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
+                Type::Verbatim(code!(#private::Infallible))
+            }
+            ReturnType::Type(_, ty) => (**ty).clone(),
+        }
+    }
+
+    pub fn yield_type_in_body(&self) -> Type {
+        in_body(self.yield_type())
+    }
+
+    pub fn step_type(&self) -> TokenStream {
+        let (yields, output) = (self.yield_type_in_body(), in_body(self.output_type()));
+        code!(__co::Step<#yields, #output>)
+    }
+
+    pub fn context_type(&self) -> Type {
+        self.signature
+            .context
+            .as_ref()
+            .map_or_else(|| Type::Verbatim(code!(())), |context| context.ty.clone())
+    }
+
+    /// The context with its elided lifetimes named, and those names.
+    pub fn general_context(&self) -> (Type, Vec<Lifetime>) {
+        let (mut ty, mut lifetimes) = (self.context_type(), Vec::new());
+        Elided(|| {
+            let lifetime = context_lifetime(lifetimes.len());
+            lifetimes.push(lifetime.clone());
+            lifetime
+        })
+        .visit_type(&mut ty);
+        (ty, lifetimes)
+    }
+
+    /// `impl Instruction<..> + ..`. The `impl` has this crate's edition, so it captures every lifetime.
+    pub fn opaque_type(&self) -> TokenStream {
+        let (runtime, private, derives) = (
+            self.options.runtime(),
+            self.private(),
+            &self.options.derives,
+        );
+        let (yields, output) = (self.yield_type(), self.output_type());
+        let (context, lifetimes) = self.general_context();
+        let binder = (!lifetimes.is_empty()).then(|| code!(for<#(#lifetimes),*>));
+        let context_argument = self.signature.context.as_ref().map(|_| code!(#context,));
+
+        let derived = [derives.clone, derives.debug, derives.send];
+        let flags = &derived[..derived
+            .iter()
+            .rposition(Option::is_some)
+            .map_or(0, |last| last + 1)];
+        let flags: Vec<_> = flags
+            .iter()
+            .map(|flag| {
+                if flag.is_some() {
+                    code!(#private::Yes)
+                } else {
+                    code!(#private::No)
+                }
+            })
+            .collect();
+        let erasure = if self.signature.context.is_some() && lifetimes.len() <= BOXED_LIFETIMES {
+            let all: Vec<_> = (0..BOXED_LIFETIMES).map(context_lifetime).collect();
+            Some(
+                code!(<#private::Erasure<dyn for<#(#all),*> #private::Context<#(#all),*, Is = #context> #(, #flags)*>>),
+            )
+        } else {
+            (!flags.is_empty())
+                .then(|| code!(<#private::Erasure<#private::NoContext #(, #flags)*>>))
+        };
+        let bounds = [
+            derives.clone.map(|at| code!(at => ::core::clone::Clone)),
+            derives.debug.map(|at| code!(at => ::core::fmt::Debug)),
+            derives.send.map(|at| code!(at => ::core::marker::Send)),
+            derives.serialize.map(|at| code!(at => #private::Serialize)),
+            derives
+                .deserialize
+                .map(|at| code!(at => #private::DeserializeOwned)),
+        ];
+        let bounds = bounds.iter().flatten();
+        quote::quote! {
+            impl #binder #runtime::Instruction<#context_argument Yield = #yields, Output = #output>
+                #(+ #bounds)* + #private::Machine #erasure
+        }
+    }
+
+    /// The public type round the opaque one, and the function that puts it on.
+    pub fn wrapper(&self) -> (TokenStream, TokenStream) {
+        let (runtime, private, opaque) =
+            (self.options.runtime(), self.private(), self.opaque_type());
+        match self.signature.context {
+            Some(_) => (
+                code!(#runtime::Coroutine<#opaque>),
+                code!(#private::coroutine),
+            ),
+            None => (
+                code!(#runtime::Generator<#opaque>),
+                code!(#private::generator),
+            ),
+        }
+    }
+
+    /// How the rewritten function names an argument. The body cannot see that name, so it cannot
+    /// capture the argument behind the machine's back.
+    pub fn argument(&self, parameter: &Parameter) -> Ident {
+        if parameter.is_receiver {
+            return Ident::new("self", parameter.ident.span());
+        }
+        let mut ident = parameter.ident.clone();
+        ident.set_span(syntax::generated(ident.span()));
+        ident
+    }
+
+    /// The signature without the context, with a plain name for each parameter.
+    pub fn rewritten(&self, output: TokenStream) -> syn::Signature {
+        let mut signature = self.function.signature.clone();
+        (signature.asyncness, signature.constness, signature.abi) = (None, None, None);
+        let receiver = signature.receiver().map(|receiver| syn::Receiver {
+            attrs: Vec::new(),
+            mutability: None,
+            ..receiver.clone()
+        });
+        let typed = self
+            .signature
+            .parameters
+            .iter()
+            .filter(|parameter| !parameter.is_receiver)
+            .map(|parameter| {
+                let (pat, ty) = (
+                    Box::new(syntax::binding(&self.argument(parameter), false)),
+                    Box::new(parameter.ty.clone()),
+                );
+                FnArg::Typed(syn::PatType {
+                    attrs: Vec::new(),
+                    pat,
+                    colon_token: syn::token::Colon::default(),
+                    ty,
+                })
+            });
+        signature.inputs = receiver
+            .map(FnArg::Receiver)
+            .into_iter()
+            .chain(typed)
+            .collect();
+        signature.output = ReturnType::Type(
+            syn::token::RArrow::default(),
+            Box::new(Type::Verbatim(output)),
+        );
+        signature
+    }
+
+    /// The function with this signature and body, or its declaration if the user gave no body.
+    pub fn function(&self, signature: &syn::Signature, body: &TokenStream) -> TokenStream {
+        let Function {
+            attrs, visibility, ..
+        } = &self.function;
+        let body = match &self.function.body {
+            Some(braces) => {
+                tokens::regroup(braces, braces.delimiter(), body.clone()).into_token_stream()
+            }
+            None => code!(;),
+        };
+        // A trait may promise only `impl Instruction`.
+        let may_refine = self.owner.is_none_or(|owner| owner.implements_trait)
+            && matches!(visibility, syn::Visibility::Inherited);
+        let refines = may_refine.then(|| code!(#[allow(refining_impl_trait)]));
+        let bounds = self.allow_added_bounds();
+        code! {
+            #(#attrs)*
+            #refines
+            #bounds
+            #visibility #signature #body
+        }
+    }
+
+    /// `Deserialize` adds `'static` to each type parameter, in the `where` clause.
+    fn allow_added_bounds(&self) -> Option<TokenStream> {
+        let mut parameters = self.function.signature.generics.type_params();
+        (self.options.derives.deserialize.is_some() && parameters.any(|it| !it.bounds.is_empty()))
+            .then(|| code!(#[allow(clippy::multiple_bound_locations)]))
+    }
+
+    /// Spells out `Self`, for use outside the `impl` block.
+    pub fn without_self(&self, code: TokenStream) -> TokenStream {
+        let Some(Owner { self_type, .. }) = self.owner else {
+            return code;
+        };
+        tokens::replace(code, "Self", &|starts_path| {
+            if starts_path {
+                code!(<#self_type>)
+            } else {
+                code!(#self_type)
+            }
+        })
+    }
+
+    /// The generics of the `impl` block and of the function together, for use outside the block.
+    pub fn all_generics(&self, own: &Generics) -> syn::Result<Generics> {
+        let lists = || {
+            self.owner
+                .map(|owner| &owner.generics)
+                .into_iter()
+                .chain([own])
+        };
+        let (lifetimes, others): (Vec<_>, Vec<_>) = lists()
+            .flat_map(|list| &list.params)
+            .partition(|param| matches!(param, GenericParam::Lifetime(_)));
+        let predicates = lists()
+            .flat_map(|list| &list.where_clause)
+            .flat_map(|clause| &clause.predicates);
+        let mut generics: Generics =
+            syn::parse2(self.without_self(code!(<#(#lifetimes,)* #(#others),*>)))?;
+        generics.where_clause = Some(syn::parse2(
+            self.without_self(code!(where #(#predicates),*)),
+        )?);
+        Ok(generics)
+    }
+
+    /// A hidden function that has the body, and so must see what the user's function sees. Returns
+    /// its path, and its definition for either the function or the `impl` block's side.
+    pub fn helper(
+        &self,
+        role: &str,
+        definition: impl FnOnce(&Ident) -> TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let name = quote::format_ident!(
+            "__{}_{role}",
+            self.function.signature.ident,
+            span = Span::call_site()
+        );
+        let lints = self.function.attrs.iter().filter(|attr| {
+            ["allow", "cfg_attr", "deny", "forbid", "warn"]
+                .iter()
+                .any(|lint| attr.path().is_ident(lint))
+        });
+        let (definition, bounds) = (definition(&name), self.allow_added_bounds());
+        let definition = code! {
+            #(#lints)*
+            #bounds
+            #[inline]
+            #definition
+        };
+        let Some(Owner {
+            generics,
+            self_type,
+            ..
+        }) = self.owner
+        else {
+            return (code!(#name), definition);
+        };
+        let clause = &generics.where_clause;
+        (
+            code!(<#self_type>::#name),
+            code!(impl #generics #self_type #clause { #definition }),
+        )
+    }
+}
+
+fn context_lifetime(index: usize) -> Lifetime {
+    Lifetime::new(&format!("'_c{}", index + 1), Span::call_site())
+}
+
+/// A type that uses each lifetime and type parameter without owning anything.
+pub fn phantom<'a>(
+    parameters: impl IntoIterator<Item = &'a GenericParam>,
+    private: &TokenStream,
+) -> TokenStream {
+    let uses = parameters
+        .into_iter()
+        .filter_map(|parameter| match parameter {
+            GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
+                Some(code!(&#lifetime ()))
+            }
+            GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
+            GenericParam::Const(_) => None,
+        });
+    code!(#private::PhantomData<fn() -> (#(#uses,)*)>)
+}
+
+/// Adds `T: bound` for each of these type parameters.
+pub fn bound_each(
+    generics: &mut Generics,
+    parameters: &Punctuated<GenericParam, syn::Token![,]>,
+    bound: &TokenStream,
+) -> syn::Result<()> {
+    for parameter in parameters {
+        if let GenericParam::Type(syn::TypeParam { ident, .. }) = parameter {
+            generics
+                .make_where_clause()
+                .predicates
+                .push(syn::parse2(code!(#ident: #bound))?);
+        }
+    }
+    Ok(())
+}

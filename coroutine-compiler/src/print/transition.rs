@@ -1,0 +1,202 @@
+//! Writes the body of the transition: a `match` with one arm for each state.
+//!
+//! If a step can run several arms, because it goes through a join point, a loop's head or a child, the
+//! `match` is in a loop:
+//!
+//! ```text
+//! let mut next = Block::Resume;
+//! loop {
+//!     match (next, &mut *state) {
+//!         (Block::Resume, State::Start) => { ..; next = Block::Join1 { a }; }
+//!         (Block::Resume, State::Yield1 { .. }) => { let State::Yield1 { a } = take(state) else { .. }; .. }
+//!         (Block::Join1 { a }, _) => { .. }
+//!     }
+//! }
+//! ```
+//!
+//! The arms are in source order, which is the order in which rustc infers their types.
+
+use proc_macro2::{Delimiter, Span, TokenStream};
+use syn::Ident;
+
+use super::user::{Construct, Writer};
+use super::{Printer, group};
+use crate::plan::{Arm, Field, Variant};
+use crate::syntax;
+
+impl Printer<'_> {
+    /// The statements of a function of `state`, `slots` and the context.
+    pub(super) fn transition(&self) -> TokenStream {
+        let (machine, mut label) = (self.machine, None);
+        let mut arms = Vec::new();
+        for (variant, arm) in machine.variants.iter().zip(&machine.arms) {
+            let (named, code) =
+                Writer::new(self, arm).inside(Construct::Dispatch, None, |writer| {
+                    self.arm(writer, variant, arm)
+                });
+            label = label.or(named);
+            arms.push(code);
+        }
+        let arms = code!(#(#arms)* _ => __co::never(),);
+        let annotation = self.block_annotation();
+        let dispatch = match (machine.dispatches(), machine.blocks().next()) {
+            (false, _) => code!(match __co::take(state) { #arms }),
+            (true, None) => code!(#label loop { match state { #arms } }),
+            (true, Some(_)) => code! {
+                let mut next #annotation = __Block::Resume;
+                #label loop { match (next, &mut *state) { #arms } }
+            },
+        };
+        // An import of a macro that the attribute consumed still counts as used.
+        let consumed = self.lowered.notes.consumed.iter();
+        let imports =
+            consumed.map(|name| quote::format_ident!("__{name}", span = Span::call_site()));
+        let (declarations, decisions, items) = (
+            self.declarations(),
+            self.decisions(),
+            &self.surroundings.items,
+        );
+        let code = code!(#(__co::Imports.#imports();)* #declarations #dispatch #decisions);
+        if !self.lowered.notes.hides_returns {
+            return code!(#code #items);
+        }
+        let step = self.header.step_type();
+        code! {
+            let carrier = __co::ask!(carrier, __co::Type::<#step>::NEW);
+            return carrier.run(#[inline(always)] |carrier| { #code });
+            #items
+        }
+    }
+
+    pub(super) fn allowed_lints(&self) -> TokenStream {
+        let own = self.machine.lints.iter().map(|lint| {
+            let segments = lint
+                .split("::")
+                .map(|segment| Ident::new(segment, Span::mixed_site()));
+            code!(#(#segments)::*)
+        });
+        let (own, lifted): (Vec<_>, _) = (own.collect(), &self.lowered.notes.allowed);
+        let own = (!own.is_empty()).then(|| code!(#[allow(#(#own),*)]));
+        code!(#own #(#[allow(#lifted)])*)
+    }
+
+    fn arm(&self, writer: &mut Writer<'_>, variant: &Variant, arm: &Arm<'_>) -> TokenStream {
+        let (name, states) = (&variant.name, &self.states);
+        let mut binding = |field: &Field| {
+            let local = field.local()?;
+            Some(match (arm.bound.contains(&local), field.is_cell()) {
+                (false, _) => {
+                    quote::ToTokens::to_token_stream(&self.machine.variables[local].saved)
+                }
+                (true, false) => writer.binding(local),
+                (true, true) => writer.cell_binding(local),
+            })
+        };
+        let bindings = self.fields(variant, &mut binding);
+        let mut values = variant
+            .inline()
+            .filter(|field| !field.is_cell())
+            .filter_map(Field::local);
+        let allow = values.find_map(|local| {
+            writer
+                .allow_unread(local)
+                .filter(|_| arm.bound.contains(&local))
+        });
+        let (cold, dead) = (
+            arm.is_cold.then(|| code!(__co::cold();)),
+            arm.is_dead.then(|| code!(__co::never();)),
+        );
+        let lines = writer.lines(&arm.body);
+        // An error that says where a local is dropped must point to the user's brace.
+        let at = self
+            .header
+            .function
+            .body
+            .as_ref()
+            .map_or_else(Span::call_site, proc_macro2::Group::span);
+        let braces = |code| group(Delimiter::Brace, syntax::generated(at), code);
+        if !self.machine.dispatches() {
+            let body = braces(code!(#cold #dead #lines));
+            return code!(#allow #states::#name #bindings => #body);
+        }
+        if !variant.entry.is_state() {
+            let body = braces(code!(#dead #lines));
+            return code!(#allow (__Block::#name #bindings, _) => #body);
+        }
+        let test = self.fields(variant, &mut |field| {
+            field.local().is_none().then(|| code!(child))
+        });
+        let test = match self.machine.blocks().next() {
+            Some(_) => code!((__Block::Resume, #states::#name #test)),
+            None => code!(#states::#name #test),
+        };
+        let child = variant
+            .child()
+            .map(|child| self.step_child(child.span(self.tables)));
+        let take = match variant.inline().any(|field| field.local().is_some()) {
+            true => Some(
+                code!(#allow let #states::#name #bindings = __co::take(state) else { __co::never() };),
+            ),
+            false => variant.child().map(|_| code!(__co::take(state);)),
+        };
+        let body = braces(code!(#cold #child #take #dead #lines));
+        code!(#test => #body)
+    }
+
+    /// The child stays in the state while it is stepped.
+    fn step_child(&self, at: Span) -> TokenStream {
+        let value = match self.header.options.yields {
+            Some(_) => code!(at => value),
+            None => code!(at => __co::IntoWait::into_wait(value)),
+        };
+        let (context, step) = (
+            self.context(at),
+            self.send(code!(at => __co::Step::Yielded(#value))),
+        );
+        code! { at =>
+            let output = match __co::step_child(child, &mut *#context) {
+                __co::Step::Yielded(value) => return #step,
+                __co::Step::Done(output) => output,
+            };
+        }
+    }
+
+    /// The variable that has the context. Errors about it point to `at`.
+    pub(super) fn context(&self, at: Span) -> Ident {
+        syntax::located(&self.context_parameter(), at)
+    }
+
+    pub(super) fn context_parameter(&self) -> Ident {
+        match &self.header.signature.context {
+            Some(context) => context.ident.clone(),
+            None => Ident::new("cx", Span::mixed_site()),
+        }
+    }
+
+    /// Binds `value` to what a `yield_!` hands to the driver.
+    pub(super) fn yielded(&self, value: &TokenStream, at: Span) -> TokenStream {
+        match self.header.options.yields {
+            Some(_) => {
+                let ty = self.header.yield_type_in_body();
+                code!(at => let value: #ty = #value;)
+            }
+            None => code!(at => let value = __co::IntoWait::into_wait(#value);),
+        }
+    }
+
+    /// What the transition returns at the end.
+    pub(super) fn done(&self, output: Option<&TokenStream>, at: Span) -> TokenStream {
+        let unit = code!(at => ());
+        let output = output.unwrap_or(&unit);
+        self.send(code!(at => __co::Step::Done(#output)))
+    }
+
+    /// What the transition returns for a step.
+    pub(super) fn send(&self, step: TokenStream) -> TokenStream {
+        if self.lowered.notes.hides_returns {
+            code!(carrier.send(#step))
+        } else {
+            step
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Writes the user's code back. It changes only where the plan says so: a local in its slot, a store
+//! into a drop flag, a `return`, or the label of a jump.
+
+mod control;
+mod labels;
+mod macros;
+mod operators;
+
+use std::collections::HashMap;
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::Ident;
+
+pub use self::control::let_;
+pub use self::labels::Construct;
+use self::labels::Open;
+use super::Printer;
+use crate::analyse::Store;
+use crate::ids::{EdgeId, LocalId};
+use crate::plan::Arm;
+use crate::syntax;
+use crate::tree::{Expr, Leaf, Role, Use};
+
+/// Writes the code of one arm.
+pub struct Writer<'a> {
+    pub printer: &'a Printer<'a>,
+    pub arm: &'a Arm<'a>,
+    /// The locals that are in their slots here, and the reference to each.
+    pub in_place: HashMap<LocalId, Ident>,
+    /// The loops and labelled blocks round this point, outermost first.
+    open: Vec<Open>,
+    in_closure: bool,
+    /// Counts what has been written otherwise than the user did.
+    changes: usize,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(printer: &'a Printer<'a>, arm: &'a Arm<'a>) -> Self {
+        Self {
+            printer,
+            arm,
+            in_place: HashMap::new(),
+            open: Vec::new(),
+            in_closure: false,
+            changes: 0,
+        }
+    }
+
+    pub fn expr(&mut self, expr: &Expr) -> TokenStream {
+        match expr {
+            Expr::Leaf(leaf) => match &**leaf {
+                Leaf::Literal(literal) => literal.to_token_stream(),
+                Leaf::Path(path) => path.to_token_stream(),
+                Leaf::Macro(call) => call.to_token_stream(),
+                Leaf::Other(tokens) => tokens.clone(),
+            },
+            Expr::Local(usage) => self.local(usage),
+            Expr::Operation(operation) => self.operation(&operation.operator, &operation.operands),
+            Expr::Closure(closure) => {
+                let outer = (
+                    std::mem::replace(&mut self.in_closure, true),
+                    std::mem::take(&mut self.open),
+                );
+                let (head, body) = (&closure.head, self.expr(&closure.body));
+                (self.in_closure, self.open) = outer;
+                code!(#head #body)
+            }
+            Expr::Macro(opaque) => opaque.call.to_token_stream(),
+            Expr::Block(block) => self.user_block(block),
+            Expr::Labelled(node) => self.user_labelled(node),
+            Expr::If(node) => self.user_if(node),
+            Expr::Match(node) => self.match_(node, &mut |this, index| {
+                let branch = &node.arms[index].branch;
+                (
+                    this.user_branch(branch, true),
+                    matches!(branch.body, Expr::Block(_)),
+                )
+            }),
+            Expr::Loop(node) => self.user_loop(node),
+        }
+    }
+
+    fn local(&mut self, usage: &Use) -> TokenStream {
+        if let Some(reference) = self.in_place.get(&usage.local) {
+            self.changes += 1;
+            let reference = syntax::located(reference, usage.ident.span());
+            return code!((*#reference));
+        }
+        self.changes += usize::from(self.printer.tables.locals[usage.local].role == Role::Receiver);
+        usage.ident.to_token_stream()
+    }
+
+    /// The local's own variable, from wherever it is in scope. Errors about it point to `at`.
+    pub fn reach(&self, local: LocalId, at: proc_macro2::Span) -> TokenStream {
+        if self.arm.aliased.contains(&local) {
+            let alias = syntax::located(&self.printer.machine.variables[local].alias, at);
+            return code!(at => #alias!());
+        }
+        syntax::located(&self.printer.tables.locals[local].ident, at).into_token_stream()
+    }
+
+    /// The statements that move locals into their flags on this edge, if there are any.
+    pub fn stores(&mut self, edge: EdgeId) -> Option<TokenStream> {
+        let Printer {
+            analysis,
+            machine,
+            tables,
+            ..
+        } = self.printer;
+        let store = |store: &Store| {
+            let variables = &machine.variables[store.local];
+            let (decision, flag) = (variables.decision_for(store.condition), &variables.cell);
+            let local = self.reach(store.local, tables.locals[store.local].ident.span());
+            code!(__co::keep!(#decision, #local => #flag);)
+        };
+        let stores = analysis.stores[edge]
+            .iter()
+            .filter(|store| machine.is_flagged[store.local]);
+        let stores: Vec<_> = stores.map(store).collect();
+        self.changes += stores.len();
+        (!stores.is_empty()).then(|| code!(#(#stores)*))
+    }
+}
+
+/// `value`, and then the statements. A `let` ends temporaries, which Rust does not do everywhere.
+pub fn followed_by(
+    value: TokenStream,
+    then: Option<TokenStream>,
+    ends_temporaries: bool,
+) -> TokenStream {
+    match then {
+        None => value,
+        Some(then) if ends_temporaries => code!({ let value = #value; #then value }),
+        Some(then) => code!((#value, { #then }).0),
+    }
+}

@@ -1,0 +1,173 @@
+//! Writes an operator round its operands.
+
+use proc_macro2::extra::DelimSpan;
+use proc_macro2::{Delimiter, Span, TokenStream};
+use syn::BinOp;
+
+use super::{Writer, followed_by};
+use crate::analyse::assignee_pattern;
+use crate::print::group;
+use crate::tree::{Expr, Intrinsic, Operator, Struct};
+
+impl Writer<'_> {
+    pub(super) fn operation(&mut self, operator: &Operator, operands: &[Expr]) -> TokenStream {
+        match (operator, operands) {
+            (Operator::Macro(known), _) => return self.known_macro(known, operands),
+            (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
+            (Operator::Assign(_), [left, right]) => {
+                if let Some(code) = self.assign_to_flagged(left, right) {
+                    return code;
+                }
+            }
+            _ => {}
+        }
+        let written: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
+        let (first, rest) = (written.first(), written.get(1..).unwrap_or_default());
+        let parens = |span: &DelimSpan, tokens| group(Delimiter::Parenthesis, span.join(), tokens);
+        let brackets = |span: &DelimSpan, tokens| group(Delimiter::Bracket, span.join(), tokens);
+        match operator {
+            Operator::Paren(token) => parens(&token.span, code!(#first)),
+            Operator::Group => code!((#first)),
+            Operator::Attributes(attrs) => code!(#(#attrs)* #first),
+            Operator::Field(dot, member) => code!(#first #dot #member),
+            Operator::Index(token) => {
+                let index = brackets(&token.span, code!(#(#rest)*));
+                code!(#first #index)
+            }
+            Operator::Deref(star) => code!(#star #first),
+            Operator::Borrow(_, tokens) => code!(#tokens #first),
+            Operator::Unary(op) => code!(#op #first),
+            Operator::Binary(op) => code!(#first #op #(#rest)*),
+            Operator::Lazy {
+                op,
+                skips,
+                finishes,
+            } => match (self.stores(*skips), self.stores(*finishes)) {
+                (None, None) => code!(#first #op #(#rest)*),
+                (skipped, finished) => {
+                    let right = followed_by(code!(#(#rest)*), finished, true);
+                    match op {
+                        BinOp::And(_) => code!((if (#first) { #right } else { #skipped false })),
+                        _ => code!((if (#first) { #skipped true } else { #right })),
+                    }
+                }
+            },
+            Operator::Assign(equals) => code!(#first #equals #(#rest)*),
+            Operator::Cast(token, ty) => code!(#first #token #ty),
+            Operator::Range {
+                limits,
+                has_start: true,
+            } => code!(#first #limits #(#rest)*),
+            Operator::Range { limits, .. } => code!(#limits #first),
+            Operator::Try(question) => code!(#first #question),
+            Operator::Await(dot, token) => code!(#first #dot #token),
+            Operator::Call(token) => {
+                let arguments = parens(&token.span, code!(#(#rest),*));
+                code!(#first #arguments)
+            }
+            Operator::Method(method) => {
+                let crate::tree::Method {
+                    dot,
+                    name,
+                    turbofish,
+                    ..
+                } = &**method;
+                let arguments = parens(&method.parens.span, code!(#(#rest),*));
+                code!(#first #dot #name #turbofish #arguments)
+            }
+            Operator::Tuple(token) if written.len() == 1 => parens(&token.span, code!(#first,)),
+            Operator::Tuple(token) => parens(&token.span, code!(#(#written),*)),
+            Operator::Array(token) => brackets(&token.span, code!(#(#written),*)),
+            Operator::Repeat(token, length) => brackets(&token.span, code!(#first #length)),
+            Operator::Return(token) if self.in_closure => code!(#token #first),
+            Operator::Return(token) => {
+                self.changes += 1;
+                let step = self.printer.done(first, token.span);
+                code!(#token #step)
+            }
+            Operator::Jump(jump) => match (self.user_jump(*jump), self.stores(jump.edge), first) {
+                (jump, stores, Some(value)) => {
+                    let value = followed_by(value.clone(), stores, false);
+                    code!(#jump #value)
+                }
+                (jump, Some(stores), None) => code!({ #stores #jump }),
+                (jump, None, None) => jump,
+            },
+            Operator::Intrinsic(intrinsic, at) => write_intrinsic(*intrinsic, *at, &written),
+            Operator::Macro(_) | Operator::Struct(_) | Operator::Suspend(..) => {
+                code!(__co::never())
+            }
+        }
+    }
+
+    fn struct_literal(&mut self, literal: &Struct, operands: &[Expr]) -> TokenStream {
+        let mut fields = Vec::new();
+        for ((attrs, member, colon), operand) in literal.fields.iter().zip(operands) {
+            let changes = self.changes;
+            let value = self.expr(operand);
+            let is_shorthand = colon.is_none() && self.changes == changes;
+            let colon = colon.unwrap_or_default();
+            fields.push(if is_shorthand {
+                code!(#(#attrs)* #value)
+            } else {
+                code!(#(#attrs)* #member #colon #value)
+            });
+        }
+        let (path, base) = (
+            &literal.path,
+            operands
+                .get(literal.fields.len())
+                .map(|base| self.expr(base)),
+        );
+        fields.extend(literal.dots.map(|dots| code!(#dots #base)));
+        let fields = group(
+            Delimiter::Brace,
+            literal.braces.span.join(),
+            code!(#(#fields),*),
+        );
+        code!(#path #fields)
+    }
+
+    /// The old value of a flagged local may be in its flag, and drops when the new one arrives.
+    fn assign_to_flagged(&mut self, left: &Expr, right: &Expr) -> Option<TokenStream> {
+        let (machine, assignees) = (self.printer.machine, left.assignees());
+        let clear = |place: &Expr| {
+            let variables = &machine.variables[place
+                .as_local()
+                .filter(|it| machine.is_flagged[it.local])?
+                .local];
+            let (flag, decision) = (&variables.cell, &variables.decisions[0]);
+            Some(code!(#flag = (#decision.empty)()))
+        };
+        assignees.iter().find_map(|place| clear(place))?;
+        self.changes += 1;
+        let value = self.expr(right);
+        if left.is_place() {
+            // One expression, since the old value drops before the temporaries of the new one.
+            let (place, clear) = (self.expr(left), clear(left));
+            return Some(code!((#place = #value, #clear).0));
+        }
+        let pattern = assignee_pattern(left);
+        let assign = |(index, place): (usize, &&Expr)| {
+            let part = quote::format_ident!("part{}", index + 1, span = Span::mixed_site());
+            let (clear, place) = (clear(place), self.expr(place));
+            code!((#place = #part, #clear);)
+        };
+        let assignments: Vec<_> = assignees.iter().enumerate().map(assign).collect();
+        Some(code!({ let #pattern = #value; #(#assignments)* }))
+    }
+}
+
+fn write_intrinsic(intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
+    let operands = code!(#(#operands),*);
+    match intrinsic {
+        Intrinsic::Move => code!({ #operands }),
+        Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
+        Intrinsic::Next => code!(at => __co::Iterator::next(#operands)),
+        Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
+        Intrinsic::Snapshot => code!(at => __co::snapshot!(#operands)),
+        Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#operands)),
+        Intrinsic::RequireBorrowed => code!(at => __co::require_borrowed!(#operands)),
+        Intrinsic::RequirePrimitive => code!(at => __co::primitive(#operands)),
+    }
+}

@@ -1,0 +1,114 @@
+//! The macros whose arguments can be read as Rust, because it is known what they do with them.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Expr, Ident, Macro, Token};
+
+use crate::tree::{Argument, KnownMacro, Mode};
+
+/// The last segment of the macro's path, unless the path shows that it is someone else's.
+fn standard_name(call: &Macro) -> Option<String> {
+    let segments = &call.path.segments;
+    let is_standard = |root: &Ident| {
+        ["std", "core", "alloc", "anyhow"]
+            .iter()
+            .any(|name| root == name)
+    };
+    (segments.len() == 1 || is_standard(&segments.first()?.ident))
+        .then(|| segments.last().map(|last| last.ident.to_string()))?
+}
+
+/// Whether the macro expands to a constant, and evaluates none of its arguments.
+pub fn is_pure(call: &Macro) -> bool {
+    const PURE: [&str; 12] = [
+        "cfg",
+        "column",
+        "compile_error",
+        "concat",
+        "env",
+        "file",
+        "include_bytes",
+        "include_str",
+        "line",
+        "module_path",
+        "option_env",
+        "stringify",
+    ];
+    standard_name(call).is_some_and(|name| PURE.contains(&&*name))
+}
+
+/// How the arguments that are always evaluated are taken: the first few, then all others.
+fn modes(name: &str) -> Option<(&'static [Mode], Option<Mode>)> {
+    use Mode::{Place, Receiver, Shared, Value};
+    Some(match name {
+        "eprint" | "eprintln" | "format" | "format_args" | "panic" | "print" | "println"
+        | "todo" | "unimplemented" | "unreachable" => (&[], Some(Shared)),
+        "write" | "writeln" => (&[Receiver], Some(Shared)),
+        "assert" => (&[Value], None),
+        "assert_eq" | "assert_ne" => (&[Shared, Shared], None),
+        "debug_assert" | "debug_assert_eq" | "debug_assert_ne" | "bail" => (&[], None),
+        "matches" => (&[Place], None),
+        "dbg" | "vec" => (&[], Some(Value)),
+        _ => return None,
+    })
+}
+
+/// The macro and its arguments, or `None` if it is unknown or they do not parse.
+pub fn parse(call: &Macro) -> Option<(KnownMacro, Vec<Expr>)> {
+    let name = standard_name(call)?;
+    let (first, others) = modes(&name)?;
+    let parser = |input: ParseStream<'_>| {
+        let (mut arguments, mut exprs) = (Vec::new(), Vec::new());
+        while let Some(mode) = first.get(exprs.len()).copied().or(others) {
+            let is_first = exprs.is_empty();
+            if input.is_empty() || !(is_first || (input.peek(Token![,]) && !is_last_token(input))) {
+                break;
+            }
+            let mut prefix = if is_first {
+                TokenStream::new()
+            } else {
+                input.parse::<Token![,]>()?.into_token_stream()
+            };
+            let is_named = others == Some(Mode::Shared)
+                && input.peek(Ident::peek_any)
+                && input.peek2(Token![=])
+                && !input.peek2(Token![==]);
+            let name = is_named.then(|| input.call(Ident::parse_any)).transpose()?;
+            if let Some(name) = &name {
+                name.to_tokens(&mut prefix);
+                input.parse::<Token![=]>()?.to_tokens(&mut prefix);
+            }
+            arguments.push(Argument { prefix, name, mode });
+            exprs.push(input.parse::<Expr>()?);
+            if input.peek(Token![;]) {
+                arguments.push(Argument {
+                    prefix: input.parse::<Token![;]>()?.into_token_stream(),
+                    name: None,
+                    mode,
+                });
+                exprs.push(input.parse()?);
+            }
+        }
+        Ok((arguments, exprs, input.parse::<TokenStream>()?))
+    };
+    let (arguments, exprs, rest) = call.parse_body_with(parser).ok()?;
+    let known = KnownMacro {
+        original: call.clone(),
+        arguments,
+        rest,
+        diverges: ["bail", "panic", "todo", "unimplemented", "unreachable"].contains(&&*name),
+        mentions: Vec::new(),
+        shown: Vec::new(),
+        is_lowered: false,
+    };
+    Some((known, exprs))
+}
+
+fn is_last_token(input: ParseStream<'_>) -> bool {
+    input
+        .cursor()
+        .token_tree()
+        .is_some_and(|(_, next)| next.eof())
+}

@@ -1,0 +1,64 @@
+//! Questions about patterns.
+
+use proc_macro2::Span;
+use syn::punctuated::Punctuated;
+use syn::{Ident, Pat, PatIdent, Token};
+
+use super::is_capitalised;
+
+/// The sub-patterns of a pattern, left to right. All cases of an or-pattern bind the same names, so
+/// the first stands for them.
+pub fn subpatterns(pat: &Pat) -> Vec<&Pat> {
+    fn all(elems: &Punctuated<Pat, Token![,]>) -> Vec<&Pat> {
+        elems.iter().collect()
+    }
+    match pat {
+        Pat::Ident(node) => node.subpat.iter().map(|(_, pat)| &**pat).collect(),
+        Pat::Or(node) => node.cases.first().into_iter().collect(),
+        Pat::Paren(node) => vec![&node.pat],
+        Pat::Reference(node) => vec![&node.pat],
+        Pat::Slice(node) => all(&node.elems),
+        Pat::Struct(node) => node.fields.iter().map(|field| &*field.pat).collect(),
+        Pat::Tuple(node) => all(&node.elems),
+        Pat::TupleStruct(node) => all(&node.elems),
+        Pat::Type(node) => vec![&node.pat],
+        _ => Vec::new(),
+    }
+}
+
+/// Whether an identifier in a pattern binds, rather than names a constant or a unit variant.
+pub fn binds(node: &PatIdent, refutable: bool) -> bool {
+    let is_bare = node.by_ref.is_none() && node.mutability.is_none() && node.subpat.is_none();
+    !(refutable && is_bare && is_capitalised(&node.ident))
+}
+
+pub fn bindings(pat: &Pat, refutable: bool) -> Vec<&PatIdent> {
+    let own = match pat {
+        Pat::Ident(node) if binds(node, refutable) => Some(node),
+        _ => None,
+    };
+    let inner = subpatterns(pat)
+        .into_iter()
+        .flat_map(|pat| bindings(pat, refutable));
+    own.into_iter().chain(inner).collect()
+}
+
+/// The pattern without its parentheses and its type.
+pub fn bare_pattern(pat: &Pat) -> &Pat {
+    match pat {
+        Pat::Paren(node) => bare_pattern(&node.pat),
+        Pat::Type(node) => bare_pattern(&node.pat),
+        other => other,
+    }
+}
+
+/// The pattern `ident` or `mut ident`.
+pub fn binding(ident: &Ident, mutable: bool) -> Pat {
+    Pat::Ident(PatIdent {
+        attrs: Vec::new(),
+        by_ref: None,
+        mutability: mutable.then(|| Token![mut](Span::mixed_site())),
+        ident: ident.clone(),
+        subpat: None,
+    })
+}

@@ -1,0 +1,215 @@
+//! The body as the compiler sees it: the user's tokens, with every name bound.
+//!
+//! Most kinds of expression are an [`Operator`] applied to operands. What has scopes or paths of its
+//! own is in `control`.
+
+mod control;
+mod operator;
+mod tables;
+mod walk;
+
+use proc_macro2::{Span, TokenStream};
+use syn::spanned::Spanned;
+use syn::{Ident, Macro, Pat};
+
+pub use self::control::*;
+pub use self::operator::*;
+pub use self::tables::*;
+use crate::ids::{LocalId, UseId};
+
+#[derive(Clone)]
+pub enum Expr {
+    Leaf(Box<Leaf>),
+    Local(Use),
+    Operation(Box<Operation>),
+    Closure(Box<Closure>),
+    Macro(Box<OpaqueMacro>),
+    Block(Box<Block>),
+    Labelled(Box<Labelled<Expr>>),
+    If(Box<If<Expr>>),
+    Match(Box<Match<Expr>>),
+    Loop(Box<Loop>),
+}
+
+/// An expression that names no local and has no control flow.
+#[derive(Clone)]
+pub enum Leaf {
+    Literal(syn::Lit),
+    /// A name that is not ours: a function, a constant, a static or a variant.
+    Path(syn::ExprPath),
+    /// A macro that expands to a constant, such as `line!()`.
+    Macro(Macro),
+    /// `const { .. }`, or the `_` on the left of an assignment.
+    Other(TokenStream),
+}
+
+#[derive(Clone)]
+pub struct Use {
+    pub id: UseId,
+    pub local: LocalId,
+    pub ident: Ident,
+}
+
+/// A closure or an `async` block.
+#[derive(Clone)]
+pub struct Closure {
+    /// All that comes before the body.
+    pub head: TokenStream,
+    pub is_move: bool,
+    pub is_async_block: bool,
+    pub parameters: Vec<Pattern>,
+    /// Its own locals are this one and later ones.
+    pub first_local: LocalId,
+    pub body: Expr,
+}
+
+/// A macro that may hide anything.
+#[derive(Clone)]
+pub struct OpaqueMacro {
+    pub call: Macro,
+    /// The locals that its tokens name, directly or through a macro defined in the body.
+    pub mentions: Vec<LocalId>,
+}
+
+#[derive(Clone)]
+pub struct Pattern {
+    pub syntax: Pat,
+    pub is_refutable: bool,
+    /// In the order of [`syntax::bindings`](crate::syntax::bindings).
+    pub bindings: Vec<LocalId>,
+}
+
+impl Expr {
+    pub fn new(operator: Operator, operands: Vec<Self>) -> Self {
+        Self::Operation(Box::new(Operation { operator, operands }))
+    }
+
+    pub fn unit(at: Span) -> Self {
+        let parens = syn::token::Paren(crate::syntax::generated(at));
+        Self::new(Operator::Tuple(parens), Vec::new())
+    }
+
+    /// Leaves `()` in its place.
+    pub fn take(&mut self) -> Self {
+        std::mem::replace(self, Self::unit(Span::call_site()))
+    }
+
+    /// `&self` or `&mut self`, in generated tokens.
+    pub fn borrowed(self, kind: Borrow, at: Span) -> Self {
+        let tokens = match kind {
+            Borrow::Unique => code!(at => &mut),
+            _ => code!(at => &),
+        };
+        Self::new(Operator::Borrow(kind, tokens), vec![self])
+    }
+
+    /// The expression in a form that can stand beside any operator.
+    pub fn grouped(self) -> Self {
+        use Operator::{Array, Group, Macro, Paren, Tuple};
+        match (&self, self.parts()) {
+            (Self::Leaf(_) | Self::Local(_) | Self::Macro(_), _)
+            | (_, Some((Array(_) | Group | Macro(_) | Paren(_) | Tuple(_), _))) => self,
+            _ => Self::new(Group, vec![self]),
+        }
+    }
+
+    /// For a place where the user's parentheses are no longer needed, and rustc would say so.
+    pub fn regrouped(mut self) -> Self {
+        if let Self::Operation(operation) = &mut self
+            && let Operator::Paren(_) = operation.operator
+        {
+            operation.operator = Operator::Group;
+        }
+        self
+    }
+
+    /// The operator and its operands, if it is an operation.
+    pub fn parts(&self) -> Option<(&Operator, &[Self])> {
+        match self {
+            Self::Operation(operation) => Some((&operation.operator, &operation.operands)),
+            _ => None,
+        }
+    }
+
+    pub fn operator(&self) -> Option<&Operator> {
+        self.parts().map(|(operator, _)| operator)
+    }
+
+    /// The expression without parentheses and attributes.
+    pub fn bare(&self) -> &Self {
+        match self.parts() {
+            Some((operator, [inner])) if operator.is_transparent() => inner.bare(),
+            _ => self,
+        }
+    }
+
+    pub fn as_local(&self) -> Option<&Use> {
+        match self.bare() {
+            Self::Local(usage) => Some(usage),
+            _ => None,
+        }
+    }
+
+    pub fn as_path(&self) -> Option<&syn::ExprPath> {
+        match self.bare() {
+            Self::Leaf(leaf) => match &**leaf {
+                Leaf::Path(path) => Some(path),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The operand of a field access, an index or a dereference.
+    pub fn projected(&self) -> Option<&Self> {
+        match self.bare().parts()? {
+            (Operator::Deref(_) | Operator::Field(..) | Operator::Index(_), [base, ..]) => {
+                Some(base)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_place(&self) -> bool {
+        self.as_local().is_some() || self.as_path().is_some() || self.projected().is_some()
+    }
+
+    /// What a place such as `a.b[c]` starts from.
+    pub fn root(&self) -> &Self {
+        self.projected().map_or_else(|| self.bare(), Self::root)
+    }
+
+    /// Whether it is a single identifier, be that a local or not.
+    pub fn is_name(&self) -> bool {
+        let is_plain =
+            |path: &syn::ExprPath| path.qself.is_none() && path.path.get_ident().is_some();
+        self.as_local().is_some() || self.as_path().is_some_and(is_plain)
+    }
+
+    /// Whether it is a capitalised path, as a tuple struct or a variant has.
+    pub fn is_constructor(&self) -> bool {
+        let last = self.as_path().and_then(|path| path.path.segments.last());
+        last.is_some_and(|last| crate::syntax::is_capitalised(&last.ident))
+    }
+
+    /// The token that errors about its value point to.
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Leaf(leaf) => match &**leaf {
+                Leaf::Literal(literal) => literal.span(),
+                Leaf::Path(path) => path.span(),
+                Leaf::Macro(call) => call.path.span(),
+                Leaf::Other(tokens) => tokens.span(),
+            },
+            Self::Local(usage) => usage.ident.span(),
+            Self::Operation(operation) => operation.span(),
+            Self::Closure(closure) => closure.head.span(),
+            Self::Macro(opaque) => opaque.call.path.span(),
+            Self::Block(block) => block.braces.open(),
+            Self::Labelled(labelled) => labelled.body.body.span(),
+            Self::If(node) => node.token,
+            Self::Match(node) => node.token,
+            Self::Loop(node) => node.token,
+        }
+    }
+}

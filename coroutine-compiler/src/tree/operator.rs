@@ -1,0 +1,266 @@
+//! The expressions that just evaluate their operands, and how each takes them.
+//!
+//! A new kind of expression is usually a variant here, a line in `resolve/expr.rs` that reads it, and
+//! one in `print/user/operators.rs` that writes it back.
+
+use proc_macro2::{Span, TokenStream};
+use syn::spanned::Spanned;
+use syn::{Attribute, BinOp, Ident, Member, RangeLimits, Token, Type, UnOp, token};
+
+use super::Expr;
+use crate::ids::{EdgeId, LocalId, PointId, TargetId};
+use crate::syntax;
+
+#[derive(Clone)]
+pub struct Operation {
+    pub operator: Operator,
+    /// In the order in which they are written.
+    pub operands: Vec<Expr>,
+}
+
+#[derive(Clone)]
+pub enum Operator {
+    Paren(token::Paren),
+    /// Parentheses that the user did not write.
+    Group,
+    Attributes(Vec<Attribute>),
+
+    Field(Token![.], Member),
+    Index(token::Bracket),
+    Deref(Token![*]),
+    Borrow(Borrow, TokenStream),
+
+    Unary(UnOp),
+    Binary(BinOp),
+    /// `&&` or `||`, and the edges that skip and that finish its right side.
+    Lazy {
+        op: BinOp,
+        skips: EdgeId,
+        finishes: EdgeId,
+    },
+    Assign(Token![=]),
+    Cast(Token![as], Box<Type>),
+    Range {
+        limits: RangeLimits,
+        has_start: bool,
+    },
+    Try(Token![?]),
+    Await(Token![.], Token![await]),
+
+    /// The callee, then the arguments.
+    Call(token::Paren),
+    /// The receiver, then the arguments.
+    Method(Box<Method>),
+    /// A macro whose arguments can be read as Rust.
+    Macro(Box<KnownMacro>),
+
+    Tuple(token::Paren),
+    Array(token::Bracket),
+    /// `[operand; length]`, with the tokens from the semicolon on.
+    Repeat(token::Bracket, TokenStream),
+    /// The value of each field, then the base if there is one.
+    Struct(Box<Struct>),
+
+    Return(Token![return]),
+    Jump(Jump),
+    /// Hands over a value or runs a child. None is left after lowering.
+    Suspend(PointId, Span),
+    /// Made by lowering.
+    Intrinsic(Intrinsic, Span),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Borrow {
+    Shared,
+    Unique,
+    Raw,
+}
+
+#[derive(Clone)]
+pub struct Method {
+    pub dot: Token![.],
+    pub name: Ident,
+    pub turbofish: Option<syn::AngleBracketedGenericArguments>,
+    pub parens: token::Paren,
+}
+
+#[derive(Clone)]
+pub struct Struct {
+    pub path: syn::ExprPath,
+    pub braces: token::Brace,
+    /// The colon is absent in the shorthand `S { field }`.
+    pub fields: Vec<(Vec<Attribute>, Member, Option<Token![:]>)>,
+    pub dots: Option<Token![..]>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Jump {
+    pub token: Span,
+    pub target: TargetId,
+    pub is_continue: bool,
+    pub is_labelled: bool,
+    /// Whether it stands for the end of a `while`, a `for` or a wait.
+    pub is_implied: bool,
+    pub edge: EdgeId,
+}
+
+/// What lowering asks of the language or of the runtime.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intrinsic {
+    /// `{ operand }`, which makes a named value a temporary again.
+    Move,
+    IntoIter,
+    Next,
+    /// Swaps an iterator that serde has no faithful form for.
+    Savable,
+    /// Copies a place if its type is `Copy`.
+    Snapshot,
+    /// That copy if one was made, or else the place.
+    ReadSnapshot,
+    /// Refuses a receiver that is `Copy`.
+    RequireBorrowed,
+    /// Refuses a place that is no primitive.
+    RequirePrimitive,
+}
+
+#[derive(Clone)]
+pub struct KnownMacro {
+    pub original: syn::Macro,
+    /// One for each operand.
+    pub arguments: Vec<Argument>,
+    /// The tokens after those: what is not always evaluated.
+    pub rest: TokenStream,
+    pub diverges: bool,
+    /// The locals that `rest` or a format string names.
+    pub mentions: Vec<LocalId>,
+    /// The locals in source text that it prints, which must stay as written.
+    pub shown: Vec<LocalId>,
+    /// Whether an operand suspended, and so is no longer what the user wrote.
+    pub is_lowered: bool,
+}
+
+#[derive(Clone)]
+pub struct Argument {
+    /// The separator before it, and its name if it has one.
+    pub prefix: TokenStream,
+    pub name: Option<Ident>,
+    pub mode: Mode,
+}
+
+/// How an operator takes one of its operands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Value,
+    Shared,
+    /// As the receiver of a method or as a callee, which the types may borrow or move.
+    Receiver,
+    /// As a place that is borrowed, matched or projected, and never copied as a whole.
+    Place,
+}
+
+impl KnownMacro {
+    pub fn is(&self, name: &str) -> bool {
+        syntax::ends_in(&self.original.path, name)
+    }
+
+    /// Which operand is a format string.
+    pub fn format_string(&self) -> Option<usize> {
+        let compares = self.is("assert_eq") || self.is("assert_ne");
+        let mut modes = self.arguments.iter().map(|argument| argument.mode);
+        modes
+            .position(|mode| mode == Mode::Shared)
+            .filter(|_| !compares)
+    }
+}
+
+impl Operator {
+    /// Whether it means just what its operand means.
+    pub fn is_transparent(&self) -> bool {
+        matches!(self, Self::Paren(_) | Self::Group | Self::Attributes(_))
+    }
+
+    pub fn is_comparison(&self) -> bool {
+        use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
+        matches!(
+            self,
+            Self::Binary(Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_))
+        )
+    }
+
+    pub fn is_compound_assignment(&self) -> bool {
+        use BinOp::{
+            AddAssign, BitAndAssign, BitOrAssign, BitXorAssign, DivAssign, MulAssign, RemAssign,
+            ShlAssign, ShrAssign, SubAssign,
+        };
+        matches!(
+            self,
+            Self::Binary(
+                AddAssign(_)
+                    | SubAssign(_)
+                    | MulAssign(_)
+                    | DivAssign(_)
+                    | RemAssign(_)
+                    | BitXorAssign(_)
+                    | BitAndAssign(_)
+                    | BitOrAssign(_)
+                    | ShlAssign(_)
+                    | ShrAssign(_)
+            )
+        )
+    }
+
+    /// `=`, `+=` or one of their kin, which evaluate their right side first.
+    pub fn assigns(&self) -> bool {
+        matches!(self, Self::Assign(_)) || self.is_compound_assignment()
+    }
+
+    pub fn mode(&self, operand: usize) -> Mode {
+        match (self, operand) {
+            (Self::Field(..) | Self::Index(_) | Self::Deref(_) | Self::Borrow(..), 0) => {
+                Mode::Place
+            }
+            (Self::Call(_) | Self::Method(_), 0) => Mode::Receiver,
+            (Self::Macro(known), _) => known.arguments[operand].mode,
+            (Self::Struct(literal), _) if operand == literal.fields.len() => Mode::Place,
+            (_, 0) if self.assigns() => Mode::Place,
+            _ if self.is_comparison() => Mode::Shared,
+            _ => Mode::Value,
+        }
+    }
+
+    /// Whether the operand stands in brackets, where it needs no parentheses.
+    pub fn encloses(&self, operand: usize) -> bool {
+        match self {
+            Self::Index(_) | Self::Call(_) | Self::Method(_) => operand > 0,
+            Self::Paren(_) | Self::Group | Self::Macro(_) | Self::Tuple(_) | Self::Array(_) => true,
+            Self::Repeat(..) | Self::Struct(_) | Self::Suspend(..) | Self::Intrinsic(..) => true,
+            _ => false,
+        }
+    }
+}
+
+impl Operation {
+    pub(super) fn span(&self) -> Span {
+        match &self.operator {
+            Operator::Paren(parens) | Operator::Tuple(parens) => parens.span.join(),
+            Operator::Array(brackets) | Operator::Repeat(brackets, _) => brackets.span.join(),
+            Operator::Deref(star) => star.span,
+            Operator::Borrow(_, tokens) => tokens.span(),
+            Operator::Unary(op) => op.span(),
+            Operator::Range {
+                limits,
+                has_start: false,
+            } => limits.span(),
+            Operator::Method(method) => method.name.span(),
+            Operator::Macro(known) => known.original.path.span(),
+            Operator::Struct(literal) => literal.path.span(),
+            Operator::Return(token) => token.span,
+            Operator::Jump(jump) => jump.token,
+            Operator::Suspend(_, at) | Operator::Intrinsic(_, at) => *at,
+            _ => self
+                .operands
+                .first()
+                .map_or_else(Span::call_site, Expr::span),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What the ids in a tree stand for.
+
+use std::rc::Rc;
+
+use proc_macro2::Span;
+use syn::{Attribute, Ident, Lifetime, Type};
+
+use super::{Expr, Pattern, Use};
+use crate::ids::{Counter, EdgeId, IdVec, LocalId, PointId, ScopeId, TargetId, UseId};
+use crate::syntax::{self, Names};
+
+/// The scope of the parameters.
+pub const PARAMETERS: ScopeId = ScopeId(0);
+
+#[derive(Default)]
+pub struct Tables {
+    pub locals: IdVec<LocalId, Local>,
+    pub targets: IdVec<TargetId, Target>,
+    pub points: IdVec<PointId, Point>,
+    pub scopes: Counter<ScopeId>,
+    pub edges: Counter<EdgeId>,
+    pub uses: Counter<UseId>,
+    pub names: Names,
+}
+
+pub struct Local {
+    pub ident: Ident,
+    /// The identifier as text, without `r#`.
+    pub spelling: Rc<str>,
+    /// How `Debug` and saves show it.
+    pub name: Rc<str>,
+    pub role: Role,
+    pub mutable: bool,
+    /// Whether its declaration shows that it is a `&mut`.
+    pub is_unique_reference: bool,
+    /// Whether an import of an inner block may take its name over.
+    pub may_be_hidden: bool,
+    pub attrs: Vec<Attribute>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Written,
+    Receiver,
+    Context,
+    /// The iterator of a `for` loop.
+    Iterator,
+    /// Any other value that the user gave no name.
+    Temporary,
+}
+
+#[derive(Default)]
+#[allow(clippy::struct_excessive_bools)] // They are independent facts.
+pub struct Target {
+    pub label: Option<Lifetime>,
+    pub is_loop: bool,
+    /// Whether the user wrote it as `loop`.
+    pub is_endless: bool,
+    pub has_break: bool,
+    pub has_value: bool,
+    /// Whether a jump from inside it goes to a target further out.
+    pub is_escaped: bool,
+    /// Whether a macro inside it may hide a jump.
+    pub has_opaque_macro: bool,
+}
+
+pub struct Point {
+    pub span: Span,
+    /// From `state = Name`.
+    pub name: Option<Ident>,
+    pub is_child: bool,
+    /// From `type = T`.
+    pub child_type: Option<Type>,
+}
+
+impl Local {
+    pub fn new(ident: &Ident, role: Role, mutable: bool) -> Self {
+        let spelling: Rc<str> = syntax::spelling(ident).into();
+        Self {
+            ident: ident.clone(),
+            name: spelling.clone(),
+            spelling,
+            role,
+            mutable,
+            is_unique_reference: false,
+            may_be_hidden: false,
+            attrs: Vec::new(),
+        }
+    }
+
+    pub fn is_generated(&self) -> bool {
+        matches!(self.role, Role::Iterator | Role::Temporary)
+    }
+}
+
+impl Tables {
+    /// A new mention of the local.
+    pub fn mention(&mut self, local: LocalId) -> Expr {
+        Expr::Local(Use {
+            id: self.uses.next(),
+            local,
+            ident: self.locals[local].ident.clone(),
+        })
+    }
+
+    /// The pattern that binds just this local.
+    pub fn pattern(&self, local: LocalId) -> Pattern {
+        let Local { ident, mutable, .. } = &self.locals[local];
+        Pattern {
+            syntax: syntax::binding(ident, *mutable),
+            is_refutable: false,
+            bindings: vec![local],
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Visits the parts of an expression.
+
+use super::{Expr, Link, LoopKind, Operator, Stmt};
+use crate::ids::EdgeId;
+
+fn values(links: &[Link]) -> impl Iterator<Item = &Expr> {
+    links.iter().map(|link| &link.value)
+}
+
+impl Stmt {
+    /// The expressions that the statement evaluates.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        let (first, second) = match self {
+            Self::Let(node) => (node.value.as_ref(), node.otherwise.as_ref()),
+            Self::Expr(expr, _) => (Some(expr), None),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
+}
+
+impl Expr {
+    /// Calls `visit` on each expression directly inside this one, in source order.
+    pub fn each_child<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        match self {
+            Self::Leaf(_) | Self::Local(_) | Self::Macro(_) => {}
+            Self::Operation(operation) => {
+                for operand in &operation.operands {
+                    visit(operand);
+                }
+            }
+            Self::Closure(closure) => visit(&closure.body),
+            Self::Block(block) => block.stmts.iter().flat_map(Stmt::exprs).for_each(visit),
+            Self::Labelled(labelled) => visit(&labelled.body.body),
+            Self::If(node) => {
+                values(&node.links).for_each(&mut *visit);
+                visit(&node.then.body);
+                visit(&node.otherwise.body);
+            }
+            Self::Match(node) => {
+                visit(&node.scrutinee);
+                for arm in &node.arms {
+                    values(arm.links()).for_each(&mut *visit);
+                    visit(&arm.branch.body);
+                }
+            }
+            Self::Loop(node) => {
+                match &node.kind {
+                    LoopKind::Endless => {}
+                    LoopKind::While(link) => visit(&link.value),
+                    LoopKind::For { iterable, .. } => visit(iterable),
+                }
+                visit(&node.body.body);
+            }
+        }
+    }
+
+    /// Whether `test` holds for the expression or for one inside it.
+    pub fn any(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
+        let mut is_found = test(self);
+        self.each_child(&mut |child| is_found = is_found || child.any(test));
+        is_found
+    }
+
+    /// Calls `visit` on the expression and then on each one inside it.
+    pub fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
+        visit(self);
+        self.each_child(&mut |child| child.each(visit));
+    }
+
+    pub fn suspends(&self) -> bool {
+        self.any(&mut |expr| matches!(expr.operator(), Some(Operator::Suspend(..))))
+    }
+
+    /// Whether it may make temporaries that outlive it, to the end of the enclosing statement.
+    pub fn leaves_temporaries(&self) -> bool {
+        match self.bare() {
+            Self::Leaf(_) | Self::Local(_) | Self::Loop(_) => false,
+            Self::Block(block) => {
+                matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if tail.leaves_temporaries())
+            }
+            Self::If(node) => node.links.iter().any(|link| link.pattern.is_some()),
+            other => !matches!(
+                other.parts(),
+                Some((Operator::Tuple(_) | Operator::Jump(_), []))
+            ),
+        }
+    }
+
+    /// The edges of the expression itself, without those of its parts.
+    pub fn edges(&self) -> Vec<EdgeId> {
+        match self {
+            Self::Operation(operation) => match operation.operator {
+                Operator::Lazy {
+                    skips, finishes, ..
+                } => vec![skips, finishes],
+                Operator::Jump(jump) => vec![jump.edge],
+                _ => Vec::new(),
+            },
+            Self::Labelled(labelled) => vec![labelled.body.end],
+            Self::If(node) => {
+                let failures = node.links.iter().map(|link| link.fails);
+                failures
+                    .chain([node.then.end, node.otherwise.end])
+                    .collect()
+            }
+            Self::Match(node) => node.arms.iter().map(|arm| arm.branch.end).collect(),
+            Self::Loop(node) => [node.entry, node.body.end]
+                .into_iter()
+                .chain(node.kind.exit())
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The parts of the left side of a destructuring assignment that are places.
+    pub fn assignees(&self) -> Vec<&Self> {
+        match self.bare().parts() {
+            _ if self.is_place() => vec![self],
+            Some((Operator::Call(_), [_, parts @ ..]))
+            | Some((Operator::Array(_) | Operator::Struct(_) | Operator::Tuple(_), parts)) => {
+                parts.iter().flat_map(Self::assignees).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl LoopKind {
+    /// The edge on which a `while` or a `for` runs out.
+    pub fn exit(&self) -> Option<EdgeId> {
+        match self {
+            Self::Endless => None,
+            Self::While(link) => Some(link.fails),
+            Self::For { runs_out, .. } => Some(*runs_out),
+        }
+    }
+}

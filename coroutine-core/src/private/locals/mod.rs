@@ -1,0 +1,61 @@
+//! Shows, saves and loads the locals of a state, the same however they are stored.
+//!
+//! Generated code hands them over in order of declaration. Their names come from the layout.
+
+#[cfg(feature = "serde")]
+mod key;
+#[cfg(feature = "serde")]
+mod load;
+#[cfg(feature = "serde")]
+mod save;
+mod show;
+
+pub use self::show::*;
+#[cfg(feature = "serde")]
+pub use self::{key::Keyed, load::*, save::*};
+use super::Cell;
+use crate::inspect::State;
+
+/// Why a state saves something.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Form {
+    Used,
+    /// For its destructor, if it has one.
+    Held,
+    /// The same, if it has not been moved.
+    Flag,
+    Child,
+}
+
+impl Form {
+    /// Whether what is in a cell of this type counts as saved.
+    fn counts<C: Cell>(self) -> bool {
+        self == Self::Used || C::KEEPS
+    }
+}
+
+/// The names of a state's locals that have not been handed over yet.
+struct Names {
+    used: &'static [&'static str],
+    held: &'static [&'static str],
+    child: Option<&'static str>,
+}
+
+impl Names {
+    fn of(state: &State) -> Self {
+        Self {
+            used: state.locals,
+            held: state.held,
+            child: state.child,
+        }
+    }
+
+    fn next(&mut self, form: Form) -> &'static str {
+        let name = match form {
+            Form::Used => self.used.split_off_first().copied(),
+            Form::Held | Form::Flag => self.held.split_off_first().copied(),
+            Form::Child => self.child,
+        };
+        name.unwrap_or_default()
+    }
+}

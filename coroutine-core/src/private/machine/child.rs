@@ -1,0 +1,82 @@
+//! Runs the child of a `yield_from!`, with the hooks that a driver owes it.
+
+use super::States;
+use crate::inspect::Location;
+use crate::{Instruction, Step};
+
+/// Reaches the `yield_from!` child of the current state.
+pub trait Parent<Cx: ?Sized> {
+    fn forward(&mut self, _hook: Hook, _cx: &mut Cx) {}
+    fn inspect_child(&self, _visit: &mut dyn FnMut(Location)) {}
+}
+
+/// The hooks that reach a child in the middle of its run.
+#[derive(Clone, Copy)]
+pub enum Hook {
+    Paused,
+    Resumed,
+    Terminated,
+}
+
+impl Hook {
+    #[inline]
+    pub fn call<Cx: ?Sized>(self, child: &mut impl Instruction<Cx>, cx: &mut Cx) {
+        match self {
+            Self::Paused => child.on_paused(cx),
+            Self::Resumed => child.on_resumed(cx),
+            Self::Terminated => child.on_terminated(cx),
+        }
+    }
+}
+
+#[inline]
+pub fn start_child<Cx: ?Sized, I: Instruction<Cx>>(mut child: I, cx: &mut Cx) -> I {
+    child.on_started(cx);
+    child
+}
+
+#[inline]
+pub fn step_child<Cx: ?Sized, I: Instruction<Cx>>(
+    child: &mut I,
+    cx: &mut Cx,
+) -> Step<I::Yield, I::Output> {
+    match child.step(cx) {
+        Step::Yielded(value) => Step::Yielded(value),
+        Step::Done(output) => {
+            child.on_done(cx);
+            Step::Done(output)
+        }
+    }
+}
+
+pub fn inspect<Cx: ?Sized, S: States + Parent<Cx>>(state: &S, visit: &mut dyn FnMut(Location)) {
+    visit(Location {
+        layout: S::LAYOUT,
+        index: state.index(),
+    });
+    state.inspect_child(visit);
+}
+
+/// The methods of `Instruction` that pass through a generated enum to its child.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __hooks {
+    ($context:ty $(as $inner:ty)?, |$this:ident, $cx:tt| $state:expr, $argument:expr) => {
+        $crate::__hooks!(@each $context, |$this, $cx| $state, $argument,
+            on_paused Paused, on_resumed Resumed, on_terminated Terminated);
+
+        fn inspect(&self, visit: &mut dyn $crate::__private::FnMut($crate::inspect::Location)) {
+            let $this = self;
+            $crate::__private::inspect::<$crate::__hooks!(@last $context $(, $inner)?), _>(&$state, visit);
+        }
+    };
+    (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $($method:ident $hook:ident),*) => {$(
+        fn $method(&mut self, $cx: &mut $context) {
+            let $this = self;
+            $crate::__private::Parent::forward(&mut $state, $crate::__private::Hook::$hook, $argument);
+        }
+    )*};
+    (@last $only:ty) => { $only };
+    (@last $first:ty, $last:ty) => { $last };
+}
+pub use __hooks as hooks;

@@ -1,0 +1,91 @@
+//! The machine of a coroutine that has no `name =`.
+
+use core::marker::PhantomData;
+
+use super::{Generated, Machine, Parent, States, step};
+use crate::inspect::Layout;
+use crate::{Coroutine, Generator, Instruction, Step};
+
+/// An enum and slots whose types are inferred, the closure that steps them, and how to load them.
+pub struct Inferred<S, V, F, L = ()> {
+    /// Drops before the slots, which hold the locals that were declared earlier.
+    pub(crate) state: S,
+    pub(crate) slots: V,
+    pub(crate) transition: F,
+    pub(crate) loader: PhantomData<fn() -> L>,
+}
+
+impl<S, V, F> Inferred<S, V, F> {
+    #[inline]
+    pub fn new((state, slots): (S, V), transition: F) -> Self {
+        // A capture would be state that `Debug` and saving do not see.
+        const { assert!(size_of::<F>() == 0) };
+        Self {
+            state,
+            slots,
+            transition,
+            loader: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub fn loaded_by<L>(self) -> Inferred<S, V, F, L> {
+        Inferred {
+            state: self.state,
+            slots: self.slots,
+            transition: self.transition,
+            loader: PhantomData,
+        }
+    }
+}
+
+impl<Cx: ?Sized, S, V, F, L, Y, R> Instruction<Cx> for Inferred<S, V, F, L>
+where
+    S: States + Parent<Cx>,
+    V: Default,
+    F: Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
+{
+    type Yield = Y;
+    type Output = R;
+
+    #[inline]
+    fn step(&mut self, cx: &mut Cx) -> Step<Y, R> {
+        step(&mut self.state, &mut self.slots, cx, &self.transition)
+    }
+
+    crate::__hooks!(Cx, |this, cx| this.state, cx);
+}
+
+impl<S: States, V, F, L> Generated for Inferred<S, V, F, L> {
+    #[inline]
+    fn is_done(&self) -> bool {
+        self.state.index() == S::DONE
+    }
+
+    fn layout(&self) -> &'static Layout {
+        S::LAYOUT
+    }
+}
+
+impl<S: States, V, F, L, K> Machine<K> for Inferred<S, V, F, L> {}
+
+impl<S: Clone, V: Clone, F: Copy, L> Clone for Inferred<S, V, F, L> {
+    fn clone(&self) -> Self {
+        Self {
+            state: self.state.clone(),
+            slots: self.slots.clone(),
+            transition: self.transition,
+            loader: PhantomData,
+        }
+    }
+}
+
+#[inline]
+pub fn generator<M>(machine: M) -> Generator<M> {
+    Generator(machine)
+}
+
+#[inline]
+pub fn coroutine<M>(machine: M) -> Coroutine<M> {
+    Coroutine(machine)
+}

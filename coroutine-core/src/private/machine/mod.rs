@@ -1,0 +1,16 @@
+//! Joins a generated enum to its transition, and steps it.
+
+#[cfg(feature = "alloc")]
+mod boxed;
+mod child;
+mod inferred;
+mod layout;
+mod named;
+mod states;
+mod step;
+mod stub;
+mod wire;
+
+#[cfg(feature = "alloc")]
+pub use self::boxed::*;
+pub use self::{child::*, inferred::*, layout::*, named::*, states::*, step::*, stub::*, wire::*};

@@ -1,0 +1,52 @@
+//! The traits that every machine has.
+
+use core::marker::PhantomData;
+
+use crate::inspect::Layout;
+use crate::private::No;
+
+/// Implemented by every generated enum.
+pub trait States: Sized {
+    const LAYOUT: &'static Layout;
+    /// The position of `Done`, which only `Panicked` follows.
+    const DONE: usize = Self::LAYOUT.states.len() - 2;
+
+    /// `Done` or `Panicked`. Storing a constant would copy the whole enum, where this writes its tag.
+    fn ended(is_done: bool) -> Self;
+    /// The position of the current state in [`Self::LAYOUT`].
+    fn index(&self) -> usize;
+}
+
+/// What the public wrappers need to know of the opaque type inside them.
+pub trait Generated {
+    fn is_done(&self) -> bool;
+    fn layout(&self) -> &'static Layout;
+}
+
+impl<S: States> Generated for S {
+    #[inline]
+    fn is_done(&self) -> bool {
+        self.index() == S::DONE
+    }
+
+    fn layout(&self) -> &'static Layout {
+        S::LAYOUT
+    }
+}
+
+/// A bound on the opaque type, whose only job is to tell `boxed` what to erase it to.
+pub trait Machine<K = Erasure>: Generated {}
+
+/// The context of a coroutine, and whether it derives `Clone`, `Debug` and `Send`.
+pub struct Erasure<Cx: ?Sized = NoContext, C = No, D = No, S = No>(PhantomData<(C, D, S, Cx)>);
+
+/// A context type as a function of its lifetimes, which generic code cannot otherwise range over.
+pub trait Context<'a, 'b, 'c, 'd> {
+    type Is: ?Sized;
+}
+
+pub struct NoContext;
+
+impl Context<'_, '_, '_, '_> for NoContext {
+    type Is = ();
+}

@@ -1,0 +1,85 @@
+//! One step of any generated machine.
+//!
+//! A transition takes the current variant out of the enum, so a body that unwinds drops those locals
+//! itself. A child and the slots stay in place; for those a guard does what unwinding would have.
+
+use core::mem;
+
+use super::States;
+use crate::Step;
+
+/// Leaves the machine poisoned and empty, unless the step has suspended it.
+struct Poison<'a, S: States, V: Default> {
+    state: &'a mut S,
+    slots: &'a mut V,
+    is_suspended: bool,
+}
+
+impl<S: States, V: Default> Drop for Poison<'_, S, V> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if !self.is_suspended {
+            // The slots go even if dropping the state panics.
+            let _slots = crate::private::Scoped(&mut *self.slots);
+            *self.state = S::ended(false);
+        }
+    }
+}
+
+#[inline]
+pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
+    state: &mut S,
+    slots: &mut V,
+    cx: &mut Cx,
+    transition: &impl Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
+) -> Step<Y, R> {
+    // Outside the guard this panic needs no landing pad, so a simple step saves no registers.
+    if state.index() >= S::DONE {
+        stepped_after_the_end(S::LAYOUT.name, state.index() == S::DONE);
+    }
+    let output = {
+        let mut guard = Poison {
+            state,
+            slots,
+            is_suspended: false,
+        };
+        // The step is taken apart and built again. Passed on whole, LLVM merges its two halves into
+        // one value, and no caller's test of it can then be joined to the branch that made it.
+        match transition(guard.state, guard.slots, cx) {
+            Step::Yielded(value) => {
+                guard.is_suspended = true;
+                return Step::Yielded(value);
+            }
+            Step::Done(output) => output,
+        }
+    };
+    put(state, S::ended(true));
+    Step::Done(output)
+}
+
+#[cold]
+fn stepped_after_the_end(name: &str, is_done: bool) -> ! {
+    let reason = if is_done {
+        "it finished"
+    } else {
+        "it panicked"
+    };
+    panic!("coroutine `{name}` was stepped after {reason}")
+}
+
+/// Takes the state out, and leaves `Panicked`.
+#[inline]
+pub fn take<S: States>(state: &mut S) -> S {
+    mem::replace(state, S::ended(false))
+}
+
+/// Fills a place that holds nothing to drop, without the drop glue that an assignment would run.
+#[inline]
+pub fn put<S>(place: &mut S, state: S) {
+    mem::forget(mem::replace(place, state));
+}
+
+/// Tells the optimiser that the calling branch is rare.
+#[cold]
+#[inline]
+pub fn cold() {}

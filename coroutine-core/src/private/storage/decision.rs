@@ -1,0 +1,174 @@
+//! Saves a local that nothing uses again, but only if its type may have a destructor.
+//!
+//! The choice is a type that is inferred last, when the local's own type is known. The move of the
+//! local sits behind a call that returns a value of that type. For a skipped local the type is
+//! uninhabited, so the borrow checker never sees the move, and a finished borrow does no harm.
+//!
+//! Until the choice is made, rustc returns to each open bound after nearly every expression. So these
+//! types have as few as they can.
+
+use core::mem::needs_drop;
+
+use super::{Skipped, Slot};
+use crate::private::{Inert, No, Type, Yes, never};
+
+pub struct Keep;
+
+/// With `CLAIMS_NO_DROP`, it rests on a `NoDrop` impl, which is checked.
+pub enum Skip<const CLAIMS_NO_DROP: bool> {}
+
+pub trait Choice: Sized {
+    const KEEPS: bool;
+    const CLAIMS_NO_DROP: bool;
+
+    fn token() -> Self;
+}
+
+impl Choice for Keep {
+    const KEEPS: bool = true;
+    const CLAIMS_NO_DROP: bool = false;
+
+    #[inline]
+    fn token() -> Self {
+        Self
+    }
+}
+
+impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
+    const KEEPS: bool = false;
+    const CLAIMS_NO_DROP: bool = CLAIMS_NO_DROP;
+
+    fn token() -> Self {
+        never()
+    }
+}
+
+/// What follows from the answer to "must it be kept?".
+pub trait Answer {
+    type Choice;
+    /// What holds a finished local of the type `T`.
+    type Cell<T>;
+}
+
+impl Answer for Yes {
+    type Choice = Keep;
+    type Cell<T> = Slot<T>;
+}
+
+impl Answer for No {
+    type Choice = Skip<false>;
+    type Cell<T> = Skipped;
+}
+
+impl Answer for Inert {
+    type Choice = Skip<true>;
+    type Cell<T> = Skipped;
+}
+
+pub trait Holds<T>: Default {
+    fn holding<Token>(_: Token, _: T) -> Self {
+        never()
+    }
+}
+
+impl<T, C> Holds<T> for Slot<T, C> {
+    #[inline]
+    fn holding<Token>(_: Token, value: T) -> Self {
+        Self::new(value)
+    }
+}
+
+impl<T> Holds<T> for Skipped {}
+
+/// Carries the choice `C` for a local of the type `T`, whose cell is an `F`.
+///
+/// It has fields in place of methods, since each call of a method would add its own open bounds.
+pub struct Decision<T, F, C> {
+    pub local: Type<T>,
+    pub keeps: bool,
+    pub token: fn() -> C,
+    pub hold: fn(C, T) -> F,
+    pub empty: fn() -> F,
+}
+
+impl<T, F, C> Clone for Decision<T, F, C> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, F, C> Copy for Decision<T, F, C> {}
+
+impl<T, F: Holds<T>, C: Choice> Decision<T, F, C> {
+    pub const NEW: Self = {
+        assert!(
+            !(C::CLAIMS_NO_DROP && needs_drop::<T>()),
+            "a local that is in scope at a yield has a destructor, but its type is `NoDrop`; \
+             `drop` it before the yield, or use it after"
+        );
+        Self {
+            local: Type::NEW,
+            keeps: C::KEEPS,
+            token: C::token,
+            hold: F::holding,
+            empty: F::default,
+        }
+    };
+
+    /// A decision for the same local and cell, with a choice of its own.
+    #[inline]
+    pub fn fork<D: Choice>(self) -> Decision<T, F, D> {
+        Decision::NEW
+    }
+}
+
+impl<T, F, C> Decision<T, F, C> {
+    /// Makes the choice.
+    pub fn is(self, _: impl Answer<Choice = C>) {}
+
+    /// Makes the choice, and gives the cell room only if the local is kept.
+    pub fn with_cell(self, _: impl Answer<Choice = C, Cell<T> = F>) {}
+}
+
+impl<T, C> Decision<T, Slot<T, C>, C> {
+    /// Makes the cell the slot that held the local while it was in use.
+    pub fn is_for(self, _: &Slot<T, C>) {}
+}
+
+impl<T, C> Decision<T, Slot<T>, C> {
+    /// Makes the choice for a field of a named enum, whose type is fixed.
+    pub fn with_field(self, _: impl Answer<Choice = C>) {}
+}
+
+impl<T, C> Decision<T, Skipped, C> {
+    /// Makes the choice for a local that a named enum has no field for.
+    pub fn without_cell<A: Answer<Choice = C> + Unsaved<T>>(self, _: A) {}
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this local may have a destructor, so it is saved, and `name =` needs its type",
+    label = "state its type, `{T}`"
+)]
+pub trait Unsaved<T> {}
+
+impl<T> Unsaved<T> for No {}
+impl<T> Unsaved<T> for Inert {}
+
+/// The cell for a local: `keep!(decision, local)`. Or fills one: `keep!(decision, local => cell)`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __keep {
+    ($decision:ident, $local:expr) => {
+        if $decision.keeps {
+            ($decision.hold)(($decision.token)(), $local)
+        } else {
+            ($decision.empty)()
+        }
+    };
+    ($decision:ident, $local:expr => $cell:expr) => {
+        if $decision.keeps {
+            $cell = ($decision.hold)(($decision.token)(), $local);
+        }
+    };
+}
+pub use __keep as keep;

@@ -1,0 +1,10 @@
+//! Holds locals between steps.
+
+mod decision;
+#[cfg(feature = "serde")]
+mod savable;
+mod slot;
+
+#[cfg(feature = "serde")]
+pub use self::savable::*;
+pub use self::{decision::*, slot::*};

@@ -1,0 +1,115 @@
+//! Types as values, and decisions as types.
+
+use core::marker::PhantomData;
+
+/// Stands for the type `T`, which generated code cannot name.
+pub struct Type<T: ?Sized>(PhantomData<fn(&T) -> &T>);
+
+impl<T: ?Sized> Clone for Type<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: ?Sized> Copy for Type<T> {}
+
+impl<T: ?Sized> Type<T> {
+    pub const NEW: Self = Self(PhantomData);
+
+    #[inline]
+    pub fn of(_: &T) -> Self {
+        Self::NEW
+    }
+
+    /// Makes inference treat `T` and the type of this value as one.
+    #[inline]
+    pub fn is(self, _: &T) {}
+}
+
+impl<T> Type<T> {
+    /// A value to take apart in code that never runs.
+    pub fn value(self) -> T {
+        unreachable!()
+    }
+}
+
+impl<A, B> Type<(A, B)> {
+    /// The same as [`Self::is`], for a pair.
+    #[inline]
+    pub fn are(self, _: &A, _: &B) {}
+}
+
+/// Holds the field types of a large enum. A bound on it leads to one on `T` that is the same at every
+/// mention of the enum, and so is kept once, where a bound on `T` itself would be kept for each.
+#[derive(Clone)]
+pub struct Shared<T>(PhantomData<T>);
+
+/// Code that the type checker sees, but the borrow checker does not and the program never runs.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __types_only {
+    ($($code:tt)*) => {
+        #[allow(unreachable_code)]
+        if false {
+            $crate::__private::never();
+            $($code)*
+        }
+    };
+}
+pub use __types_only as types_only;
+
+pub fn never() -> ! {
+    unreachable!()
+}
+
+#[derive(Clone, Copy)]
+pub struct Yes;
+
+#[derive(Clone, Copy)]
+pub struct No;
+
+pub trait Bool: Copy {
+    type Select<A: Copy, B: Copy>: Copy;
+
+    fn select<A: Copy, B: Copy>(self, yes: A, no: B) -> Self::Select<A, B>;
+}
+
+impl Bool for Yes {
+    type Select<A: Copy, B: Copy> = A;
+
+    fn select<A: Copy, B: Copy>(self, yes: A, _: B) -> A {
+        yes
+    }
+}
+
+impl Bool for No {
+    type Select<A: Copy, B: Copy> = B;
+
+    fn select<A: Copy, B: Copy>(self, _: A, no: B) -> B {
+        no
+    }
+}
+
+/// [`No`], on the claim that a type has no destructor. Whoever acts on it checks the claim.
+#[derive(Clone, Copy)]
+pub struct Inert;
+
+impl Bool for Inert {
+    type Select<A: Copy, B: Copy> = B;
+
+    fn select<A: Copy, B: Copy>(self, _: A, no: B) -> B {
+        no
+    }
+}
+
+pub fn not<A: Bool>(a: A) -> A::Select<No, Yes> {
+    a.select(No, Yes)
+}
+
+pub fn and<A: Bool, B: Copy>(a: A, b: B) -> A::Select<B, No> {
+    a.select(b, No)
+}
+
+pub fn or<A: Bool, B: Copy>(a: A, b: B) -> A::Select<Yes, B> {
+    a.select(Yes, b)
+}
