@@ -50,15 +50,11 @@ macro_rules! check {
                 label = "this has the type `{T}`",
                 note = "end its scope or `drop` it before the yield, or implement the trait"
             )]
-            pub trait Proof<T> {
-                type Checked<M>;
-            }
+            pub trait Proof<T, Before, After> {}
 
-            impl<T> Proof<T> for Present {
-                type Checked<M> = M;
-            }
+            impl<T, Same> Proof<T, Same, Same> for Present {}
 
-            pub fn require<T, M, P: Proof<T>>(_: M, _: Type<T>, _: P) -> P::Checked<M> {
+            pub fn require<T, B, A>(_: B, _: Type<T>, _: impl Proof<T, B, A>) -> A {
                 crate::private::never()
             }
         }
