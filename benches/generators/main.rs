@@ -50,23 +50,19 @@ fn cases() -> Vec<Case> {
 }
 
 /// Compares our cost with that of the cheapest contender in each role that a target names.
-fn judge(unit: &str, costs: &[f64], has_target: bool) {
+fn judge(unit: &str, costs: &[f64], over_rustc: f64) {
     let cheapest = |role: Role| {
         let all = LIBRARIES.iter().zip(costs);
         all.filter(|(library, _)| library.role == role)
             .min_by(|a, b| a.1.total_cmp(b.1))
     };
     let (_, ours) = cheapest(Role::Ours).expect("this crate is a contender");
-    for (role, at_most) in [(Role::Rustc, 1.1), (Role::StablePeer, 1.0)] {
+    for (role, at_most) in [(Role::Rustc, over_rustc), (Role::StablePeer, 1.0)] {
         let Some((library, cost)) = cheapest(role) else {
             continue;
         };
         let what = format!("{unit} over {}", library.name);
-        if has_target {
-            verdict(&what, ours / cost, at_most);
-        } else {
-            println!("  {what}: {:.2}, no target", ours / cost);
-        }
+        verdict(&what, ours / cost, at_most);
     }
 }
 
@@ -107,10 +103,10 @@ fn report(case: &Case, instructions: Option<&[u64]>) {
             count.unwrap_or_default()
         );
     }
-    let has_target = WORKLOADS[case.workload].has_target;
-    judge("time", &times, has_target);
+    let over_rustc = WORKLOADS[case.workload].over_rustc;
+    judge("time", &times, over_rustc);
     if let Some(counts) = counts {
-        judge("instructions", &counts, has_target);
+        judge("instructions", &counts, over_rustc);
     }
 }
 

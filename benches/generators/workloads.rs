@@ -11,8 +11,8 @@ pub struct Workload {
     pub runs: u64,
     /// How many values to take from each, for a body that never ends.
     pub limit: Option<u64>,
-    /// Whether the speed targets apply. The other workloads are only reported.
-    pub has_target: bool,
+    /// The target: at most this many times the cost of rustc's generators.
+    pub over_rustc: f64,
 }
 
 /// Hands the workloads to the macro `$each`, after `$first` if there is one.
@@ -20,13 +20,13 @@ macro_rules! workloads {
     ($each:ident $(, $first:ident)?) => {
         $each! {
             $($first,)?
-            fibonacci { argument: 1, runs: 1, limit: Some(50_000), has_target: true }
-            nested_loops { argument: 256, runs: 1, limit: None, has_target: true }
-            three_yields { argument: 3, runs: 16_000, limit: None, has_target: true }
-            buffer_one_yield { argument: 50_000, runs: 1, limit: None, has_target: true }
-            buffer_two_yields { argument: 25_000, runs: 1, limit: None, has_target: false }
-            buffer_without_loop { argument: 64, runs: 2_000, limit: None, has_target: false }
-            four_deep { argument: 50_000, runs: 1, limit: None, has_target: true }
+            fibonacci { argument: 1, runs: 1, limit: Some(50_000), over_rustc: 1.1 }
+            nested_loops { argument: 256, runs: 1, limit: None, over_rustc: 1.1 }
+            three_yields { argument: 3, runs: 16_000, limit: None, over_rustc: 1.1 }
+            buffer_one_yield { argument: 50_000, runs: 1, limit: None, over_rustc: 1.1 }
+            buffer_two_yields { argument: 25_000, runs: 1, limit: None, over_rustc: 1.1 }
+            buffer_without_loop { argument: 64, runs: 2_000, limit: None, over_rustc: 1.3 }
+            four_deep { argument: 50_000, runs: 1, limit: None, over_rustc: 1.1 }
         }
     };
 }

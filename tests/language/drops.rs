@@ -221,7 +221,7 @@ same! {
         yield_!(1);
     }
 
-    fn resident_locals() -> usize {
+    fn locals_that_stay_in_place() -> usize {
         let _before = Noisy(0);
         let mut log = vec![Noisy(1)];
         for n in 2..5 {
@@ -235,7 +235,7 @@ same! {
         log.len()
     }
 
-    fn return_from_a_loop_with_residents() -> u32 {
+    fn return_from_a_loop_with_slots() -> u32 {
         let mut seen = Vec::new();
         let mut n = 0;
         loop {

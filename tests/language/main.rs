@@ -15,4 +15,5 @@ mod macros;
 mod named;
 #[cfg(feature = "serde")]
 mod saving;
+mod slots;
 mod support;

@@ -8,6 +8,8 @@ mod header;
 mod items;
 mod options;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod yields;
 
 use proc_macro2::{Group, TokenStream};

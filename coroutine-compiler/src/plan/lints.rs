@@ -88,6 +88,7 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
     let may_store_in_vain =
         |id: LocalId| graph.locals[id].is_updated && !analysis.keeping[id].has_no_dead_store;
     let has_underscore = any_crossing(&|id| locals[id].spelling.starts_with('_'));
+    let is_flagged = any_crossing(&|id| context.is_flagged[id]);
     let lints = [
         ("unreachable_code", has.call || is_dead),
         (
@@ -103,7 +104,7 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
         ("semicolon_in_expressions_from_macros", has.opaque_macro),
         (
             "clippy::diverging_sub_expression",
-            has.call && (has.let_ || has.value_block),
+            is_flagged || (has.call && (has.let_ || has.value_block)),
         ),
         ("clippy::items_after_statements", has.item),
         ("clippy::let_unit_value", has.let_),
@@ -115,10 +116,7 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
         ("clippy::never_loop", has.loop_),
         ("clippy::no_effect_underscore_binding", has_underscore),
         ("clippy::redundant_else", has.else_),
-        (
-            "clippy::redundant_locals",
-            any_crossing(&|id| context.is_flagged[id]),
-        ),
+        ("clippy::redundant_locals", is_flagged),
         ("clippy::used_underscore_binding", has_underscore),
     ];
     lints

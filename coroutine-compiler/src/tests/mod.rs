@@ -1,4 +1,6 @@
-//! Tests that call the compiler directly.
+//! Tests that call the whole compiler, and helpers for those of each stage.
 
+mod api;
 mod fuzz;
 mod snapshots;
+pub mod stages;

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use super::outline::Outline;
 use crate::scheduler::due::Due;
 use crate::scheduler::extras::{Label, Links};
-use crate::scheduler::slot::{Flags, Place, Record};
+use crate::scheduler::slot::{Flags, Record, Storage};
 use crate::scheduler::state::NO_SLOT;
 use crate::scheduler::time::Clock;
 use crate::{Ending, Handle, Owner};
@@ -184,7 +184,7 @@ impl Outline {
         let inherits_pause = parent.is_some_and(|parent| parent.flags.any(Flags::PAUSED));
 
         let record = &mut self.records[index as usize];
-        (record.place, record.order) = (Place::Slot, self.next_order);
+        (record.place, record.order) = (Storage::Slot, self.next_order);
         self.next_order += 1;
         record.since = Record::now(&self.clock).wrapping_sub(run.waited_ms);
         record.set_due(due);

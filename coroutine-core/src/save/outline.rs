@@ -11,13 +11,13 @@ use crate::Ending;
 use crate::scheduler::body::{Body, BoxedBody, describe};
 use crate::scheduler::due::Due;
 use crate::scheduler::extras::Links;
-use crate::scheduler::slot::{Flags, Place, Record, Slot};
+use crate::scheduler::slot::{Flags, Record, Slot, Storage};
 use crate::scheduler::state::Core;
 use crate::scheduler::time::Clock;
 
 pub(super) struct Outline {
     pub(super) clock: Clock,
-    /// Each is in [`Place::Slot`] or free.
+    /// Each is in [`Storage::Slot`] or free.
     pub(super) records: Vec<Record>,
     pub(super) first_free: u32,
     pub(super) next_order: u32,
@@ -45,7 +45,7 @@ impl Outline {
                 record.free(index, &mut outline.first_free);
                 return Ok(());
             }
-            if record.place == Place::Awake {
+            if record.place == Storage::Awake {
                 record.leave_awake(Due::Update(core.clock.next_update()), &core.clock);
             }
             let kept = outline.keep_extra(core, index).and_then(|()| {

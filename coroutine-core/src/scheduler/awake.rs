@@ -12,7 +12,7 @@ use core::cell::Cell;
 use super::Frame;
 use super::body::{Body, BoxedBody, Signal};
 use super::panic::{Payload, catch};
-use super::slot::{Key, Place, Slot, growth};
+use super::slot::{Key, Slot, Storage, growth};
 
 pub(super) struct Entry<W> {
     pub(super) key: Key,
@@ -140,7 +140,7 @@ impl<W> Awake<W> {
                 entries.swap(old - 1, old + earlier);
                 old -= 1;
             }
-            slot.record.place = Place::Awake;
+            slot.record.place = Storage::Awake;
             entries[old + earlier] = entry(key, slot.body.take());
         }
     }

@@ -7,7 +7,7 @@ use core::panic::Location;
 
 use super::extras::{Handler, Label};
 use super::panic::complain;
-use super::slot::{Flags, Place};
+use super::slot::{Flags, Storage};
 use super::state::Core;
 use super::time::Clock;
 use super::{Ending, Event, Owner, RunBuilder, Startable, Time};
@@ -187,7 +187,7 @@ impl<'a, W> Frame<'a, W> {
     pub fn instruction_mut<I: Any>(&mut self, run: Handle) -> Option<&mut I> {
         self.core.find(run)?;
         // Only a body that is in its slot can be borrowed.
-        if self.core.record(run.index).place == Place::Awake {
+        if self.core.record(run.index).place == Storage::Awake {
             let body = self.core.take(run.index)?;
             self.core.park(run.index, body);
         }

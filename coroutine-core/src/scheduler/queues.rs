@@ -10,7 +10,7 @@ use core::mem;
 
 use super::awake::Awake;
 use super::due::Due;
-use super::slot::{Flags, Key, Place, growth, push_snugly};
+use super::slot::{Flags, Key, Storage, growth, push_snugly};
 use super::state::Core;
 use super::time::Phase;
 
@@ -131,7 +131,9 @@ impl<W> Core<W> {
     #[inline]
     fn is_waiting(&self, index: u32, test: impl Fn(Due) -> bool) -> bool {
         let record = self.record(index);
-        record.place == Place::Slot && !record.flags.any(Flags::PAUSED) && self.any_due(index, test)
+        record.place == Storage::Slot
+            && !record.flags.any(Flags::PAUSED)
+            && self.any_due(index, test)
     }
 
     #[inline]

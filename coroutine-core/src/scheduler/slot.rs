@@ -30,7 +30,7 @@ impl Key {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum Storage {
     Free,
     /// The body is in the slot, unless it is running.
     Slot,
@@ -149,7 +149,7 @@ pub(crate) struct Record {
     /// When the wait began, in unscaled milliseconds. It wraps, and only the tracker reads it.
     pub(crate) since: u32,
     due: PackedDue,
-    pub(crate) place: Place,
+    pub(crate) place: Storage,
     pub(crate) flags: Flags,
 }
 
@@ -161,7 +161,7 @@ impl Record {
             generation: 0,
             since: 0,
             due: Due::Never.into(),
-            place: Place::Free,
+            place: Storage::Free,
             flags: Flags::NONE,
         }
     }
@@ -184,7 +184,7 @@ impl Record {
 
     #[inline]
     pub(crate) fn is_live(&self) -> bool {
-        matches!(self.place, Place::Slot | Place::Awake)
+        matches!(self.place, Storage::Slot | Storage::Awake)
     }
 
     /// Whether the slot has run out of generations. It is not used again, so that no handle comes
@@ -196,14 +196,14 @@ impl Record {
 
     #[inline]
     pub(crate) fn leave_awake(&mut self, due: Due, clock: &Clock) {
-        (self.place, self.since) = (Place::Slot, Self::now(clock));
+        (self.place, self.since) = (Storage::Slot, Self::now(clock));
         self.set_due(due);
     }
 
     /// Makes the run's handles stale.
     #[inline]
     pub(crate) fn end(&mut self, ending: Ending) {
-        self.place = Place::Ending;
+        self.place = Storage::Ending;
         self.generation += 1;
         self.flags.set_previous(Some(ending));
     }
@@ -211,7 +211,7 @@ impl Record {
     /// Puts this slot, whose index is given, at the head of a list of free ones.
     #[inline]
     pub(crate) fn free(&mut self, index: u32, first_free: &mut u32) {
-        self.place = Place::Free;
+        self.place = Storage::Free;
         self.flags.vacate();
         if !self.is_retired() {
             self.order = core::mem::replace(first_free, index);

@@ -17,7 +17,7 @@ use super::panic::{OnPanic, catch, complain};
 use super::pass::Pass;
 use super::queues::Queues;
 use super::remote::Inbox;
-use super::slot::{Flags, Key, Place, Record, Site, Slot, push_snugly};
+use super::slot::{Flags, Key, Record, Site, Slot, Storage, push_snugly};
 use super::time::{Clock, Phase};
 use super::{Ending, Owner};
 use crate::{Handle, Wait};
@@ -134,7 +134,7 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn handle(&self, index: u32) -> Handle {
         let record = self.record(index);
-        let generation = record.generation - u32::from(record.place == Place::Ending);
+        let generation = record.generation - u32::from(record.place == Storage::Ending);
         Handle { index, generation }
     }
 
@@ -174,7 +174,7 @@ impl<W> Core<W> {
         };
         self.live += 1;
         let record = self.record_mut(index);
-        (record.site, record.order, record.place) = (site, order, Place::Slot);
+        (record.site, record.order, record.place) = (site, order, Storage::Slot);
         record.flags.set(flags, true);
         index
     }
@@ -211,7 +211,7 @@ impl<W> Core<W> {
         read: impl FnOnce(Option<&dyn Body<W>>) -> T,
     ) -> T {
         match self.record(index).place {
-            Place::Awake => self.awake.entry(self.key(index)).with_body(read),
+            Storage::Awake => self.awake.entry(self.key(index)).with_body(read),
             _ => read(self.slots[index as usize].body.as_deref()),
         }
     }
@@ -219,7 +219,7 @@ impl<W> Core<W> {
     /// Takes a live run's body, unless it is running. [`park`](Self::park) puts it back.
     #[inline]
     pub(super) fn take(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        if self.record(index).place != Place::Awake {
+        if self.record(index).place != Storage::Awake {
             return self.slots[index as usize].body.take();
         }
         let body = self.awake.entry(self.key(index)).body.take()?;
@@ -238,7 +238,7 @@ impl<W> Core<W> {
     /// When a live run is next to be stepped.
     pub(crate) fn due(&self, index: u32) -> Due {
         let record = self.record(index);
-        if record.place != Place::Awake {
+        if record.place != Storage::Awake {
             return record.due();
         }
         let turn_to_come =

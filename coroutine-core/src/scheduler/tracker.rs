@@ -8,7 +8,7 @@ use core::time::Duration;
 
 use super::body::{Body, describe};
 use super::due::Due;
-use super::slot::{Flags, Place, Record};
+use super::slot::{Flags, Record, Storage};
 use super::state::Core;
 use super::{Frame, Owner, Scheduler};
 use crate::Handle;
@@ -178,7 +178,7 @@ impl<W> Core<W> {
             };
         }
         let waited = match record.place {
-            Place::Awake => 0,
+            Storage::Awake => 0,
             _ => Record::now(&self.clock).wrapping_sub(record.since),
         };
         RunInfo {

@@ -7,7 +7,7 @@ use core::mem;
 use super::Ending;
 use super::body::{BoxedBody, Signal};
 use super::due::Due;
-use super::slot::{Flags, Place, Record};
+use super::slot::{Flags, Record, Storage};
 use super::state::Core;
 use crate::{Handle, Wait};
 
@@ -104,7 +104,7 @@ impl<W> Core<W> {
     }
 
     fn waits_for(&self, index: u32, target: Handle) -> bool {
-        self.record(index).place == Place::Slot
+        self.record(index).place == Storage::Slot
             && self.any_due(index, |due| due == Due::Run(target))
     }
 

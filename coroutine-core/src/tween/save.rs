@@ -14,7 +14,7 @@ use super::builder::{Phase, Tween};
 use super::glide::Glide;
 use super::plan::Plan;
 use super::step_list::StepList;
-use super::steps::{Place, Steps};
+use super::steps::{Anchor, Steps};
 use super::timeline::{FOREVER, Nanos, Track};
 
 #[diagnostic::on_unimplemented(
@@ -98,7 +98,7 @@ impl<K: Track, C> Tween<K, C> {
 #[serde(rename = "Steps")]
 struct SavedSteps<L> {
     steps: L,
-    places: Vec<Place>,
+    places: Vec<Anchor>,
     position: Nanos,
 }
 

@@ -9,7 +9,7 @@ use super::Tween;
 use super::callbacks::{Also, BoxedCallbacks, Event};
 use super::plan::Speed;
 use super::step_list::{BoxedSteps, Push, StepList};
-use super::steps::{Place, Steps, absorb_speed};
+use super::steps::{Anchor, Steps, absorb_speed};
 use super::timeline::{Motion, Nanos, Progress, Timeline, Track};
 use crate::{Frame, Seconds};
 
@@ -102,14 +102,14 @@ impl<W> Sequence<W> {
     pub fn chain<S: Timeline<W>>(steps: impl IntoIterator<Item = S>) -> Tween<Steps<W, Vec<S>>> {
         let mut steps: Vec<S> = steps.into_iter().collect();
         steps.iter_mut().for_each(absorb_speed);
-        let places = iter::repeat_n(Place::Then, steps.len());
+        let places = iter::repeat_n(Anchor::Then, steps.len());
         Tween::from_track(Steps::new(steps, places))
     }
 }
 
 /// The steps of a [`Sequence`].
 impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
-    fn place<S: Timeline<W>>(self, place: Place, step: S) -> Tween<Steps<W, L::Out>, C>
+    fn place<S: Timeline<W>>(self, place: Anchor, step: S) -> Tween<Steps<W, L::Out>, C>
     where
         L: Push<S>,
     {
@@ -122,7 +122,7 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     where
         L: Push<S>,
     {
-        self.place(Place::Then, step)
+        self.place(Anchor::Then, step)
     }
 
     /// Starts `step` together with the last one added by [`then`](Self::then),
@@ -132,7 +132,7 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     where
         L: Push<S>,
     {
-        self.place(Place::Join, step)
+        self.place(Anchor::Join, step)
     }
 
     /// Starts `step` this long into each run of the sequence.
@@ -140,7 +140,7 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     where
         L: Push<S>,
     {
-        self.place(Place::At(at.nanos()), step)
+        self.place(Anchor::At(at.nanos()), step)
     }
 
     /// Adds a stretch of time in which nothing happens.

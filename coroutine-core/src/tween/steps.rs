@@ -11,8 +11,12 @@ use crate::Frame;
 
 /// Where a step starts.
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Place {
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename = "Place")
+)]
+pub(super) enum Anchor {
     /// When all steps added before it have ended.
     Then,
     /// With the last step that was placed by `Then`.
@@ -22,7 +26,7 @@ pub(super) enum Place {
 
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
-    pub(super) place: Place,
+    pub(super) place: Anchor,
     start: Nanos,
     end: Nanos,
 }
@@ -36,14 +40,14 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    fn push(&mut self, place: Place, length: Nanos) {
+    fn push(&mut self, place: Anchor, length: Nanos) {
         let start = match place {
-            Place::Then => {
+            Anchor::Then => {
                 self.join_at = self.length;
                 self.length
             }
-            Place::Join => self.join_at,
-            Place::At(start) => start,
+            Anchor::Join => self.join_at,
+            Anchor::At(start) => start,
         };
         let end = start.saturating_add(length);
         self.length = self.length.max(end);
@@ -62,7 +66,7 @@ pub struct Steps<W, L> {
 
 impl<W, L: StepList<W>> Steps<W, L> {
     /// `places` has at most one entry for each step.
-    pub(super) fn new(steps: L, places: impl IntoIterator<Item = Place>) -> Self {
+    pub(super) fn new(steps: L, places: impl IntoIterator<Item = Anchor>) -> Self {
         let mut layout = Layout::default();
         for (index, place) in places.into_iter().enumerate() {
             layout.push(place, steps.step(index).length());
@@ -75,7 +79,7 @@ impl<W, L: StepList<W>> Steps<W, L> {
         }
     }
 
-    pub(super) fn push<S: Timeline<W>>(mut self, place: Place, mut step: S) -> Steps<W, L::Out>
+    pub(super) fn push<S: Timeline<W>>(mut self, place: Anchor, mut step: S) -> Steps<W, L::Out>
     where
         L: Push<S>,
     {
@@ -158,7 +162,7 @@ impl<W, L: StepList<W>> Track for Steps<W, L> {
     fn hasten(&mut self, speed: Speed) {
         for (index, slot) in self.layout.slots.iter_mut().enumerate() {
             self.steps.step_mut(index).hasten(speed);
-            if let Place::At(start) = &mut slot.place {
+            if let Anchor::At(start) = &mut slot.place {
                 *start = speed.time_for(*start);
             }
         }

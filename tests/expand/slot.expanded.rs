@@ -1,5 +1,5 @@
 #[allow(refining_impl_trait)]
-fn resident() -> ::coroutine_core::Generator<
+fn slot() -> ::coroutine_core::Generator<
     impl ::coroutine_core::Instruction<
         Yield = u8,
         Output = (),
@@ -18,7 +18,7 @@ fn resident() -> ::coroutine_core::Generator<
     }
     impl<IIter> __co::States for __State<IIter> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
-            "resident",
+            "slot",
             __co::file!(),
             &[
                 __co::state("Start", __co::line!()).then(&[1..3]),

@@ -1,5 +1,5 @@
 #[co::coroutine(yields = u8)]
-fn resident() {
+fn slot() {
     let mut buffer = [0; 1024];
     for i in 0..1024 {
         buffer[i] += 1;

@@ -1,0 +1,172 @@
+//! Locals that stay in their slots behave as those that move from state to state.
+
+use coroutine_core::prelude::*;
+
+use crate::support::{Noisy, echo, note, same};
+
+fn leave() -> ! {
+    std::panic::resume_unwind(Box::new(()))
+}
+
+same! {
+    fn a_slot_of_an_inner_scope_drops_at_its_end() {
+        let _outer = Noisy(1);
+        for turn in 0..3 {
+            let (first, mut second) = (Noisy(2), vec![Noisy(3)]);
+            yield_!(0);
+            second.push(note(Noisy(first.0 + 2)));
+            yield_!(1);
+            if note(turn == 0) { continue; }
+            note((&first, second.len()));
+            yield_!(2);
+            if turn == 1 { break; }
+            note((&first, &second));
+        }
+        yield_!(3);
+        note("end");
+    }
+
+    fn a_variable_between_two_slots_drops_between_them() {
+        let (first, mut between, last) = (Noisy(1), Noisy(2), Noisy(3));
+        for turn in 0..2 {
+            yield_!(turn);
+            between = note(Noisy(between.0 + 10));
+            note((&first, &last));
+        }
+    }
+
+    fn a_local_leaves_its_slot_after_the_loop() {
+        let mut items = Vec::new();
+        let _later = Noisy(9);
+        for turn in 0..2 {
+            items.push(note(Noisy(turn)));
+            note(yield_from!(echo(turn)));
+        }
+        note(0);
+        note(items);
+    }
+
+    fn a_tail_outlives_no_slot_that_it_should_not() -> u32 {
+        let items = [Noisy(1)];
+        yield_!(0);
+        note(&items);
+        yield_!(1);
+        note(Noisy(items[0].0 + 1).id())
+    }
+
+    fn the_last_use_may_shorten_a_lifetime() -> usize {
+        let mut words = vec!["long"];
+        yield_!(0);
+        words.push("lived");
+        yield_!(1);
+        let short = String::from("short");
+        words.push(&short);
+        words.len()
+    }
+
+    fn a_move_before_a_call_that_never_returns() {
+        #[allow(unused_mut)]
+        let mut option = Some(Noisy(1));
+        yield_!(0);
+        if note(false) {
+            note(option.map(Noisy::into_id));
+            leave();
+        }
+        yield_!(1);
+        note(option);
+    }
+
+    fn copies_of_a_join_point_agree_on_types() -> usize {
+        let number = if note(true) { 1 } else { yield_!(0); 2_u8 };
+        let size = size_of_val(&number);
+        yield_!(1);
+        size
+    }
+}
+
+#[test]
+fn a_static_that_a_macro_hides_in_a_loop_exists_once() {
+    macro_rules! count {
+        () => {{
+            thread_local!(static COUNT: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+            COUNT.replace(COUNT.get() + 1)
+        }};
+    }
+
+    #[co::coroutine(yields = u32)]
+    fn body() {
+        loop {
+            yield_!(count!());
+        }
+    }
+
+    assert!(body().take(3).eq([0, 1, 2]));
+}
+
+/// Enough lines for shared lists of names, runs of slots, and an enum with a tuple of types.
+macro_rules! cutscene {
+    ($($number:literal)*) => {
+        #[cfg_attr(feature = "serde", co::coroutine(yields = u32, derive(Clone, Debug, Serialize, Deserialize)))]
+        #[cfg_attr(not(feature = "serde"), co::coroutine(yields = u32, derive(Clone, Debug)))]
+        fn cutscene(scale: u32) {
+            $(
+                let line = $number.to_string();
+                {
+                    let brief = vec![$number];
+                    yield_!($number);
+                    assert_eq!((line.parse(), brief), (Ok($number), vec![$number]));
+                }
+            )*
+            yield_!(scale);
+        }
+    };
+}
+cutscene!(1 2 3 4 5 6 7 8 9 10 11 12 13 14);
+
+#[test]
+fn a_long_body_shows_each_local_under_its_name() {
+    let mut machine = cutscene(7);
+    machine.nth(2);
+    assert_eq!(
+        format!("{:?}", machine.clone()),
+        r#"Yield3 { scale: 7, line_3: "1", line_2: "2", line: "3", brief: [3] }"#
+    );
+    let held = machine.layout().states()[11].held().join(" ");
+    assert_eq!(
+        held,
+        "line_11 line_10 line_9 line_8 line_7 line_6 line_5 line_4 line_3 line_2"
+    );
+    assert!(machine.eq((4..=14).chain([7])));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_long_body_is_saved_whole() {
+    let mut machine = cutscene(7);
+    while machine.next().is_some() {
+        let mut loaded = cutscene(0);
+        let bytes = postcard::to_allocvec(&machine).unwrap();
+        loaded
+            .load(&mut postcard::Deserializer::from_bytes(&bytes))
+            .unwrap();
+        assert_eq!(format!("{loaded:?}"), format!("{machine:?}"));
+        assert!(loaded.eq(machine.clone()));
+    }
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_save_that_lacks_the_local_of_a_slot_is_refused() {
+    let mut machine = cutscene(7);
+    machine.nth(2);
+    let save = serde_json::to_string(&machine)
+        .unwrap()
+        .replace("line_2", "other");
+    let error = machine
+        .load(&mut serde_json::Deserializer::from_str(&save))
+        .unwrap_err();
+    assert!(
+        error.to_string().contains("no value for `line_2`"),
+        "{error}"
+    );
+}
