@@ -40,6 +40,15 @@ same! {
         note(value.is_some());
     }
 
+    #[allow(unreachable_code, unused_variables, clippy::diverging_sub_expression)]
+    fn only_a_dead_branch_before_the_yield_gives_a_value_its_type() {
+        let value = match note(1) {
+            0 => { return; Some(Noisy(1)) }
+            _ => { yield_!(0); return }
+        };
+        note(value.is_some());
+    }
+
     #[allow(unused_assignments, unused_variables)]
     fn an_old_value_drops_before_the_temporaries_of_the_new_one() {
         let mut value = Noisy(1);

@@ -286,10 +286,11 @@ impl<'a> Splitter<'a, '_> {
 
     /// Gives each piece that begins in `flow` a lane. Returns each lane with its part of `flow`, and
     /// whether it gets past that. If none does, the last one takes the dead code, which still has to
-    /// be type checked.
+    /// be type checked. If a `let` `binds` the value, all do, since any may be what gives it a type.
     fn parts(
         &mut self,
         flow: &'a Flow,
+        binds: bool,
         is_last: bool,
         lanes: &mut Lanes<'a>,
     ) -> Vec<(LaneId, Code<'a>, bool)> {
@@ -305,9 +306,11 @@ impl<'a> Splitter<'a, '_> {
             let gets_past = !rest.diverges(self.tables);
             parts.push((lanes.add(Some(piece)), rest, gets_past));
         }
-        let is_stuck = !is_last && !parts.iter().any(|(.., gets_past)| *gets_past);
-        if let Some((.., gets_past)) = parts.last_mut() {
-            *gets_past |= is_stuck;
+        if !is_last && !parts.iter().any(|(.., gets_past)| *gets_past) {
+            let first = if binds { 0 } else { parts.len() - 1 };
+            parts[first..]
+                .iter_mut()
+                .for_each(|(.., gets_past)| *gets_past = true);
         }
         parts
     }
@@ -340,7 +343,7 @@ impl<'a> Splitter<'a, '_> {
             return lanes.current.clone();
         }
         let mut flowing = Vec::new();
-        for (lane, value, gets_past) in self.parts(value, is_last, lanes) {
+        for (lane, value, gets_past) in self.parts(value, true, is_last, lanes) {
             flowing.extend(gets_past.then_some(lane));
             lanes.block(lane).lines.push(match gets_past {
                 true => Line::Let {
@@ -363,7 +366,7 @@ impl<'a> Splitter<'a, '_> {
         lanes: &mut Lanes<'a>,
     ) -> Vec<LaneId> {
         let mut flowing = Vec::new();
-        for (lane, code, gets_past) in self.parts(flow, is_last, lanes) {
+        for (lane, code, gets_past) in self.parts(flow, false, is_last, lanes) {
             flowing.extend(gets_past.then_some(lane));
             let block = lanes.block(lane);
             match code {

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::ops::ControlFlow;
 
 use crate::Step;
-use crate::private::Ask;
+use crate::private::Type;
 
 pub struct Carrier<Y, R, W> {
     /// Holds the yielded value when the wire is `()`, and has no room for it.
@@ -89,7 +89,7 @@ macro_rules! wire {
             }
         }
 
-        impl<Y, T, $($other)?> carrier::Special<Y, $output, $wire> for &Ask<Step<Y, $output>> {}
+        impl<Y, T, $($other)?> carrier::Special<Y, $output, $wire> for &Type<Step<Y, $output>> {}
     };
 }
 
@@ -97,8 +97,8 @@ wire!(<> Option<T>, Option<Step<Y, T>>, Some, None);
 wire!(<E> Result<T, E>, Result<Step<Y, T>, E>, Ok, Err(error));
 wire!(<B> ControlFlow<B, T>, ControlFlow<B, Step<Y, T>>, ControlFlow::Continue, ControlFlow::Break(value));
 
-impl<Y> carrier::Special<Y, (), ()> for &Ask<Step<Y, ()>> {}
-impl<Y, R> carrier::Otherwise<Y, R> for Ask<Step<Y, R>> {}
+impl<Y> carrier::Special<Y, (), ()> for &Type<Step<Y, ()>> {}
+impl<Y, R> carrier::Otherwise<Y, R> for Type<Step<Y, R>> {}
 
 /// The question "which carrier suits this `Step`?", which sees through type aliases.
 pub mod carrier {

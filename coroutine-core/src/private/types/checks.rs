@@ -4,7 +4,7 @@
 //! [`Present`] passes through one `require` for each local and trait. When a check fails, the type of
 //! its result is unknown. Then so is the machine's, and that silences the later error.
 
-use super::{Ask, No, Type};
+use super::{No, Type};
 
 pub struct Present;
 
@@ -35,7 +35,7 @@ macro_rules! check {
                 }
             }
 
-            impl<T: $($bound)*> Has for &Ask<T> {}
+            impl<T: $($bound)*> Has for &Type<T> {}
 
             pub trait Lacks {
                 fn answer(&self) -> No {
@@ -43,7 +43,7 @@ macro_rules! check {
                 }
             }
 
-            impl<T> Lacks for Ask<T> {}
+            impl<T> Lacks for Type<T> {}
 
             #[diagnostic::on_unimplemented(
                 message = $message,
@@ -93,7 +93,7 @@ check!(
 /// Refuses a `RangeInclusive` that may be iterated.
 #[cfg(feature = "serde")]
 pub mod is_faithful {
-    use super::{Ask, No, Present, Type};
+    use super::{No, Present, Type};
 
     pub trait Lossy {
         fn answer(&self) -> No {
@@ -101,7 +101,7 @@ pub mod is_faithful {
         }
     }
 
-    impl<T> Lossy for &Ask<core::ops::RangeInclusive<T>> {}
+    impl<T> Lossy for &Type<core::ops::RangeInclusive<T>> {}
 
     pub trait Faithful {
         #[inline]
@@ -110,7 +110,7 @@ pub mod is_faithful {
         }
     }
 
-    impl<T> Faithful for Ask<T> {}
+    impl<T> Faithful for Type<T> {}
 
     #[diagnostic::on_unimplemented(
         message = "serde would forget that this `{T}` is exhausted, and repeat its last item",

@@ -1,14 +1,12 @@
 //! Answers questions about a type that the macro cannot see.
 //!
-//! Each question is a method that several traits define, on [`Ask`] behind different numbers of
+//! Each question is a method that several traits define, on [`Type`] behind different numbers of
 //! references. Method lookup takes the one with the most references whose bounds hold.
 
 use core::cell::{Ref, RefMut};
 
 use super::{Inert, No, Type, Yes};
 use crate::NoDrop;
-
-pub struct Ask<T: ?Sized>(pub Type<T>);
 
 macro_rules! question {
     ($(#[$doc:meta])* $module:ident: $($name:ident $(<$marker:ident>)? => $answer:ident $impls:tt)*) => {
@@ -31,65 +29,65 @@ macro_rules! question {
 question! {
     /// Must a finished local of this type be kept for its destructor?
     may_drop:
-    IsCopy => No { [T: Copy] &&Ask<T>; }
-    IsNoDrop<M> => Inert { [M, T: NoDrop<M>] &Ask<T>; }
-    Otherwise => Yes { [T] Ask<T>; }
+    IsCopy => No { [T: Copy] &&Type<T>; }
+    IsNoDrop<M> => Inert { [M, T: NoDrop<M>] &Type<T>; }
+    Otherwise => Yes { [T] Type<T>; }
 }
 
 question! {
     /// May a method take a receiver of this type by copy?
     is_copy:
-    IsCopy => Yes { [T: Copy] &Ask<T>; }
-    Otherwise => No { [T: ?Sized] Ask<T>; }
+    IsCopy => Yes { [T: Copy] &Type<T>; }
+    Otherwise => No { [T: ?Sized] Type<T>; }
 }
 
 question! {
     /// Does using a place of this type as a value move out of it?
     is_moved:
-    IsCopy => No { [T: Copy] &&Ask<T>; }
-    IsReborrowed => No { [T: ?Sized] &Ask<&mut T>; }
-    Otherwise => Yes { [T: ?Sized] Ask<T>; }
+    IsCopy => No { [T: Copy] &&Type<T>; }
+    IsReborrowed => No { [T: ?Sized] &Type<&mut T>; }
+    Otherwise => Yes { [T: ?Sized] Type<T>; }
 }
 
 question! {
     /// Does a method named like `into_inner` consume a receiver of this type? Not if the call goes
     /// through a pointer that cannot be moved out of.
     is_consumed:
-    IsCopy => No { [T: Copy] &&Ask<T>; }
+    IsCopy => No { [T: Copy] &&Type<T>; }
     IsPointer => No {
-        [T: ?Sized] &Ask<&mut T>;
-        [T: ?Sized] &Ask<Ref<'_, T>>;
-        [T: ?Sized] &Ask<RefMut<'_, T>>;
-        #[cfg(feature = "alloc")] [T: ?Sized] &Ask<alloc::rc::Rc<T>>;
-        #[cfg(feature = "std")] [T: ?Sized] &Ask<std::sync::Arc<T>>;
-        #[cfg(feature = "std")] [T: ?Sized] &Ask<std::sync::MutexGuard<'_, T>>;
-        #[cfg(feature = "std")] [T: ?Sized] &Ask<std::sync::RwLockReadGuard<'_, T>>;
-        #[cfg(feature = "std")] [T: ?Sized] &Ask<std::sync::RwLockWriteGuard<'_, T>>;
+        [T: ?Sized] &Type<&mut T>;
+        [T: ?Sized] &Type<Ref<'_, T>>;
+        [T: ?Sized] &Type<RefMut<'_, T>>;
+        #[cfg(feature = "alloc")] [T: ?Sized] &Type<alloc::rc::Rc<T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<std::sync::Arc<T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<std::sync::MutexGuard<'_, T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<std::sync::RwLockReadGuard<'_, T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<std::sync::RwLockWriteGuard<'_, T>>;
     }
-    IsSlice => No { [T] &Ask<[T]>; [] &Ask<str>; }
-    Otherwise => Yes { [T: ?Sized] Ask<T>; }
+    IsSlice => No { [T] &Type<[T]>; [] &Type<str>; }
+    Otherwise => Yes { [T: ?Sized] Type<T>; }
 }
 
 question! {
     /// Does a method of `Iterator` that takes `self` consume a receiver of this type?
     is_iterator:
-    IsReborrowed => No { [T: ?Sized] &&Ask<&mut T>; }
-    IsIterator => Yes { [T: Iterator] &Ask<T>; }
-    Otherwise => No { [T: ?Sized] Ask<T>; }
+    IsReborrowed => No { [T: ?Sized] &&Type<&mut T>; }
+    IsIterator => Yes { [T: Iterator] &Type<T>; }
+    Otherwise => No { [T: ?Sized] Type<T>; }
 }
 
 question! {
     /// Is this one of the standard containers whose adaptors, such as `map`, take `self`?
     is_container:
-    IsCopy => No { [T: Copy] &&Ask<T>; }
+    IsCopy => No { [T: Copy] &&Type<T>; }
     IsContainer => Yes {
-        [T] &Ask<Option<T>>;
-        [T, E] &Ask<Result<T, E>>;
-        [T, const N: usize] &Ask<[T; N]>;
-        [T] &Ask<core::ops::Bound<T>>;
-        [T] &Ask<core::task::Poll<T>>;
+        [T] &Type<Option<T>>;
+        [T, E] &Type<Result<T, E>>;
+        [T, const N: usize] &Type<[T; N]>;
+        [T] &Type<core::ops::Bound<T>>;
+        [T] &Type<core::task::Poll<T>>;
     }
-    Otherwise => No { [T: ?Sized] Ask<T>; }
+    Otherwise => No { [T: ?Sized] Type<T>; }
 }
 
 /// A type whose methods take `self` if they have one of the names that the compiler lists for this.
@@ -109,8 +107,8 @@ impl<T> Builder for std::thread::JoinHandle<T> {}
 question! {
     /// Does a method such as `or_insert`, `join` or `ease` consume a receiver of this type?
     is_builder:
-    IsBuilder => Yes { [T: Builder] &Ask<T>; }
-    Otherwise => No { [T: ?Sized] Ask<T>; }
+    IsBuilder => Yes { [T: Builder] &Type<T>; }
+    Otherwise => No { [T: ?Sized] Type<T>; }
 }
 
 /// Asks one of the questions above: `ask!(may_drop, type)`.
@@ -120,7 +118,7 @@ macro_rules! __ask {
     ($question:ident, $type:expr) => {{
         #[allow(unused_imports)]
         use $crate::__private::$question::*;
-        (&&&$crate::__private::Ask($type)).answer()
+        (&&&$type).answer()
     }};
 }
 pub use __ask as ask;
