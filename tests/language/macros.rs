@@ -124,6 +124,38 @@ fn locals_named_only_in_format_strings() {
 }
 
 #[test]
+fn every_form_of_format_string_names_its_locals() {
+    #[co::coroutine(yields = String)]
+    fn show(closing: usize, opening: usize, spaced: u8, escaped: u8, नमस्ते: u8) {
+        yield_!(String::new());
+        yield_!(format!("{0:}>closing$} {0:{<opening$}", 1));
+        yield_!(format!("{spaced }"));
+        yield_!(format!("\x7bescaped\x7d"));
+        yield_!(format!("{नमस्ते}"));
+    }
+
+    let shown: Vec<_> = show(2, 3, 4, 5, 6).skip(1).collect();
+    assert_eq!(shown, ["}1 1{{", "4", "5", "6"]);
+}
+
+#[test]
+fn a_macro_named_like_a_builtin_may_use_locals() {
+    macro_rules! line {
+        ($who:expr) => {
+            format!("{} speaks", $who)
+        };
+    }
+
+    #[co::coroutine(yields = String)]
+    fn scene(who: &'static str) {
+        yield_!(String::new());
+        yield_!(line!(who));
+    }
+
+    assert_eq!(scene("Guard").last().unwrap(), "Guard speaks");
+}
+
+#[test]
 fn a_macro_defined_in_the_body_sees_the_locals_of_its_definition() {
     #[co::coroutine(yields = u32)]
     fn body() {

@@ -107,7 +107,7 @@ pub fn variables(tokens: TokenStream) -> Vec<(String, Span)> {
 
 fn string_value(literal: &Literal) -> Option<String> {
     let text = literal.to_string();
-    let may_capture = text.starts_with(['"', 'r']) && text.contains('{');
+    let may_capture = text.starts_with(['"', 'r']) && text.contains(['{', '\\']);
     let parsed =
         may_capture.then(|| syn::parse2::<syn::LitStr>(TokenTree::from(literal.clone()).into()));
     Some(parsed?.ok()?.value())
@@ -115,25 +115,39 @@ fn string_value(literal: &Literal) -> Option<String> {
 
 /// Where a format string names variables: as in `{name}`, `{:width$}` and `{:.precision$}`.
 fn captures(format: &str) -> Vec<std::ops::Range<usize>> {
-    let is_word = |character: char| character.is_alphanumeric() || character == '_';
+    // Marks that combine with a letter are part of a name too.
+    let is_word = |character: char| match character {
+        '\0'..='\x7f' => character.is_alphanumeric() || character == '_',
+        _ => !character.is_whitespace(),
+    };
+    let offset = |rest: &str| format.len() - rest.len();
     let mut found = Vec::new();
-    let mut rest = 0;
-    while let Some(open) = format[rest..].find('{').map(|at| rest + at + 1) {
-        if format[open..].starts_with('{') {
-            rest = open + 1;
+    let mut rest = format;
+    while let Some((_, inside)) = rest.split_once('{') {
+        if let Some(after) = inside.strip_prefix('{') {
+            rest = after;
             continue;
         }
-        let close = format[open..]
-            .find('}')
-            .map_or(format.len(), |at| open + at);
-        let inside = &format[open..close];
-        found.push(open..open + inside.len() - inside.trim_start_matches(is_word).len());
-        for (end, _) in inside.match_indices('$') {
-            let word = &inside[inside[..end].trim_end_matches(is_word).len()..end];
-            // In `{:0width$}`, the zero is a flag.
-            found.push(open + end - word.trim_start_matches('0').len()..open + end);
+        rest = inside.trim_start_matches(is_word);
+        found.push(offset(inside)..offset(rest));
+        if let Some(options) = rest.trim_start().strip_prefix(':') {
+            // The fill can be any character, a brace or a letter included.
+            let mut characters = options.chars();
+            let has_fill = matches!(characters.nth(1), Some('<' | '^' | '>'));
+            rest = if has_fill {
+                characters.as_str()
+            } else {
+                options
+            };
         }
-        rest = close;
+        let options = rest.split('}').next().unwrap_or_default();
+        for (end, _) in options.match_indices('$') {
+            let word = &options[options[..end].trim_end_matches(is_word).len()..end];
+            // In `{:0width$}`, the zero is a flag.
+            let end = offset(rest) + end;
+            found.push(end - word.trim_start_matches('0').len()..end);
+        }
+        rest = &rest[options.len()..];
     }
     found.retain(|at| format[at.clone()].starts_with(|first: char| !first.is_numeric()));
     found
