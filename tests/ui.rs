@@ -2,7 +2,8 @@
 
 /// rustc refuses `yield` before any macro sees it. And it reports a borrowed local that is not
 /// `Copy` twice: as moved while borrowed, and as not living long enough.
-const TWO_FROM_RUSTC: [&str; 3] = [
+const TWO_FROM_RUSTC: [&str; 4] = [
+    "borrow_of_local_in_a_loop.rs",
     "native_yield.rs",
     "borrow_of_local_across_yield.rs",
     "borrow_of_local_in_for.rs",

@@ -153,6 +153,8 @@ pub struct Facts {
     /// The outer local of the same spelling.
     pub shadows: Option<LocalId>,
     pub is_shadowed: bool,
+    /// The local that its value looks like a borrow of, and where that is named.
+    pub seems_to_borrow: Option<(LocalId, UseId)>,
     pub hint: Hint,
     /// Its type, where the syntax states it.
     pub ty: Option<Type>,
@@ -190,6 +192,7 @@ impl<'a> Graph<'a> {
             is_updated: false,
             shadows: None,
             is_shadowed: false,
+            seems_to_borrow: None,
             hint: Hint::Unknown,
             ty: None,
             owns: Vec::new(),

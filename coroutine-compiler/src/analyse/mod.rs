@@ -28,7 +28,6 @@ use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
 use crate::split::{Entry, Piece};
-use crate::tree::Role;
 
 /// The limit on the locals in scope at a cut, summed over all cuts.
 const MAX_PAIRS: usize = 500_000;
@@ -149,17 +148,29 @@ pub fn analyse<'a>(
         let dataflow = Dataflow::new(&graph, local, &entries, &cuts_of[local]);
         analysis.add(&graph, &dataflow, local, &cuts_of[local], is_named);
         let declared = &tables.locals[local];
-        for usage in dataflow.uses_by_value(
-            declared.mutable,
-            declared.may_be_hidden || declared.role == Role::Context,
-        ) {
+        for usage in dataflow.uses_by_value(declared.mutable, declared.may_be_hidden) {
             analysis.works_in_place[usage] = false;
         }
     }
+    analysis.expose_saved_borrows(&graph, pieces);
     Ok(Analysis { graph, ..analysis })
 }
 
 impl Analysis<'_> {
+    /// Takes a local out of its slot where a saved local seems to borrow it. rustc refuses that either
+    /// way, but only then can it name the local and the borrow.
+    fn expose_saved_borrows(&mut self, graph: &Graph<'_>, pieces: &[Piece<'_>]) {
+        let states = pieces.iter().filter(|piece| piece.entry.is_state());
+        for saved in states.flat_map(|piece| &self.saved[piece.cut]) {
+            if let Some((_, usage)) = graph.locals[saved.local]
+                .seems_to_borrow
+                .filter(|_| saved.is_used)
+            {
+                self.works_in_place[usage] = false;
+            }
+        }
+    }
+
     fn add(
         &mut self,
         graph: &Graph<'_>,

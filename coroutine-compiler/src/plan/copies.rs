@@ -47,6 +47,7 @@ pub fn choose<'a>(
         let is_copied = !summary.is_unique
             && !summary.starts_child
             && summary.size <= MAX_SIZE
+            && !context.may_be_refused(summary)
             && match piece.entry {
                 Entry::Start | Entry::Resume(_) => false,
                 Entry::Head(target) => {
@@ -76,6 +77,22 @@ pub fn choose<'a>(
 }
 
 impl Context<'_, '_> {
+    /// Whether a piece borrows a local array or `Vec` and saves the borrow. rustc would report that once
+    /// for each copy.
+    fn may_be_refused(&self, summary: &Summary) -> bool {
+        let locals = &self.analysis.graph.locals;
+        let mut saved = summary
+            .exits
+            .iter()
+            .flat_map(|&exit| &self.analysis.saved[exit]);
+        saved.any(|saved| {
+            let owner = locals[saved.local].seems_to_borrow;
+            saved.is_used
+                && summary.declared.contains_key(&saved.local)
+                && owner.is_some_and(|(owner, _)| locals[owner].hint == Hint::Sequence)
+        })
+    }
+
     /// Whether all that a piece needs to know of the types of its locals is known from the start.
     fn needs_no_inference(&self, summary: &Summary) -> bool {
         let graph = &self.analysis.graph;

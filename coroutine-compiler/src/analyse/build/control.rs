@@ -165,6 +165,7 @@ impl<'a> Builder<'a> {
             self.note_closures(&mut source, first_node, first_capture);
         }
         self.bind(&head.pattern, source, value.is_some());
+        self.note_borrow(&head.pattern, value.as_ref().and_then(Body::plain));
     }
 
     /// Adds one path, in a scope that `enter` fills with its bindings. Returns its end.
@@ -201,6 +202,7 @@ impl<'a> Builder<'a> {
         self.current = fork;
         self.pattern_matched(place.as_ref(), &pattern.syntax, true);
         self.bind(pattern, source, true);
+        self.note_borrow(pattern, Some(&link.value));
         failure
     }
 
@@ -227,6 +229,7 @@ impl<'a> Builder<'a> {
             self.current = untried;
             ends.push(self.branch(&arm.branch, |this| {
                 this.bind(&arm.pattern, source.clone(), true);
+                this.note_borrow(&arm.pattern, Some(&node.scrutinee));
                 if let Some((_, links)) = &arm.guard {
                     this.guard(links);
                     untried = this.current.or(untried);

@@ -1,5 +1,6 @@
 //! Builds the flow graph, by walking the body in the order of evaluation.
 
+mod borrows;
 mod control;
 mod expr;
 mod hints;

@@ -11,7 +11,7 @@ impl<'a> Builder<'a, '_> {
     /// Finds which variables the exits need, and which of them are hidden there.
     pub(super) fn look_at_exits(&mut self) {
         let context = self.inputs.context;
-        let (graph, locals) = (&context.analysis.graph, &context.lowered.tables.locals);
+        let graph = &context.analysis.graph;
         for local in self.prologue.locals() {
             self.status[local.id] = match local.arrives {
                 Arrives::InPlace { until: None } => Status::InPlace,
@@ -35,20 +35,17 @@ impl<'a> Builder<'a, '_> {
                         .locals_at(exit)
                         .any(|inner| graph.locals[inner].shadows == Some(saved.local))
                 };
-                if locals[saved.local].may_be_hidden
-                    || (graph.locals[saved.local].is_shadowed && is_hidden())
-                {
+                if graph.locals[saved.local].is_shadowed && is_hidden() {
                     self.aliased.insert(saved.local);
                 }
             }
         }
         // Stores and releases can be anywhere.
         for (&local, mention) in self.summary.incoming.iter().chain(&self.summary.declared) {
-            let may_be_hidden = graph.locals[local].is_shadowed || locals[local].may_be_hidden;
             let is_released = mention.by_value.is_some()
                 && self.inputs.slots.of(local).is_some()
                 && !self.summary.loops.is_empty();
-            if may_be_hidden && (mention.changes_flag || is_released) {
+            if graph.locals[local].is_shadowed && (mention.changes_flag || is_released) {
                 self.aliased.insert(local);
             }
         }
