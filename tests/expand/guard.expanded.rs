@@ -68,6 +68,10 @@ fn guard(
                 _ => 4,
             }
         }
+        #[inline]
+        fn has_child(&self) -> __co::bool {
+            ::core::matches!(self, Self::Yield1 { .. })
+        }
     }
     impl<
         Cx: ?__co::Sized,

@@ -17,6 +17,19 @@ impl Printer<'_> {
         });
         let patterns = patterns.chain([code!(Self::Done), code!(_)]);
         let numbers = (0..).map(Literal::usize_unsuffixed);
+        let parents = self
+            .machine
+            .states()
+            .filter(|state| state.child().is_some());
+        let parents: Vec<_> = parents.map(|state| &state.name).collect();
+        let has_child = (!parents.is_empty()).then(|| {
+            code! {
+                #[inline]
+                fn has_child(&self) -> __co::bool {
+                    ::core::matches!(self, #(Self::#parents { .. })|*)
+                }
+            }
+        });
         code! {
             #header {
                 const LAYOUT: &'static __co::Layout = #layout;
@@ -30,6 +43,8 @@ impl Printer<'_> {
                 fn index(&self) -> __co::usize {
                     match self { #(#patterns => #numbers,)* }
                 }
+
+                #has_child
             }
         }
     }

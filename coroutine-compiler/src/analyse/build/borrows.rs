@@ -3,7 +3,7 @@
 
 use super::Builder;
 use crate::ids::{LocalId, UseId};
-use crate::tree::{Expr, Operator, Pattern};
+use crate::tree::{Expr, Intrinsic, Operator, Pattern};
 
 /// How the methods begin that return a borrow of their receiver, and those that end a borrow.
 const BORROWING: &str = "as_ borrow bytes char chunks drain entry first get iter keys last lines lock peek split values windows";
@@ -28,7 +28,9 @@ fn borrowed(expr: &Expr, is_borrowed: bool) -> Option<(LocalId, UseId)> {
     };
     match operator {
         Operator::Borrow(..) => borrowed(first, true),
-        Operator::Intrinsic(..) | Operator::Try(_) => borrowed(first, is_borrowed),
+        Operator::Intrinsic(Intrinsic::IntoIter | Intrinsic::Savable, _) | Operator::Try(_) => {
+            borrowed(first, is_borrowed)
+        }
         Operator::Deref(_) | Operator::Field(..) | Operator::Index(_) if is_borrowed => {
             borrowed(first, true)
         }

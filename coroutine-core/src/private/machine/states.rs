@@ -15,6 +15,13 @@ pub trait States: Sized {
     fn ended(is_done: bool) -> Self;
     /// The position of the current state in [`Self::LAYOUT`].
     fn index(&self) -> usize;
+
+    /// Whether it is at a `yield_from!`. The child's tag doubles as the enum's, so this is one comparison
+    /// where [`Self::index`] is several, and it is asked first.
+    #[inline(always)]
+    fn has_child(&self) -> bool {
+        false
+    }
 }
 
 /// What the public wrappers need to know of the opaque type inside them.

@@ -34,7 +34,7 @@ pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
     transition: &impl Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
 ) -> Step<Y, R> {
     // Outside the guard this panic needs no landing pad, so a simple step saves no registers.
-    if state.index() >= S::DONE {
+    if !state.has_child() && state.index() >= S::DONE {
         stepped_after_the_end(S::LAYOUT.name, state.index() == S::DONE);
     }
     let output = {
