@@ -5,7 +5,7 @@ mod project;
 mod support;
 
 use project::Project;
-use support::{Contender, Measurement, compare, selected, verdict};
+use support::{Contender, Measurement, compare, report_target, selected};
 
 const HELLO_WORLD: &str = r#"
 use coroutine_core::prelude::*;
@@ -59,7 +59,7 @@ fn cold_build() {
     let measurements = compare(3, contenders);
     print("cold build", &measurements);
     for ours in &measurements[1..] {
-        verdict(ours.name, ours.ratio_to(&measurements[0]), 2.5);
+        report_target(ours.name, ours.ratio_to(&measurements[0]), 2.5);
     }
 }
 
@@ -142,7 +142,7 @@ fn growth(title: &str, count: usize, body: &str, at_most: Option<f64>) {
     print(title, &measurements);
     let ratio = measurements[1].ratio_to(&measurements[0]);
     match at_most {
-        Some(at_most) => verdict("over async", ratio, at_most),
+        Some(at_most) => report_target("over async", ratio, at_most),
         None => println!("  over async: {ratio:.2}, no target"),
     }
 }

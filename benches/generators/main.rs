@@ -17,7 +17,7 @@ mod support;
 use std::hint::black_box;
 
 use contenders::{LIBRARIES, Role};
-use support::{Contender, compare, selected, verdict};
+use support::{Contender, compare, report_target, selected};
 use workloads::{Digest, Entry, WORKLOADS};
 
 /// Many short rounds, so that some of each contender's run undisturbed.
@@ -62,17 +62,18 @@ fn judge(unit: &str, costs: &[f64], over_rustc: f64) {
             continue;
         };
         let what = format!("{unit} over {}", library.name);
-        verdict(&what, ours / cost, at_most);
+        report_target(&what, ours / cost, at_most);
     }
 }
 
 fn report(case: &Case, instructions: Option<&[u64]>) {
-    let census = |library: usize| (LIBRARIES[library].entries[case.workload].census)();
-    let (expected, (values, _)) = (case.rounds[0](), census(0));
+    let count_and_size =
+        |library: usize| (LIBRARIES[library].entries[case.workload].count_and_size)();
+    let (expected, (values, _)) = (case.rounds[0](), count_and_size(0));
     let mut contenders = Vec::new();
     for (index, (library, round)) in LIBRARIES.iter().zip(&case.rounds).enumerate() {
         assert_eq!(
-            (round(), census(index).0),
+            (round(), count_and_size(index).0),
             (expected, values),
             "{} computes something else for {}",
             library.name,
@@ -98,7 +99,7 @@ fn report(case: &Case, instructions: Option<&[u64]>) {
             "  {:<28}{:>9.2}{:>13}{:>13}{:>14}",
             measurement.name,
             times[index],
-            census(index).1,
+            count_and_size(index).1,
             measurement.allocations,
             count.unwrap_or_default()
         );

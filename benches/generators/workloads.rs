@@ -110,7 +110,7 @@ pub struct Entry {
     pub inlined: fn() -> Digest,
     pub dynamic: fn() -> Digest,
     /// How many values a round yields, and the size in bytes of a suspended generator.
-    pub census: fn() -> (u64, usize),
+    pub count_and_size: fn() -> (u64, usize),
 }
 
 /// Defines a contender's `ENTRIES`, in the order of [`WORKLOADS`].
@@ -136,7 +136,7 @@ macro_rules! entries {
             Entry {
                 inlined: || round::<Inlined>().0.0,
                 dynamic: || round::<Dynamic>().0.0,
-                census: || {
+                count_and_size: || {
                     let (values, size) = round::<Counting>();
                     (values.0, size)
                 },

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use coroutine_core::Registry;
 use coroutine_core::prelude::*;
-use support::{Contender, Measurement, compare, verdict};
+use support::{Contender, Measurement, compare, report_target};
 
 const COUNT: u32 = 10_000;
 const FRAME: Duration = Duration::from_millis(16);
@@ -78,7 +78,7 @@ fn snapshots(scheduler: &Scheduler<f32>, registry: &Registry<f32>) {
         ],
     );
     print(&results);
-    verdict(
+    report_target(
         "snapshot against the clone",
         results[1].ratio_to(&results[0]),
         3.0,

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use allocation_counter::measure;
 use coroutine_core::prelude::*;
 use coroutine_core::wait_for;
-use support::{Contender, Measurement, compare, selected, verdict};
+use support::{Contender, Measurement, compare, report_target, selected};
 
 const FRAME: Duration = Duration::from_millis(16);
 const ROUNDS: u32 = 12;
@@ -113,9 +113,9 @@ fn frames(title: &str, crowd: Crowd, target: f64) {
         .map(|(name, frame)| contender(name, frames, frame));
     let results = compare(ROUNDS, contenders.collect());
     print(&results, STEPS);
-    verdict("against closures", results[1].ratio_to(&results[0]), target);
+    report_target("against closures", results[1].ratio_to(&results[0]), target);
     if crowd.one_in > 1 {
-        verdict(
+        report_target(
             "against closures among sleepers",
             results[1].ratio_to(&results[2]),
             target,
@@ -167,7 +167,7 @@ fn starts(size: u64) {
         let allocations = used.count_total as f64 / size as f64;
         let bytes = used.bytes_current as f64 / size as f64 - size_of_val(&in_turn(waits)) as f64;
         println!("  {name}: {allocations:.4} allocations a start, with the growth of tables");
-        verdict(
+        report_target(
             &format!("{name}: bytes a run beyond its state"),
             bytes,
             96.0,
@@ -195,7 +195,7 @@ fn fire_and_forget() {
         "  {nanos} ns from start to end, {} allocations",
         used.count_total
     );
-    verdict("growth in bytes", used.bytes_current as f64, 0.0);
+    report_target("growth in bytes", used.bytes_current as f64, 0.0);
 }
 
 fn main() {

@@ -72,7 +72,7 @@ pub fn selected(workload: &str) -> bool {
 }
 
 /// Prints whether a ratio keeps to its target.
-pub fn verdict(what: &str, ratio: f64, at_most: f64) {
+pub fn report_target(what: &str, ratio: f64, at_most: f64) {
     let outcome = if ratio <= at_most { "met" } else { "MISSED" };
     println!("  {what}: {ratio:.2}, target at most {at_most}: {outcome}");
 }

@@ -12,7 +12,7 @@ use coroutine_core::prelude::*;
 use coroutine_core::tween::Target;
 use coroutine_core::tween::glam::Vec3;
 
-use support::{Contender, compare, selected, verdict};
+use support::{Contender, compare, report_target, selected};
 
 const TWEENS: usize = 100_000;
 const FRAMES: u32 = 1000;
@@ -141,12 +141,12 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
         );
     }
     for ours in &results[4..] {
-        verdict(
+        report_target(
             &format!("{} to plain loop", ours.name),
             ours.ratio_to(plain),
             3.0,
         );
-        verdict(
+        report_target(
             &format!("{} to tween crate", ours.name),
             ours.ratio_to(boxed),
             1.0,

@@ -42,7 +42,7 @@ fn a_state_is_at_most_one_word_larger_than_rustcs() {
     let theirs = rustc_sizes();
     assert_eq!(theirs.len(), WORKLOADS.len());
     for ((workload, entry), theirs) in WORKLOADS.iter().zip(ours::ENTRIES).zip(theirs) {
-        let (_, ours) = (entry.census)();
+        let (_, ours) = (entry.count_and_size)();
         assert!(
             ours <= theirs + size_of::<usize>(),
             "{} takes {ours} bytes, and {theirs} as a `gen` block",

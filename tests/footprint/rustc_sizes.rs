@@ -15,6 +15,6 @@ mod rustc;
 
 fn main() {
     for entry in rustc::ENTRIES {
-        println!("{}", (entry.census)().1);
+        println!("{}", (entry.count_and_size)().1);
     }
 }

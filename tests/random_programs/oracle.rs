@@ -346,7 +346,7 @@ fn mends_a_leak(actual: &[String], expected: &[String], panic_at: usize) -> bool
     })
 }
 
-/// Prints a verdict as one line of JSON.
-pub fn report(seed: u64, verdict: Result<(), String>) {
-    println!("{}", serde_json::to_string(&(seed, verdict)).unwrap());
+/// Prints an outcome as one line of JSON.
+pub fn report(seed: u64, outcome: Result<(), String>) {
+    println!("{}", serde_json::to_string(&(seed, outcome)).unwrap());
 }

@@ -79,18 +79,18 @@ impl Scratch {
                 Err(errors) => reasons.extend(errors),
             }
         };
-        let mut verdicts = reasons.len();
+        let mut finished = reasons.len();
         for binary in binaries {
             let output = Command::new(binary).output().unwrap();
             assert!(output.status.success(), "{output:?}");
             for line in String::from_utf8(output.stdout).unwrap().lines() {
-                let (seed, verdict): (u64, Result<(), String>) =
+                let (seed, outcome): (u64, Result<(), String>) =
                     serde_json::from_str(line).unwrap();
-                reasons.extend(verdict.err().map(|reason| (seed, reason)));
-                verdicts += 1;
+                reasons.extend(outcome.err().map(|reason| (seed, reason)));
+                finished += 1;
             }
         }
-        assert_eq!(verdicts, programs.len(), "some programs did not run");
+        assert_eq!(finished, programs.len(), "some programs did not run");
         let with_reason = |program: &'a Program| Some((program, reasons.remove(&program.seed)?));
         programs.iter().filter_map(with_reason).collect()
     }
