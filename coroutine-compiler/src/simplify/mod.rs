@@ -86,8 +86,8 @@ impl Simplifier<'_> {
             Code::Loop {
                 token,
                 target,
+                condition: None,
                 body,
-                ..
             } => {
                 let stores = |edge| {
                     self.analysis.stores[edge]
@@ -97,12 +97,10 @@ impl Simplifier<'_> {
                 loops::simplify(token, target, body, &stores)
             }
             Code::Stores { value, edge, .. } if is_statements(&value) => {
-                let mut block = Block::new(
-                    vec![value.statement(), Line::Action(Action::Stores(edge))],
-                    None,
-                );
-                self.block(&mut block);
-                Code::Block(Box::new(block))
+                let mut lines = Vec::new();
+                push(value.statement(), false, &mut lines);
+                lines.push(Line::Action(Action::Stores(edge)));
+                Code::block(lines, None)
             }
             other => other,
         };
