@@ -20,6 +20,16 @@ impl ::core::ops::Drop for Guard<'_> {
     }
 }
 
+#[co::coroutine(yields = u64)]
+pub fn with_capitals(#[allow(non_snake_case)] N: u64) {
+    #[allow(non_snake_case)]
+    let mut M = [1, 2];
+    for n in 0..N {
+        M[0] += n;
+        yield_!(M[0] + M[1] + N);
+    }
+}
+
 #[co::coroutine(yields = u64, derive(Clone, Debug, Send))]
 pub fn fibonacci() {
     let (mut a, mut b) = (1, 1);

@@ -18,6 +18,7 @@ struct Features {
     /// These are parts of constructs that suspend, whose other parts are in other pieces.
     unsafe_block: bool,
     value_block: bool,
+    lone_tail: bool,
     let_: bool,
     else_: bool,
     loop_: bool,
@@ -30,6 +31,11 @@ impl Features {
                 self.unsafe_block |= block.scope.unsafety.is_some();
                 self.value_block |=
                     matches!(block.tail, Some(Code::Plain(tail)) if tail.leaves_temporaries());
+                // rustc minds the braces round a lone tail only if they are on one line.
+                let text = || block.scope.braces.join().source_text();
+                self.lone_tail |= block.lines.is_empty()
+                    && block.tail.is_some()
+                    && text().is_some_and(|text| !text.contains('\n'));
                 for line in &block.lines {
                     self.let_ |= matches!(line, Line::Let { .. });
                     self.item |= matches!(line, Line::Plain(Stmt::Import(_) | Stmt::Macro(_)));
@@ -89,13 +95,21 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
         |id: LocalId| graph.locals[id].is_updated && !analysis.keeping[id].has_no_dead_store;
     let has_underscore = any_crossing(&|id| locals[id].spelling.starts_with('_'));
     let is_flagged = any_crossing(&|id| context.is_flagged[id]);
+    // The `allow` on a declaration does not reach the arms that bind the local again.
+    let may_allow_its_name = |id: LocalId| {
+        !locals[id].attrs.is_empty() && locals[id].spelling.contains(char::is_uppercase)
+    };
     let lints = [
+        ("non_snake_case", any_crossing(&may_allow_its_name)),
         ("unreachable_code", has.call || is_dead),
         (
             "unused_assignments",
             is_declared || locals.ids().any(may_store_in_vain),
         ),
-        ("unused_braces", has.value_block || has.let_),
+        (
+            "unused_braces",
+            has.value_block || has.let_ || has.lone_tail,
+        ),
         (
             "unused_mut",
             any_crossing(&|id| locals[id].mutable && !locals[id].is_generated()),

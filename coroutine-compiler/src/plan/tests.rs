@@ -103,7 +103,7 @@ fn a_lint_is_allowed_only_where_it_can_fire() {
     );
     planned(
         "",
-        "fn f(mut n: u8) { unsafe { yield_!(); n += 1; yield_!(n); } }",
+        "fn f(mut n: u8) {\n unsafe { yield_!(); n += 1; yield_!(n); } }",
         |_, _, machine| {
             assert_eq!(machine.lints, ["unused_mut", "unused_unsafe"]);
         },
