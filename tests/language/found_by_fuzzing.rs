@@ -99,6 +99,28 @@ same! {
         }
     }
 
+    #[allow(clippy::never_loop)]
+    fn a_while_ends_a_block_that_sets_drop_flags() {
+        for n in 0..3 {
+            let value = Noisy(n);
+            'block: {
+                if n == 0 {
+                    drop(value);
+                    break 'block;
+                }
+                while note(n) == 1 {
+                    if note(false) {
+                        yield_!(n);
+                        return;
+                    }
+                    note(7);
+                    break;
+                };
+            };
+            yield_!(n);
+        }
+    }
+
     #[allow(clippy::collapsible_else_if)]
     fn a_chain_that_moves_follows_an_else() {
         for n in 0..3 {

@@ -158,3 +158,16 @@ fn a_module_enables_the_bare_attribute() {
         (1, 1)
     );
 }
+
+#[test]
+#[deny(unused_braces)]
+#[rustfmt::skip]
+fn a_body_on_one_line_keeps_its_braces_without_a_warning() {
+    #[co::coroutine(yields = u32)]
+    fn from(first: Option<u32>) { if let Some(first) = first { for n in first..3 { yield_!(n) } } }
+
+    #[co::coroutine(yields = u32)]
+    fn relay() { yield_from!(from(Some(1))) }
+
+    assert!(relay().eq([1, 2]));
+}
