@@ -99,6 +99,19 @@ same! {
         }
     }
 
+    fn the_next_turn_binds_anew_what_this_one_has_in_a_slot() {
+        for mut n in 0..3 {
+            yield_!(note(n));
+            // So many steps pass `n` on that it gets a slot.
+            yield_!(1); yield_!(2); yield_!(3); yield_!(4); yield_!(5); yield_!(6); yield_!(7); yield_!(8);
+            if note(1) != n {
+                yield_!(9);
+                n += 1;
+                note(n);
+            }
+        }
+    }
+
     #[allow(clippy::never_loop)]
     fn a_while_ends_a_block_that_sets_drop_flags() {
         for n in 0..3 {

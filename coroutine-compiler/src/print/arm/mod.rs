@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Span, TokenStream};
 
 use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
-use crate::plan::{Block, Code, Label, Line};
+use crate::plan::{Action, Block, Code, Label, Line};
 use crate::tree::Expr;
 
 impl Writer<'_> {
@@ -18,6 +18,12 @@ impl Writer<'_> {
             code.push(self.line(line, block.tail.is_none() && index + 1 == block.lines.len()));
         }
         let tail = block.tail.as_ref().map(|tail| self.code(tail));
+        // Its references end here. A copy of a loop's head may declare the same locals anew.
+        for line in &block.lines {
+            if let Line::Action(Action::Borrow { slot, .. }) = line {
+                self.in_place.remove(&slot.local);
+            }
+        }
         code!(#(#code)* #tail)
     }
 
@@ -30,9 +36,6 @@ impl Writer<'_> {
                     Code::User(_) | Code::Block(_) => self.code(otherwise),
                     _ => group(Delimiter::Brace, Span::mixed_site(), self.code(otherwise)),
                 });
-                for local in &node.head.pattern.bindings {
-                    self.in_place.remove(local);
-                }
                 let allow = node
                     .may_be_unread
                     .then(|| code!(#[allow(unused_variables)]));
