@@ -47,7 +47,7 @@ pub fn choose<'a>(
         let is_copied = !summary.is_unique
             && !summary.starts_child
             && summary.size <= MAX_SIZE
-            && !context.may_be_refused(summary)
+            && !context.may_be_refused(piece, summary)
             && match piece.entry {
                 Entry::Start | Entry::Resume(_) => false,
                 Entry::Head(target) => {
@@ -79,7 +79,7 @@ pub fn choose<'a>(
 impl Context<'_, '_> {
     /// Whether a piece borrows a local array or `Vec` and saves the borrow. rustc would report that once
     /// for each copy.
-    fn may_be_refused(&self, summary: &Summary) -> bool {
+    fn may_be_refused(&self, piece: &Piece<'_>, summary: &Summary) -> bool {
         let locals = &self.analysis.graph.locals;
         let mut saved = summary
             .exits
@@ -88,7 +88,7 @@ impl Context<'_, '_> {
         saved.any(|saved| {
             let owner = locals[saved.local].seems_to_borrow;
             saved.is_used
-                && summary.declared.contains_key(&saved.local)
+                && !self.analysis.graph.is_in_scope(saved.local, piece.cut)
                 && owner.is_some_and(|(owner, _)| locals[owner].hint == Hint::Sequence)
         })
     }
