@@ -98,13 +98,9 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
     let Some(braces) = &header.function.body else {
         return Ok((print::declaration(header), None));
     };
-    let (start, is_saved) = (
-        header.function.signature.ident.span(),
-        header.options.derives.uses_serde(),
-    );
     let parsed = parse::parse(header, braces)?;
     let resolved = resolve::resolve(parsed.block, &header.signature, names)?;
-    let lowered = lower::lower(resolved, start, is_saved)?;
+    let lowered = lower::lower(resolved, header)?;
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
     let machine = plan::plan(header, &lowered, &analysis, pieces)?;

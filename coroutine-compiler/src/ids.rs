@@ -51,6 +51,10 @@ ids! {
     DeclarationId
     /// A use that moves or not, depending on a type.
     MoveId
+    /// A choice between two ways of writing some code, which the types make.
+    RouteId
+    /// The answer to a question that is asked once and used often.
+    AnswerId
     /// Slots that are dropped together.
     GroupId
 }

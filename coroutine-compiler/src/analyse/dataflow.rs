@@ -18,11 +18,15 @@ const ASSIGNED: u8 = 8;
 const SAVED: u8 = 16;
 /// Some such path has no call that might never return, so the value cannot have been moved.
 const SURELY_SAVED: u8 = 32;
+/// Some path reaches a cut at which a route needs it, before assigning to it.
+const ROUTED: u8 = 64;
 
 pub struct Dataflow<'a> {
     graph: &'a Graph<'a>,
     local: LocalId,
     entries: &'a Entries,
+    /// The cuts at which a route needs it. Sorted.
+    routed: Vec<NodeId>,
     first: usize,
     /// The last node that is looked at. What holds there holds for the rest of the scope.
     last: usize,
@@ -74,14 +78,22 @@ impl Ownership<'_> {
 }
 
 impl<'a> Dataflow<'a> {
-    /// `cuts` are those in the local's scope at which a piece begins.
-    pub fn new(graph: &'a Graph<'a>, local: LocalId, entries: &'a Entries, cuts: &[CutId]) -> Self {
+    /// `cuts` are those in the local's scope at which a piece begins, and a route needs it at `routed`.
+    pub fn new(
+        graph: &'a Graph<'a>,
+        local: LocalId,
+        entries: &'a Entries,
+        cuts: &[CutId],
+        routed: &[CutId],
+    ) -> Self {
         let facts = &graph.locals[local];
+        let mut routed: Vec<_> = routed.iter().map(|&cut| graph.cuts[cut].node).collect();
+        routed.sort_unstable();
+        let last_mention = facts.last_mention.max(routed.last().copied());
         // Every path through the rest of a block passes a cut that stands directly in it. Stopping at
         // the first one after the last mention keeps a long body of short-lived locals linear.
         let mut nodes = cuts.iter().map(|&cut| &graph.cuts[cut]);
-        let horizon =
-            nodes.find(|cut| cut.scope == facts.scope && Some(cut.node) > facts.last_mention);
+        let horizon = nodes.find(|cut| cut.scope == facts.scope && Some(cut.node) > last_mention);
         let (first, last) = (
             facts.nodes.start.0,
             horizon.map_or(facts.nodes.end.0 - 1, |cut| cut.node.0),
@@ -91,6 +103,7 @@ impl<'a> Dataflow<'a> {
             graph,
             local,
             entries,
+            routed,
             first,
             last,
             ahead,
@@ -113,10 +126,14 @@ impl<'a> Dataflow<'a> {
                 after | LIVE | if usage.is_whole { WHOLE } else { 0 }
             }
             (Node::MayDiverge, _) => after & !SURELY_SAVED,
-            (_, Some(Entry::Resume(_))) if after & LIVE != 0 => {
-                after | WANTED | SAVED | SURELY_SAVED
+            (_, Some(entry)) => {
+                let is_saved = matches!(entry, Entry::Resume(_)) && after & LIVE != 0;
+                let is_routed = !self.routed.is_empty() && self.is_routed(node);
+                after
+                    | WANTED
+                    | if is_saved { SAVED | SURELY_SAVED } else { 0 }
+                    | if is_routed { ROUTED } else { 0 }
             }
-            (_, Some(_)) => after | WANTED,
             (_, None) => after,
         }
     }
@@ -167,8 +184,55 @@ impl<'a> Dataflow<'a> {
         self.before(node) & LIVE != 0
     }
 
+    pub fn is_routed(&self, node: NodeId) -> bool {
+        self.routed.binary_search(&node).is_ok()
+    }
+
+    /// Whether it is live, or must be there for a route.
+    pub fn is_needed(&self, node: NodeId) -> bool {
+        self.before(node) & (LIVE | ROUTED) != 0
+    }
+
     fn is_live_after(&self, node: NodeId) -> bool {
-        self.after(node) & LIVE != 0
+        self.after(node) & (LIVE | ROUTED) != 0
+    }
+
+    /// Whether it may be replaced, or moved for good, on the way to a cut at which a route needs it.
+    pub fn is_lost_to_route(&self, is_copy: bool) -> bool {
+        self.nodes().any(|node| match &self.graph.nodes[node] {
+            Node::Assign(id, _) if *id == self.local => self.after(node) & ROUTED != 0,
+            Node::Use(id, usage)
+                if *id == self.local && usage.access == Access::Move && !is_copy =>
+            {
+                self.after(node) & (LIVE | ROUTED) == ROUTED
+            }
+            _ => false,
+        })
+    }
+
+    /// The uses that may have moved it at these nodes, and that every path there passes.
+    pub fn sure_moves(&self, ownership: &Ownership<'_>, nodes: &[NodeId]) -> Vec<MoveId> {
+        let owned = |node| ownership.owned(node).unwrap_or_default();
+        let mut moves: Vec<_> = nodes
+            .iter()
+            .flat_map(|&node| owned(node))
+            .copied()
+            .collect();
+        moves.sort_unstable();
+        moves.dedup();
+        for node in self
+            .nodes()
+            .filter(|&node| matches!(self.graph.nodes[node], Node::Edge(_)))
+        {
+            if let Some(ours) = ownership.owned(node)
+                && let Some(next) = self
+                    .successors(node)
+                    .find(|&next| self.before(next) & ROUTED != 0)
+            {
+                moves.retain(|id| ours.contains(id) || !owned(next).contains(id));
+            }
+        }
+        moves
     }
 
     pub fn is_assigned_later(&self, node: NodeId) -> bool {
@@ -203,7 +267,7 @@ impl<'a> Dataflow<'a> {
                     .successors(node)
                     .filter(|_| !matches!(after, Holds::Unreached))
                 {
-                    let is_stored = forced && self.entries[next].is_some() && !self.is_live(next);
+                    let is_stored = forced && self.entries[next].is_some() && !self.is_needed(next);
                     let known = &mut before[next.0 - self.first];
                     let met = if is_stored {
                         Holds::Nothing
@@ -258,7 +322,8 @@ impl<'a> Dataflow<'a> {
             let Node::Edge(edge) = self.graph.nodes[node] else {
                 return None;
             };
-            let is_finished = |next: &NodeId| self.before(*next) & (LIVE | WANTED) == WANTED;
+            let is_finished =
+                |next: &NodeId| self.before(*next) & (LIVE | ROUTED | WANTED) == WANTED;
             let next = self.successors(node).next().filter(is_finished)?;
             let (unless, expected) = (ownership.owned(node)?, ownership.owned(next));
             let only_if = expected.map(|all| {

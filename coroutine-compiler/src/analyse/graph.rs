@@ -11,7 +11,7 @@ use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
 
 use crate::ids::{CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, ScopeId, UseId};
 use crate::lower::Lowered;
-use crate::tree::PARAMETERS;
+use crate::tree::{Expr, Method, PARAMETERS};
 
 pub struct Graph<'a> {
     pub nodes: IdVec<NodeId, Node>,
@@ -23,6 +23,7 @@ pub struct Graph<'a> {
     pub locals: IdVec<LocalId, Facts>,
     pub declarations: IdVec<DeclarationId, Declaration<'a>>,
     pub moves: IdVec<MoveId, MaybeMove<'a>>,
+    pub has_imports: bool,
 }
 
 pub enum Node {
@@ -90,19 +91,21 @@ pub struct Place {
 pub struct MaybeMove<'a> {
     pub place: Place,
     pub kind: MoveKind<'a>,
+    /// The latest declaration that is in scope, for the imports that the question may need.
+    pub top: Option<DeclarationId>,
 }
 
 pub enum MoveKind<'a> {
     /// Used as a value.
     Value,
-    /// The receiver of a method, which consumes it if any of these questions is answered yes.
-    Method(&'static [&'static str]),
-    /// Matched by a pattern that binds by value, with the imports that the pattern may need.
-    Pattern {
-        pat: Box<Pat>,
-        bindings: Vec<Ident>,
-        imports: Vec<&'a ItemUse>,
+    /// The receiver of a method. Unless it `is_probed`, only the standard methods count.
+    Method {
+        method: &'a Method,
+        arguments: &'a [Expr],
+        is_probed: bool,
     },
+    /// Matched by a pattern that binds by value.
+    Pattern { pat: Box<Pat>, bindings: Vec<Ident> },
     /// A closure that is called.
     Call,
     /// Not a use, but the question whether what a `move` closure took may have a destructor.
@@ -144,6 +147,8 @@ pub struct Facts {
     pub scope: ScopeId,
     /// The nodes of its scope, from its declaration on.
     pub nodes: Range<NodeId>,
+    /// The declaration before its own.
+    pub follows: Option<DeclarationId>,
     /// The last node that uses it or assigns to it.
     pub last_mention: Option<NodeId>,
     pub is_initialised: bool,
@@ -186,6 +191,7 @@ impl<'a> Graph<'a> {
         let facts = Facts {
             scope: PARAMETERS,
             nodes: start..start,
+            follows: None,
             last_mention: None,
             is_initialised: true,
             is_assigned: false,
@@ -211,6 +217,7 @@ impl<'a> Graph<'a> {
             locals: lowered.tables.locals.table(facts),
             declarations: IdVec::default(),
             moves: IdVec::default(),
+            has_imports: false,
         }
     }
 

@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | used later | [`Form::Value`] |
 //! | surely moved, or surely without a destructor | nothing |
+//! | used later, or not, depending on a [route](crate::tree::Route) | [`Form::Optional`] |
 //! | not used again | [`Form::Held`] |
 //! | not used again, and moved or assigned on some paths only | [`Form::Flag`] |
 //!
@@ -18,16 +19,19 @@ mod build;
 mod checks;
 mod dataflow;
 mod graph;
+mod routes;
 #[cfg(test)]
 mod tests;
 
 pub use self::build::assignee_pattern;
 use self::dataflow::Dataflow;
 pub use self::graph::*;
+pub use self::routes::{Routes, Used};
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
 use crate::split::{Entry, Piece};
+use crate::tree::{Expr, Reborrow, Route, Tables};
 
 /// The limit on the locals in scope at a cut, summed over all cuts.
 const MAX_PAIRS: usize = 500_000;
@@ -42,6 +46,7 @@ pub fn too_long(at: proc_macro2::Span) -> syn::Error {
 /// The output of this stage.
 pub struct Analysis<'a> {
     pub graph: Graph<'a>,
+    pub routes: Routes,
     /// What is saved at each cut where a piece begins, in order of declaration.
     pub saved: IdVec<CutId, Vec<Saved>>,
     pub keeping: IdVec<LocalId, Keeping>,
@@ -53,6 +58,8 @@ pub struct Analysis<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     Value,
+    /// Its variable has a value or not, as the types decide.
+    Optional,
     /// Kept for its destructor, if its type may have one.
     Held,
     /// The same, where it may be there or not.
@@ -97,6 +104,8 @@ pub struct Keeping {
     pub has_no_dead_store: bool,
     /// Empty unless the local is held or flagged somewhere.
     pub conditions: Vec<Condition>,
+    /// If a route alone needs it somewhere: when it is kept there on the other route.
+    pub unrouted: Option<Condition>,
 }
 
 pub fn analyse<'a>(
@@ -104,14 +113,8 @@ pub fn analyse<'a>(
     lowered: &'a Lowered,
     pieces: &[Piece<'_>],
 ) -> syn::Result<Analysis<'a>> {
-    let (graph, tables) = (build::build(lowered, &header.signature), &lowered.tables);
-    let mut analysis = Analysis {
-        saved: lowered.cuts.table(Vec::new()),
-        keeping: tables.locals.table(Keeping::default()),
-        stores: tables.edges.table(Vec::new()),
-        works_in_place: tables.uses.table(true),
-        graph: Graph::new(lowered),
-    };
+    let (graph, tables) = (build::build(lowered, header), &lowered.tables);
+
     let mut entries = graph.nodes.table(None);
     let mut cuts_of = tables.locals.table(Vec::new());
     let mut pairs = 0;
@@ -131,6 +134,14 @@ pub fn analyse<'a>(
         .iter()
         .for_each(|&context| cuts_of[context].clear());
     checks::check(&graph, tables, pieces, &cuts_of)?;
+    let mut analysis = Analysis {
+        routes: Routes::find(&graph, lowered, &entries, &cuts_of),
+        saved: lowered.cuts.table(Vec::new()),
+        keeping: tables.locals.table(Keeping::default()),
+        stores: tables.edges.table(Vec::new()),
+        works_in_place: tables.uses.table(true),
+        graph: Graph::new(lowered),
+    };
     for &local in &lowered.inputs.parameters {
         analysis.keeping[local].crosses = true;
         analysis.saved[START].push(Saved {
@@ -145,14 +156,28 @@ pub fn analyse<'a>(
         .locals_in_order()
         .filter(|&local| !cuts_of[local].is_empty())
     {
-        let dataflow = Dataflow::new(&graph, local, &entries, &cuts_of[local]);
-        analysis.add(&graph, &dataflow, local, &cuts_of[local], is_named);
+        let is_remade = analysis.routes.of(local, tables).is_some();
+        let routed = if is_remade {
+            &[][..]
+        } else {
+            &analysis.routes.needs[local].cuts
+        };
+        let dataflow = Dataflow::new(&graph, local, &entries, &cuts_of[local], routed);
+        analysis.add(
+            &graph,
+            &dataflow,
+            local,
+            &cuts_of[local],
+            is_named,
+            is_remade,
+        );
         let declared = &tables.locals[local];
         for usage in dataflow.uses_by_value(declared.mutable, declared.may_be_hidden) {
             analysis.works_in_place[usage] = false;
         }
     }
     analysis.expose_saved_borrows(&graph, pieces);
+    analysis.expose_unique_roots(tables);
     Ok(Analysis { graph, ..analysis })
 }
 
@@ -164,10 +189,28 @@ impl Analysis<'_> {
         for saved in states.flat_map(|piece| &self.saved[piece.cut]) {
             if let Some((_, usage)) = graph.locals[saved.local]
                 .seems_to_borrow
-                .filter(|_| saved.is_used)
+                .filter(|_| saved.is_used && saved.form == Form::Value)
             {
                 self.works_in_place[usage] = false;
             }
+        }
+    }
+
+    /// In its slot, an immutable local is reached through `&`, which fails if it hides a `&mut`.
+    fn expose_unique_roots(&mut self, tables: &Tables) {
+        for route in tables.routes.values() {
+            let Route::Reborrow(Reborrow { source, roots, .. }) = route;
+            let is_exposed = |local| {
+                roots
+                    .iter()
+                    .any(|root| root.local == local && root.is_borrowed_uniquely)
+            };
+            source.each(&mut |expr| {
+                if let Expr::Local(usage) = expr {
+                    self.works_in_place[usage.id] =
+                        tables.locals[usage.local].mutable || !is_exposed(usage.local);
+                }
+            });
         }
     }
 
@@ -178,12 +221,13 @@ impl Analysis<'_> {
         local: LocalId,
         cuts: &[CutId],
         is_named: bool,
+        is_remade: bool,
     ) {
         let node = |cut: CutId| graph.cuts[cut].node;
         let may_drop = !graph.locals[local].hint.has_no_destructor();
         let unforced = flow.ownership(false);
         let is_uncertain = |&cut: &CutId| {
-            !flow.is_live(node(cut))
+            !flow.is_needed(node(cut))
                 && unforced
                     .owned(node(cut))
                     .is_some_and(|moves| !moves.is_empty() || flow.is_assigned_later(node(cut)))
@@ -204,6 +248,15 @@ impl Analysis<'_> {
         keeping.must_be_skipped = is_named && !is_typed;
         keeping.is_flagged = !stores.is_empty() && !keeping.must_be_skipped;
         keeping.has_no_dead_store = flow.has_no_dead_store();
+        let routed = cuts
+            .iter()
+            .map(|&cut| node(cut))
+            .filter(|&node| flow.is_routed(node) && !flow.is_live(node));
+        let routed: Vec<_> = routed.collect();
+        keeping.unrouted = (!routed.is_empty()).then(|| Condition {
+            unless: flow.sure_moves(&unforced, &routed),
+            only_if: None,
+        });
         for (edge, condition) in stores {
             let known = keeping
                 .conditions
@@ -217,9 +270,12 @@ impl Analysis<'_> {
         }
         for &cut in cuts {
             let node = node(cut);
-            let is_used = flow.is_live(node);
+            let is_routed = !routed.is_empty() && flow.is_routed(node);
+            let is_used = flow.is_live(node) || is_routed;
             let is_held = may_drop && !needs_flag && unforced.owned(node).is_some();
-            let form = if is_used || (is_held && is_named && is_typed) {
+            let form = if is_used && (is_remade || !flow.is_live(node)) {
+                Form::Optional
+            } else if is_used || (is_held && is_named && is_typed) {
                 Form::Value
             } else if is_held {
                 if keeping.conditions.is_empty() {

@@ -46,6 +46,7 @@ impl Lowerer {
             for link in &mut node.links {
                 if let Some((_, pattern)) = &mut link.pattern {
                     self.name_matched_temporary(pattern, &link.value);
+                    self.reborrow_matched(&[pattern], &mut link.value, &|_| true, prefix);
                 }
             }
         } else if !node.otherwise.body.suspends() {
@@ -72,6 +73,9 @@ impl Lowerer {
         if !node.arms.iter().any(|arm| arm.branch.body.suspends()) {
             return Flow::Plain(Expr::Match(Box::new(node)));
         }
+        let suspending = node.arms.iter().filter(|arm| arm.branch.body.suspends());
+        let patterns: Vec<_> = suspending.map(|arm| &arm.pattern).collect();
+        self.reborrow_matched(&patterns, &mut node.scrutinee, &|_| true, prefix);
         let mut arms = Vec::new();
         for Arm {
             attrs,
@@ -173,23 +177,31 @@ impl Lowerer {
                 ..
             })
         );
-        if self.is_saved && !is_half_open {
-            iterable = intrinsic(Intrinsic::Savable, iterable);
-        }
+        let is_swapped = self.is_saved && !is_half_open;
+        let into_iter = |iterable| match is_swapped {
+            true => intrinsic(Intrinsic::IntoIter, intrinsic(Intrinsic::Savable, iterable)),
+            false => intrinsic(Intrinsic::IntoIter, iterable),
+        };
         let (mut statements, temporaries) = (Vec::new(), self.temporaries);
+        let resumable = self.resumable(&item, &mut iterable, target, &mut statements);
+        let position = resumable.map(|head| (head.position, self.resume(head, iter, &into_iter)));
         let declaration = Let {
             head: LetHead::of(self.tables.pattern(iter)),
-            value: Some(intrinsic(Intrinsic::IntoIter, iterable)),
+            value: Some(into_iter(iterable)),
             otherwise: None,
         };
         let declaration = self.let_(declaration, &mut statements);
         statements.push(declaration);
         self.temporaries = temporaries;
 
-        let scrutinee = intrinsic(
-            Intrinsic::Next,
-            self.tables.mention(iter).borrowed(Borrow::Unique, at),
-        );
+        let borrowed = self.tables.mention(iter).borrowed(Borrow::Unique, at);
+        let scrutinee = match position {
+            Some((position, route)) => Expr::new(
+                Operator::Intrinsic(Intrinsic::Advance(route), at),
+                vec![borrowed, self.tables.mention(position)],
+            ),
+            None => intrinsic(Intrinsic::Next, borrowed),
+        };
         if !counts {
             self.name_matched_temporary(&mut item, &scrutinee);
         }
@@ -312,12 +324,8 @@ fn none(at: Span) -> Pattern {
 
 /// The item's pattern cannot fail, so a capitalised name in it stays a binding.
 fn some(item: Pattern, at: Span) -> Pattern {
-    let syntax = Pat::TupleStruct(syn::PatTupleStruct {
-        attrs: Vec::new(),
-        qself: None,
-        path: syn::parse_quote_spanned!(syntax::generated(at)=> __co::Some),
-        paren_token: syn::token::Paren(syntax::generated(at)),
-        elems: [item.syntax].into_iter().collect(),
-    });
-    Pattern { syntax, ..item }
+    Pattern {
+        syntax: syntax::some(item.syntax, at),
+        ..item
+    }
 }

@@ -7,6 +7,8 @@ mod change;
 mod control;
 mod flow;
 mod operands;
+mod reborrows;
+mod sources;
 mod temporaries;
 #[cfg(test)]
 mod tests;
@@ -17,7 +19,8 @@ use std::rc::Rc;
 use proc_macro2::Span;
 
 pub use self::flow::*;
-use crate::ids::{CutId, IdVec};
+use crate::ids::{CutId, IdVec, LocalId};
+use crate::parse::Header;
 use crate::resolve::{Inputs, Notes, Resolved};
 use crate::syntax::Errors;
 use crate::tree::{Block, Expr, Let, Mode, Operator, Stmt, Tables, generated_braces};
@@ -34,7 +37,9 @@ pub struct Lowered {
 struct Lowerer {
     tables: Tables,
     cuts: IdVec<CutId, Cut>,
+    /// Whether it derives a trait of serde.
     is_saved: bool,
+    is_named: bool,
     /// Counts from the start of the outermost statement, so that an edit elsewhere renames none.
     temporaries: usize,
     /// The spellings of the `mut` locals.
@@ -42,8 +47,7 @@ struct Lowerer {
     errors: Errors,
 }
 
-/// `start` is where the function begins, and `is_saved` whether it derives a trait of serde.
-pub fn lower(resolved: Resolved, start: Span, is_saved: bool) -> syn::Result<Lowered> {
+pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
     let Resolved {
         body,
         tables,
@@ -55,11 +59,12 @@ pub fn lower(resolved: Resolved, start: Span, is_saved: bool) -> syn::Result<Low
         mutable_names: mutable.map(|local| local.spelling.clone()).collect(),
         tables,
         cuts: IdVec::default(),
-        is_saved,
+        is_saved: header.options.derives.uses_serde(),
+        is_named: header.options.name.is_some(),
         temporaries: 0,
         errors: Errors::default(),
     };
-    lowerer.cut(start);
+    lowerer.cut(header.function.signature.ident.span());
     let body = lowerer.flow(body);
     lowerer.errors.finish().map(|()| Lowered {
         body,
@@ -184,6 +189,7 @@ impl Lowerer {
             .map(|stmt| stmt.exprs().any(Expr::suspends))
             .collect();
         let last = suspends.iter().rposition(|&suspends| suspends).unwrap_or(0);
+        let outlives = outliving(&block.stmts, &suspends);
         let mut statements = Vec::new();
         for (index, stmt) in block.stmts.into_iter().enumerate() {
             let temporaries = self.temporaries;
@@ -196,6 +202,15 @@ impl Lowerer {
                 Stmt::Let(node) if suspends[index] => self.let_(*node, &mut statements),
                 Stmt::Let(mut node) if index < last => {
                     self.name_extended_temporary(&mut node, &mut statements);
+                    if let Some(value) = &mut node.value {
+                        let is_wanted = |local| outlives.contains(&local);
+                        self.reborrow_matched(
+                            &[&node.head.pattern],
+                            value,
+                            &is_wanted,
+                            &mut statements,
+                        );
+                    }
                     Statement::Plain(Stmt::Let(node))
                 }
                 stmt => Statement::Plain(stmt),
@@ -242,4 +257,35 @@ impl Lowerer {
             otherwise,
         })
     }
+}
+
+/// The bindings of a block's own `let`s that are named in or after a later statement that suspends, or
+/// in the value of such a binding.
+fn outliving(stmts: &[Stmt], suspends: &[bool]) -> HashSet<LocalId> {
+    // What is named after the nearest suspension below, and what is named before it.
+    let (mut after, mut before, mut found) = (HashSet::new(), Vec::new(), HashSet::new());
+    let is_let = |stmt: &Stmt| matches!(stmt, Stmt::Let(_));
+    let first = stmts.iter().position(is_let).unwrap_or(stmts.len());
+    for (stmt, &suspends) in stmts.iter().zip(suspends).skip(first).rev() {
+        let mut outlives = false;
+        if let Stmt::Let(node) = stmt {
+            for local in node
+                .head
+                .pattern
+                .bindings
+                .iter()
+                .filter(|local| after.contains(*local))
+            {
+                found.insert(*local);
+                outlives = true;
+            }
+        }
+        let named = before.len();
+        stmt.exprs()
+            .for_each(|expr| expr.each_local(&mut |local| before.push(local)));
+        if suspends || outlives {
+            after.extend(before.drain(if suspends { 0 } else { named }..));
+        }
+    }
+    found
 }

@@ -281,11 +281,9 @@ fn deref(pointer: Expr) -> Expr {
 }
 
 fn captures(closure: &Closure) -> bool {
-    let is_outer = |local: &crate::ids::LocalId| *local < closure.first_local;
-    closure.body.any(&mut |expr| match (expr, expr.operator()) {
-        (Expr::Local(usage), _) => is_outer(&usage.local),
-        (Expr::Macro(opaque), _) => opaque.mentions.iter().any(is_outer),
-        (_, Some(Operator::Macro(known))) => known.mentions.iter().any(is_outer),
-        _ => false,
-    })
+    let mut captures = false;
+    closure
+        .body
+        .each_local(&mut |local| captures |= local < closure.first_local);
+    captures
 }

@@ -6,7 +6,7 @@ use proc_macro2::Span;
 use proc_macro2::extra::DelimSpan;
 use syn::{Ident, ItemMacro, ItemUse, Token};
 
-use crate::ids::{CutId, EdgeId, GroupId, LocalId, TargetId};
+use crate::ids::{CutId, EdgeId, GroupId, LocalId, RouteId, TargetId};
 use crate::lower::Flow;
 use crate::tree::{Expr, If, Jump, LetHead, Link, Match, Operator, Stmt, generated_braces};
 
@@ -110,6 +110,15 @@ pub enum Action<'a> {
         is_cell: bool,
         slot: Option<SlotPath>,
     },
+    /// Gives a declared variable the value that was saved for it, if there is one.
+    Unpack {
+        local: LocalId,
+        slot: Option<SlotPath>,
+    },
+    /// Evaluates the source of a route again, for these of its bindings.
+    Remake(RouteId, Vec<LocalId>),
+    /// Gives a declared variable what was made again for it, if the route goes that way.
+    Restore(RouteId, LocalId),
     /// Makes a group of slots drop at the end of this scope, unless the arm gets to an exit first.
     Guard(GroupId),
     /// From here on the local is used through a reference into its slot. With `fills`, it is put there.
@@ -117,6 +126,7 @@ pub enum Action<'a> {
         slot: SlotPath,
         fills: bool,
         has_own_name: bool,
+        is_optional: bool,
     },
     /// Moves the local from its slot to its variable.
     Release(SlotPath),
@@ -141,6 +151,8 @@ pub enum Action<'a> {
 pub struct Exit<'a> {
     pub kind: ExitKind<'a>,
     pub cut: CutId,
+    /// The borrows that will be made again, and so must hold up to here. Innermost first.
+    pub borrows: Vec<(RouteId, LocalId)>,
     pub stores: Option<EdgeId>,
     pub slots: Vec<(SlotPath, Value)>,
     pub guards: Vec<GroupId>,
@@ -164,6 +176,8 @@ pub enum Value {
     Cell(LocalId),
     /// The variable in a cell, if its type is to be kept.
     Keep(LocalId),
+    /// The same, if the variable has a value.
+    Optional(LocalId),
     EmptyCell(LocalId),
     Take(SlotPath),
 }

@@ -4,7 +4,7 @@
 //! through, and a reader has to follow it. Short code is better repeated.
 
 use super::{Context, Summary};
-use crate::analyse::{Analysis, Hint};
+use crate::analyse::{Analysis, Form, Hint};
 use crate::ids::{CutId, IdVec, LocalId};
 use crate::lower::{Lowered, START};
 use crate::split::{Entry, Piece};
@@ -88,6 +88,7 @@ impl Context<'_, '_> {
         saved.any(|saved| {
             let owner = locals[saved.local].seems_to_borrow;
             saved.is_used
+                && saved.form == Form::Value
                 && !self.analysis.graph.is_in_scope(saved.local, piece.cut)
                 && owner.is_some_and(|(owner, _)| locals[owner].hint == Hint::Sequence)
         })

@@ -101,7 +101,10 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
     };
     let lints = [
         ("non_snake_case", any_crossing(&may_allow_its_name)),
-        ("unreachable_code", has.call || is_dead),
+        (
+            "unreachable_code",
+            has.call || is_dead || analysis.routes.taken.values().iter().any(Option::is_some),
+        ),
         (
             "unused_assignments",
             is_declared || locals.ids().any(may_store_in_vain),

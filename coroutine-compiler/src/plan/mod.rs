@@ -6,6 +6,7 @@
 mod arms;
 mod code;
 mod copies;
+mod decisions;
 mod lints;
 mod names;
 mod prologue;
@@ -19,8 +20,9 @@ mod transitions;
 mod variables;
 
 pub use self::code::*;
+pub use self::decisions::{Cell, Decision, Decisions};
 pub use self::names::{NameList, NameLists};
-pub use self::questions::{Cell, Decision, Question};
+pub use self::questions::{Argument, Call, Question, Subject};
 pub use self::slots::{Group, Slots};
 pub use self::states::{Content, Field, Variant};
 use self::summary::Summary;
@@ -44,7 +46,7 @@ pub struct Machine<'a> {
     pub arms: Vec<Arm<'a>>,
     pub slots: Slots,
     pub variables: IdVec<LocalId, Variables>,
-    pub decisions: Vec<Decision<'a>>,
+    pub decisions: Decisions<'a>,
     /// The locals whose drop flags some state needs.
     pub is_flagged: IdVec<LocalId, bool>,
     pub names: NameLists,
@@ -150,7 +152,7 @@ pub fn plan<'a>(
         prologues.push(prologue);
     }
     slots.group(&context, &prologues, &mut names);
-    let decisions = questions::decisions(&context, &slots, is_named);
+    let decisions = decisions::decide(&context, &slots, is_named);
     let is_tied = variables::tied(&context, &prologues, &decisions);
     let arms = arms::build(&arms::Inputs {
         context: &context,

@@ -53,13 +53,17 @@ impl Incoming {
 impl Context<'_, '_> {
     /// How a piece would have a local that is in a slot.
     pub(super) fn in_place(&self, summary: &Summary, local: LocalId, form: Form) -> Arrives {
-        let depth = match summary.mention(local) {
-            None => return Arrives::InPlace { until: None },
-            Some(_) if form != Form::Value => return Arrives::Moved,
-            Some(mention) => mention.by_value,
-        };
-        let Some(depth) = depth else {
+        let Some(mention) = summary.mention(local) else {
             return Arrives::InPlace { until: None };
+        };
+        let depth = match (form, mention.by_value) {
+            (Form::Value | Form::Optional, None) => return Arrives::InPlace { until: None },
+            (Form::Value, Some(depth))
+                if mention.borrow_depth.is_none_or(|borrow| borrow > depth) =>
+            {
+                depth
+            }
+            _ => return Arrives::Moved,
         };
         // It comes out of its slot just after the loop, so that must be the only way on.
         let targets = &self.lowered.tables.targets;
@@ -114,7 +118,11 @@ impl<'a, 'b> Prologue<'a, 'b> {
                 is_in_slot,
                 arrives,
                 is_declared: matches!(arrives, Arrives::InPlace { until: Some(_) })
-                    || (form != Some(Form::Value) && (mention.is_some() || is_wanted)),
+                    || match form {
+                        Some(Form::Value) => false,
+                        Some(Form::Optional) => arrives == Arrives::Moved,
+                        _ => mention.is_some() || is_wanted,
+                    },
                 needs_flag: form != Some(Form::Flag)
                     && mention.is_some_and(|mention| mention.changes_flag),
                 must_hide: false,
@@ -167,7 +175,10 @@ fn wanted_in_dead_code(
                 .filter(|first| first.local.0 == needed.local.0)
                 .map(|first| first.form);
             match (needed.form, form) {
-                (Form::Flag, _) | (_, Some(Form::Value)) | (Form::Held, Some(Form::Held)) => {}
+                (Form::Flag, _)
+                | (_, Some(Form::Value))
+                | (Form::Optional | Form::Held, Some(Form::Optional))
+                | (Form::Held, Some(Form::Held)) => {}
                 _ => wanted.push(needed.local),
             }
         }

@@ -69,9 +69,12 @@ impl Field {
         }
     }
 
-    /// Whether it holds a finished local, which may or may not be there.
+    /// Whether it holds a local that may or may not be there.
     pub fn is_cell(&self) -> bool {
-        matches!(self.content, Content::Local(_, Form::Held | Form::Flag))
+        matches!(
+            self.content,
+            Content::Local(_, Form::Optional | Form::Held | Form::Flag)
+        )
     }
 
     /// Where the user's source declares what it holds.

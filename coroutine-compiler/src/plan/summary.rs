@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use crate::analyse::Analysis;
-use crate::ids::{CutId, EdgeId, IdVec, LocalId, NodeId, TargetId};
+use crate::ids::{CutId, EdgeId, IdVec, LocalId, NodeId, RouteId, TargetId};
 use crate::lower::Lowered;
 use crate::split::{Code, Line, Part, Piece};
-use crate::tree::{Expr, Leaf, Operator, Stmt};
+use crate::tree::{Expr, Intrinsic, Leaf, Operator, Route, Stmt};
 
 #[derive(Default)]
 #[allow(clippy::struct_excessive_bools)] // They are independent facts.
@@ -41,6 +41,8 @@ pub struct Mention {
     /// If a use needs it as a variable: in how many of [`Summary::loops`] the deepest such use is.
     pub by_value: Option<usize>,
     pub changes_flag: bool,
+    /// If a borrow of it is made again: how many of [`Summary::loops`] that borrow ends in, at least.
+    pub borrow_depth: Option<usize>,
 }
 
 struct Walk<'a, 'b> {
@@ -76,6 +78,9 @@ impl Summary {
             in_closure: false,
         };
         walk.code(&piece.body);
+        for (route, bindings) in &analysis.routes.remade[piece.cut] {
+            walk.remake(*route, bindings);
+        }
         walk.summary
     }
 
@@ -103,6 +108,31 @@ impl Walk<'_, '_> {
         let mention = mentions.entry(local).or_default();
         mention.by_value = mention.by_value.max(by_value.then_some(self.depth));
         mention
+    }
+
+    fn remake(&mut self, route: RouteId, bindings: &[LocalId]) {
+        let Route::Reborrow(reborrow) = &self.lowered.tables.routes[route];
+        let position = self
+            .summary
+            .loops
+            .iter()
+            .position(|&target| Some(target) == reborrow.of_loop);
+        let depth = position.map_or(0, |position| position + 1);
+        for &local in bindings {
+            self.mention(local, true).is_named = true;
+        }
+        reborrow.source.each(&mut |expr| {
+            if let Expr::Local(usage) = expr {
+                let by_value = !self.analysis.works_in_place[usage.id];
+                let (mention, depth) = (
+                    self.mention(usage.local, by_value),
+                    if by_value { 0 } else { depth },
+                );
+                mention.is_named = true;
+                mention.borrow_depth =
+                    Some(mention.borrow_depth.map_or(depth, |known| known.min(depth)));
+            }
+        });
     }
 
     fn edge(&mut self, edge: EdgeId) {
@@ -175,6 +205,11 @@ impl Walk<'_, '_> {
 
     fn expr(&mut self, expr: &Expr) {
         self.summary.size += 1;
+        if let Some((Operator::Intrinsic(Intrinsic::Advance(route), _), [iter, _])) = expr.parts()
+            && self.analysis.routes.taken[*route].is_none()
+        {
+            return self.expr(iter);
+        }
         let was_in_closure = self.in_closure;
         match expr {
             Expr::Leaf(leaf) => {

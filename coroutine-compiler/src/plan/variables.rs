@@ -4,7 +4,7 @@ use proc_macro2::Span;
 use syn::Ident;
 
 use super::prologue::Prologue;
-use super::{Cell, Context, Decision};
+use super::{Cell, Context, Decision, Decisions};
 use crate::analyse::Form;
 use crate::ids::{IdVec, LocalId};
 use crate::syntax::Names;
@@ -13,7 +13,7 @@ use crate::syntax::Names;
 pub struct Variables {
     /// What the pattern of a variant binds it to, until its own scope is reached.
     pub saved: Ident,
-    /// Refers to it in its slot.
+    /// Refers to it in its slot, or has it just after it is made again.
     pub reference: Ident,
     /// A macro that reaches it where it is shadowed.
     pub alias: Ident,
@@ -21,6 +21,10 @@ pub struct Variables {
     pub cell: Ident,
     /// Decides whether it is kept: first for the cell, then for each condition if there are several.
     pub decisions: Vec<Ident>,
+    /// Decides whether its variable has a value, where that is optional.
+    pub is_there: Option<Ident>,
+    /// Decides the route whose first binding it is.
+    pub route: Option<Ident>,
     /// Stands for its type, if that is needed and no decision does.
     pub ty: Option<Ident>,
     /// Whether it needs a stand-in to be reported as unused, since saving it counts as a use.
@@ -39,14 +43,18 @@ impl Variables {
 pub(super) fn tied(
     context: &Context<'_, '_>,
     prologues: &[Prologue<'_, '_>],
-    decisions: &[Decision<'_>],
+    decisions: &Decisions<'_>,
 ) -> IdVec<LocalId, bool> {
     let mut is_tied = context.lowered.tables.locals.table(false);
     for local in prologues.iter().flat_map(Prologue::locals) {
         is_tied[local.id] |= local.is_declared && local.form != Some(Form::Value);
     }
-    for decision in decisions {
-        is_tied[decision.local] |= decision.cell == Cell::None;
+    for answer in decisions.answers.values() {
+        answer.each_local(&mut |local| is_tied[local] = true);
+    }
+    for decision in &decisions.locals {
+        is_tied[decision.local] |=
+            matches!(decision.cell, Cell::None) || decision.is_there.is_some();
         // Keeping a local tells its own decision the type.
         decision
             .keeps
@@ -64,7 +72,7 @@ pub(super) fn stem(name: &str) -> String {
 
 pub(super) fn name(
     context: &Context<'_, '_>,
-    decisions: &[Decision<'_>],
+    decisions: &Decisions<'_>,
     is_tied: &IdVec<LocalId, bool>,
     names: &mut Names,
 ) -> IdVec<LocalId, Variables> {
@@ -76,15 +84,21 @@ pub(super) fn name(
         alias: none.clone(),
         cell: none,
         decisions: Vec::new(),
+        is_there: None,
+        route: None,
         ty: None,
         is_unused: false,
     });
     let mut claim =
         |local: LocalId, role: &str| names.claim(&format!("{}_{role}", stem(&locals[local].name)));
     for &Decision {
-        local, ref stores, ..
-    } in decisions
+        local,
+        ref stores,
+        is_there,
+        ..
+    } in &decisions.locals
     {
+        all[local].is_there = is_there.map(|_| claim(local, "is_there"));
         all[local].cell = claim(
             local,
             if context.is_flagged[local] {
@@ -96,6 +110,14 @@ pub(super) fn name(
         all[local].decisions = (0..=stores.len())
             .map(|_| claim(local, "is_kept"))
             .collect();
+    }
+    let routes = &context.lowered.tables.routes;
+    for first in routes
+        .ids()
+        .filter(|&id| decisions.routes[id].is_some())
+        .map(|id| routes[id].bindings()[0])
+    {
+        all[first].route = Some(claim(first, "route"));
     }
     for id in locals.ids() {
         let (variables, local) = (&mut all[id], &locals[id]);

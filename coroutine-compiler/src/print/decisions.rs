@@ -1,4 +1,4 @@
-//! Writes the questions for the type checker.
+//! Writes the decisions that the type checker makes.
 //!
 //! A decision is declared before the user's code and made after it, when all types are known.
 
@@ -6,20 +6,9 @@ use proc_macro2::TokenStream;
 use syn::Ident;
 
 use super::Printer;
-use crate::analyse::{Place, Projection};
-use crate::ids::LocalId;
-use crate::plan::{Cell, Decision, Question, SlotPath};
-use crate::syntax;
-
-fn any(mut answers: Vec<TokenStream>) -> TokenStream {
-    // Halving keeps the nesting shallow, however many there are.
-    if answers.len() > 1 {
-        let second = any(answers.split_off(answers.len() / 2));
-        let first = any(answers);
-        return code!(__co::or(#first, #second));
-    }
-    answers.pop().unwrap_or_else(|| code!(__co::No))
-}
+use super::questions::answer;
+use crate::ids::{LocalId, RouteId};
+use crate::plan::{Cell, Decision, SlotPath};
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -36,6 +25,19 @@ impl Printer<'_> {
                     code!(let #decision = __co::Decision::NEW; #(let #others = #decision.fork();)*),
                 );
             }
+            code.extend(
+                variables
+                    .is_there
+                    .iter()
+                    .zip(&variables.decisions)
+                    .map(|(is_there, decision)| code!(let #is_there = #decision.fork();)),
+            );
+            code.extend(
+                variables
+                    .route
+                    .as_ref()
+                    .map(|route| code!(let #route = __co::Route::NEW;)),
+            );
             code.extend(
                 variables
                     .ty
@@ -56,24 +58,44 @@ impl Printer<'_> {
         code!(#(#code)*)
     }
 
+    /// The variable that decides a route, unless that is sure to go the second way.
+    pub(super) fn route(&self, route: RouteId) -> Option<&Ident> {
+        self.machine.variables[self.tables.routes[route].bindings()[0]]
+            .route
+            .as_ref()
+    }
+
     pub(super) fn decisions(&self) -> Option<TokenStream> {
-        let decisions = self
-            .machine
-            .decisions
+        let decisions = &self.machine.decisions;
+        let answers = decisions.answers.ids().map(|id| {
+            let (name, question) = (answer(id), self.question(&decisions.answers[id]));
+            code!(let #name = #question;)
+        });
+        let routes = decisions.routes.ids().filter_map(|id| {
+            let (route, answer) = (self.route(id)?, answer(decisions.routes[id]?));
+            Some(code!(#route.is(#answer);))
+        });
+        let locals = decisions
+            .locals
             .iter()
             .map(|decision| self.decide(decision));
-        (!self.machine.decisions.is_empty()).then(|| code!(__co::types_only!(#(#decisions)*);))
+        let all: Vec<_> = answers.chain(routes).chain(locals).collect();
+        (!all.is_empty()).then(|| code!(__co::types_only!(#(#all)*);))
     }
 
     fn decide(&self, decision: &Decision<'_>) -> TokenStream {
         let local = decision.local;
         let (variables, answer) = (
             &self.machine.variables[local].decisions,
-            self.answer(&decision.keeps),
+            self.question(&decision.keeps),
         );
         let (first, at) = (&variables[0], self.tables.locals[local].ident.span());
-        let main = match decision.cell {
+        let main = match &decision.cell {
             Cell::Chosen => code!(#first.with_cell(#answer);),
+            Cell::ChosenBy(room) => {
+                let room = self.question(room);
+                code!(#first.has_room(#room); #first.is(#answer);)
+            }
             Cell::OwnSlot => {
                 let slot = self.slot(SlotPath {
                     local,
@@ -86,9 +108,17 @@ impl Printer<'_> {
         };
         let (others, answers) = (
             &variables[1..],
-            decision.stores.iter().map(|question| self.answer(question)),
+            decision
+                .stores
+                .iter()
+                .map(|question| self.question(question)),
         );
-        code!(#main #(#others.is(#answers);)*)
+        let is_there = self.machine.variables[local]
+            .is_there
+            .as_ref()
+            .zip(decision.is_there.map(super::questions::answer));
+        let is_there = is_there.map(|(decision, answer)| code!(#decision.is(#answer);));
+        code!(#main #(#others.is(#answers);)* #is_there)
     }
 
     /// A value that stands for the local's type.
@@ -97,61 +127,6 @@ impl Printer<'_> {
         match (variables.decisions.first(), &variables.ty) {
             (Some(decision), _) => code!(#decision.local),
             (None, ty) => code!(#ty),
-        }
-    }
-
-    fn place(&self, place: &Place) -> TokenStream {
-        let whole = self.type_of(place.local);
-        place
-            .path
-            .iter()
-            .fold(code!(#whole.value()), |base, step| match step {
-                Projection::Field(member) => code!(#base.#member),
-                Projection::Deref => code!((*#base)),
-            })
-    }
-
-    fn answer(&self, question: &Question<'_>) -> TokenStream {
-        match question {
-            Question::Yes => code!(__co::Yes),
-            Question::Inert => code!(__co::Inert),
-            Question::Not(inner) => {
-                let inner = self.answer(inner);
-                code!(__co::not(#inner))
-            }
-            Question::Both(parts) => {
-                let parts = parts.iter().map(|part| self.answer(part));
-                code!(__co::and(#(#parts),*))
-            }
-            Question::Any(parts) => any(parts.iter().map(|part| self.answer(part)).collect()),
-            Question::Ask(question, place) => {
-                let question = Ident::new(
-                    question,
-                    syntax::generated(self.tables.locals[place.local].ident.span()),
-                );
-                let ty = match (place.path.is_empty(), self.place(place)) {
-                    (true, _) => self.type_of(place.local),
-                    (false, place) => code!(__co::Type::of(&#place)),
-                };
-                code!(__co::ask!(#question, #ty))
-            }
-            Question::Binds {
-                place,
-                pat,
-                bindings,
-                imports,
-            } => {
-                let is_moved = |binding| code!(__co::ask!(is_moved, __co::Type::of(&#binding)));
-                let (place, answer) = (
-                    self.place(place),
-                    any(bindings.iter().map(is_moved).collect()),
-                );
-                code!({
-                    #(#[allow(unused_imports)] #imports)*
-                    #[allow(unreachable_patterns, unused_mut, unused_variables)]
-                    match #place { #pat => #answer, _ => __co::never() }
-                })
-            }
         }
     }
 }

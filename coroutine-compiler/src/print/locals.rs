@@ -12,9 +12,14 @@ use super::layout::range;
 use crate::analyse::Form;
 use crate::plan::{Field, SlotPath, Variant};
 use crate::syntax;
+use crate::tree::Tables;
 
-fn form(field: &Field) -> TokenStream {
+fn form(field: &Field, tables: &Tables) -> TokenStream {
+    let has_route = field
+        .local()
+        .is_some_and(|local| tables.locals[local].route.is_some());
     match field.form() {
+        Some(Form::Optional) if !has_route => code!(__co::Form::Borrowed),
         None => code!(__co::Form::Child),
         _ if field.is_used => code!(__co::Form::Used),
         Some(Form::Flag) => code!(__co::Form::Flag),
@@ -44,10 +49,15 @@ impl Printer<'_> {
         };
         let is_next = |first: &Field, second: &Field| {
             (first.form(), first.is_used) == (second.form(), second.is_used)
+                && first.form() != Some(Form::Optional)
                 && position(first).is_some_and(|first| position(second) == Some(first + 1))
         };
         let calls = state.fields.chunk_by(is_next).map(|run| {
-            let (field, form, at) = (&run[0], form(&run[0]), run[0].span(self.tables));
+            let (field, form, at) = (
+                &run[0],
+                form(&run[0], self.tables),
+                run[0].span(self.tables),
+            );
             if let Some(first) = position(field) {
                 let numbers = range(&(first..first + run.len()));
                 return code!(in_slots(locals, #numbers, #form););

@@ -12,6 +12,7 @@ mod loader;
 mod locals;
 mod named;
 mod named_type;
+mod questions;
 mod signature;
 mod transition;
 mod user;

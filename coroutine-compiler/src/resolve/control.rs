@@ -4,13 +4,13 @@ use proc_macro2::Span;
 use quote::ToTokens;
 use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 
-use super::{Resolver, is_unique_reference};
+use super::{Resolver, reference};
 use crate::ids::TargetId;
 use crate::parse::refuse_yields_in_item;
 use crate::syntax;
 use crate::tree::{
-    Arm, Block, Borrow, Expr, Jump, Labelled, Let, LetHead, Link, Loop, LoopKind, Match, Operator,
-    Stmt, Target,
+    Arm, Block, Expr, Jump, Labelled, Let, LetHead, Link, Loop, LoopKind, Match, Operator, Stmt,
+    Target,
 };
 
 impl Resolver {
@@ -165,19 +165,15 @@ impl Resolver {
             }) => (Some(self.operand(*expr)), Some(self.expr(*otherwise))),
             init => (init.map(|init| self.expr(*init.expr)), None),
         };
-        let is_unique = match (&local.pat, value.as_ref().and_then(Expr::operator)) {
-            (Pat::Type(typed), _) => {
-                matches!(*typed.pat, Pat::Ident(_)) && is_unique_reference(&typed.ty)
-            }
-            (pat, operator) => matches!(
-                (pat, operator),
-                (Pat::Ident(_), Some(Operator::Borrow(Borrow::Unique, _)))
-            ),
+        let kind = match (&local.pat, value.as_ref().and_then(Expr::operator)) {
+            (Pat::Type(typed), _) if matches!(*typed.pat, Pat::Ident(_)) => reference(&typed.ty),
+            (Pat::Ident(_), Some(Operator::Borrow(kind, _))) => Some(*kind),
+            _ => None,
         };
         let pattern = self.pattern(local.pat, otherwise.is_some());
         for &id in &pattern.bindings {
             self.tables.locals[id].attrs.clone_from(&local.attrs);
-            self.tables.locals[id].is_unique_reference = is_unique;
+            self.tables.locals[id].note_reference(kind);
         }
         let head = LetHead {
             attrs: local.attrs,

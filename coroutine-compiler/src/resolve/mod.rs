@@ -17,7 +17,7 @@ use self::scope::Scopes;
 use crate::ids::{LocalId, TargetId};
 use crate::parse::{Parameter, Signature};
 use crate::syntax::{Errors, Names};
-use crate::tree::{Expr, LetHead, Local, Role, Stmt, Tables};
+use crate::tree::{Borrow, Expr, LetHead, Local, Role, Stmt, Tables};
 
 /// The output of this stage.
 pub struct Resolved {
@@ -106,7 +106,7 @@ impl Resolver {
         } else if !self.tables.names.is_written(&local.spelling) {
             local.role = Role::Temporary;
         }
-        local.is_unique_reference = is_unique_reference(&parameter.ty);
+        local.note_reference(reference(&parameter.ty));
         local.attrs.clone_from(&parameter.attrs);
         self.declare(local)
     }
@@ -142,6 +142,13 @@ impl Resolver {
     }
 }
 
-fn is_unique_reference(ty: &Type) -> bool {
-    matches!(ty, Type::Reference(reference) if reference.mutability.is_some())
+fn reference(ty: &Type) -> Option<Borrow> {
+    match ty {
+        Type::Reference(reference) => Some(
+            reference
+                .mutability
+                .map_or(Borrow::Shared, |_| Borrow::Unique),
+        ),
+        _ => None,
+    }
 }

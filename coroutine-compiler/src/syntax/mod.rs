@@ -1,10 +1,5 @@
 //! Helpers for syn's trees and for raw tokens, which every stage shares.
 
-mod names;
-mod patterns;
-pub mod tokens;
-mod walk;
-
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::{Expr, Ident};
@@ -22,6 +17,11 @@ macro_rules! code {
         quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
     };
 }
+
+mod names;
+mod patterns;
+pub mod tokens;
+mod walk;
 
 /// Collects errors, so that a stage can report every mistake that it finds.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Questions about patterns.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
 use syn::punctuated::Punctuated;
 use syn::{Ident, Pat, PatIdent, Token};
 
@@ -60,5 +60,64 @@ pub fn binding(ident: &Ident, mutable: bool) -> Pat {
         mutability: mutable.then(|| Token![mut](Span::mixed_site())),
         ident: ident.clone(),
         subpat: None,
+    })
+}
+
+/// The pattern with only the parts for which `select` gives tokens, and `_` for all else. `None` if
+/// there is no such part.
+pub fn narrowed(pat: &Pat, select: &dyn Fn(&Pat) -> Option<TokenStream>) -> Option<TokenStream> {
+    let all = |elems: &Punctuated<Pat, Token![,]>| {
+        let parts: Vec<_> = elems.iter().map(|pat| narrowed(pat, select)).collect();
+        parts.iter().any(Option::is_some).then(|| {
+            let written = elems.iter().zip(&parts).map(|(pat, part)| match part {
+                Some(part) => part.clone(),
+                None if is_rest(pat) => code!(..),
+                None => code!(_),
+            });
+            code!(#(#written,)*)
+        })
+    };
+    select(pat).or_else(|| match pat {
+        Pat::Paren(_) | Pat::Type(_) => narrowed(bare_pattern(pat), select),
+        Pat::Slice(node) => all(&node.elems).map(|parts| code!([#parts])),
+        Pat::Tuple(node) => all(&node.elems).map(|parts| code!((#parts))),
+        Pat::TupleStruct(syn::PatTupleStruct {
+            path,
+            elems,
+            qself: None,
+            ..
+        }) => all(elems).map(|parts| code!(#path(#parts))),
+        Pat::Struct(syn::PatStruct {
+            path,
+            fields,
+            qself: None,
+            ..
+        }) => {
+            let field = |syn::FieldPat { member, pat, .. }: &syn::FieldPat| {
+                narrowed(pat, select).map(|part| code!(#member: #part,))
+            };
+            let fields: Vec<_> = fields.iter().filter_map(field).collect();
+            (!fields.is_empty()).then(|| code!(#path { #(#fields)* .. }))
+        }
+        _ => None,
+    })
+}
+
+/// `..` or `name @ ..`.
+fn is_rest(pat: &Pat) -> bool {
+    matches!(
+        (pat, &subpatterns(pat)[..]),
+        (Pat::Rest(_), _) | (Pat::Ident(_), [Pat::Rest(_)])
+    )
+}
+
+/// `Some(pat)`, whatever the user has in scope.
+pub fn some(pat: Pat, at: Span) -> Pat {
+    Pat::TupleStruct(syn::PatTupleStruct {
+        attrs: Vec::new(),
+        qself: None,
+        path: syn::parse_quote_spanned!(super::generated(at)=> __co::Some),
+        paren_token: syn::token::Paren(super::generated(at)),
+        elems: [pat].into_iter().collect(),
     })
 }

@@ -37,12 +37,7 @@ pub fn resolved(source: &str) -> syn::Result<Resolved> {
 }
 
 pub fn lowered(source: &str) -> Lowered {
-    lower(
-        resolved(source).unwrap(),
-        proc_macro2::Span::call_site(),
-        false,
-    )
-    .unwrap()
+    lower(resolved(source).unwrap(), &header("", source).0).unwrap()
 }
 
 pub fn analysed(source: &str, check: impl FnOnce(&Lowered, &Analysis<'_>)) {
@@ -58,7 +53,8 @@ pub fn planned(
     source: &str,
     check: impl for<'a> FnOnce(&Lowered, &Analysis<'a>, Machine<'a>),
 ) {
-    let (lowered, header) = (lowered(source), header(options, source).0);
+    let header = header(options, source).0;
+    let lowered = lower(resolved(source).unwrap(), &header).unwrap();
     let pieces = split(&lowered);
     let analysis = analyse(&header, &lowered, &pieces).unwrap();
     check(

@@ -4,7 +4,9 @@
 //! own is in `control`.
 
 mod control;
+pub mod methods;
 mod operator;
+mod routes;
 mod tables;
 mod walk;
 
@@ -14,6 +16,7 @@ use syn::{Ident, Macro, Pat};
 
 pub use self::control::*;
 pub use self::operator::*;
+pub use self::routes::*;
 pub use self::tables::*;
 use crate::ids::{LocalId, UseId};
 

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, BinOp, Ident, Member, RangeLimits, Token, Type, UnOp, token};
 
 use super::Expr;
-use crate::ids::{EdgeId, LocalId, PointId, TargetId};
+use crate::ids::{EdgeId, LocalId, PointId, RouteId, TargetId};
 use crate::syntax;
 
 #[derive(Clone)]
@@ -111,6 +111,12 @@ pub enum Intrinsic {
     Move,
     IntoIter,
     Next,
+    /// The same, and counts the item in a position if the route saves that in place of the iterator.
+    Advance(RouteId),
+    /// An iterator as it was at a position, and its last item.
+    Resume,
+    /// Swaps an iterator over characters for one that can resume at a position in constant time.
+    Letters,
     /// Swaps an iterator that serde has no faithful form for.
     Savable,
     /// Copies a place if its type is `Copy`.

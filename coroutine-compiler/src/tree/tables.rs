@@ -5,8 +5,8 @@ use std::rc::Rc;
 use proc_macro2::Span;
 use syn::{Attribute, Ident, Lifetime, Type};
 
-use super::{Expr, Pattern, Use};
-use crate::ids::{Counter, EdgeId, IdVec, LocalId, PointId, ScopeId, TargetId, UseId};
+use super::{Borrow, Expr, Pattern, Route, Use};
+use crate::ids::{Counter, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId};
 use crate::syntax::{self, Names};
 
 /// The scope of the parameters.
@@ -17,6 +17,7 @@ pub struct Tables {
     pub locals: IdVec<LocalId, Local>,
     pub targets: IdVec<TargetId, Target>,
     pub points: IdVec<PointId, Point>,
+    pub routes: IdVec<RouteId, Route>,
     pub scopes: Counter<ScopeId>,
     pub edges: Counter<EdgeId>,
     pub uses: Counter<UseId>,
@@ -33,6 +34,10 @@ pub struct Local {
     pub mutable: bool,
     /// Whether its declaration shows that it is a `&mut`.
     pub is_unique_reference: bool,
+    /// The same for a `&`.
+    pub is_shared_reference: bool,
+    /// The route on one side of which no state saves it.
+    pub route: Option<RouteId>,
     /// Whether an import of an inner block may take its name over.
     pub may_be_hidden: bool,
     pub attrs: Vec<Attribute>,
@@ -45,6 +50,8 @@ pub enum Role {
     Context,
     /// The iterator of a `for` loop.
     Iterator,
+    /// An index, or how far a loop has come: what it takes to make a borrow again.
+    Position,
     /// Any other value that the user gave no name.
     Temporary,
 }
@@ -83,13 +90,20 @@ impl Local {
             role,
             mutable,
             is_unique_reference: false,
+            is_shared_reference: false,
+            route: None,
             may_be_hidden: false,
             attrs: Vec::new(),
         }
     }
 
+    pub fn note_reference(&mut self, kind: Option<Borrow>) {
+        self.is_unique_reference = kind == Some(Borrow::Unique);
+        self.is_shared_reference = kind == Some(Borrow::Shared);
+    }
+
     pub fn is_generated(&self) -> bool {
-        matches!(self.role, Role::Iterator | Role::Temporary)
+        matches!(self.role, Role::Iterator | Role::Position | Role::Temporary)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Visits the parts of an expression.
 
 use super::{Expr, Link, LoopKind, Operator, Stmt};
-use crate::ids::EdgeId;
+use crate::ids::{EdgeId, LocalId};
 
 fn values(links: &[Link]) -> impl Iterator<Item = &Expr> {
     links.iter().map(|link| &link.value)
@@ -66,6 +66,18 @@ impl Expr {
     pub fn each<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
         visit(self);
         self.each_child(&mut |child| child.each(visit));
+    }
+
+    /// Calls `visit` on each local that it names, in macros too.
+    pub fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
+        self.each(&mut |expr| match (expr, expr.operator()) {
+            (Self::Local(usage), _) => visit(usage.local),
+            (Self::Macro(opaque), _) => opaque.mentions.iter().copied().for_each(&mut *visit),
+            (_, Some(Operator::Macro(known))) => {
+                known.mentions.iter().copied().for_each(&mut *visit)
+            }
+            _ => {}
+        });
     }
 
     pub fn suspends(&self) -> bool {

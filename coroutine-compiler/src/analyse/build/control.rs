@@ -117,6 +117,7 @@ impl<'a> Builder<'a> {
     fn import(&mut self, stmt: &'a Stmt) {
         if let Stmt::Import(import) = stmt {
             self.add_declaration(Declared::Import(import));
+            self.graph.has_imports = true;
         }
     }
 

@@ -1,16 +1,28 @@
 //! Adds expressions to the graph, and classifies each use of a local.
 
 use super::hints::Source;
-use super::{Builder, assignee_pattern, methods};
+use super::{Builder, assignee_pattern};
 use crate::analyse::{Access, Hint, MaybeMove, MoveKind, Node, Place, Projection, Usage};
 use crate::ids::{LocalId, MoveId, NodeId};
-use crate::tree::{Borrow, Closure, Expr, KnownMacro, Mode, Operation, Operator};
+use crate::tree::{
+    Borrow, Closure, Expr, Intrinsic, KnownMacro, Mode, Operation, Operator, methods,
+};
 
 /// The uses of outer locals in the closure or `async` block being added.
 pub(super) struct Captures {
     /// Its own locals are declared from here on.
     first_node: NodeId,
     uses: Vec<(Place, Access)>,
+}
+
+/// What a closure may do with a place.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Capture {
+    /// Takes it along, because it is a `move` closure.
+    Owns,
+    /// Consumes it when it is called.
+    Consumes,
+    OwnsToConsume,
 }
 
 fn whole(local: LocalId) -> Place {
@@ -66,6 +78,7 @@ impl<'a> Builder<'a> {
         self.graph.moves.push(MaybeMove {
             place: place.clone(),
             kind,
+            top: self.top,
         })
     }
 
@@ -147,6 +160,8 @@ impl<'a> Builder<'a> {
             (Operator::Borrow(Borrow::Unique, _), [place]) => self.borrow(place, Access::Unique),
             (Operator::Borrow(Borrow::Shared, _), [place]) => self.borrow(place, Access::Shared),
             (Operator::Assign(_), [left, right]) => self.assignment(left, right),
+            // The position is saved only together with what it points into.
+            (Operator::Intrinsic(Intrinsic::Advance(_), _), [iter, _]) => self.value(iter),
             (_, [left, right]) if operator.is_compound_assignment() => {
                 self.value(right);
                 self.note_update(left);
@@ -167,7 +182,8 @@ impl<'a> Builder<'a> {
             (Operator::Call(_) | Operator::Method(_), [receiver, arguments @ ..]) => {
                 // A move comes before the arguments, and a borrow lasts until after them.
                 let receiver = self.place(receiver, &Access::Method);
-                let borrowed = receiver.filter(|place| !self.may_consume(operator, place));
+                let borrowed =
+                    receiver.filter(|place| !self.may_consume(operator, arguments, place));
                 arguments.iter().for_each(|argument| self.value(argument));
                 borrowed
                     .iter()
@@ -198,11 +214,27 @@ impl<'a> Builder<'a> {
     }
 
     /// Records the move, if the call may be one.
-    fn may_consume(&mut self, call: &Operator, place: &Place) -> bool {
+    fn may_consume(&mut self, call: &'a Operator, arguments: &'a [Expr], place: &Place) -> bool {
         let facts = &self.graph.locals[place.local];
         let kind = match (call, facts.hint) {
-            (Operator::Method(method), _) => {
-                methods::questions(&method.name.to_string()).map(MoveKind::Method)
+            (Operator::Method(method), hint) => {
+                let name = method.name.to_string();
+                // The traits of a closure are known too late, and a sequence has only standard methods.
+                let is_probed =
+                    !(hint.has_closure() || (hint == Hint::Sequence && place.path.is_empty()));
+                let is_asked = match self.is_named && facts.ty.is_some() {
+                    true => methods::is_flagged_in_named(&name),
+                    false => {
+                        is_probed
+                            || methods::is_conventional(&name)
+                            || !methods::consumers(&name).is_empty()
+                    }
+                };
+                is_asked.then_some(MoveKind::Method {
+                    method,
+                    arguments,
+                    is_probed,
+                })
             }
             (_, Hint::CalledOnce) if place.path.is_empty() => Some(MoveKind::Value),
             (_, Hint::Closure) if !facts.consumes.is_empty() => Some(MoveKind::Call),
@@ -297,7 +329,12 @@ impl<'a> Builder<'a> {
                 Access::MaybeMove(id) => Some(id),
                 _ => None,
             };
-            self.captured.extend(consumed.map(|id| (id, true)));
+            let capture = if closure.is_move {
+                Capture::Consumes
+            } else {
+                Capture::OwnsToConsume
+            };
+            self.captured.extend(consumed.map(|id| (id, capture)));
             match access {
                 _ if closure.is_move => self.move_into_closure(place, access),
                 Access::Refill(_) => self.access(&place, Access::Unique),
@@ -316,7 +353,7 @@ impl<'a> Builder<'a> {
         let is_whole_path = fields == place.path.len();
         place.path.truncate(fields);
         let owned = self.add_move(&place, MoveKind::Owned);
-        self.captured.push((owned, false));
+        self.captured.push((owned, Capture::Owns));
         self.access(&place, Access::Opaque);
         // A pattern or a macro may reach only a part of the place, or none of it.
         match access {

@@ -6,6 +6,7 @@ use quote::ToTokens;
 use syn::{BinOp, Ident, Lit, Pat, RangeLimits, Type};
 
 use super::Builder;
+use super::expr::Capture;
 use crate::analyse::Hint;
 use crate::ids::{LocalId, MoveId, NodeId};
 use crate::parse::has_fn_once;
@@ -250,7 +251,7 @@ impl Builder<'_> {
             (Operator::Intrinsic(Intrinsic::IntoIter, _), [iterable]) => {
                 self.iterator_source(iterable)
             }
-            (Operator::Intrinsic(Intrinsic::Next, _), [borrowed]) => {
+            (Operator::Intrinsic(Intrinsic::Next | Intrinsic::Advance(_), _), [borrowed, ..]) => {
                 let iterators = borrowed.parts().map_or(&[][..], |(_, place)| place);
                 let elements = iterators
                     .iter()
@@ -342,16 +343,14 @@ impl Builder<'_> {
         first_capture: usize,
     ) {
         let is_closure = source.hint == Hint::Closure;
-        for &(id, is_consumed) in &self.captured[first_capture..] {
+        for &(id, capture) in &self.captured[first_capture..] {
             let facts = &self.graph.locals[self.graph.moves[id].place.local];
-            if facts.nodes.start < first_node
-                && !facts.hint.has_no_destructor()
-                && (is_closure || !is_consumed)
-            {
-                source.owns.push(id);
-                source
-                    .consumes
-                    .extend((is_closure && is_consumed).then_some(id));
+            if facts.nodes.start < first_node && !facts.hint.has_no_destructor() {
+                let is_consumed = is_closure && capture != Capture::Owns;
+                let is_owned =
+                    capture == Capture::Owns || (is_consumed && capture == Capture::OwnsToConsume);
+                source.owns.extend(is_owned.then_some(id));
+                source.consumes.extend(is_consumed.then_some(id));
             }
         }
     }

@@ -4,7 +4,7 @@ mod borrows;
 mod control;
 mod expr;
 mod hints;
-mod methods;
+
 mod patterns;
 
 use std::collections::HashMap;
@@ -14,11 +14,12 @@ pub use self::patterns::assignee_pattern;
 use super::{CutNode, Declaration, Declared, Graph, Hint, Node};
 use crate::ids::{CutId, DeclarationId, EdgeId, LocalId, MoveId, NodeId, ScopeId, TargetId};
 use crate::lower::{Lowered, START};
-use crate::parse::Signature;
-use crate::tree::PARAMETERS;
+use crate::parse::Header;
+use crate::tree::{PARAMETERS, Role};
 
 struct Builder<'a> {
     lowered: &'a Lowered,
+    is_named: bool,
     graph: Graph<'a>,
     /// The node that the next one follows, or `None` after a jump.
     current: Option<NodeId>,
@@ -29,8 +30,8 @@ struct Builder<'a> {
     visible: HashMap<&'a str, LocalId>,
     enclosing: Vec<Enclosing>,
     closures: Vec<expr::Captures>,
-    /// Each place that a closure may own, and whether calling the closure may consume it.
-    captured: Vec<(MoveId, bool)>,
+    /// The places that the closures so far have captured.
+    captured: Vec<(MoveId, expr::Capture)>,
     /// A guard that fails moves nothing, so a move in one is left for rustc to object to.
     in_guard: bool,
     /// What is known of the items of each local that is an iterator.
@@ -48,9 +49,11 @@ struct Enclosing {
     awaits_macro: bool,
 }
 
-pub fn build<'a>(lowered: &'a Lowered, signature: &Signature) -> Graph<'a> {
+pub fn build<'a>(lowered: &'a Lowered, header: &Header<'_>) -> Graph<'a> {
+    let signature = &header.signature;
     let mut builder = Builder {
         lowered,
+        is_named: header.options.name.is_some(),
         graph: Graph::new(lowered),
         current: None,
         top: None,
@@ -149,7 +152,9 @@ impl<'a> Builder<'a> {
         let first = self.push(Node::Declare(local));
         let facts = &mut self.graph.locals[local];
         (facts.scope, facts.nodes, facts.shadows) = (self.scope, first..first, shadows);
-        (facts.hint, facts.ty, facts.is_initialised) = (hint, ty, is_initialised);
+        let is_position = self.lowered.tables.locals[local].role == Role::Position;
+        facts.hint = if is_position { Hint::Scalar } else { hint };
+        (facts.ty, facts.is_initialised, facts.follows) = (ty, is_initialised, self.top);
         self.add_declaration(Declared::Local(local));
     }
 

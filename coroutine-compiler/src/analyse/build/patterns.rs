@@ -38,22 +38,8 @@ impl<'a> Builder<'a> {
         {
             self.access(place, Access::Move);
         } else if !bindings.is_empty() {
-            let imports = self
-                .graph
-                .declarations_from(self.top)
-                .filter_map(|declaration| match declaration.what {
-                    Declared::Import(import) => Some(import),
-                    _ => None,
-                });
-            let (pat, imports) = (Box::new(pat.clone()), imports.collect());
-            self.maybe_move(
-                place,
-                MoveKind::Pattern {
-                    pat,
-                    bindings,
-                    imports,
-                },
-            );
+            let pat = Box::new(pat.clone());
+            self.maybe_move(place, MoveKind::Pattern { pat, bindings });
         }
     }
 

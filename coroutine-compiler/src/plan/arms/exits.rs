@@ -2,10 +2,10 @@
 
 use super::{Builder, Dropped, Status};
 use crate::analyse::Form;
-use crate::ids::{CutId, LocalId, PointId};
+use crate::ids::{CutId, LocalId, PointId, RouteId};
 use crate::plan::prologue::Arrives;
 use crate::plan::{Code, Content, Exit, ExitKind, Line, Value};
-use crate::tree::Expr;
+use crate::tree::{Expr, Role};
 
 impl<'a> Builder<'a, '_> {
     /// Finds which variables the exits need, and which of them are hidden there.
@@ -81,6 +81,7 @@ impl<'a> Builder<'a, '_> {
         let exit = Exit {
             kind,
             cut,
+            borrows: self.borrows(cut),
             stores: self
                 .stores(self.inputs.context.lowered.cuts[cut].edge)
                 .filter(|_| is_entered),
@@ -92,10 +93,28 @@ impl<'a> Builder<'a, '_> {
         Code::block(vec![Line::Exit(Box::new(exit))], None)
     }
 
+    /// A binding that only another route needs may have been moved, and that route's borrow covers it.
+    fn borrows(&self, cut: CutId) -> Vec<(RouteId, LocalId)> {
+        let context = self.inputs.context;
+        let is_held = |local: &LocalId| {
+            let is_named = self.summary.incoming.contains_key(local)
+                || self.summary.declared.contains_key(local);
+            (is_named && context.lowered.tables.locals[*local].role == Role::Iterator)
+                || context.analysis.saved[cut]
+                    .iter()
+                    .any(|saved| saved.local == *local && saved.is_used)
+        };
+        let remade = context.analysis.routes.remade[cut].iter();
+        let all =
+            remade.flat_map(|(route, bindings)| bindings.iter().map(|local| (*route, *local)));
+        all.rev().filter(|(_, local)| is_held(local)).collect()
+    }
+
     fn value(&self, local: LocalId, form: Form) -> Value {
         match (self.status[local], form) {
             (Status::InPlace, _) => Value::Take(self.path(local)),
             (_, Form::Value) => Value::Variable(local),
+            (_, Form::Optional) => Value::Optional(local),
             (Status::Cell, _) => Value::Cell(local),
             (Status::Variable, Form::Held) => Value::Keep(local),
             (Status::Variable, Form::Flag) => Value::EmptyCell(local),

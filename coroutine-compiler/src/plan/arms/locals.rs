@@ -40,6 +40,13 @@ impl<'a> Builder<'a, '_> {
             arrives,
             ..
         } = incoming;
+        let remade = &self.inputs.context.analysis.routes.remade[self.piece.cut];
+        let remade = remade
+            .iter()
+            .find(|(_, bindings)| bindings.contains(&local));
+        if let Some((route, bindings)) = remade.filter(|(_, bindings)| bindings[0] == local) {
+            actions.push(Action::Remake(*route, bindings.clone()));
+        }
         self.status[local] = match (arrives, form) {
             (Arrives::InPlace { .. }, _) => Status::InPlace,
             (Arrives::Moved, Some(Form::Held | Form::Flag)) => Status::Cell,
@@ -48,8 +55,13 @@ impl<'a> Builder<'a, '_> {
         };
         if let Arrives::InPlace { until } = arrives {
             actions.extend(self.guard(local));
-            if form == Some(Form::Value) && self.summary.mention(local).is_some() {
-                actions.push(self.borrow(local, false, until.is_none()));
+            if self.summary.mention(local).is_some() {
+                actions.push(self.borrow(
+                    local,
+                    false,
+                    until.is_none(),
+                    form == Some(Form::Optional),
+                ));
             }
             until
                 .into_iter()
@@ -70,12 +82,17 @@ impl<'a> Builder<'a, '_> {
                 actions.extend(self.alias(local));
                 actions.extend(self.tie(local).filter(|_| self.is_start()));
             }
+            (Arrives::Moved, Some(Form::Optional)) => actions.push(Action::Unpack {
+                local,
+                slot: incoming.is_in_slot.then(|| self.path(local)),
+            }),
             (Arrives::Moved, _) => actions.push(bind(true)),
             (Arrives::InPlace { .. }, _) if self.is_start() => {
                 actions.extend(self.tie_in_slot(local))
             }
             _ => {}
         }
+        actions.extend(remade.map(|(route, _)| Action::Restore(*route, local)));
         actions.extend(incoming.needs_flag.then_some(Action::EmptyFlag(local)));
         actions.extend(incoming.must_hide.then_some(Action::Hide(local)));
         if incoming.is_on_the_stack() && self.inputs.context.may_drop(local) {
@@ -106,7 +123,7 @@ impl<'a> Builder<'a, '_> {
             if may_fill && index + 1 == locals.len() && self.can_fill(local) {
                 self.status[local] = Status::InPlace;
                 actions.extend(self.guard(local));
-                actions.push(self.borrow(local, true, true));
+                actions.push(self.borrow(local, true, true, false));
             } else if context.may_drop(local) {
                 self.stack.push(Dropped::Variable);
             }
@@ -165,12 +182,19 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// The reference takes the local's own name, unless that is needed, or a macro could make it up.
-    fn borrow(&self, local: LocalId, fills: bool, is_name_free: bool) -> Action<'a> {
+    fn borrow(
+        &self,
+        local: LocalId,
+        fills: bool,
+        is_name_free: bool,
+        is_optional: bool,
+    ) -> Action<'a> {
         let has_own_name = is_name_free && !self.summary.has_opaque_macro;
         Action::Borrow {
             slot: self.path(local),
             fills,
             has_own_name,
+            is_optional,
         }
     }
 

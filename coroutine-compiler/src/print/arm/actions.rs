@@ -1,10 +1,13 @@
 //! Writes the generated statements that stand between the user's.
 
 use proc_macro2::TokenStream;
+use syn::Pat;
 
-use crate::ids::LocalId;
-use crate::plan::{Action, SlotPath};
+use crate::ids::{LocalId, RouteId};
+use crate::plan::{Action, SlotPath, Variables};
 use crate::print::user::Writer;
+use crate::syntax;
+use crate::tree::{Reborrow, Route};
 
 impl Writer<'_> {
     /// `mut name`, as the user declared it.
@@ -67,11 +70,33 @@ impl Writer<'_> {
                 );
                 code!(let #guard = __co::Scoped(&mut #slots);)
             }
+            Action::Unpack { local, slot } => {
+                let (
+                    ident,
+                    Variables {
+                        saved, is_there, ..
+                    },
+                ) = (&locals[local].ident, &variables[local]);
+                let cell = slot
+                    .map(|slot| printer.slot(slot))
+                    .map_or_else(|| code!(#saved), |slot| code!(__co::take_cell(&mut #slot)));
+                code!(__co::either!(#is_there, #ident = #is_there.take(#cell), ());)
+            }
+            Action::Remake(route, ref bindings) => self.remake(route, bindings),
+            Action::Restore(route, local) => {
+                let (route, ident, remade) = (
+                    printer.route(route),
+                    &locals[local].ident,
+                    &variables[local].reference,
+                );
+                code!(__co::either!(#route, #ident = #remade, ());)
+            }
             Action::Borrow {
                 slot,
                 fills,
                 has_own_name,
-            } => self.borrow(slot, fills, has_own_name),
+                is_optional,
+            } => self.borrow(slot, fills, has_own_name, is_optional),
             Action::Release(slot) => {
                 self.in_place.remove(&slot.local);
                 let (variable, slot) = (
@@ -119,7 +144,44 @@ impl Writer<'_> {
         }
     }
 
-    fn borrow(&mut self, slot: SlotPath, fills: bool, has_own_name: bool) -> TokenStream {
+    /// The variables that it fills have names of their own, since a binding may hide what the source names.
+    fn remake(&mut self, route: RouteId, bindings: &[LocalId]) -> TokenStream {
+        let printer = self.printer;
+        let Route::Reborrow(Reborrow {
+            source, pattern, ..
+        }) = &printer.tables.routes[route];
+        let idents: Vec<_> = bindings
+            .iter()
+            .map(|&local| &printer.tables.locals[local].ident)
+            .collect();
+        let remade: Vec<_> = bindings
+            .iter()
+            .map(|&local| &printer.machine.variables[local].reference)
+            .collect();
+        let select = |pat: &Pat| {
+            matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident)).then(|| code!(#pat))
+        };
+        let (narrowed, mut source, route) = (
+            syntax::narrowed(pattern, &select),
+            self.expr(source),
+            printer.route(route),
+        );
+        if let Pat::Type(syn::PatType { ty, .. }) = pattern {
+            source = code!({ let coerced: #ty = #source; coerced });
+        }
+        code! {
+            #(let #remade;)*
+            __co::either!(#route, match #source { #narrowed => { #(#remade = #idents;)* } _ => __co::lost_borrow() }, ());
+        }
+    }
+
+    fn borrow(
+        &mut self,
+        slot: SlotPath,
+        fills: bool,
+        has_own_name: bool,
+        is_optional: bool,
+    ) -> TokenStream {
         let (id, printer) = (slot.local, self.printer);
         let (local, slot) = (&printer.tables.locals[id], printer.slot(slot));
         let ident = &local.ident;
@@ -129,6 +191,11 @@ impl Writer<'_> {
             &printer.machine.variables[id].reference
         };
         self.in_place.insert(id, reference.clone());
+        if is_optional {
+            let is_there = &printer.machine.variables[id].is_there;
+            let shared = (!local.mutable).then(|| code!(&*));
+            return code!(let #reference; __co::either!(#is_there, #reference = #shared #is_there.place(&mut #slot), ()););
+        }
         match (fills, local.mutable) {
             (true, true) => code!(let #reference = #slot.insert(#ident);),
             (true, false) => code!(let #reference = &*#slot.insert(#ident);),

@@ -2,6 +2,9 @@
 
 use proc_macro2::{Span, TokenStream};
 
+use syn::Ident;
+
+use crate::ids::LocalId;
 use crate::plan::{Exit, ExitKind, Value};
 use crate::print::user::{Construct, Writer};
 use crate::syntax;
@@ -24,16 +27,18 @@ impl Writer<'_> {
             }
             ExitKind::Goto => code!(),
         };
+        let borrows = exit.borrows.iter().map(|&(route, local)| {
+            let (route, variable) = (printer.route(route), self.reach(local, at));
+            code!(at => __co::either!(#route, __co::still_borrowed(&#variable), ());)
+        });
+        let borrows: Vec<_> = borrows.collect();
         let stores = exit.stores.and_then(|edge| self.stores(edge));
         let slots = exit
             .slots
             .iter()
             .map(|&(slot, value)| match (printer.slot(slot), value) {
-                (slot, Value::Keep(local)) => {
-                    let (decision, variable) = (
-                        &machine.variables[local].decisions[0],
-                        self.reach(local, at),
-                    );
+                (slot, Value::Keep(local) | Value::Optional(local)) => {
+                    let (decision, variable) = (self.decision(local, value), self.reach(local, at));
                     code!(at => __co::keep!(#decision, #variable => #slot);)
                 }
                 (slot, Value::Variable(local)) => {
@@ -78,7 +83,16 @@ impl Writer<'_> {
                 code!(#resume #(#jump;)*)
             }
         };
-        code!(#first #stores #(#slots)* #save #(#guards.keep();)* #last)
+        code!(#first #(#borrows)* #stores #(#slots)* #save #(#guards.keep();)* #last)
+    }
+
+    fn decision(&self, local: LocalId, value: Value) -> &Ident {
+        let variables = &self.printer.machine.variables[local];
+        let is_there = variables
+            .is_there
+            .as_ref()
+            .filter(|_| matches!(value, Value::Optional(_)));
+        is_there.unwrap_or(&variables.decisions[0])
     }
 
     fn saved(&self, value: Value, at: Span) -> TokenStream {
@@ -88,8 +102,8 @@ impl Writer<'_> {
             Value::Cell(local) => {
                 quote::ToTokens::into_token_stream(syntax::located(&variables[local].cell, at))
             }
-            Value::Keep(local) => {
-                let (decision, variable) = (&variables[local].decisions[0], self.reach(local, at));
+            Value::Keep(local) | Value::Optional(local) => {
+                let (decision, variable) = (self.decision(local, value), self.reach(local, at));
                 code!(at => __co::keep!(#decision, #variable))
             }
             Value::EmptyCell(local) => {

@@ -31,6 +31,8 @@ pub struct Writer<'a> {
     /// The loops and labelled blocks round this point, outermost first.
     open: Vec<Open>,
     in_closure: bool,
+    /// Whether the code is a question, in which only the type of each local is at hand.
+    is_question: bool,
     /// Counts what has been written otherwise than the user did.
     changes: usize,
 }
@@ -43,7 +45,15 @@ impl<'a> Writer<'a> {
             in_place: HashMap::new(),
             open: Vec::new(),
             in_closure: false,
+            is_question: false,
             changes: 0,
+        }
+    }
+
+    pub fn of_types(printer: &'a Printer<'a>) -> Self {
+        Self {
+            is_question: true,
+            ..Self::new(printer, &printer.machine.arms[0])
         }
     }
 
@@ -82,10 +92,15 @@ impl<'a> Writer<'a> {
     }
 
     fn local(&mut self, usage: &Use) -> TokenStream {
+        if self.is_question {
+            let ty = self.printer.type_of(usage.local);
+            return code!((*#ty.borrowed()));
+        }
         if let Some(reference) = self.in_place.get(&usage.local) {
             self.changes += 1;
-            let reference = syntax::located(reference, usage.ident.span());
-            return code!((*#reference));
+            let at = usage.ident.span();
+            let reference = syntax::located(reference, at);
+            return code!(at => (*#reference));
         }
         self.changes += usize::from(self.printer.tables.locals[usage.local].role == Role::Receiver);
         usage.ident.to_token_stream()

@@ -93,7 +93,7 @@ impl Writer<'_> {
                 (jump, Some(stores), None) => code!({ #stores #jump }),
                 (jump, None, None) => jump,
             },
-            Operator::Intrinsic(intrinsic, at) => write_intrinsic(*intrinsic, *at, &written),
+            Operator::Intrinsic(intrinsic, at) => self.intrinsic(*intrinsic, *at, &written),
             Operator::Macro(_) | Operator::Struct(_) | Operator::Suspend(..) => {
                 code!(__co::never())
             }
@@ -156,18 +156,24 @@ impl Writer<'_> {
         let assignments: Vec<_> = assignees.iter().enumerate().map(assign).collect();
         Some(code!({ let #pattern = #value; #(#assignments)* }))
     }
-}
 
-fn write_intrinsic(intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
-    let operands = code!(#(#operands),*);
-    match intrinsic {
-        Intrinsic::Move => code!({ #operands }),
-        Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
-        Intrinsic::Next => code!(at => __co::Iterator::next(#operands)),
-        Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
-        Intrinsic::Snapshot => code!(at => __co::snapshot!(#operands)),
-        Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#operands)),
-        Intrinsic::RequireBorrowed => code!(at => __co::require_borrowed!(#operands)),
-        Intrinsic::RequirePrimitive => code!(at => __co::primitive(#operands)),
+    fn intrinsic(&self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
+        let (first, operands) = (operands.first(), code!(#(#operands),*));
+        match intrinsic {
+            Intrinsic::Move => code!({ #operands }),
+            Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
+            Intrinsic::Next => code!(at => __co::Iterator::next(#operands)),
+            Intrinsic::Advance(route) => match self.printer.route(route) {
+                Some(route) => code!(at => __co::advance!(#route, #operands)),
+                None => code!(at => __co::Iterator::next(#first)),
+            },
+            Intrinsic::Resume => code!(at => __co::resume(#operands)),
+            Intrinsic::Letters => code!(at => __co::letters!(#operands)),
+            Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
+            Intrinsic::Snapshot => code!(at => __co::snapshot!(#operands)),
+            Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#operands)),
+            Intrinsic::RequireBorrowed => code!(at => __co::require_borrowed!(#operands)),
+            Intrinsic::RequirePrimitive => code!(at => __co::primitive(#operands)),
+        }
     }
 }

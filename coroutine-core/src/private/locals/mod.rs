@@ -20,6 +20,8 @@ use crate::inspect::State;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
     Used,
+    /// For a borrow that is made again, if the types allow that.
+    Borrowed,
     /// For its destructor, if it has one.
     Held,
     /// The same, if it has not been moved.
@@ -30,7 +32,11 @@ pub enum Form {
 impl Form {
     /// Whether what is in a cell of this type counts as saved.
     fn counts<C: Cell>(self) -> bool {
-        self == Self::Used || C::KEEPS
+        if self == Self::Used {
+            C::HAS_ROOM
+        } else {
+            C::KEEPS
+        }
     }
 }
 
@@ -52,7 +58,7 @@ impl Names {
 
     fn next(&mut self, form: Form) -> &'static str {
         let name = match form {
-            Form::Used => self.used.split_off_first().copied(),
+            Form::Used | Form::Borrowed => self.used.split_off_first().copied(),
             Form::Held | Form::Flag => self.held.split_off_first().copied(),
             Form::Child => self.child,
         };

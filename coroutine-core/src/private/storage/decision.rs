@@ -18,6 +18,8 @@ pub struct Keep;
 pub enum Skip<const CLAIMS_NO_DROP: bool> {}
 
 pub trait Choice: Sized {
+    type Opposite: Choice;
+
     const KEEPS: bool;
     const CLAIMS_NO_DROP: bool;
 
@@ -25,6 +27,8 @@ pub trait Choice: Sized {
 }
 
 impl Choice for Keep {
+    type Opposite = Skip<false>;
+
     const KEEPS: bool = true;
     const CLAIMS_NO_DROP: bool = false;
 
@@ -35,6 +39,8 @@ impl Choice for Keep {
 }
 
 impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
+    type Opposite = Keep;
+
     const KEEPS: bool = false;
     const CLAIMS_NO_DROP: bool = CLAIMS_NO_DROP;
 
@@ -46,27 +52,36 @@ impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
 /// What follows from the answer to "must it be kept?".
 pub trait Answer {
     type Choice;
-    /// What holds a finished local of the type `T`.
-    type Cell<T>;
+    /// What holds a local of the type `T`, with the choice `C` for when it is finished.
+    type Cell<T, C>;
 }
 
 impl Answer for Yes {
     type Choice = Keep;
-    type Cell<T> = Slot<T>;
+    type Cell<T, C> = Slot<T, C>;
 }
 
 impl Answer for No {
     type Choice = Skip<false>;
-    type Cell<T> = Skipped;
+    type Cell<T, C> = Skipped;
 }
 
 impl Answer for Inert {
     type Choice = Skip<true>;
-    type Cell<T> = Skipped;
+    type Cell<T, C> = Skipped;
 }
 
+/// Nothing calls these methods on a cell that has no room.
 pub trait Holds<T>: Default {
     fn holding<Token>(_: Token, _: T) -> Self {
+        never()
+    }
+
+    fn place(&mut self) -> &mut T {
+        never()
+    }
+
+    fn into_value(self) -> T {
         never()
     }
 }
@@ -75,6 +90,16 @@ impl<T, C> Holds<T> for Slot<T, C> {
     #[inline]
     fn holding<Token>(_: Token, value: T) -> Self {
         Self::new(value)
+    }
+
+    #[inline]
+    fn place(&mut self) -> &mut T {
+        self.get_mut()
+    }
+
+    #[inline]
+    fn into_value(mut self) -> T {
+        self.take()
     }
 }
 
@@ -120,14 +145,36 @@ impl<T, F: Holds<T>, C: Choice> Decision<T, F, C> {
     pub fn fork<D: Choice>(self) -> Decision<T, F, D> {
         Decision::NEW
     }
+
+    /// Cannot return if the choice is to keep.
+    #[inline]
+    pub fn otherwise(self) -> C::Opposite {
+        Choice::token()
+    }
+
+    #[inline]
+    pub fn take(self, cell: F) -> T {
+        cell.into_value()
+    }
+
+    #[inline]
+    pub fn place(self, cell: &mut F) -> &mut T {
+        cell.place()
+    }
 }
+
+/// A choice between two ways of writing some code.
+pub type Route<C> = Decision<(), Skipped, C>;
 
 impl<T, F, C> Decision<T, F, C> {
     /// Makes the choice.
     pub fn is(self, _: impl Answer<Choice = C>) {}
 
     /// Makes the choice, and gives the cell room only if the local is kept.
-    pub fn with_cell(self, _: impl Answer<Choice = C, Cell<T> = F>) {}
+    pub fn with_cell(self, _: impl Answer<Choice = C, Cell<T, Keep> = F>) {}
+
+    /// Gives the cell room or not, whatever the choice.
+    pub fn has_room(self, _: impl Answer<Cell<T, C> = F>) {}
 }
 
 impl<T, C> Decision<T, Slot<T, C>, C> {
@@ -172,3 +219,20 @@ macro_rules! __keep {
     };
 }
 pub use __keep as keep;
+
+/// Two ways, of which the borrow checker sees only the one that is chosen.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __either {
+    ($decision:ident, $yes:expr, $no:expr) => {
+        if $decision.keeps {
+            ($decision.token)();
+            $yes
+        } else {
+            $decision.otherwise();
+            $no
+        }
+    };
+}
+
+pub use __either as either;

@@ -65,6 +65,7 @@ pub trait Cell: Default {
 
     /// Whether a finished local in it is saved.
     const KEEPS: bool;
+    const HAS_ROOM: bool;
 
     fn value(&self) -> Option<&Self::Value>;
     fn set(&mut self, value: Self::Value);
@@ -74,6 +75,7 @@ impl<T, C: Choice> Cell for Slot<T, C> {
     type Value = T;
 
     const KEEPS: bool = C::KEEPS;
+    const HAS_ROOM: bool = true;
 
     fn value(&self) -> Option<&T> {
         self.0.as_ref()
@@ -88,6 +90,7 @@ impl Cell for Skipped {
     type Value = ();
 
     const KEEPS: bool = false;
+    const HAS_ROOM: bool = false;
 
     fn value(&self) -> Option<&()> {
         None

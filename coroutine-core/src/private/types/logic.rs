@@ -26,6 +26,13 @@ impl<T: ?Sized> Type<T> {
     pub fn is(self, _: &T) {}
 }
 
+impl<T: ?Sized> Type<T> {
+    /// A reference to take apart in code that never runs.
+    pub fn borrowed<'a>(self) -> &'a mut T {
+        never()
+    }
+}
+
 impl<T> Type<T> {
     /// A value to take apart in code that never runs.
     pub fn value(self) -> T {
@@ -69,12 +76,14 @@ pub struct Yes;
 pub struct No;
 
 pub trait Bool: Copy {
+    type Or<B: Bool>: Bool;
     type Select<A: Copy, B: Copy>: Copy;
 
     fn select<A: Copy, B: Copy>(self, yes: A, no: B) -> Self::Select<A, B>;
 }
 
 impl Bool for Yes {
+    type Or<B: Bool> = Self;
     type Select<A: Copy, B: Copy> = A;
 
     fn select<A: Copy, B: Copy>(self, yes: A, _: B) -> A {
@@ -83,6 +92,7 @@ impl Bool for Yes {
 }
 
 impl Bool for No {
+    type Or<B: Bool> = B;
     type Select<A: Copy, B: Copy> = B;
 
     fn select<A: Copy, B: Copy>(self, _: A, no: B) -> B {
@@ -95,6 +105,7 @@ impl Bool for No {
 pub struct Inert;
 
 impl Bool for Inert {
+    type Or<B: Bool> = B;
     type Select<A: Copy, B: Copy> = B;
 
     fn select<A: Copy, B: Copy>(self, _: A, no: B) -> B {
@@ -112,4 +123,8 @@ pub fn and<A: Bool, B: Copy>(a: A, b: B) -> A::Select<B, No> {
 
 pub fn or<A: Bool, B: Copy>(a: A, b: B) -> A::Select<Yes, B> {
     a.select(Yes, b)
+}
+
+pub fn select<C: Bool, A: Copy, B: Copy>(condition: C, yes: A, no: B) -> C::Select<A, B> {
+    condition.select(yes, no)
 }

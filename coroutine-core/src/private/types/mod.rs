@@ -1,8 +1,16 @@
 //! Asks rustc what the macro cannot see. The answers are types.
 
-mod checks;
-mod logic;
-mod operand;
+#[macro_use]
 mod probe;
 
-pub use self::{checks::*, logic::*, operand::*, probe::*};
+mod checks;
+mod destructors;
+mod logic;
+mod methods;
+mod operand;
+mod places;
+mod report;
+
+pub use self::{
+    checks::*, destructors::*, logic::*, methods::*, operand::*, places::*, probe::*, report::*,
+};

@@ -1,0 +1,283 @@
+//! Reads an expression as a borrow that can be made again: a place, and standard methods that only
+//! look into it.
+//!
+//! Its indices may have changed by then, so each is remembered in a local of its own:
+//!
+//! ```text
+//! let row = &grid[y + 1];   =>   let row_index; let row = &grid[(row_index = y + 1, row_index).1];
+//! ```
+
+use proc_macro2::Span;
+use syn::{Member, Pat, Token};
+
+use super::{Lowerer, Statement};
+use crate::ids::LocalId;
+use crate::tree::methods::{self, View};
+use crate::tree::{
+    Borrow, Expr, Intrinsic, Leaf, Let, LetHead, Operator, Passed, Role, Root, Stmt, Tables, Test,
+};
+
+/// What such an expression gives.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Shape {
+    Place,
+    /// References, perhaps in an `Option` or a tuple.
+    Borrow,
+    Items,
+    Letters,
+}
+
+/// `None` if evaluating it again could mean something else, whatever the types.
+pub(super) fn shape(expr: &Expr, tables: &Tables) -> Option<Shape> {
+    let Some((operator, [first, arguments @ ..])) = expr.bare().parts() else {
+        let local = &tables.locals[expr.as_local()?.local];
+        return (local.role != Role::Context && !local.may_be_hidden).then_some(Shape::Place);
+    };
+    let (inner, is_plain) = (shape(first, tables)?, |index: &Expr| {
+        !index.any(&mut |part| matches!(part, Expr::Closure(_))) && !index.suspends()
+    });
+    let is_reached = matches!(inner, Shape::Place | Shape::Borrow);
+    match operator {
+        Operator::Field(..) | Operator::Deref(_) | Operator::Index(_) => {
+            (is_reached && arguments.iter().all(is_plain)).then_some(Shape::Place)
+        }
+        Operator::Borrow(Borrow::Shared | Borrow::Unique, _) => {
+            (inner == Shape::Place).then_some(Shape::Borrow)
+        }
+        Operator::Try(_) => (inner == Shape::Borrow).then_some(inner),
+        Operator::Method(method) if method.turbofish.is_none() => {
+            let name = method.name.to_string();
+            let are_valid = match (&*name, arguments) {
+                ("zip", [other]) => is_counter(other) || is_iterable(other, tables),
+                _ => arguments.iter().all(|argument| is_number(argument, tables)),
+            };
+            let shape = match (methods::view(&name)?, inner) {
+                (View::Part(_), _) if is_reached => Shape::Borrow,
+                (View::Items(_), _) if is_reached => Shape::Items,
+                (View::Letters, _) if is_reached => Shape::Letters,
+                (View::Content, Shape::Borrow) | (View::Adaptor, Shape::Items) => inner,
+                (View::Adaptor, Shape::Letters) if name == "enumerate" || name == "rev" => inner,
+                _ => return None,
+            };
+            are_valid.then_some(shape)
+        }
+        _ => None,
+    }
+}
+
+/// Whether iterating it can begin again in the middle.
+pub(super) fn is_iterable(expr: &Expr, tables: &Tables) -> bool {
+    match shape(expr, tables) {
+        // Any other place would be moved.
+        Some(Shape::Place) => expr.as_local().is_some_and(|usage| {
+            let local = &tables.locals[usage.local];
+            local.route.is_some() || local.is_shared_reference
+        }),
+        shape => matches!(shape, Some(Shape::Borrow | Shape::Items)),
+    }
+}
+
+fn is_literal(expr: &Expr) -> bool {
+    matches!(expr.bare(), Expr::Leaf(leaf) if matches!(**leaf, Leaf::Literal(_)))
+}
+
+/// A range of literals, such as `1..`.
+fn is_counter(expr: &Expr) -> bool {
+    matches!(expr.bare().parts(), Some((Operator::Range { .. }, ends)) if ends.iter().all(is_literal))
+}
+
+/// Whether an argument looks like arithmetic, whose type does not depend on what is expected of it.
+fn is_number(expr: &Expr, tables: &Tables) -> bool {
+    !expr.any(&mut |part| match (part, part.operator()) {
+        (Expr::Local(usage), _) => {
+            expr.as_local().is_some() && tables.locals[usage.local].is_unique_reference
+        }
+        (Expr::Leaf(_), _) => false,
+        (_, Some(Operator::Method(method))) => {
+            !methods::is_in("len max min", &method.name.to_string())
+        }
+        (_, Some(operator)) => {
+            !(operator.is_transparent()
+                || matches!(
+                    operator,
+                    Operator::Binary(_)
+                        | Operator::Cast(..)
+                        | Operator::Deref(_)
+                        | Operator::Field(..)
+                        | Operator::Index(_)
+                        | Operator::Range { .. }
+                ))
+        }
+        _ => true,
+    })
+}
+
+/// Whether some local that it starts from may lie in the machine, or lead to what does.
+pub(super) fn may_borrow_a_local(expr: &Expr, tables: &Tables) -> bool {
+    match expr.bare().parts() {
+        Some((Operator::Method(method), [first, other])) if method.name == "zip" => {
+            may_borrow_a_local(first, tables) || may_borrow_a_local(other, tables)
+        }
+        Some((_, [first, ..])) => may_borrow_a_local(first, tables),
+        _ => expr.as_local().is_some_and(|usage| {
+            let local = &tables.locals[usage.local];
+            local.route.is_some() || !local.is_shared_reference
+        }),
+    }
+}
+
+/// Copies an expression that has a [`shape`], and collects what must be asked about it.
+pub(super) struct Source<'a> {
+    pub lowerer: &'a mut Lowerer,
+    pub prefix: &'a mut Vec<Statement>,
+    /// What the locals for indices are named after.
+    pub namesake: &'a Pat,
+    /// The position of a loop over characters.
+    pub position: Option<LocalId>,
+    pub roots: Vec<Root>,
+    pub tests: Vec<Test>,
+}
+
+impl Source<'_> {
+    pub fn copy(&mut self, expr: &mut Expr) -> Expr {
+        let Expr::Operation(operation) = expr else {
+            let Some(local) = expr.as_local().map(|usage| usage.local) else {
+                return expr.clone();
+            };
+            self.roots.push(Root {
+                local,
+                is_borrowed_uniquely: false,
+                way: Vec::new(),
+            });
+            return self.lowerer.tables.mention(local);
+        };
+        let (operator, operands) = (operation.operator.clone(), &mut operation.operands);
+        let first = self.copy(&mut operands[0]);
+        let view = match &operator {
+            Operator::Method(method) => methods::view(&method.name.to_string()),
+            _ => None,
+        };
+        self.note(&operator, view, &first);
+        let mut copies = vec![first];
+        for operand in &mut operands[1..] {
+            copies.push(match &operator {
+                Operator::Method(method) if method.name == "zip" && !is_counter(operand) => {
+                    self.iterable(operand)
+                }
+                _ => self.number(operand),
+            });
+        }
+        let copy = Expr::new(operator, copies);
+        let Some(position) = self.position.filter(|_| view == Some(View::Letters)) else {
+            return copy;
+        };
+        let letters = Operator::Intrinsic(Intrinsic::Letters, copy.span());
+        *expr = Expr::new(letters.clone(), vec![expr.take(), start(true)]);
+        Expr::new(letters, vec![copy, self.lowerer.tables.mention(position)])
+    }
+
+    pub fn iterable(&mut self, expr: &mut Expr) -> Expr {
+        let is_iterator = matches!(
+            shape(expr, &self.lowerer.tables),
+            Some(Shape::Items | Shape::Letters)
+        );
+        let copy = self.copy(expr);
+        if !is_iterator {
+            self.tests.push(Test::Is("is_sequence", copy.clone()));
+            self.look_into(&copy);
+        }
+        copy
+    }
+
+    /// Notes that a pattern, a loop or a coercion goes on into the value.
+    pub fn look_into(&mut self, value: &Expr) {
+        if let Some(root) = self.roots.last_mut().filter(|_| value.as_local().is_some()) {
+            root.is_borrowed_uniquely |=
+                !self.lowerer.tables.locals[root.local].is_shared_reference;
+        }
+        self.pass(value);
+    }
+
+    fn pass(&mut self, value: &Expr) {
+        if let Some(root) = self.roots.last_mut() {
+            root.way.push(Passed {
+                value: value.clone(),
+                is_ours: !value.is_place(),
+            });
+        }
+    }
+
+    fn note(&mut self, operator: &Operator, view: Option<View>, operand: &Expr) {
+        let is_unique = match operator {
+            Operator::Method(method) => method.name.to_string().contains("_mut"),
+            other => matches!(other, Operator::Borrow(Borrow::Unique, _)),
+        };
+        if let Some(root) = self.roots.last_mut() {
+            root.is_borrowed_uniquely |= is_unique;
+        }
+        let value = operand.clone();
+        self.tests.push(match (operator, view) {
+            (Operator::Field(..), _) => Test::IsPlain(value),
+            (Operator::Deref(_), _) => Test::Any(&["is_pointer", "is_sequence", "is_text"], value),
+            (Operator::Index(_), _) => Test::Any(&["is_sequence", "is_text"], value),
+            (_, Some(View::Part(question) | View::Items(question))) => Test::Is(question, value),
+            (_, Some(View::Letters)) => Test::Is("is_text", value),
+            // The rest are called on what a standard method gave.
+            _ => return,
+        });
+        self.pass(operand);
+    }
+
+    fn number(&mut self, expr: &mut Expr) -> Expr {
+        if is_literal(expr) {
+            return expr.clone();
+        }
+        if let Expr::Operation(range) = expr
+            && let Operator::Range { .. } = range.operator
+        {
+            let ends = range
+                .operands
+                .iter_mut()
+                .map(|end| self.number(end))
+                .collect();
+            return Expr::new(range.operator.clone(), ends);
+        }
+        let local =
+            self.lowerer
+                .named_after(self.namesake, "index", Role::Position, false, expr.span());
+        let (tables, at) = (&mut self.lowerer.tables, Span::mixed_site());
+        let declaration = Let {
+            head: LetHead::of(tables.pattern(local)),
+            value: None,
+            otherwise: None,
+        };
+        self.prefix
+            .push(Statement::Plain(Stmt::Let(Box::new(declaration))));
+        // In a tuple, the temporaries of the index live as long as they did.
+        let assignment = Expr::new(
+            Operator::Assign(Token![=](at)),
+            vec![tables.mention(local), expr.take().regrouped()],
+        );
+        let both = Expr::new(
+            Operator::Tuple(syn::token::Paren(at)),
+            vec![assignment, tables.mention(local)],
+        );
+        *expr = Expr::new(Operator::Field(Token![.](at), Member::from(1)), vec![both]);
+        self.tests
+            .push(Test::Is("is_primitive", tables.mention(local)));
+        tables.mention(local)
+    }
+}
+
+/// The position of a loop before its first turn.
+pub(super) fn start(is_in_text: bool) -> Expr {
+    let zero = syn::LitInt::new("0_usize", Span::mixed_site());
+    let zero = Expr::Leaf(Box::new(Leaf::Literal(syn::Lit::Int(zero))));
+    match is_in_text {
+        true => Expr::new(
+            Operator::Tuple(syn::token::Paren(Span::mixed_site())),
+            vec![zero.clone(), zero],
+        ),
+        false => zero,
+    }
+}

@@ -1,0 +1,173 @@
+//! Writes a question as an expression whose type is the answer. None of this code ever runs.
+
+use proc_macro2::{Span, TokenStream};
+use syn::{GenericArgument, Ident};
+
+use super::Printer;
+use super::user::Writer;
+use crate::analyse::Projection;
+use crate::ids::AnswerId;
+use crate::plan::{Argument, Call, Question, Subject};
+use crate::syntax::{self, tokens};
+use crate::tree::Expr;
+
+/// The variable that has an answer.
+pub fn answer(id: AnswerId) -> Ident {
+    quote::format_ident!("answer{}", id.0 + 1, span = Span::mixed_site())
+}
+
+/// Halving keeps the nesting shallow, however many parts there are.
+fn combined(function: &TokenStream, mut parts: Vec<TokenStream>) -> Option<TokenStream> {
+    if parts.len() <= 1 {
+        return parts.pop();
+    }
+    let second = combined(function, parts.split_off(parts.len() / 2));
+    let first = combined(function, parts);
+    Some(code!(#function(#first, #second)))
+}
+
+impl Printer<'_> {
+    pub(super) fn question(&self, question: &Question<'_>) -> TokenStream {
+        let each = |parts: &[Question<'_>]| parts.iter().map(|part| self.question(part)).collect();
+        match question {
+            Question::Yes => code!(__co::Yes),
+            Question::Inert => code!(__co::Inert),
+            Question::Not(inner) => {
+                let inner = self.question(inner);
+                code!(__co::not(#inner))
+            }
+            Question::All(parts) => {
+                combined(&code!(__co::and), each(parts)).unwrap_or_else(|| code!(__co::Yes))
+            }
+            Question::Any(parts) => {
+                combined(&code!(__co::or), each(parts)).unwrap_or_else(|| code!(__co::No))
+            }
+            Question::Answered(id) => quote::ToTokens::into_token_stream(answer(*id)),
+            Question::Ask(question, subject) => self.ask(question, subject),
+            Question::CanCall(method) => {
+                let method = Ident::new(method, Span::mixed_site());
+                code!(__co::ask!(is_found, __co::Type::of(&__co::Reader.#method())))
+            }
+            Question::Matched(subject, pattern, inner) => {
+                let (value, inner) = (self.value(subject), self.question(inner));
+                code!({
+                    #[allow(unreachable_patterns, unused_mut, unused_variables)]
+                    match #value { #pattern => #inner, _ => __co::never() }
+                })
+            }
+            Question::Consumes(call) => self.consumes(call),
+            Question::Within(blocks, inner) => blocks.iter().fold(
+                self.question(inner),
+                |inner, imports| code!({ #(#[allow(unused_imports)] #imports)* #inner }),
+            ),
+        }
+    }
+
+    fn ask(&self, question: &str, subject: &Subject<'_>) -> TokenStream {
+        let at = match subject {
+            Subject::Place(place) => self.tables.locals[place.local].ident.span(),
+            _ => Span::mixed_site(),
+        };
+        let (question, ty) = (
+            Ident::new(question, syntax::generated(at)),
+            self.subject(subject),
+        );
+        code!(__co::ask!(#question, #ty))
+    }
+
+    /// A value that stands for the subject's type.
+    fn subject(&self, subject: &Subject<'_>) -> TokenStream {
+        match subject {
+            Subject::Place(place) if place.path.is_empty() => self.type_of(place.local),
+            Subject::Expr(Expr::Local(usage)) => self.type_of(usage.local),
+            Subject::Converted(conversion, inner) => self.ask(conversion, inner),
+            Subject::Either(condition, both) => {
+                let (condition, both) = (
+                    answer(*condition),
+                    both.iter().map(|subject| self.subject(subject)),
+                );
+                code!(__co::select(#condition, #(#both),*))
+            }
+            _ => {
+                let value = self.value(subject);
+                code!(__co::Type::of(&#value))
+            }
+        }
+    }
+
+    /// A place of the subject's type.
+    fn value(&self, subject: &Subject<'_>) -> TokenStream {
+        match subject {
+            Subject::Place(place) => {
+                let whole = self.type_of(place.local);
+                place
+                    .path
+                    .iter()
+                    .fold(code!(#whole.value()), |base, step| match step {
+                        Projection::Field(member) => code!(#base.#member),
+                        Projection::Deref => code!((*#base)),
+                    })
+            }
+            Subject::Expr(expr) => {
+                let expr = Writer::of_types(self).expr(expr);
+                code!((#expr))
+            }
+            Subject::Binding(name) => code!(#name),
+            Subject::Converted(..) | Subject::Either(..) => {
+                let ty = self.subject(subject);
+                code!((*#ty.borrowed()))
+            }
+        }
+    }
+
+    fn consumes(&self, call: &Call<'_>) -> TokenStream {
+        let (receiver, is_known, matters) = (
+            self.subject(&call.receiver),
+            self.question(&call.is_known),
+            self.question(&call.matters),
+        );
+        let at = call.method.name.span();
+        let argument = |argument: &Argument<'_>| match argument {
+            Argument::Unknown => (code!(()), code!(at => __co::never())),
+            Argument::Closure(count) => {
+                let (types, holes) = (vec![code!(()); *count], vec![code!(_); *count]);
+                (
+                    code!(impl __co::FnMut(#(#types),*)),
+                    code!(at => |#(#holes),*| __co::never()),
+                )
+            }
+            Argument::Same(expr) => (code!(impl __co::Sized), Writer::of_types(self).expr(expr)),
+            Argument::Tokens(tokens) => (code!(impl __co::Sized), tokens.clone()),
+        };
+        let (types, arguments): (Vec<_>, Vec<_>) = call.arguments.iter().map(argument).unzip();
+        let turbofish = call
+            .method
+            .turbofish
+            .as_ref()
+            .filter(|given| given.args.iter().all(is_whole_type));
+        let generics = (0..turbofish.map_or(0, |given| given.args.len()))
+            .map(|index| quote::format_ident!("__T{index}"));
+        let mut name = call.method.name.clone();
+        name.set_span(syntax::generated(at));
+        let probe = if call.is_conventional {
+            code!(consumes_unless_borrowed)
+        } else {
+            code!(consumes)
+        };
+        code!(at => __co::#probe!(#receiver, #is_known, #matters, (#name [#(#generics)*] [#(#types),*] #turbofish (#(#arguments),*))))
+    }
+}
+
+/// Whether it is surely a type and no constant, and leaves nothing to be inferred.
+fn is_whole_type(argument: &GenericArgument) -> bool {
+    let GenericArgument::Type(ty) = argument else {
+        return false;
+    };
+    let may_be_constant = |path: &syn::Path| {
+        path.segments.last().is_some_and(|last| {
+            last.arguments.is_none() && !last.ident.to_string().contains(char::is_lowercase)
+        })
+    };
+    !matches!(ty, syn::Type::Path(named) if may_be_constant(&named.path))
+        && !tokens::contains(code!(#ty), "_")
+}

@@ -1,0 +1,100 @@
+//! Questions about the way from a local to a place: whether following it again runs only standard
+//! code, and whether it leaves the machine.
+
+#[cfg(feature = "alloc")]
+use alloc::{
+    borrow::{Cow, ToOwned},
+    boxed::Box,
+    collections::VecDeque,
+    rc::Rc,
+    string::String,
+    vec::Vec,
+};
+use core::cell::{Ref, RefMut};
+use core::ops::Deref;
+#[cfg(feature = "std")]
+use std::sync::{Arc, MutexGuard, RwLockReadGuard, RwLockWriteGuard};
+
+use super::{No, Type, Yes};
+
+/// A standard pointer. Dereferencing it has no effect, and always gives the same value.
+pub trait Pointer: Deref {}
+
+/// A slice, or a standard type that leads to one or has the same methods.
+pub trait Sequence {}
+
+/// The same for `str`.
+pub trait Text {}
+
+/// A shared reference, or a standard pointer to one. What lies behind it is no part of the machine.
+pub trait LeadsOut {}
+
+macro_rules! pointers {
+    ($($(#[$cfg:meta])* [$($bound:tt)*] $type:ty;)*) => {$(
+        $(#[$cfg])* impl<T: ?Sized $($bound)*> Pointer for $type {}
+        $(#[$cfg])* impl<T: ?Sized + LeadsOut $($bound)*> LeadsOut for $type {}
+        $(#[$cfg])* impl<T: ?Sized + Sequence $($bound)*> Sequence for $type {}
+        $(#[$cfg])* impl<T: ?Sized + Text $($bound)*> Text for $type {}
+    )*};
+}
+
+pointers! {
+    [] &mut T;
+    [] Ref<'_, T>;
+    [] RefMut<'_, T>;
+    #[cfg(feature = "alloc")] [] Box<T>;
+    #[cfg(feature = "alloc")] [] Rc<T>;
+    #[cfg(feature = "alloc")] [+ ToOwned] Cow<'_, T>;
+    #[cfg(feature = "std")] [] Arc<T>;
+    #[cfg(feature = "std")] [] MutexGuard<'_, T>;
+    #[cfg(feature = "std")] [] RwLockReadGuard<'_, T>;
+    #[cfg(feature = "std")] [] RwLockWriteGuard<'_, T>;
+}
+
+impl<T: ?Sized> Pointer for &T {}
+impl<T: ?Sized> LeadsOut for &T {}
+impl<T: ?Sized + Sequence> Sequence for &T {}
+impl<T: ?Sized + Text> Text for &T {}
+
+impl<T> Sequence for [T] {}
+impl<T, const N: usize> Sequence for [T; N] {}
+#[cfg(feature = "alloc")]
+impl<T> Sequence for Vec<T> {}
+#[cfg(feature = "alloc")]
+impl<T> Sequence for VecDeque<T> {}
+impl Text for str {}
+#[cfg(feature = "alloc")]
+impl Text for String {}
+
+conversion! {
+    /// What a standard pointer points to.
+    pointee:
+    [T: Pointer] T => T::Target;
+}
+
+conversion! {
+    /// What a reference refers to.
+    referent:
+    [T: ?Sized] &T => T;
+    [T: ?Sized] &mut T => T;
+}
+
+classes! {
+    is_sequence { [T: Sequence + ?Sized] &Type<T>; }
+    is_text { [T: Text + ?Sized] &Type<T>; }
+    is_pointer { [T: Pointer] &Type<T>; }
+
+    leads_out { [T: LeadsOut] &Type<T>; }
+    is_primitive { [T: super::Primitive] &Type<T>; }
+    is_shared { [T: ?Sized] &Type<&T>; }
+    is_unique { [T: ?Sized] &Type<&mut T>; }
+}
+
+question! {
+    /// Is there no `Deref` of the user's to go on with?
+    is_plain:
+    IsSequence => Yes { [T: Sequence + ?Sized] &&&Type<T>; }
+    IsText => Yes { [T: Text + ?Sized] &&Type<T>; }
+    IsDeref => No { [T: Deref + ?Sized] &Type<T>; }
+    Otherwise => Yes { [T: ?Sized] Type<T>; }
+}
