@@ -1,6 +1,6 @@
 //! Renders a [`Layout`] as the text of a diagram.
 
-use core::fmt::{self, Display, Formatter};
+use core::fmt::{self, Display, Formatter, Write};
 
 use super::{Layout, State};
 
@@ -11,11 +11,15 @@ impl Display for Mermaid<'_> {
         writeln!(f, "stateDiagram-v2")?;
         // Nodes are numbered because a state may be named like a keyword of the diagram language.
         for (index, state) in drawn(self.0) {
-            writeln!(f, "    s{index}: {}", Label(state, "<br>"))?;
+            writeln!(f, "    s{index}: {}", Label(state, Format::Mermaid))?;
         }
         writeln!(f, "    [*] --> s0")?;
-        for (from, to) in edges(self.0) {
-            writeln!(f, "    s{from} --> s{to}")?;
+        for (from, to, label) in edges(self.0) {
+            write!(f, "    s{from} --> s{to}")?;
+            if let Some(label) = label {
+                write!(f, ": {}", Escaped(label, Format::Mermaid))?;
+            }
+            writeln!(f)?;
         }
         Ok(())
     }
@@ -28,10 +32,14 @@ impl Display for Dot<'_> {
         writeln!(f, "digraph \"{}\" {{", self.0.name)?;
         writeln!(f, "    node [shape=box, style=rounded];")?;
         for (index, state) in drawn(self.0) {
-            writeln!(f, "    s{index} [label=\"{}\"];", Label(state, "\\n"))?;
+            writeln!(f, "    s{index} [label=\"{}\"];", Label(state, Format::Dot))?;
         }
-        for (from, to) in edges(self.0) {
-            writeln!(f, "    s{from} -> s{to};")?;
+        for (from, to, label) in edges(self.0) {
+            write!(f, "    s{from} -> s{to}")?;
+            if let Some(label) = label {
+                write!(f, " [label=\"{}\"]", Escaped(label, Format::Dot))?;
+            }
+            writeln!(f, ";")?;
         }
         writeln!(f, "}}")
     }
@@ -40,7 +48,7 @@ impl Display for Dot<'_> {
 /// Leaves out `Panicked`, and `Done` if the coroutine never ends.
 fn drawn(layout: &Layout) -> impl Iterator<Item = (usize, &State)> {
     let done = layout.states.len() - 2;
-    let ends = edges(layout).any(|(_, to)| to == done);
+    let ends = edges(layout).any(|(_, to, _)| to == done);
     layout
         .states
         .iter()
@@ -48,21 +56,81 @@ fn drawn(layout: &Layout) -> impl Iterator<Item = (usize, &State)> {
         .take(done + usize::from(ends))
 }
 
-fn edges(layout: &Layout) -> impl Iterator<Item = (usize, usize)> {
+fn edges(layout: &Layout) -> impl Iterator<Item = (usize, usize, Option<&'static str>)> {
     let states = layout.states.iter().enumerate();
-    states.flat_map(|(from, state)| state.successors().map(move |to| (from, to)))
+    states.flat_map(|(from, state)| state.labelled().map(move |(to, label)| (from, to, label)))
 }
 
-/// A state's name and line, a line break, and its saved locals.
-struct Label<'a>(&'a State, &'a str);
+#[derive(Clone, Copy)]
+enum Format {
+    Mermaid,
+    Dot,
+}
+
+/// A state's name and line, then a line for the locals that it uses and one for those that it holds.
+struct Label<'a>(&'a State, Format);
 
 impl Display for Label<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(state, line_break) = *self;
-        write!(f, "{} (line {})", state.name, state.line)?;
-        for (index, local) in state.locals.iter().enumerate() {
-            write!(f, "{}{local}", if index == 0 { line_break } else { ", " })?;
+        let Self(state, format) = *self;
+        let line_break = match format {
+            Format::Mermaid => "<br>",
+            Format::Dot => "\\n",
+        };
+        write!(f, "{} (line {})", Escaped(state.name, format), state.line)?;
+        for locals in [state.locals, state.held] {
+            for (index, local) in locals.iter().enumerate() {
+                let separator = if index == 0 { line_break } else { ", " };
+                write!(f, "{separator}{}", Escaped(local, format))?;
+            }
+        }
+        match state.held {
+            [] => Ok(()),
+            [_] => f.write_str(" (only if it has a destructor)"),
+            _ => f.write_str(" (each only if it has a destructor)"),
+        }
+    }
+}
+
+/// One line of the user's text, in a form that the renderer shows as it is.
+struct Escaped<'a>(&'a str, Format);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self(text, format) = *self;
+        for (at, character) in text.char_indices() {
+            let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+            match (format, character) {
+                (Format::Dot, '"' | '\\') => write!(f, "\\{character}")?,
+                // Graphviz reads HTML entities in plain labels too.
+                (Format::Dot, '&') => f.write_str("&amp;")?,
+                // At the edge of a word it is emphasis, and in a state's label even as an entity.
+                (Format::Mermaid, '_')
+                    if !(before.ends_with(char::is_alphanumeric)
+                        && after.starts_with(char::is_alphanumeric)) =>
+                {
+                    f.write_str("\\_")?;
+                }
+                (Format::Mermaid, _) if is_mermaid_syntax(before, character, after) => {
+                    write!(f, "#{};", u32::from(character))?;
+                }
+                _ => f.write_char(character)?,
+            }
         }
         Ok(())
+    }
+}
+
+/// Mermaid reads a label three times: with its own grammar, as Markdown, and as HTML.
+fn is_mermaid_syntax(before: &str, character: char, after: &str) -> bool {
+    match character {
+        // `1. ` begins a list.
+        '.' => after.starts_with(' '),
+        // `direction LR` turns the diagram, wherever in a line it stands.
+        _ if character.is_whitespace() => {
+            let word = before.get(before.len().saturating_sub("direction".len())..);
+            word.is_some_and(|word| word.eq_ignore_ascii_case("direction"))
+        }
+        _ => "\"#$%&*:;<>[\\]`{}~".contains(character),
     }
 }

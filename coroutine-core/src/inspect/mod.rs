@@ -98,6 +98,37 @@ impl Layout {
             .flat_map(move |from| from.successors().map(move |to| (from, &states[to])))
     }
 
+    /// Each of the [`transitions`](Self::transitions) with the label that the diagrams give it, or
+    /// with `None` if it is unconditional.
+    ///
+    /// A label lists the tests that lead from one state to the other, in the order in which they
+    /// run. Of a loop that turns without suspending it shows the last turn, and `…` marks what is
+    /// left out. It is text for people, whose wording may change between releases.
+    ///
+    /// ```
+    /// use coroutine_core::prelude::*;
+    ///
+    /// #[co::coroutine(yields = u32)]
+    /// fn countdown(mut n: u32) {
+    ///     while n > 0 {
+    ///         yield_!(n, state = Counting);
+    ///         n -= 1;
+    ///     }
+    /// }
+    ///
+    /// let (from, to, label) = countdown(3).layout().conditions().next().unwrap();
+    /// assert_eq!((from.name(), to.name(), label), ("Start", "Counting", Some("n > 0")));
+    /// ```
+    pub fn conditions(
+        &self,
+    ) -> impl Iterator<Item = (&'static State, &'static State, Option<&'static str>)> + use<> {
+        let states = self.states;
+        states.iter().flat_map(move |from| {
+            from.labelled()
+                .map(move |(to, label)| (from, &states[to], label))
+        })
+    }
+
     /// The layout as the text of a Mermaid state diagram.
     #[must_use]
     pub fn mermaid(&self) -> impl fmt::Display + '_ {
@@ -121,6 +152,8 @@ pub struct State {
     pub(crate) child: Option<&'static str>,
     /// Runs of successors, so that a long body whose states can all be skipped stays small.
     pub(crate) next: &'static [Range<usize>],
+    /// A line for each successor. Empty if there is only one successor, or too many to label.
+    pub(crate) conditions: &'static str,
 }
 
 impl State {
@@ -151,5 +184,15 @@ impl State {
 
     fn successors(&self) -> impl Iterator<Item = usize> + use<> {
         self.next.iter().cloned().flatten()
+    }
+
+    fn labelled(&self) -> impl Iterator<Item = (usize, Option<&'static str>)> + use<> {
+        let unknown = self.successors().nth(1).map(|_| "…");
+        let has_labels = !self.conditions.is_empty();
+        let mut labels = self.conditions.split('\n').filter(move |_| has_labels);
+        self.successors().map(move |to| {
+            let label = labels.next().or(unknown);
+            (to, label.filter(|label| !label.is_empty()))
+        })
     }
 }

@@ -21,6 +21,7 @@ pub const fn end(name: &'static str, line: u32) -> State {
         held: &[],
         child: None,
         next: &[],
+        conditions: "",
     }
 }
 
@@ -39,6 +40,14 @@ impl StateBuilder {
     pub const fn runs(self, child: &'static str) -> Self {
         Self(State {
             child: Some(child),
+            ..self.0
+        })
+    }
+
+    /// One line for each of the states in [`Self::then`].
+    pub const fn when(self, conditions: &'static str) -> Self {
+        Self(State {
+            conditions,
             ..self.0
         })
     }
