@@ -104,10 +104,11 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
     );
     let parsed = parse::parse(header, braces)?;
     let resolved = resolve::resolve(parsed.block, &header.signature, names)?;
+    let conditions = plan::Conditions::of(&resolved);
     let lowered = lower::lower(resolved, start, is_saved)?;
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
-    let machine = plan::plan(header, &lowered, &analysis, pieces)?;
+    let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
     let description = describe::describe(header, &lowered, &machine);
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     let printed = print::print(

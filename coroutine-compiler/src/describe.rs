@@ -8,7 +8,7 @@ use proc_macro2::Span;
 use crate::analyse::Form;
 use crate::lower::Lowered;
 use crate::parse::Header;
-use crate::plan::{Field, Machine, Variant};
+use crate::plan::{Field, GAP, Machine, Variant};
 use crate::syntax;
 
 /// The states of one coroutine and the transitions between them.
@@ -33,6 +33,7 @@ pub struct State {
     pub saved: Vec<Saved>,
     /// Runs of positions, so that a long body whose states can all be skipped stays small.
     successors: Vec<Range<usize>>,
+    conditions: Vec<String>,
 }
 
 /// Something that a [`State`] saves.
@@ -66,6 +67,15 @@ impl State {
     pub fn successors(&self) -> impl Iterator<Item = usize> {
         self.successors.iter().cloned().flatten()
     }
+
+    /// Each of [`Self::successors`] with its label, as `Layout::conditions` gives it at run time.
+    pub fn conditions(&self) -> impl Iterator<Item = (usize, Option<&str>)> {
+        let unknown = self.successors().nth(1).map(|_| GAP);
+        self.successors().enumerate().map(move |(index, to)| {
+            let label = self.conditions.get(index).map(String::as_str).or(unknown);
+            (to, label.filter(|label| !label.is_empty()))
+        })
+    }
 }
 
 pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -> Description {
@@ -84,6 +94,7 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
         span: lowered.cuts[variant.cut].span,
         saved: variant.fields.iter().map(saved).collect(),
         successors: variant.successors.clone(),
+        conditions: variant.conditions.clone(),
     };
     let (name, body) = (&header.function.signature.ident, &header.function.body);
     let done = State {
@@ -93,6 +104,7 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
             .map_or(name.span(), proc_macro2::Group::span_close),
         saved: Vec::new(),
         successors: Vec::new(),
+        conditions: Vec::new(),
     };
     Description {
         name: syntax::spelling(name),

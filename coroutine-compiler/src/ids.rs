@@ -53,6 +53,8 @@ ids! {
     MoveId
     /// Slots that are dropped together.
     GroupId
+    /// One outcome of a branch, as a label shows it.
+    TestId
 }
 
 /// Hands out ids that index no table.

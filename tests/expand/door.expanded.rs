@@ -98,10 +98,21 @@ const _: () = {
             "door",
             __co::file!(),
             &[
-                __co::state("Start", __co::line!()).uses(&["frames"]).then(&[1..4]),
-                __co::state("Closed", __co::line!()).uses(&["frames"]).then(&[1..4]),
+                __co::state("Start", __co::line!())
+                    .uses(&["frames"])
+                    .when(
+                        "!*is_pushed\n*is_pushed, next frame in 0..frames\n*is_pushed, no more frame in 0..frames",
+                    )
+                    .then(&[1..4]),
+                __co::state("Closed", __co::line!())
+                    .uses(&["frames"])
+                    .when(
+                        "!*is_pushed\n*is_pushed, next frame in 0..frames\n*is_pushed, no more frame in 0..frames",
+                    )
+                    .then(&[1..4]),
                 __co::state("Opening", __co::line!())
                     .uses(&["frames", "frame_iter", "frame"])
+                    .when("next frame in 0..frames\nno more frame in 0..frames")
                     .then(&[2..4]),
                 __co::end("Done", __co::line!()),
                 __co::end("Panicked", __co::line!()),

@@ -19,7 +19,12 @@ fn drop_flag(
             "drop_flag",
             __co::file!(),
             &[
-                __co::state("Start", __co::line!()).uses(&["early"]).then(&[1..3]),
+                __co::state("Start", __co::line!())
+                    .uses(&["early"])
+                    .when(
+                        "acquire()? succeeds, open()? succeeds\nacquire()? fails; or acquire()? succeeds, open()? fails",
+                    )
+                    .then(&[1..3]),
                 __co::state("Yield1", __co::line!())
                     .holds(&["_lock", "file"])
                     .then(&[2..3]),

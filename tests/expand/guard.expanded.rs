@@ -42,13 +42,18 @@ fn guard(
             &[
                 __co::state("Start", __co::line!())
                     .uses(&["id", "route"])
+                    .when("!cx.world.alarm, next i in 0..route.len()\ncx.world.alarm")
                     .then(&[1..2, 3..4]),
                 __co::state("Yield1", __co::line!())
                     .uses(&["id", "route", "laps", "i_iter"])
                     .runs("child")
+                    .when("child running\nchild done")
                     .then(&[1..3]),
                 __co::state("Looking", __co::line!())
                     .uses(&["id", "route", "laps", "i_iter"])
+                    .when(
+                        "…, next i in 0..route.len()\nno more i in 0..route.len(), cx.world.alarm",
+                    )
                     .then(&[1..2, 3..4]),
                 __co::end("Done", __co::line!()),
                 __co::end("Panicked", __co::line!()),

@@ -27,6 +27,7 @@ fn join_point(
             &[
                 __co::state("Start", __co::line!())
                     .uses(&["name", "is_shy"])
+                    .when("is_shy\n!is_shy")
                     .then(&[1..3]),
                 __co::state("Yield1", __co::line!()).uses(&["name"]).then(&[2..3]),
                 __co::state("Yield2", __co::line!()).holds(&["name"]).then(&[3..4]),

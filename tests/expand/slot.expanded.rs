@@ -21,9 +21,12 @@ fn slot() -> ::coroutine_core::Generator<
             "slot",
             __co::file!(),
             &[
-                __co::state("Start", __co::line!()).then(&[1..3]),
+                __co::state("Start", __co::line!())
+                    .when("next i in 0..1024\nno more i in 0..1024")
+                    .then(&[1..3]),
                 __co::state("Yield1", __co::line!())
                     .uses(&["buffer", "i_iter"])
+                    .when("next i in 0..1024\nno more i in 0..1024")
                     .then(&[1..3]),
                 __co::end("Done", __co::line!()),
                 __co::end("Panicked", __co::line!()),

@@ -5,6 +5,7 @@
 
 mod arms;
 mod code;
+mod conditions;
 mod copies;
 mod lints;
 mod names;
@@ -19,6 +20,7 @@ mod transitions;
 mod variables;
 
 pub use self::code::*;
+pub use self::conditions::{Conditions, GAP};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Cell, Decision, Question};
 pub use self::slots::{Group, Slots};
@@ -115,6 +117,7 @@ pub fn plan<'a>(
     header: &Header<'_>,
     lowered: &'a Lowered,
     analysis: &Analysis<'a>,
+    conditions: &Conditions,
     mut pieces: Vec<Piece<'a>>,
 ) -> syn::Result<Machine<'a>> {
     let mut is_flagged = lowered.tables.locals.table(false);
@@ -138,6 +141,7 @@ pub fn plan<'a>(
         states::require_types(&context, &variants)?;
     }
     transitions::fill(&context, &positions, &mut variants);
+    conditions.fill(&mut variants);
 
     let (mut prologues, mut moves) = (Vec::new(), 0);
     for ((piece, summary), variant) in context.each().zip(&variants) {

@@ -25,6 +25,8 @@ pub struct Variant {
     pub is_stable: bool,
     /// The states that a step from here can end in, as runs of their positions. `Done` comes last.
     pub successors: Vec<Range<usize>>,
+    /// A label for each successor. There are none if it has only one successor, or too many.
+    pub conditions: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -148,6 +150,7 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
             fields,
             is_stable,
             successors: Vec::new(),
+            conditions: Vec::new(),
         });
     }
     variants

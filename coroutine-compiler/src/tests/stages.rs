@@ -4,7 +4,7 @@ use crate::analyse::{Analysis, analyse};
 use crate::ids::LocalId;
 use crate::lower::{Lowered, lower};
 use crate::parse::{Function, Header, Options, Parsed, Signature, parse};
-use crate::plan::{Machine, plan};
+use crate::plan::{Conditions, Machine, plan};
 use crate::resolve::{Resolved, resolve};
 use crate::split::split;
 use crate::syntax::Names;
@@ -59,12 +59,13 @@ pub fn planned(
     check: impl for<'a> FnOnce(&Lowered, &Analysis<'a>, Machine<'a>),
 ) {
     let (lowered, header) = (lowered(source), header(options, source).0);
+    let conditions = Conditions::of(&resolved(source).unwrap());
     let pieces = split(&lowered);
     let analysis = analyse(&header, &lowered, &pieces).unwrap();
     check(
         &lowered,
         &analysis,
-        plan(&header, &lowered, &analysis, pieces).unwrap(),
+        plan(&header, &lowered, &analysis, &conditions, pieces).unwrap(),
     );
 }
 

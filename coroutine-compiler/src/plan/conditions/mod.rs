@@ -1,0 +1,140 @@
+//! Labels each transition with the tests that lead to it.
+//!
+//! ```text
+//! for x in xs { if x > 3 { yield_!(); } }
+//!
+//! Start -> Yield1   next x in xs, x > 3
+//! Start -> Done     no more x in xs
+//! ```
+//!
+//! This reads the body before lowering, while it is still what the user wrote. So a label has no
+//! generated name in it, and does not depend on where the body is cut.
+
+mod routes;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tokens;
+mod walk;
+
+use self::routes::{Goal, Route, Routes, Step};
+use super::Variant;
+use crate::ids::{IdVec, PointId, TargetId, TestId};
+use crate::resolve::Resolved;
+use crate::split::Entry;
+
+/// Marks what a label leaves out.
+pub const GAP: &str = "…";
+/// A label of more characters than this loses its first tests.
+const MAX_LABEL: usize = 80;
+
+/// The routes from each place at which a step can begin.
+pub struct Conditions {
+    tests: IdVec<TestId, String>,
+    start: Routes,
+    resumed: IdVec<PointId, Routes>,
+    heads: IdVec<TargetId, Routes>,
+    afters: IdVec<TargetId, Routes>,
+}
+
+impl Conditions {
+    pub fn of(resolved: &Resolved) -> Self {
+        walk::body(&resolved.body, &resolved.tables)
+    }
+
+    /// Labels the successors of each state that has several.
+    pub(super) fn fill(&self, variants: &mut [Variant]) {
+        // Nothing leads to `Start`, so its goal is never read.
+        let goal = |variant: &Variant| match variant.entry {
+            Entry::Resume(point) => Goal::State(point),
+            _ => Goal::Done,
+        };
+        let states = variants.iter().filter(|variant| variant.entry.is_state());
+        let goals: Vec<_> = states.map(goal).chain([Goal::Done]).collect();
+        for variant in variants {
+            let routes = match variant.entry {
+                Entry::Start => &self.start,
+                Entry::Resume(point) => &self.resumed[point],
+                Entry::Join | Entry::Head(_) => continue,
+            };
+            let count: usize = variant.successors.iter().map(ExactSizeIterator::len).sum();
+            if !(2..=routes::MAX_GOALS).contains(&count) {
+                continue;
+            }
+            let routes = self.completed(routes.clone());
+            if routes.is_known() {
+                let successors = variant.successors.iter().cloned().flatten();
+                let successors: Vec<_> = successors.map(|to| goals[to]).collect();
+                let running = variant.child().map(|_| goal(variant));
+                variant.conditions = self.labels(&routes, &successors, running);
+            }
+        }
+    }
+
+    /// Follows the routes out of the loops and labelled blocks that they begin in.
+    fn completed(&self, mut routes: Routes) -> Routes {
+        while let Some(goal) = routes.placeholder() {
+            let onward = match goal {
+                Goal::Head(target) => &self.heads[target],
+                Goal::After(target) => &self.afters[target],
+                Goal::State(_) | Goal::Done => break,
+            };
+            routes = routes.through(goal, onward);
+        }
+        routes
+    }
+
+    /// `running` is the state itself, if it runs a child.
+    fn labels(&self, routes: &Routes, successors: &[Goal], running: Option<Goal>) -> Vec<String> {
+        let lead = running.map(|_| "child done");
+        let label = |&goal: &Goal| match (routes.to(goal), running == Some(goal)) {
+            ([], true) => "child running".to_owned(),
+            (routes, true) => format!("child running; or {}", self.label(lead, routes)),
+            // Only code that cannot run leads there, or a jump that a macro hides.
+            ([], false) => GAP.to_owned(),
+            (routes, false) => self.label(lead, routes),
+        };
+        let mut labels: Vec<_> = successors.iter().map(label).collect();
+        // A label that says nothing can point to the others, if they leave nothing out.
+        let is_vague = |&at: &usize| labels[at].is_empty() || labels[at].contains(GAP);
+        if let [only] = (0..labels.len()).filter(is_vague).collect::<Vec<_>>()[..]
+            && labels[only] == GAP
+            && !routes.to(successors[only]).is_empty()
+        {
+            "otherwise".clone_into(&mut labels[only]);
+        }
+        labels
+    }
+
+    fn label(&self, lead: Option<&str>, routes: &[Route]) -> String {
+        let written = |route: &[Step]| {
+            let steps = route.iter().map(|step| match step {
+                Step::Test(test) => &self.tests[*test],
+                Step::Gap => GAP,
+            });
+            lead.into_iter().chain(steps).collect::<Vec<_>>().join(", ")
+        };
+        let fits = |label: &str| label.chars().count() <= MAX_LABEL;
+        if let [first, second] = routes {
+            let (first, second) = match second.len() < first.len() {
+                true => (second, first),
+                false => (first, second),
+            };
+            let both = format!("{}; or {}", written(first), written(second));
+            if fits(&both) && !first.is_empty() {
+                return both;
+            }
+        }
+        let mut route = routes::shared(routes);
+        loop {
+            let label = written(&route);
+            match route[..] {
+                _ if fits(&label) => return label,
+                [Step::Test(_), _, ..] => route[0] = Step::Gap,
+                [Step::Gap, _, _, ..] => drop(route.remove(1)),
+                _ => return label,
+            }
+            route.dedup();
+        }
+    }
+}

@@ -1,0 +1,356 @@
+//! Goes through the body backwards: given the routes from after an expression, finds those from
+//! before it.
+
+use std::collections::HashMap;
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::{BinOp, Ident, Pat, UnOp};
+
+use super::Conditions;
+use super::routes::{Goal, Route, Routes, Step};
+use super::text::{Source, Test};
+use crate::ids::{IdVec, TargetId};
+use crate::syntax;
+use crate::tree::{Expr, Link, Loop, LoopKind, Match, Operation, Operator, Stmt, Tables};
+
+/// How many earlier arms a label lists as not taken.
+const MAX_RIVALS: usize = 3;
+
+struct Walk<'a> {
+    source: Source<'a>,
+    found: Conditions,
+    /// The loops and labelled blocks round the current place.
+    enclosing: Vec<TargetId>,
+    /// The macros defined in the body that may jump.
+    jumping: Vec<&'a Ident>,
+}
+
+pub fn body(body: &Expr, tables: &Tables) -> Conditions {
+    let nowhere = Routes::nowhere();
+    let mut walk = Walk {
+        source: Source::new(tables),
+        found: Conditions {
+            tests: IdVec::default(),
+            resumed: tables.points.table(nowhere.clone()),
+            heads: tables.targets.table(nowhere.clone()),
+            afters: tables.targets.table(nowhere.clone()),
+            start: nowhere,
+        },
+        enclosing: Vec::new(),
+        jumping: Vec::new(),
+    };
+    walk.found.start = walk.expr(body, Routes::straight_to(Goal::Done));
+    walk.found
+}
+
+impl<'a> Walk<'a> {
+    fn expr(&mut self, expr: &'a Expr, after: Routes) -> Routes {
+        match expr {
+            Expr::Leaf(_) | Expr::Local(_) | Expr::Closure(_) => after,
+            Expr::Operation(operation) => self.operation(operation, after),
+            Expr::Macro(opaque) => self.unparsed(opaque.call.to_token_stream(), after),
+            Expr::Block(block) => self.block(&block.stmts, after),
+            Expr::Labelled(node) => {
+                let end = Goal::After(node.target);
+                self.enclosing.push(node.target);
+                let inside = self.expr(&node.body.body, Routes::straight_to(end));
+                self.leave(node.target, inside, after)
+            }
+            Expr::If(node) => {
+                let then = self.expr(&node.then.body, after.clone());
+                let otherwise = self.expr(&node.otherwise.body, after);
+                self.links(&node.links, then, &otherwise)
+            }
+            Expr::Match(node) => self.match_(node, &after),
+            Expr::Loop(node) => self.loop_(node, after),
+        }
+    }
+
+    fn block(&mut self, stmts: &'a [Stmt], mut after: Routes) -> Routes {
+        for stmt in stmts {
+            if let Stmt::Macro(definition) = stmt
+                && self.may_jump(definition.mac.tokens.clone())
+            {
+                self.jumping.extend(&definition.ident);
+            }
+        }
+        for stmt in stmts.iter().rev() {
+            if let Stmt::Let(node) = stmt
+                && let (Some(value), Some(otherwise)) = (&node.value, &node.otherwise)
+            {
+                let otherwise = self.expr(otherwise, Routes::nowhere());
+                let pattern = &node.head.pattern.syntax;
+                after = self.fork(after, otherwise, &|source| source.is(value, pattern));
+            }
+            if let Some(first) = stmt.exprs().next() {
+                after = self.expr(first, after);
+            }
+        }
+        after
+    }
+
+    fn operation(&mut self, operation: &'a Operation, after: Routes) -> Routes {
+        let Operation { operator, operands } = operation;
+        let done = || Routes::straight_to(Goal::Done);
+        let mut routes = match (operator, &operands[..]) {
+            (Operator::Lazy { op, .. }, [left, right]) => {
+                let goes_on = self.expr(right, after.clone());
+                return self.lazy(op, left, goes_on, after.clone(), after);
+            }
+            (Operator::Try(_), [value]) => self.fork(after, done(), &|it| it.succeeds(value)),
+            (Operator::Return(_), _) => done(),
+            (Operator::Jump(jump), _) => Routes::straight_to(match jump.is_continue {
+                true => Goal::Head(jump.target),
+                false => Goal::After(jump.target),
+            }),
+            (Operator::Suspend(point, _), _) => {
+                self.found.resumed[*point] = after;
+                Routes::straight_to(Goal::State(*point))
+            }
+            (Operator::Macro(known), _) if known.is("bail") => done(),
+            (Operator::Macro(known), _) if known.diverges => Routes::nowhere(),
+            (Operator::Macro(known), _) => self.unparsed(known.rest.clone(), after),
+            _ => after,
+        };
+        for index in 0..operands.len() {
+            let from_last = operands.len() - 1 - index;
+            let operand = &operands[if operator.assigns() { index } else { from_last }];
+            routes = self.expr(operand, routes);
+        }
+        routes
+    }
+
+    /// A chain is one test, up to a link that can leave it.
+    fn links(&mut self, links: &'a [Link], mut then: Routes, otherwise: &Routes) -> Routes {
+        let mut end = links.len();
+        for (index, link) in links.iter().enumerate().rev() {
+            if index == 0 || self.may_leave(&link.value) {
+                let (chain, otherwise) = (&links[index..end], otherwise.clone());
+                then = match chain {
+                    [only] if only.pattern.is_none() => self.test(&only.value, then, otherwise),
+                    _ => {
+                        let routes = self.fork(then, otherwise, &|it| it.chain(None, chain));
+                        self.expr(&link.value, routes)
+                    }
+                };
+                end = index;
+            }
+        }
+        then
+    }
+
+    /// A test that can be left halfway is taken apart, so that no route skips a part that it needs.
+    fn test(&mut self, test: &'a Expr, holds: Routes, fails: Routes) -> Routes {
+        match test.bare().parts() {
+            Some((Operator::Lazy { op, .. }, [left, right])) if self.may_leave(test) => {
+                let goes_on = self.test(right, holds.clone(), fails.clone());
+                self.lazy(op, left, goes_on, holds, fails)
+            }
+            Some((Operator::Unary(UnOp::Not(_)), [inner])) if self.may_leave(inner) => {
+                self.test(inner, fails, holds)
+            }
+            _ => {
+                let routes = self.fork(holds, fails, &|source| source.holds(test));
+                self.expr(test, routes)
+            }
+        }
+    }
+
+    /// The left side of `&&` or `||`, which either settles the outcome or `goes_on` to the right side.
+    fn lazy(
+        &mut self,
+        op: &BinOp,
+        left: &'a Expr,
+        goes_on: Routes,
+        holds: Routes,
+        fails: Routes,
+    ) -> Routes {
+        match op {
+            BinOp::Or(_) => self.test(left, holds, goes_on),
+            _ => self.test(left, goes_on, fails),
+        }
+    }
+
+    fn match_(&mut self, node: &'a Match<Expr>, after: &Routes) -> Routes {
+        let mut outcomes = Vec::new();
+        for arm in &node.arms {
+            outcomes.push(self.expr(&arm.branch.body, after.clone()));
+        }
+        let (source, tests) = (&self.source, &mut self.found.tests);
+        let mut routes = Routes::fork(&outcomes, &mut || {
+            let (mut earlier, mut missed, mut all) = (Earlier::default(), Vec::new(), Vec::new());
+            for (index, arm) in node.arms.iter().enumerate() {
+                let pattern = &arm.pattern.syntax;
+                let rivals = earlier.rivals(index, heads(pattern));
+                let mut route: Route = match rivals.len() > MAX_RIVALS {
+                    true => vec![Step::Gap],
+                    false => rivals.into_iter().map(|rival| missed[rival]).collect(),
+                };
+                let is_catch_all = is_catch_all(pattern);
+                let matched = (!matches!(pattern, Pat::Wild(_)) || arm.guard.is_none())
+                    .then_some((&node.scrutinee, pattern));
+                let Test { holds, fails } = source.chain(matched, arm.links());
+                missed.push(Step::Test(tests.push(fails)));
+                if !is_catch_all || arm.guard.is_some() {
+                    route.push(Step::Test(tests.push(holds)));
+                }
+                all.push(route);
+            }
+            all
+        });
+        // Which guards run is not tracked, so a jump out of one has no test to show.
+        for link in node.arms.iter().flat_map(|arm| arm.links()) {
+            if self.may_leave(&link.value) {
+                let left = self.expr(&link.value, routes.clone());
+                routes = unknown(&[routes, left]);
+            }
+        }
+        self.expr(&node.scrutinee, routes)
+    }
+
+    fn loop_(&mut self, node: &'a Loop, after: Routes) -> Routes {
+        let target = node.target;
+        let end = Routes::straight_to(Goal::After(target));
+        self.enclosing.push(target);
+        let body = self.expr(&node.body.body, Routes::straight_to(Goal::Head(target)));
+        let turn = match &node.kind {
+            LoopKind::Endless => body,
+            LoopKind::While(link) => self.links(std::slice::from_ref(link), body, &end),
+            LoopKind::For {
+                pattern, iterable, ..
+            } => self.fork(body, end.clone(), &|it| it.item(&pattern.syntax, iterable)),
+        };
+        let mut turn = turn.leaving(target);
+        if turn.is_nowhere() && self.source.tables.targets[target].has_opaque_macro {
+            turn = end;
+        }
+        let head = self.leave(target, turn, after);
+        self.found.heads[target] = head.clone();
+        match &node.kind {
+            LoopKind::For { iterable, .. } => self.expr(iterable, head),
+            _ => head,
+        }
+    }
+
+    fn leave(&mut self, target: TargetId, inside: Routes, after: Routes) -> Routes {
+        self.enclosing.pop();
+        let routes = inside.through(Goal::After(target), &after);
+        self.found.afters[target] = after;
+        routes
+    }
+
+    fn fork(&mut self, holds: Routes, fails: Routes, test: &dyn Fn(&Source<'_>) -> Test) -> Routes {
+        Routes::fork(&[holds, fails], &mut || {
+            let Test { holds, fails } = test(&self.source);
+            let mut route = |text| vec![Step::Test(self.found.tests.push(text))];
+            vec![route(holds), route(fails)]
+        })
+    }
+
+    /// Tokens that show a jump may go anywhere that one could.
+    fn unparsed(&self, tokens: TokenStream, after: Routes) -> Routes {
+        if !self.may_jump(tokens) {
+            return after;
+        }
+        let mut outcomes = vec![after, Routes::straight_to(Goal::Done)];
+        for &target in &self.enclosing {
+            outcomes.push(Routes::straight_to(Goal::After(target)));
+            if self.source.tables.targets[target].is_loop {
+                outcomes.push(Routes::straight_to(Goal::Head(target)));
+            }
+        }
+        unknown(&outcomes)
+    }
+
+    fn may_jump(&self, tokens: TokenStream) -> bool {
+        const JUMPS: [&str; 5] = ["bail", "break", "continue", "ensure", "return"];
+        let mut follows_operand = false;
+        tokens.into_iter().any(|token| {
+            let jumps = match &token {
+                TokenTree::Group(group) => self.may_jump(group.stream()),
+                TokenTree::Ident(name) => {
+                    JUMPS.contains(&&*name.to_string()) || self.jumping.contains(&name)
+                }
+                TokenTree::Punct(punct) => follows_operand && punct.as_char() == '?',
+                TokenTree::Literal(_) => false,
+            };
+            follows_operand = !matches!(token, TokenTree::Punct(_));
+            jumps
+        })
+    }
+
+    fn may_leave(&self, test: &Expr) -> bool {
+        use Operator::{Jump, Macro, Return, Suspend, Try};
+        test.any(&mut |expr| match (expr, expr.operator()) {
+            (Expr::Macro(opaque), _) => self.may_jump(opaque.call.to_token_stream()),
+            (_, Some(Macro(known))) => known.is("bail") || self.may_jump(known.rest.clone()),
+            (_, operator) => matches!(operator, Some(Jump(_) | Return(_) | Suspend(..) | Try(_))),
+        })
+    }
+}
+
+/// A branch whose test cannot be shown.
+fn unknown(outcomes: &[Routes]) -> Routes {
+    Routes::fork(outcomes, &mut || vec![vec![Step::Gap]; outcomes.len()])
+}
+
+/// The arms of a `match` so far, by their [`heads`].
+#[derive(Default)]
+struct Earlier {
+    by_head: HashMap<String, Vec<usize>>,
+    headless: Vec<usize>,
+}
+
+impl Earlier {
+    /// Adds an arm, and returns those before it that could take its values. It stops counting once
+    /// there are too many to list.
+    fn rivals(&mut self, arm: usize, heads: Option<Vec<String>>) -> Vec<usize> {
+        let Some(heads) = heads else {
+            self.headless.push(arm);
+            return (0..arm).take(MAX_RIVALS + 1).collect();
+        };
+        let mut rivals: Vec<_> = self.headless.iter().copied().take(MAX_RIVALS + 1).collect();
+        for head in heads {
+            let arms = self.by_head.entry(head).or_default();
+            if arms.last() != Some(&arm) {
+                rivals.extend(arms.iter().take(MAX_RIVALS + 1));
+                arms.push(arm);
+            }
+        }
+        rivals.sort_unstable();
+        rivals.dedup();
+        rivals
+    }
+}
+
+/// The variants or literals that a pattern is limited to, if it shows them.
+fn heads(pattern: &Pat) -> Option<Vec<String>> {
+    // A name in capitals is a constant, which may equal anything.
+    let variant = |name: &Ident| {
+        let name = name.to_string();
+        (name.len() == 1 || name.contains(char::is_lowercase)).then(|| vec![name])
+    };
+    let last = |path: &syn::Path| variant(&path.segments.last()?.ident);
+    match syntax::bare_pattern(pattern) {
+        Pat::Ident(node) if !syntax::binds(node, true) => variant(&node.ident),
+        Pat::Ident(node) => heads(&node.subpat.as_ref()?.1),
+        Pat::Lit(node) => Some(vec![node.to_token_stream().to_string()]),
+        Pat::Or(node) => {
+            let cases = node.cases.iter().map(heads);
+            Some(cases.collect::<Option<Vec<_>>>()?.concat())
+        }
+        Pat::Path(node) => last(&node.path),
+        Pat::Reference(node) => heads(&node.pat),
+        Pat::Struct(node) => last(&node.path),
+        Pat::TupleStruct(node) => last(&node.path),
+        _ => None,
+    }
+}
+
+fn is_catch_all(pattern: &Pat) -> bool {
+    match syntax::bare_pattern(pattern) {
+        Pat::Ident(node) => node.subpat.is_none() && syntax::binds(node, true),
+        other => matches!(other, Pat::Wild(_)),
+    }
+}
