@@ -130,3 +130,152 @@ fn the_layout_renders_as_mermaid_and_dot() {
         )
     );
 }
+
+/// The lines of a diagram that have `text`.
+fn lines_with(diagram: impl ToString, text: &str) -> Vec<String> {
+    let diagram = diagram.to_string();
+    let lines = diagram.lines().filter(|line| line.contains(text));
+    lines.map(|line| line.trim().to_owned()).collect()
+}
+
+fn conditions(layout: &co::inspect::Layout) -> Vec<String> {
+    let shown = layout.conditions().map(|(from, to, label)| {
+        format!("{}>{}: {}", from.name(), to.name(), label.unwrap_or("-"))
+    });
+    shown.collect()
+}
+
+#[test]
+fn diagrams_mark_the_locals_that_are_only_held() {
+    let (layout, line) = (patrol(0).layout(), FIRST_LINE + 8);
+    assert_eq!(
+        lines_with(layout.mermaid(), "Yield2"),
+        [format!(
+            r"s2: Yield2 (line {line})<br>lap_iter<br>\_torch (only if it has a destructor)"
+        )]
+    );
+    assert_eq!(
+        lines_with(layout.dot(), "Yield2"),
+        [format!(
+            r#"s2 [label="Yield2 (line {line})\nlap_iter\n_torch (only if it has a destructor)"];"#
+        )]
+    );
+}
+
+#[test]
+fn every_kind_of_machine_lists_what_it_holds() {
+    macro_rules! check {
+        ($($options:tt)*) => {{
+            #[co::coroutine(yields = (), derive(Debug), $($options)*)]
+            fn body(early: bool) {
+                // Passed on by a step, so it has a slot unless the machine is named.
+                let carried: Noisy = Noisy(1);
+                let flagged: Noisy = Noisy(2);
+                yield_!();
+                carried.id();
+                yield_!();
+                carried.id();
+                let _plain: Noisy = Noisy(3);
+                if early {
+                    drop(flagged);
+                }
+                yield_!((), state = Last);
+            }
+
+            let mut machine = body(false);
+            machine.nth(2);
+            let layout = machine.layout();
+            assert_eq!(layout.states()[3].held(), ["carried", "flagged", "_plain"]);
+            let held = r")<br>carried, flagged, \_plain (each only if it has a destructor)";
+            assert!(lines_with(layout.mermaid(), "Last")[0].ends_with(held));
+            let shown = format!("{machine:?}");
+            assert!(["carried", "flagged", "_plain"].iter().all(|name| shown.contains(name)), "{shown}");
+        }};
+    }
+    check!();
+    check!(name = Holder);
+}
+
+#[test]
+fn transitions_are_labelled_with_their_conditions() {
+    assert_eq!(
+        conditions(patrol(0).layout()),
+        [
+            "Start>Walking: next lap in 0..laps",
+            "Start>Done: no more lap in 0..laps",
+            "Walking>Walking: child running; or child done, !(lap > 1), next lap in 0..laps",
+            "Walking>Yield2: child done, lap > 1",
+            "Walking>Done: child done, !(lap > 1), no more lap in 0..laps",
+            "Yield2>Walking: next lap in 0..laps",
+            "Yield2>Done: no more lap in 0..laps",
+        ]
+    );
+    assert_eq!(
+        conditions(walk(0).layout()),
+        ["Start>Stepping: -", "Stepping>Done: -"]
+    );
+}
+
+#[test]
+fn a_label_shows_self_and_fragments_as_written() {
+    struct Door(u32);
+
+    macro_rules! door {
+        ($limit:expr) => {
+            #[co::coroutines]
+            impl Door {
+                #[coroutine(yields = ())]
+                fn open(self) {
+                    if self.0 > 2 * $limit && matches!(self.0, 1 | 9) {
+                        yield_!();
+                    }
+                }
+            }
+        };
+    }
+    door!(1 + 2);
+
+    assert_eq!(
+        conditions(Door(0).open().layout())[0],
+        "Start>Yield1: self.0 > 2 * (1 + 2) && matches!(self.0, 1 | 9)"
+    );
+}
+
+#[test]
+fn a_label_is_never_read_as_diagram_syntax() {
+    #[co::coroutine(yields = ())]
+    fn body(text: &'static str) {
+        if text == "\\n;:#<&>{%%}*_ direction LR" {
+            yield_!();
+        }
+    }
+
+    let layout = body("").layout();
+    assert_eq!(
+        lines_with(layout.mermaid(), "s0 --> s1"),
+        [
+            r"s0 --> s1: text == #34;#92;#92;n#59;#58;#35;#60;#38;#62;#123;#37;#37;#125;#42;\_ direction#32;LR#34;"
+        ]
+    );
+    assert_eq!(
+        lines_with(layout.dot(), "s0 -> s1"),
+        [r#"s0 -> s1 [label="text == \"\\\\n;:#<&amp;>{%%}*_ direction LR\""];"#]
+    );
+}
+
+#[test]
+fn a_state_with_too_many_successors_does_not_look_unconditional() {
+    macro_rules! body {
+        ($($n:literal)*) => {
+            #[co::coroutine(yields = ())]
+            fn body(n: u32) {
+                $(if n == $n { yield_!(); })*
+            }
+        };
+    }
+    body!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+
+    let labels = conditions(body(0).layout());
+    assert!(labels[..33].iter().all(|label| label.ends_with(": …")));
+    assert_eq!(labels[33], "Yield1>Yield2: n == 1");
+}
