@@ -57,6 +57,8 @@ ids! {
     AnswerId
     /// Slots that are dropped together.
     GroupId
+    /// One outcome of a branch, as a label shows it.
+    TestId
 }
 
 /// Hands out ids that index no table.
