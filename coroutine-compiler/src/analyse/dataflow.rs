@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Access, Condition, Entries, Graph, Hint, MoveKind, Node};
+use super::{Access, Condition, Entries, Graph, Hint, MoveKind, Node, Usage};
 use crate::ids::{CutId, EdgeId, LocalId, MoveId, NodeId, UseId};
 use crate::split::Entry;
 
@@ -20,6 +20,8 @@ const SAVED: u8 = 16;
 const SURELY_SAVED: u8 = 32;
 /// Some path reaches a cut at which a route needs it, before assigning to it.
 const ROUTED: u8 = 64;
+/// Some path reaches a cut of any kind at which it is live.
+const CARRIED: u8 = 128;
 
 pub struct Dataflow<'a> {
     graph: &'a Graph<'a>,
@@ -131,6 +133,7 @@ impl<'a> Dataflow<'a> {
                 let is_routed = !self.routed.is_empty() && self.is_routed(node);
                 after
                     | WANTED
+                    | if after & LIVE != 0 { CARRIED } else { 0 }
                     | if is_saved { SAVED | SURELY_SAVED } else { 0 }
                     | if is_routed { ROUTED } else { 0 }
             }
@@ -155,7 +158,7 @@ impl<'a> Dataflow<'a> {
         node.0 <= self.last || self.graph.is_reachable[node]
     }
 
-    fn contains(&self, node: NodeId) -> bool {
+    pub fn contains(&self, node: NodeId) -> bool {
         self.first <= node.0 && node.0 <= self.last
     }
 
@@ -299,7 +302,7 @@ impl<'a> Dataflow<'a> {
             (Node::Use(id, usage), Holds::Value(moves)) if *id == self.local => match &usage.access
             {
                 Access::Move if !self.is_live_after(node) => Holds::Nothing,
-                Access::MaybeMove(id) if self.after(node) & WHOLE == 0 => {
+                Access::MaybeMove(id) if self.after(node) & self.disproof(*id) == 0 => {
                     before.meet(&Holds::Value(Rc::new([*id])))
                 }
                 Access::Refill(path) => {
@@ -314,6 +317,44 @@ impl<'a> Dataflow<'a> {
             },
             _ => before.clone(),
         }
+    }
+
+    /// The later uses which show that this one has left something behind.
+    fn disproof(&self, id: MoveId) -> u8 {
+        match self.graph.moves[id].kind {
+            MoveKind::Pattern { empties: true, .. } => LIVE,
+            _ => WHOLE,
+        }
+    }
+
+    /// The uses that may move a field out, and after which a cut may still want the local.
+    pub fn moves_of_fields(&self) -> impl Iterator<Item = (NodeId, MoveId)> {
+        self.nodes()
+            .filter_map(|node| match &self.graph.nodes[node] {
+                Node::Use(
+                    id,
+                    Usage {
+                        access: Access::MaybeMove(moved),
+                        path,
+                        ..
+                    },
+                ) if *id == self.local && !path.is_empty() => {
+                    (self.after(node) & WANTED != 0).then_some((node, *moved))
+                }
+                _ => None,
+            })
+    }
+
+    /// Whether a later cut needs the local for use, and whether a suspension point surely does.
+    pub fn is_used_after_a_cut(&self, node: NodeId) -> (bool, bool) {
+        (
+            self.after(node) & (CARRIED | ROUTED) != 0,
+            self.after(node) & SURELY_SAVED != 0,
+        )
+    }
+
+    pub fn is_wanted_after(&self, node: NodeId) -> bool {
+        self.after(node) & WANTED != 0
     }
 
     /// The edges on which the variable still has a value that the place it leads to does not expect.
@@ -372,7 +413,7 @@ impl<'a> Dataflow<'a> {
             .iter()
             .any(|(_, usage)| matches!(usage.access, Access::Refill(_)));
         let is_sequence = self.graph.locals[self.local].hint == Hint::Sequence;
-        let works = |node: NodeId, usage: &super::Usage| {
+        let works = |node: NodeId, usage: &Usage| {
             let is_saved_again = self.after(node) & SAVED != 0;
             match usage.access {
                 Access::Move | Access::Opaque => false,

@@ -9,7 +9,9 @@ use std::ops::Range;
 use proc_macro2::Span;
 use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
 
-use crate::ids::{CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, ScopeId, UseId};
+use crate::ids::{
+    CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, RouteId, ScopeId, UseId,
+};
 use crate::lower::Lowered;
 use crate::tree::{Expr, Method, PARAMETERS};
 
@@ -20,10 +22,14 @@ pub struct Graph<'a> {
     pub is_reachable: IdVec<NodeId, bool>,
     pub edges: IdVec<EdgeId, NodeId>,
     pub cuts: IdVec<CutId, CutNode>,
-    pub locals: IdVec<LocalId, Facts>,
+    pub locals: IdVec<LocalId, Facts<'a>>,
     pub declarations: IdVec<DeclarationId, Declaration<'a>>,
     pub moves: IdVec<MoveId, MaybeMove<'a>>,
+    /// For each `yield_from!`, what the child surely borrows if it is a coroutine.
+    pub children: Vec<(CutId, Loan<'a>)>,
     pub has_imports: bool,
+    /// Whether the body may make a raw pointer, through which it could tell when memory is freed.
+    pub has_raw_pointers: bool,
 }
 
 pub enum Node {
@@ -53,6 +59,8 @@ pub struct Usage {
     pub access: Access,
     /// Whether the use proves that no part of the local has been moved.
     pub is_whole: bool,
+    /// The part that is used.
+    pub path: Vec<Projection>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -104,8 +112,19 @@ pub enum MoveKind<'a> {
         arguments: &'a [Expr],
         is_probed: bool,
     },
-    /// Matched by a pattern that binds by value.
-    Pattern { pat: Box<Pat>, bindings: Vec<Ident> },
+    /// Matched by a pattern that binds by value. With `empties`, nothing is left of an `Option` or a
+    /// `Result` on this path, but the variant may be the user's own.
+    Pattern {
+        pat: Box<Pat>,
+        bindings: Vec<Ident>,
+        empties: bool,
+    },
+    /// Handed to `dbg!`, which may be the user's own.
+    Shown(&'a syn::Path),
+    /// Used as a value on the second way of a route.
+    Early(RouteId),
+    /// Dropped on the first way of a route.
+    Ended(RouteId),
     /// A closure that is called.
     Call,
     /// Not a use, but the question whether what a `move` closure took may have a destructor.
@@ -143,7 +162,7 @@ impl Hint {
 /// What the body shows about a local.
 #[derive(Clone)]
 #[allow(clippy::struct_excessive_bools)] // They are independent facts.
-pub struct Facts {
+pub struct Facts<'a> {
     pub scope: ScopeId,
     /// The nodes of its scope, from its declaration on.
     pub nodes: Range<NodeId>,
@@ -160,12 +179,34 @@ pub struct Facts {
     pub is_shadowed: bool,
     /// The local that its value looks like a borrow of, and where that is named.
     pub seems_to_borrow: Option<(LocalId, UseId)>,
+    /// The locals that its value may borrow, or may borrow through.
+    pub lenders: Vec<LocalId>,
+    /// What its value surely borrows, if the types are the standard ones.
+    pub loan: Option<Loan<'a>>,
     pub hint: Hint,
     /// Its type, where the syntax states it.
     pub ty: Option<Type>,
     /// What the closures in its initialiser may own, and what calling it may consume.
     pub owns: Vec<MoveId>,
     pub consumes: Vec<MoveId>,
+}
+
+/// A borrow that no state could save, unless it goes through a shared reference.
+#[derive(Clone)]
+pub struct Loan<'a> {
+    pub place: &'a Expr,
+    pub kind: LoanKind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LoanKind {
+    /// Written with `&` or `&mut`.
+    Reference,
+    /// By a loop, or by a method that gives an iterator or an element.
+    Items,
+    Guard,
+    /// A place that is handed on without `&`, and is neither moved nor copied.
+    Implied,
 }
 
 /// One link in the chain of what is in scope.
@@ -199,6 +240,8 @@ impl<'a> Graph<'a> {
             shadows: None,
             is_shadowed: false,
             seems_to_borrow: None,
+            lenders: Vec::new(),
+            loan: None,
             hint: Hint::Unknown,
             ty: None,
             owns: Vec::new(),
@@ -217,7 +260,9 @@ impl<'a> Graph<'a> {
             locals: lowered.tables.locals.table(facts),
             declarations: IdVec::default(),
             moves: IdVec::default(),
+            children: Vec::new(),
             has_imports: false,
+            has_raw_pointers: false,
         }
     }
 

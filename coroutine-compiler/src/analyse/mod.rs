@@ -19,6 +19,7 @@ mod build;
 mod checks;
 mod dataflow;
 mod graph;
+mod holes;
 mod routes;
 #[cfg(test)]
 mod tests;
@@ -26,12 +27,13 @@ mod tests;
 pub use self::build::assignee_pattern;
 use self::dataflow::Dataflow;
 pub use self::graph::*;
+pub use self::holes::Hole;
 pub use self::routes::{Routes, Used};
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
 use crate::split::{Entry, Piece};
-use crate::tree::{Expr, Reborrow, Route, Tables};
+use crate::tree::{Expr, Reborrow, Route, Tables, methods};
 
 /// The limit on the locals in scope at a cut, summed over all cuts.
 const MAX_PAIRS: usize = 500_000;
@@ -47,6 +49,7 @@ pub fn too_long(at: proc_macro2::Span) -> syn::Error {
 pub struct Analysis<'a> {
     pub graph: Graph<'a>,
     pub routes: Routes,
+    pub holes: Vec<Hole>,
     /// What is saved at each cut where a piece begins, in order of declaration.
     pub saved: IdVec<CutId, Vec<Saved>>,
     pub keeping: IdVec<LocalId, Keeping>,
@@ -73,6 +76,8 @@ pub struct Saved {
     pub is_used: bool,
     /// Whether a state saves this value here or later. If not, it is free to borrow what no state can.
     pub outlives_step: bool,
+    /// Whether a flag is full if it has room at all, so that a save without it is damaged.
+    pub is_sure: bool,
 }
 
 /// When a finished local is kept, as a question for the type checker.
@@ -84,12 +89,26 @@ pub struct Condition {
     pub only_if: Option<Vec<MoveId>>,
 }
 
-/// Moves a local into its flag.
+/// What happens to a local on an edge.
 #[derive(Clone, Copy)]
 pub struct Store {
     pub local: LocalId,
-    /// A position in [`Keeping::conditions`].
-    pub condition: usize,
+    pub kind: StoreKind,
+}
+
+#[derive(Clone, Copy)]
+pub enum StoreKind {
+    /// Moves it into its flag, under the condition at this position in [`Keeping::conditions`].
+    Flag(usize),
+    /// Fills the [`Hole`] that this use may have left.
+    Refill(MoveId),
+}
+
+impl Store {
+    /// A flag that no state needs is left out.
+    pub fn is_made(&self, is_flagged: &IdVec<LocalId, bool>) -> bool {
+        is_flagged[self.local] || matches!(self.kind, StoreKind::Refill(_))
+    }
 }
 
 #[derive(Clone, Default)]
@@ -135,6 +154,7 @@ pub fn analyse<'a>(
         .for_each(|&context| cuts_of[context].clear());
     checks::check(&graph, tables, pieces, &cuts_of)?;
     let mut analysis = Analysis {
+        holes: Vec::new(),
         routes: Routes::find(&graph, lowered, &entries, &cuts_of),
         saved: lowered.cuts.table(Vec::new()),
         keeping: tables.locals.table(Keeping::default()),
@@ -149,9 +169,11 @@ pub fn analyse<'a>(
             form: Form::Value,
             is_used: true,
             outlives_step: true,
+            is_sure: false,
         });
     }
     let is_named = header.options.name.is_some();
+    let finder = std::cell::LazyCell::new(|| holes::Finder::new(&graph, &entries));
     for local in graph
         .locals_in_order()
         .filter(|&local| !cuts_of[local].is_empty())
@@ -163,15 +185,23 @@ pub fn analyse<'a>(
             &analysis.routes.needs[local].cuts
         };
         let dataflow = Dataflow::new(&graph, local, &entries, &cuts_of[local], routed);
-        analysis.add(
-            &graph,
-            &dataflow,
-            local,
-            &cuts_of[local],
+        let declared = &tables.locals[local];
+        // A refill makes the local `mut`, which must not excuse a change to it.
+        let can_refill =
+            !declared.is_generated() && (declared.mutable || !graph.locals[local].is_updated);
+        if can_refill && !is_remade && dataflow.moves_of_fields().next().is_some() {
+            let holes = finder.holes(&dataflow, local, &cuts_of[local]);
+            holes
+                .into_iter()
+                .filter(|hole| hole.is_needed || !is_named)
+                .for_each(|hole| analysis.add_hole(&graph, hole));
+        }
+        let kind = Kind {
             is_named,
             is_remade,
-        );
-        let declared = &tables.locals[local];
+            is_leftover: declared.is_leftover(),
+        };
+        analysis.add(&graph, &dataflow, local, &cuts_of[local], kind);
         for usage in dataflow.uses_by_value(declared.mutable, declared.may_be_hidden) {
             analysis.works_in_place[usage] = false;
         }
@@ -181,7 +211,31 @@ pub fn analyse<'a>(
     Ok(Analysis { graph, ..analysis })
 }
 
+/// What it depends on how a local is saved, apart from its uses.
+#[derive(Clone, Copy)]
+struct Kind {
+    is_named: bool,
+    /// Whether it has a route.
+    is_remade: bool,
+    is_leftover: bool,
+}
+
 impl Analysis<'_> {
+    fn add_hole(&mut self, graph: &Graph<'_>, hole: Hole) {
+        let place = &graph.moves[hole.moved].place;
+        for &edge in &hole.edges {
+            self.stores[edge].push(Store {
+                local: place.local,
+                kind: StoreKind::Refill(hole.moved),
+            });
+        }
+        place
+            .usage
+            .iter()
+            .for_each(|&usage| self.works_in_place[usage] = false);
+        self.holes.push(hole);
+    }
+
     /// Takes a local out of its slot where a saved local seems to borrow it. rustc refuses that either
     /// way, but only then can it name the local and the borrow.
     fn expose_saved_borrows(&mut self, graph: &Graph<'_>, pieces: &[Piece<'_>]) {
@@ -198,8 +252,9 @@ impl Analysis<'_> {
 
     /// In its slot, an immutable local is reached through `&`, which fails if it hides a `&mut`.
     fn expose_unique_roots(&mut self, tables: &Tables) {
-        for route in tables.routes.values() {
-            let Route::Reborrow(Reborrow { source, roots, .. }) = route;
+        for Reborrow { source, roots, .. } in
+            tables.routes.values().iter().filter_map(Route::reborrow)
+        {
             let is_exposed = |local| {
                 roots
                     .iter()
@@ -220,8 +275,11 @@ impl Analysis<'_> {
         flow: &Dataflow<'_>,
         local: LocalId,
         cuts: &[CutId],
-        is_named: bool,
-        is_remade: bool,
+        Kind {
+            is_named,
+            is_remade,
+            is_leftover,
+        }: Kind,
     ) {
         let node = |cut: CutId| graph.cuts[cut].node;
         let may_drop = !graph.locals[local].hint.has_no_destructor();
@@ -232,8 +290,8 @@ impl Analysis<'_> {
                     .owned(node(cut))
                     .is_some_and(|moves| !moves.is_empty() || flow.is_assigned_later(node(cut)))
         };
-        let needs_flag =
-            may_drop && (cuts.iter().any(is_uncertain) || !flow.stores(&unforced).is_empty());
+        let needs_flag = may_drop
+            && (is_leftover || cuts.iter().any(is_uncertain) || !flow.stores(&unforced).is_empty());
         let stores = if needs_flag {
             flow.stores(&flow.ownership(true))
         } else {
@@ -266,8 +324,15 @@ impl Analysis<'_> {
                 keeping.conditions.push(condition);
                 keeping.conditions.len() - 1
             });
-            self.stores[edge].extend(keeping.is_flagged.then_some(Store { local, condition }));
+            self.stores[edge].extend(keeping.is_flagged.then_some(Store {
+                local,
+                kind: StoreKind::Flag(condition),
+            }));
         }
+        // Format 1 knew no doubt about these, and so has the local wherever it is kept.
+        let is_probed = |&id: &MoveId| matches!(graph.moves[id].kind, MoveKind::Method { method, .. } if !methods::is_flagged_in_named(&method.name.to_string()));
+        let is_sure = !is_leftover
+            && matches!(&keeping.conditions[..], [Condition { unless, only_if: None }] if !unless.is_empty() && unless.iter().all(is_probed));
         for &cut in cuts {
             let node = node(cut);
             let is_routed = !routed.is_empty() && flow.is_routed(node);
@@ -294,6 +359,7 @@ impl Analysis<'_> {
                     form,
                     is_used,
                     outlives_step,
+                    is_sure: is_sure && form == Form::Flag && unforced.owned(node).is_some(),
                 });
             }
         }

@@ -6,7 +6,7 @@
 use super::{Dataflow, Entries, Graph};
 use crate::ids::{CutId, IdVec, LocalId, RouteId};
 use crate::lower::Lowered;
-use crate::tree::{Reborrow, Route, Tables};
+use crate::tree::{Expr, Operand, Reborrow, Route, Tables, Taking};
 
 pub struct Routes {
     /// `None` for one that no cut has any use for.
@@ -68,6 +68,10 @@ impl Routes {
         for id in tables.routes.ids().rev() {
             match &tables.routes[id] {
                 Route::Reborrow(reborrow) => finder.reborrow(id, reborrow),
+                Route::Operand(operand) => finder.operand(id, operand),
+                Route::Plain(_) | Route::EndsBeforeElse(..) => {
+                    finder.routes.taken[id] = Some(Taken { roots: Vec::new() })
+                }
             }
         }
         finder.routes
@@ -106,6 +110,21 @@ impl Finder<'_> {
         sorted(cuts)
     }
 
+    fn operand(&mut self, id: RouteId, operand: &Operand) {
+        self.routes.taken[id] = Some(Taken { roots: Vec::new() });
+        if let Taking::Moved = operand.taking {
+            self.need(id, &operand.place, &self.crossed(operand.early));
+        }
+    }
+
+    fn need(&mut self, id: RouteId, expr: &Expr, cuts: &[CutId]) {
+        expr.each_local(&mut |local| {
+            let needs = &mut self.routes.needs[local];
+            needs.routes.push(id);
+            needs.cuts.extend(cuts);
+        });
+    }
+
     fn reborrow(&mut self, id: RouteId, reborrow: &Reborrow) {
         let mut crossed: Vec<_> = reborrow
             .bindings
@@ -121,11 +140,7 @@ impl Finder<'_> {
             return;
         };
         self.routes.taken[id] = Some(Taken { roots });
-        reborrow.source.each_local(&mut |local| {
-            let needs = &mut self.routes.needs[local];
-            needs.routes.push(id);
-            needs.cuts.extend(&cuts);
-        });
+        self.need(id, &reborrow.source, &cuts);
         for cut in cuts {
             let bindings = reborrow
                 .bindings

@@ -158,7 +158,7 @@ impl Lowerer {
         target: TargetId,
         mut item: Pattern,
         mut iterable: Expr,
-        body: Expr,
+        mut body: Expr,
     ) -> Flow {
         let at = iterable.span();
         let intrinsic =
@@ -203,6 +203,7 @@ impl Lowerer {
             None => intrinsic(Intrinsic::Next, borrowed),
         };
         if !counts {
+            self.name_rest_of_item(&mut item, &mut body, &scrutinee);
             self.name_matched_temporary(&mut item, &scrutinee);
         }
         let end = self.tables.break_(target, None);

@@ -6,7 +6,9 @@
 mod change;
 mod control;
 mod flow;
+mod leftovers;
 mod operands;
+mod places;
 mod reborrows;
 mod sources;
 mod temporaries;
@@ -19,7 +21,7 @@ use std::rc::Rc;
 use proc_macro2::Span;
 
 pub use self::flow::*;
-use crate::ids::{CutId, IdVec, LocalId};
+use crate::ids::{CutId, IdVec, LocalId, ScopeId};
 use crate::parse::Header;
 use crate::resolve::{Inputs, Notes, Resolved};
 use crate::syntax::Errors;
@@ -39,11 +41,15 @@ struct Lowerer {
     cuts: IdVec<CutId, Cut>,
     /// Whether it derives a trait of serde.
     is_saved: bool,
+    /// Whether that is `Deserialize`.
+    is_loaded: bool,
     is_named: bool,
     /// Counts from the start of the outermost statement, so that an edit elsewhere renames none.
     temporaries: usize,
     /// The spellings of the `mut` locals.
     mutable_names: HashSet<Rc<str>>,
+    /// The first branch of each construct whose temporaries have been seen to.
+    seen: HashSet<ScopeId>,
     errors: Errors,
 }
 
@@ -60,8 +66,10 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
         tables,
         cuts: IdVec::default(),
         is_saved: header.options.derives.uses_serde(),
+        is_loaded: header.options.derives.deserialize.is_some(),
         is_named: header.options.name.is_some(),
         temporaries: 0,
+        seen: HashSet::new(),
         errors: Errors::default(),
     };
     lowerer.cut(header.function.signature.ident.span());
@@ -114,7 +122,7 @@ impl Lowerer {
 
     /// Lowers an expression that suspends, and adds what must run first to `prefix`.
     fn flatten(&mut self, expr: Expr, prefix: &mut Vec<Statement>) -> Flow {
-        match expr {
+        match self.name_leftovers(expr) {
             Expr::Operation(mut operation) => match operation.operator {
                 Operator::Paren(_) | Operator::Group => {
                     self.flatten(operation.operands.remove(0), prefix)
@@ -142,7 +150,9 @@ impl Lowerer {
             Expr::If(node) => self.if_(*node, prefix),
             Expr::Match(node) => self.match_(*node, true, prefix),
             Expr::Loop(node) => self.loop_(*node, prefix),
-            Expr::Leaf(_) | Expr::Local(_) | Expr::Closure(_) | Expr::Macro(_) => Flow::Plain(expr),
+            plain @ (Expr::Leaf(_) | Expr::Local(_) | Expr::Closure(_) | Expr::Macro(_)) => {
+                Flow::Plain(plain)
+            }
         }
     }
 
@@ -202,6 +212,7 @@ impl Lowerer {
                 Stmt::Let(node) if suspends[index] => self.let_(*node, &mut statements),
                 Stmt::Let(mut node) if index < last => {
                     self.name_extended_temporary(&mut node, &mut statements);
+                    self.name_extended(&mut node, &mut statements);
                     if let Some(value) = &mut node.value {
                         let is_wanted = |local| outlives.contains(&local);
                         self.reborrow_matched(

@@ -3,19 +3,14 @@
 //! ```text
 //! f(a(), yield_from!(b), c())   =>   { let temp1 = a(); let temp2 = yield_from!(b); f(temp1, temp2, c()) }
 //! ```
-//!
-//! A place is not saved but named again afterwards, so `list.push(yield_from!(b))` borrows nothing
-//! across the yield. Where that could be told from Rust's order, the types decide or rustc refuses.
 
 use proc_macro2::Span;
-use syn::Pat;
 use syn::spanned::Spanned;
 
 use super::change::Change;
+use super::places::{Receives, deref};
 use super::{Flow, Lowerer, Statement};
-use crate::tree::{
-    Borrow, Closure, Expr, Intrinsic, Leaf, LetHead, Mode, Operation, Operator, Pattern, Stmt,
-};
+use crate::tree::{Borrow, Closure, Expr, Intrinsic, Leaf, Mode, Operation, Operator, methods};
 
 impl Lowerer {
     /// Leaves no suspension in any operand.
@@ -29,6 +24,12 @@ impl Lowerer {
         let Some(last) = order.iter().rposition(|&index| operands[index].suspends()) else {
             return;
         };
+        // A copy of a closure or a macro would be another one.
+        let is_unique = &mut |expr: &Expr| matches!(expr, Expr::Closure(_) | Expr::Macro(_));
+        let can_fork = matches!(operator, Operator::Method(_))
+            && operands[1..]
+                .iter()
+                .all(|it| is_named_by_lowering(it) || !it.any(is_unique));
         for (position, &index) in order[..=last].iter().enumerate() {
             let (mode, mut operand) = (mode_of(operator, index), operands[index].take());
             let is_grouped = matches!(
@@ -43,7 +44,11 @@ impl Lowerer {
                     .iter()
                     .map(|&at| &operands[at])
                     .collect();
-                operand = self.save(operand, mode, &later, prefix);
+                let call = match &*operator {
+                    Operator::Method(method) if index == 0 => Some(Receives { method, can_fork }),
+                    _ => None,
+                };
+                operand = self.save(operand, mode, &later, call, prefix);
             }
             operands[index] = match is_grouped && !operator.encloses(index) {
                 true => operand.grouped(),
@@ -52,6 +57,7 @@ impl Lowerer {
         }
         match operator {
             Operator::Macro(known) => known.is_lowered = true,
+            Operator::Method(_) => self.note_arguments(operands),
             Operator::Struct(literal) => {
                 for (_, _, colon) in literal.fields.iter_mut().take(last + 1) {
                     colon.get_or_insert_default();
@@ -75,11 +81,12 @@ impl Lowerer {
     }
 
     /// Makes a plain operand mean after the `later` ones what it meant before them.
-    fn save(
+    pub(super) fn save(
         &mut self,
         mut expr: Expr,
         mode: Mode,
         later: &[&Expr],
+        call: Option<Receives<'_>>,
         prefix: &mut Vec<Statement>,
     ) -> Expr {
         if let Expr::Operation(group) = &mut expr
@@ -87,8 +94,14 @@ impl Lowerer {
             && !matches!(group.operands[0].operator(), Some(Operator::Intrinsic(..)))
         {
             return self
-                .save(group.operands.remove(0), mode, later, prefix)
+                .save(group.operands.remove(0), mode, later, call, prefix)
                 .grouped();
+        }
+        if let Some(late) = call
+            .filter(|_| mode == Mode::Value)
+            .and_then(|call| self.take_early(&expr, call, later, prefix))
+        {
+            return late;
         }
         let borrowed = match expr.parts() {
             Some((Operator::Borrow(Borrow::Shared | Borrow::Unique, _), [place])) => Some(place),
@@ -115,23 +128,18 @@ impl Lowerer {
             return expr;
         }
         if let (Expr::Operation(borrow), true) = (&mut expr, borrows_a_name) {
-            self.save_place(&mut borrow.operands[0], prefix);
+            self.save_borrowed(&mut borrow.operands[0], prefix);
             return expr;
         }
         if mode == Mode::Value || !expr.is_place() {
+            self.doubt_guards(
+                &expr,
+                "at the end of this operand",
+                "bind the guard with a `let` first",
+            );
             return self.bind(Flow::Plain(expr), mode, prefix);
         }
-        self.save_place(&mut expr, prefix);
-        // Saves record the snapshots, and format 1 takes one if any local of that name is `mut`.
-        let is_constant = expr.as_local().is_some_and(|usage| {
-            !self
-                .mutable_names
-                .contains(&self.tables.locals[usage.local].spelling)
-        });
-        match change {
-            Change::Possible if !is_constant => self.guard_place(expr, mode, prefix),
-            _ => expr,
-        }
+        self.name_again(expr, mode, change, call, prefix)
     }
 
     /// Whether nothing can tell that the operand is evaluated only after the suspension.
@@ -148,72 +156,6 @@ impl Lowerer {
                 mode == Mode::Value && (local.is_unique_reference || is_latest())
             }
             _ => matches!(expr.parts(), Some((Operator::Tuple(_), []))),
-        }
-    }
-
-    /// Saves the values inside a place, such as its indices, and checks its bounds in time.
-    fn save_place(&mut self, place: &mut Expr, prefix: &mut Vec<Statement>) {
-        if self.save_parts(place, prefix) && place.root().is_name() {
-            let wildcard = Pattern {
-                syntax: Pat::Wild(syn::PatWild {
-                    attrs: Vec::new(),
-                    underscore_token: syn::Token![_](Span::mixed_site()),
-                }),
-                is_refutable: false,
-                bindings: Vec::new(),
-            };
-            let check = place.clone().borrowed(Borrow::Shared, place.span());
-            prefix.push(Statement::Plain(LetHead::of(wildcard).with(check)));
-        }
-    }
-
-    /// Returns whether the place has an index.
-    fn save_parts(&mut self, place: &mut Expr, prefix: &mut Vec<Statement>) -> bool {
-        if !place.is_place() {
-            *place = self.bind(Flow::Plain(place.take()), Mode::Place, prefix);
-            return false;
-        }
-        let Expr::Operation(projection) = place else {
-            return false;
-        };
-        let has_index = self.save_parts(&mut projection.operands[0], prefix);
-        let Some(index) = projection.operands.get_mut(1) else {
-            return has_index;
-        };
-        // A range is not `Copy`, and the index is about to be written twice.
-        let is_range = matches!(index.operator(), Some(Operator::Range { .. }));
-        let parts = match (index, is_range) {
-            (Expr::Operation(range), true) => &mut range.operands[..],
-            (index, _) => std::slice::from_mut(index),
-        };
-        for part in parts {
-            *part = self.save(part.take(), Mode::Value, &[], prefix);
-        }
-        true
-    }
-
-    /// For a place that may change meanwhile. If its type is `Copy`, Rust may have read it already.
-    fn guard_place(&mut self, place: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
-        let at = place.span();
-        let call = |intrinsic, operands| Expr::new(Operator::Intrinsic(intrinsic, at), operands);
-        let borrowed = place.clone().borrowed(Borrow::Shared, at);
-        match mode {
-            Mode::Shared => {
-                let snapshot = call(Intrinsic::Snapshot, vec![borrowed.clone()]);
-                let before = self.bind(Flow::Plain(snapshot), Mode::Shared, prefix);
-                deref(call(
-                    Intrinsic::ReadSnapshot,
-                    vec![before.borrowed(Borrow::Shared, at), borrowed],
-                ))
-            }
-            Mode::Receiver => {
-                prefix.push(Statement::Plain(Stmt::of(call(
-                    Intrinsic::RequireBorrowed,
-                    vec![borrowed],
-                ))));
-                place
-            }
-            Mode::Value | Mode::Place => place,
         }
     }
 
@@ -259,25 +201,24 @@ impl Lowerer {
     }
 }
 
-/// A receiver whose method is named like a consuming one is evaluated as a value.
+/// The receiver of a method that is named like a consuming one is evaluated as a value, unless a route
+/// can tell better.
 fn mode_of(operator: &Operator, index: usize) -> Mode {
-    let consumes = |name: &str| {
-        ["into_", "unwrap", "expect"]
-            .iter()
-            .any(|start| name.starts_with(start))
-    };
     match operator {
-        Operator::Method(method) if consumes(&method.name.to_string()) => Mode::Value,
+        Operator::Method(method) if methods::may_take_early(&method.name.to_string()) => {
+            Mode::Value
+        }
         _ => operator.mode(index),
     }
 }
 
-fn deref(pointer: Expr) -> Expr {
-    Expr::new(
-        Operator::Deref(syn::Token![*](Span::mixed_site())),
-        vec![pointer],
-    )
-    .grouped()
+/// Whether all of the operand goes into a temporary.
+fn is_named_by_lowering(operand: &Expr) -> bool {
+    operand.suspends()
+        && operand
+            .bare()
+            .operator()
+            .is_none_or(|operator| matches!(operator, Operator::Suspend(..)))
 }
 
 fn captures(closure: &Closure) -> bool {

@@ -38,6 +38,14 @@ impl Lowerer {
         let Some(shape) = self.shape(value) else {
             return;
         };
+        // The pattern of a loop has its route already.
+        if patterns
+            .iter()
+            .flat_map(|pattern| &pattern.bindings)
+            .any(|&local| self.tables.locals[local].route.is_some())
+        {
+            return;
+        }
         let root = value
             .as_local()
             .map(|usage| &self.tables.locals[usage.local]);

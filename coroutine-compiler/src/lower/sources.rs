@@ -8,13 +8,13 @@
 //! ```
 
 use proc_macro2::Span;
-use syn::{Member, Pat, Token};
+use syn::Pat;
 
 use super::{Lowerer, Statement};
 use crate::ids::LocalId;
 use crate::tree::methods::{self, View};
 use crate::tree::{
-    Borrow, Expr, Intrinsic, Leaf, Let, LetHead, Operator, Passed, Role, Root, Stmt, Tables, Test,
+    Borrow, Expr, Intrinsic, Leaf, LetHead, Operator, Passed, Role, Root, Tables, Test,
 };
 
 /// What such an expression gives.
@@ -245,24 +245,13 @@ impl Source<'_> {
         let local =
             self.lowerer
                 .named_after(self.namesake, "index", Role::Position, false, expr.span());
-        let (tables, at) = (&mut self.lowerer.tables, Span::mixed_site());
-        let declaration = Let {
-            head: LetHead::of(tables.pattern(local)),
-            value: None,
-            otherwise: None,
-        };
-        self.prefix
-            .push(Statement::Plain(Stmt::Let(Box::new(declaration))));
-        // In a tuple, the temporaries of the index live as long as they did.
-        let assignment = Expr::new(
-            Operator::Assign(Token![=](at)),
-            vec![tables.mention(local), expr.take().regrouped()],
-        );
-        let both = Expr::new(
-            Operator::Tuple(syn::token::Paren(at)),
-            vec![assignment, tables.mention(local)],
-        );
-        *expr = Expr::new(Operator::Field(Token![.](at), Member::from(1)), vec![both]);
+        let tables = &mut self.lowerer.tables;
+        self.prefix.push(Statement::Plain(
+            LetHead::of(tables.pattern(local)).deferred(),
+        ));
+        *expr = tables
+            .mention(local)
+            .after(tables.mention(local).assigned(expr.take()));
         self.tests
             .push(Test::Is("is_primitive", tables.mention(local)));
         tables.mention(local)

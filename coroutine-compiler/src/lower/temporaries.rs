@@ -39,7 +39,7 @@ impl Lowerer {
     }
 
     /// Several locals may be shown under one name, but no two variables get the same.
-    fn generate(&mut self, name: &str, role: Role, mutable: bool, at: Span) -> LocalId {
+    pub(super) fn generate(&mut self, name: &str, role: Role, mutable: bool, at: Span) -> LocalId {
         let ident = syntax::located(&self.tables.names.claim(name), at);
         self.tables.locals.push(Local {
             name: self.tables.names.unwritten(name).into(),
@@ -96,18 +96,13 @@ impl Lowerer {
     /// In `if let Some(_) = lock.try_lock()` the temporary lives through the branch. If the pattern
     /// takes nothing out of it, it can be saved whole, as `matched @ Some(_)`.
     pub(super) fn name_matched_temporary(&mut self, pattern: &mut Pattern, scrutinee: &Expr) {
-        use Operator::{Array, Call, Intrinsic, Method, Struct, Try, Tuple};
-        let makes_value = match scrutinee.bare() {
-            Expr::Block(block) => block.unsafety.is_none(),
-            Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) => true,
-            other => matches!(
-                other.operator(),
-                Some(
-                    Array(_) | Call(_) | Intrinsic(..) | Method(_) | Struct(_) | Try(_) | Tuple(_)
-                )
-            ),
-        };
-        if !makes_value || !ignores_a_part(&pattern.syntax) || !pattern.bindings.is_empty() {
+        let is_named = scrutinee
+            .as_local()
+            .is_some_and(|usage| self.tables.locals[usage.local].is_leftover());
+        if !(is_named || makes_value(scrutinee))
+            || !ignores_a_part(&pattern.syntax)
+            || !pattern.bindings.is_empty()
+        {
             return;
         }
         let local = self.named_after(
@@ -132,7 +127,7 @@ impl Lowerer {
     }
 }
 
-fn ignores_a_part(pat: &Pat) -> bool {
+pub(super) fn ignores_a_part(pat: &Pat) -> bool {
     matches!(pat, Pat::Wild(_) | Pat::Rest(_))
         || matches!(pat, Pat::Struct(fields) if fields.rest.is_some())
         || matches!(pat, Pat::Or(cases) if cases.cases.iter().any(ignores_a_part))
@@ -140,7 +135,7 @@ fn ignores_a_part(pat: &Pat) -> bool {
 }
 
 /// Whether the expression makes a temporary that cannot be promoted to a constant.
-fn is_made_at_run_time(value: &Expr) -> bool {
+pub(super) fn is_made_at_run_time(value: &Expr) -> bool {
     let is_call = |expr: &Expr| match expr.parts() {
         Some((Operator::Call(_), [callee, ..])) => !callee.is_constructor(),
         Some((Operator::Macro(known), _)) => !known.is("format_args"),
@@ -151,5 +146,18 @@ fn is_made_at_run_time(value: &Expr) -> bool {
             value.any(&mut |part| is_call(part) || matches!(part, Expr::Local(_)))
         }
         _ => is_call(value),
+    }
+}
+
+/// Whether the scrutinee is a temporary, rather than a place.
+pub(super) fn makes_value(scrutinee: &Expr) -> bool {
+    use Operator::{Array, Call, Intrinsic, Method, Struct, Try, Tuple};
+    match scrutinee.bare() {
+        Expr::Block(block) => block.unsafety.is_none(),
+        Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) => true,
+        other => matches!(
+            other.operator(),
+            Some(Array(_) | Call(_) | Intrinsic(..) | Method(_) | Struct(_) | Try(_) | Tuple(_))
+        ),
     }
 }

@@ -18,7 +18,7 @@ use syn::{Attribute, Block};
 
 pub use self::fragments::protect_fragments;
 pub use self::header::Header;
-pub use self::options::Options;
+pub use self::options::{Derives, Options};
 pub use self::signature::{Function, Owner, Parameter, Signature, has_fn_once};
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
 

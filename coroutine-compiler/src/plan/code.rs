@@ -16,6 +16,8 @@ pub struct Arm<'a> {
     pub bound: Vec<LocalId>,
     /// The locals that it names, which alone need to be `mut`.
     pub named: HashSet<LocalId>,
+    /// Those in which it fills a hole, which must be `mut` however they are declared.
+    pub refilled: HashSet<LocalId>,
     /// Those of its locals that it might not read.
     pub unread: HashSet<LocalId>,
     /// The locals that generated code reaches through a macro, because others hide them.

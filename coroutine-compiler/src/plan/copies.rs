@@ -4,7 +4,7 @@
 //! through, and a reader has to follow it. Short code is better repeated.
 
 use super::{Context, Summary};
-use crate::analyse::{Analysis, Form, Hint};
+use crate::analyse::{Analysis, Hint};
 use crate::ids::{CutId, IdVec, LocalId};
 use crate::lower::{Lowered, START};
 use crate::split::{Entry, Piece};
@@ -47,7 +47,6 @@ pub fn choose<'a>(
         let is_copied = !summary.is_unique
             && !summary.starts_child
             && summary.size <= MAX_SIZE
-            && !context.may_be_refused(piece, summary)
             && match piece.entry {
                 Entry::Start | Entry::Resume(_) => false,
                 Entry::Head(target) => {
@@ -77,23 +76,6 @@ pub fn choose<'a>(
 }
 
 impl Context<'_, '_> {
-    /// Whether a piece borrows a local array or `Vec` and saves the borrow. rustc would report that once
-    /// for each copy.
-    fn may_be_refused(&self, piece: &Piece<'_>, summary: &Summary) -> bool {
-        let locals = &self.analysis.graph.locals;
-        let mut saved = summary
-            .exits
-            .iter()
-            .flat_map(|&exit| &self.analysis.saved[exit]);
-        saved.any(|saved| {
-            let owner = locals[saved.local].seems_to_borrow;
-            saved.is_used
-                && saved.form == Form::Value
-                && !self.analysis.graph.is_in_scope(saved.local, piece.cut)
-                && owner.is_some_and(|(owner, _)| locals[owner].hint == Hint::Sequence)
-        })
-    }
-
     /// Whether all that a piece needs to know of the types of its locals is known from the start.
     fn needs_no_inference(&self, summary: &Summary) -> bool {
         let graph = &self.analysis.graph;

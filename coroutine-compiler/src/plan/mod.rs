@@ -22,7 +22,7 @@ mod variables;
 
 pub use self::code::*;
 pub use self::conditions::{Conditions, GAP};
-pub use self::decisions::{Cell, Decision, Decisions};
+pub use self::decisions::{Cell, Decision, Decisions, Report};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Argument, Call, Question, Subject};
 pub use self::slots::{Group, Slots};
@@ -156,7 +156,7 @@ pub fn plan<'a>(
         prologues.push(prologue);
     }
     slots.group(&context, &prologues, &mut names);
-    let decisions = decisions::decide(&context, &slots, is_named);
+    let decisions = decisions::decide(&context, &slots, &header.options);
     let is_tied = variables::tied(&context, &prologues, &decisions);
     let arms = arms::build(&arms::Inputs {
         context: &context,

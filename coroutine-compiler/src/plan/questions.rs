@@ -1,10 +1,10 @@
 //! What is asked of the type checker. The answers are types, which are inferred after the user's code.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use syn::{Ident, ItemUse};
 
 use crate::analyse::Place;
-use crate::ids::{AnswerId, LocalId};
+use crate::ids::{AnswerId, CutId, LocalId};
 use crate::tree::{Expr, Method};
 
 pub enum Question<'a> {
@@ -19,9 +19,11 @@ pub enum Question<'a> {
     Ask(&'static str, Subject<'a>),
     /// Whether this method of a trait in `std::io` is in scope.
     CanCall(&'static str),
+    /// Whether this token is of edition 2024 or later.
+    Is2024(Span),
     /// Matches the subject against a pattern, and asks about its bindings.
     Matched(Subject<'a>, TokenStream, Box<Self>),
-    Consumes(Box<Call<'a>>),
+    Call(Box<Call<'a>>),
     /// A question that needs the imports of some blocks, innermost first.
     Within(Vec<Vec<&'a ItemUse>>, Box<Self>),
 }
@@ -31,6 +33,10 @@ pub enum Question<'a> {
 pub enum Subject<'a> {
     Place(Place),
     Expr(&'a Expr),
+    /// The pair of a local's type and that of this macro's value for it.
+    Shown(LocalId, &'a syn::Path),
+    /// The child of a `yield_from!`.
+    Child(CutId),
     /// A binding of [`Question::Matched`].
     Binding(Ident),
     /// What one of the runtime's conversions makes of it.
@@ -39,17 +45,17 @@ pub enum Subject<'a> {
     Either(AnswerId, Box<[Self; 2]>),
 }
 
-/// A method call, and whether it consumes its receiver.
+/// A method call, and a question about how it takes its receiver.
 pub struct Call<'a> {
     pub receiver: Subject<'a>,
     pub method: &'a Method,
     pub arguments: Vec<Argument<'a>>,
-    /// Whether it is a standard method that does.
+    /// Whether it is a standard method that takes `self`.
     pub is_known: Question<'a>,
     /// Whether anything depends on the answer.
     pub matters: Question<'a>,
-    /// Whether its name says that it does.
-    pub is_conventional: bool,
+    /// The runtime's macro that asks.
+    pub probe: &'static str,
 }
 
 /// What stands for an argument in a call that never runs. It must have a type whichever method is found.
@@ -80,13 +86,13 @@ impl<'a> Question<'a> {
     /// Calls `visit` on each local whose type it depends on.
     pub fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
         match self {
-            Self::Yes | Self::Inert | Self::Answered(_) | Self::CanCall(_) => {}
+            Self::Yes | Self::Inert | Self::Answered(_) | Self::CanCall(_) | Self::Is2024(_) => {}
             Self::Not(inner) | Self::Within(_, inner) => inner.each_local(visit),
             Self::All(parts) | Self::Any(parts) => {
                 parts.iter().for_each(|part| part.each_local(visit))
             }
             Self::Ask(_, subject) | Self::Matched(subject, ..) => subject.each_local(visit),
-            Self::Consumes(call) => {
+            Self::Call(call) => {
                 call.receiver.each_local(visit);
                 call.matters.each_local(visit);
                 for argument in &call.arguments {
@@ -108,6 +114,13 @@ impl<'a> Subject<'a> {
         })
     }
 
+    /// Whether the drop of a value, or of what it contains, runs a destructor of its own.
+    pub fn is_observable(self) -> Question<'a> {
+        self.converted("content")
+            .converted("content")
+            .ask("is_observable")
+    }
+
     pub fn ask(&self, question: &'static str) -> Question<'a> {
         Question::Ask(question, self.clone())
     }
@@ -120,7 +133,8 @@ impl<'a> Subject<'a> {
         match self {
             Self::Place(place) => visit(place.local),
             Self::Expr(expr) => expr.each_local(visit),
-            Self::Binding(_) => {}
+            Self::Shown(local, _) => visit(*local),
+            Self::Binding(_) | Self::Child(_) => {}
             Self::Converted(_, inner) => inner.each_local(visit),
             Self::Either(_, both) => both.iter().for_each(|subject| subject.each_local(visit)),
         }

@@ -35,6 +35,8 @@ pub struct Field {
     pub label: Rc<str>,
     pub content: Content,
     pub is_used: bool,
+    /// Whether a flag is full if it has room at all.
+    pub is_sure: bool,
     /// If so, it is no field of the variant itself.
     pub is_in_slot: bool,
 }
@@ -117,6 +119,7 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
             label: tables.locals[saved.local].name.clone(),
             content: Content::Local(saved.local, saved.form),
             is_used: saved.is_used,
+            is_sure: saved.is_sure,
             is_in_slot: slots.holds(saved, piece.entry),
         };
         let mut fields: Vec<_> = context.analysis.saved[piece.cut]
@@ -167,6 +170,7 @@ fn child(point: PointId, others: &[Field]) -> Field {
         label: label.unwrap_or_default().into(),
         content: Content::Child(point),
         is_used: true,
+        is_sure: false,
         is_in_slot: false,
     }
 }

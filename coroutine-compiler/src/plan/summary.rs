@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::analyse::Analysis;
+use crate::analyse::{Analysis, StoreKind};
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, NodeId, RouteId, TargetId};
 use crate::lower::Lowered;
 use crate::split::{Code, Line, Part, Piece};
-use crate::tree::{Expr, Intrinsic, Leaf, Operator, Route, Stmt};
+use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt};
 
 #[derive(Default)]
 #[allow(clippy::struct_excessive_bools)] // They are independent facts.
@@ -41,6 +41,7 @@ pub struct Mention {
     /// If a use needs it as a variable: in how many of [`Summary::loops`] the deepest such use is.
     pub by_value: Option<usize>,
     pub changes_flag: bool,
+    pub is_refilled: bool,
     /// If a borrow of it is made again: how many of [`Summary::loops`] that borrow ends in, at least.
     pub borrow_depth: Option<usize>,
 }
@@ -111,7 +112,9 @@ impl Walk<'_, '_> {
     }
 
     fn remake(&mut self, route: RouteId, bindings: &[LocalId]) {
-        let Route::Reborrow(reborrow) = &self.lowered.tables.routes[route];
+        let Some(reborrow) = self.lowered.tables.routes[route].reborrow() else {
+            return;
+        };
         let position = self
             .summary
             .loops
@@ -137,8 +140,12 @@ impl Walk<'_, '_> {
 
     fn edge(&mut self, edge: EdgeId) {
         for store in &self.analysis.stores[edge] {
-            if self.is_flagged[store.local] {
-                self.mention(store.local, true).changes_flag = true;
+            match store.kind {
+                StoreKind::Flag(_) if self.is_flagged[store.local] => {
+                    self.mention(store.local, true).changes_flag = true
+                }
+                StoreKind::Flag(_) => {}
+                StoreKind::Refill(_) => self.mention(store.local, true).is_refilled = true,
             }
         }
     }
@@ -258,6 +265,11 @@ impl Walk<'_, '_> {
                 self.summary.may_return |= known.is("bail") && !self.in_closure;
                 self.macro_(&known.mentions);
                 self.macro_(&known.shown);
+            }
+            Operator::Intrinsic(Intrinsic::TakeLate(route), _)
+                if self.lowered.tables.routes[*route].moves() =>
+            {
+                operands[1].each_local(&mut |local| _ = self.mention(local, true));
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,
             Operator::Field(..) | Operator::Method(_) => self.summary.looks_into_types = true,

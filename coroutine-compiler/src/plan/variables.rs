@@ -23,8 +23,7 @@ pub struct Variables {
     pub decisions: Vec<Ident>,
     /// Decides whether its variable has a value, where that is optional.
     pub is_there: Option<Ident>,
-    /// Decides the route whose first binding it is.
-    pub route: Option<Ident>,
+
     /// Stands for its type, if that is needed and no decision does.
     pub ty: Option<Ident>,
     /// Whether it needs a stand-in to be reported as unused, since saving it counts as a use.
@@ -49,7 +48,16 @@ pub(super) fn tied(
     for local in prologues.iter().flat_map(Prologue::locals) {
         is_tied[local.id] |= local.is_declared && local.form != Some(Form::Value);
     }
-    for answer in decisions.answers.values() {
+    for local in context.lowered.tables.locals.ids() {
+        is_tied[local] |= context.analysis.keeping[local].crosses
+            && context.lowered.tables.locals[local].precedes_glob;
+    }
+    for answer in decisions
+        .answers
+        .values()
+        .iter()
+        .chain(decisions.reports.iter().map(|report| &report.question))
+    {
         answer.each_local(&mut |local| is_tied[local] = true);
     }
     for decision in &decisions.locals {
@@ -85,7 +93,7 @@ pub(super) fn name(
         cell: none,
         decisions: Vec::new(),
         is_there: None,
-        route: None,
+
         ty: None,
         is_unused: false,
     });
@@ -110,14 +118,6 @@ pub(super) fn name(
         all[local].decisions = (0..=stores.len())
             .map(|_| claim(local, "is_kept"))
             .collect();
-    }
-    let routes = &context.lowered.tables.routes;
-    for first in routes
-        .ids()
-        .filter(|&id| decisions.routes[id].is_some())
-        .map(|id| routes[id].bindings()[0])
-    {
-        all[first].route = Some(claim(first, "route"));
     }
     for id in locals.ids() {
         let (variables, local) = (&mut all[id], &locals[id]);

@@ -6,9 +6,9 @@ use proc_macro2::TokenStream;
 use syn::Ident;
 
 use super::Printer;
-use super::questions::answer;
-use crate::ids::{LocalId, RouteId};
-use crate::plan::{Cell, Decision, SlotPath};
+use super::questions::{answer, child_type, route};
+use crate::ids::{AnswerId, LocalId, RouteId};
+use crate::plan::{Cell, Decision, Report, SlotPath};
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -32,12 +32,7 @@ impl Printer<'_> {
                     .zip(&variables.decisions)
                     .map(|(is_there, decision)| code!(let #is_there = #decision.fork();)),
             );
-            code.extend(
-                variables
-                    .route
-                    .as_ref()
-                    .map(|route| code!(let #route = __co::Route::NEW;)),
-            );
+
             code.extend(
                 variables
                     .ty
@@ -55,14 +50,65 @@ impl Printer<'_> {
                 code.push(code!({ #(#lints)* let #ident = (); }));
             }
         }
-        code!(#(#code)*)
+        let (routes, children) = (
+            self.routes().map(route),
+            self.machine
+                .decisions
+                .children
+                .iter()
+                .copied()
+                .map(child_type),
+        );
+        code!(#(#code)* #(let #routes = __co::Route::NEW;)* #(let #children = __co::Type::NEW;)*)
+    }
+
+    fn routes(&self) -> impl Iterator<Item = AnswerId> {
+        let decisions = &self.machine.decisions;
+        decisions
+            .routes
+            .values()
+            .iter()
+            .flatten()
+            .chain(decisions.refills.values())
+            .copied()
+    }
+
+    /// A warning is a deprecation, and an error a missing trait, since those can be worded.
+    fn report(
+        &self,
+        Report {
+            question,
+            at,
+            message,
+            refusal,
+        }: &Report<'_>,
+    ) -> TokenStream {
+        let (answer, at) = (self.question(question), *at);
+        let Some(refusal) = refusal else {
+            return code!(at => __co::warn_if!(#answer, here, #message););
+        };
+        let escaped = |text: &str| text.replace('{', "{{").replace('}', "}}");
+        let (message, label, fix, suspends) = (
+            escaped(message),
+            refusal.label,
+            escaped(&refusal.fix),
+            self.lowered.cuts[refusal.cut].span,
+        );
+        let argument = code!(at => is_refused);
+        code!(suspends => {
+            #[diagnostic::on_unimplemented(message = #message, label = #label, note = #fix)]
+            trait SurvivesThisYield {}
+            #[diagnostic::do_not_recommend]
+            impl SurvivesThisYield for __co::No {}
+            fn this_yield(_: impl SurvivesThisYield) {}
+            let is_refused = __co::not(__co::not(#answer));
+            this_yield(#argument);
+        })
     }
 
     /// The variable that decides a route, unless that is sure to go the second way.
-    pub(super) fn route(&self, route: RouteId) -> Option<&Ident> {
-        self.machine.variables[self.tables.routes[route].bindings()[0]]
-            .route
-            .as_ref()
+    pub(super) fn route(&self, id: RouteId) -> Option<Ident> {
+        self.machine.decisions.routes[id].map(route)
     }
 
     pub(super) fn decisions(&self) -> Option<TokenStream> {
@@ -71,15 +117,16 @@ impl Printer<'_> {
             let (name, question) = (answer(id), self.question(&decisions.answers[id]));
             code!(let #name = #question;)
         });
-        let routes = decisions.routes.ids().filter_map(|id| {
-            let (route, answer) = (self.route(id)?, answer(decisions.routes[id]?));
-            Some(code!(#route.is(#answer);))
+        let routes = self.routes().map(|id| {
+            let (route, answer) = (route(id), answer(id));
+            code!(#route.is(#answer);)
         });
+        let reports = decisions.reports.iter().map(|report| self.report(report));
         let locals = decisions
             .locals
             .iter()
             .map(|decision| self.decide(decision));
-        let all: Vec<_> = answers.chain(routes).chain(locals).collect();
+        let all: Vec<_> = answers.chain(routes).chain(locals).chain(reports).collect();
         (!all.is_empty()).then(|| code!(__co::types_only!(#(#all)*);))
     }
 

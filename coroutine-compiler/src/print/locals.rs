@@ -10,22 +10,8 @@ use super::Printer;
 use super::impls::ImplFor;
 use super::layout::range;
 use crate::analyse::Form;
-use crate::plan::{Field, SlotPath, Variant};
+use crate::plan::{Content, Field, SlotPath, Variant};
 use crate::syntax;
-use crate::tree::Tables;
-
-fn form(field: &Field, tables: &Tables) -> TokenStream {
-    let has_route = field
-        .local()
-        .is_some_and(|local| tables.locals[local].route.is_some());
-    match field.form() {
-        Some(Form::Optional) if !has_route => code!(__co::Form::Borrowed),
-        None => code!(__co::Form::Child),
-        _ if field.is_used => code!(__co::Form::Used),
-        Some(Form::Flag) => code!(__co::Form::Flag),
-        Some(_) => code!(__co::Form::Held),
-    }
-}
 
 impl Printer<'_> {
     /// The variable that has a field of the enum in these impls.
@@ -39,6 +25,32 @@ impl Printer<'_> {
         syntax::located(&variable, field.span(self.tables))
     }
 
+    fn form(&self, field: &Field, state: &Variant, is_loaded: bool) -> TokenStream {
+        match field.content {
+            Content::Child(_) => code!(__co::Form::Child),
+            Content::Local(local, Form::Optional)
+                if self.analysis.routes.of(local, self.tables).is_none() =>
+            {
+                let routes = &self.analysis.routes.needs[local].routes;
+                let is_early = |other: &&Field| {
+                    let route = other
+                        .local()
+                        .and_then(|early| self.tables.locals[early].route);
+                    route.is_some_and(|route| {
+                        routes.contains(&route) && self.tables.routes[route].moves()
+                    })
+                };
+                state.inline().find(is_early).filter(|_| is_loaded).map_or_else(|| code!(__co::Form::Borrowed), |early| {
+                    let (label, cell) = (&*early.label, self.variable(early));
+                    code!(__co::Form::Receiver { early: #label, is_late: !__co::has_room(&#cell) })
+                })
+            }
+            _ if field.is_used => code!(__co::Form::Used),
+            Content::Local(_, Form::Flag) if !field.is_sure => code!(__co::Form::Flag),
+            Content::Local(..) => code!(__co::Form::Held),
+        }
+    }
+
     /// Hands each local of the state to `locals`. `borrow` goes before each variable.
     fn visit(&self, state: &Variant, borrow: &TokenStream) -> TokenStream {
         let position = |field: &Field| {
@@ -48,14 +60,15 @@ impl Printer<'_> {
                 .and_then(|local| self.machine.slots.position(local))
         };
         let is_next = |first: &Field, second: &Field| {
-            (first.form(), first.is_used) == (second.form(), second.is_used)
+            (first.form(), first.is_used, first.is_sure)
+                == (second.form(), second.is_used, second.is_sure)
                 && first.form() != Some(Form::Optional)
                 && position(first).is_some_and(|first| position(second) == Some(first + 1))
         };
         let calls = state.fields.chunk_by(is_next).map(|run| {
             let (field, form, at) = (
                 &run[0],
-                form(&run[0], self.tables),
+                self.form(&run[0], state, !borrow.is_empty()),
                 run[0].span(self.tables),
             );
             if let Some(first) = position(field) {

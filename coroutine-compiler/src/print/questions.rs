@@ -5,8 +5,8 @@ use syn::{GenericArgument, Ident};
 
 use super::Printer;
 use super::user::Writer;
-use crate::analyse::Projection;
-use crate::ids::AnswerId;
+use crate::analyse::{Place, Projection};
+use crate::ids::{AnswerId, CutId};
 use crate::plan::{Argument, Call, Question, Subject};
 use crate::syntax::{self, tokens};
 use crate::tree::Expr;
@@ -14,6 +14,24 @@ use crate::tree::Expr;
 /// The variable that has an answer.
 pub fn answer(id: AnswerId) -> Ident {
     quote::format_ident!("answer{}", id.0 + 1, span = Span::mixed_site())
+}
+
+/// The variable by which code goes one of two ways, as the answer says.
+pub fn route(id: AnswerId) -> Ident {
+    quote::format_ident!("route{}", id.0 + 1, span = Span::mixed_site())
+}
+
+/// The variable that stands for the type of a child.
+pub fn child_type(cut: CutId) -> Ident {
+    quote::format_ident!("child{}_type", cut.0, span = Span::mixed_site())
+}
+
+/// The place, given its local.
+pub fn projected(whole: TokenStream, place: &Place) -> TokenStream {
+    place.path.iter().fold(whole, |base, step| match step {
+        Projection::Field(member) => code!(#base.#member),
+        Projection::Deref => code!((*#base)),
+    })
 }
 
 /// Halving keeps the nesting shallow, however many parts there are.
@@ -55,7 +73,23 @@ impl Printer<'_> {
                     match #value { #pattern => #inner, _ => __co::never() }
                 })
             }
-            Question::Consumes(call) => self.consumes(call),
+            Question::Call(call) => self.call(call),
+            // Only in a macro of edition 2024 does `expr` match `_`.
+            Question::Is2024(at) => {
+                let fragment = quote::quote_spanned!(*at=> $any:expr);
+                let any = quote::quote_spanned!(*at=> _);
+                code!({
+                    macro_rules! is_2024 {
+                        (#fragment) => {
+                            __co::Yes
+                        };
+                        (_) => {
+                            __co::No
+                        };
+                    }
+                    is_2024!(#any)
+                })
+            }
             Question::Within(blocks, inner) => blocks.iter().fold(
                 self.question(inner),
                 |inner, imports| code!({ #(#[allow(unused_imports)] #imports)* #inner }),
@@ -81,6 +115,11 @@ impl Printer<'_> {
             Subject::Place(place) if place.path.is_empty() => self.type_of(place.local),
             Subject::Expr(Expr::Local(usage)) => self.type_of(usage.local),
             Subject::Converted(conversion, inner) => self.ask(conversion, inner),
+            Subject::Child(cut) => quote::ToTokens::into_token_stream(child_type(*cut)),
+            Subject::Shown(local, path) => {
+                let (ty, ident) = (self.type_of(*local), &self.tables.locals[*local].ident);
+                code!({ let mut #ident = #ty.value(); __co::Type::of(&(#ty, __co::Type::of(&#path!(#ident)))) })
+            }
             Subject::Either(condition, both) => {
                 let (condition, both) = (
                     answer(*condition),
@@ -100,27 +139,24 @@ impl Printer<'_> {
         match subject {
             Subject::Place(place) => {
                 let whole = self.type_of(place.local);
-                place
-                    .path
-                    .iter()
-                    .fold(code!(#whole.value()), |base, step| match step {
-                        Projection::Field(member) => code!(#base.#member),
-                        Projection::Deref => code!((*#base)),
-                    })
+                projected(code!(#whole.value()), place)
             }
             Subject::Expr(expr) => {
                 let expr = Writer::of_types(self).expr(expr);
                 code!((#expr))
             }
             Subject::Binding(name) => code!(#name),
-            Subject::Converted(..) | Subject::Either(..) => {
+            Subject::Child(_)
+            | Subject::Converted(..)
+            | Subject::Either(..)
+            | Subject::Shown(..) => {
                 let ty = self.subject(subject);
                 code!((*#ty.borrowed()))
             }
         }
     }
 
-    fn consumes(&self, call: &Call<'_>) -> TokenStream {
+    fn call(&self, call: &Call<'_>) -> TokenStream {
         let (receiver, is_known, matters) = (
             self.subject(&call.receiver),
             self.question(&call.is_known),
@@ -149,11 +185,7 @@ impl Printer<'_> {
             .map(|index| quote::format_ident!("__T{index}"));
         let mut name = call.method.name.clone();
         name.set_span(syntax::generated(at));
-        let probe = if call.is_conventional {
-            code!(consumes_unless_borrowed)
-        } else {
-            code!(consumes)
-        };
+        let probe = Ident::new(call.probe, syntax::generated(at));
         code!(at => __co::#probe!(#receiver, #is_known, #matters, (#name [#(#generics)*] [#(#types),*] #turbofish (#(#arguments),*))))
     }
 }

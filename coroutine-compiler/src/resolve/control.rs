@@ -100,10 +100,17 @@ impl Resolver {
         }))
     }
 
-    fn statements(&mut self, stmts: Vec<syn::Stmt>) -> Vec<Stmt> {
-        for stmt in &stmts {
+    fn statements(&mut self, mut stmts: Vec<syn::Stmt>) -> Vec<Stmt> {
+        for index in 0..stmts.len() {
+            let (before, [stmt, after @ ..]) = stmts.split_at_mut(index) else {
+                break;
+            };
+            let is_import = |stmt: &&syn::Stmt| matches!(stmt, syn::Stmt::Item(Item::Use(_)));
+            let others = before.iter().chain(&*after).filter(|stmt| !is_import(stmt));
             if let syn::Stmt::Item(item) = stmt {
-                self.declare_item(item);
+                self.declare_item(item, &|| {
+                    others.clone().map(ToTokens::to_token_stream).collect()
+                });
             }
         }
         let mut resolved = Vec::new();

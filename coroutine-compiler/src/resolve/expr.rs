@@ -230,7 +230,7 @@ impl Resolver {
         stand_in
     }
 
-    fn path(&mut self, node: syn::ExprPath) -> Expr {
+    fn path(&mut self, mut node: syn::ExprPath) -> Expr {
         let name = node.path.get_ident().filter(|_| node.qself.is_none());
         let Some(mut ident) = name.cloned() else {
             if node
@@ -253,13 +253,22 @@ impl Resolver {
                 let id = self.tables.uses.next();
                 Expr::Local(Use { id, local, ident })
             }
-            None => Expr::Leaf(Box::new(Leaf::Path(node))),
+            None => {
+                if let Some(renamed) = self.renamed(&spelling, ident.span()) {
+                    node.path = renamed.into();
+                }
+                Expr::Leaf(Box::new(Leaf::Path(node)))
+            }
         }
     }
 
     fn struct_literal(&mut self, node: syn::ExprStruct) -> Expr {
         let (mut fields, mut operands) = (Vec::new(), Vec::new());
-        for field in node.fields {
+        for mut field in node.fields {
+            if matches!(&field.member, syn::Member::Named(name) if self.renamed(&syntax::spelling(name), name.span()).is_some())
+            {
+                field.colon_token.get_or_insert_default();
+            }
             fields.push((field.attrs, field.member, field.colon_token));
             operands.push(field.expr);
         }

@@ -54,7 +54,7 @@ impl Resolver {
         if let Some(syn::Expr::Lit(format)) =
             known.format_string().and_then(|at| arguments.get_mut(at))
         {
-            unparsed = self.rename_self(format.to_token_stream());
+            unparsed = self.rename(format.to_token_stream());
             if let Ok(renamed) = syn::parse2(unparsed.clone()) {
                 *format = renamed;
             }
@@ -86,7 +86,7 @@ impl Resolver {
         let rules = &mut definition.mac.tokens;
         // A macro that defines methods has a `self` of its own.
         if !tokens::contains(rules.clone(), "fn") {
-            *rules = self.rename_self(rules.clone());
+            *rules = self.rename(rules.clone());
         }
         let (mentions, may_declare) = (self.mentioned_in(rules), may_declare(rules.clone()));
         self.scopes.define(OwnMacro {
@@ -99,12 +99,14 @@ impl Resolver {
 
     fn unparsed(&mut self, tokens: TokenStream, reason: &str) -> TokenStream {
         self.refuse_yields(&tokens, reason);
-        self.rename_self(tokens)
+        self.rename(tokens)
     }
 
-    fn rename_self(&self, tokens: TokenStream) -> TokenStream {
+    /// Gives `self` and the imports the names that they have in the expansion.
+    fn rename(&self, tokens: TokenStream) -> TokenStream {
+        let tokens = self.rename_imports(tokens);
         match &self.receiver {
-            Some(name) => tokens::rename_self(tokens, name),
+            Some(name) => tokens::rename(tokens, "self", name),
             None => tokens,
         }
     }

@@ -8,6 +8,7 @@ use syn::{Ident, Item, Pat, UseTree};
 
 use super::Resolver;
 use crate::ids::LocalId;
+use crate::parse::find_yield;
 use crate::syntax::{self, tokens};
 use crate::tree::{Local, Pattern, Role};
 
@@ -18,6 +19,8 @@ pub struct Scopes {
     /// The spellings in the order of their declarations.
     declared: Vec<Rc<str>>,
     macros: Vec<OwnMacro>,
+    /// The imports that hide a local, and the name that each has in its place.
+    renamed: Vec<(Rc<str>, Ident)>,
 }
 
 /// A `macro_rules!` of the body.
@@ -51,7 +54,9 @@ impl Resolver {
     /// Forgets afterwards all that `visit` declares.
     pub(super) fn scoped<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
         let (declared, macros) = (self.scopes.declared.len(), self.scopes.macros.len());
+        let renamed = self.scopes.renamed.len();
         let result = visit(self);
+        self.scopes.renamed.truncate(renamed);
         self.scopes.macros.truncate(macros);
         for spelling in self.scopes.declared.drain(declared..) {
             self.scopes.meanings.get_mut(&spelling).and_then(Vec::pop);
@@ -89,34 +94,91 @@ impl Resolver {
     }
 
     /// An item is visible in its whole block, also before it.
-    pub(super) fn declare_item(&mut self, item: &Item) {
+    pub(super) fn declare_item(&mut self, item: &mut Item, block: &dyn Fn() -> TokenStream) {
         let name = match item {
             Item::Const(item) => &item.ident,
             Item::Fn(item) => &item.sig.ident,
             Item::Static(item) => &item.ident,
-            Item::Use(import) => return self.declare_imports(&import.tree),
+            Item::Use(import) => return self.declare_imports(&mut import.tree, true, block),
             _ => return,
         };
         self.scopes.add(syntax::spelling(name).into(), None);
     }
 
-    fn declare_imports(&mut self, tree: &UseTree) {
-        let name = match tree {
-            UseTree::Path(path) => return self.declare_imports(&path.tree),
+    fn declare_imports(
+        &mut self,
+        tree: &mut UseTree,
+        is_in_module: bool,
+        block: &dyn Fn() -> TokenStream,
+    ) {
+        let (original, name) = match tree {
+            UseTree::Path(path) => {
+                return self.declare_imports(
+                    &mut path.tree,
+                    !syntax::is_capitalised(&path.ident),
+                    block,
+                );
+            }
             UseTree::Group(group) => {
                 return group
                     .items
-                    .iter()
-                    .for_each(|tree| self.declare_imports(tree));
+                    .iter_mut()
+                    .for_each(|tree| self.declare_imports(tree, is_in_module, block));
             }
-            UseTree::Glob(_) => return,
-            UseTree::Name(name) => &name.ident,
-            UseTree::Rename(rename) => &rename.rename,
+            UseTree::Glob(_) => {
+                let locals = self.scopes.meanings.values().flatten().flatten();
+                return locals
+                    .for_each(|&local| self.tables.locals[local].precedes_glob |= is_in_module);
+            }
+            UseTree::Name(name) => (name.ident.clone(), name.ident.clone()),
+            UseTree::Rename(rename) => (rename.ident.clone(), rename.rename.clone()),
         };
-        // Only rustc knows whether it is a value, so the local is kept and its uses are left as written.
-        if let Some(local) = self.lookup(&syntax::spelling(name), name.span()) {
+        let spelling = syntax::spelling(&name);
+        let Some(local) = self.lookup(&spelling, name.span()) else {
+            return;
+        };
+        let block = block();
+        let is_no_value = |ident: &Ident, around: tokens::Around<'_>| {
+            *ident == name && (around.starts_path() || around.is_macro_call())
+        };
+        if find_yield(block.clone()).is_none() || tokens::find_ident(block, &is_no_value).is_some()
+        {
+            // Only rustc knows whether it is a value, so the local is kept and its uses are left as written.
             self.tables.locals[local].may_be_hidden = true;
+            return;
         }
+        // A yield in the block must still be able to name the local.
+        let mut rename = self.tables.names.claim(&format!("{spelling}_imported"));
+        rename.set_span(name.span());
+        self.scopes.add(spelling.as_str().into(), None);
+        self.scopes.renamed.push((spelling.into(), rename.clone()));
+        *tree = UseTree::Rename(syn::UseRename {
+            ident: original,
+            as_token: syn::Token![as](name.span()),
+            rename,
+        });
+    }
+
+    /// What an import of this name is called now, unless something else has taken the name since.
+    pub(super) fn renamed(&self, spelling: &str, span: Span) -> Option<Ident> {
+        let (_, renamed) = self
+            .scopes
+            .renamed
+            .iter()
+            .rfind(|(name, _)| **name == *spelling)?;
+        self.lookup(spelling, span)
+            .is_none()
+            .then(|| Ident::new(&renamed.to_string(), span))
+    }
+
+    /// The same for all of some unparsed tokens.
+    pub(super) fn rename_imports(&self, code: TokenStream) -> TokenStream {
+        self.scopes.renamed.iter().fold(code, |code, (name, to)| {
+            match self.renamed(name, to.span()) {
+                Some(to) => tokens::rename(code, name, &to),
+                None => code,
+            }
+        })
     }
 
     /// The local that a name stands for, or `None` if the name is not ours.

@@ -92,7 +92,7 @@ impl Simplifier<'_> {
                 let stores = |edge| {
                     self.analysis.stores[edge]
                         .iter()
-                        .any(|store: &Store| self.is_flagged[store.local])
+                        .any(|store: &Store| store.is_made(self.is_flagged))
                 };
                 loops::simplify(token, target, body, &stores)
             }

@@ -159,19 +159,19 @@ pub fn regroup(group: &Group, delimiter: Delimiter, tokens: TokenStream) -> Toke
     rebuilt.into()
 }
 
-/// Renames the variable `self`, in format strings too.
-pub fn rename_self(tokens: TokenStream, to: &Ident) -> TokenStream {
+/// Renames a variable, in format strings too.
+pub fn rename(tokens: TokenStream, from: &str, to: &Ident) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
-    let rename = |(index, token): (usize, &TokenTree)| match token {
+    let renamed = |(index, token): (usize, &TokenTree)| match token {
         TokenTree::Group(group) => {
-            regroup(group, group.delimiter(), rename_self(group.stream(), to))
+            regroup(group, group.delimiter(), rename(group.stream(), from, to))
         }
-        TokenTree::Ident(ident) if ident == "self" => {
+        TokenTree::Ident(ident) if ident == from => {
             let around = Around {
-                before: &[],
+                before: &tokens[..index],
                 after: &tokens[index + 1..],
             };
-            if around.starts_path() {
+            if !around.may_be_variable() && (from != "self" || around.starts_path()) {
                 token.clone()
             } else {
                 Ident::new(&to.to_string(), ident.span()).into()
@@ -182,12 +182,12 @@ pub fn rename_self(tokens: TokenStream, to: &Ident) -> TokenStream {
     tokens
         .iter()
         .enumerate()
-        .map(rename)
-        .map(|token| rename_capture(token, to))
+        .map(renamed)
+        .map(|token| rename_capture(token, from, to))
         .collect()
 }
 
-fn rename_capture(token: TokenTree, to: &Ident) -> TokenTree {
+fn rename_capture(token: TokenTree, from: &str, to: &Ident) -> TokenTree {
     let TokenTree::Literal(literal) = &token else {
         return token;
     };
@@ -198,7 +198,7 @@ fn rename_capture(token: TokenTree, to: &Ident) -> TokenTree {
     for at in captures(&original)
         .into_iter()
         .rev()
-        .filter(|at| &original[at.clone()] == "self")
+        .filter(|at| &original[at.clone()] == from)
     {
         text.replace_range(at, &to.to_string());
     }

@@ -168,6 +168,15 @@ impl LetHead {
         }
     }
 
+    /// `let pattern;`
+    pub fn deferred(self) -> Stmt {
+        Stmt::Let(Box::new(Let {
+            head: self,
+            value: None,
+            otherwise: None,
+        }))
+    }
+
     /// `let pattern = value;`
     pub fn with(self, value: Expr) -> Stmt {
         Stmt::Let(Box::new(Let {

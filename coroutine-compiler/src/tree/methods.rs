@@ -37,7 +37,7 @@ const CONSUMING: [(&str, &str); 13] = [
     ),
     ("is_builder", BUILDER),
     ("is_moved", "into try_into"),
-    ("is_ordered", "clamp max min"),
+    ("is_ordered", ORDERING),
     ("is_reader", "bytes chain take"),
     ("is_line_reader", "lines split"),
 ];
@@ -104,3 +104,28 @@ pub fn view(method: &str) -> Option<View> {
     let row = VIEWS.iter().find(|(_, names)| is_in(names, method));
     row.map(|(view, _)| *view)
 }
+
+/// Whether format 1 saves the receiver as a temporary while the arguments are suspended.
+pub fn may_take_early(method: &str) -> bool {
+    ["into_", "unwrap", "expect"]
+        .iter()
+        .any(|start| method.starts_with(start))
+}
+
+/// The methods of `Ord`, which a pointer has itself.
+pub const ORDERING: &str = "clamp max min";
+
+/// Whether the primitives have a method of this name that takes `self` and arguments.
+pub fn is_arithmetic(method: &str) -> bool {
+    const FAMILIES: &str =
+        "checked_ div_ overflowing_ rotate_ saturating_ strict_ unbounded_ wrapping_";
+    const OTHERS: &str = "abs_diff atan2 copysign hypot ilog is_digit is_multiple_of log midpoint mul_add \
+        next_multiple_of pow powf powi rem_euclid then_some to_digit";
+    is_in(ORDERING, method)
+        || is_in(OTHERS, method)
+        || (FAMILIES.split(' ').any(|start| method.starts_with(start))
+            && !method.ends_with("_assign"))
+}
+
+/// The methods by which the standard locks give a guard.
+pub const LOCKING: &str = "borrow borrow_mut lock read write";

@@ -106,6 +106,24 @@ impl Expr {
         Self::new(Operator::Borrow(kind, tokens), vec![self])
     }
 
+    /// `self = value`, in generated tokens.
+    pub fn assigned(self, value: Self) -> Self {
+        Self::new(
+            Operator::Assign(syn::Token![=](Span::mixed_site())),
+            vec![self, value.regrouped()],
+        )
+    }
+
+    /// `(first, self).1`. Unlike a block, a tuple leaves the temporaries of both alive.
+    pub fn after(self, first: Self) -> Self {
+        let at = Span::mixed_site();
+        let both = Self::new(Operator::Tuple(syn::token::Paren(at)), vec![first, self]);
+        Self::new(
+            Operator::Field(syn::Token![.](at), syn::Member::from(1)),
+            vec![both],
+        )
+    }
+
     /// The expression in a form that can stand beside any operator.
     pub fn grouped(self) -> Self {
         use Operator::{Array, Group, Macro, Paren, Tuple};
@@ -180,6 +198,16 @@ impl Expr {
     /// What a place such as `a.b[c]` starts from.
     pub fn root(&self) -> &Self {
         self.projected().map_or_else(|| self.bare(), Self::root)
+    }
+
+    /// The same, to change it.
+    pub fn root_mut(&mut self) -> &mut Self {
+        let goes_on =
+            self.projected().is_some() || self.operator().is_some_and(Operator::is_transparent);
+        match (self, goes_on) {
+            (Self::Operation(operation), true) => operation.operands[0].root_mut(),
+            (root, _) => root,
+        }
     }
 
     /// Whether it is a single identifier, be that a local or not.

@@ -123,8 +123,18 @@ pub enum Intrinsic {
     Snapshot,
     /// That copy if one was made, or else the place.
     ReadSnapshot,
-    /// Refuses a receiver that is `Copy`.
-    RequireBorrowed,
+    /// Refuses a receiver that is `Copy`, unless it is a primitive and those are read early.
+    RequireBorrowed {
+        reads_numbers: bool,
+    },
+    /// On the route's second way, gives the first operand the value of the second, a place.
+    TakeEarly(RouteId),
+    /// That place on the route's first way, or else that value.
+    TakeLate(RouteId),
+    /// Drops its operand on the route's first way.
+    End(RouteId),
+    /// Evaluates its operand only on the route's first way.
+    Check(RouteId),
     /// Refuses a place that is no primitive.
     RequirePrimitive,
 }

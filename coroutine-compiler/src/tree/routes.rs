@@ -1,12 +1,52 @@
 //! Code that is written in two ways, between which the types choose.
 
+use proc_macro2::Span;
 use syn::Pat;
 
-use super::Expr;
-use crate::ids::{LocalId, TargetId};
+use super::{Expr, Method};
+use crate::ids::{CutId, LocalId, RouteId, TargetId};
 
+/// Each says when the first way is taken.
 pub enum Route {
     Reborrow(Reborrow),
+    Operand(Box<Operand>),
+    /// If all these tests hold.
+    Plain(Tests),
+    /// If this temporary of an `if let` is still there, and the edition of the token drops it before
+    /// the `else`.
+    EndsBeforeElse(LocalId, Span),
+}
+
+/// A place that is named before a suspension and used after it. If Rust has taken its value by then,
+/// that is saved in `early`. The first way is to name it again.
+pub struct Operand {
+    pub early: LocalId,
+    pub place: Expr,
+    /// The method whose receiver it is, and the arguments.
+    pub call: Option<(Method, Vec<Expr>)>,
+    pub taking: Taking,
+}
+
+pub enum Taking {
+    /// The method is named like one that takes `self`.
+    Moved,
+    /// It may be a primitive. That need not be read early if these tests are given, and hold.
+    Read(Option<Vec<Test>>),
+}
+
+#[derive(Clone)]
+pub struct Tests {
+    pub all: Vec<Test>,
+    /// The next cut, where what they name is in scope.
+    pub cut: CutId,
+}
+
+/// A warning, unless the tests hold or the route takes its second way.
+pub struct Doubt {
+    pub at: Span,
+    pub message: String,
+    pub tests: Tests,
+    pub route: Option<RouteId>,
 }
 
 /// Bindings that may borrow from a local. If they do, no state saves them: each piece makes them
@@ -45,16 +85,41 @@ pub enum Test {
     Is(&'static str, Expr),
     /// Looking for a field in it, or coercing it, calls no `Deref` of the user's.
     IsPlain(Expr),
+    /// Indexing it calls none of the user's code.
+    IsIndexedPlainly(Expr),
+    /// It is no `&mut` or box through which a method may copy a value.
+    IsNotCopied(Expr),
+    /// It has no destructor of its own.
+    IsUnobservable(Expr),
     /// What this pattern binds as `part` is no reference to elsewhere, so what is inside it is still
     /// borrowed from the root.
     StaysInside(proc_macro2::TokenStream),
 }
 
 impl Route {
-    /// The locals that exist on one of the two ways only.
-    pub fn bindings(&self) -> &[LocalId] {
+    /// Whether it is for an operand that may be moved early.
+    pub fn moves(&self) -> bool {
+        matches!(self, Self::Operand(operand) if matches!(operand.taking, Taking::Moved))
+    }
+
+    pub fn reborrow(&self) -> Option<&Reborrow> {
         match self {
-            Self::Reborrow(reborrow) => &reborrow.bindings,
+            Self::Reborrow(reborrow) => Some(reborrow),
+            _ => None,
+        }
+    }
+}
+
+impl Test {
+    pub fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Any(_, expr)
+            | Self::Is(_, expr)
+            | Self::IsPlain(expr)
+            | Self::IsIndexedPlainly(expr)
+            | Self::IsNotCopied(expr)
+            | Self::IsUnobservable(expr) => Some(expr),
+            Self::StaysInside(_) => None,
         }
     }
 }

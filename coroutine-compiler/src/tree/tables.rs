@@ -5,7 +5,7 @@ use std::rc::Rc;
 use proc_macro2::Span;
 use syn::{Attribute, Ident, Lifetime, Type};
 
-use super::{Borrow, Expr, Pattern, Route, Use};
+use super::{Borrow, Doubt, Expr, Pattern, Route, Use};
 use crate::ids::{Counter, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId};
 use crate::syntax::{self, Names};
 
@@ -18,6 +18,7 @@ pub struct Tables {
     pub targets: IdVec<TargetId, Target>,
     pub points: IdVec<PointId, Point>,
     pub routes: IdVec<RouteId, Route>,
+    pub doubts: Vec<Doubt>,
     pub scopes: Counter<ScopeId>,
     pub edges: Counter<EdgeId>,
     pub uses: Counter<UseId>,
@@ -40,6 +41,8 @@ pub struct Local {
     pub route: Option<RouteId>,
     /// Whether an import of an inner block may take its name over.
     pub may_be_hidden: bool,
+    /// Whether an inner block imports all of a module, and so might do that too.
+    pub precedes_glob: bool,
     pub attrs: Vec<Attribute>,
 }
 
@@ -52,6 +55,11 @@ pub enum Role {
     Iterator,
     /// An index, or how far a loop has come: what it takes to make a borrow again.
     Position,
+    /// A temporary, or a part that a pattern ignores, which Rust keeps until later. It is saved only if
+    /// the types allow that. With `is_probed`, it must be known whether a method consumes it.
+    Leftover {
+        is_probed: bool,
+    },
     /// Any other value that the user gave no name.
     Temporary,
 }
@@ -93,6 +101,7 @@ impl Local {
             is_shared_reference: false,
             route: None,
             may_be_hidden: false,
+            precedes_glob: false,
             attrs: Vec::new(),
         }
     }
@@ -103,7 +112,11 @@ impl Local {
     }
 
     pub fn is_generated(&self) -> bool {
-        matches!(self.role, Role::Iterator | Role::Position | Role::Temporary)
+        !matches!(self.role, Role::Written | Role::Receiver | Role::Context)
+    }
+
+    pub fn is_leftover(&self) -> bool {
+        matches!(self.role, Role::Leftover { .. })
     }
 }
 

@@ -9,10 +9,12 @@
 
 #![allow(missing_docs, clippy::must_use_candidate)]
 
+#[macro_use]
+mod types;
+
 mod locals;
 mod machine;
 mod storage;
-mod types;
 
 pub use core::any::Any;
 pub use core::clone::Clone;
@@ -21,6 +23,7 @@ pub use core::default::Default;
 pub use core::fmt::{Debug, Formatter, Result as FmtResult};
 pub use core::iter::{FusedIterator, IntoIterator, Iterator};
 pub use core::marker::{PhantomData, Send, Sized};
+pub use core::mem::drop;
 pub use core::ops::{FnMut, Range, RangeFrom, RangeInclusive};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, usize};

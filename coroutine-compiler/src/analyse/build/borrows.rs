@@ -1,21 +1,184 @@
-//! Guesses which local a value borrows. A wrong guess costs a copy or a worse error, and changes no
-//! behaviour, so names are good enough here.
+//! Reads from the syntax what a value borrows. Names are good enough here: a wrong guess costs a copy, a
+//! warning or a worse error, and a [`Loan`] counts only once the types confirm it.
 
 use super::Builder;
-use crate::ids::{LocalId, UseId};
-use crate::tree::{Expr, Intrinsic, Operator, Pattern};
+use crate::analyse::{Hint, Loan, LoanKind};
+use crate::ids::{CutId, LocalId, UseId};
+use crate::syntax;
+use crate::tree::methods::{LOCKING, is_in};
+use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern};
 
 /// How the methods begin that return a borrow of their receiver, and those that end a borrow.
 const BORROWING: &str = "as_ borrow bytes char chunks drain entry first get iter keys last lines lock peek split values windows";
 const OWNING: &str =
     "all any clone collect copied count fold is_ len parse position product sum to_";
 
-impl Builder<'_> {
-    pub(super) fn note_borrow(&mut self, pattern: &Pattern, value: Option<&Expr>) {
-        let usage = value.and_then(|value| borrowed(value, false));
+/// How the methods begin whose result does not borrow their receiver itself.
+const DETACHING: &str =
+    "clone expect into is_ len next ok pop recv remove swap_remove to_ try_recv unwrap";
+
+/// The standard methods that give an iterator over their receiver, those that keep one, and those that
+/// give an element.
+const ITERATING: &str = "bytes char_indices chars chunks drain iter iter_mut keys lines matches range split \
+    split_whitespace splitn values values_mut windows";
+const LAZY: &str = "chain cloned copied enumerate filter filter_map flat_map flatten inspect map map_while peekable rev \
+    skip skip_while step_by take take_while zip";
+const FINDING: &str = "as_slice as_str entry first first_mut get get_mut last last_mut trim";
+
+impl<'a> Builder<'a> {
+    pub(super) fn note_borrow(&mut self, pattern: &Pattern, value: Option<&'a Expr>) {
+        let Some(value) = value else { return };
+        let (usage, lenders) = (borrowed(value, false), self.lenders(value));
+        // Further inside, a pattern may go on through a reference.
+        let inner = match syntax::bare_pattern(&pattern.syntax) {
+            syn::Pat::TupleStruct(variant)
+                if variant.elems.len() == 1
+                    && !matches!(value.operator(), Some(Operator::Borrow(..))) =>
+            {
+                &variant.elems[0]
+            }
+            whole => whole,
+        };
+        let is_coerced = matches!(pattern.syntax, syn::Pat::Type(_));
+        let loan = loan(value).filter(|_| matches!(inner, syn::Pat::Ident(_)) && !is_coerced);
         for &local in &pattern.bindings {
-            self.graph.locals[local].seems_to_borrow = usage;
+            let facts = &mut self.graph.locals[local];
+            (facts.seems_to_borrow, facts.lenders, facts.loan) =
+                (usage, lenders.clone(), loan.clone());
         }
+    }
+
+    pub(super) fn note_assignment(&mut self, place: &Expr, value: &Expr) {
+        if let Some(root) = place.root().as_local() {
+            let lenders = self.lenders(value);
+            let facts = &mut self.graph.locals[root.local];
+            facts.lenders.extend(lenders);
+            facts.lenders.sort_unstable();
+            facts.lenders.dedup();
+        }
+    }
+
+    /// A coroutine keeps all its arguments.
+    pub(super) fn note_child(&mut self, cut: CutId, child: &'a Expr) {
+        let (is_method, operands) = match child.bare().parts() {
+            Some((Operator::Method(method), [inner])) if method.name == "boxed" => {
+                return self.note_child(cut, inner);
+            }
+            Some((Operator::Method(_), operands)) => (true, operands),
+            Some((Operator::Call(_), [_, arguments @ ..])) => (false, arguments),
+            _ => return,
+        };
+        // Otherwise the function may just hand on a coroutine that it is given.
+        if operands.iter().any(|operand| {
+            matches!(
+                operand.bare().operator(),
+                Some(Operator::Call(_) | Operator::Method(_))
+            )
+        }) {
+            return;
+        }
+        for (index, operand) in operands.iter().enumerate() {
+            let is_unique = operand
+                .as_local()
+                .is_some_and(|usage| self.lowered.tables.locals[usage.local].is_unique_reference);
+            let loan = match operand.bare().parts() {
+                Some((Operator::Borrow(Borrow::Shared | Borrow::Unique, _), [place])) => Loan {
+                    place,
+                    kind: LoanKind::Reference,
+                },
+                _ if is_unique || (is_method && index == 0) => Loan {
+                    place: operand,
+                    kind: LoanKind::Implied,
+                },
+                _ => continue,
+            };
+            self.graph.children.push((cut, loan));
+        }
+    }
+
+    fn lenders(&self, value: &Expr) -> Vec<LocalId> {
+        let mut lenders = Vec::new();
+        self.find_lenders(value, false, &mut lenders);
+        lenders.sort_unstable();
+        lenders.dedup();
+        // More would make a long body quadratic, and the first of so many is hardly a shared reference.
+        lenders.truncate(MAX_LENDERS);
+        lenders
+    }
+
+    fn find_lenders(&self, expr: &Expr, is_borrowed: bool, lenders: &mut Vec<LocalId>) {
+        let mut add = |local: LocalId, is_borrowed: bool| {
+            let facts = &self.graph.locals[local];
+            lenders.extend(is_borrowed.then_some(local));
+            lenders.extend(facts.lenders.iter().filter(|_| facts.hint != Hint::Scalar));
+        };
+        let Some((operator, operands)) = expr.parts() else {
+            return expr.each_local(&mut |local| {
+                add(local, is_borrowed || !matches!(expr, Expr::Local(_)))
+            });
+        };
+        for (index, operand) in operands.iter().enumerate() {
+            let is_borrowed = match (operator, operator.mode(index)) {
+                (Operator::Intrinsic(Intrinsic::Next | Intrinsic::Advance(_), _), _)
+                | (_, Mode::Shared) => continue,
+                (Operator::Method(method), Mode::Receiver) => {
+                    let name = method.name.to_string();
+                    !DETACHING.split(' ').any(|start| name.starts_with(start))
+                }
+                (Operator::Borrow(..), _) | (_, Mode::Receiver) => true,
+                (_, Mode::Place) => is_borrowed,
+                _ => is_borrowed && operator.is_transparent(),
+            };
+            self.find_lenders(operand, is_borrowed, lenders);
+        }
+    }
+}
+
+const MAX_LENDERS: usize = 16;
+
+fn loan(expr: &Expr) -> Option<Loan<'_>> {
+    let (operator, [first, ..]) = expr.bare().parts()? else {
+        return None;
+    };
+    let of = |place, kind| {
+        Some(Loan { place, kind }).filter(|loan| loan.place.root().as_local().is_some())
+    };
+    match operator {
+        Operator::Borrow(Borrow::Shared | Borrow::Unique, _) => of(first, LoanKind::Reference),
+        Operator::Intrinsic(Intrinsic::IntoIter, _) => loan(first).map(|loan| Loan {
+            kind: if loan.kind == LoanKind::Reference {
+                LoanKind::Items
+            } else {
+                loan.kind
+            },
+            ..loan
+        }),
+        Operator::Intrinsic(Intrinsic::Letters | Intrinsic::Savable, _) | Operator::Try(_) => {
+            loan(first)
+        }
+        Operator::Method(method) => match &*method.name.to_string() {
+            name if first.is_place() && is_in(LOCKING, name) => of(first, LoanKind::Guard),
+            name if first.is_place() && (is_in(ITERATING, name) || is_in(FINDING, name)) => {
+                of(first, LoanKind::Items)
+            }
+            name if is_in("expect or_default or_insert or_insert_with unwrap", name)
+                || (is_in(LAZY, name) && is_iterator(first)) =>
+            {
+                loan(first).filter(|loan| loan.kind != LoanKind::Reference)
+            }
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+fn is_iterator(expr: &Expr) -> bool {
+    match expr.bare().parts() {
+        Some((Operator::Method(method), [first, ..])) => {
+            let name = method.name.to_string();
+            is_in(ITERATING, &name) || (is_in(LAZY, &name) && is_iterator(first))
+        }
+        other => matches!(other, Some((Operator::Intrinsic(Intrinsic::Letters, _), _))),
     }
 }
 

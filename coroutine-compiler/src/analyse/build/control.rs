@@ -63,7 +63,10 @@ impl<'a> Builder<'a> {
     pub(super) fn flow(&mut self, flow: &'a Flow) {
         match flow {
             Flow::Plain(expr) => self.value(expr),
-            Flow::Suspend { cut, value, .. } => {
+            Flow::Suspend { point, cut, value } => {
+                if self.lowered.tables.points[*point].is_child {
+                    self.note_child(*cut, value);
+                }
                 self.value(value);
                 self.cut(*cut);
             }

@@ -43,14 +43,17 @@ impl<'a> Builder<'a> {
         if let Some(captures) = self.closures.last_mut().filter(|_| is_captured) {
             return captures.uses.push((place.clone(), access));
         }
-        let is_whole =
-            place.path.is_empty() && access != Access::Inspect && !self.is_pattern(&access);
+        let is_whole = place.path.is_empty()
+            && access != Access::Inspect
+            && !self.is_pattern(&access)
+            && !self.is_end(&access);
         let node = self.push(Node::Use(
             place.local,
             Usage {
                 id: place.usage,
                 access,
                 is_whole,
+                path: place.path.clone(),
             },
         ));
         self.graph.locals[place.local].last_mention = Some(node);
@@ -58,6 +61,10 @@ impl<'a> Builder<'a> {
 
     fn is_pattern(&self, access: &Access) -> bool {
         matches!(access, Access::MaybeMove(id) if matches!(self.graph.moves[*id].kind, MoveKind::Pattern { .. }))
+    }
+
+    fn is_end(&self, access: &Access) -> bool {
+        matches!(access, Access::MaybeMove(id) if matches!(self.graph.moves[*id].kind, MoveKind::Ended(_)))
     }
 
     /// Records a use that makes a `move` closure take all of the place.
@@ -155,11 +162,58 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Whether the local's type is that of a named enum's field, or is not to be asked about.
+    pub(super) fn is_fixed(&self, local: LocalId) -> bool {
+        let facts = &self.graph.locals[local];
+        (self.is_named && facts.ty.is_some()) || facts.hint.has_closure()
+    }
+
     fn operation(&mut self, Operation { operator, operands }: &'a Operation) {
+        self.graph.has_raw_pointers |= match operator {
+            Operator::Cast(_, ty) => matches!(**ty, syn::Type::Ptr(_)),
+            other => matches!(other, Operator::Borrow(Borrow::Raw, _)),
+        };
         match (operator, &operands[..]) {
             (Operator::Borrow(Borrow::Unique, _), [place]) => self.borrow(place, Access::Unique),
             (Operator::Borrow(Borrow::Shared, _), [place]) => self.borrow(place, Access::Shared),
             (Operator::Assign(_), [left, right]) => self.assignment(left, right),
+            (Operator::Intrinsic(Intrinsic::TakeEarly(route), at), [early, place]) => {
+                let place = self.place(place, &Access::Shared);
+                match (place, self.lowered.tables.routes[*route].moves()) {
+                    (Some(place), true) => self.maybe_move(&place, MoveKind::Early(*route)),
+                    (place, _) => place
+                        .iter()
+                        .for_each(|place| self.access(place, Access::Shared)),
+                }
+                early
+                    .as_local()
+                    .iter()
+                    .for_each(|early| self.assign(early.local, *at));
+            }
+            (Operator::Intrinsic(Intrinsic::TakeLate(route), _), [early, place]) => {
+                self.value(early);
+                // What may have been moved is needed on the first way only, which is for the route to say.
+                if !self.lowered.tables.routes[*route].moves() {
+                    self.borrow(place, Access::Method);
+                }
+            }
+            (Operator::Intrinsic(Intrinsic::End(route), _), [temporary]) => {
+                self.place(temporary, &Access::Shared)
+                    .iter()
+                    .for_each(|place| self.maybe_move(place, MoveKind::Ended(*route)));
+            }
+            (Operator::Macro(known), [Expr::Local(usage)])
+                if known.is("dbg") && !self.is_fixed(usage.local) =>
+            {
+                self.opaque(&known.shown);
+                self.maybe_move(
+                    &Place {
+                        usage: Some(usage.id),
+                        ..whole(usage.local)
+                    },
+                    MoveKind::Shown(&known.original.path),
+                );
+            }
             // The position is saved only together with what it points into.
             (Operator::Intrinsic(Intrinsic::Advance(_), _), [iter, _]) => self.value(iter),
             (_, [left, right]) if operator.is_compound_assignment() => {
@@ -281,6 +335,7 @@ impl<'a> Builder<'a> {
         }
         for assignee in left.assignees() {
             self.note_update(assignee);
+            self.note_assignment(assignee, right);
             let Some(place) = self.place(assignee, &Access::Unique) else {
                 continue;
             };
@@ -289,11 +344,15 @@ impl<'a> Builder<'a> {
             } else if self.is_captured(&place) {
                 self.access(&place, Access::Unique);
             } else {
-                let node = self.push(Node::Assign(place.local, assignee.bare().span()));
-                let facts = &mut self.graph.locals[place.local];
-                (facts.is_assigned, facts.last_mention) = (true, Some(node));
+                self.assign(place.local, assignee.bare().span());
             }
         }
+    }
+
+    fn assign(&mut self, local: LocalId, at: proc_macro2::Span) {
+        let node = self.push(Node::Assign(local, at));
+        let facts = &mut self.graph.locals[local];
+        (facts.is_assigned, facts.last_mention) = (true, Some(node));
     }
 
     /// A closure uses its captures when it is made, whatever flow its body has.

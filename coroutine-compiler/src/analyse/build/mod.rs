@@ -78,6 +78,19 @@ pub fn build<'a>(lowered: &'a Lowered, header: &Header<'_>) -> Graph<'a> {
         this.flow(&lowered.body);
     });
     let mut graph = builder.graph;
+    let names = [
+        "addr_of",
+        "addr_of_mut",
+        "as_mut_ptr",
+        "as_mut_ptr_range",
+        "as_ptr",
+        "as_ptr_range",
+        "ptr",
+        "unsafe",
+    ];
+    graph.has_raw_pointers |= names
+        .iter()
+        .any(|name| lowered.tables.names.is_written(name));
     graph.is_reachable = graph.nodes.table(false);
     let mut pending = vec![NodeId(0)];
     while let Some(node) = pending.pop() {

@@ -36,10 +36,17 @@ impl<'a> Builder<'a> {
             && takes_everything(pat, refutable)
             && self.closures.is_empty()
         {
-            self.access(place, Access::Move);
+            self.empty(place, pat, bindings);
         } else if !bindings.is_empty() {
             let pat = Box::new(pat.clone());
-            self.maybe_move(place, MoveKind::Pattern { pat, bindings });
+            self.maybe_move(
+                place,
+                MoveKind::Pattern {
+                    pat,
+                    bindings,
+                    empties: false,
+                },
+            );
         }
     }
 
@@ -55,8 +62,29 @@ impl<'a> Builder<'a> {
         if let Some(place) =
             place.filter(|place| is_any_some && place.path.is_empty() && self.closures.is_empty())
         {
-            self.access(place, Access::Move);
+            self.empty(place, bare_pattern(pat), Vec::new());
         }
+    }
+
+    /// Records that nothing is left of a local, if the variant in the pattern is a standard one.
+    fn empty(&mut self, place: &Place, pat: &Pat, bindings: Vec<syn::Ident>) {
+        let is_standard = |ty: &syn::Type| matches!(ty, syn::Type::Path(named) if ["Option", "Result"].iter().any(|name| syntax::ends_in(&named.path, name)));
+        let facts = &self.graph.locals[place.local];
+        if !is_standard_variant(pat)
+            || self.is_fixed(place.local)
+            || facts.hint.has_no_destructor()
+            || facts.ty.as_ref().is_some_and(is_standard)
+        {
+            return self.access(place, Access::Move);
+        }
+        self.maybe_move(
+            place,
+            MoveKind::Pattern {
+                pat: Box::new(pat.clone()),
+                bindings,
+                empties: true,
+            },
+        );
     }
 
     pub(super) fn bind(&mut self, pattern: &'a Pattern, source: Source, is_initialised: bool) {

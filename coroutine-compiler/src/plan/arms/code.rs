@@ -116,7 +116,7 @@ impl<'a> Builder<'a, '_> {
         let context = self.inputs.context;
         context.analysis.stores[edge]
             .iter()
-            .any(|store| context.is_flagged[store.local])
+            .any(|store| store.is_made(context.is_flagged))
             .then_some(edge)
     }
 

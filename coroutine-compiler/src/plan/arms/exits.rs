@@ -45,7 +45,9 @@ impl<'a> Builder<'a, '_> {
             let is_released = mention.by_value.is_some()
                 && self.inputs.slots.of(local).is_some()
                 && !self.summary.loops.is_empty();
-            if graph.locals[local].is_shadowed && (mention.changes_flag || is_released) {
+            if graph.locals[local].is_shadowed
+                && (mention.changes_flag || mention.is_refilled || is_released)
+            {
                 self.aliased.insert(local);
             }
         }

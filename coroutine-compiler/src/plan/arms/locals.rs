@@ -80,7 +80,9 @@ impl<'a> Builder<'a, '_> {
             (Arrives::Moved, Some(Form::Value)) => {
                 actions.push(bind(false));
                 actions.extend(self.alias(local));
-                actions.extend(self.tie(local).filter(|_| self.is_start()));
+                // Where an import has taken its name, something else would have been saved.
+                let may_be_hidden = self.inputs.context.lowered.tables.locals[local].precedes_glob;
+                actions.extend(self.tie(local).filter(|_| self.is_start() || may_be_hidden));
             }
             (Arrives::Moved, Some(Form::Optional)) => actions.push(Action::Unpack {
                 local,
@@ -108,6 +110,12 @@ impl<'a> Builder<'a, '_> {
         for (index, &local) in locals.iter().enumerate() {
             self.status[local] = Status::Variable;
             // A flag must drop just where its local would, so the later bindings are declared after it.
+            follows_flag |= !context.lowered.tables.locals[local].mutable
+                && self
+                    .summary
+                    .declared
+                    .get(&local)
+                    .is_some_and(|mention| mention.is_refilled);
             actions.extend(follows_flag.then_some(Action::Redeclare(local)));
             actions.extend(self.alias(local).into_iter().chain(self.tie(local)));
             if self

@@ -125,6 +125,13 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
                 .chain(summary.declared.keys())
                 .copied()
                 .collect(),
+            refilled: summary
+                .incoming
+                .iter()
+                .chain(&summary.declared)
+                .filter(|(_, it)| it.is_refilled)
+                .map(|(local, _)| *local)
+                .collect(),
             aliased: builder.aliased,
             guarded: builder.guarded,
             is_dead: !graph.is_reachable[graph.cuts[piece.cut].node],

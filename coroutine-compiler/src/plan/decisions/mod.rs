@@ -1,21 +1,47 @@
 //! Puts the questions: for each local that may not be needed, whether to keep it, and for each route,
 //! which way to go.
 
+mod leftovers;
+mod loans;
 mod moves;
 mod routes;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+
+use proc_macro2::Span;
 
 use super::{Context, Question, Slots, Subject};
 use crate::analyse::{Condition, Declared, Form, Hint};
-use crate::ids::{AnswerId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
+use crate::ids::{AnswerId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
+use crate::parse::Derives;
 
 pub struct Decisions<'a> {
     /// Each depends only on those before it.
     pub answers: IdVec<AnswerId, Question<'a>>,
     /// `None` for one that is sure to go the second way.
     pub routes: IdVec<RouteId, Option<AnswerId>>,
+    /// Whether each hole is filled.
+    pub refills: BTreeMap<MoveId, AnswerId>,
     pub locals: Vec<Decision<'a>>,
+    pub reports: Vec<Report<'a>>,
+    /// The `yield_from!`s whose child a question is about.
+    pub children: Vec<CutId>,
+}
+
+/// What the user is told if the answer is yes.
+pub struct Report<'a> {
+    pub question: Question<'a>,
+    pub at: Span,
+    pub message: String,
+    /// Makes it an error.
+    pub refusal: Option<Refusal>,
+}
+
+pub struct Refusal {
+    pub label: &'static str,
+    pub fix: String,
+    /// The yield that is in the way.
+    pub cut: CutId,
 }
 
 pub struct Decision<'a> {
@@ -46,23 +72,29 @@ pub enum Cell<'a> {
 struct Asker<'a, 'b> {
     context: &'b Context<'a, 'b>,
     decisions: Decisions<'a>,
+    derives: &'b Derives,
     calls: HashMap<MoveId, AnswerId>,
 }
 
 pub(super) fn decide<'a>(
     context: &Context<'a, '_>,
     slots: &Slots,
-    is_named: bool,
+    options: &crate::parse::Options,
 ) -> Decisions<'a> {
+    let is_named = options.name.is_some();
     let (analysis, tables) = (context.analysis, &context.lowered.tables);
     let decisions = Decisions {
         answers: IdVec::default(),
         routes: tables.routes.table(None),
+        refills: BTreeMap::new(),
         locals: Vec::new(),
+        reports: Vec::new(),
+        children: Vec::new(),
     };
     let mut asker = Asker {
         context,
         decisions,
+        derives: &options.derives,
         calls: HashMap::new(),
     };
     for id in tables.routes.ids() {
@@ -70,6 +102,7 @@ pub(super) fn decide<'a>(
             .route(id)
             .map(|question| asker.decisions.answers.push(question));
     }
+    analysis.holes.iter().for_each(|hole| asker.refill(hole));
     let (mut has_cell, mut is_optional) = (tables.locals.table(false), tables.locals.table(false));
     for saved in context
         .pieces
@@ -91,6 +124,8 @@ pub(super) fn decide<'a>(
         let decision = asker.decision(local, cell, is_optional[local]);
         asker.decisions.locals.push(decision);
     }
+    asker.doubts();
+    asker.loans(is_named);
     asker.decisions
 }
 
@@ -101,7 +136,18 @@ impl<'a> Asker<'a, '_> {
         let mut keeps = self.keeps(local, conditions);
         let mut has_forks = conditions.len() > 1 && !matches!(cell, Cell::None);
         let is_there = is_optional.then(|| self.is_there(local));
-        if let Some(is_there) = is_there {
+        if self.context.lowered.tables.locals[local].is_leftover() {
+            // Its stores take it whether or not there is room, so that it is gone before its lender moves.
+            let room = self.leftover(local, keeps);
+            let room = self
+                .decisions
+                .answers
+                .push(is_there.map_or(Question::NO, Question::Answered).or(room));
+            (keeps, has_forks) = (Question::Answered(room), true);
+            if let Cell::Chosen = cell {
+                cell = Cell::ChosenBy(Question::Answered(room));
+            }
+        } else if let Some(is_there) = is_there {
             if analysis
                 .routes
                 .of(local, &self.context.lowered.tables)
@@ -125,6 +171,7 @@ impl<'a> Asker<'a, '_> {
                 }
             }
         }
+        self.remainder(local);
         let forks = conditions.chunks(1).filter(|_| has_forks);
         let stores = forks
             .map(|condition| self.keeps(local, condition))
@@ -204,12 +251,34 @@ impl<'a> Asker<'a, '_> {
         match facts.hint {
             Hint::Closure => self.any_moves(&facts.owns).or(Question::Inert),
             Hint::HoldsClosure => Question::Yes,
-            _ if facts.owns.is_empty() => subject.ask("may_drop"),
+            _ if facts.owns.is_empty() => self.may_drop(local),
             _ => subject
                 .ask("is_moved")
                 .and(self.any_moves(&facts.owns))
                 .or(subject.ask("may_drop")),
         }
+    }
+
+    /// A list of references only frees memory, and saving it would keep its borrows alive.
+    fn may_drop(&self, local: LocalId) -> Question<'a> {
+        let (graph, subject) = (&self.context.analysis.graph, Subject::local(local));
+        let (facts, declared) = (
+            &graph.locals[local],
+            &self.context.lowered.tables.locals[local],
+        );
+        let may_borrow = facts.scope != crate::tree::PARAMETERS
+            && (declared.mutable || !facts.lenders.is_empty());
+        if graph.has_raw_pointers || !may_borrow {
+            return subject.ask("may_drop");
+        }
+        let mut borrows = vec![subject.ask("holds_borrows")];
+        // Whether other elements borrow is unknown, so they go only where nothing shows them.
+        let is_shown = self.derives.debug.is_some() || self.derives.uses_serde();
+        borrows
+            .extend((!is_shown && !facts.lenders.is_empty()).then(|| subject.ask("holds_copies")));
+        Question::Any(borrows)
+            .negated()
+            .and(subject.ask("may_drop"))
     }
 
     /// The question, with the imports that are in scope after a declaration.

@@ -5,7 +5,7 @@ use syn::Lit;
 
 use super::Asker;
 use crate::analyse::{MaybeMove, MoveKind};
-use crate::ids::MoveId;
+use crate::ids::{LocalId, MoveId};
 use crate::plan::{Argument, Call, Question, Subject};
 use crate::tree::{Expr, Leaf, Method, Operator, Role, methods};
 
@@ -14,7 +14,16 @@ impl<'a> Asker<'a, '_> {
         Question::Any(moves.iter().map(|&id| self.is_move(id)).collect())
     }
 
-    fn is_move(&mut self, id: MoveId) -> Question<'a> {
+    /// Whether the use leaves a hole.
+    pub(super) fn is_move(&mut self, id: MoveId) -> Question<'a> {
+        let is_moved = self.takes_value(id);
+        match self.decisions.refills.get(&id) {
+            Some(&is_refilled) => is_moved.and(Question::Answered(is_refilled).negated()),
+            None => is_moved,
+        }
+    }
+
+    fn takes_value(&mut self, id: MoveId) -> Question<'a> {
         let graph = &self.context.analysis.graph;
         let MaybeMove { place, kind, top } = &graph.moves[id];
         let (facts, is_whole, subject) = (
@@ -36,31 +45,56 @@ impl<'a> Asker<'a, '_> {
                 is_probed,
             } => {
                 if !self.calls.contains_key(&id) {
-                    let matters = is_probed.then(|| Subject::local(place.local).ask("may_drop"));
-                    let question =
-                        self.within(*top, self.consumes(subject, method, arguments, matters));
+                    let question = match self.context.lowered.tables.locals[place.local].role {
+                        Role::Leftover { is_probed } => {
+                            self.consumes_leftover(subject, method, arguments, is_probed)
+                        }
+                        _ => {
+                            let matters =
+                                is_probed.then(|| Subject::local(place.local).ask("may_drop"));
+                            self.consumes(subject, method, arguments, matters)
+                        }
+                    };
+                    let question = self.within(*top, question);
                     self.calls.insert(id, self.decisions.answers.push(question));
                 }
                 Question::Answered(self.calls[&id])
             }
-            MoveKind::Pattern { pat, bindings } => {
+            MoveKind::Pattern {
+                pat,
+                bindings,
+                empties,
+            } => {
                 let is_moved = bindings
                     .iter()
                     .map(|binding| Subject::Binding(binding.clone()).ask("is_moved"));
-                self.within(
-                    *top,
-                    Question::Matched(
-                        subject,
-                        pat.to_token_stream(),
-                        Box::new(Question::Any(is_moved.collect())),
-                    ),
-                )
+                let is_moved = Box::new(Question::Any(is_moved.collect()));
+                let mut any = Vec::new();
+                any.extend(
+                    ["is_option", "is_result"]
+                        .into_iter()
+                        .filter(|_| *empties)
+                        .map(|question| subject.ask(question)),
+                );
+                any.extend((!bindings.is_empty()).then(|| {
+                    self.within(
+                        *top,
+                        Question::Matched(subject, pat.to_token_stream(), is_moved),
+                    )
+                }));
+                Question::Any(any)
             }
+            MoveKind::Shown(path) => Subject::Shown(place.local, path).ask("are_same"),
+            MoveKind::Early(route) => self
+                .goes_first_way(*route)
+                .negated()
+                .and(subject.ask("is_moved")),
+            MoveKind::Ended(route) => self.goes_first_way(*route),
         }
     }
 
     /// Without `matters`, only the name and the type of the receiver count.
-    pub(super) fn consumes(
+    fn consumes(
         &self,
         receiver: Subject<'a>,
         method: &'a Method,
@@ -68,33 +102,70 @@ impl<'a> Asker<'a, '_> {
         matters: Option<Question<'a>>,
     ) -> Question<'a> {
         let name = method.name.to_string();
-        let confirm = |question| match question {
-            "is_reader" => receiver.ask(question).and(Question::CanCall("bytes")),
-            "is_line_reader" => receiver.ask(question).and(Question::CanCall("lines")),
-            _ => receiver.ask(question),
-        };
-        let is_known = Question::Any(methods::consumers(&name).into_iter().map(confirm).collect());
         let is_conventional = methods::is_conventional(&name);
         match matters.filter(|_| !methods::is_in("into try_into", &name)) {
             None if is_conventional => receiver
                 .ask("is_moved")
                 .and(receiver.ask("is_lending").negated()),
-            None => is_known,
-            Some(matters) => {
-                let arguments = arguments
-                    .iter()
-                    .map(|argument| self.argument(argument))
-                    .collect();
-                Question::Consumes(Box::new(Call {
-                    receiver,
-                    method,
-                    arguments,
-                    is_known,
-                    matters,
-                    is_conventional,
-                }))
-            }
+            None => is_known(&receiver, &name),
+            Some(matters) => self.call(
+                if is_conventional {
+                    "consumes_unless_borrowed"
+                } else {
+                    "consumes"
+                },
+                receiver,
+                method,
+                arguments,
+                matters,
+            ),
         }
+    }
+
+    /// A program that has a temporary consumed compiles without an answer, so a probe must not fail on
+    /// it. Where one might, or nothing could be observed, the temporary counts as consumed.
+    fn consumes_leftover(
+        &self,
+        receiver: Subject<'a>,
+        method: &'a Method,
+        arguments: &'a [Expr],
+        is_probed: bool,
+    ) -> Question<'a> {
+        let borrows = methods::is_in(
+            "all any find next next_back nth peek position",
+            &method.name.to_string(),
+        );
+        let is_safe = || {
+            let mut all = vec![receiver.ask("is_box").negated()];
+            all.extend((!borrows).then(|| receiver.ask("is_iterator").negated()));
+            all.extend((!is_probed).then(|| receiver.clone().is_observable()));
+            Question::All(all)
+        };
+        let is_assumed = receiver.ask("is_moved").and(is_safe().negated());
+        is_assumed.or(self.consumes(receiver.clone(), method, arguments, Some(is_safe())))
+    }
+
+    pub(super) fn call(
+        &self,
+        probe: &'static str,
+        receiver: Subject<'a>,
+        method: &'a Method,
+        arguments: &'a [Expr],
+        matters: Question<'a>,
+    ) -> Question<'a> {
+        let is_known = is_known(&receiver, &method.name.to_string());
+        let arguments = arguments
+            .iter()
+            .map(|argument| self.argument(argument))
+            .collect();
+        Question::Call(Box::new(Call {
+            receiver,
+            method,
+            arguments,
+            is_known,
+            matters,
+            probe,
+        }))
     }
 
     fn argument(&self, expr: &'a Expr) -> Argument<'a> {
@@ -119,14 +190,19 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
+    /// Whether a question can name the local's type, for which it must be declared between the cuts.
+    pub(super) fn has_type(&self, local: LocalId) -> bool {
+        self.context.analysis.keeping[local].crosses
+            || matches!(
+                self.context.lowered.tables.locals[local].role,
+                Role::Context | Role::Temporary
+            )
+    }
+
     /// Whether the types of some saved locals are all that it takes to infer that of the expression.
     fn has_own_type(&self, expr: &Expr) -> bool {
-        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
         match (expr.bare(), expr.bare().parts()) {
-            (Expr::Local(usage), _) => {
-                analysis.keeping[usage.local].crosses
-                    || tables.locals[usage.local].role == Role::Context
-            }
+            (Expr::Local(usage), _) => self.has_type(usage.local),
             (Expr::Leaf(leaf), _) => matches!(**leaf, Leaf::Literal(Lit::Str(_))),
             (_, Some((Operator::Borrow(..) | Operator::Field(..), [place]))) => {
                 self.has_own_type(place)
@@ -146,4 +222,19 @@ impl<'a> Asker<'a, '_> {
             _ => false,
         }
     }
+}
+
+/// Whether it is a standard method that takes `self`.
+fn is_known<'a>(receiver: &Subject<'a>, method: &str) -> Question<'a> {
+    let confirm = |question| match question {
+        "is_reader" => receiver.ask(question).and(Question::CanCall("bytes")),
+        "is_line_reader" => receiver.ask(question).and(Question::CanCall("lines")),
+        _ => receiver.ask(question),
+    };
+    Question::Any(
+        methods::consumers(method)
+            .into_iter()
+            .map(confirm)
+            .collect(),
+    )
 }

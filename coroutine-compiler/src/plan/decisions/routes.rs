@@ -3,21 +3,118 @@
 use proc_macro2::Span;
 use syn::Ident;
 
-use super::Asker;
-use crate::analyse::Used;
-use crate::ids::RouteId;
+use super::{Asker, Report};
+use crate::analyse::{MoveKind, Used};
+use crate::ids::{MoveId, RouteId};
 use crate::plan::{Question, Subject};
-use crate::tree::{Passed, Reborrow, Root, Route, Test};
+use crate::tree::{Doubt, Expr, Operand, Passed, Reborrow, Root, Route, Taking, Test, methods};
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn route(&mut self, id: RouteId) -> Option<Question<'a>> {
         let (lowered, analysis) = (self.context.lowered, self.context.analysis);
         let taken = analysis.routes.taken[id].as_ref()?;
-        let route = &lowered.tables.routes[id];
-        let question = match route {
-            Route::Reborrow(reborrow) => self.is_made_again(reborrow, &taken.roots),
+        let graph = &analysis.graph;
+        let (top, question) = match &lowered.tables.routes[id] {
+            Route::Reborrow(reborrow) => (
+                graph.locals[reborrow.bindings[0]].follows,
+                self.is_made_again(reborrow, &taken.roots),
+            ),
+            Route::Operand(operand) => (
+                graph.locals[operand.early].follows,
+                self.is_taken_early(operand).negated(),
+            ),
+            Route::Plain(tests) => (graph.cuts[tests.cut].top, self.pass(&tests.all)),
+            &Route::EndsBeforeElse(local, at) => {
+                let is_use = |&id: &MoveId| {
+                    graph.moves[id].place.local == local
+                        && !matches!(graph.moves[id].kind, MoveKind::Ended(_))
+                };
+                let uses: Vec<_> = graph.moves.ids().filter(is_use).collect();
+                (
+                    None,
+                    Question::Is2024(at).and(self.any_moves(&uses).negated()),
+                )
+            }
         };
-        Some(self.within(analysis.graph.locals[route.bindings()[0]].follows, question))
+        Some(self.within(top, question))
+    }
+
+    /// Warns of each doubt that the types do not clear.
+    pub(super) fn doubts(&mut self) {
+        for Doubt {
+            at,
+            message,
+            tests,
+            route,
+        } in &self.context.lowered.tables.doubts
+        {
+            let is_named_again = route.map_or(Question::Yes, |route| self.goes_first_way(route));
+            let fails = self.within(
+                self.context.analysis.graph.cuts[tests.cut].top,
+                self.pass(&tests.all).negated(),
+            );
+            self.decisions.reports.push(Report {
+                question: is_named_again.and(fails),
+                at: *at,
+                message: message.clone(),
+                refusal: None,
+            });
+        }
+    }
+
+    /// A test of a local that lives inside one operand is taken to hold.
+    fn pass(&self, tests: &'a [Test]) -> Question<'a> {
+        let can_be_asked = |test: &&Test| {
+            let mut has_types = true;
+            test.expr()
+                .iter()
+                .for_each(|expr| expr.each_local(&mut |local| has_types &= self.has_type(local)));
+            has_types
+        };
+        Question::All(
+            tests
+                .iter()
+                .filter(can_be_asked)
+                .map(|test| passes(test, None))
+                .collect(),
+        )
+    }
+
+    fn is_taken_early(
+        &self,
+        Operand {
+            place,
+            call,
+            taking,
+            ..
+        }: &'a Operand,
+    ) -> Question<'a> {
+        let place = Subject::Expr(place);
+        let is_number = match (call, taking) {
+            (Some((method, arguments)), Taking::Moved) => {
+                return self.call("takes_early", place, method, arguments, Question::Yes);
+            }
+            (Some((method, arguments)), _)
+                if !methods::is_in(methods::ORDERING, &method.name.to_string()) =>
+            {
+                let wrapper = place.clone().converted("pointee");
+                let asks = place.ask("is_number").and(
+                    wrapper
+                        .ask("is_primitive")
+                        .or(wrapper.ask("is_pointer"))
+                        .negated(),
+                );
+                place.ask("is_number").and(
+                    self.call("has_own_method", wrapper, method, arguments, asks)
+                        .negated(),
+                )
+            }
+            _ => place.ask("is_primitive"),
+        };
+        match taking {
+            Taking::Read(Some(tests)) => is_number.and(self.pass(tests).negated()),
+            _ => is_number,
+        }
     }
 
     /// Whether the source borrows from the machine, and gives the same when it is evaluated again.
@@ -25,7 +122,7 @@ impl<'a> Asker<'a, '_> {
         let mut all: Vec<_> = reborrow
             .tests
             .iter()
-            .map(|test| passes(test, reborrow))
+            .map(|test| passes(test, Some(&reborrow.source)))
             .collect();
         let mut is_inside = Vec::new();
         for (root, &used) in reborrow.roots.iter().zip(used) {
@@ -89,7 +186,7 @@ impl<'a> Asker<'a, '_> {
     }
 }
 
-fn passes<'a>(test: &'a Test, reborrow: &'a Reborrow) -> Question<'a> {
+fn passes<'a>(test: &'a Test, source: Option<&'a Expr>) -> Question<'a> {
     match test {
         Test::Is(question, expr) => Subject::Expr(expr).ask(question),
         Test::Any(questions, expr) => Question::Any(
@@ -102,19 +199,35 @@ fn passes<'a>(test: &'a Test, reborrow: &'a Reborrow) -> Question<'a> {
             .converted("pointee")
             .converted("pointee")
             .ask("is_plain"),
-        Test::StaysInside(pattern) => {
+        Test::IsIndexedPlainly(expr) => {
+            let subject = Subject::Expr(expr);
+            let is_map = subject.clone().converted("pointee").ask("is_plain_map");
+            Question::Any(vec![
+                subject.ask("is_sequence"),
+                subject.ask("is_text"),
+                is_map,
+            ])
+        }
+        Test::IsNotCopied(expr) => {
+            let subject = Subject::Expr(expr);
+            subject
+                .ask("is_copy")
+                .or(subject.converted("pointee").ask("is_copy").negated())
+        }
+        Test::IsUnobservable(expr) => Subject::Expr(expr).is_observable().negated(),
+        Test::StaysInside(pattern) => source.map_or(Question::NO, |source| {
             let part = Subject::Binding(Ident::new("part", Span::mixed_site()));
             // Only a place is matched by value, and there a reference is the user's own.
-            let part = if reborrow.source.is_place() && reborrow.source.as_local().is_none() {
+            let part = if source.is_place() && source.as_local().is_none() {
                 part
             } else {
                 part.converted("referent")
             };
             Question::Matched(
-                Subject::Expr(&reborrow.source),
+                Subject::Expr(source),
                 pattern.clone(),
                 Box::new(part.ask("leads_out").negated()),
             )
-        }
+        }),
     }
 }

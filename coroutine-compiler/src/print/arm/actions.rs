@@ -7,18 +7,20 @@ use crate::ids::{LocalId, RouteId};
 use crate::plan::{Action, SlotPath, Variables};
 use crate::print::user::Writer;
 use crate::syntax;
-use crate::tree::{Reborrow, Route};
+use crate::tree::Reborrow;
 
 impl Writer<'_> {
     /// `mut name`, as the user declared it.
     pub fn binding(&self, local: LocalId) -> TokenStream {
-        let (is_named, local) = (
+        let (is_named, is_refilled) = (
             self.arm.named.contains(&local),
-            &self.printer.tables.locals[local],
+            self.arm.refilled.contains(&local),
         );
+        let local = &self.printer.tables.locals[local];
         // With a span of ours, rustc's errors would call the local a temporary.
         let (mutability, ident) = (
-            (local.mutable && is_named).then(|| syn::Token![mut](local.ident.span())),
+            (is_refilled || (local.mutable && is_named))
+                .then(|| syn::Token![mut](local.ident.span())),
             &local.ident,
         );
         code!(#mutability #ident)
@@ -147,9 +149,12 @@ impl Writer<'_> {
     /// The variables that it fills have names of their own, since a binding may hide what the source names.
     fn remake(&mut self, route: RouteId, bindings: &[LocalId]) -> TokenStream {
         let printer = self.printer;
-        let Route::Reborrow(Reborrow {
+        let Some(Reborrow {
             source, pattern, ..
-        }) = &printer.tables.routes[route];
+        }) = printer.tables.routes[route].reborrow()
+        else {
+            return code!();
+        };
         let idents: Vec<_> = bindings
             .iter()
             .map(|&local| &printer.tables.locals[local].ident)

@@ -6,6 +6,7 @@ use syn::Ident;
 
 use crate::ids::LocalId;
 use crate::plan::{Exit, ExitKind, Value};
+use crate::print::questions::child_type;
 use crate::print::user::{Construct, Writer};
 use crate::syntax;
 
@@ -23,7 +24,13 @@ impl Writer<'_> {
             ExitKind::Yield(value) => printer.yielded(&self.expr(value), at),
             ExitKind::Child(child) => {
                 let (child, context) = (self.expr(child), printer.context(at));
-                code!(at => let child = __co::start_child(#child, &mut *#context);)
+                let ty = machine
+                    .decisions
+                    .children
+                    .contains(&exit.cut)
+                    .then(|| child_type(exit.cut))
+                    .into_iter();
+                code!(at => let child = __co::start_child(#child, &mut *#context); #(__co::types_only!(#ty.is(&child););)*)
             }
             ExitKind::Goto => code!(),
         };

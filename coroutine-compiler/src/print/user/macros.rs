@@ -22,8 +22,8 @@ impl Writer<'_> {
             }
             call.tokens = code!(#(#prefixes #operands)* #rest);
         }
-        // Anyone may define a `bail!` that goes on.
-        if known.is("bail") {
+        // Anyone may define a `bail!` or a `todo!` that goes on.
+        if known.diverges {
             code!(__co::diverge(#call))
         } else {
             code!(#call)

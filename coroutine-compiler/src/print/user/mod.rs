@@ -16,7 +16,8 @@ pub use self::control::let_;
 pub use self::labels::Construct;
 use self::labels::Open;
 use super::Printer;
-use crate::analyse::Store;
+use super::questions::{projected, route};
+use crate::analyse::{Store, StoreKind};
 use crate::ids::{EdgeId, LocalId};
 use crate::plan::Arm;
 use crate::syntax;
@@ -125,13 +126,24 @@ impl<'a> Writer<'a> {
         } = self.printer;
         let store = |store: &Store| {
             let variables = &machine.variables[store.local];
-            let (decision, flag) = (variables.decision_for(store.condition), &variables.cell);
             let local = self.reach(store.local, tables.locals[store.local].ident.span());
-            code!(__co::keep!(#decision, #local => #flag);)
+            match store.kind {
+                StoreKind::Flag(condition) => {
+                    let (decision, flag) = (variables.decision_for(condition), &variables.cell);
+                    code!(__co::keep!(#decision, #local => #flag);)
+                }
+                StoreKind::Refill(moved) => {
+                    let (route, field) = (
+                        route(machine.decisions.refills[&moved]),
+                        projected(local, &analysis.graph.moves[moved].place),
+                    );
+                    code!(__co::refill!(#route, #field);)
+                }
+            }
         };
         let stores = analysis.stores[edge]
             .iter()
-            .filter(|store| machine.is_flagged[store.local]);
+            .filter(|store| store.is_made(&machine.is_flagged));
         let stores: Vec<_> = stores.map(store).collect();
         self.changes += stores.len();
         (!stores.is_empty()).then(|| code!(#(#stores)*))

@@ -14,6 +14,27 @@ impl Writer<'_> {
         match (operator, operands) {
             (Operator::Macro(known), _) => return self.known_macro(known, operands),
             (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
+            // One way may move its receiver and the other borrow it, so each has a call of its own.
+            (Operator::Method(_), [receiver, arguments @ ..]) => {
+                if let Some((
+                    &Operator::Intrinsic(Intrinsic::TakeLate(route), at),
+                    [early, place],
+                )) = receiver.bare().parts()
+                {
+                    let is_moved = self.printer.tables.routes[route].moves();
+                    let star = Operator::Deref(syn::Token![*](Span::mixed_site()));
+                    let early = if is_moved {
+                        early.clone()
+                    } else {
+                        Expr::new(star, vec![early.clone()]).grouped()
+                    };
+                    let [late, early] = [place.clone(), early].map(|receiver| {
+                        self.operation(operator, &[&[receiver], arguments].concat())
+                    });
+                    let route = self.printer.route(route);
+                    return code!(at => __co::either!(#route, #late, #early));
+                }
+            }
             (Operator::Assign(_), [left, right]) => {
                 if let Some(code) = self.assign_to_flagged(left, right) {
                     return code;
@@ -158,7 +179,8 @@ impl Writer<'_> {
     }
 
     fn intrinsic(&self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
-        let (first, operands) = (operands.first(), code!(#(#operands),*));
+        let (first, second, operands) = (operands.first(), operands.get(1), code!(#(#operands),*));
+        let route = |route| self.printer.route(route);
         match intrinsic {
             Intrinsic::Move => code!({ #operands }),
             Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
@@ -171,8 +193,29 @@ impl Writer<'_> {
             Intrinsic::Letters => code!(at => __co::letters!(#operands)),
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
             Intrinsic::Snapshot => code!(at => __co::snapshot!(#operands)),
-            Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#operands)),
-            Intrinsic::RequireBorrowed => code!(at => __co::require_borrowed!(#operands)),
+            Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#first, || #second)),
+            Intrinsic::RequireBorrowed { reads_numbers } => {
+                let exception = reads_numbers.then(|| code!(, unless is_primitive));
+                code!(at => __co::require_borrowed!(#operands #exception))
+            }
+            Intrinsic::TakeEarly(id) => match (route(id), self.printer.tables.routes[id].moves()) {
+                (route, true) => code!(at => __co::either!(#route, (), #first = #second)),
+                (route, false) => {
+                    code!(at => __co::either!(#route, (), #first = __co::read_number!(#second)))
+                }
+            },
+            Intrinsic::TakeLate(id) => {
+                let route = route(id);
+                code!(at => (*__co::either!(#route, &#second, &*#first)))
+            }
+            Intrinsic::End(id) => {
+                let route = route(id);
+                code!(at => __co::either!(#route, __co::drop(#first), ()))
+            }
+            Intrinsic::Check(id) => {
+                let route = route(id);
+                code!(at => __co::either!(#route, #first, ()))
+            }
             Intrinsic::RequirePrimitive => code!(at => __co::primitive(#operands)),
         }
     }

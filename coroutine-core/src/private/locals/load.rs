@@ -127,12 +127,20 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
 
     pub fn cell<C: Cell<Value: Deserialize<'de>>>(&mut self, cell: &mut C, form: Form) {
         let (name, counts) = (self.names.next(form), form.counts::<C>());
+        let (alias, is_required) = match form {
+            Form::Receiver { early, is_late } => (Some(early).filter(|_| is_late), is_late),
+            _ => (None, form != Form::Flag),
+        };
         let result = match self.pass {
+            Pass::Reads(next) if alias == Some(next) => {
+                self.pass = Pass::None;
+                self.read(cell, name)
+            }
             Pass::Reads(next) if next == name && counts => self.read(cell, name),
             Pass::Reads(next) if next == name => self.skip(),
-            Pass::Checks if counts && form != Form::Flag && cell.value().is_none() => Err(
-                Error::custom(format_args!("the save has no value for `{name}`")),
-            ),
+            Pass::Checks if counts && is_required && cell.value().is_none() => Err(Error::custom(
+                format_args!("the save has no value for `{name}`"),
+            )),
             _ => return,
         };
         self.error = self.error.take().or(result.err());

@@ -22,6 +22,12 @@ pub enum Form {
     Used,
     /// For a borrow that is made again, if the types allow that.
     Borrowed,
+    /// For a method that is called on it. Unless that `is_late`, the receiver is saved under the name
+    /// `early`, as format 1 has it for either kind of method.
+    Receiver {
+        early: &'static str,
+        is_late: bool,
+    },
     /// For its destructor, if it has one.
     Held,
     /// The same, if it has not been moved.
@@ -58,7 +64,9 @@ impl Names {
 
     fn next(&mut self, form: Form) -> &'static str {
         let name = match form {
-            Form::Used | Form::Borrowed => self.used.split_off_first().copied(),
+            Form::Used | Form::Borrowed | Form::Receiver { .. } => {
+                self.used.split_off_first().copied()
+            }
             Form::Held | Form::Flag => self.held.split_off_first().copied(),
             Form::Child => self.child,
         };

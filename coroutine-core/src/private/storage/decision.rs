@@ -71,10 +71,11 @@ impl Answer for Inert {
     type Cell<T, C> = Skipped;
 }
 
-/// Nothing calls these methods on a cell that has no room.
+/// A cell that has no room drops what it is given, and nothing asks it for that again.
 pub trait Holds<T>: Default {
+    #[inline]
     fn holding<Token>(_: Token, _: T) -> Self {
-        never()
+        Self::default()
     }
 
     fn place(&mut self) -> &mut T {

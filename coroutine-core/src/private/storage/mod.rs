@@ -5,7 +5,8 @@ mod position;
 #[cfg(feature = "serde")]
 mod savable;
 mod slot;
+mod vacant;
 
 #[cfg(feature = "serde")]
 pub use self::savable::*;
-pub use self::{decision::*, position::*, slot::*};
+pub use self::{decision::*, position::*, slot::*, vacant::*};

@@ -125,3 +125,7 @@ impl<G: Default> Drop for Scoped<'_, G> {
         *self.0 = G::default();
     }
 }
+
+pub fn has_room<C: Cell>(_: &C) -> bool {
+    C::HAS_ROOM
+}

@@ -137,3 +137,25 @@ mod own_destructor {
 }
 
 pub use self::own_destructor::is_observable;
+
+classes! {
+    can_clone { [T: Clone] &Type<T>; }
+    can_debug { [T: core::fmt::Debug] &Type<T>; }
+    can_send { [T: Send] &Type<T>; }
+    can_serialize { #[cfg(feature = "serde")] [T: serde::Serialize] &Type<T>; }
+    can_deserialize { #[cfg(feature = "serde")] [T: serde::de::DeserializeOwned] &Type<T>; }
+}
+
+macro_rules! elements {
+    ($($module:ident $element:ident $(($($all:ident),*))*;)*) => {$(conversion! {
+        /// That element of a tuple.
+        $module: $([$($all),*] ($($all,)*) => $element;)*
+    })*};
+}
+
+elements! {
+    element0 A (A, B) (A, B, C) (A, B, C, D);
+    element1 B (A, B) (A, B, C) (A, B, C, D);
+    element2 C (A, B, C) (A, B, C, D);
+    element3 D (A, B, C, D);
+}

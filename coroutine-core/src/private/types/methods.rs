@@ -43,6 +43,7 @@ classes! {
         #[cfg(feature = "std")] [K, V] &Type<std::collections::hash_map::Entry<'_, K, V>>;
     }
     is_builder { [T: Builder] &Type<T>; }
+    is_box { #[cfg(feature = "alloc")] [T: ?Sized] &Type<Box<T>>; }
     is_reader { #[cfg(feature = "std")] [T: std::io::Read] &Type<T>; }
     is_line_reader { #[cfg(feature = "std")] [T: std::io::BufRead] &Type<T>; }
 }
@@ -154,6 +155,21 @@ macro_rules! __takes_self {
     }};
 }
 
+/// Declares the probe for a call on a reference. It comes after the methods that take just that.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __not_borrowed {
+    ($name:ident [$($generic:ident)*] [$($parameter:ty),*]) => {
+        trait IsNotBorrowed {
+            fn $name<$($generic: ?Sized),*>(&mut self $(, _: $parameter)*) -> $crate::__private::Probed {
+                $crate::__private::Probed
+            }
+        }
+        impl<T: ?Sized> IsNotBorrowed for &T {}
+        impl<T: ?Sized> IsNotBorrowed for &mut T {}
+    };
+}
+
 /// Whether the method takes a receiver of `$type` as `&self` or `&mut self`. If it takes `self`, lookup
 /// never gets to it, so this works for a trait's method too.
 ///
@@ -168,13 +184,7 @@ macro_rules! __takes_reference {
     };
     (@with $asks:expr, $type:expr, $name:ident [$($generic:ident)*] [$($parameter:ty),*], $method:tt) => {{
         use $crate::__private::{Type, and, not, or, select};
-        trait IsNotBorrowed {
-            fn $name<$($generic: ?Sized),*>(&mut self $(, _: $parameter)*) -> $crate::__private::Probed {
-                $crate::__private::Probed
-            }
-        }
-        impl<T: ?Sized> IsNotBorrowed for &T {}
-        impl<T: ?Sized> IsNotBorrowed for &mut T {}
+        $crate::__not_borrowed!($name [$($generic)*] [$($parameter),*]);
         let (asks, owned) = ($asks, $type);
         let (shared, unique) = (Type::of(&&*owned.borrowed()), Type::of(&owned.borrowed()));
         let by_shared = $crate::__call!(asks, shared, $method);
@@ -229,4 +239,51 @@ macro_rules! __consumes_unless_borrowed {
     }};
 }
 
-pub use {__consumes as consumes, __consumes_unless_borrowed as consumes_unless_borrowed};
+/// Whether such a method has its own copy of the receiver before the arguments are evaluated.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __takes_early {
+    ($type:expr, $is_known:expr, $matters:expr, $method:tt) => {{
+        use $crate::__private::{and, not, or};
+        let (receiver, is_known) = ($type, $is_known);
+        let is_copy = $crate::__ask!(is_copy, receiver);
+        let asks = and(
+            is_copy,
+            not(or(is_known, $crate::__ask!(is_shared, receiver))),
+        );
+        let is_changed = $crate::__takes_unique!(asks, receiver, $method);
+        or(
+            and(is_copy, not(is_changed)),
+            $crate::__consumes_unless_borrowed!(receiver, is_known, $matters, $method),
+        )
+    }};
+}
+
+/// Whether the method takes a receiver of `$type` as `&mut self`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __takes_unique {
+    ($asks:expr, $type:expr, ($name:ident [$($generic:ident)*] [$($parameter:ty),*] $($call:tt)*)) => {{
+        $crate::__not_borrowed!($name [$($generic)*] [$($parameter),*]);
+        let unique = $crate::__private::Type::of(&$type.borrowed());
+        $crate::__ask!(is_found, $crate::__call!($asks, unique, ($name [$($generic)*] [$($parameter),*] $($call)*)))
+    }};
+}
+
+/// Whether the type has the method itself, so that a call does not go on through its `Deref`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __has_own_method {
+    ($type:expr, $is_known:expr, $matters:expr, $method:tt) => {{
+        let (receiver, asks) = ($type, $matters);
+        $crate::__private::or(
+            $crate::__takes_self!(asks, receiver, $method),
+            $crate::__takes_reference!(asks, receiver, $method),
+        )
+    }};
+}
+
+pub use {
+    __consumes as consumes, __consumes_unless_borrowed as consumes_unless_borrowed,
+    __has_own_method as has_own_method, __takes_early as takes_early,
+};

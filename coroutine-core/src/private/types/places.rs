@@ -5,7 +5,7 @@
 use alloc::{
     borrow::{Cow, ToOwned},
     boxed::Box,
-    collections::VecDeque,
+    collections::{BTreeMap, BTreeSet, BinaryHeap, LinkedList, VecDeque},
     rc::Rc,
     string::String,
     vec::Vec,
@@ -15,6 +15,11 @@ use core::ops::Deref;
 #[cfg(feature = "std")]
 use std::sync::{Arc, MutexGuard, RwLockReadGuard, RwLockWriteGuard};
 
+#[cfg(feature = "std")]
+use std::collections::{HashMap, HashSet};
+
+#[cfg(feature = "alloc")]
+use super::Harmless;
 use super::{No, Type, Yes};
 
 /// A standard pointer. Dereferencing it has no effect, and always gives the same value.
@@ -87,6 +92,26 @@ classes! {
     leads_out { [T: LeadsOut] &Type<T>; }
     is_primitive { [T: super::Primitive] &Type<T>; }
     is_shared { [T: ?Sized] &Type<&T>; }
+    is_machine { [M] &Type<crate::Generator<M>>; [M] &Type<crate::Coroutine<M>>; }
+    /// Is this a standard collection that has no positions?
+    is_collection {
+        #[cfg(feature = "alloc")] [K, V] &Type<BTreeMap<K, V>>;
+        #[cfg(feature = "alloc")] [T] &Type<BTreeSet<T>>;
+        #[cfg(feature = "alloc")] [T] &Type<BinaryHeap<T>>;
+        #[cfg(feature = "alloc")] [T] &Type<LinkedList<T>>;
+        #[cfg(feature = "std")] [K, V, S] &Type<HashMap<K, V, S>>;
+        #[cfg(feature = "std")] [T, S] &Type<HashSet<T, S>>;
+    }
+    /// Is this a map that calls none of the user's code to find a key?
+    is_plain_map {
+        #[cfg(feature = "alloc")] [K: Harmless, V] &Type<BTreeMap<K, V>>;
+        #[cfg(feature = "std")] [K: Harmless, V] &Type<HashMap<K, V>>;
+    }
+    is_lock {
+        [T: ?Sized] &Type<core::cell::RefCell<T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<std::sync::Mutex<T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<std::sync::RwLock<T>>;
+    }
     is_unique { [T: ?Sized] &Type<&mut T>; }
 }
 

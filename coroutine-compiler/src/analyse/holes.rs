@@ -1,0 +1,138 @@
+//! Finds the fields that may be moved out of a local before a cut, and where to fill each hole.
+//!
+//! A local with a hole cannot be moved. With an empty value in the hole it can, so its other fields are
+//! saved, and drop when and in the order that Rust drops them.
+
+use super::{Access, Dataflow, Entries, Graph, MoveKind, Node, Projection};
+use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, NodeId};
+
+/// A field that is not named again after a use that may move it.
+#[derive(Clone)]
+pub struct Hole {
+    pub moved: MoveId,
+    /// Whether other fields are used after a cut. If not, the local is kept only for its destructor.
+    pub is_needed: bool,
+    /// A suspension point that surely follows, and needs the local.
+    pub blocks: Option<CutId>,
+    pub edges: Vec<EdgeId>,
+}
+
+pub(super) struct Finder<'a> {
+    graph: &'a Graph<'a>,
+    entries: &'a Entries,
+    predecessors: IdVec<NodeId, u32>,
+}
+
+impl<'a> Finder<'a> {
+    pub fn new(graph: &'a Graph<'a>, entries: &'a Entries) -> Self {
+        let mut predecessors = graph.nodes.table(0);
+        graph
+            .successors
+            .values()
+            .iter()
+            .flatten()
+            .for_each(|&next| predecessors[next] += 1);
+        Self {
+            graph,
+            entries,
+            predecessors,
+        }
+    }
+
+    pub fn holes(&self, flow: &Dataflow<'_>, local: LocalId, cuts: &[CutId]) -> Vec<Hole> {
+        let hole = |(node, moved): (NodeId, MoveId)| {
+            let found = &self.graph.moves[moved];
+            let path = &found.place.path;
+            let is_whole_field = matches!(
+                found.kind,
+                MoveKind::Value | MoveKind::Method { .. } | MoveKind::Early(_)
+            );
+            if !is_whole_field
+                || path.contains(&Projection::Deref)
+                || self.is_named_again(flow, node, local, path)
+            {
+                return None;
+            }
+            let (is_needed, is_sure) = flow.is_used_after_a_cut(node);
+            let blocks = |&&cut: &&CutId| {
+                let at = self.graph.cuts[cut].node;
+                is_sure
+                    && at > node
+                    && flow.is_live(at)
+                    && self.entries[at].is_some_and(|entry| entry.is_state())
+            };
+            let edges = self.edges(flow, node, local, path);
+            Some(Hole {
+                moved,
+                is_needed,
+                blocks: cuts.iter().find(blocks).copied(),
+                edges,
+            })
+        };
+        flow.moves_of_fields().filter_map(hole).collect()
+    }
+
+    /// Whether the node gives the field a new value.
+    fn refills(&self, node: NodeId, local: LocalId, path: &[Projection]) -> bool {
+        match &self.graph.nodes[node] {
+            Node::Declare(id) | Node::Assign(id, _) => *id == local,
+            Node::Use(id, usage) => {
+                *id == local
+                    && matches!(&usage.access, Access::Refill(filled) if path.starts_with(filled))
+            }
+            _ => false,
+        }
+    }
+
+    /// Such a field is `Copy`, or else rustc must refuse the later use.
+    fn is_named_again(
+        &self,
+        flow: &Dataflow<'_>,
+        from: NodeId,
+        local: LocalId,
+        path: &[Projection],
+    ) -> bool {
+        let (mut pending, mut seen) = (
+            self.graph.successors[from].clone(),
+            std::collections::HashSet::new(),
+        );
+        while let Some(node) = pending.pop() {
+            if !flow.contains(node)
+                || !flow.is_live(node)
+                || self.refills(node, local, path)
+                || !seen.insert(node)
+            {
+                continue;
+            }
+            if matches!(&self.graph.nodes[node], Node::Use(id, usage) if *id == local && (usage.path.starts_with(path) || path.starts_with(&usage.path)))
+            {
+                return true;
+            }
+            pending.extend(&self.graph.successors[node]);
+        }
+        false
+    }
+
+    /// The last edge of each path from the move, before it meets another or leaves the piece.
+    fn edges(
+        &self,
+        flow: &Dataflow<'_>,
+        from: NodeId,
+        local: LocalId,
+        path: &[Projection],
+    ) -> Vec<EdgeId> {
+        let (mut pending, mut edges) = (vec![from], Vec::new());
+        while let Some(node) = pending.pop() {
+            for &next in &self.graph.successors[node] {
+                if self.predecessors[next] == 1 && self.entries[next].is_none() {
+                    pending.extend(
+                        (flow.contains(next) && !self.refills(next, local, path)).then_some(next),
+                    );
+                } else if let Node::Edge(edge) = self.graph.nodes[node] {
+                    edges.extend(flow.is_wanted_after(node).then_some(edge));
+                }
+            }
+        }
+        edges
+    }
+}
