@@ -78,6 +78,8 @@ pub struct Saved {
     pub outlives_step: bool,
     /// Whether a flag is full if it has room at all, so that a save without it is damaged.
     pub is_sure: bool,
+    /// Whether no path here has surely moved it.
+    pub is_owned: bool,
 }
 
 /// When a finished local is kept, as a question for the type checker.
@@ -170,6 +172,7 @@ pub fn analyse<'a>(
             is_used: true,
             outlives_step: true,
             is_sure: false,
+            is_owned: true,
         });
     }
     let is_named = header.options.name.is_some();
@@ -337,7 +340,8 @@ impl Analysis<'_> {
             let node = node(cut);
             let is_routed = !routed.is_empty() && flow.is_routed(node);
             let is_used = flow.is_live(node) || is_routed;
-            let is_held = may_drop && !needs_flag && unforced.owned(node).is_some();
+            let is_owned = unforced.owned(node).is_some();
+            let is_held = may_drop && !needs_flag && is_owned;
             let form = if is_used && (is_remade || !flow.is_live(node)) {
                 Form::Optional
             } else if is_used || (is_held && is_named && is_typed) {
@@ -359,7 +363,8 @@ impl Analysis<'_> {
                     form,
                     is_used,
                     outlives_step,
-                    is_sure: is_sure && form == Form::Flag && unforced.owned(node).is_some(),
+                    is_sure: is_sure && form == Form::Flag && is_owned,
+                    is_owned,
                 });
             }
         }

@@ -115,7 +115,8 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
         ),
         (
             "unused_mut",
-            any_crossing(&|id| locals[id].mutable && !locals[id].is_generated()),
+            !analysis.holes.is_empty()
+                || any_crossing(&|id| locals[id].mutable && !locals[id].is_generated()),
         ),
         ("unused_unsafe", has.unsafe_block),
         ("semicolon_in_expressions_from_macros", has.opaque_macro),

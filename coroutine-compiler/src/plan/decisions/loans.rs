@@ -90,9 +90,12 @@ impl<'a> Asker<'a, '_> {
             Form::Value => saved.is_used.then_some(Question::Yes),
             Form::Optional => decision()?.is_there.map(Question::Answered),
             Form::Held | Form::Flag => {
-                let is_sure =
-                    (saved.form == Form::Held || saved.is_sure) && loan.kind == LoanKind::Guard;
-                is_sure.then(|| Subject::local(saved.local).ask("is_lending"))
+                let (local, is_leftover) = (
+                    Subject::local(saved.local),
+                    self.context.lowered.tables.locals[saved.local].is_leftover(),
+                );
+                (saved.is_owned && !is_leftover && loan.kind == LoanKind::Guard)
+                    .then(|| local.ask("is_lending").and(local.ask("is_moved")))
             }
         }
     }

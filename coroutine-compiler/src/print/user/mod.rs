@@ -130,7 +130,14 @@ impl<'a> Writer<'a> {
             match store.kind {
                 StoreKind::Flag(condition) => {
                     let (decision, flag) = (variables.decision_for(condition), &variables.cell);
-                    code!(__co::keep!(#decision, #local => #flag);)
+
+                    // The borrow checker must see that it is gone.
+                    match tables.locals[store.local].is_leftover() {
+                        true => {
+                            code!(__co::either!(#decision, #flag = (#decision.hold)((#decision.token)(), #local), ());)
+                        }
+                        false => code!(__co::keep!(#decision, #local => #flag);),
+                    }
                 }
                 StoreKind::Refill(moved) => {
                     let (route, field) = (
