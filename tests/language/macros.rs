@@ -22,6 +22,14 @@ macro_rules! parse {
     };
 }
 
+macro_rules! return_if {
+    ($condition:expr, $value:expr) => {
+        if $condition {
+            return $value;
+        }
+    };
+}
+
 macro_rules! break_if {
     ($condition:expr) => {
         if $condition {
@@ -53,6 +61,46 @@ same! {
         yield_!(parse!("1"));
         yield_!(parse!("x"));
         Ok(())
+    }
+
+    fn hidden_return_of_a_number() -> u32 {
+        let _outer = Noisy(1);
+        for n in 0..3 {
+            let inner = Noisy(2);
+            yield_!(n);
+            return_if!(note(n) == 1, Noisy(3).id() + inner.id());
+        }
+        0
+    }
+
+    fn hidden_return_of_some() -> Option<Noisy> {
+        let (kept, _dropped) = (Noisy(1), Noisy(2));
+        yield_!(1);
+        return_if!(note(true), Some(kept));
+        None
+    }
+
+    fn hidden_return_of_ok() -> anyhow::Result<Vec<u32>> {
+        let _guard = Noisy(1);
+        for text in ["1", "2", "x"] {
+            let n = parse!(text);
+            yield_!(n);
+            return_if!(n == 2, Ok(vec![n]));
+        }
+        bail!("unreached")
+    }
+
+    fn hidden_return_of_ok_with_a_standard_error() -> Result<Noisy, Box<dyn std::error::Error>> {
+        let (kept, _dropped) = (Noisy(1), Noisy(2));
+        yield_!(parse!("1"));
+        return_if!(note(true), Ok(kept));
+        Err("unreached".into())
+    }
+
+    fn hidden_error_beside_a_blank_error() -> Result<Noisy, String> {
+        yield_!(1);
+        return_if!(note(true), Err(String::new()));
+        Ok(Noisy(1))
     }
 
     fn hidden_break_in_a_loop_without_a_yield() {

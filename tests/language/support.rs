@@ -83,7 +83,10 @@ pub fn compare<M: Instruction<Yield = u32, Output: std::fmt::Debug>>(
     machine: impl Fn() -> M,
     plain: impl Fn() -> M::Output,
 ) {
-    let by_function = || record(format!("return {:?}", plain()));
+    let by_function = || {
+        let output = plain();
+        record(format!("return {output:?}"));
+    };
     let by_machine = || {
         // A panic must drop the locals at once, and not only when the machine is dropped.
         let mut machine = machine();

@@ -22,7 +22,7 @@ use syn::Ident;
 use super::user::{Construct, Writer};
 use super::{Printer, group};
 use crate::plan::{Arm, Field, Variant};
-use crate::syntax;
+use crate::syntax::{self, tokens};
 
 impl Printer<'_> {
     /// The statements of a function of `state`, `slots` and the context.
@@ -60,9 +60,18 @@ impl Printer<'_> {
         if !self.lowered.notes.hides_returns {
             return code!(#code #items);
         }
-        let step = self.header.step_type();
+        let (step, output) = (
+            self.header.step_type(),
+            &self.header.function.signature.output,
+        );
+        // What stands behind an `impl Trait` is not inferred yet, and would be taken for a blank.
+        let may_be_blank = !self.header.returns_unit() && !tokens::contains(code!(#output), "impl");
+        let question = match self.lowered.notes.hides_outputs && may_be_blank {
+            true => code!(macro_carrier, &__co::Type::<#step>::NEW),
+            false => code!(carrier, __co::Type::<#step>::NEW),
+        };
         code! {
-            let carrier = __co::ask!(carrier, __co::Type::<#step>::NEW);
+            let carrier = __co::ask!(#question);
             return carrier.run(#[inline(always)] |carrier| { #code });
             #items
         }

@@ -312,9 +312,9 @@ impl Resolver {
             self.barrier.replace(barrier),
             std::mem::take(&mut self.enclosing),
         );
-        let hides_returns = self.notes.hides_returns;
+        let hidden = (self.notes.hides_returns, self.notes.hides_outputs);
         let expr = self.scoped(visit);
-        self.notes.hides_returns = hides_returns;
+        (self.notes.hides_returns, self.notes.hides_outputs) = hidden;
         (self.barrier, self.enclosing) = outer;
         expr
     }

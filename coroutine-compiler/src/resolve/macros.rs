@@ -33,7 +33,7 @@ impl Resolver {
         }
         let reason = format!("`{name}!`, whose expansion is unknown; bind it with a `let` first");
         call.tokens = self.unparsed(call.tokens, &reason);
-        self.notes.hides_returns = true;
+        (self.notes.hides_returns, self.notes.hides_outputs) = (true, true);
         for &target in &self.enclosing {
             self.tables.targets[target].has_opaque_macro = true;
         }

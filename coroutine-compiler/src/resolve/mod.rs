@@ -41,6 +41,8 @@ pub struct Notes {
     pub allowed: Vec<TokenStream>,
     /// Whether a `?` or a macro may return from the body.
     pub hides_returns: bool,
+    /// Whether an unknown macro may do so, with any value.
+    pub hides_outputs: bool,
     /// The macros of the runtime that the attribute consumed.
     pub consumed: Vec<Ident>,
 }

@@ -2,26 +2,32 @@
 //!
 //! Both must meet a function whose return type looks like the user's own. So the body runs in a
 //! closure that returns a *wire* type, such as `Result<Step<Y, T>, E>` for `Result<T, E>`.
+//!
+//! That lets a macro return only the error. To return anything it needs the output type itself as the
+//! wire, and then a yield has to leave the closure with a [`Blank`] value of that type.
 
 use core::cell::Cell;
 use core::marker::PhantomData;
+use core::mem;
 use core::ops::ControlFlow;
 
+use super::blank::{AsError, Blank};
 use crate::Step;
 use crate::private::Type;
 
-pub struct Carrier<Y, R, W> {
-    /// Holds the yielded value when the wire is `()`, and has no room for it.
+/// `M` says which [`Blank`] a yield returns, if any.
+pub struct Carrier<Y, R, W, M = ()> {
+    /// Holds the yielded value when the wire is the output type, and has no room for it.
     aside: Cell<Option<Y>>,
-    types: PhantomData<(R, W)>,
+    types: PhantomData<(R, W, M)>,
 }
 
-pub trait Wire<Y, R> {
+pub trait Wire<Y, R, M = ()> {
     fn send(step: Step<Y, R>, aside: &Cell<Option<Y>>) -> Self;
     fn receive(self, aside: Option<Y>) -> Step<Y, R>;
 }
 
-impl<Y, R, W: Wire<Y, R>> Carrier<Y, R, W> {
+impl<Y, R, W: Wire<Y, R, M>, M> Carrier<Y, R, W, M> {
     #[inline]
     fn new() -> Self {
         Self {
@@ -53,17 +59,26 @@ impl<Y, R> Wire<Y, R> for Step<Y, R> {
     }
 }
 
-impl<Y> Wire<Y, ()> for () {
+impl<Y, R: Blank<M>, M> Wire<Y, R, M> for R {
     #[inline]
-    fn send(step: Step<Y, ()>, aside: &Cell<Option<Y>>) {
-        if let Step::Yielded(value) = step {
-            aside.set(Some(value));
+    fn send(step: Step<Y, R>, aside: &Cell<Option<Y>>) -> R {
+        match step {
+            Step::Yielded(value) => {
+                aside.set(Some(value));
+                R::blank()
+            }
+            Step::Done(output) => output,
         }
     }
 
     #[inline]
-    fn receive(self, aside: Option<Y>) -> Step<Y, ()> {
-        aside.map_or(Step::Done(()), Step::Yielded)
+    fn receive(self, aside: Option<Y>) -> Step<Y, R> {
+        let Some(value) = aside else {
+            return Step::Done(self);
+        };
+        // It owns nothing, and the optimiser cannot see through the drop glue of a boxed error.
+        mem::forget(self);
+        Step::Yielded(value)
     }
 }
 
@@ -114,6 +129,30 @@ pub mod carrier {
     pub trait Otherwise<Y, R> {
         #[inline]
         fn answer(&self) -> Carrier<Y, R, Step<Y, R>> {
+            Carrier::new()
+        }
+    }
+}
+
+impl<Y, R: Blank> macro_carrier::IsBlank<Y, R> for &&&Type<Step<Y, R>> {}
+impl<Y, T, E: Blank> macro_carrier::HasBlankError<Y, T, E> for &&Type<Step<Y, Result<T, E>>> {}
+
+/// The same question for a body with an unknown macro. It has two more answers, so it is asked of a
+/// reference to the type.
+pub mod macro_carrier {
+    pub use super::carrier::*;
+    use super::{AsError, Blank, Carrier};
+
+    pub trait IsBlank<Y, R: Blank> {
+        #[inline]
+        fn answer(&self) -> Carrier<Y, R, R> {
+            Carrier::new()
+        }
+    }
+
+    pub trait HasBlankError<Y, T, E: Blank> {
+        #[inline]
+        fn answer(&self) -> Carrier<Y, Result<T, E>, Result<T, E>, AsError> {
             Carrier::new()
         }
     }
