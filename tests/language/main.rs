@@ -10,6 +10,7 @@ mod found_by_fuzzing;
 mod functions;
 mod generators;
 mod hygiene;
+mod inference;
 mod inspection;
 mod macros;
 mod named;

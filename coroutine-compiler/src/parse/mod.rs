@@ -7,6 +7,7 @@ mod fragments;
 mod header;
 mod items;
 mod options;
+mod previews;
 mod signature;
 #[cfg(test)]
 mod tests;
@@ -50,6 +51,7 @@ pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
     let is_saved = header.options.derives.uses_serde();
     let fingerprint = is_saved.then(|| fingerprint::of(&block));
     let items = items::hoist(&mut block, braces.stream())?;
+    previews::insert(header, &mut block);
     let surroundings = Surroundings {
         inner_attrs,
         items,

@@ -12,7 +12,7 @@ use crate::tree::{Argument, KnownMacro, Mode};
 fn standard_name(call: &Macro) -> Option<String> {
     let segments = &call.path.segments;
     let is_standard = |root: &Ident| {
-        ["std", "core", "alloc", "anyhow"]
+        ["std", "core", "alloc", "anyhow", "__co"]
             .iter()
             .any(|name| root == name)
     };
@@ -49,6 +49,7 @@ fn modes(name: &str) -> Option<(&'static [Mode], Option<Mode>)> {
         "assert" => (&[Value], None),
         "assert_eq" | "assert_ne" => (&[Shared, Shared], None),
         "debug_assert" | "debug_assert_eq" | "debug_assert_ne" | "bail" => (&[], None),
+        "__preview" => (&[], None),
         "matches" => (&[Place], None),
         "dbg" | "vec" => (&[], Some(Value)),
         _ => return None,

@@ -28,6 +28,21 @@ impl Around<'_> {
         matches!(self.after, [bang, TokenTree::Group(_), ..] if is_punct(bang, '!'))
     }
 
+    /// As in `x = 1` or `x.push(1)`.
+    pub fn takes_a_value(self) -> bool {
+        match self.after {
+            [TokenTree::Punct(punct), next, ..] if punct.as_char() == '=' => {
+                !is_punct(next, '=') && !is_punct(next, '>')
+            }
+            [dot, _, TokenTree::Group(arguments), ..] => {
+                is_punct(dot, '.')
+                    && arguments.delimiter() == Delimiter::Parenthesis
+                    && !arguments.stream().is_empty()
+            }
+            _ => false,
+        }
+    }
+
     pub fn may_be_variable(self) -> bool {
         let ends_path = matches!(self.before, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
         let is_metavariable = self.before.last().is_some_and(|last| is_punct(last, '$'));

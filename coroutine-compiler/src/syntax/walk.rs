@@ -66,6 +66,7 @@ nodes! {
     visit_lifetime walk_lifetime visit_lifetime_mut syn::Lifetime;
     visit_macro walk_macro visit_macro_mut syn::Macro;
     visit_parenthesized_generic_arguments walk_parenthesized_generic_arguments visit_parenthesized_generic_arguments_mut syn::ParenthesizedGenericArguments;
+    visit_pat walk_pat visit_pat_mut syn::Pat;
     visit_pat_struct walk_pat_struct visit_pat_struct_mut syn::PatStruct;
     visit_signature walk_signature visit_signature_mut syn::Signature;
     visit_stmt walk_stmt visit_stmt_mut syn::Stmt;

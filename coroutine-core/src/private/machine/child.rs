@@ -49,6 +49,11 @@ pub fn step_child<Cx: ?Sized, I: Instruction<Cx>>(
     }
 }
 
+/// Stands for a `yield_from!` in a preview.
+pub fn output_of<Cx: ?Sized, Y, I: Instruction<Cx, Yield = Y>>(_: I) -> I::Output {
+    crate::private::never()
+}
+
 pub fn inspect<Cx: ?Sized, S: States + Parent<Cx>>(state: &S, visit: &mut dyn FnMut(Location)) {
     visit(Location {
         layout: S::LAYOUT,

@@ -58,6 +58,20 @@ macro_rules! __types_only {
 }
 pub use __types_only as types_only;
 
+/// A copy of code that follows a yield, from which rustc learns types in the order of the source.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __preview {
+    ($($code:tt)*) => {
+        $crate::__types_only! {
+            // Lints see the original, with all that follows it.
+            #[allow(redundant_semicolons, unused_assignments, unused_must_use, unused_mut, unused_variables)]
+            { $($code)* }
+        }
+    };
+}
+pub use __preview;
+
 pub fn never() -> ! {
     unreachable!()
 }
