@@ -97,3 +97,21 @@ fn a_later_branch_may_still_give_the_type() {
 
     assert!(squares().eq([2, 4]));
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_machine_that_loads_takes_lifetimes_as_static() {
+    use std::borrow::Cow;
+
+    #[co::coroutine(yields = usize, derive(Serialize, Deserialize))]
+    fn lengths<'a>(first: Cow<'a, str>, second: Cow<'_, str>) -> Cow<'a, str> {
+        yield_!(first.len());
+        yield_!(second.len());
+        first
+    }
+
+    let save = serde_json::to_value(lengths("a".into(), "bc".into())).unwrap();
+    let mut machine = lengths("".into(), "".into());
+    machine.load(save).unwrap();
+    assert!(machine.eq([1, 2]));
+}

@@ -1,8 +1,10 @@
 //! Lets an inferred machine be loaded without a call of its function.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 
-use super::{Printed, Printer, signature};
+use super::signature::{self, Elided};
+use super::{Printed, Printer};
+use crate::syntax::Visitor;
 
 impl Printer<'_> {
     /// Loading needs the transition, a closure that only the function can make. So the machine is
@@ -13,18 +15,20 @@ impl Printer<'_> {
         wrap: &TokenStream,
     ) -> syn::Result<Printed> {
         let header = self.header;
-        let types: Vec<_> = header
+        // A loaded machine borrows nothing, and has the same type as one that a call returns.
+        let mut forever = Elided(|| syn::Lifetime::new("'static", Span::call_site()));
+        let mut types: Vec<_> = header
             .signature
             .parameters
             .iter()
-            .map(|parameter| &parameter.ty)
+            .map(|parameter| parameter.ty.clone())
             .collect();
+        types.iter_mut().for_each(|ty| forever.visit_type(ty));
+        (signature.inputs.iter_mut()).for_each(|input| forever.visit_fn_arg(input));
         let parameters = header.all_generics(&signature.generics)?.params;
         signature::bound_each(&mut signature.generics, &parameters, &code!('static))?;
         let generics = header.all_generics(&signature.generics)?;
         let (impl_generics, type_generics, clause) = generics.split_for_impl();
-        let outliving = generics.lifetimes().map(|parameter| &parameter.lifetime);
-        let predicates = clause.iter().flat_map(|clause| &clause.predicates);
         let named = signature
             .generics
             .params
@@ -40,7 +44,7 @@ impl Printer<'_> {
         let hidden = |parameter: &crate::parse::Parameter| {
             syn::Ident::new(
                 &format!("{}_argument", parameter.ident).replace("r#", ""),
-                proc_macro2::Span::mixed_site(),
+                Span::mixed_site(),
             )
         };
         let (arguments, start) = (
@@ -65,9 +69,7 @@ impl Printer<'_> {
             #safety fn #name #own (arguments: #private::Option<(#(#types,)*)>) -> #opaque #own_clause {
                 #(#attrs)*
                 struct __Loader #impl_generics (#phantom) #clause;
-                impl #impl_generics __co::Loader for __Loader #type_generics
-                where #(#predicates,)* #(#outliving: 'static),*
-                {
+                impl #impl_generics __co::Loader for __Loader #type_generics #clause {
                     fn hand_over(slot: &mut dyn __co::Any) {
                         __co::hand_over(#path #turbofish (__co::None), slot);
                     }

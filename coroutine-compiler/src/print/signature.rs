@@ -351,19 +351,20 @@ pub fn phantom<'a>(
     code!(#private::PhantomData<fn() -> (#(#uses,)*)>)
 }
 
-/// Adds `T: bound` for each of these type parameters.
+/// Adds `T: bound` for each of these lifetime and type parameters.
 pub fn bound_each(
     generics: &mut Generics,
     parameters: &Punctuated<GenericParam, syn::Token![,]>,
     bound: &TokenStream,
 ) -> syn::Result<()> {
     for parameter in parameters {
-        if let GenericParam::Type(syn::TypeParam { ident, .. }) = parameter {
-            generics
-                .make_where_clause()
-                .predicates
-                .push(syn::parse2(code!(#ident: #bound))?);
-        }
+        let name = match parameter {
+            GenericParam::Lifetime(parameter) => parameter.lifetime.to_token_stream(),
+            GenericParam::Type(parameter) => parameter.ident.to_token_stream(),
+            GenericParam::Const(_) => continue,
+        };
+        let predicates = &mut generics.make_where_clause().predicates;
+        predicates.push(syn::parse2(code!(#name: #bound))?);
     }
     Ok(())
 }
