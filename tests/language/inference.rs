@@ -98,6 +98,54 @@ fn a_later_branch_may_still_give_the_type() {
     assert!(squares().eq([2, 4]));
 }
 
+#[test]
+fn borrows_from_two_parameters_meet_in_one_value() {
+    #[co::coroutine(yields = u32)]
+    fn shorter_first(a: &[u32], b: &[u32]) {
+        let (x, y) = if a.len() < b.len() { (a, b) } else { (b, a) };
+        yield_!(x[0]);
+        yield_!(y[0]);
+    }
+
+    #[co::coroutine(yields = T)]
+    fn both<T: Copy>(a: &[T], b: &[T]) {
+        for item in a.iter().chain(b).copied() {
+            yield_!(item);
+        }
+    }
+
+    #[co::coroutine(yields = ())]
+    fn clear(a: &mut String, b: &mut String) {
+        for text in [a, b] {
+            text.clear();
+            yield_!();
+        }
+    }
+
+    assert!(shorter_first(&[1, 2], &[3]).eq([3, 1]));
+    assert!(both(&[1], &[2]).eq([1, 2]));
+    assert_eq!(clear(&mut "a".into(), &mut "b".into()).count(), 2);
+}
+
+#[test]
+fn parameters_keep_their_own_lifetimes_unless_such_a_value_is_saved() {
+    #[co::coroutine(yields = u32)]
+    fn apart(a: &[u32], b: &[u32]) {
+        let longer = if a.len() < b.len() { b } else { a };
+        yield_!(longer[0]);
+        for item in a.iter().copied().chain(b.iter().copied()) {
+            yield_!(item);
+        }
+    }
+
+    // With one lifetime for both, this would be E0700.
+    fn kept(a: &[u32], b: &[u32]) -> impl Iterator<Item = u32> {
+        apart(a, b)
+    }
+
+    assert!(kept(&[1], &[2, 3]).eq([2, 1, 2, 3]));
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn a_machine_that_loads_takes_lifetimes_as_static() {

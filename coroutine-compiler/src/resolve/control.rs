@@ -6,7 +6,7 @@ use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 
 use super::{Resolver, is_unique_reference};
 use crate::ids::TargetId;
-use crate::parse::refuse_yields_in_item;
+use crate::parse::{find_yield, refuse_yields_in_item};
 use crate::syntax;
 use crate::tree::{
     Arm, Block, Borrow, Expr, Jump, Labelled, Let, LetHead, Link, Loop, LoopKind, Match, Operator,
@@ -67,6 +67,11 @@ impl Resolver {
                 }
             }),
             Syntax::ForLoop(node) => {
+                let yields = || find_yield(node.body.to_token_stream()).is_some();
+                let sources = self.sources(&node.expr, None);
+                if sources.len() > 1 && yields() {
+                    self.note_merge(sources, None);
+                }
                 let iterable = self.expr(*node.expr);
                 self.target(node.label, true, |this, target| {
                     let kind = LoopKind::For {
@@ -157,6 +162,7 @@ impl Resolver {
     }
 
     fn let_(&mut self, local: syn::Local) -> Let<Expr> {
+        let merged = (local.init.as_ref()).map(|init| self.merged_by_let(&local.pat, &init.expr));
         let (value, otherwise) = match local.init {
             Some(syn::LocalInit {
                 expr,
@@ -178,6 +184,9 @@ impl Resolver {
         for &id in &pattern.bindings {
             self.tables.locals[id].attrs.clone_from(&local.attrs);
             self.tables.locals[id].is_unique_reference = is_unique;
+        }
+        for (parameters, &id) in merged.into_iter().flatten().zip(&pattern.bindings) {
+            self.note_merge(parameters, Some(id));
         }
         let head = LetHead {
             attrs: local.attrs,

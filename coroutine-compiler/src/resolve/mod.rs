@@ -5,6 +5,7 @@
 mod control;
 mod expr;
 mod known;
+mod lifetimes;
 mod macros;
 mod scope;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tests;
 use proc_macro2::TokenStream;
 use syn::{Ident, Type};
 
+use self::lifetimes::{Borrowed, Merge};
 use self::scope::Scopes;
 use crate::ids::{LocalId, TargetId};
 use crate::parse::{Parameter, Signature};
@@ -45,6 +47,7 @@ pub struct Notes {
     pub hides_outputs: bool,
     /// The macros of the runtime that the attribute consumed.
     pub consumed: Vec<Ident>,
+    pub merges: Vec<Merge>,
 }
 
 struct Resolver {
@@ -53,6 +56,7 @@ struct Resolver {
     scopes: Scopes,
     /// The name under which the body has `self`.
     receiver: Option<Ident>,
+    borrowed: Vec<Borrowed>,
     /// The loops and labelled blocks that a jump from here can leave, outermost first.
     enclosing: Vec<TargetId>,
     /// Why nothing can suspend here, if so.
@@ -69,6 +73,7 @@ pub fn resolve(block: syn::Block, signature: &Signature, names: Names) -> syn::R
         notes: Notes::default(),
         scopes: Scopes::default(),
         receiver: signature.receiver().map(|receiver| receiver.ident.clone()),
+        borrowed: Vec::new(),
         enclosing: Vec::new(),
         barrier: None,
         errors: Errors::default(),
@@ -83,6 +88,10 @@ pub fn resolve(block: syn::Block, signature: &Signature, names: Names) -> syn::R
     });
     let declare = |parameter| resolver.parameter(parameter);
     let parameters: Vec<_> = signature.parameters.iter().map(declare).collect();
+    let each = signature.parameters.iter().zip(&parameters).enumerate();
+    resolver.borrowed = each
+        .filter_map(|(position, (parameter, &local))| Borrowed::new(parameter, position, local))
+        .collect();
     let mut stmts = resolver.parameter_patterns(signature, &parameters);
     let mut body = resolver.block(block, Vec::new());
     if !stmts.is_empty() {
