@@ -1,5 +1,7 @@
 //! Types and lifetimes that plain Rust infers, and that a coroutine must not ask for.
 
+use std::fmt::Debug;
+
 use coroutine_core::prelude::*;
 
 use crate::support::{Noisy, echo, note, same};
@@ -96,6 +98,139 @@ fn a_later_branch_may_still_give_the_type() {
     }
 
     assert!(squares().eq([2, 4]));
+}
+
+struct Tree<T>(T, Vec<Tree<T>>);
+
+fn tree() -> Tree<u32> {
+    Tree(1, vec![Tree(2, vec![Tree(3, vec![])]), Tree(4, vec![])])
+}
+
+#[test]
+fn recursion_over_a_type_that_borrows() {
+    #[co::coroutine(yields = T)]
+    fn by_loop<T>(mut items: Vec<T>) {
+        if let Some(last) = items.pop() {
+            yield_!(last);
+            for item in by_loop(items).boxed().fuse() {
+                yield_!(item);
+            }
+        }
+    }
+
+    #[co::coroutine(yields = T)]
+    fn by_child<T>(mut items: Vec<T>) {
+        if let Some(last) = items.pop() {
+            yield_!(last);
+            yield_from!(by_child(items).boxed());
+        }
+    }
+
+    let (a, b) = (1, 2);
+    assert!(by_loop(vec![&a, &b]).eq([&2, &1]));
+    assert!(by_child(vec![&a, &b]).eq([&2, &1]));
+}
+
+#[test]
+fn recursion_with_a_closure_and_two_borrows() {
+    #[co::coroutine(yields = u32)]
+    fn walk<T>(tree: &Tree<T>, weigh: &impl Fn(&T) -> u32) {
+        yield_!(weigh(&tree.0));
+        for child in &tree.1 {
+            yield_from!(walk(child, weigh).boxed());
+        }
+    }
+
+    let (tree, factor) = (tree(), 10);
+    let weigh = |n: &u32| n * factor;
+    let mut machine = walk(&tree, &weigh);
+    assert!(machine.by_ref().take(3).eq([10, 20, 30]));
+    assert_eq!(machine.locations().len(), 3);
+    assert!(machine.eq([40]));
+}
+
+impl<T> Tree<T> {
+    #[co::coroutine(yields = u32)]
+    fn weights(&self, weigh: impl Fn(&T) -> u32 + Copy) {
+        yield_!(weigh(&self.0));
+        for child in &self.1 {
+            yield_from!(Self::weights(child, weigh).boxed());
+        }
+    }
+
+    #[co::coroutine(yields = usize)]
+    fn suffixes(&self, text: &str) {
+        if !text.is_empty() {
+            yield_!(self.1.len() * text.len());
+            yield_from!(self.suffixes(&text[1..]).boxed());
+        }
+    }
+}
+
+#[test]
+fn recursion_in_methods() {
+    assert!(tree().weights(|n| n + 1).eq([2, 3, 4, 5]));
+    assert!(tree().suffixes("ab").eq([4, 2]));
+}
+
+#[test]
+fn generic_recursion_keeps_the_context_and_the_derived_traits() {
+    struct Sink<'a, T>(&'a mut Vec<T>);
+
+    #[co::coroutine(yields = (), derive(Clone, Debug, Send))]
+    fn drain<T: Clone + Debug + Send>(#[context] sink: &mut Sink<'_, T>, mut items: Vec<T>) -> u32 {
+        let Some(last) = items.pop() else { return 0 };
+        sink.0.push(last);
+        yield_!();
+        1 + yield_from!(drain(items).boxed())
+    }
+
+    let (a, b, mut seen) = (1, 2, Vec::new());
+    let mut machine = drain(vec![&a, &b]);
+    for _ in 0..2 {
+        assert_eq!(machine.step(&mut Sink(&mut seen)), Step::Yielded(()));
+    }
+    assert_eq!(seen, [&2, &1]);
+    let mut copy = machine.clone();
+    assert_eq!(format!("{copy:?}"), format!("{machine:?}"));
+    let last = std::thread::scope(|scope| {
+        let thread = scope.spawn(move || copy.step(&mut Sink(&mut Vec::new())));
+        thread.join().unwrap()
+    });
+    assert_eq!(last, Step::Done(2));
+}
+
+#[test]
+fn generic_recursion_in_a_named_enum() {
+    #[co::coroutine(yields = T, name = Drain)]
+    fn drain<T>(mut items: Vec<T>) {
+        if items.is_empty() {
+            return;
+        }
+        yield_!(items.remove(0));
+        yield_from!(drain(items).boxed(), type = Box<Drain<T>>);
+    }
+
+    assert!(drain(vec![1, 2]).eq([1, 2]));
+}
+
+#[test]
+fn recursion_may_pass_its_own_machine() {
+    #[co::coroutine(yields = u32)]
+    fn then(first: impl Iterator<Item = u32> + 'static, depth: u32) {
+        for n in first {
+            yield_!(n);
+        }
+        if depth > 0 {
+            yield_from!(then(once(), depth - 1).boxed());
+        }
+    }
+
+    fn once() -> impl Iterator<Item = u32> {
+        then(7..8, 0)
+    }
+
+    assert!(then(0..1, 2).eq([0, 7, 7]));
 }
 
 #[test]

@@ -3,10 +3,14 @@
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, FnArg, Generics, Ident, Pat, ReceiverKind, Token, Type, Visibility};
+use syn::{
+    Attribute, Error, FnArg, Generics, Ident, Pat, ReceiverKind, Token, Type, TypeParamBound,
+    Visibility,
+};
 
-use crate::syntax::{Errors, Names};
+use crate::syntax::{Errors, Names, Visitor, tokens};
 
 /// The `impl` block round a method, which only `#[coroutines]` can see.
 pub struct Owner {
@@ -86,6 +90,8 @@ pub struct Signature {
     pub context: Option<Context>,
     /// The type parameters that are bound by `FnOnce`.
     pub called_once: Vec<Ident>,
+    /// The function's name, if the box of a recursive call cannot be a trait object.
+    pub callable: Option<Ident>,
 }
 
 impl Signature {
@@ -111,6 +117,7 @@ impl Signature {
             parameters: Vec::new(),
             context: None,
             called_once: called_once(&signature.generics),
+            callable: None,
         };
         for input in &signature.inputs {
             match input {
@@ -136,7 +143,36 @@ impl Signature {
                 },
             }
         }
+        // An `unsafe fn` implements no `Fn` trait.
+        if !matches!(signature.safety, syn::Safety::Unsafe(_))
+            && !this.has_common_lifetime(&signature.generics)
+        {
+            this.callable = Some(signature.ident.clone());
+        }
         (this, errors.finish())
+    }
+
+    /// Whether there seems to be one lifetime that all arguments outlive, as a trait object needs.
+    fn has_common_lifetime(&self, generics: &Generics) -> bool {
+        let (mut lifetimes, mut borrowed) = (Lifetimes::default(), TokenStream::new());
+        for parameter in &self.parameters {
+            match &parameter.ty {
+                Type::Reference(reference) => {
+                    lifetimes.add(reference.lifetime.as_ref());
+                    reference.elem.to_tokens(&mut borrowed);
+                }
+                Type::ImplTrait(ty) if !ty.bounds.iter().any(is_lifetime) => return false,
+                // The generics of the `impl` block are out of sight.
+                _ if parameter.is_receiver => return false,
+                owned => lifetimes.visit_type(&mut owned.clone()),
+            }
+        }
+        let outlives = |parameter: &syn::TypeParam| {
+            let own = bounds(generics).filter(|(name, _)| **name == parameter.ident);
+            own.flat_map(|(_, bounds)| bounds).any(is_lifetime)
+                || tokens::contains(borrowed.clone(), &parameter.ident.to_string())
+        };
+        lifetimes.elided + lifetimes.named.len() <= 1 && generics.type_params().all(outlives)
     }
 
     pub fn receiver(&self) -> Option<&Parameter> {
@@ -146,10 +182,52 @@ impl Signature {
     }
 }
 
-fn called_once(generics: &Generics) -> Vec<Ident> {
+/// Counts the different lifetimes other than `'static`.
+#[derive(Default)]
+struct Lifetimes {
+    elided: usize,
+    named: Vec<Ident>,
+}
+
+impl Lifetimes {
+    fn add(&mut self, lifetime: Option<&syn::Lifetime>) {
+        match lifetime.map(|it| &it.ident).filter(|name| *name != "_") {
+            None => self.elided += 1,
+            Some(name) if name == "static" || self.named.contains(name) => {}
+            Some(name) => self.named.push(name.clone()),
+        }
+    }
+}
+
+impl Visitor for Lifetimes {
+    fn visit_type_reference(&mut self, node: &mut syn::TypeReference) {
+        self.add(node.lifetime.as_ref());
+    }
+
+    fn visit_lifetime(&mut self, lifetime: &mut syn::Lifetime) {
+        self.add(Some(lifetime));
+    }
+
+    fn visit_type_fn_ptr(&mut self, _: &mut syn::TypeFnPtr) {}
+
+    fn visit_parenthesized_generic_arguments(
+        &mut self,
+        _: &mut syn::ParenthesizedGenericArguments,
+    ) {
+    }
+}
+
+fn is_lifetime(bound: &TypeParamBound) -> bool {
+    matches!(bound, TypeParamBound::Lifetime(_))
+}
+
+/// The bounds on type parameters, from their declarations and from the `where` clause.
+fn bounds(
+    generics: &Generics,
+) -> impl Iterator<Item = (&Ident, &Punctuated<TypeParamBound, Token![+]>)> {
     let declared = generics
         .type_params()
-        .map(|parameter| (parameter.ident.clone(), &parameter.bounds));
+        .map(|parameter| (&parameter.ident, &parameter.bounds));
     let predicates = generics
         .where_clause
         .iter()
@@ -159,13 +237,16 @@ fn called_once(generics: &Generics) -> Vec<Ident> {
             bounded_ty: Type::Path(ty),
             bounds,
             ..
-        }) => Some((ty.path.get_ident()?.clone(), bounds)),
+        }) => Some((ty.path.get_ident()?, bounds)),
         _ => None,
     });
-    declared
-        .chain(constrained)
+    declared.chain(constrained)
+}
+
+fn called_once(generics: &Generics) -> Vec<Ident> {
+    bounds(generics)
         .filter(|(_, bounds)| has_fn_once(*bounds))
-        .map(|(name, _)| name)
+        .map(|(name, _)| name.clone())
         .collect()
 }
 
@@ -270,9 +351,7 @@ fn context(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Cont
             }
         }
     };
-    if let Some(token) =
-        crate::syntax::tokens::find_ident(ty.to_token_stream(), &|ident, _| ident == "impl")
-    {
+    if let Some(token) = tokens::find_ident(ty.to_token_stream(), &|ident, _| ident == "impl") {
         errors.at(
             token.span(),
             "the context cannot be `impl Trait`; use a type parameter or `dyn Trait`",

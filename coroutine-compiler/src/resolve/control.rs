@@ -66,8 +66,9 @@ impl Resolver {
                     Err(links) => this.tables.while_as_loop(token, target, links, body),
                 }
             }),
-            Syntax::ForLoop(node) => {
+            Syntax::ForLoop(mut node) => {
                 let yields = || find_yield(node.body.to_token_stream()).is_some();
+                self.box_by_callee(&mut node.expr, &yields);
                 let sources = self.sources(&node.expr, None);
                 if sources.len() > 1 && yields() {
                     self.note_merge(sources, None);

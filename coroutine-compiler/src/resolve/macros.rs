@@ -140,7 +140,10 @@ impl Resolver {
                 links = self.scoped(|this| this.links(condition));
                 Expr::unit(span)
             }
-            Some(value) => self.expr(value),
+            Some(mut value) => {
+                self.box_by_callee(&mut value, &|| is_child);
+                self.expr(value)
+            }
         };
         let point = self.tables.points.push(Point {
             span,

@@ -7,6 +7,7 @@ mod expr;
 mod known;
 mod lifetimes;
 mod macros;
+mod recursion;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -56,6 +57,10 @@ struct Resolver {
     scopes: Scopes,
     /// The name under which the body has `self`.
     receiver: Option<Ident>,
+    /// The name under which the body can call itself.
+    own_name: Option<Ident>,
+    /// Whether the receiver is a reference.
+    borrows_self: bool,
     borrowed: Vec<Borrowed>,
     /// The loops and labelled blocks that a jump from here can leave, outermost first.
     enclosing: Vec<TargetId>,
@@ -73,6 +78,8 @@ pub fn resolve(block: syn::Block, signature: &Signature, names: Names) -> syn::R
         notes: Notes::default(),
         scopes: Scopes::default(),
         receiver: signature.receiver().map(|receiver| receiver.ident.clone()),
+        own_name: signature.callable.clone(),
+        borrows_self: (signature.receiver()).is_some_and(|it| matches!(it.ty, Type::Reference(_))),
         borrowed: Vec::new(),
         enclosing: Vec::new(),
         barrier: None,

@@ -1,0 +1,235 @@
+//! Boxes the machine of a recursive call without erasing its type.
+//!
+//! A trait object needs one lifetime that all of the machine outlives, and a function with a type
+//! parameter, or with two borrowed arguments, has no name for such a lifetime. The machine's own type
+//! cannot appear in its state either, but "what `F` returns for the arguments `A`" can.
+//!
+//! rustc's next trait solver (`-Znext-solver`) finds a cycle in that, so the compiler keeps to a trait
+//! object wherever the signature shows that one will do.
+
+use alloc::boxed::Box;
+use core::fmt::{self, Debug, Formatter};
+use core::marker::PhantomData;
+
+use super::{Context, Erasure, Generated, Hook, Machine, MaybeClone, MaybeDebug};
+use crate::inspect::{Layout, Location};
+use crate::private::Yes;
+use crate::{Coroutine, Generator, Instruction, Step};
+
+/// `Generator` and `Coroutine`.
+pub trait Wrapper {
+    type Machine;
+}
+
+/// A function that takes the tuple `A`.
+pub trait Takes<A> {
+    type Result;
+}
+
+/// One that is a coroutine.
+pub trait Makes<A> {
+    type Machine;
+}
+
+impl<A, F: Takes<A, Result: Wrapper>> Makes<A> for F {
+    type Machine = <F::Result as Wrapper>::Machine;
+}
+
+macro_rules! arities {
+    ($($argument:ident)*) => {
+        impl<F: FnOnce($($argument),*) -> W, W, $($argument),*> Takes<($($argument,)*)> for F {
+            type Result = W;
+        }
+
+        arities!(@fewer $($argument)*);
+    };
+    (@fewer) => {};
+    (@fewer $first:ident $($others:ident)*) => { arities!($($others)*); };
+}
+
+arities!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12);
+
+/// The result `W` of a call of `F`.
+pub struct Called<A, F, W>(W, PhantomData<(A, F)>);
+
+#[inline]
+pub fn called<A, F: Takes<A>, W>(_: F, result: W) -> Called<A, F, W> {
+    Called(result, PhantomData)
+}
+
+/// Hands on a result that is no wrapper, which has a `boxed` of its own.
+pub trait NotRecursive<W> {
+    fn recursive(self) -> W;
+}
+
+impl<A, F, W> NotRecursive<W> for Called<A, F, W> {
+    #[inline]
+    fn recursive(self) -> W {
+        self.0
+    }
+}
+
+macro_rules! wrappers {
+    ($($wrapper:ident)*) => {$(
+        impl<M> Wrapper for $wrapper<M> {
+            type Machine = M;
+        }
+
+        impl<A, F, M> Called<A, F, $wrapper<M>> {
+            /// Method lookup prefers this to [`NotRecursive`].
+            #[inline]
+            pub fn recursive(self) -> Self {
+                self
+            }
+
+            pub fn boxed<'x, X, Y, R, C, D, S>(self) -> $wrapper<Recursive<A, F, X, Y, R, C, D>>
+            where
+                F: Makes<A, Machine = M>,
+                M: Machine<Erasure<X, C, D, S>>,
+                X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+                M: Instruction<Cx<'x, 'x, 'x, 'x, X>, Yield = Y, Output = R>,
+                Table<C, D>: Methods<M, X, Y, R> + 'static,
+            {
+                $wrapper(Recursive {
+                    machine: Box::new(self.0.0),
+                    methods: Box::new(Table::<C, D>(PhantomData)),
+                    derives: PhantomData,
+                })
+            }
+        }
+    )*};
+}
+
+wrappers!(Generator Coroutine);
+
+/// A boxed machine with the context `X`, which is `Clone` if `C` is [`Yes`] and `Debug` if `D` is.
+pub struct Recursive<A, F: Makes<A>, X, Y, R, C, D>
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+{
+    machine: Box<F::Machine>,
+    /// Bounds on the machine would make the proof that it is an `Instruction` depend on itself. The
+    /// table has no size, so this box allocates nothing.
+    methods: BoxedMethods<F::Machine, X, Y, R>,
+    derives: PhantomData<fn() -> (C, D)>,
+}
+
+/// The traits of a machine `M`, as an object that does not hold it and so need not outlive it.
+pub trait Methods<M, X, Y, R>: Send
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+{
+    fn step<'a, 'b, 'c, 'd>(&self, machine: &mut M, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R>;
+    fn hook<'a, 'b, 'c, 'd>(&self, machine: &mut M, hook: Hook, cx: &mut Cx<'a, 'b, 'c, 'd, X>);
+    fn inspect(&self, machine: &M, visit: &mut dyn FnMut(Location));
+    fn is_done(&self, machine: &M) -> bool;
+    fn layout(&self, machine: &M) -> &'static Layout;
+    fn clone_both(&self, machine: &M) -> (Box<M>, BoxedMethods<M, X, Y, R>);
+    fn fmt(&self, machine: &M, f: &mut Formatter<'_>) -> fmt::Result;
+}
+
+type BoxedMethods<M, X, Y, R> = Box<dyn Methods<M, X, Y, R>>;
+type Cx<'a, 'b, 'c, 'd, X> = <X as Context<'a, 'b, 'c, 'd>>::Is;
+
+pub struct Table<C, D>(PhantomData<(C, D)>);
+
+impl<M, X, Y, R, C: MaybeClone<M>, D: MaybeDebug<M>> Methods<M, X, Y, R> for Table<C, D>
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+    M: Generated + for<'a, 'b, 'c, 'd> Instruction<Cx<'a, 'b, 'c, 'd, X>, Yield = Y, Output = R>,
+{
+    fn step<'a, 'b, 'c, 'd>(&self, machine: &mut M, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R> {
+        machine.step(cx)
+    }
+
+    fn hook<'a, 'b, 'c, 'd>(&self, machine: &mut M, hook: Hook, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {
+        hook.call(machine, cx);
+    }
+
+    fn inspect(&self, machine: &M, visit: &mut dyn FnMut(Location)) {
+        machine.inspect(visit);
+    }
+
+    fn is_done(&self, machine: &M) -> bool {
+        machine.is_done()
+    }
+
+    fn layout(&self, machine: &M) -> &'static Layout {
+        machine.layout()
+    }
+
+    fn clone_both(&self, machine: &M) -> (Box<M>, BoxedMethods<M, X, Y, R>) {
+        (Box::new(C::clone(machine)), Box::new(Self(PhantomData)))
+    }
+
+    fn fmt(&self, machine: &M, f: &mut Formatter<'_>) -> fmt::Result {
+        D::fmt(machine, f)
+    }
+}
+
+/// A generated machine does nothing in `on_started` and `on_done`.
+impl<'a, 'b, 'c, 'd, A, F: Makes<A>, X, Y, R, C, D> Instruction<Cx<'a, 'b, 'c, 'd, X>>
+    for Recursive<A, F, X, Y, R, C, D>
+where
+    X: ?Sized + for<'e, 'f, 'g, 'h> Context<'e, 'f, 'g, 'h>,
+{
+    type Yield = Y;
+    type Output = R;
+
+    #[inline]
+    fn step(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R> {
+        self.methods.step(&mut self.machine, cx)
+    }
+
+    fn on_paused(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {
+        self.methods.hook(&mut self.machine, Hook::Paused, cx);
+    }
+
+    fn on_resumed(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {
+        self.methods.hook(&mut self.machine, Hook::Resumed, cx);
+    }
+
+    fn on_terminated(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {
+        self.methods.hook(&mut self.machine, Hook::Terminated, cx);
+    }
+
+    fn inspect(&self, visit: &mut dyn FnMut(Location)) {
+        self.methods.inspect(&self.machine, visit);
+    }
+}
+
+impl<A, F: Makes<A>, X, Y, R, C, D> Generated for Recursive<A, F, X, Y, R, C, D>
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+{
+    fn is_done(&self) -> bool {
+        self.methods.is_done(&self.machine)
+    }
+
+    fn layout(&self) -> &'static Layout {
+        self.methods.layout(&self.machine)
+    }
+}
+
+impl<A, F: Makes<A>, X, Y, R, D> Clone for Recursive<A, F, X, Y, R, Yes, D>
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+{
+    fn clone(&self) -> Self {
+        let (machine, methods) = self.methods.clone_both(&self.machine);
+        Self {
+            machine,
+            methods,
+            derives: PhantomData,
+        }
+    }
+}
+
+impl<A, F: Makes<A>, X, Y, R, C> Debug for Recursive<A, F, X, Y, R, C, Yes>
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+{
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.methods.fmt(&self.machine, f)
+    }
+}
