@@ -33,7 +33,7 @@ impl Resolver {
         }
         let reason = format!("`{name}!`, whose expansion is unknown; bind it with a `let` first");
         call.tokens = self.unparsed(call.tokens, &reason);
-        self.notes.hides_returns = true;
+        (self.notes.hides_returns, self.notes.hides_outputs) = (true, true);
         for &target in &self.enclosing {
             self.tables.targets[target].has_opaque_macro = true;
         }
@@ -142,7 +142,10 @@ impl Resolver {
                 links = self.scoped(|this| this.links(condition));
                 Expr::unit(span)
             }
-            Some(value) => self.expr(value),
+            Some(mut value) => {
+                self.box_by_callee(&mut value, &|| is_child);
+                self.expr(value)
+            }
         };
         let point = self.tables.points.push(Point {
             span,

@@ -5,7 +5,9 @@
 mod control;
 mod expr;
 mod known;
+mod lifetimes;
 mod macros;
+mod recursion;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -13,6 +15,7 @@ mod tests;
 use proc_macro2::TokenStream;
 use syn::{Ident, Type};
 
+use self::lifetimes::{Borrowed, Merge};
 use self::scope::Scopes;
 use crate::ids::{LocalId, TargetId};
 use crate::parse::{Parameter, Signature};
@@ -41,8 +44,11 @@ pub struct Notes {
     pub allowed: Vec<TokenStream>,
     /// Whether a `?` or a macro may return from the body.
     pub hides_returns: bool,
+    /// Whether an unknown macro may do so, with any value.
+    pub hides_outputs: bool,
     /// The macros of the runtime that the attribute consumed.
     pub consumed: Vec<Ident>,
+    pub merges: Vec<Merge>,
 }
 
 struct Resolver {
@@ -51,6 +57,11 @@ struct Resolver {
     scopes: Scopes,
     /// The name under which the body has `self`.
     receiver: Option<Ident>,
+    /// The name under which the body can call itself.
+    own_name: Option<Ident>,
+    /// Whether the receiver is a reference.
+    borrows_self: bool,
+    borrowed: Vec<Borrowed>,
     /// The loops and labelled blocks that a jump from here can leave, outermost first.
     enclosing: Vec<TargetId>,
     /// Why nothing can suspend here, if so.
@@ -67,6 +78,9 @@ pub fn resolve(block: syn::Block, signature: &Signature, names: Names) -> syn::R
         notes: Notes::default(),
         scopes: Scopes::default(),
         receiver: signature.receiver().map(|receiver| receiver.ident.clone()),
+        own_name: signature.callable.clone(),
+        borrows_self: (signature.receiver()).is_some_and(|it| matches!(it.ty, Type::Reference(_))),
+        borrowed: Vec::new(),
         enclosing: Vec::new(),
         barrier: None,
         errors: Errors::default(),
@@ -81,6 +95,10 @@ pub fn resolve(block: syn::Block, signature: &Signature, names: Names) -> syn::R
     });
     let declare = |parameter| resolver.parameter(parameter);
     let parameters: Vec<_> = signature.parameters.iter().map(declare).collect();
+    let each = signature.parameters.iter().zip(&parameters).enumerate();
+    resolver.borrowed = each
+        .filter_map(|(position, (parameter, &local))| Borrowed::new(parameter, position, local))
+        .collect();
     let mut stmts = resolver.parameter_patterns(signature, &parameters);
     let mut body = resolver.block(block, Vec::new());
     if !stmts.is_empty() {
