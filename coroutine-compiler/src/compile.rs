@@ -70,7 +70,7 @@ pub fn function(
         _ => names = Names::used_in(item),
     }
     let (options, valid_options) = Options::parse(options);
-    let (signature, valid_signature) = Signature::analyse(&function.signature, &mut names);
+    let (signature, valid_signature) = Signature::analyse(&function, &mut names);
     let header = Header {
         options,
         function,

@@ -113,6 +113,21 @@ same! {
         }
     }
 
+    fn the_scrutinee_of_an_if_let_that_fails() {
+        if let 0 = Noisy(note(1)).id() {
+            yield_!(0);
+        } else {
+            note("else");
+        }
+        if let (_, Some(id)) = (Noisy(note(2)), None) {
+            yield_!(id);
+        } else {
+            yield_!(1);
+            note("else");
+        }
+        note("after");
+    }
+
     fn an_if_let_whose_scrutinee_yields() {
         if let 0 = Noisy(yield_from!(echo(1))).id() {
             note("then");

@@ -25,19 +25,48 @@ fn locals_change_address() {
     assert_ne!(Box::new(machine).next(), on_the_stack);
 }
 
+/// Has no destructor of its own, so nothing says that its drop can be seen.
+struct Crate {
+    first: Noisy,
+    _second: Noisy,
+}
+
+impl Crate {
+    fn new() -> Self {
+        Self { first: Noisy(1), _second: Noisy(2) }
+    }
+
+    fn weight(&self) -> u32 {
+        self.first.id()
+    }
+}
+
 #[test]
-fn an_unnamed_temporary_does_not_outlive_a_yield() {
+fn a_temporary_without_a_destructor_of_its_own_may_not_outlive_a_yield() {
     #[co::coroutine(yields = ())]
     fn body() {
-        if let 1 = Noisy(1).id() {
+        if let 1 = Crate::new().weight() {
             yield_!();
         }
     }
 
-    assert_eq!(log_of(body()), ["drop 1", "\"yield\""]);
+    assert_eq!(log_of(body()), ["drop 1", "drop 2", "\"yield\""]);
 }
 
 #[test]
+fn the_rest_of_a_struct_may_drop_at_the_next_yield() {
+    #[co::coroutine(yields = ())]
+    fn body() {
+        let whole = Crate::new();
+        let _first = whole.first;
+        yield_!();
+    }
+
+    assert_eq!(log_of(body()), ["drop 2", "\"yield\"", "drop 1"]);
+}
+
+#[test]
+#[allow(deprecated)] // Of a tuple there is a warning.
 fn what_a_partial_move_leaves_drops_at_the_next_yield() {
     #[co::coroutine(yields = ())]
     fn body() {
@@ -50,24 +79,13 @@ fn what_a_partial_move_leaves_drops_at_the_next_yield() {
 }
 
 #[test]
-fn a_method_named_like_a_consuming_one_is_taken_to_be() {
-    struct Borrowing(Noisy);
-
-    impl Borrowing {
-        #[allow(clippy::wrong_self_convention)] // That is the point.
-        fn into_id(&self) -> u32 {
-            self.0.id()
-        }
-    }
-
-    #[co::coroutine(yields = ())]
+fn the_operand_of_a_yield_is_a_statement_of_its_own() {
+    #[co::coroutine(yields = u32)]
     fn body() {
-        let value = Borrowing(Noisy(1));
-        value.into_id();
-        yield_!();
+        yield_!(Noisy(1).id());
     }
 
-    assert_eq!(log_of(body()), ["drop 1", "\"yield\""]);
+    assert_eq!(log_of(body().map(drop)), ["drop 1", "\"yield\""]);
 }
 
 #[test]

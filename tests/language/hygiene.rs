@@ -98,3 +98,76 @@ mod imported_by_name {
         assert_eq!(body().count(), 1);
     }
 }
+
+/// The standard names mean whatever the user has made them mean.
+mod own_names {
+    use crate::support::{Noisy, note, same};
+
+    macro_rules! line {
+        ($value:expr) => {
+            note($value)
+        };
+    }
+
+    macro_rules! dbg {
+        ($value:expr) => {
+            note($value.id())
+        };
+    }
+
+    const LIMIT: u32 = 7;
+
+    same! {
+        fn macros() {
+            let (who, guard) = (1, Noisy(1));
+            dbg!(guard);
+            for who in 5..7 {
+                yield_!(0);
+                line!(who);
+            }
+            note(line!(LIMIT) + { yield_!(1); who });
+        }
+
+        fn variants() {
+            #[allow(dead_code)]
+            enum Pick {
+                Some(u32),
+                All(Noisy),
+            }
+            use Pick::{All, Some};
+
+            let pick = All(Noisy(1));
+            if let Some(count) = pick {
+                note(count);
+            }
+            yield_!(0);
+            note(2);
+        }
+
+        fn an_import_in_an_inner_block() {
+            let id = |value: u32| value + 1;
+            {
+                yield_!(0);
+                note(id(1));
+                use std::convert::identity as id;
+                yield_!(1);
+                note(id(2));
+            }
+            note(id(1));
+        }
+
+        fn every_form_of_format_string() {
+            let (width, digits, name) = (1, 0, "outer");
+            {
+                let (width, digits, name) = (5, 2, "inner");
+                yield_!(0);
+                note(format!("{0:}>width$}", 1));
+                yield_!(1);
+                note(format!(r"{{name}} {:.digits$}", 1.0));
+                yield_!(2);
+                note(format!("\x7bname\u{7d}"));
+            }
+            note((width, digits, name));
+        }
+    }
+}

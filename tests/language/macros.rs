@@ -282,3 +282,29 @@ fn a_static_in_the_body_exists_once() {
 
     assert_eq!(body().chain(body()).collect::<Vec<_>>(), [1, 2, 3, 4]);
 }
+
+macro_rules! trace {
+    ($value:expr) => {
+        #[cfg(false)]
+        {
+            note($value)
+        }
+    };
+}
+
+macro_rules! log {
+    ($value:expr) => {
+        #[cfg(true)]
+        {
+            note($value);
+        }
+    };
+}
+
+same! {
+    fn a_statement_macro_may_have_a_cfg() {
+        trace!(1);
+        log!(2);
+        yield_!(0);
+    }
+}

@@ -12,9 +12,14 @@ mod generators;
 mod hygiene;
 mod inference;
 mod inspection;
+mod loops_over_locals;
 mod macros;
+mod moves;
 mod named;
+mod reborrows;
 #[cfg(feature = "serde")]
 mod saving;
 mod slots;
 mod support;
+mod temporaries;
+mod ways_round;

@@ -200,9 +200,10 @@ impl<'a> Dataflow<'a> {
         self.after(node) & (LIVE | ROUTED) != 0
     }
 
-    /// Whether it may be replaced, or moved for good, on the way to a cut at which a route needs it.
-    pub fn is_lost_to_route(&self, is_copy: bool) -> bool {
-        self.nodes().any(|node| match &self.graph.nodes[node] {
+    /// Whether it may be replaced, or moved for good, on the way to a cut at which a route needs it,
+    /// at a node where it `is_borrowed`.
+    pub fn is_lost_to_route(&self, is_copy: bool, is_borrowed: impl Fn(NodeId) -> bool) -> bool {
+        let is_lost = |&node: &NodeId| match &self.graph.nodes[node] {
             Node::Assign(id, _) if *id == self.local => self.after(node) & ROUTED != 0,
             Node::Use(id, usage)
                 if *id == self.local && usage.access == Access::Move && !is_copy =>
@@ -210,7 +211,8 @@ impl<'a> Dataflow<'a> {
                 self.after(node) & (LIVE | ROUTED) == ROUTED
             }
             _ => false,
-        })
+        };
+        self.nodes().filter(is_lost).any(is_borrowed)
     }
 
     /// The uses that may have moved it at these nodes, and that every path there passes.

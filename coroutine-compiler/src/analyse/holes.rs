@@ -3,8 +3,11 @@
 //! A local with a hole cannot be moved. With an empty value in the hole it can, so its other fields are
 //! saved, and drop when and in the order that Rust drops them.
 
+use std::collections::HashSet;
+
 use super::{Access, Dataflow, Entries, Graph, MoveKind, Node, Projection};
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, NodeId};
+use crate::syntax;
 
 /// A field that is not named again after a use that may move it.
 #[derive(Clone)]
@@ -43,21 +46,27 @@ impl<'a> Finder<'a> {
         let hole = |(node, moved): (NodeId, MoveId)| {
             let found = &self.graph.moves[moved];
             let path = &found.place.path;
-            let is_whole_field = matches!(
-                found.kind,
-                MoveKind::Value | MoveKind::Method { .. } | MoveKind::Early(_)
-            );
+            let is_matched = matches!(found.kind, MoveKind::Pattern { .. });
+            let is_whole_field = match &found.kind {
+                MoveKind::Pattern { pat, .. } => {
+                    syntax::bindings(pat, true).iter().all(|name| name.by_ref.is_none()) && !syntax::ignores_a_part(pat)
+                }
+                other => matches!(other, MoveKind::Value | MoveKind::Method { .. } | MoveKind::Early(_)),
+            };
             if !is_whole_field
                 || path.contains(&Projection::Deref)
                 || self.is_named_again(flow, node, local, path)
             {
                 return None;
             }
+            let reached = self.cuts_reached(flow, node, local, path);
+            if reached.is_empty() {
+                return None;
+            }
             let (is_needed, is_sure) = flow.is_used_after_a_cut(node);
             let blocks = |&&cut: &&CutId| {
                 let at = self.graph.cuts[cut].node;
-                is_sure
-                    && at > node
+                is_sure && !is_matched && reached.contains(&at)
                     && flow.is_live(at)
                     && self.entries[at].is_some_and(|entry| entry.is_state())
             };
@@ -84,6 +93,21 @@ impl<'a> Finder<'a> {
         }
     }
 
+    /// The first suspension point on each path on which the hole is still open, and the cuts before it.
+    fn cuts_reached(&self, flow: &Dataflow<'_>, from: NodeId, local: LocalId, path: &[Projection]) -> Vec<NodeId> {
+        let (mut pending, mut seen, mut cuts) = (vec![from], HashSet::new(), Vec::new());
+        while let Some(node) = pending.pop() {
+            for &next in &self.graph.successors[node] {
+                if flow.contains(next) && !self.refills(next, local, path) && seen.insert(next) {
+                    let entry = self.entries[next];
+                    cuts.extend(entry.map(|_| next));
+                    pending.extend(entry.is_none_or(|entry| !entry.is_state()).then_some(next));
+                }
+            }
+        }
+        cuts
+    }
+
     /// Such a field is `Copy`, or else rustc must refuse the later use.
     fn is_named_again(
         &self,
@@ -94,7 +118,7 @@ impl<'a> Finder<'a> {
     ) -> bool {
         let (mut pending, mut seen) = (
             self.graph.successors[from].clone(),
-            std::collections::HashSet::new(),
+            HashSet::new(),
         );
         while let Some(node) = pending.pop() {
             if !flow.contains(node)

@@ -29,6 +29,8 @@ use self::dataflow::Dataflow;
 pub use self::graph::*;
 pub use self::holes::Hole;
 pub use self::routes::{Routes, Used};
+use std::cmp::Reverse;
+
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
@@ -208,6 +210,10 @@ pub fn analyse<'a>(
         for usage in dataflow.uses_by_value(declared.mutable, declared.may_be_hidden) {
             analysis.works_in_place[usage] = false;
         }
+    }
+    // A temporary may borrow what was declared before it, and so goes first.
+    for edge in analysis.stores.ids() {
+        analysis.stores[edge].sort_by_key(|store| Reverse(tables.locals[store.local].is_leftover().then_some(store.local)));
     }
     analysis.expose_saved_borrows(&graph, pieces);
     analysis.expose_unique_roots(tables);

@@ -242,7 +242,8 @@ impl Lowerer {
     /// ```
     fn nest_chain(&mut self, mut node: If<Expr>) -> Expr {
         let (mut bound, mut spellings) = (Vec::new(), HashSet::new());
-        let cut = node.links.iter().enumerate().position(|(index, link)| {
+        let is_kept = node.then.body.suspends();
+let cut = node.links.iter().enumerate().position(|(index, link)| {
             let needs_flag = may_need_flag(&link.value, &bound);
             let bindings = link
                 .pattern
@@ -252,7 +253,8 @@ impl Lowerer {
             let hides = bindings
                 .into_iter()
                 .any(|&id| !spellings.insert(&self.tables.locals[id].spelling));
-            index > 0 && (hides || needs_flag || link.value.suspends())
+            let keeps = is_kept && link.pattern.is_some() && self.has_temporaries(&link.value);
+            index > 0 && (hides || needs_flag || keeps || link.value.suspends())
         });
         let Some(cut) = cut else {
             return Expr::If(Box::new(node));

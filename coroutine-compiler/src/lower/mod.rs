@@ -102,16 +102,15 @@ impl Lowerer {
     }
 
     /// Lowers an expression that stands alone. What must run first goes into a block round it.
-    fn flow(&mut self, expr: Expr) -> Flow {
-        if !expr.suspends() {
-            return Flow::Plain(expr);
-        }
+    fn flow(&mut self, mut expr: Expr) -> Flow { if !expr.suspends() { return Flow::Plain(expr); }
+self.name_in_statement(&mut expr, None);
         let mut statements = Vec::new();
         let last = self.flatten(expr, &mut statements);
         if statements.is_empty() {
             return last;
         }
-        statements.push(self.statement(last, None));
+        let last = self.as_tail(last);
+statements.push(self.statement(last, None));
         Flow::Scope(Box::new(Scope {
             braces: generated_braces(),
             unsafety: None,
@@ -122,7 +121,7 @@ impl Lowerer {
 
     /// Lowers an expression that suspends, and adds what must run first to `prefix`.
     fn flatten(&mut self, expr: Expr, prefix: &mut Vec<Statement>) -> Flow {
-        match self.name_leftovers(expr) {
+        match self.name_leftovers(expr, None) {
             Expr::Operation(mut operation) => match operation.operator {
                 Operator::Paren(_) | Operator::Group => {
                     self.flatten(operation.operands.remove(0), prefix)
@@ -192,7 +191,9 @@ impl Lowerer {
         })))
     }
 
-    fn scope(&mut self, block: Block) -> Flow {
+    fn scope(&mut self, mut block: Block) -> Flow {
+        // An import is visible in its whole block, so each piece begins with all of them.
+        block.stmts.sort_by_key(|stmt| !matches!(stmt, Stmt::Import(_)));
         let suspends: Vec<_> = block
             .stmts
             .iter()
@@ -205,24 +206,26 @@ impl Lowerer {
             let temporaries = self.temporaries;
             let statement = match stmt {
                 // A block round the statement would end its temporaries sooner than Rust does.
-                Stmt::Expr(expr, semicolon) if suspends[index] => {
-                    let flow = self.flatten(expr, &mut statements);
+                Stmt::Expr(mut expr, semicolon) if suspends[index] => {
+self.name_in_statement(&mut expr, semicolon);
+                    let mut flow = self.flatten(expr, &mut statements);
+                    if !block.is_written && semicolon.is_none() {
+                        flow = self.as_tail(flow);
+                    }
                     self.statement(flow, semicolon)
                 }
-                Stmt::Let(node) if suspends[index] => self.let_(*node, &mut statements),
+                Stmt::Let(mut node) if suspends[index] => {
+                    self.reborrow_let(&mut node, &outlives, &mut statements);
+                    if let Some(value) = node.value.as_mut().filter(|value| !value.is_place()) {
+                        self.name_in_statement(value, None);
+                    }
+                    self.let_(*node, &mut statements)
+                }
                 Stmt::Let(mut node) if index < last => {
                     self.name_extended_temporary(&mut node, &mut statements);
                     self.name_extended(&mut node, &mut statements);
-                    if let Some(value) = &mut node.value {
-                        let is_wanted = |local| outlives.contains(&local);
-                        self.reborrow_matched(
-                            &[&node.head.pattern],
-                            value,
-                            &is_wanted,
-                            &mut statements,
-                        );
-                    }
-                    Statement::Plain(Stmt::Let(node))
+                    self.reborrow_let(&mut node, &outlives, &mut statements);
+Statement::Plain(Stmt::Let(node))
                 }
                 stmt => Statement::Plain(stmt),
             };

@@ -9,6 +9,7 @@ use syn::spanned::Spanned;
 
 use super::change::Change;
 use super::places::{Receives, deref};
+use super::temporaries::is_made_at_run_time;
 use super::{Flow, Lowerer, Statement};
 use crate::tree::{Borrow, Closure, Expr, Intrinsic, Leaf, Mode, Operation, Operator, methods};
 
@@ -26,7 +27,8 @@ impl Lowerer {
         };
         // A copy of a closure or a macro would be another one.
         let is_unique = &mut |expr: &Expr| matches!(expr, Expr::Closure(_) | Expr::Macro(_));
-        let can_fork = matches!(operator, Operator::Method(_))
+        // And a branch would end the temporaries of an argument.
+        let can_fork = matches!(operator, Operator::Method(method) if methods::may_take_early(&method.name.to_string()) || !operands[1..].iter().any(|it| self.has_temporaries(it)))
             && operands[1..]
                 .iter()
                 .all(|it| is_named_by_lowering(it) || !it.any(is_unique));
@@ -108,7 +110,7 @@ impl Lowerer {
             _ => None,
         };
         let root = borrowed.unwrap_or(&expr).root();
-        let borrows_a_name = borrowed.is_some() && root.is_name();
+        let can_borrow_later = borrowed.is_some_and(|place| root.is_name() || is_made_at_run_time(place));
         let change = root
             .as_local()
             .map_or(Change::None, |root| self.change(root.local, later));
@@ -127,7 +129,7 @@ impl Lowerer {
         if self.can_wait(&expr, mode) {
             return expr;
         }
-        if let (Expr::Operation(borrow), true) = (&mut expr, borrows_a_name) {
+        if let (Expr::Operation(borrow), true) = (&mut expr, can_borrow_later) {
             self.save_borrowed(&mut borrow.operands[0], prefix);
             return expr;
         }

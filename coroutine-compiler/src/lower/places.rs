@@ -5,7 +5,7 @@
 //! or `Index`. The types decide: the value is taken early, or rustc refuses, or there is a warning.
 
 use proc_macro2::Span;
-use syn::Pat;
+
 
 use super::change::Change;
 use super::{Flow, Lowerer, Statement};
@@ -94,6 +94,8 @@ impl Lowerer {
             call.filter(|_| has_own_type(&place))
                 .map(|_| Test::IsPlain(place.clone())),
         );
+        // An index comes after the `Deref`s that lead to what has an `Index`.
+        tests.extend((mode == Mode::Place && has_own_type(&place)).then(|| Test::IsPlain(place.clone())));
         let may_be_number = match (mode, call) {
             (Mode::Receiver, Some(call)) => {
                 call.can_fork && methods::is_arithmetic(&call.method.name.to_string())
@@ -249,21 +251,13 @@ impl Lowerer {
     /// Saves the values inside a place, such as its indices, and checks its bounds in time.
     fn save_place(&mut self, place: &mut Expr, prefix: &mut Vec<Statement>) {
         if self.save_parts(place, prefix) && place.root().is_name() {
-            let wildcard = Pattern {
-                syntax: Pat::Wild(syn::PatWild {
-                    attrs: Vec::new(),
-                    underscore_token: syn::Token![_](Span::mixed_site()),
-                }),
-                is_refutable: false,
-                bindings: Vec::new(),
-            };
             // The user's own `Index` must run only once.
             let route = self
                 .tables
                 .routes
                 .push(Route::Plain(self.tests(self.path_tests(place))));
             let check = self.tables.block(vec![
-                LetHead::of(wildcard).with(place.clone().borrowed(Borrow::Shared, place.span())),
+                LetHead::of(Pattern::wildcard()).with(place.clone().borrowed(Borrow::Shared, place.span())),
             ]);
             prefix.push(Statement::Plain(Stmt::of(Expr::new(
                 Operator::Intrinsic(Intrinsic::Check(route), place.span()),

@@ -14,7 +14,7 @@ use super::{Lowerer, Statement};
 use crate::ids::LocalId;
 use crate::tree::methods::{self, View};
 use crate::tree::{
-    Borrow, Expr, Intrinsic, Leaf, LetHead, Operator, Passed, Role, Root, Tables, Test,
+    Borrow, Expr, Intrinsic, Leaf, LetHead, Link, Operator, Passed, Role, Root, Tables, Test,
 };
 
 /// What such an expression gives.
@@ -29,6 +29,11 @@ pub(super) enum Shape {
 
 /// `None` if evaluating it again could mean something else, whatever the types.
 pub(super) fn shape(expr: &Expr, tables: &Tables) -> Option<Shape> {
+    if let Expr::If(node) = expr {
+        let is_plain = matches!(&node.links[..], [Link { pattern: None, value, .. }] if !value.suspends());
+        let branches = [&node.then.body, &node.otherwise.body];
+        return (is_plain && branches.iter().all(|branch| is_fixed_borrow(branch.unbraced(), tables))).then_some(Shape::Borrow);
+    }
     let Some((operator, [first, arguments @ ..])) = expr.bare().parts() else {
         let local = &tables.locals[expr.as_local()?.local];
         return (local.role != Role::Context && !local.may_be_hidden).then_some(Shape::Place);
@@ -62,6 +67,19 @@ pub(super) fn shape(expr: &Expr, tables: &Tables) -> Option<Shape> {
             are_valid.then_some(shape)
         }
         _ => None,
+    }
+}
+
+/// Whether it is `&place`, or a tuple of such, with no index to remember. That of a branch which is not
+/// taken would have no value.
+fn is_fixed_borrow(expr: &Expr, tables: &Tables) -> bool {
+    match expr.parts() {
+        Some((Operator::Tuple(_), parts @ [_, ..])) => parts.iter().all(|part| is_fixed_borrow(part, tables)),
+        Some((Operator::Borrow(..), [place])) => {
+            let has_index = place.any(&mut |part| matches!(part.parts(), Some((Operator::Index(_), [_, index])) if !is_literal(index)));
+            place.root().as_local().is_some() && !has_index && shape(expr, tables).is_some()
+        }
+        _ => false,
     }
 }
 
@@ -114,10 +132,15 @@ fn is_number(expr: &Expr, tables: &Tables) -> bool {
 
 /// Whether some local that it starts from may lie in the machine, or lead to what does.
 pub(super) fn may_borrow_a_local(expr: &Expr, tables: &Tables) -> bool {
+    if let Expr::If(node) = expr {
+        let branches = [&node.then.body, &node.otherwise.body];
+        return branches.iter().any(|branch| may_borrow_a_local(branch.unbraced(), tables));
+    }
     match expr.bare().parts() {
         Some((Operator::Method(method), [first, other])) if method.name == "zip" => {
             may_borrow_a_local(first, tables) || may_borrow_a_local(other, tables)
         }
+        Some((Operator::Tuple(_), parts)) => parts.iter().any(|part| may_borrow_a_local(part, tables)),
         Some((_, [first, ..])) => may_borrow_a_local(first, tables),
         _ => expr.as_local().is_some_and(|usage| {
             let local = &tables.locals[usage.local];
@@ -140,6 +163,15 @@ pub(super) struct Source<'a> {
 
 impl Source<'_> {
     pub fn copy(&mut self, expr: &mut Expr) -> Expr {
+        if let Expr::If(node) = expr {
+            let condition = self.remember(&mut node.links[0].value, "branch");
+            let link = self.lowerer.tables.link(condition);
+            let [then, otherwise] = [&node.then.body, &node.otherwise.body].map(|branch| {
+                let borrows = self.borrows(branch.unbraced());
+                self.lowerer.tables.braced(borrows)
+            });
+            return self.lowerer.tables.if_(node.token, vec![link], then, Some(otherwise));
+        }
         let Expr::Operation(operation) = expr else {
             let Some(local) = expr.as_local().map(|usage| usage.local) else {
                 return expr.clone();
@@ -174,6 +206,16 @@ impl Source<'_> {
         let letters = Operator::Intrinsic(Intrinsic::Letters, copy.span());
         *expr = Expr::new(letters.clone(), vec![expr.take(), start(true)]);
         Expr::new(letters, vec![copy, self.lowerer.tables.mention(position)])
+    }
+
+    /// Copies one branch of an `if`, which may be coerced to the type of the other.
+    fn borrows(&mut self, expr: &Expr) -> Expr {
+        if let Some((tuple @ Operator::Tuple(_), parts)) = expr.parts() {
+            return Expr::new(tuple.clone(), parts.iter().map(|part| self.borrows(part)).collect());
+        }
+        let copy = self.copy(&mut expr.clone());
+        self.tests.push(Test::IsPlain(copy.clone()));
+        copy
     }
 
     pub fn iterable(&mut self, expr: &mut Expr) -> Expr {
@@ -242,9 +284,14 @@ impl Source<'_> {
                 .collect();
             return Expr::new(range.operator.clone(), ends);
         }
-        let local =
-            self.lowerer
-                .named_after(self.namesake, "index", Role::Position, false, expr.span());
+        let index = self.remember(expr, "index");
+        self.tests.push(Test::Is("is_primitive", index.clone()));
+        index
+    }
+
+    /// Makes `expr` leave its value in a new local, and returns a use of that.
+    fn remember(&mut self, expr: &mut Expr, role: &str) -> Expr {
+        let local = self.lowerer.named_after(self.namesake, role, Role::Position, false, expr.span());
         let tables = &mut self.lowerer.tables;
         self.prefix.push(Statement::Plain(
             LetHead::of(tables.pattern(local)).deferred(),
@@ -252,8 +299,7 @@ impl Source<'_> {
         *expr = tables
             .mention(local)
             .after(tables.mention(local).assigned(expr.take()));
-        self.tests
-            .push(Test::Is("is_primitive", tables.mention(local)));
+        
         tables.mention(local)
     }
 }

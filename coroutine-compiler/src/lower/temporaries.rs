@@ -100,7 +100,7 @@ impl Lowerer {
             .as_local()
             .is_some_and(|usage| self.tables.locals[usage.local].is_leftover());
         if !(is_named || makes_value(scrutinee))
-            || !ignores_a_part(&pattern.syntax)
+            || !syntax::ignores_a_part(&pattern.syntax)
             || !pattern.bindings.is_empty()
         {
             return;
@@ -127,13 +127,6 @@ impl Lowerer {
     }
 }
 
-pub(super) fn ignores_a_part(pat: &Pat) -> bool {
-    matches!(pat, Pat::Wild(_) | Pat::Rest(_))
-        || matches!(pat, Pat::Struct(fields) if fields.rest.is_some())
-        || matches!(pat, Pat::Or(cases) if cases.cases.iter().any(ignores_a_part))
-        || syntax::subpatterns(pat).into_iter().any(ignores_a_part)
-}
-
 /// Whether the expression makes a temporary that cannot be promoted to a constant.
 pub(super) fn is_made_at_run_time(value: &Expr) -> bool {
     let is_call = |expr: &Expr| match expr.parts() {
@@ -155,7 +148,8 @@ pub(super) fn makes_value(scrutinee: &Expr) -> bool {
     match scrutinee.bare() {
         Expr::Block(block) => block.unsafety.is_none(),
         Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) => true,
-        other => matches!(
+        other if other.sequenced().is_some_and(makes_value) => true,
+other => matches!(
             other.operator(),
             Some(Array(_) | Call(_) | Intrinsic(..) | Method(_) | Struct(_) | Try(_) | Tuple(_))
         ),

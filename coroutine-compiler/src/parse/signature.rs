@@ -96,7 +96,8 @@ pub struct Signature {
 
 impl Signature {
     /// Returns what could be read even on an error, for the fallback expansion.
-    pub fn analyse(signature: &syn::Signature, names: &mut Names) -> (Self, syn::Result<()>) {
+    pub fn analyse(function: &Function, names: &mut Names) -> (Self, syn::Result<()>) {
+let signature = &function.signature;
         let mut errors = Errors::default();
         if let Some(token) = signature.asyncness {
             errors.at(
@@ -129,7 +130,9 @@ impl Signature {
                              take `#[context] this: &mut Self` instead",
                         ));
                     }
-                    this.parameters.push(receiver_parameter(receiver, names));
+                    let is_shown = function.body.iter().any(|body| may_show_self(body.stream()));
+                    let name = names.claim(if is_shown { "self_" } else { "coroutine_self" });
+                    this.parameters.push(receiver_parameter(receiver, name));
                 }
                 FnArg::Typed(typed) => match typed.attrs.iter().find(|attr| is_context(attr)) {
                     Some(attr) if this.context.is_some() => {
@@ -261,8 +264,27 @@ fn is_context(attr: &Attribute) -> bool {
     attr.path().is_ident("context")
 }
 
+/// Whether `self` stands in a macro that may print its arguments. There the shortest name misleads least,
+/// and otherwise the one that explains itself in an error.
+fn may_show_self(code: TokenStream) -> bool {
+    let tokens: Vec<_> = code.into_iter().collect();
+    tokens.iter().enumerate().any(|(index, token)| match (token, &tokens[..index]) {
+        (TokenTree::Group(group), [.., TokenTree::Ident(name), TokenTree::Punct(bang)])
+            if bang.as_char() == '!' && !QUIET.split(' ').any(|quiet| name == quiet) =>
+        {
+            tokens::contains(group.stream(), "self")
+        }
+        (TokenTree::Group(group), _) => may_show_self(group.stream()),
+        _ => false,
+    })
+}
+
+/// What may come before a `!` and brackets, and does not print what is in them.
+const QUIET: &str = "assert_eq assert_ne eprint eprintln format if matches panic print println return vec \
+    wait_until wait_while while write writeln yield_ yield_from";
+
 /// `self` cannot be bound again after a yield, so the body gets it under another name.
-fn receiver_parameter(receiver: &syn::Receiver, names: &mut Names) -> Parameter {
+fn receiver_parameter(receiver: &syn::Receiver, mut ident: Ident) -> Parameter {
     let span = receiver.self_token.span;
     let mut ty = Type::Path(syn::TypePath {
         attrs: Vec::new(),
@@ -282,7 +304,7 @@ fn receiver_parameter(receiver: &syn::Receiver, names: &mut Names) -> Parameter 
         ReceiverKind::Typed(_, written) => ty = (**written).clone(),
         _ => {}
     }
-    let mut ident = names.claim("self_");
+    
     ident.set_span(span);
     Parameter {
         attrs: Vec::new(),

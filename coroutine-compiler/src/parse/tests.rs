@@ -34,7 +34,7 @@ fn the_context_is_no_parameter() {
         .iter()
         .map(|parameter| parameter.ident.to_string())
         .collect();
-    assert_eq!(names, ["self_", "argument"]);
+    assert_eq!(names, ["coroutine_self", "argument"]);
     assert_eq!(signature.context.unwrap().ident, "cx");
 }
 

@@ -137,7 +137,7 @@ pub fn plan<'a>(
     // A named enum is matched by its users, so all its locals are fields.
     let is_named = header.options.name.is_some();
     let mut names = lowered.tables.names.clone();
-    let mut slots = Slots::choose(&context, is_named);
+    let mut slots = Slots::choose(&context, is_named, &mut names);
     let mut variants = states::variants(&context, &slots);
     if is_named {
         states::require_types(&context, &variants)?;

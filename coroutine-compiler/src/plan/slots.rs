@@ -7,7 +7,7 @@
 //! A machine drops its enum and then its slots. So whatever has a destructor and is declared before a
 //! local in a slot has a slot too.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::Span;
 use syn::Ident;
@@ -15,7 +15,7 @@ use syn::Ident;
 use super::prologue::{Arrives, Prologue};
 use super::{Arm, Context};
 use crate::analyse::{Form, Saved};
-use crate::ids::{GroupId, IdVec, LocalId};
+use crate::ids::{CutId, GroupId, IdVec, LocalId};
 use crate::split::{Entry, Piece};
 use crate::syntax::Names;
 use crate::tree::Role;
@@ -25,8 +25,12 @@ const MANY_ARMS: usize = 8;
 /// The same for a local that may have a destructor.
 const SEVERAL_ARMS: usize = 3;
 
-#[derive(Default)]
 pub struct Slots {
+    /// The variable that has them all.
+    pub name: Ident,
+    /// A name for the same as a parameter, if something that is saved may borrow from one. It is all that
+    /// rustc shows of such a borrow.
+    pub lent: Option<Ident>,
     /// In order of declaration.
     pub all: Vec<Slot>,
     positions: IdVec<LocalId, Option<usize>>,
@@ -62,7 +66,7 @@ struct Traffic {
 }
 
 impl Slots {
-    pub(super) fn choose(context: &Context<'_, '_>, is_named: bool) -> Self {
+    pub(super) fn choose(context: &Context<'_, '_>, is_named: bool, names: &mut Names) -> Self {
         let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
         let mut has_slot = locals.table(false);
         if !is_named {
@@ -91,9 +95,17 @@ impl Slots {
             holds_value[saved.local] |= saved.form == Form::Value && saved.outlives_step;
         }
         let mut slots = Self {
+            name: Ident::new("slots", Span::mixed_site()),
+            lent: lent(context, &has_slot).map(|name| names.claim(&name)),
+            all: Vec::new(),
             positions: locals.table(None),
-            ..Self::default()
+            groups: IdVec::default(),
         };
+        if slots.lent.is_some() {
+            // Of a variable from a macro, rustc says only "value".
+            slots.name = names.claim("saved_in_place");
+            slots.name.set_span(context.lowered.cuts[CutId(0)].span);
+        }
         let mut fields = Names::default();
         for local in analysis
             .graph
@@ -178,6 +190,22 @@ impl Slots {
         for &group in arms.iter().flat_map(|arm| &arm.guarded) {
             self.groups[group].is_nested = self.groups[group].members.len() > 1;
         }
+    }
+}
+
+/// `borrow_of_a_or_b`, if saved locals may borrow from `a` and `b`, which have slots.
+fn lent(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<String> {
+    let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
+    let crossing = locals.ids().filter(|&local| analysis.keeping[local].crosses);
+    let lenders = crossing.flat_map(|local| &analysis.graph.locals[local].lenders);
+    let lenders: BTreeSet<_> = lenders
+        .filter(|&&local| has_slot[local] && !locals[local].is_generated())
+        .map(|&local| super::variables::stem(&locals[local].name))
+        .collect();
+    match lenders.len() {
+        0 => None,
+        1..=3 => Some(format!("borrow_of_{}", Vec::from_iter(lenders).join("_or_"))),
+        _ => Some("borrow_of_a_local".to_owned()),
     }
 }
 

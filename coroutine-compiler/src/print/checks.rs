@@ -118,11 +118,12 @@ impl Printer<'_> {
             generics(&parameters),
             self.state_type(&|parameter| code!(#parameter)),
         );
-        Some(code! {
+        let slots = &self.machine.slots.name;
+Some(code! {
             let outcome = __co::Type::NEW;
             __co::types_only! {
                 fn fields #generics (_: #ty) -> (#(#parameters,)*) { __co::never() }
-                let (state, slots) = types.value();
+                let (state, #slots) = types.value();
                 let (fields, checked) = (fields(state), __co::Present);
                 #(#checks)*
                 outcome.is(&checked);

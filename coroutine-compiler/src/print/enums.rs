@@ -179,7 +179,7 @@ impl Printer<'_> {
         } else {
             generics(arguments)
         };
-        code!(__State #arguments)
+        code!(__CoroutineState #arguments)
     }
 
     /// The type of `next`, if rustc must be told that its parameter is a tuple.
@@ -197,7 +197,7 @@ impl Printer<'_> {
             .clone
             .map(|_| code!(#[derive(__co::Clone)]));
         let states: Vec<_> = self.machine.states().collect();
-        self.generic_enum(&code!(#derive), "State", &states, &code!(Done, Panicked))
+        self.generic_enum(&code!(#derive), "CoroutineState", &states, &code!(Done, Panicked))
     }
 
     /// The enum in which one arm hands its locals to the next.
@@ -248,7 +248,7 @@ impl Printer<'_> {
         if fields.is_empty() {
             code!()
         } else {
-            code!(#derive struct __Slots #parameters { #(#fields)* } #(#groups)*)
+            code!(#derive struct __CoroutineSlots #parameters { #(#fields)* } #(#groups)*)
         }
     }
 
@@ -268,7 +268,7 @@ impl Printer<'_> {
         if machine.slots.all.is_empty() {
             code!(())
         } else {
-            code!(__Slots<#(#holes),*>)
+            code!(__CoroutineSlots<#(#holes),*>)
         }
     }
 
@@ -285,7 +285,8 @@ impl Printer<'_> {
             .of(members[0])
             .filter(|_| !is_nested)
             .map_or(name, |only| &only.name);
-        code!(slots.#name)
+        let all = &slots.name;
+        code!(#all.#name)
     }
 
     pub(super) fn slot(&self, SlotPath { local, is_guarded }: SlotPath) -> TokenStream {
@@ -302,11 +303,12 @@ impl Printer<'_> {
                 ..
             },
         ) = (&slot.name, &slots.groups[slot.group]);
-        match (is_guarded, is_nested) {
+        let all = &slots.name;
+match (is_guarded, is_nested) {
             (true, true) => code!(#guard.0.#name),
             (true, false) => code!((*#guard.0)),
-            (false, true) => code!(slots.#group.#name),
-            (false, false) => code!(slots.#name),
+            (false, true) => code!(#all.#group.#name),
+            (false, false) => code!(#all.#name),
         }
     }
 }

@@ -40,7 +40,7 @@ pub fn fallback(header: &Header<'_>, error: &syn::Error) -> Printed {
             code!(#visibility use self::__failed::#name;),
         )
     } else {
-        let (output, wrap) = header.wrapper();
+        let (output, wrap) = header.wrapper(&[]);
         code.extend(code!(#wrap(#private::Stub::new())));
         (header.rewritten(output), code!())
     };

@@ -2,9 +2,9 @@
 //!
 //! ```text
 //! fn count(limit: u32) -> Generator<impl Instruction<Yield = u32, Output = ()>> {
-//!     enum __State<TLimit, TI> { Start { limit: TLimit }, Yield1 { i: TI, limit: TLimit }, Done, Panicked }
-//!     let start = (__State::Start { limit }, ());
-//!     let transition = move |state: &mut __State<_, _>, slots: &mut (), cx: &mut ()| { .. };
+//!     enum __CoroutineState<TLimit, TI> { Start { limit: TLimit }, Yield1 { i: TI, limit: TLimit }, Done, Panicked }
+//!     let start = (__CoroutineState::Start { limit }, ());
+//!     let transition = move |saved_across_yields: &mut __CoroutineState<_, _>, slots: &mut (), cx: &mut ()| { .. };
 //!     generator(Inferred::new(start, transition))
 //! }
 //! ```
@@ -14,18 +14,21 @@ use quote::ToTokens;
 use syn::{FnArg, GenericParam, Ident, Type};
 
 use super::enums::{MANY_FIELDS, generics, group_type};
+use super::signature::{name_lifetimes, returning};
 use super::{Printed, Printer};
 use crate::ids::LocalId;
 use crate::parse::Parameter;
 
 impl Printer<'_> {
     pub(super) fn inferred(&self) -> syn::Result<Printed> {
-        let (output, wrap) = self.header.wrapper();
+        let (output, wrap) = self.header.wrapper(&[]);
         let mut signature = self.header.rewritten(output);
         if self.header.options.derives.deserialize.is_some() {
             return self.loadable(signature, &wrap);
         }
         self.share_lifetimes(&mut signature);
+        let borrowed = name_lifetimes(&mut signature, [self.header.yield_type(), self.header.output_type()]);
+        signature.output = returning(self.header.wrapper(&borrowed).0);
         let attrs = &self.surroundings.inner_attrs;
         let machine = self.machine(
             &self.start(&|parameter| self.header.argument(parameter)),
@@ -114,7 +117,7 @@ impl Printer<'_> {
         let slots = if count == 0 {
             code!(())
         } else {
-            literal(code!(__Slots), fields, count)
+            literal(code!(__CoroutineSlots), fields, count)
         };
         let state = self.first_state(argument);
         code!((#state, #slots))
@@ -139,7 +142,12 @@ impl Printer<'_> {
         // Only this tells the closure the types of the arguments, and the checks those of the locals.
         let needs_types = !header.signature.parameters.is_empty() || checks.is_some();
         let types = needs_types.then(|| code!(let types = __co::Type::of(&start);));
-        let tie = needs_types.then(|| code!(types.are(state, slots);));
+        let (slots_name, lent) = (&self.machine.slots.name, &self.machine.slots.lent);
+        let tie = needs_types.then(|| code!(types.are(saved_across_yields, #slots_name);));
+        let (parameter, rename) = match lent {
+            Some(lent) => (lent, Some(code!(let #slots_name = #lent;))),
+            None => (slots_name, None),
+        };
         code! {
             use #private as __co;
             #savable
@@ -147,7 +155,8 @@ impl Printer<'_> {
             let start = #start;
             #types
             #lints
-            let transition = move |state: &mut #states, slots: &mut #slots, #context: &mut #context_type| -> #step {
+            let transition = move |saved_across_yields: &mut #states, #parameter: &mut #slots, #context: &mut #context_type| -> #step {
+                #rename
                 #tie
                 #transition
             };
@@ -186,7 +195,7 @@ impl Printer<'_> {
             let Some(bound) = bound else {
                 return match fields.len() < MANY_FIELDS {
                     true => code!(impl #arguments #implemented for #ty),
-                    false => code!(impl<T: __StateTypes> #implemented for __State<T>),
+                    false => code!(impl<T: __CoroutineStateTypes> #implemented for __CoroutineState<T>),
                 };
             };
             let own = fields
@@ -212,7 +221,7 @@ impl Printer<'_> {
         let slots_type = if slots.is_empty() {
             code!(())
         } else {
-            code!(__Slots<#(#slots),*>)
+            code!(__CoroutineSlots<#(#slots),*>)
         };
         let (states, blocks, structs) = (self.state_enum(), self.block_enum(), self.slot_structs());
         let (states_impl, parent) = (self.states_impl(&impl_for), self.parent_methods(&code!(Cx)));

@@ -53,13 +53,13 @@ impl Printer<'_> {
         );
         let start = code!(match arguments {
             __co::Some((#(#arguments,)*)) => #start,
-            __co::None => (__State::Done, __co::Default::default()),
+            __co::None => (__CoroutineState::Done, __co::Default::default()),
         });
         let machine = self.machine(&start, &code!(.loaded_by::<__Loader #type_generics>()));
         let (own, own_clause, opaque, private, attrs) = (
             &signature.generics,
             &signature.generics.where_clause,
-            header.opaque_type(),
+            header.opaque_type(&[]),
             header.private(),
             &self.surroundings.inner_attrs,
         );

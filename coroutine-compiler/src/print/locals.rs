@@ -128,6 +128,7 @@ impl Printer<'_> {
 
     /// `slots` is the type of the slots in the header that `impl_for` writes.
     pub(super) fn locals_impls(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
+let all = &self.machine.slots.name;
         let derives = &self.header.options.derives;
         let show = derives.debug.map(|_| {
             let visitor = code!(__co::ShowLocals<'_, '_>);
@@ -135,7 +136,7 @@ impl Printer<'_> {
                 impl_for(code!(__co::Show<#slots>), Some(code!(__co::Debug))),
                 self.read_locals(&visitor),
             );
-            code!(#header { fn show(&self, slots: &#slots, locals: &mut #visitor) { #body } })
+            code!(#header { fn show(&self, #all: &#slots, locals: &mut #visitor) { #body } })
         });
         let keyed = self.surroundings.fingerprint.map(|fingerprint| {
             // The name of an unnamed state says nothing once the body is edited.
@@ -152,13 +153,14 @@ impl Printer<'_> {
         let save = derives.serialize.map(|_| {
             let visitor = code!(__co::SaveLocals<__M>);
             let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(code!(__co::Serialize))), self.read_locals(&visitor));
-            code!(#header { fn save<__M: __co::SerializeMap>(&self, slots: &#slots, locals: &mut #visitor) { #body } })
+            code!(#header { fn save<__M: __co::SerializeMap>(&self, #all: &#slots, locals: &mut #visitor) { #body } })
         });
         let load = derives.deserialize.map(|_| self.load(impl_for, slots));
         code!(#show #keyed #save #load)
     }
 
     fn load(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
+let all = &self.machine.slots.name;
         let header = impl_for(
             code!(__co::Load<#slots>),
             Some(code!(__co::DeserializeOwned)),
@@ -184,7 +186,7 @@ impl Printer<'_> {
         }
         let in_slots = self.in_slots(&visitor, &code!(&mut));
         code!(#header {
-            fn load<'__de, __M: __co::MapAccess<'__de>>(slots: &mut #slots, locals: &mut #visitor) -> Self {
+            fn load<'__de, __M: __co::MapAccess<'__de>>(#all: &mut #slots, locals: &mut #visitor) -> Self {
                 #(let mut #variables = __co::Default::default();)*
                 #in_slots
                 while let __co::Some(state) = locals.next_pass() {

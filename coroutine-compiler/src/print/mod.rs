@@ -67,7 +67,7 @@ pub fn print<'a>(
         parameters: Parameters::new(machine, &lowered.tables),
         states: name
             .cloned()
-            .unwrap_or_else(|| Ident::new("__State", Span::call_site())),
+            .unwrap_or_else(|| Ident::new("__CoroutineState", Span::call_site())),
     };
     match name {
         Some(name) => printer.named(name),
@@ -78,7 +78,7 @@ pub fn print<'a>(
 /// The function of a trait that has no body.
 pub fn declaration(header: &Header<'_>) -> Printed {
     Printed {
-        function: header.function(&header.rewritten(header.wrapper().0), &code!()),
+        function: header.function(&header.rewritten(header.wrapper(&[]).0), &code!()),
         siblings: code!(),
     }
 }

@@ -122,7 +122,7 @@ impl Printer<'_> {
         let (blocks, transition) = (self.block_enum(), self.transition());
         code! {
             #lints
-            fn #name #generics (state: &mut #ty, #context: &mut #context_type)
+            fn #name #generics (saved_across_yields: &mut #ty, #context: &mut #context_type)
                 -> __co::Step<#yields, #output> #clause
             {
                 #(#attrs)* #savable #blocks #transition

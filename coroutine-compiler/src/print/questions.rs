@@ -69,26 +69,19 @@ impl Printer<'_> {
             Question::Matched(subject, pattern, inner) => {
                 let (value, inner) = (self.value(subject), self.question(inner));
                 code!({
-                    #[allow(unreachable_patterns, unused_mut, unused_variables)]
+                    #[allow(non_shorthand_field_patterns, unreachable_patterns, unused_mut, unused_variables)]
                     match #value { #pattern => #inner, _ => __co::never() }
                 })
             }
             Question::Call(call) => self.call(call),
             // Only in a macro of edition 2024 does `expr` match `_`.
             Question::Is2024(at) => {
-                let fragment = quote::quote_spanned!(*at=> $any:expr);
-                let any = quote::quote_spanned!(*at=> _);
-                code!({
-                    macro_rules! is_2024 {
-                        (#fragment) => {
-                            __co::Yes
-                        };
-                        (_) => {
-                            __co::No
-                        };
-                    }
-                    is_2024!(#any)
-                })
+                let (yes, no) = (code!(__co::Yes), code!(__co::No));
+                let test = quote::quote_spanned! {*at=>
+                    macro_rules! __is_2024 { ($any:expr) => { #yes }; (_) => { #no }; }
+                    __is_2024!(_)
+                };
+                code!({ #test })
             }
             Question::Within(blocks, inner) => blocks.iter().fold(
                 self.question(inner),
@@ -127,6 +120,15 @@ impl Printer<'_> {
                 );
                 code!(__co::select(#condition, #(#both),*))
             }
+            // A field may be in a packed struct, where no reference can point to it.
+            Subject::Place(_) => {
+                let value = self.value(subject);
+                code!(__co::Type::at(&raw const #value))
+            }
+            Subject::Expr(expr) if expr.root().as_local().is_some() => {
+                let value = self.value(subject);
+                code!(__co::Type::at(&raw const #value))
+            }
             _ => {
                 let value = self.value(subject);
                 code!(__co::Type::of(&#value))
@@ -139,7 +141,7 @@ impl Printer<'_> {
         match subject {
             Subject::Place(place) => {
                 let whole = self.type_of(place.local);
-                projected(code!(#whole.value()), place)
+                projected(code!((*#whole.borrowed())), place)
             }
             Subject::Expr(expr) => {
                 let expr = Writer::of_types(self).expr(expr);

@@ -107,7 +107,8 @@ impl Header<'_> {
     }
 
     /// `impl Instruction<..> + ..`. The `impl` has this crate's edition, so it captures every lifetime.
-    pub fn opaque_type(&self) -> TokenStream {
+    /// rustc would take that for an accident, and suggest `use<>`, unless a bound names what is `borrowed`.
+    pub fn opaque_type(&self, borrowed: &[Lifetime]) -> TokenStream {
         let (runtime, private, derives) = (
             self.options.runtime(),
             self.private(),
@@ -152,16 +153,17 @@ impl Header<'_> {
                 .map(|at| code!(at => #private::DeserializeOwned)),
         ];
         let bounds = bounds.iter().flatten();
+let borrows = (!borrowed.is_empty()).then(|| code!(+ #private::Borrows<(#(&#borrowed (),)*)>));
         quote::quote! {
             impl #binder #runtime::Instruction<#context_argument Yield = #yields, Output = #output>
-                #(+ #bounds)* + #private::Machine #erasure
+                #(+ #bounds)* + #private::Machine #erasure #borrows
         }
     }
 
     /// The public type round the opaque one, and the function that puts it on.
-    pub fn wrapper(&self) -> (TokenStream, TokenStream) {
+    pub fn wrapper(&self, borrowed: &[Lifetime]) -> (TokenStream, TokenStream) {
         let (runtime, private, opaque) =
-            (self.options.runtime(), self.private(), self.opaque_type());
+            (self.options.runtime(), self.private(), self.opaque_type(borrowed));
         match self.signature.context {
             Some(_) => (
                 code!(#runtime::Coroutine<#opaque>),
@@ -216,10 +218,7 @@ impl Header<'_> {
             .into_iter()
             .chain(typed)
             .collect();
-        signature.output = ReturnType::Type(
-            syn::token::RArrow::default(),
-            Box::new(Type::Verbatim(output)),
-        );
+        signature.output = returning(output);
         signature
     }
 
@@ -328,6 +327,47 @@ impl Header<'_> {
             code!(impl #generics #self_type #clause { #definition }),
         )
     }
+}
+
+pub fn returning(output: TokenStream) -> ReturnType {
+    ReturnType::Type(syn::token::RArrow::default(), Box::new(Type::Verbatim(output)))
+}
+
+/// Names the lifetimes that the parameters elide, and returns all of the function's own. If the `results`
+/// elide one too, they name what is borrowed already, and the two spellings would set off a lint.
+pub fn name_lifetimes(signature: &mut syn::Signature, results: [Type; 2]) -> Vec<Lifetime> {
+    let mut is_elided = false;
+    for mut ty in results {
+        Elided(|| {
+            is_elided = true;
+            Lifetime::new("'_", Span::call_site())
+        })
+        .visit_type(&mut ty);
+    }
+    if is_elided {
+        return Vec::new();
+    }
+    let mut added = Vec::new();
+    let mut fresh = || {
+        let lifetime = Lifetime::new(&format!("'_a{}", added.len() + 1), Span::call_site());
+        added.push(lifetime.clone());
+        lifetime
+    };
+    for input in &mut signature.inputs {
+        if let FnArg::Receiver(receiver) = input
+            && let syn::ReceiverKind::Reference(_, lifetime @ None, _) = &mut receiver.kind
+        {
+            *lifetime = Some(fresh());
+        }
+        Elided(&mut fresh).visit_fn_arg(input);
+    }
+    let written = signature.generics.lifetimes().count();
+    for (index, lifetime) in added.into_iter().enumerate() {
+        let parameter = GenericParam::Lifetime(syn::LifetimeParam::new(lifetime));
+        signature.generics.params.insert(written + index, parameter);
+    }
+    let all = signature.generics.lifetimes();
+    all.map(|parameter| parameter.lifetime.clone()).collect()
 }
 
 fn context_lifetime(index: usize) -> Lifetime {

@@ -25,7 +25,7 @@ use crate::plan::{Arm, Field, Variant};
 use crate::syntax::{self, tokens};
 
 impl Printer<'_> {
-    /// The statements of a function of `state`, `slots` and the context.
+    /// The statements of a function of the state, the slots and the context.
     pub(super) fn transition(&self) -> TokenStream {
         let (machine, mut label) = (self.machine, None);
         let mut arms = Vec::new();
@@ -40,11 +40,11 @@ impl Printer<'_> {
         let arms = code!(#(#arms)* _ => __co::never(),);
         let annotation = self.block_annotation();
         let dispatch = match (machine.dispatches(), machine.blocks().next()) {
-            (false, _) => code!(match __co::take(state) { #arms }),
-            (true, None) => code!(#label loop { match state { #arms } }),
+            (false, _) => code!(match __co::take(saved_across_yields) { #arms }),
+            (true, None) => code!(#label loop { match saved_across_yields { #arms } }),
             (true, Some(_)) => code! {
                 let mut next #annotation = __Block::Resume;
-                #label loop { match (next, &mut *state) { #arms } }
+                #label loop { match (next, &mut *saved_across_yields) { #arms } }
             },
         };
         // An import of a macro that the attribute consumed still counts as used.
@@ -144,9 +144,9 @@ impl Printer<'_> {
             .map(|child| self.step_child(child.span(self.tables)));
         let take = match variant.inline().any(|field| field.local().is_some()) {
             true => Some(
-                code!(#allow let #states::#name #bindings = __co::take(state) else { __co::never() };),
+                code!(#allow let #states::#name #bindings = __co::take(saved_across_yields) else { __co::never() };),
             ),
-            false => variant.child().map(|_| code!(__co::take(state);)),
+            false => variant.child().map(|_| code!(__co::take(saved_across_yields);)),
         };
         let body = braces(code!(#cold #child #take #dead #lines));
         code!(#test => #body)

@@ -345,10 +345,12 @@ impl Resolver {
 }
 
 /// A statement macro can declare a local that the attribute cannot see, and so could not save. In
-/// the position of an expression, rustc refuses such an expansion.
+/// the position of an expression, rustc refuses such an expansion. That of a tuple's field still lets it
+/// have a `#[cfg]`, as logging macros do.
 fn forbid_hidden_locals(stmt: &mut Stmt) {
     if let Stmt::Expr(call, semicolon) = stmt {
-        *call = Expr::new(Operator::Group, vec![call.take()]);
+        let parens = syn::token::Paren(crate::syntax::generated(call.span()));
+        *call = Expr::new(Operator::Tuple(parens), vec![call.take()]);
         semicolon.get_or_insert_default();
     }
 }

@@ -36,7 +36,8 @@ pub fn is_pure(call: &Macro) -> bool {
         "option_env",
         "stringify",
     ];
-    standard_name(call).is_some_and(|name| PURE.contains(&&*name))
+    let takes_nothing = |name: &str| ["column", "file", "line", "module_path"].contains(&name);
+    standard_name(call).is_some_and(|name| PURE.contains(&&*name) && (call.tokens.is_empty() || !takes_nothing(&name)))
 }
 
 /// How the arguments that are always evaluated are taken: the first few, then all others.

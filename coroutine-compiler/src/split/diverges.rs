@@ -3,17 +3,17 @@
 
 use super::{Code, Line, Part};
 use crate::ids::TargetId;
-use crate::tree::{Expr, LoopKind, Operator, Stmt, Tables};
+use crate::tree::{Expr, Operator, Stmt, Tables};
 
 impl Code<'_> {
     pub fn diverges(&self, tables: &Tables) -> bool {
         match self {
             Self::Nothing | Self::Resumed(_) => false,
             Self::Suspend { .. } | Self::Goto { .. } | Self::Never(_) => true,
-            Self::Plain(expr) => diverges(expr, tables),
+            Self::Plain(expr) => expr.diverges(tables),
             Self::Block(block) => {
                 let line_diverges = |line: &Line<'_>| match line {
-                    Line::Plain(stmt) => statement_diverges(stmt, tables),
+                    Line::Plain(stmt) => stmt.diverges(tables),
                     Line::Let { value: code, .. } | Line::Code { code, .. } => {
                         code.diverges(tables)
                     }
@@ -72,38 +72,5 @@ fn must_stay_a_tail(expr: &Expr) -> bool {
             expr.operator(),
             Some(Operator::Jump(_) | Operator::Return(_))
         ),
-    }
-}
-
-fn statement_diverges(stmt: &Stmt, tables: &Tables) -> bool {
-    stmt.exprs()
-        .next()
-        .is_some_and(|expr| diverges(expr, tables))
-}
-
-fn diverges(expr: &Expr, tables: &Tables) -> bool {
-    let has_no_exit = |target: TargetId| {
-        let target = &tables.targets[target];
-        !target.has_break && !target.has_opaque_macro
-    };
-    match expr.bare() {
-        Expr::Block(block) => block
-            .stmts
-            .iter()
-            .any(|stmt| statement_diverges(stmt, tables)),
-        Expr::Labelled(node) => has_no_exit(node.target) && diverges(&node.body.body, tables),
-        Expr::If(node) => {
-            diverges(&node.then.body, tables) && diverges(&node.otherwise.body, tables)
-        }
-        Expr::Match(node) => node
-            .arms
-            .iter()
-            .all(|arm| diverges(&arm.branch.body, tables)),
-        Expr::Loop(node) => matches!(node.kind, LoopKind::Endless) && has_no_exit(node.target),
-        other => match other.operator() {
-            Some(Operator::Jump(_) | Operator::Return(_)) => true,
-            Some(Operator::Macro(known)) => known.diverges,
-            _ => false,
-        },
     }
 }

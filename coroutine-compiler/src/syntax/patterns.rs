@@ -43,6 +43,13 @@ pub fn bindings(pat: &Pat, refutable: bool) -> Vec<&PatIdent> {
     own.into_iter().chain(inner).collect()
 }
 
+pub fn ignores_a_part(pat: &Pat) -> bool {
+    matches!(pat, Pat::Wild(_) | Pat::Rest(_))
+        || matches!(pat, Pat::Struct(fields) if fields.rest.is_some())
+        || matches!(pat, Pat::Or(cases) if cases.cases.iter().any(ignores_a_part))
+        || subpatterns(pat).into_iter().any(ignores_a_part)
+}
+
 /// The pattern without its parentheses and its type.
 pub fn bare_pattern(pat: &Pat) -> &Pat {
     match pat {

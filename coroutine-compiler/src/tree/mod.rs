@@ -4,6 +4,7 @@
 //! own is in `control`.
 
 mod control;
+mod diverges;
 pub mod methods;
 mod operator;
 mod routes;
@@ -82,6 +83,16 @@ pub struct Pattern {
     pub bindings: Vec<LocalId>,
 }
 
+impl Pattern {
+    pub fn wildcard() -> Self {
+        Self {
+            syntax: Pat::Wild(syn::PatWild { attrs: Vec::new(), underscore_token: syn::Token![_](Span::mixed_site()) }),
+            is_refutable: false,
+            bindings: Vec::new(),
+        }
+    }
+}
+
 impl Expr {
     pub fn new(operator: Operator, operands: Vec<Self>) -> Self {
         Self::Operation(Box::new(Operation { operator, operands }))
@@ -124,6 +135,14 @@ impl Expr {
         )
     }
 
+    /// The value of what [`Self::after`] has built.
+    pub fn sequenced(&self) -> Option<&Self> {
+        match self.projected()?.parts()? {
+            (Operator::Tuple(_), [first, value]) if first.operator().is_some_and(Operator::assigns) => Some(value),
+            _ => None,
+        }
+    }
+
     /// The expression in a form that can stand beside any operator.
     pub fn grouped(self) -> Self {
         use Operator::{Array, Group, Macro, Paren, Tuple};
@@ -161,6 +180,17 @@ impl Expr {
         match self.parts() {
             Some((operator, [inner])) if operator.is_transparent() => inner.bare(),
             _ => self,
+        }
+    }
+
+    /// The value of a block that holds nothing else, or else the expression itself.
+    pub fn unbraced(&self) -> &Self {
+        match self.bare() {
+            Self::Block(block) if block.unsafety.is_none() => match &block.stmts[..] {
+                [Stmt::Expr(tail, None)] => tail.unbraced(),
+                _ => self,
+            },
+            other => other,
         }
     }
 

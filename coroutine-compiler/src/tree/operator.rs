@@ -133,6 +133,8 @@ pub enum Intrinsic {
     TakeLate(RouteId),
     /// Drops its operand on the route's first way.
     End(RouteId),
+    /// Its first operand on the route's first way, or else its second, which names all that the first does.
+    Either(RouteId),
     /// Evaluates its operand only on the route's first way.
     Check(RouteId),
     /// Refuses a place that is no primitive.

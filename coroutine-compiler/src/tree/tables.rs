@@ -56,9 +56,9 @@ pub enum Role {
     /// An index, or how far a loop has come: what it takes to make a borrow again.
     Position,
     /// A temporary, or a part that a pattern ignores, which Rust keeps until later. It is saved only if
-    /// the types allow that. With `is_probed`, it must be known whether a method consumes it.
+    /// the types allow that. With `is_constant`, it has a value only if its drop can be observed.
     Leftover {
-        is_probed: bool,
+        is_constant: bool,
     },
     /// Any other value that the user gave no name.
     Temporary,

@@ -13,6 +13,8 @@ use crate::plan::{Question, Subject};
 use crate::syntax;
 use crate::tree::Role;
 
+const ELEMENTS: [&str; 4] = ["element0", "element1", "element2", "element3"];
+
 impl<'a> Asker<'a, '_> {
     /// Whether a temporary that `is_there` is saved.
     pub(super) fn leftover(&mut self, local: LocalId, is_there: Question<'a>) -> Question<'a> {
@@ -177,9 +179,17 @@ impl<'a> Asker<'a, '_> {
                     ));
                 }
             }
+        if let Pat::Tuple(tuple) = syntax::bare_pattern(pat)
+                && let Some(named) = tuple.elems.iter().position(|part| matches!(part, Pat::Rest(_)))
+            {
+                let whole = Subject::Place(place.clone());
+                // Where fields follow the `..`, only its first position is known to be skipped.
+                let count = if named + 1 == tuple.elems.len() { ELEMENTS.len() } else { 1 };
+                let skipped = ELEMENTS.iter().skip(named).take(count).map(|element| whole.clone().converted(element).is_observable());
+                parts.extend(skipped);
+            }
         } else if position(place).is_some() && !matches!(moves[id].kind, MoveKind::Owned) {
-            for (index, element) in ["element0", "element1", "element2", "element3"]
-                .into_iter()
+            for (index, element) in ELEMENTS.into_iter()
                 .enumerate()
             {
                 let own: Vec<_> = all

@@ -14,6 +14,7 @@ use super::{Context, Question, Slots, Subject};
 use crate::analyse::{Condition, Declared, Form, Hint};
 use crate::ids::{AnswerId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
+use crate::tree::Role;
 
 pub struct Decisions<'a> {
     /// Each depends only on those before it.
@@ -134,6 +135,10 @@ impl<'a> Asker<'a, '_> {
         let analysis = self.context.analysis;
         let conditions = &analysis.keeping[local].conditions;
         let mut keeps = self.keeps(local, conditions);
+        if let Some(route) = analysis.routes.of(local, &self.context.lowered.tables) {
+            // On the first way it has no value of its own to keep.
+            keeps = keeps.and(self.goes_first_way(route).negated());
+        }
         let mut has_forks = conditions.len() > 1 && !matches!(cell, Cell::None);
         let is_there = is_optional.then(|| self.is_there(local));
         if self.context.lowered.tables.locals[local].is_leftover() {
@@ -153,8 +158,7 @@ impl<'a> Asker<'a, '_> {
                 .of(local, &self.context.lowered.tables)
                 .is_some()
             {
-                cell =
-                    Cell::ChosenBy(Question::Answered(is_there).or(self.keeps(local, conditions)));
+                cell = Cell::ChosenBy(Question::Answered(is_there));
             } else {
                 // It is shown and saved if this says so, whichever form it has.
                 keeps = Question::Answered(is_there).or(keeps);
@@ -266,6 +270,10 @@ impl<'a> Asker<'a, '_> {
             &graph.locals[local],
             &self.context.lowered.tables.locals[local],
         );
+        if let Role::Leftover { is_constant: true } = declared.role {
+            // Otherwise it is never given a value.
+            return subject.is_observable();
+        }
         let may_borrow = facts.scope != crate::tree::PARAMETERS
             && (declared.mutable || !facts.lenders.is_empty());
         if graph.has_raw_pointers || !may_borrow {

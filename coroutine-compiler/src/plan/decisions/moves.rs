@@ -46,9 +46,7 @@ impl<'a> Asker<'a, '_> {
             } => {
                 if !self.calls.contains_key(&id) {
                     let question = match self.context.lowered.tables.locals[place.local].role {
-                        Role::Leftover { is_probed } => {
-                            self.consumes_leftover(subject, method, arguments, is_probed)
-                        }
+                        Role::Leftover { .. } => self.consumes_leftover(subject, method, arguments),
                         _ => {
                             let matters =
                                 is_probed.then(|| Subject::local(place.local).ask("may_drop"));
@@ -129,7 +127,6 @@ impl<'a> Asker<'a, '_> {
         receiver: Subject<'a>,
         method: &'a Method,
         arguments: &'a [Expr],
-        is_probed: bool,
     ) -> Question<'a> {
         let borrows = methods::is_in(
             "all any find next next_back nth peek position",
@@ -138,7 +135,7 @@ impl<'a> Asker<'a, '_> {
         let is_safe = || {
             let mut all = vec![receiver.ask("is_box").negated()];
             all.extend((!borrows).then(|| receiver.ask("is_iterator").negated()));
-            all.extend((!is_probed).then(|| receiver.clone().is_observable()));
+            all.push(receiver.clone().is_observable());
             Question::All(all)
         };
         let is_assumed = receiver.ask("is_moved").and(is_safe().negated());

@@ -32,7 +32,7 @@ impl<'a> Asker<'a, '_> {
                 let uses: Vec<_> = graph.moves.ids().filter(is_use).collect();
                 (
                     None,
-                    Question::Is2024(at).and(self.any_moves(&uses).negated()),
+                    Question::Is2024(at).and(self.any_moves(&uses).negated()).and(self.may_drop(local)),
                 )
             }
         };

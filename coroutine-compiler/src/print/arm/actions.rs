@@ -176,7 +176,7 @@ impl Writer<'_> {
         }
         code! {
             #(let #remade;)*
-            __co::either!(#route, match #source { #narrowed => { #(#remade = #idents;)* } _ => __co::lost_borrow() }, ());
+            __co::either!(#route, match #source { #[allow(non_shorthand_field_patterns)] #narrowed => { #(#remade = #idents;)* } _ => __co::lost_borrow() }, ());
         }
     }
 
@@ -199,7 +199,7 @@ impl Writer<'_> {
         if is_optional {
             let is_there = &printer.machine.variables[id].is_there;
             let shared = (!local.mutable).then(|| code!(&*));
-            return code!(let #reference; __co::either!(#is_there, #reference = #shared #is_there.place(&mut #slot), ()););
+            return code!(#[allow(unused_variables)] let #reference; __co::either!(#is_there, #reference = #shared #is_there.place(&mut #slot), ()););
         }
         match (fills, local.mutable) {
             (true, true) => code!(let #reference = #slot.insert(#ident);),

@@ -212,6 +212,10 @@ impl Writer<'_> {
                 let route = route(id);
                 code!(at => __co::either!(#route, __co::drop(#first), ()))
             }
+            Intrinsic::Either(id) => {
+                let route = route(id);
+                code!(at => __co::either!(#route, #operands))
+            }
             Intrinsic::Check(id) => {
                 let route = route(id);
                 code!(at => __co::either!(#route, #first, ()))

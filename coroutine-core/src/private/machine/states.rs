@@ -44,6 +44,11 @@ impl<S: States> Generated for S {
 /// A bound on the opaque type, whose only job is to tell `boxed` what to erase it to.
 pub trait Machine<K = Erasure>: Generated {}
 
+/// A bound on the opaque type, which says that it keeps the arguments that have these lifetimes.
+pub trait Borrows<Lifetimes> {}
+
+impl<M: ?Sized, Lifetimes> Borrows<Lifetimes> for M {}
+
 /// The context of a coroutine, and whether it derives `Clone`, `Debug` and `Send`.
 pub struct Erasure<Cx: ?Sized = NoContext, C = No, D = No, S = No>(PhantomData<(C, D, S, Cx)>);
 

@@ -21,6 +21,11 @@ impl<T: ?Sized> Type<T> {
         Self::NEW
     }
 
+    #[inline]
+    pub fn at(_: *const T) -> Self {
+        Self::NEW
+    }
+
     /// Makes inference treat `T` and the type of this value as one.
     #[inline]
     pub fn is(self, _: &T) {}

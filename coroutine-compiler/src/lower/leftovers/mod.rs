@@ -1,0 +1,225 @@
+//! Names the temporaries that Rust keeps alive through a branch, a loop, a block or an operand that
+//! suspends.
+//!
+//! ```text
+//! match lock().state { .. }   =>   match lock() { mut guard => match guard.state { .. } }
+//! ```
+//!
+//! As a local, such a value can be saved. If the types do not allow that, it drops at the next cut, with
+//! a warning if that can be observed.
+
+mod doubts;
+mod extended;
+mod operands;
+mod patterns;
+
+use proc_macro2::Span;
+
+use super::temporaries::makes_value;
+use super::{Flow, Lowerer};
+use crate::ids::LocalId;
+use crate::syntax;
+use crate::tree::{Arm, Expr, If, Intrinsic, LetHead, LoopKind, Match, Operator, Pattern, Role, Route, Stmt, generated_braces, methods};
+
+/// The temporaries of one scrutinee or operand. The fields are in the order of evaluation.
+#[derive(Default)]
+struct Named {
+    /// Those that are taken out of it, with their values.
+    first: Vec<(LocalId, Expr)>,
+    /// Whether all that has been passed is among those, or has no effects.
+    is_first: bool,
+    /// Those that it assigns itself.
+    declared: Vec<LocalId>,
+    /// The one that a scrutinee is a place in.
+    last: Option<(LocalId, Expr)>,
+    /// What its patterns ignore, which drops from first to last.
+    parts: Vec<LocalId>,
+    /// The scrutinee itself.
+    scrutinee: Option<(LocalId, Expr)>,
+}
+
+impl Lowerer {
+    /// For an expression whose temporaries end with it. With a `semicolon`, so does its value.
+    pub(super) fn name_in_statement(&mut self, expr: &mut Expr, semicolon: Option<syn::Token![;]>) {
+        let mut declared = Vec::new();
+        if !self.is_named {
+            self.name_before_suspension(expr, true, &mut declared);
+        }
+        if !declared.is_empty() {
+            *expr = self.declaring(declared, Stmt::Expr(expr.take(), semicolon));
+        }
+    }
+
+    /// For an `if`, a `match` or a `for` that suspends. If its temporaries outlive it, they are added to
+    /// those of the `statement`.
+    pub(super) fn name_leftovers(&mut self, mut expr: Expr, statement: Option<&mut Vec<LocalId>>) -> Expr {
+        let first = match &expr {
+            Expr::If(node) => Some(node.then.scope),
+            Expr::Loop(node) => Some(node.body.scope),
+            Expr::Match(node) => node.arms.first().map(|arm| arm.branch.scope),
+            _ => None,
+        };
+        if !first.is_some_and(|scope| self.seen.insert(scope)) {
+            return expr;
+        }
+        let mut named = Named { is_first: true, ..Named::default() };
+        match &mut expr {
+            Expr::Match(node) if node.arms.iter().any(|arm| arm.branch.body.suspends()) => {
+                if self.name_in_scrutinee(&mut node.scrutinee, &mut named) {
+                    let arms = node.arms.iter_mut().filter(|arm| arm.branch.body.suspends());
+                    let arms = arms.map(|arm| (&mut arm.pattern, &mut arm.branch.body)).collect();
+                    self.name_ignored(&mut node.scrutinee, arms, false, &mut named);
+                }
+            }
+            Expr::If(node) => self.name_in_condition(node, &mut named),
+            Expr::Loop(node) if node.body.body.suspends() => {
+                if let LoopKind::For { iterable, .. } = &mut node.kind {
+                    self.name_in_scrutinee(iterable, &mut named);
+                }
+            }
+            _ => {}
+        }
+        self.around(expr, named, statement)
+    }
+
+    /// Returns whether its value may be a temporary too.
+    fn name_in_scrutinee(&mut self, scrutinee: &mut Expr, named: &mut Named) -> bool {
+        if self.leaves_to_route(scrutinee) {
+            return false;
+        }
+        if scrutinee.suspends() && !self.is_named {
+            self.name_before_suspension(scrutinee, false, &mut named.declared);
+        } else if !self.is_named {
+            self.name_temporaries(scrutinee, named);
+        }
+        self.doubt_scrutinee(scrutinee);
+        true
+    }
+
+    fn name_in_condition(&mut self, node: &mut If<Expr>, named: &mut Named) {
+        let is_written = |body: &Expr| !matches!(body, Expr::Block(block) if !block.is_written);
+        let suspends = |body: &Expr| is_written(body) && body.suspends();
+        let (then_suspends, else_suspends) = (suspends(&node.then.body), suspends(&node.otherwise.body));
+        let is_chain = node.links.len() > 1;
+        for (index, link) in node.links.iter_mut().enumerate() {
+            match &mut link.pattern {
+                None if link.value.suspends() => self.name_in_statement(&mut link.value, None),
+                None => {}
+                Some(_) if !then_suspends && !else_suspends => {}
+                // A later link gets a scope of its own, in which it is the first.
+                Some(_) if index > 0 => {}
+                Some((_, pattern)) => {
+                    if self.name_in_scrutinee(&mut link.value, named) && !is_chain {
+                        let arms = Vec::from_iter(then_suspends.then_some((pattern, &mut node.then.body)));
+                        self.name_ignored(&mut link.value, arms, else_suspends, named);
+                    }
+                }
+            }
+        }
+        let ended: Vec<_> = named.before_patterns().collect();
+        if is_written(&node.otherwise.body) && !ended.is_empty() {
+            let mut stmts: Vec<_> = ended.iter().rev().map(|&local| self.end(local, node.token)).collect();
+            stmts.push(Stmt::Expr(node.otherwise.body.take(), None));
+            node.otherwise.body = self.tables.block(stmts);
+        }
+    }
+
+    /// Prepares a value to be the tail of a block that the user did not write. A panic there would drop
+    /// its temporaries before its operands, and anywhere else drops them after.
+    pub(super) fn as_tail(&mut self, value: Flow) -> Flow {
+        match value {
+            Flow::Plain(value @ Expr::Operation(_)) if !value.is_place() && self.has_temporaries(&value) => {
+                Flow::Plain(self.matched(Expr::unit(value.span()), Pattern::wildcard(), value))
+            }
+            other => other,
+        }
+    }
+
+    /// Whether the expression seems to borrow a temporary.
+    pub(super) fn has_temporaries(&self, expr: &Expr) -> bool {
+        let borrows_one = &mut |expr: &Expr| match expr.parts() {
+            Some((Operator::Method(method), [inner, ..])) => may_borrow(&method.name.to_string()) && !inner.root().is_name() && makes_value(inner.root()),
+            Some((Operator::Borrow(..), [inner])) => makes_value(inner),
+            _ => expr.projected().is_some_and(makes_value),
+        };
+        self.shape(expr).is_none() && expr.any(borrows_one)
+    }
+
+    fn matched(&mut self, scrutinee: Expr, pattern: Pattern, body: Expr) -> Expr {
+        let arm = Arm { attrs: Vec::new(), pattern, guard: None, branch: self.tables.branch(body) };
+        self.seen.insert(arm.branch.scope);
+        Expr::Match(Box::new(Match {
+            token: syntax::generated(scrutinee.span()),
+            scrutinee,
+            braces: generated_braces(),
+            inner_attrs: Vec::new(),
+            arms: vec![arm],
+        }))
+    }
+
+    /// `{ let a; let b; last }`
+    fn declaring(&mut self, locals: Vec<LocalId>, last: Stmt) -> Expr {
+        match last {
+            Stmt::Expr(expr, None) if locals.is_empty() => expr,
+            last => {
+                let declare = |&local: &LocalId| LetHead::of(self.tables.pattern(local)).deferred();
+                let stmts = locals.iter().map(declare).chain([last]).collect();
+                self.tables.block(stmts)
+            }
+        }
+    }
+
+    fn around(&mut self, mut expr: Expr, named: Named, statement: Option<&mut Vec<LocalId>>) -> Expr {
+        let Some(statement) = statement else {
+            expr = self.holding(named.scrutinee, expr);
+            expr = self.declaring(named.parts, Stmt::Expr(expr, None));
+            expr = self.holding(named.last, expr);
+            expr = self.declaring(named.declared, Stmt::Expr(expr, None));
+            return named.first.into_iter().rev().fold(expr, |inner, held| self.holding(Some(held), inner));
+        };
+        statement.extend(named.before_patterns().chain(named.parts.iter().copied()));
+        let held = named.first.into_iter().chain(named.last).chain(named.scrutinee);
+        held.rev().fold(expr, |inner, (local, value)| {
+            let part = self.generate("part", Role::Temporary, false, value.span());
+            let assignment = self.tables.mention(local).assigned(self.tables.mention(part));
+            let body = self.tables.block(vec![Stmt::of(assignment), Stmt::Expr(inner, None)]);
+            self.matched(value, self.tables.pattern(part), body)
+        })
+    }
+
+    /// Unlike a `let`, a `match` leaves alive the temporaries that the value borrows.
+    fn holding(&mut self, held: Option<(LocalId, Expr)>, inner: Expr) -> Expr {
+        match held {
+            Some((local, value)) => self.matched(value, self.tables.pattern(local), inner),
+            None => inner,
+        }
+    }
+
+    /// Drops the temporary before an `else`, as edition 2024 does.
+    fn end(&mut self, local: LocalId, at: Span) -> Stmt {
+        let route = self.tables.routes.push(Route::EndsBeforeElse(local, at));
+        Stmt::of(Expr::new(Operator::Intrinsic(Intrinsic::End(route), at), vec![self.tables.mention(local)]))
+    }
+
+    fn leftover(&mut self, name: &str, is_constant: bool, at: Span) -> LocalId {
+        self.generate(name, Role::Leftover { is_constant }, true, at)
+    }
+}
+
+impl Named {
+    /// Those that have a value even if no pattern matches.
+    fn before_patterns(&self) -> impl Iterator<Item = LocalId> {
+        let local = |(local, _): &(LocalId, Expr)| *local;
+        let later = self.last.iter().chain(&self.scrutinee).map(local);
+        self.first.iter().map(local).chain(self.declared.iter().copied()).chain(later)
+    }
+}
+
+/// The adaptors of iterators and the like take `self`. The few names that a guard has too do not count.
+fn may_borrow(method: &str) -> bool {
+    let consumers = methods::consumers(method);
+    !methods::is_conventional(method)
+        && (consumers.iter().all(|question| *question == "is_builder")
+            || methods::is_in("last take", method))
+}
+
