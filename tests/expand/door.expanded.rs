@@ -15,16 +15,19 @@ const _: () = {
     use ::coroutine_core::__private as __co;
     #[inline]
     #[allow(unused_assignments, clippy::redundant_else)]
-    fn __door_step(state: &mut Door, is_pushed: &mut bool) -> __co::Step<(), u32> {
+    fn __door_step(
+        saved_across_yields: &mut Door,
+        is_pushed: &mut bool,
+    ) -> __co::Step<(), u32> {
         __co::Imports.__wait_until();
         __co::Imports.__yield_();
-        match __co::take(state) {
+        match __co::take(saved_across_yields) {
             Door::Start { frames } => {
                 __co::cold();
                 if !(*is_pushed) {
                     let value: () = ();
                     let saved = Door::Closed { frames };
-                    __co::put(state, saved);
+                    __co::put(saved_across_yields, saved);
                     return __co::Step::Yielded(value);
                 }
                 {
@@ -38,7 +41,7 @@ const _: () = {
                                 frame_iter,
                                 frame,
                             };
-                            __co::put(state, saved);
+                            __co::put(saved_across_yields, saved);
                             return __co::Step::Yielded(value);
                         }
                     };
@@ -49,7 +52,7 @@ const _: () = {
                 if !(*is_pushed) {
                     let value: () = ();
                     let saved = Door::Closed { frames };
-                    __co::put(state, saved);
+                    __co::put(saved_across_yields, saved);
                     return __co::Step::Yielded(value);
                 }
                 {
@@ -63,7 +66,7 @@ const _: () = {
                                 frame_iter,
                                 frame,
                             };
-                            __co::put(state, saved);
+                            __co::put(saved_across_yields, saved);
                             return __co::Step::Yielded(value);
                         }
                     };
@@ -84,7 +87,7 @@ const _: () = {
                             frame_iter,
                             frame,
                         };
-                        __co::put(state, saved);
+                        __co::put(saved_across_yields, saved);
                         return __co::Step::Yielded(value);
                     }
                 }

@@ -8,13 +8,14 @@ fn drop_flag(
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<Early, LockHeld, FileHeld> {
+    enum __CoroutineState<Early, LockHeld, FileHeld> {
         Start { early: Early },
         Yield1 { file: FileHeld, _lock: LockHeld },
         Done,
         Panicked,
     }
-    impl<Early, LockHeld, FileHeld> __co::States for __State<Early, LockHeld, FileHeld> {
+    impl<Early, LockHeld, FileHeld> __co::States
+    for __CoroutineState<Early, LockHeld, FileHeld> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "drop_flag",
             __co::file!(),
@@ -47,8 +48,8 @@ fn drop_flag(
         }
     }
     impl<Cx: ?__co::Sized, Early, LockHeld, FileHeld> __co::Parent<Cx>
-    for __State<Early, LockHeld, FileHeld> {}
-    let start = (__State::Start { early }, ());
+    for __CoroutineState<Early, LockHeld, FileHeld> {}
+    let start = (__CoroutineState::Start { early }, ());
     let types = __co::Type::of(&start);
     #[allow(
         unreachable_code,
@@ -59,11 +60,11 @@ fn drop_flag(
         clippy::used_underscore_binding
     )]
     let transition = move |
-        state: &mut __State<_, _, _>,
+        saved_across_yields: &mut __CoroutineState<_, _, _>,
         slots: &mut (),
         cx: &mut (),
     | -> __co::Step<(), Result<(), Error>> {
-        types.are(state, slots);
+        types.are(saved_across_yields, slots);
         let carrier = __co::ask!(
             carrier, __co::Type:: < __co::Step < (), Result < (), Error > > > ::NEW
         );
@@ -74,8 +75,8 @@ fn drop_flag(
                     __co::Imports.__yield_();
                     let lock_is_kept = __co::Decision::NEW;
                     let file_is_kept = __co::Decision::NEW;
-                    match __co::take(state) {
-                        __State::Start { early } => {
+                    match __co::take(saved_across_yields) {
+                        __CoroutineState::Start { early } => {
                             let _lock = acquire()?;
                             let file = open()?;
                             let mut file_flag = (file_is_kept.empty)();
@@ -85,14 +86,17 @@ fn drop_flag(
                                 __co::keep!(file_is_kept, file => file_flag);
                             }
                             let value: () = ();
-                            let saved = __State::Yield1 {
+                            let saved = __CoroutineState::Yield1 {
                                 _lock: __co::keep!(lock_is_kept, _lock),
                                 file: file_flag,
                             };
-                            __co::put(state, saved);
+                            __co::put(saved_across_yields, saved);
                             return carrier.send(__co::Step::Yielded(value));
                         }
-                        __State::Yield1 { _lock: lock_saved, file: file_saved } => {
+                        __CoroutineState::Yield1 {
+                            _lock: lock_saved,
+                            file: file_saved,
+                        } => {
                             return carrier
                                 .send(
                                     __co::Step::Done({

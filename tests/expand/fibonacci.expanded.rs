@@ -6,13 +6,13 @@ fn fibonacci() -> ::coroutine_core::Generator<
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<A, B> {
+    enum __CoroutineState<A, B> {
         Start,
         Yield1 { b: B, a: A },
         Done,
         Panicked,
     }
-    impl<A, B> __co::States for __State<A, B> {
+    impl<A, B> __co::States for __CoroutineState<A, B> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "fibonacci",
             __co::file!(),
@@ -37,29 +37,29 @@ fn fibonacci() -> ::coroutine_core::Generator<
             }
         }
     }
-    impl<Cx: ?__co::Sized, A, B> __co::Parent<Cx> for __State<A, B> {}
-    let start = (__State::Start, ());
+    impl<Cx: ?__co::Sized, A, B> __co::Parent<Cx> for __CoroutineState<A, B> {}
+    let start = (__CoroutineState::Start, ());
     #[allow(unused_mut)]
     let transition = move |
-        state: &mut __State<_, _>,
+        saved_across_yields: &mut __CoroutineState<_, _>,
         slots: &mut (),
         cx: &mut (),
     | -> __co::Step<u64, ()> {
         __co::Imports.__yield_();
-        match __co::take(state) {
-            __State::Start => {
+        match __co::take(saved_across_yields) {
+            __CoroutineState::Start => {
                 __co::cold();
                 let (mut a, mut b) = (1, 1);
                 let value: u64 = a;
-                let saved = __State::Yield1 { a, b };
-                __co::put(state, saved);
+                let saved = __CoroutineState::Yield1 { a, b };
+                __co::put(saved_across_yields, saved);
                 return __co::Step::Yielded(value);
             }
-            __State::Yield1 { mut a, mut b } => {
+            __CoroutineState::Yield1 { mut a, mut b } => {
                 (a, b) = (b, a + b);
                 let value: u64 = a;
-                let saved = __State::Yield1 { a, b };
-                __co::put(state, saved);
+                let saved = __CoroutineState::Yield1 { a, b };
+                __co::put(saved_across_yields, saved);
                 return __co::Step::Yielded(value);
             }
             _ => __co::never(),

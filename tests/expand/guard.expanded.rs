@@ -20,7 +20,7 @@ fn guard(
     >,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<Id, Laps, IIter, Child> {
+    enum __CoroutineState<Id, Laps, IIter, Child> {
         Start { id: Id },
         Yield1 { child: Child, i_iter: IIter, laps: Laps, id: Id },
         Looking { i_iter: IIter, laps: Laps, id: Id },
@@ -32,10 +32,11 @@ fn guard(
         Resume,
     }
     #[derive(__co::Default)]
-    struct __Slots<RouteSlot> {
+    struct __CoroutineSlots<RouteSlot> {
         route: RouteSlot,
     }
-    impl<Id, Laps, IIter, Child> __co::States for __State<Id, Laps, IIter, Child> {
+    impl<Id, Laps, IIter, Child> __co::States
+    for __CoroutineState<Id, Laps, IIter, Child> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "guard",
             __co::file!(),
@@ -84,7 +85,7 @@ fn guard(
         Laps,
         IIter,
         Child: __co::Instruction<Cx>,
-    > __co::Parent<Cx> for __State<Id, Laps, IIter, Child> {
+    > __co::Parent<Cx> for __CoroutineState<Id, Laps, IIter, Child> {
         fn forward(&mut self, hook: __co::Hook, cx: &mut Cx) {
             match self {
                 Self::Yield1 { child, .. } => hook.call(child, cx),
@@ -99,27 +100,28 @@ fn guard(
         }
     }
     let start = (
-        __State::Start { id },
-        __Slots {
+        __CoroutineState::Start { id },
+        __CoroutineSlots {
             route: __co::Slot::new(route),
         },
     );
     let types = __co::Type::of(&start);
     #[allow(unreachable_code, unused_mut)]
     let transition = move |
-        state: &mut __State<_, _, _, _>,
-        slots: &mut __Slots<__co::Slot<_>>,
+        saved_across_yields: &mut __CoroutineState<_, _, _, _>,
+        slots: &mut __CoroutineSlots<__co::Slot<_>>,
         cx: &mut Frame<'_, Game>,
     | -> __co::Step<::coroutine_core::Wait, u32> {
-        types.are(state, slots);
+        types.are(saved_across_yields, slots);
         __co::Imports.__yield_from();
         __co::Imports.__yield_();
         let mut next = __Block::Resume;
         loop {
-            match (next, &mut *state) {
-                (__Block::Resume, __State::Start { .. }) => {
+            match (next, &mut *saved_across_yields) {
+                (__Block::Resume, __CoroutineState::Start { .. }) => {
                     __co::cold();
-                    let __State::Start { id } = __co::take(state) else { __co::never() };
+                    let __CoroutineState::Start { id } = __co::take(saved_across_yields)
+                    else { __co::never() };
                     let route = slots.route.get();
                     let mut laps = 0;
                     if !cx.world.alarm {
@@ -140,13 +142,13 @@ fn guard(
                                 walk_to(id, (*route)[i]),
                                 &mut *cx,
                             );
-                            let saved = __State::Yield1 {
+                            let saved = __CoroutineState::Yield1 {
                                 id,
                                 laps,
                                 i_iter,
                                 child,
                             };
-                            __co::put(state, saved);
+                            __co::put(saved_across_yields, saved);
                             next = __Block::Resume;
                             continue;
                         }
@@ -161,29 +163,30 @@ fn guard(
                     }
                     return __co::Step::Done(laps);
                 }
-                (__Block::Resume, __State::Yield1 { child, .. }) => {
+                (__Block::Resume, __CoroutineState::Yield1 { child, .. }) => {
                     let output = match __co::step_child(child, &mut *cx) {
                         __co::Step::Yielded(value) => {
                             return __co::Step::Yielded(__co::IntoWait::into_wait(value));
                         }
                         __co::Step::Done(output) => output,
                     };
-                    let __State::Yield1 { id, laps, i_iter, .. } = __co::take(state)
-                    else { __co::never() };
+                    let __CoroutineState::Yield1 { id, laps, i_iter, .. } = __co::take(
+                        saved_across_yields,
+                    ) else { __co::never() };
                     output;
                     let value = __co::IntoWait::into_wait(Wait::seconds(1.5));
-                    let saved = __State::Looking {
+                    let saved = __CoroutineState::Looking {
                         id,
                         laps,
                         i_iter,
                     };
-                    __co::put(state, saved);
+                    __co::put(saved_across_yields, saved);
                     return __co::Step::Yielded(value);
                 }
-                (__Block::Resume, __State::Looking { .. }) => {
-                    let __State::Looking { id, laps, i_iter } = __co::take(state) else {
-                        __co::never()
-                    };
+                (__Block::Resume, __CoroutineState::Looking { .. }) => {
+                    let __CoroutineState::Looking { id, laps, i_iter } = __co::take(
+                        saved_across_yields,
+                    ) else { __co::never() };
                     next = __Block::Head1 { id, laps, i_iter };
                 }
                 _ => __co::never(),

@@ -9,7 +9,7 @@ fn join_point(
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<Name, IsShy, NameHeld> {
+    enum __CoroutineState<Name, IsShy, NameHeld> {
         Start { is_shy: IsShy, name: Name },
         Yield1 { name: Name },
         Yield2 { name: NameHeld },
@@ -20,7 +20,8 @@ fn join_point(
         Join1 { name: Name },
         Resume,
     }
-    impl<Name, IsShy, NameHeld> __co::States for __State<Name, IsShy, NameHeld> {
+    impl<Name, IsShy, NameHeld> __co::States
+    for __CoroutineState<Name, IsShy, NameHeld> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "join_point",
             __co::file!(),
@@ -51,52 +52,58 @@ fn join_point(
         }
     }
     impl<Cx: ?__co::Sized, Name, IsShy, NameHeld> __co::Parent<Cx>
-    for __State<Name, IsShy, NameHeld> {}
-    let start = (__State::Start { name, is_shy }, ());
+    for __CoroutineState<Name, IsShy, NameHeld> {}
+    let start = (
+        __CoroutineState::Start {
+            name,
+            is_shy,
+        },
+        (),
+    );
     let types = __co::Type::of(&start);
     #[allow(unreachable_code)]
     let transition = move |
-        state: &mut __State<_, _, _>,
+        saved_across_yields: &mut __CoroutineState<_, _, _>,
         slots: &mut (),
         cx: &mut (),
     | -> __co::Step<&'static str, ()> {
-        types.are(state, slots);
+        types.are(saved_across_yields, slots);
         __co::Imports.__yield_();
         let name_is_kept = __co::Decision::NEW;
         let mut next = __Block::Resume;
         loop {
-            match (next, &mut *state) {
-                (__Block::Resume, __State::Start { .. }) => {
-                    let __State::Start { name, is_shy } = __co::take(state) else {
-                        __co::never()
-                    };
+            match (next, &mut *saved_across_yields) {
+                (__Block::Resume, __CoroutineState::Start { .. }) => {
+                    let __CoroutineState::Start { name, is_shy } = __co::take(
+                        saved_across_yields,
+                    ) else { __co::never() };
                     if is_shy {
                         let value: &'static str = "...";
-                        let saved = __State::Yield1 { name };
-                        __co::put(state, saved);
+                        let saved = __CoroutineState::Yield1 { name };
+                        __co::put(saved_across_yields, saved);
                         return __co::Step::Yielded(value);
                     }
                     next = __Block::Join1 { name };
                 }
-                (__Block::Resume, __State::Yield1 { .. }) => {
-                    let __State::Yield1 { name } = __co::take(state) else {
-                        __co::never()
-                    };
+                (__Block::Resume, __CoroutineState::Yield1 { .. }) => {
+                    let __CoroutineState::Yield1 { name } = __co::take(
+                        saved_across_yields,
+                    ) else { __co::never() };
                     next = __Block::Join1 { name };
                 }
                 (__Block::Join1 { name }, _) => {
                     println!("I am {name}");
                     let value: &'static str = "And you?";
-                    let saved = __State::Yield2 {
+                    let saved = __CoroutineState::Yield2 {
                         name: __co::keep!(name_is_kept, name),
                     };
-                    __co::put(state, saved);
+                    __co::put(saved_across_yields, saved);
                     return __co::Step::Yielded(value);
                 }
-                (__Block::Resume, __State::Yield2 { .. }) => {
-                    let __State::Yield2 { name: name_held } = __co::take(state) else {
-                        __co::never()
-                    };
+                (__Block::Resume, __CoroutineState::Yield2 { .. }) => {
+                    let __CoroutineState::Yield2 { name: name_held } = __co::take(
+                        saved_across_yields,
+                    ) else { __co::never() };
                     return __co::Step::Done(());
                 }
                 _ => __co::never(),

@@ -6,17 +6,17 @@ fn slot() -> ::coroutine_core::Generator<
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<IIter> {
+    enum __CoroutineState<IIter> {
         Start,
         Yield1 { i_iter: IIter },
         Done,
         Panicked,
     }
     #[derive(__co::Default)]
-    struct __Slots<BufferSlot> {
+    struct __CoroutineSlots<BufferSlot> {
         buffer: BufferSlot,
     }
-    impl<IIter> __co::States for __State<IIter> {
+    impl<IIter> __co::States for __CoroutineState<IIter> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "slot",
             __co::file!(),
@@ -46,17 +46,17 @@ fn slot() -> ::coroutine_core::Generator<
             }
         }
     }
-    impl<Cx: ?__co::Sized, IIter> __co::Parent<Cx> for __State<IIter> {}
-    let start = (__State::Start, __co::Default::default());
+    impl<Cx: ?__co::Sized, IIter> __co::Parent<Cx> for __CoroutineState<IIter> {}
+    let start = (__CoroutineState::Start, __co::Default::default());
     #[allow(unused_mut)]
     let transition = move |
-        state: &mut __State<_>,
-        slots: &mut __Slots<__co::Slot<_>>,
+        saved_across_yields: &mut __CoroutineState<_>,
+        slots: &mut __CoroutineSlots<__co::Slot<_>>,
         cx: &mut (),
     | -> __co::Step<u8, ()> {
         __co::Imports.__yield_();
-        match __co::take(state) {
-            __State::Start => {
+        match __co::take(saved_across_yields) {
+            __CoroutineState::Start => {
                 __co::cold();
                 let mut buffer = [0; 1024];
                 let buffer = slots.buffer.insert(buffer);
@@ -66,22 +66,22 @@ fn slot() -> ::coroutine_core::Generator<
                     __co::Some(i) => {
                         (*buffer)[i] += 1;
                         let value: u8 = (*buffer)[i / 2];
-                        let saved = __State::Yield1 { i_iter };
-                        __co::put(state, saved);
+                        let saved = __CoroutineState::Yield1 { i_iter };
+                        __co::put(saved_across_yields, saved);
                         return __co::Step::Yielded(value);
                     }
                 }
                 return __co::Step::Done(());
             }
-            __State::Yield1 { mut i_iter } => {
+            __CoroutineState::Yield1 { mut i_iter } => {
                 let buffer = slots.buffer.get_mut();
                 match __co::Iterator::next(&mut i_iter) {
                     __co::None => {}
                     __co::Some(i) => {
                         (*buffer)[i] += 1;
                         let value: u8 = (*buffer)[i / 2];
-                        let saved = __State::Yield1 { i_iter };
-                        __co::put(state, saved);
+                        let saved = __CoroutineState::Yield1 { i_iter };
+                        __co::put(saved_across_yields, saved);
                         return __co::Step::Yielded(value);
                     }
                 }

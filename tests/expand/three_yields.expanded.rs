@@ -8,7 +8,7 @@ fn three_yields(
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __State<First, Second> {
+    enum __CoroutineState<First, Second> {
         Start { first: First },
         Yield1 { first: First },
         Yield2 { second: Second, first: First },
@@ -16,7 +16,7 @@ fn three_yields(
         Done,
         Panicked,
     }
-    impl<First, Second> __co::States for __State<First, Second> {
+    impl<First, Second> __co::States for __CoroutineState<First, Second> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "three_yields",
             __co::file!(),
@@ -47,37 +47,41 @@ fn three_yields(
             }
         }
     }
-    impl<Cx: ?__co::Sized, First, Second> __co::Parent<Cx> for __State<First, Second> {}
-    let start = (__State::Start { first }, ());
+    impl<Cx: ?__co::Sized, First, Second> __co::Parent<Cx>
+    for __CoroutineState<First, Second> {}
+    let start = (__CoroutineState::Start { first }, ());
     let types = __co::Type::of(&start);
     let transition = move |
-        state: &mut __State<_, _>,
+        saved_across_yields: &mut __CoroutineState<_, _>,
         slots: &mut (),
         cx: &mut (),
     | -> __co::Step<u32, ()> {
-        types.are(state, slots);
+        types.are(saved_across_yields, slots);
         __co::Imports.__yield_();
-        match __co::take(state) {
-            __State::Start { first } => {
+        match __co::take(saved_across_yields) {
+            __CoroutineState::Start { first } => {
                 let value: u32 = first;
-                let saved = __State::Yield1 { first };
-                __co::put(state, saved);
+                let saved = __CoroutineState::Yield1 { first };
+                __co::put(saved_across_yields, saved);
                 return __co::Step::Yielded(value);
             }
-            __State::Yield1 { first } => {
+            __CoroutineState::Yield1 { first } => {
                 let second = first + 2;
                 let value: u32 = second;
-                let saved = __State::Yield2 { first, second };
-                __co::put(state, saved);
+                let saved = __CoroutineState::Yield2 {
+                    first,
+                    second,
+                };
+                __co::put(saved_across_yields, saved);
                 return __co::Step::Yielded(value);
             }
-            __State::Yield2 { first, second } => {
+            __CoroutineState::Yield2 { first, second } => {
                 let value: u32 = first + second;
-                let saved = __State::Yield3;
-                __co::put(state, saved);
+                let saved = __CoroutineState::Yield3;
+                __co::put(saved_across_yields, saved);
                 return __co::Step::Yielded(value);
             }
-            __State::Yield3 => {
+            __CoroutineState::Yield3 => {
                 return __co::Step::Done(());
             }
             _ => __co::never(),

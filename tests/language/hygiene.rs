@@ -150,8 +150,11 @@ mod own_names {
                 yield_!(0);
                 note(id(1));
                 use std::convert::identity as id;
-                yield_!(1);
-                note(id(2));
+                {
+                    use std::convert::identity as id;
+                    yield_!(1);
+                    note(id(2));
+                }
             }
             note(id(1));
         }

@@ -3,6 +3,7 @@
 mod damage;
 mod edits;
 mod golden;
+mod machines;
 mod refusals;
 mod resume;
 mod rollback;

@@ -62,7 +62,9 @@ impl Lowerer {
             Taking::Moved,
             prefix,
         );
-        self.doubt(place, self.path_tests(place), Some(route));
+        let mut tests = self.path_tests(place);
+        tests.push(Test::IsPlain(place.clone()));
+        self.doubt(place, tests, Some(route));
         Some(late)
     }
 

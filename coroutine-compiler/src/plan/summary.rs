@@ -38,6 +38,8 @@ pub struct Summary {
 pub struct Mention {
     /// Whether the user's code names it.
     pub is_named: bool,
+    /// Whether it does so on one way of a route, which rustc may see is never taken.
+    pub may_be_skipped: bool,
     /// If a use needs it as a variable: in how many of [`Summary::loops`] the deepest such use is.
     pub by_value: Option<usize>,
     pub changes_flag: bool,
@@ -266,10 +268,9 @@ impl Walk<'_, '_> {
                 self.macro_(&known.mentions);
                 self.macro_(&known.shown);
             }
-            Operator::Intrinsic(Intrinsic::TakeLate(route), _)
-                if self.lowered.tables.routes[*route].moves() =>
-            {
-                operands[1].each_local(&mut |local| _ = self.mention(local, true));
+            Operator::Intrinsic(Intrinsic::TakeLate(route), _) => {
+                let moves = self.lowered.tables.routes[*route].moves();
+                operands[1].each_local(&mut |local| self.mention(local, moves).may_be_skipped = true);
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,
             Operator::Field(..) | Operator::Method(_) => self.summary.looks_into_types = true,

@@ -134,9 +134,10 @@ impl Resolver {
             UseTree::Rename(rename) => (rename.ident.clone(), rename.rename.clone()),
         };
         let spelling = syntax::spelling(&name);
-        let Some(local) = self.lookup(&spelling, name.span()) else {
+        let local = self.lookup(&spelling, name.span());
+        if local.is_none() && self.renamed(&spelling, name.span()).is_none() {
             return;
-        };
+        }
         let block = block();
         let is_no_value = |ident: &Ident, around: tokens::Around<'_>| {
             *ident == name && (around.starts_path() || around.is_macro_call())
@@ -144,7 +145,10 @@ impl Resolver {
         if find_yield(block.clone()).is_none() || tokens::find_ident(block, &is_no_value).is_some()
         {
             // Only rustc knows whether it is a value, so the local is kept and its uses are left as written.
-            self.tables.locals[local].may_be_hidden = true;
+            match local {
+                Some(local) => self.tables.locals[local].may_be_hidden = true,
+                None => self.scopes.renamed.push((spelling.into(), name)),
+            }
             return;
         }
         // A yield in the block must still be able to name the local.

@@ -108,8 +108,8 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
             body = Block::new(Vec::new(), Some(sealed));
         }
         let is_unread = |local: &&super::prologue::Incoming| {
-            local.arrives == Arrives::Moved
-                && !builder.is_read(local.id, summary.incoming.get(&local.id))
+            let mention = summary.incoming.get(&local.id);
+            local.arrives == Arrives::Moved && (mention.is_some_and(|it| it.may_be_skipped) || !builder.is_read(local.id, mention))
         };
         arms.push(Arm {
             unread: prologue

@@ -1,13 +1,12 @@
 use coroutine_core::prelude::*;
 
 #[co::coroutine(yields = u32)]
-fn body() {
-    let items = vec![1, 2];
-    for item in &items {
+fn body(#[context] world: &mut Vec<u32>) {
+    for item in world.iter() {
         yield_!(*item);
     }
 }
 
 fn main() {
-    let _ = body().next();
+    let _ = body();
 }

@@ -2,19 +2,22 @@ use coroutine_core::prelude::*;
 
 struct Builder(String);
 
-impl Builder {
+trait Finish {
+    fn finish(self) -> u32;
+}
+
+impl Finish for Builder {
     fn finish(self) -> u32 {
         self.0.len() as u32
     }
 }
 
 #[co::coroutine(yields = u32)]
-fn body() {
-    let builder = Builder(String::new());
+fn body(builder: Builder) {
     let length = builder.finish();
     yield_!(length);
 }
 
 fn main() {
-    let _ = body().next();
+    let _ = body(Builder(String::new()));
 }

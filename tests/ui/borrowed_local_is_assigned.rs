@@ -2,12 +2,13 @@ use coroutine_core::prelude::*;
 
 #[co::coroutine(yields = u32)]
 fn body() {
-    let count = 1;
+    let mut count = 1;
     let borrowed = &count;
     yield_!(0);
-    yield_!(*borrowed);
+    count = 2;
+    yield_!(*borrowed + count);
 }
 
 fn main() {
-    let _ = body().next();
+    let _ = body();
 }
