@@ -138,8 +138,7 @@ same! {
     fn a_number_behind_a_deref_is_read_first() -> u32 {
         let lazy = std::cell::LazyCell::new(|| note(5_u32));
         let power = lazy.pow(yield_from!(echo(note(2))));
-        drop(lazy);
-        power
+        power + *lazy
     }
 
     fn a_number_behind_an_index_is_read_first() -> u32 {

@@ -168,7 +168,7 @@ mod own_names {
                 yield_!(1);
                 note(format!(r"{{name}} {:.digits$}", 1.0));
                 yield_!(2);
-                note(format!("\x7bname\u{7d}"));
+                note(format!("\x7bname\u{7d}!"));
             }
             note((width, digits, name));
         }

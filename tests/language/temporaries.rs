@@ -92,7 +92,7 @@ same! {
     fn a_panic_drops_operands_before_temporaries() {
         note(match note(1) {
             0 => make(0),
-            _ => Some(make(1)).unwrap_or(Noisy(yield_from!(echo(2)) + note(make(3).id()))),
+            _ => note(Some(make(1))).unwrap_or(Noisy(yield_from!(echo(2)) + note(make(3).id()))),
         });
     }
 

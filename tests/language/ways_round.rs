@@ -97,7 +97,7 @@ same! {
     }
 
     fn name_what_a_pattern_ignores() {
-        for (id, _rest) in [(1, Noisy(1))] {
+        for (id, _rest) in [(1, Noisy(1)), (2, Noisy(2))] {
             yield_!(id);
         }
     }

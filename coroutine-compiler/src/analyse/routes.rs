@@ -25,9 +25,9 @@ pub struct Taken {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Used {
-    AtNone,
-    AtSome,
-    AtAll,
+    Never,
+    Sometimes,
+    Always,
 }
 
 #[derive(Clone, Default)]
@@ -158,10 +158,15 @@ impl Finder<'_> {
             let (local, flow) = (&self.tables.locals[root.local], self.flow(root.local, cuts));
             // Rust allows that only if the borrow went through it to somewhere else.
             let is_borrowed = |node| {
-                let mut flows = reborrow.bindings.iter().filter(|&&binding| !self.cuts_of[binding].is_empty()).map(|&binding| self.flow(binding, &self.routes.needs[binding].cuts));
+                let mut flows = reborrow
+                    .bindings
+                    .iter()
+                    .filter(|&&binding| !self.cuts_of[binding].is_empty())
+                    .map(|&binding| self.flow(binding, &self.routes.needs[binding].cuts));
                 flows.any(|flow| flow.contains(node) && flow.is_needed(node))
             };
-            let is_copied = local.is_shared_reference || local.route.is_some() || root.way.is_empty();
+            let is_copied =
+                local.is_shared_reference || local.route.is_some() || root.way.is_empty();
             if flow.is_lost_to_route(is_copied, is_borrowed) {
                 return None;
             }
@@ -170,12 +175,12 @@ impl Finder<'_> {
                 .filter(|&&cut| flow.is_live(self.graph.cuts[cut].node))
                 .count()
             {
-                0 => Used::AtNone,
-                count if count == cuts.len() => Used::AtAll,
-                _ => Used::AtSome,
+                0 => Used::Never,
+                count if count == cuts.len() => Used::Always,
+                _ => Used::Sometimes,
             };
             let leads_out =
-                local.is_shared_reference || (local.is_unique_reference && used == Used::AtNone);
+                local.is_shared_reference || (local.is_unique_reference && used == Used::Never);
             may_be_inside |= local.route.is_some() || root.way.is_empty() || !leads_out;
             roots.push(used);
         }

@@ -13,6 +13,7 @@ struct Features {
     /// Something that may never return, which generated code may follow.
     call: bool,
     opaque_macro: bool,
+    diverging_macro: bool,
     continue_: bool,
     item: bool,
     /// These are parts of constructs that suspend, whose other parts are in other pieces.
@@ -60,6 +61,8 @@ impl Features {
 
     fn expr(&mut self, expr: &Expr) {
         self.opaque_macro |= matches!(expr, Expr::Macro(_));
+        self.diverging_macro |=
+            matches!(expr.operator(), Some(Operator::Macro(known)) if known.diverges);
         match expr.operator() {
             Some(Operator::Jump(jump)) => self.continue_ |= jump.is_continue,
             Some(
@@ -122,7 +125,7 @@ pub(super) fn of(context: &Context<'_, '_>, prologues: &[Prologue<'_, '_>]) -> V
         ("semicolon_in_expressions_from_macros", has.opaque_macro),
         (
             "clippy::diverging_sub_expression",
-            is_flagged || (has.call && (has.let_ || has.value_block)),
+            is_flagged || has.diverging_macro || (has.call && (has.let_ || has.value_block)),
         ),
         ("clippy::items_after_statements", has.item),
         ("clippy::let_unit_value", has.let_),

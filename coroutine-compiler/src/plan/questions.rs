@@ -115,8 +115,9 @@ impl<'a> Subject<'a> {
     }
 
     /// Whether the drop of a value, or of what it contains, runs a destructor of its own.
-    pub fn is_observable(self) -> Question<'a> {
-        self.converted("content")
+    pub fn is_observable(&self) -> Question<'a> {
+        self.clone()
+            .converted("content")
             .converted("content")
             .ask("is_observable")
     }

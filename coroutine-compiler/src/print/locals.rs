@@ -10,8 +10,10 @@ use super::Printer;
 use super::impls::ImplFor;
 use super::layout::range;
 use crate::analyse::Form;
+use crate::ids::LocalId;
 use crate::plan::{Content, Field, SlotPath, Variant};
 use crate::syntax;
+use crate::tree::Route;
 
 impl Printer<'_> {
     /// The variable that has a field of the enum in these impls.
@@ -46,9 +48,28 @@ impl Printer<'_> {
                 })
             }
             _ if field.is_used => code!(__co::Form::Used),
+            Content::Local(local, Form::Flag) if is_loaded && self.was_temporary(local) => {
+                code!(__co::Form::FormerTemporary)
+            }
             Content::Local(_, Form::Flag) if !field.is_sure => code!(__co::Form::Flag),
             Content::Local(..) => code!(__co::Form::Held),
         }
+    }
+
+    /// Format 1 moved the receiver of `expect_reply(..)` before a yield in the arguments, and kept it so.
+    fn was_temporary(&self, local: LocalId) -> bool {
+        self.analysis.routes.needs[local]
+            .routes
+            .iter()
+            .any(|&route| match &self.tables.routes[route] {
+                Route::Operand(operand) => {
+                    operand.place.as_local().is_some()
+                        && operand.call.as_ref().is_some_and(|(method, _)| {
+                            method.name.to_string().starts_with("expect_")
+                        })
+                }
+                _ => false,
+            })
     }
 
     /// Hands each local of the state to `locals`. `borrow` goes before each variable.
@@ -63,6 +84,9 @@ impl Printer<'_> {
             (first.form(), first.is_used, first.is_sure)
                 == (second.form(), second.is_used, second.is_sure)
                 && first.form() != Some(Form::Optional)
+                && ![first, second]
+                    .iter()
+                    .any(|field| field.local().is_some_and(|local| self.was_temporary(local)))
                 && position(first).is_some_and(|first| position(second) == Some(first + 1))
         };
         let calls = state.fields.chunk_by(is_next).map(|run| {
@@ -128,7 +152,7 @@ impl Printer<'_> {
 
     /// `slots` is the type of the slots in the header that `impl_for` writes.
     pub(super) fn locals_impls(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
-let all = &self.machine.slots.name;
+        let all = &self.machine.slots.name;
         let derives = &self.header.options.derives;
         let show = derives.debug.map(|_| {
             let visitor = code!(__co::ShowLocals<'_, '_>);
@@ -160,7 +184,7 @@ let all = &self.machine.slots.name;
     }
 
     fn load(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
-let all = &self.machine.slots.name;
+        let all = &self.machine.slots.name;
         let header = impl_for(
             code!(__co::Load<#slots>),
             Some(code!(__co::DeserializeOwned)),

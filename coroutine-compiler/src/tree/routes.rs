@@ -8,7 +8,7 @@ use crate::ids::{CutId, LocalId, RouteId, TargetId};
 
 /// Each says when the first way is taken.
 pub enum Route {
-    Reborrow(Reborrow),
+    Reborrow(Box<Reborrow>),
     Operand(Box<Operand>),
     /// If all these tests hold.
     Plain(Tests),

@@ -135,7 +135,7 @@ impl<'a> Asker<'a, '_> {
         let is_safe = || {
             let mut all = vec![receiver.ask("is_box").negated()];
             all.extend((!borrows).then(|| receiver.ask("is_iterator").negated()));
-            all.push(receiver.clone().is_observable());
+            all.push(receiver.is_observable());
             Question::All(all)
         };
         let is_assumed = receiver.ask("is_moved").and(is_safe().negated());

@@ -32,7 +32,9 @@ impl<'a> Asker<'a, '_> {
                 let uses: Vec<_> = graph.moves.ids().filter(is_use).collect();
                 (
                     None,
-                    Question::Is2024(at).and(self.any_moves(&uses).negated()).and(self.may_drop(local)),
+                    Question::Is2024(at)
+                        .and(self.any_moves(&uses).negated())
+                        .and(self.may_drop(local)),
                 )
             }
         };
@@ -146,7 +148,7 @@ impl<'a> Asker<'a, '_> {
     /// Whether no state could save the borrow beside the root.
     fn is_inside(&self, root: &'a Root, used: Used) -> Question<'a> {
         let stays = self.on_the_way(root, "leads_out").negated();
-        if used != Used::AtNone {
+        if used != Used::Never {
             return stays;
         }
         // A `&mut` that nothing needs again can hand its borrow over for good.
@@ -163,7 +165,7 @@ impl<'a> Asker<'a, '_> {
     /// A root that has a route of its own is there only if that makes it again, or the body uses it.
     fn is_available(&self, root: &Root, used: Used) -> Option<Question<'a>> {
         self.parent(root)
-            .filter(|_| used != Used::AtAll)
+            .filter(|_| used != Used::Always)
             .map(Question::Answered)
     }
 

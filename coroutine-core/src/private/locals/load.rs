@@ -59,6 +59,8 @@ enum Pass {
     None,
     /// The value of this local comes next.
     Reads(&'static str),
+    /// That of a temporary which the state no longer has.
+    ReadsTemporary,
     Checks,
 }
 
@@ -69,8 +71,13 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             return None;
         }
         self.names = Names::of(self.state);
-        self.pass = self
-            .read_name()
+        let skipped = if self.pass == Pass::ReadsTemporary {
+            self.skip()
+        } else {
+            Ok(())
+        };
+        self.pass = skipped
+            .and_then(|()| self.read_name())
             .map_err(|error| self.error = Some(error))
             .ok()?;
         Some(self.index)
@@ -94,15 +101,18 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             ..
         } = self.state;
         let find = |name: &str| {
-            Ok(locals
+            let known = locals
                 .iter()
                 .chain(*held)
                 .chain(child)
-                .find(|known| **known == name))
+                .find(|known| **known == name);
+            Ok(known
+                .map(|known| Pass::Reads(known))
+                .or_else(|| is_temporary(name).then_some(Pass::ReadsTemporary)))
         };
         loop {
             match self.map.next_key_seed(Text(find))? {
-                Some(Some(name)) => return Ok(Pass::Reads(name)),
+                Some(Some(pass)) => return Ok(pass),
                 Some(None) => self.skip()?,
                 None => return Ok(Pass::Checks),
             }
@@ -129,14 +139,24 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         let (name, counts) = (self.names.next(form), form.counts::<C>());
         let (alias, is_required) = match form {
             Form::Receiver { early, is_late } => (Some(early).filter(|_| is_late), is_late),
-            _ => (None, form != Form::Flag),
+            _ => (None, !matches!(form, Form::Flag | Form::FormerTemporary)),
         };
         let result = match self.pass {
             Pass::Reads(next) if alias == Some(next) => {
                 self.pass = Pass::None;
                 self.read(cell, name)
             }
+            Pass::ReadsTemporary
+                if form == Form::FormerTemporary && counts && cell.value().is_none() =>
+            {
+                self.pass = Pass::None;
+                self.read(cell, name)
+            }
             Pass::Reads(next) if next == name && counts => self.read(cell, name),
+            Pass::Reads(next) if next == name && is_temporary(name) => {
+                self.pass = Pass::ReadsTemporary;
+                return;
+            }
             Pass::Reads(next) if next == name => self.skip(),
             Pass::Checks if counts && is_required && cell.value().is_none() => Err(Error::custom(
                 format_args!("the save has no value for `{name}`"),
@@ -161,6 +181,10 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         cell.set(value);
         Ok(())
     }
+}
+
+fn is_temporary(name: &str) -> bool {
+    name.starts_with("temp")
 }
 
 /// Reads the outer map if it has no state yet, and else the locals of that state.

@@ -32,6 +32,8 @@ pub enum Form {
     Held,
     /// The same, if it has not been moved.
     Flag,
+    /// The same, for a local that format 1 moved into a temporary because of the name of a method.
+    FormerTemporary,
     Child,
 }
 
@@ -67,7 +69,7 @@ impl Names {
             Form::Used | Form::Borrowed | Form::Receiver { .. } => {
                 self.used.split_off_first().copied()
             }
-            Form::Held | Form::Flag => self.held.split_off_first().copied(),
+            Form::Held | Form::Flag | Form::FormerTemporary => self.held.split_off_first().copied(),
             Form::Child => self.child,
         };
         name.unwrap_or_default()

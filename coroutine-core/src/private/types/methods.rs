@@ -129,7 +129,7 @@ macro_rules! __call {
     ($asks:expr, $type:expr, ($name:ident [$($generic:ident)*] [$($parameter:ty),*] $($call:tt)*)) => {{
         struct NotAsked;
         impl NotAsked {
-            fn $name<$($generic: ?Sized),*>(self $(, _: $parameter)*) -> $crate::__private::Probed {
+            fn $name<$($generic: ?$crate::__private::Sized),*>(self $(, _: $parameter)*) -> $crate::__private::Probed {
                 $crate::__private::Probed
             }
         }
@@ -144,8 +144,8 @@ macro_rules! __call {
 macro_rules! __takes_self {
     ($asks:expr, $type:expr, ($name:ident [$($generic:ident)*] [$($parameter:ty),*] $($call:tt)*)) => {{
         // An error about a trait's method shows this name.
-        trait PutBracesRoundTheReceiverToShowThatItMoves: Sized {
-            fn $name<$($generic: ?Sized),*>(self $(, _: $parameter)*) -> $crate::__private::Probed {
+        trait PutBracesRoundTheReceiverToShowThatItMoves: $crate::__private::Sized {
+            fn $name<$($generic: ?$crate::__private::Sized),*>(self $(, _: $parameter)*) -> $crate::__private::Probed {
                 $crate::__private::Probed
             }
         }
@@ -161,12 +161,12 @@ macro_rules! __takes_self {
 macro_rules! __not_borrowed {
     ($name:ident [$($generic:ident)*] [$($parameter:ty),*]) => {
         trait IsNotBorrowed {
-            fn $name<$($generic: ?Sized),*>(&mut self $(, _: $parameter)*) -> $crate::__private::Probed {
+            fn $name<$($generic: ?$crate::__private::Sized),*>(&mut self $(, _: $parameter)*) -> $crate::__private::Probed {
                 $crate::__private::Probed
             }
         }
-        impl<T: ?Sized> IsNotBorrowed for &T {}
-        impl<T: ?Sized> IsNotBorrowed for &mut T {}
+        impl<T: ?$crate::__private::Sized> IsNotBorrowed for &T {}
+        impl<T: ?$crate::__private::Sized> IsNotBorrowed for &mut T {}
     };
 }
 
