@@ -85,7 +85,7 @@ impl Lowerer {
                 self.name_in_scrutinee(&mut node.scrutinee, arms, false, &mut named);
             }
             Expr::If(node) => self.name_in_condition(node, &mut named),
-            Expr::Loop(node) if node.body.body.suspends() => {
+            Expr::Loop(node) => {
                 if let LoopKind::For { iterable, .. } = &mut node.kind {
                     self.name_in_scrutinee(iterable, Vec::new(), false, &mut named);
                 }
@@ -125,7 +125,7 @@ impl Lowerer {
             match &mut link.pattern {
                 None if link.value.suspends() => self.name_in_statement(&mut link.value, None),
                 None => {}
-                Some(_) if !then_suspends && !else_suspends => {}
+                Some(_) if !then_suspends && !else_suspends && !link.value.suspends() => {}
                 // A later link gets a scope of its own, in which it is the first.
                 Some(_) if index > 0 => {}
                 Some((_, pattern)) => {

@@ -59,7 +59,13 @@ impl Lowerer {
         is_root: bool,
         declared: &mut Vec<LocalId>,
     ) {
+        if !expr.suspends() {
+            return;
+        }
         let Expr::Operation(operation) = expr else {
+            if let Expr::Match(node) = expr {
+                self.name_before_suspension(&mut node.scrutinee, false, declared);
+            }
             if matches!(expr, Expr::Match(_)) && !is_root {
                 *expr = self.name_leftovers(expr.take(), Some(declared));
             }
@@ -73,7 +79,7 @@ impl Lowerer {
         for (index, operand) in operands[..=last].iter_mut().enumerate() {
             let mut named = Named::default();
             match (operator, operator.mode(index)) {
-                (Operator::Lazy { .. }, _) => {}
+                (Operator::Lazy { .. }, _) => self.name_in_statement(operand, None),
                 _ if operand.suspends() => self.name_before_suspension(operand, is_root, declared),
                 _ if operator.assigns() && index == 0 => {}
                 (_, Mode::Value)
