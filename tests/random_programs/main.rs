@@ -1,7 +1,10 @@
 //! Random bodies behave as coroutines exactly as they do as plain functions.
 //!
-//! Each program comes from one seed. `RANDOM_PROGRAMS_SEED` is the first seed and
-//! `RANDOM_PROGRAMS_COUNT` the number of them, so a count of 1 repeats one failure:
+//! Only a warning from the macro excuses a difference, and only in a few programs.
+//!
+//! Each seed gives a narrow program and a wide one. `RANDOM_PROGRAMS_SEED` is the first seed and
+//! `RANDOM_PROGRAMS_COUNT` the number of them, so a count of 1 repeats one failure.
+//! `RANDOM_PROGRAMS_GRAMMAR`, set to `narrow` or `wide`, leaves the other out.
 //!
 //! ```text
 //! RANDOM_PROGRAMS_COUNT=10000 cargo test --features serde --test random_programs -- --nocapture
@@ -12,48 +15,88 @@ mod generate;
 mod oracle;
 mod scratch;
 
-use std::ops::Range;
-
-use self::generate::Program;
+use self::generate::{Grammar, Program};
 use self::scratch::Scratch;
 
 /// Bounds the memory that rustc takes.
 const BATCH: usize = 300;
 
-fn seeds() -> Range<u64> {
-    let setting = |name: &str, default: u64| match std::env::var(name) {
-        Ok(text) => text
-            .parse()
-            .unwrap_or_else(|_| panic!("{name} must be a whole number, not `{text}`")),
-        Err(_) => default,
+/// Seeds whose narrow programs once failed. The default run includes them.
+const REGRESSIONS: [u64; 1] = [31546];
+
+/// The share of the programs that may differ after a warning, in percent.
+const MOST_EXCUSED: usize = 4;
+
+fn setting(name: &str) -> Option<u64> {
+    let text = std::env::var(name).ok()?;
+    let number = text.parse();
+    Some(number.unwrap_or_else(|_| panic!("{name} must be a whole number, not `{text}`")))
+}
+
+fn grammars() -> Vec<Grammar> {
+    let Ok(name) = std::env::var("RANDOM_PROGRAMS_GRAMMAR") else {
+        return Grammar::ALL.to_vec();
     };
-    let first = setting("RANDOM_PROGRAMS_SEED", 0);
-    first..first + setting("RANDOM_PROGRAMS_COUNT", 300)
+    let grammar = Grammar::ALL.into_iter().find(|it| it.name() == name);
+    vec![grammar.unwrap_or_else(|| {
+        panic!("RANDOM_PROGRAMS_GRAMMAR must be `narrow` or `wide`, not `{name}`")
+    })]
+}
+
+fn programs() -> Vec<Program> {
+    let (first, count) = (
+        setting("RANDOM_PROGRAMS_SEED"),
+        setting("RANDOM_PROGRAMS_COUNT"),
+    );
+    let mut programs = Vec::new();
+    if first.is_none() && count.is_none() {
+        programs.extend(REGRESSIONS.map(|seed| Program::new(seed, Grammar::Narrow)));
+    }
+    let (first, grammars) = (first.unwrap_or(0), grammars());
+    for seed in first..first + count.unwrap_or(120) {
+        programs.extend(grammars.iter().map(|&grammar| Program::new(seed, grammar)));
+    }
+    programs
 }
 
 #[test]
 fn coroutines_behave_as_plain_functions() {
-    let programs: Vec<_> = seeds().map(Program::new).collect();
-    let scratch = Scratch::new();
-    let mut failed = Vec::new();
+    let (programs, scratch) = (programs(), Scratch::new());
+    let (mut failed, mut excused, mut warned) = (Vec::new(), Vec::new(), 0);
     for batch in programs.chunks(BATCH) {
-        for (program, reason) in scratch.failures(batch) {
-            let (seed, edition) = (program.seed, program.edition);
-            println!(
-                "--- seed {seed}, edition {edition}\n{}\n{reason}\n",
-                program.coroutine()
-            );
-            failed.push(seed);
+        for (program, verdict) in batch.iter().zip(scratch.verdicts(batch)) {
+            let (name, edition) = (program.name(), program.edition);
+            warned += usize::from(verdict.warning.is_some());
+            // The narrow grammar has nothing that the macro cannot keep.
+            let has_excuse = verdict.warning.is_some() && program.grammar == Grammar::Wide;
+            if has_excuse && verdict.difference.is_some() {
+                excused.push(name);
+            } else if let Some(reason) = verdict.error.or(verdict.difference) {
+                println!(
+                    "--- {name}, edition {edition}\n{}\n{reason}\n",
+                    program.coroutine()
+                );
+                failed.push(name);
+            }
         }
         println!("checked up to seed {}", batch[batch.len() - 1].seed);
     }
-    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
+    let (total, count) = (programs.len(), excused.len());
+    println!("{total} programs, {warned} with a warning, {count} excused by it: {excused:?}");
+    assert!(failed.is_empty(), "these programs fail: {failed:?}");
+    // A short run says little about the share.
+    assert!(
+        count * 100 <= total.max(100) * MOST_EXCUSED,
+        "warnings excuse too many programs"
+    );
 }
 
 /// Guards against a generator that has stopped writing some construct.
 #[test]
 fn the_programs_cover_the_language() {
-    let programs: Vec<_> = (0..300).map(Program::new).collect();
+    let programs: Vec<_> = (0..300)
+        .map(|seed| Program::new(seed, Grammar::Narrow))
+        .collect();
     for construct in [
         "if let ",
         "&& let ",

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::generate::{EDITIONS, Program};
+use crate::generate::{EDITIONS, Grammar, Program};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -18,8 +18,17 @@ pub struct Scratch {
     _lock: File,
 }
 
-/// Why each program failed, by seed.
-type Reasons = BTreeMap<u64, String>;
+/// A message for each of some programs, by name.
+type Reasons = BTreeMap<String, String>;
+
+/// What became of a program.
+pub struct Verdict {
+    pub error: Option<String>,
+    /// How the coroutine behaved differently.
+    pub difference: Option<String>,
+    /// The macro's warning that it may do so.
+    pub warning: Option<String>,
+}
 
 impl Scratch {
     pub fn new() -> Self {
@@ -37,7 +46,7 @@ impl Scratch {
         let manifest = format!(
             "workspace = {{ members = ['edition*'] }}
             package = {{ name = 'oracle', edition = '2024' }}
-            lib = {{ path = '{ROOT}/tests/random_programs/oracle.rs' }}
+            lib = {{ path = '{ROOT}/tests/random_programs/oracle/mod.rs' }}
             profile.dev = {{ debug = false, incremental = false }}
             [dependencies]
             {core}
@@ -67,32 +76,36 @@ impl Scratch {
         fs::write(path, text).unwrap();
     }
 
-    /// The programs that do not compile, or that behave differently as coroutines.
-    pub fn failures<'a>(&self, programs: &'a [Program]) -> Vec<(&'a Program, String)> {
-        let mut reasons = Reasons::new();
+    /// One verdict for each program.
+    pub fn verdicts(&self, programs: &[Program]) -> Vec<Verdict> {
+        let (mut errors, mut differences) = (Reasons::new(), Reasons::new());
         // A program that does not compile is left out, so that the others still run.
-        let binaries = loop {
-            let is_left = |program: &&Program| !reasons.contains_key(&program.seed);
+        let (binaries, mut warnings) = loop {
+            let is_left = |program: &&Program| !errors.contains_key(&program.name());
             self.write_sources(&programs.iter().filter(is_left).collect::<Vec<_>>());
             match self.build() {
-                Ok(binaries) => break binaries,
-                Err(errors) => reasons.extend(errors),
+                Ok(built) => break built,
+                Err(more) => errors.extend(more),
             }
         };
-        let mut finished = reasons.len();
+        let mut finished = errors.len();
         for binary in binaries {
             let output = Command::new(binary).output().unwrap();
             assert!(output.status.success(), "{output:?}");
             for line in String::from_utf8(output.stdout).unwrap().lines() {
-                let (seed, outcome): (u64, Result<(), String>) =
+                let (name, outcome): (String, Result<(), String>) =
                     serde_json::from_str(line).unwrap();
-                reasons.extend(outcome.err().map(|reason| (seed, reason)));
+                differences.extend(outcome.err().map(|reason| (name, reason)));
                 finished += 1;
             }
         }
         assert_eq!(finished, programs.len(), "some programs did not run");
-        let with_reason = |program: &'a Program| Some((program, reasons.remove(&program.seed)?));
-        programs.iter().filter_map(with_reason).collect()
+        let verdict = |name: String| Verdict {
+            error: errors.remove(&name),
+            difference: differences.remove(&name),
+            warning: warnings.remove(&name),
+        };
+        programs.iter().map(Program::name).map(verdict).collect()
     }
 
     fn write_sources(&self, programs: &[&Program]) {
@@ -103,18 +116,18 @@ impl Scratch {
             }
             let (mut modules, mut calls) = (String::new(), String::new());
             for program in programs.iter().filter(|program| program.edition == edition) {
-                let seed = program.seed;
-                self.write(&format!("{sources}/seed{seed}.rs"), &program.module());
-                writeln!(modules, "mod seed{seed};").unwrap();
-                writeln!(calls, "oracle::report({seed}, seed{seed}::check());").unwrap();
+                let name = program.name();
+                self.write(&format!("{sources}/{name}.rs"), &program.module());
+                writeln!(modules, "mod {name};").unwrap();
+                writeln!(calls, "oracle::report(\"{name}\", {name}::check());").unwrap();
             }
-            let main = format!("#![allow(warnings)]\n{modules}fn main() {{\n{calls}}}\n");
+            let main = format!("#![allow(unused)]\n{modules}fn main() {{\n{calls}}}\n");
             self.write(&format!("{sources}/main.rs"), &main);
         }
     }
 
-    /// Returns the binaries, or the first error in each program that has one.
-    fn build(&self) -> Result<Vec<PathBuf>, Reasons> {
+    /// Returns the binaries and the macro's warnings, or the first error in each program that has one.
+    fn build(&self) -> Result<(Vec<PathBuf>, Reasons), Reasons> {
         let output = Command::new(env!("CARGO"))
             .args(["build", "--workspace", "--offline", "--keep-going"])
             .args(["--message-format=json", "--target-dir=target"])
@@ -122,19 +135,28 @@ impl Scratch {
             .output()
             .unwrap();
         let (mut binaries, mut reasons, mut others) = (Vec::new(), Reasons::new(), String::new());
+        let mut warnings = Reasons::new();
         for line in String::from_utf8(output.stdout).unwrap().lines() {
             let message: Value = serde_json::from_str(line).unwrap();
             binaries.extend(message["executable"].as_str().map(PathBuf::from));
-            if message["message"]["level"] == "error" {
-                let text = message["message"]["rendered"].as_str().unwrap();
-                match seed_in(text) {
-                    Some(seed) => _ = reasons.entry(seed).or_insert_with(|| text.to_owned()),
-                    None => others.push_str(text),
-                }
+            let message = &message["message"];
+            let text = message["rendered"].as_str().unwrap_or_default();
+            let found = if message["level"] == "error" {
+                &mut reasons
+            } else if message["code"]["code"] == "deprecated"
+                && text.contains("DiffersFromPlainRust")
+            {
+                &mut warnings
+            } else {
+                continue;
+            };
+            match program_in(text) {
+                Some(name) => _ = found.entry(name).or_insert_with(|| text.to_owned()),
+                None => others.push_str(text),
             }
         }
         if output.status.success() {
-            return Ok(binaries);
+            return Ok((binaries, warnings));
         }
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(!reasons.is_empty(), "the build failed:\n{others}{stderr}");
@@ -142,8 +164,17 @@ impl Scratch {
     }
 }
 
-/// The program whose file an error points to.
-fn seed_in(error: &str) -> Option<u64> {
-    let mut rests = error.split("seed").skip(1);
-    rests.find_map(|rest| rest.split_once(".rs")?.0.parse().ok())
+/// The program whose file a message points to.
+fn program_in(message: &str) -> Option<String> {
+    let is_program = |stem: &&str| {
+        let seed = |grammar: &Grammar| stem.strip_prefix(grammar.name());
+        Grammar::ALL
+            .iter()
+            .filter_map(seed)
+            .any(|seed| seed.parse::<u64>().is_ok())
+    };
+    let mut stems = message
+        .split(['/', '\\'])
+        .filter_map(|rest| Some(rest.split_once(".rs")?.0));
+    stems.find(is_program).map(str::to_owned)
 }

@@ -7,6 +7,9 @@ use super::statements::braces;
 impl Generator {
     /// Any control flow that has a value of this type.
     pub fn control(&mut self, ty: Type) -> Option<String> {
+        if self.wide_chance(15) {
+            return self.guarded_control(ty);
+        }
         Some(match self.rng.u32(..16) {
             0..=4 => self.if_(ty),
             5..=7 => self.match_(ty),
@@ -87,7 +90,7 @@ impl Generator {
     }
 
     /// A branch, which may jump away if another one gives the expression its type.
-    fn branch(&mut self, ty: Type, may_jump: bool) -> String {
+    pub fn branch(&mut self, ty: Type, may_jump: bool) -> String {
         self.temporary_scope(|this| {
             if may_jump && this.chance(if this.targets.is_empty() { 15 } else { 40 }) {
                 this.jumping_block()

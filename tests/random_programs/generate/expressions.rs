@@ -1,7 +1,7 @@
 //! Expressions of each type.
 
 use super::locals::Type;
-use super::{Copying, Generator, tight};
+use super::{Copying, Generator, Grammar, tight};
 
 impl Generator {
     pub fn expr(&mut self, ty: Type) -> String {
@@ -21,6 +21,9 @@ impl Generator {
     pub fn value(&mut self, ty: Type) -> String {
         let form = |this: &mut Self| match ty {
             _ if this.chance(22) => this.control(ty),
+            Type::Number if this.wide_chance(20) => this.misleading_call(),
+            Type::Number if this.wide_chance(8) => this.renamed_call(),
+            Type::Noisy if this.wide_chance(10) => Some(format!("{}.finish()", this.take(ty)?)),
             Type::Number => this.number(),
             Type::Bool => this.boolean(),
             Type::Noisy => this.noisy(),
@@ -45,6 +48,8 @@ impl Generator {
     pub fn constant(&mut self, ty: Type) -> String {
         let (first, second) = (self.serial(), self.serial());
         match ty {
+            // A method can be called only on a number whose type is known.
+            Type::Number if self.grammar == Grammar::Wide => format!("{first}_u32"),
             Type::Number => first.to_string(),
             Type::Bool => self.rng.bool().to_string(),
             Type::Array => format!("[{first}_u32, {second}]"),
@@ -59,6 +64,18 @@ impl Generator {
             Type::Vec => format!("vec![Noisy({first}), Noisy({second})]"),
             Type::Tuple => format!("(Noisy({first}), Noisy({second}))"),
             Type::Record => format!("Record {{ item: Noisy({first}), count: {second} }}"),
+            Type::Size => format!("{}_usize", first % 7),
+            Type::Text => format!(
+                "String::from(\"{}\")",
+                self.pick(&["aé€😀", "é", "😀bé", "", "xyz"])
+            ),
+            Type::Numbers => format!(
+                "vec![{first}_u32, {second}{}]",
+                self.pick(&["", ", 7", ", 7, 8, 9"])
+            ),
+            Type::Deque => format!("ring(Noisy({first}), Noisy({second}))"),
+            Type::Grid => format!("vec![vec![{first}_u32, 1], vec![{second}, 2, 3]]"),
+            Type::Outcome => format!("Ok::<u32,Noisy>({first})"),
             _ => "()".to_owned(),
         }
     }
@@ -76,7 +93,7 @@ impl Generator {
 
     /// A number that is computed while a local is borrowed.
     fn number_beside(&mut self, id: usize) -> String {
-        self.locking(id, |this| this.expr(Type::Number))
+        self.borrowing(id, |this| this.expr(Type::Number))
     }
 
     fn number(&mut self) -> Option<String> {
@@ -138,16 +155,16 @@ impl Generator {
         }
         Some(match self.rng.u32(..5) {
             0..=1 => (
-                format!("move || {}.id()", self.take(Type::Noisy)?),
+                format!("move || {}.id()", self.capture(Type::Noisy)?),
                 Type::Fn,
             ),
             2 => (
-                format!("move || note({})", self.take(Type::Number)?),
+                format!("move || note({})", self.capture(Type::Number)?),
                 Type::Fn,
             ),
             _ => {
                 let (ty, capture) = (self.any_type(), self.pick(&["", "move "]));
-                let name = (!ty.is_copy()).then(|| self.take(ty))??;
+                let name = (!ty.is_copy()).then(|| self.capture(ty))??;
                 (format!("{capture}|| consume({name})"), Type::FnOnce)
             }
         })
@@ -192,7 +209,7 @@ impl Generator {
             }
             10 => {
                 let (id, name) = self.writable(Type::Noisy)?;
-                let new = self.locking(id, |this| this.expr(Type::Noisy));
+                let new = self.borrowing(id, |this| this.expr(Type::Noisy));
                 format!("std::mem::replace(&mut {name}, {new})")
             }
             // The braces make these moves, wherever they stand. What they leave has no destructor.
@@ -222,6 +239,12 @@ impl Generator {
                 let (count, item) = (self.expr(number), self.expr(noisy));
                 format!("Record {{ count: {count}, item: {item} }}")
             }
+            (Type::Deque, _) => format!("ring({}, {})", self.expr(noisy), self.expr(noisy)),
+            (Type::Numbers, _) => format!(
+                "vec![note({}), {}, 5]",
+                self.expr(number),
+                self.expr(number)
+            ),
             _ => return None,
         })
     }

@@ -25,6 +25,23 @@ pub enum Type {
     FnOnce,
     /// A borrow that is not used again.
     Finished,
+    // The rest belong to the wide grammar.
+    Size,
+    Text,
+    /// Has at least two elements, as have the next two.
+    Numbers,
+    Deque,
+    Grid,
+    /// An output that a macro can return.
+    Outcome,
+    /// Numbers behind a reference.
+    Slice,
+    /// Text behind a reference.
+    Str,
+    /// A value that is only logged.
+    Shown,
+    /// The function `note`, under another name.
+    Import,
 }
 
 impl Type {
@@ -41,12 +58,27 @@ impl Type {
             Self::Vec => "Vec<Noisy>",
             Self::Tuple => "(Noisy, Noisy)",
             Self::Record => "Record",
-            Self::Fn | Self::FnOnce | Self::Finished => "_",
+            Self::Size => "usize",
+            Self::Text => "String",
+            Self::Numbers => "Vec<u32>",
+            Self::Deque => "VecDeque<Noisy>",
+            Self::Grid => "Vec<Vec<u32>>",
+            Self::Outcome => "Result<u32, Noisy>",
+            Self::Fn
+            | Self::FnOnce
+            | Self::Finished
+            | Self::Slice
+            | Self::Str
+            | Self::Shown
+            | Self::Import => "_",
         }
     }
 
     pub fn is_copy(self) -> bool {
-        matches!(self, Self::Unit | Self::Number | Self::Bool | Self::Array)
+        matches!(
+            self,
+            Self::Unit | Self::Number | Self::Bool | Self::Array | Self::Size
+        )
     }
 
     pub fn is_nameable(self) -> bool {
@@ -54,13 +86,46 @@ impl Type {
     }
 }
 
+/// How a value is reached from its name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Owned,
+    Field,
+    Reference,
+    /// Through the user's own `Deref` or `Index`.
+    Overloaded,
+    Static,
+}
+
 #[derive(Clone, Copy)]
 pub struct Local {
     pub name: &'static str,
+    /// The expression for its value, such as `a`, `a.items` or `a[0]`.
+    pub place: &'static str,
+    pub access: Access,
+    /// The local that brought the name into scope. The fields of a struct share one.
+    pub declaration: usize,
     pub ty: Type,
     pub is_mutable: bool,
     /// Borrowed by an enclosing expression, so out of bounds.
     pub is_locked: bool,
+    /// Has a shared borrow, so it can only be read.
+    pub is_frozen: bool,
+}
+
+impl Local {
+    pub fn is_writable(self) -> bool {
+        self.is_mutable && !self.is_frozen
+    }
+
+    pub fn is_movable(self) -> bool {
+        !self.is_frozen
+            && match self.access {
+                Access::Owned => true,
+                Access::Field => matches!(self.ty, Type::Text | Type::Vec | Type::Option),
+                _ => false,
+            }
+    }
 }
 
 /// What holds on every path to a point.
@@ -79,6 +144,15 @@ pub struct Flow {
 
 impl Generator {
     pub fn any_type(&mut self) -> Type {
+        if self.wide_chance(25) {
+            return self.pick(&[
+                Type::Text,
+                Type::Text,
+                Type::Numbers,
+                Type::Deque,
+                Type::Grid,
+            ]);
+        }
         if self.chance(35) {
             return Type::Noisy;
         }
@@ -102,7 +176,21 @@ impl Generator {
     /// Declares a local and returns its binding. Its name differs from those of the locals from
     /// `siblings` on, which belong to the same pattern.
     pub fn bind(&mut self, ty: Type, siblings: usize) -> String {
-        let name = loop {
+        let name = self.unused_name(siblings);
+        let is_mutable = ty != Type::Finished && self.chance(55);
+        self.declare(name, ty, is_mutable);
+        format!("{}{name}", if is_mutable { "mut " } else { "" })
+    }
+
+    /// The same with a given mutability. Returns the bare name.
+    pub fn bind_as(&mut self, ty: Type, is_mutable: bool, siblings: usize) -> &'static str {
+        let name = self.unused_name(siblings);
+        self.declare(name, ty, is_mutable);
+        name
+    }
+
+    fn unused_name(&mut self, siblings: usize) -> &'static str {
+        loop {
             let name = self.pick(&NAMES);
             if self.locals[siblings..]
                 .iter()
@@ -110,10 +198,16 @@ impl Generator {
             {
                 break name;
             }
-        };
-        let is_mutable = ty != Type::Finished && self.chance(55);
+        }
+    }
+
+    pub fn declare(&mut self, name: &'static str, ty: Type, is_mutable: bool) -> usize {
         self.locals.push(Local {
             name,
+            place: name,
+            access: Access::Owned,
+            declaration: self.locals.len(),
+            is_frozen: false,
             ty,
             is_mutable,
             is_locked: false,
@@ -122,7 +216,7 @@ impl Generator {
             has_value: true,
             was_never_assigned: false,
         });
-        format!("{}{name}", if is_mutable { "mut " } else { "" })
+        self.newest()
     }
 
     pub fn bind_one(&mut self, ty: Type) -> String {
@@ -147,7 +241,7 @@ impl Generator {
         !local.is_locked
             && self.locals[id + 1..]
                 .iter()
-                .all(|later| later.name != local.name)
+                .all(|later| later.name != local.name || later.declaration == local.declaration)
     }
 
     pub fn find(
@@ -157,7 +251,7 @@ impl Generator {
         let found: Vec<_> = (0..self.locals.len())
             .filter(|&id| self.is_usable(id) && accept(self.locals[id], self.flow.statuses[id]))
             .collect();
-        self.rng.choice(found).map(|id| (id, self.locals[id].name))
+        self.rng.choice(found).map(|id| (id, self.locals[id].place))
     }
 
     pub fn readable(&mut self, ty: Type) -> Option<(usize, &'static str)> {
@@ -165,12 +259,24 @@ impl Generator {
     }
 
     pub fn writable(&mut self, ty: Type) -> Option<(usize, &'static str)> {
-        self.find(|local, status| local.ty == ty && status.has_value && local.is_mutable)
+        self.find(|local, status| local.ty == ty && status.has_value && local.is_writable())
     }
 
     /// Uses a local by value.
     pub fn take(&mut self, ty: Type) -> Option<&'static str> {
-        let (id, name) = self.readable(ty)?;
+        self.take_if(ty, |local| ty.is_copy() || local.is_movable())
+    }
+
+    /// Moves or copies a local into a closure, which would capture the way to any other place.
+    pub fn capture(&mut self, ty: Type) -> Option<&'static str> {
+        self.take_if(ty, |local| {
+            local.access == Access::Owned && local.is_movable()
+        })
+    }
+
+    fn take_if(&mut self, ty: Type, accept: impl Fn(Local) -> bool) -> Option<&'static str> {
+        let (id, name) =
+            self.find(|local, status| local.ty == ty && status.has_value && accept(local))?;
         self.flow.statuses[id].has_value = ty.is_copy();
         Some(name)
     }
@@ -186,6 +292,24 @@ impl Generator {
         let was_locked = std::mem::replace(&mut self.locals[id].is_locked, true);
         let code = generate(self);
         self.locals[id].is_locked = was_locked;
+        code
+    }
+
+    /// Generates code during which these locals are borrowed, each uniquely or not.
+    pub fn lending<T>(
+        &mut self,
+        loans: &[(usize, bool)],
+        generate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let before: Vec<_> = loans.iter().map(|&(id, _)| (id, self.locals[id])).collect();
+        for &(id, is_unique) in loans {
+            self.locals[id].is_locked |= is_unique;
+            self.locals[id].is_frozen = true;
+        }
+        let code = generate(self);
+        for (id, local) in before {
+            self.locals[id] = local;
+        }
         code
     }
 

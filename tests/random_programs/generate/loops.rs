@@ -2,7 +2,7 @@
 
 use super::locals::{Flow, Type};
 use super::statements::braces;
-use super::{Generator, tight};
+use super::{Generator, Grammar, tight};
 
 /// Something that can be jumped out of.
 pub struct Target {
@@ -28,7 +28,13 @@ impl Generator {
     ) -> String {
         // A local that a turn does not rely on can be moved and assigned freely in it.
         for id in 0..self.locals.len() {
-            if is_loop && self.locals[id].is_mutable && self.is_usable(id) && self.chance(10) {
+            let local = self.locals[id];
+            if is_loop
+                && local.is_mutable
+                && local.is_movable()
+                && self.is_usable(id)
+                && self.chance(10)
+            {
                 self.flow.statuses[id].has_value = false;
             }
         }
@@ -118,6 +124,7 @@ impl Generator {
 
     pub fn for_(&mut self) -> String {
         let (head, item) = match self.rng.u32(..7) {
+            0 if self.grammar == Grammar::Wide => ("0..2_u32".to_owned(), Type::Number),
             0 => ("0..2".to_owned(), Type::Number),
             1 => (
                 format!("0..={} % 3", self.operand(Type::Number)),
@@ -151,19 +158,39 @@ impl Generator {
         })
     }
 
+    /// A loop that ends by itself. Each turn yields, and then uses what `head` has bound.
+    pub fn suspending_loop(&mut self, head: impl FnOnce(&mut Self) -> String) -> String {
+        self.target(Type::Unit, true, |this, id| {
+            this.exit_here(id);
+            let (first, head) = (this.locals.len(), head(this));
+            this.targets[id].can_continue = true;
+            let mut code = this.stretch(first..this.locals.len());
+            if this.chance(35) {
+                let stays = this.flow.clone();
+                code += &format!("if flip() {};\n", this.jumping_block());
+                this.flow = stays;
+            }
+            format!("{head} {}", this.finish_turn(code, id))
+        })
+    }
+
     fn turn(&mut self, mut code: String, target: usize) -> String {
         self.targets[target].can_continue = true;
         self.scope(|this| {
             code += &this.statements();
             code += &this.statements();
-            if !this.flow.is_dead || this.chance(50) {
-                code += &match this.refills(target) {
-                    Some(refills) => refills,
-                    None => this.temporary_scope(|this| this.break_(target)),
-                };
-            }
-            braces(&code)
+            this.finish_turn(code, target)
         })
+    }
+
+    fn finish_turn(&mut self, mut code: String, target: usize) -> String {
+        if !self.flow.is_dead || self.chance(50) {
+            code += &match self.refills(target) {
+                Some(refills) => refills,
+                None => self.temporary_scope(|this| this.break_(target)),
+            };
+        }
+        braces(&code)
     }
 
     /// The assignments that let a loop come round again, or `None` if none can.
@@ -181,14 +208,15 @@ impl Generator {
                 return None;
             }
             if needed.has_value && !status.has_value {
-                let can_refill = local.is_mutable && local.ty.is_nameable() && self.is_usable(id);
+                let can_refill =
+                    local.is_writable() && local.ty.is_nameable() && self.is_usable(id);
                 empty.push(can_refill.then_some(id)?);
             }
         }
         let refill = |id: usize| {
             self.assigned(id);
             let local = self.locals[id];
-            format!("{} = {};\n", local.name, self.constant(local.ty))
+            format!("{} = {};\n", local.place, self.constant(local.ty))
         };
         Some(empty.into_iter().map(refill).collect())
     }

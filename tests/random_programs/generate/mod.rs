@@ -1,14 +1,20 @@
 //! Writes a random function that is valid Rust by construction.
 //!
 //! Code is generated in the order in which it runs, so the generator always knows which locals hold a
-//! value. It stays clear of what the manual lists as different from plain Rust: no borrow, unnamed
-//! temporary or remainder of a partial move is needed across a yield.
+//! value. Each seed has one program in each [`Grammar`].
 
+mod borrows;
 mod branches;
 mod expressions;
+mod iterators;
 mod locals;
 mod loops;
+mod methods;
+mod names;
+mod places;
 mod statements;
+mod temporaries;
+mod wide;
 
 use fastrand::Rng;
 
@@ -16,6 +22,26 @@ use self::locals::{Flow, Local, Type};
 use self::loops::Target;
 
 pub const EDITIONS: [u32; 2] = [2021, 2024];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grammar {
+    /// Needs no borrow, unnamed temporary or remainder of a partial move across a yield. Its programs
+    /// must not change, since regressions are known by their seeds.
+    Narrow,
+    /// Has those too, and names and types that could mislead a macro.
+    Wide,
+}
+
+impl Grammar {
+    pub const ALL: [Self; 2] = [Self::Narrow, Self::Wide];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Narrow => "narrow",
+            Self::Wide => "wide",
+        }
+    }
+}
 
 /// How the machine is copied at each yield.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,6 +54,9 @@ enum Copying {
 
 pub struct Program {
     pub seed: u64,
+    pub grammar: Grammar,
+    /// The items in front of the function.
+    prelude: String,
     pub edition: u32,
     copying: Copying,
     parameters: String,
@@ -37,8 +66,9 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(seed: u64) -> Self {
-        let mut rng = Rng::with_seed(seed);
+    pub fn new(seed: u64, grammar: Grammar) -> Self {
+        let is_wide = grammar == Grammar::Wide;
+        let mut rng = Rng::with_seed(if is_wide { !seed } else { seed });
         let mut generator = Generator {
             edition: EDITIONS[usize::from(rng.bool())],
             // Saving takes the longest to compile.
@@ -55,6 +85,8 @@ impl Program {
                 Type::Result,
             ][rng.usize(..5)],
             budget: rng.u32(4..20),
+            has_own_variants: is_wide && rng.u32(..10) == 0,
+            grammar,
             rng,
             locals: Vec::new(),
             flow: Flow::default(),
@@ -63,21 +95,48 @@ impl Program {
             has_temporary: false,
             serial: 0,
         };
+        if generator.wide_chance(15) {
+            generator.output = Type::Outcome;
+        }
+        if is_wide {
+            // Its constructs are longer.
+            generator.budget = generator.budget * 2 / 3 + 1;
+            generator.statics();
+        }
         let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
         for _ in 0..generator.rng.usize(..4) {
             let ty = generator.any_type();
             arguments.push(generator.constant(ty));
             parameters.push(format!("{}: {}", generator.bind(ty, 0), ty.name()));
         }
+        let (mut prelude, mut body) = (String::new(), generator.body());
+        if is_wide {
+            prelude += names::MACROS;
+        }
+        if generator.has_own_variants {
+            prelude += "use oracle::Own::{None, Some};\n";
+            body = names::with_full_variants(&body);
+            arguments = arguments
+                .iter()
+                .map(|it| names::with_full_variants(it))
+                .collect();
+        }
         Self {
             seed,
-            body: indented(&generator.body()),
+            grammar,
+            prelude,
+            body: indented(&generator.spell_derefs(&body).replace(names::OWN, "")),
             edition: generator.edition,
             copying: generator.copying,
             parameters: parameters.join(", "),
             arguments: arguments.join(", "),
             output: generator.output,
         }
+    }
+
+    /// Such as `wide12`. It names the program's module.
+    pub fn name(&self) -> String {
+        format!("{}{}", self.grammar.name(), self.seed)
     }
 
     fn function(&self, name: &str) -> String {
@@ -92,7 +151,8 @@ impl Program {
             Copying::Saved => ", derive(Clone, Serialize, Deserialize)",
         };
         let function = self.function("machine");
-        format!("#[coroutine_core::coroutine(yields = u32{derives})]\n{function}")
+        let prelude = &self.prelude;
+        format!("{prelude}#[coroutine_core::coroutine(yields = u32{derives})]\n{function}")
     }
 
     /// The body twice, and a function `check` that compares the two.
@@ -105,6 +165,7 @@ impl Program {
         let stopped = match self.output {
             Type::Noisy => "Noisy(0)",
             Type::Result => "Ok(Noisy(0))",
+            Type::Outcome => "Ok(0)",
             _ => "Default::default()",
         };
         let (coroutine, plain) = (self.coroutine(), self.function("plain"));
@@ -118,7 +179,7 @@ macro_rules! yield_ {{
 }}
 macro_rules! yield_from {{
     ($child:ident($argument:expr)) => {{
-        match children::$child($argument) {{ Some(output) => output, None => return {stopped} }}
+        match children::$child($argument) {{ Option::Some(output) => output, _ => return {stopped} }}
     }};
 }}
 {plain}
@@ -132,6 +193,9 @@ pub fn check() -> Result<(), String> {{
 
 struct Generator {
     rng: Rng,
+    grammar: Grammar,
+    /// Whether `Some` and `None` mean the variants of `Own` in the whole module.
+    has_own_variants: bool,
     edition: u32,
     copying: Copying,
     output: Type,
@@ -151,6 +215,11 @@ struct Generator {
 impl Generator {
     fn chance(&mut self, percent: u32) -> bool {
         self.rng.u32(..100) < percent
+    }
+
+    /// Never in the narrow grammar, whose random numbers it leaves alone.
+    fn wide_chance(&mut self, percent: u32) -> bool {
+        self.grammar == Grammar::Wide && self.chance(percent)
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {

@@ -1,6 +1,6 @@
 //! Blocks and the statements in them.
 
-use super::locals::{Status, Type};
+use super::locals::{Access, Local, Status, Type};
 use super::{Generator, tight};
 
 impl Generator {
@@ -36,7 +36,7 @@ impl Generator {
         })
     }
 
-    fn finish_block(&mut self, mut code: String, ty: Type) -> String {
+    pub fn finish_block(&mut self, mut code: String, ty: Type) -> String {
         if ty == Type::Unit {
             if self.chance(20) {
                 code += &self.compound(|this| this.control(ty)).unwrap_or_default();
@@ -49,9 +49,10 @@ impl Generator {
         braces(&code)
     }
 
-    fn statement(&mut self) -> String {
+    pub fn statement(&mut self) -> String {
         self.temporary_scope(|this| {
             let form = |this: &mut Self| match this.rng.u32(..20) {
+                _ if this.wide_chance(55) => this.wide_statement(),
                 0..=4 => this.declaration(),
                 5..=9 => this.mutation(),
                 10..=16 => Some(this.control(Type::Unit)? + ";"),
@@ -160,12 +161,12 @@ impl Generator {
     /// Picks a local that can be given a whole new value.
     fn assignable(&mut self) -> Option<(usize, &'static str)> {
         self.find(|local, status| {
-            local.ty.is_nameable() && (local.is_mutable || status.was_never_assigned)
+            local.ty.is_nameable() && (local.is_writable() || status.was_never_assigned)
         })
     }
 
     fn mutation(&mut self) -> Option<String> {
-        let beside = |this: &mut Self, id, ty| this.locking(id, |this| this.expr(ty));
+        let beside = |this: &mut Self, id, ty| this.borrowing(id, |this| this.expr(ty));
         Some(match self.rng.u32(..14) {
             0..=3 => {
                 let (id, name) = self.assignable()?;
@@ -227,7 +228,11 @@ impl Generator {
             2 => format!("let _ = {};", self.expr(ty)),
             3 => format!("assert!({} || true);", self.operand(Type::Bool)),
             _ => {
-                let (id, name) = self.readable(ty)?;
+                let id = self.readable(ty)?.0;
+                let Local { name, access, .. } = self.locals[id];
+                if access == Access::Field {
+                    return Some(self.show(id).trim_end().to_owned());
+                }
                 let number = self.locking(id, |this| this.expr(Type::Number));
                 format!("event(format!(\"{{{name}:?}} {{}}\", {number}));")
             }

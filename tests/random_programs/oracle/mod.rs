@@ -1,5 +1,8 @@
 //! What the programs call, and the comparison of a machine with its plain function.
 
+mod methods;
+mod places;
+
 use std::cell::{Cell, RefCell};
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -7,6 +10,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use coroutine_core::{Instruction, Step};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+#[allow(unused_imports)] // Only the programs use these.
+pub use self::places::*;
 
 /// How many different sequences of coin flips each program gets.
 const INPUTS: u64 = 6;
@@ -67,6 +73,10 @@ pub fn stops_at(value: u32) -> bool {
 pub fn note(value: u32) -> u32 {
     event(format!("note {value}"));
     value
+}
+
+pub fn show<T: Debug + ?Sized>(value: &T) {
+    event(format!("show {value:?}"));
 }
 
 pub fn flip() -> bool {
@@ -347,6 +357,6 @@ fn mends_a_leak(actual: &[String], expected: &[String], panic_at: usize) -> bool
 }
 
 /// Prints an outcome as one line of JSON.
-pub fn report(seed: u64, outcome: Result<(), String>) {
-    println!("{}", serde_json::to_string(&(seed, outcome)).unwrap());
+pub fn report(name: &str, outcome: Result<(), String>) {
+    println!("{}", serde_json::to_string(&(name, outcome)).unwrap());
 }
