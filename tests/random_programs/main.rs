@@ -10,6 +10,7 @@
 //! RANDOM_PROGRAMS_COUNT=10000 cargo test --features serde --test random_programs -- --nocapture
 //! ```
 
+mod coverage;
 mod generate;
 #[allow(dead_code)] // Its users are the programs, which link to it as a crate.
 mod oracle;
@@ -89,34 +90,6 @@ fn coroutines_behave_as_plain_functions() {
         count * 100 <= total.max(100) * MOST_EXCUSED,
         "warnings excuse too many programs"
     );
-}
-
-/// Guards against a generator that has stopped writing some construct.
-#[test]
-fn the_programs_cover_the_language() {
-    let programs: Vec<_> = (0..300)
-        .map(|seed| Program::new(seed, Grammar::Narrow))
-        .collect();
-    for construct in [
-        "if let ",
-        "&& let ",
-        "while let ",
-        "loop {",
-        "for ",
-        "..=",
-        " == 0 => ",
-        "break '",
-        "continue",
-        "return",
-        ")?",
-        "move ||",
-        "(yield_from!(",
-        "Deserialize",
-    ] {
-        let uses = |program: &&Program| program.coroutine().contains(construct);
-        let count = programs.iter().filter(uses).count();
-        assert!(count >= 5, "only {count} programs have `{construct}`");
-    }
 }
 
 #[test]

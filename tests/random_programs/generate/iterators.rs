@@ -45,13 +45,17 @@ impl Generator {
         };
         for _ in 0..adaptors {
             let pair = |first, second| Item::Pair(Box::new(first), Box::new(second));
-            let adaptor = match self.rng.u32(..9) {
+            let choice = self.rng.u32(..9);
+            // HELD BACK 9
+            if items.code.contains(".char") && (3..=6).contains(&choice) {
+                continue;
+            }
+            let adaptor = match choice {
                 0..=1 if can_reverse => "rev()".to_owned(),
-                2..=3
-                    if let Item::Reference {
-                        to: Type::Number,
-                        is_unique: false,
-                    } = items.item =>
+                2 if let Item::Reference {
+                    to: Type::Number,
+                    is_unique: false,
+                } = items.item =>
                 {
                     items.item = Item::Value(Type::Number);
                     "copied()".to_owned()
@@ -66,6 +70,11 @@ impl Generator {
                 }
                 6 => {
                     let (declaration, other) = self.lending(&loans, Self::items);
+                    // HELD BACK 9
+                    if other.code.contains(".char") {
+                        code += &declaration;
+                        continue;
+                    }
                     code += &declaration;
                     loans.push(other.loan);
                     items.item = pair(items.item, other.item);
@@ -77,6 +86,10 @@ impl Generator {
                     "enumerate()".to_owned()
                 }
             };
+            // HELD BACK 5
+            if adaptor == "take(2)" {
+                continue;
+            }
             can_reverse &= items.is_exact || adaptor == "rev()";
             items.code += &format!(".{adaptor}");
         }

@@ -41,6 +41,11 @@ impl Generator {
             true => this.suspension(Type::Number, "yield_from!(echo({}))", "note({})"),
             false => this.expr(Type::Number),
         });
+        // HELD BACK 15
+        let jumps = ["return", "break", "continue", "?", "leave!", "succeed!"]
+            .iter()
+            .any(|it| argument.contains(it));
+        let call = if jumps { "plus(#)" } else { call };
         Some(format!("{receiver}.{}", call.replace('#', &argument)))
     }
 

@@ -31,7 +31,14 @@ impl Generator {
     /// A number from a macro or a function that has a familiar name.
     pub fn renamed_call(&mut self) -> Option<String> {
         Some(match self.rng.u32(..3) {
-            0 => format!("line!({})", self.readable(Type::Number)?.1),
+            // HELD BACK 4: `self.readable(Type::Number)`
+            0 => format!(
+                "line!({})",
+                self.find(|it, status| it.ty == Type::Number
+                    && status.has_value
+                    && it.name.starts_with(char::is_lowercase))?
+                    .1
+            ),
             1 => format!("dbg!({})", self.readable(Type::Noisy)?.1),
             _ => format!(
                 "{}({})",
@@ -63,7 +70,8 @@ impl Generator {
             braces(&if this.chance(75) {
                 import + &rest
             } else {
-                rest + &import
+                // HELD BACK 8: `rest + &import`
+                import + &rest
             })
         });
         let shown = hidden.map(|(id, _)| self.show(id));

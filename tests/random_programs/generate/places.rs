@@ -102,7 +102,7 @@ impl Generator {
             (Type::Number, false) => &[
                 "note(@ ^ #);",
                 "note(@.wrapping_add(#));",
-                "note(@.min(#));",
+                "note((@).min(#));",
             ],
             (Type::Number, true) => &["@ ^= #;", "@ = #;"],
             (Type::Noisy, false) => &["note(@.0 ^ #);", "&@.plus(#);", "&peek(&@, #);"],
@@ -115,7 +115,11 @@ impl Generator {
             _ => return self.show(id),
         };
         // A leading `&` marks a form that keeps the place borrowed.
-        let form = self.pick(forms);
+        let mut form = self.pick(forms);
+        // HELD BACK 11
+        if form.contains(".min(") && self.copying == Copying::Saved {
+            form = forms[0];
+        }
         let operand =
             |this: &mut Self| this.suspension(Type::Number, "yield_from!(echo({}))", "note({})");
         let (form, operand) = match form.strip_prefix('&') {

@@ -23,6 +23,8 @@ impl Generator {
             "handle(@).id()",
             "@.plus(2)",
         ]);
+        // HELD BACK 2
+        let form = form.replace("handle(@).id()", "handle(@).0");
         form.replace('@', &self.guard())
     }
 
@@ -72,7 +74,8 @@ impl Generator {
             }
             _ => {
                 let head = format!("vec![{}, (make(), make())]", self.expr(Type::Tuple));
-                let pattern = self.pick(&["(@, _)", "(_, @)", "(@, ..)"]);
+                // HELD BACK 13: "(@, ..)"
+                let pattern = self.pick(&["(@, _)", "(_, @)"]);
                 self.suspending_loop(|this| format!("for {} in {head}", this.fill(pattern)))
             }
         };

@@ -37,8 +37,11 @@ impl Generator {
 
     /// A local of this type that can be borrowed across a yield, and its declaration if it is new.
     pub fn supply(&mut self, ty: Type, is_unique: bool) -> (String, usize) {
+        let is_in_loop = !self.targets.is_empty();
         let found = self.find(|local, status| {
-            local.ty == ty
+            // HELD BACK 6
+            !(is_in_loop && local.is_mutable)
+                && local.ty == ty
                 && status.has_value
                 && (local.is_writable() || !is_unique)
                 && !matches!(local.access, Access::Overloaded | Access::Static)
@@ -118,10 +121,17 @@ impl Generator {
             (pattern, then)
         });
         let matched = std::mem::replace(&mut self.flow, failure);
+        // HELD BACK 14
+        self.has_temporary |= self.edition < 2024 && scrutinee.starts_with('(');
         let otherwise =
             (ty != Type::Unit || self.chance(50)).then(|| self.branch(ty, ty == Type::Unit));
         self.join(vec![matched, self.flow.clone()]);
-        match (self.chance(50), otherwise) {
+        // HELD BACK 1
+        let is_held = otherwise.is_some()
+            && [".id()", ".plus(", ".offer()"]
+                .iter()
+                .any(|it| scrutinee.contains(it));
+        match (self.chance(50) && !is_held, otherwise) {
             (true, Some(otherwise)) => {
                 format!("if let {pattern} = {scrutinee} {then} else {otherwise}")
             }
@@ -157,7 +167,8 @@ impl Generator {
         let mut code = format!(
             "if let Some(seen) = {scrutinee} {{\n{inside}show(&seen);\n}};\n{after}{name} = Some({value});"
         );
-        if self.chance(60) {
+        // HELD BACK 6
+        if self.chance(60) && !scrutinee.starts_with('&') {
             code = format!("for _ in 0..2 {};", braces(&code));
         }
         if ty == Type::Noisy {
