@@ -74,6 +74,8 @@ const TEMPORARIES: &[&str] = &[
     "= &mut make()",
     ", _) ",
     "Some(_)",
+    ".lock()",
+    "bare(",
 ];
 
 const LOOPS: &[&str] = &[

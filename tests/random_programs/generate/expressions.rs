@@ -91,6 +91,10 @@ impl Generator {
         form.replace("{}", &operand)
     }
 
+    pub fn suspending_number(&mut self) -> String {
+        self.suspension(Type::Number, "yield_from!(echo({}))", "note({})")
+    }
+
     /// A number that is computed while a local is borrowed.
     fn number_beside(&mut self, id: usize) -> String {
         self.borrowing(id, |this| this.expr(Type::Number))
@@ -98,7 +102,7 @@ impl Generator {
 
     fn number(&mut self) -> Option<String> {
         Some(match self.rng.u32(..24) {
-            0..=5 => self.suspension(Type::Number, "yield_from!(echo({}))", "note({})"),
+            0..=5 => self.suspending_number(),
             6..=7 => {
                 let (left, operator) = (self.operand(Type::Number), self.pick(&["+", "^"]));
                 format!("{left} {operator} {}", self.operand(Type::Number))

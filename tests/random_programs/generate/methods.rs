@@ -9,10 +9,15 @@ impl Generator {
         let ty = self.pick(&[Type::Noisy, Type::Noisy, Type::Noisy, Type::Boxed]);
         let ((id, receiver), call) = match self.rng.u32(..5) {
             0..=1 => {
-                let receiver = self.take(ty)?;
+                // HELD BACK 18: `ty`
+                let receiver = self.take(Type::Noisy)?;
                 return Some(
                     match self.pick(&["commit", "len", "first", "finish", "get"]) {
-                        "get" => format!("{receiver}.get({})", self.expr(Type::Number)),
+                        "get" => {
+                            // HELD BACK 17
+                            self.has_temporary = true;
+                            format!("{receiver}.get({})", self.expr(Type::Number))
+                        }
                         "finish" => format!("{receiver}.finish().commit()"),
                         name => format!("{receiver}.{name}()"),
                     },
@@ -37,8 +42,16 @@ impl Generator {
         if !call.contains('#') {
             return Some(format!("{receiver}.{call}"));
         }
+        // HELD BACK 16
+        let call = if self.locals[id].access == super::locals::Access::Owned {
+            call
+        } else {
+            call.strip_prefix("into_")
+                .or(call.strip_prefix("unwrap_"))
+                .map_or(call, |_| "plus(#)")
+        };
         let argument = self.borrowing(id, |this| match this.chance(50) {
-            true => this.suspension(Type::Number, "yield_from!(echo({}))", "note({})"),
+            true => this.suspending_number(),
             false => this.expr(Type::Number),
         });
         // HELD BACK 15

@@ -136,10 +136,7 @@ impl Generator {
             .replace('@', self.locals[shown].name)
             .replace('%', self.locals[size].name);
         if form.contains('~') {
-            let operand = |this: &mut Self| {
-                this.suspension(Type::Number, "yield_from!(echo({}))", "note({})")
-            };
-            let operand = self.locking(size, |this| this.locking(shown, operand));
+            let operand = self.locking(size, |this| this.locking(shown, Self::suspending_number));
             arguments = arguments.replace('~', &operand);
         }
         format!("{code}event(format!({arguments}));")

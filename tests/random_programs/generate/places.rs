@@ -120,8 +120,7 @@ impl Generator {
         if form.contains(".min(") && self.copying == Copying::Saved {
             form = forms[0];
         }
-        let operand =
-            |this: &mut Self| this.suspension(Type::Number, "yield_from!(echo({}))", "note({})");
+        let operand = Self::suspending_number;
         let (form, operand) = match form.strip_prefix('&') {
             Some(form) => (form, self.borrowing(id, operand)),
             None if local.ty == Type::Number && local.is_writable() && self.chance(50) => {
@@ -139,7 +138,7 @@ impl Generator {
     /// Generates an operand that runs while a place is borrowed. If the way to the place is the user's
     /// own code, a yield there draws a warning, so it is rare.
     pub fn borrowing(&mut self, id: usize, generate: impl FnOnce(&mut Self) -> String) -> String {
-        if self.locals[id].access == Access::Overloaded && self.chance(90) {
+        if self.locals[id].access == Access::Overloaded && self.chance(95) {
             self.has_temporary = true;
         }
         self.locking(id, generate)

@@ -45,6 +45,14 @@ impl Generator {
                     ("(make(), make())", "(_, @)"),
                     ("(maybe(), make())", "(Some(_), @)"),
                     ("(make(), maybe())", "(_, Some(@))"),
+                    (
+                        "(Record { item: make(), count: 1 })",
+                        "Record { count: 1, .. }",
+                    ),
+                    (
+                        "(Record { item: make(), count: 1 })",
+                        "Record { item: @, count: _ }",
+                    ),
                     ("maybe()", "Some(_)"),
                     ("attempt(make())", "Ok(_)"),
                     ("attempt(make())", "Err(@)"),
@@ -82,6 +90,42 @@ impl Generator {
         // It may live on to the end of the statement.
         self.has_temporary = true;
         Some(code)
+    }
+
+    /// A statement with a guard that may be impossible to keep, so that it must draw a warning.
+    pub fn doubtful_temporary(&mut self) -> String {
+        let (code, lender) = self.supply(Type::Noisy, false);
+        let lock = format!("{}.lock().id", self.locals[lender].place);
+        let form = self.rng.u32(..6);
+        // HELD BACK 19: `make().0` and `make().id()` in place of the lock, in forms 2 to 4.
+        let (guard, pause) = (&lock, self.pause());
+        code + &match form {
+            0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};"),
+            1 => format!("for _ in 0..bare(2).id {{\n{pause}}};"),
+            2 => format!("match note(1) ^ {guard} {{\n_ => {{\n{pause}}},\n}};"),
+            3 => format!("note({guard} ^ {{\n{pause}1\n}});"),
+            4 if self.edition >= 2024 => format!("if flip() && let 1.. = {guard} {{\n{pause}}};"),
+            _ => {
+                let (declaration, whole) = self.supply(Type::Tuple, false);
+                let whole = self.locals[whole];
+                match whole.is_movable().then(|| self.take(Type::Tuple)).flatten() {
+                    Some(name) => format!(
+                        "{declaration}let {} = {name};\n{pause}",
+                        self.fill("(@, _)")
+                    ),
+                    None => declaration,
+                }
+            }
+        }
+    }
+
+    /// A `let` whose pattern leaves a part of a temporary, which ends with the statement.
+    pub fn partial_let(&mut self) -> String {
+        let (value, pattern) = (
+            self.value(Type::Tuple),
+            self.pick(&["(@, _)", "(_, @)", "(.., @)"]),
+        );
+        format!("let {} = {value};", self.fill(pattern))
     }
 
     /// The pattern with a binding for a guard in place of its `@`.

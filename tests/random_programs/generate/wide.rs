@@ -10,7 +10,7 @@ use super::statements::braces;
 
 impl Generator {
     pub fn wide_statement(&mut self) -> Option<String> {
-        let code = match self.rng.u32(..30) {
+        let code = match self.rng.u32(..32) {
             0..=2 => self.misleading_statement(),
             3..=5 => self.indirect_local(),
             6 => {
@@ -30,6 +30,8 @@ impl Generator {
             25..=26 => self.bag(),
             27 => self.finished_list(),
             28 => self.matched_before_assigned(),
+            29 if self.chance(20) => self.doubtful_temporary(),
+            29 => self.partial_let(),
             _ => self.hidden_return()?,
         };
         Some(code.trim_end().to_owned())
@@ -122,7 +124,10 @@ impl Generator {
         });
         let matched = std::mem::replace(&mut self.flow, failure);
         // HELD BACK 14
-        self.has_temporary |= self.edition < 2024 && scrutinee.starts_with('(');
+        self.has_temporary |= self.edition < 2024
+            && (scrutinee.contains("make()")
+                || scrutinee.contains(".clone()")
+                || scrutinee.contains(".finish()"));
         let otherwise =
             (ty != Type::Unit || self.chance(50)).then(|| self.branch(ty, ty == Type::Unit));
         self.join(vec![matched, self.flow.clone()]);

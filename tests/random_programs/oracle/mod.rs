@@ -1,5 +1,6 @@
 //! What the programs call, and the comparison of a machine with its plain function.
 
+mod guards;
 mod methods;
 mod places;
 
@@ -12,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 #[allow(unused_imports)] // Only the programs use these.
-pub use self::places::*;
+pub use self::{guards::*, places::*};
 
 /// How many different sequences of coin flips each program gets.
 const INPUTS: u64 = 6;
