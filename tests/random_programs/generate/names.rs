@@ -30,6 +30,14 @@ pub fn with_full_variants(code: &str) -> String {
 impl Generator {
     /// A number from a macro or a function that has a familiar name.
     pub fn renamed_call(&mut self) -> Option<String> {
+        // HELD BACK 24
+        if self
+            .locals
+            .iter()
+            .any(|local| local.access == Access::Field)
+        {
+            return None;
+        }
         Some(match self.rng.u32(..3) {
             // HELD BACK 4: `self.readable(Type::Number)`
             0 => format!(
@@ -52,6 +60,10 @@ impl Generator {
     pub fn own_macro(&mut self) -> String {
         let (ty, name) = self.pick(&[(Type::Number, "line"), (Type::Noisy, "dbg")]);
         let (declaration, id) = self.supply(ty, false);
+        // HELD BACK 24
+        if self.locals[id].access == Access::Field {
+            return self.pause();
+        }
         let (before, place, after) = (self.pause(), self.locals[id].place, self.pause());
         format!("{declaration}{before}{name}!({place});\n{after}")
     }

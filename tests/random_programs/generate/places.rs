@@ -117,7 +117,9 @@ impl Generator {
         // A leading `&` marks a form that keeps the place borrowed.
         let mut form = self.pick(forms);
         // HELD BACK 11
-        if form.contains(".min(") && self.copying == Copying::Saved {
+        if (form.contains(".min(") || form.contains(".wrapping_add("))
+            && self.copying == Copying::Saved
+        {
             form = forms[0];
         }
         let operand = Self::suspending_number;
@@ -146,7 +148,10 @@ impl Generator {
 
     /// Declares a struct whose fields are tracked one by one, and moves some out between yields.
     pub fn bag(&mut self) -> String {
+        // HELD BACK 21: `budget`
+        let budget = std::mem::take(&mut self.budget);
         let values = FIELDS.map(|(field, ty)| format!("{field}: {}", self.expr(ty)));
+        self.budget = budget;
         let (first, binding) = (self.locals.len(), self.bind_one(Type::Finished));
         let whole = self.locals[first];
         for (field, ty) in FIELDS {
@@ -181,6 +186,8 @@ impl Generator {
             // A handle has a `clone` and a field `0` of its own.
             let is_implied =
                 !rest.starts_with(".clone") && !rest.starts_with(".0") && self.chance(75);
+            // HELD BACK 22
+            let is_implied = is_implied && !rest.starts_with("[index(");
             spelt += &match rest.starts_with(['.', '[']) {
                 true if is_implied => format!("{name}{rest}"),
                 true => format!("(*{name}){rest}"),

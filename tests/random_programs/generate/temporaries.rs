@@ -96,11 +96,12 @@ impl Generator {
     pub fn doubtful_temporary(&mut self) -> String {
         let (code, lender) = self.supply(Type::Noisy, false);
         let lock = format!("{}.lock().id", self.locals[lender].place);
-        let form = self.rng.u32(..6);
+        // HELD BACK 23: form 2, and the use of the lender after form 0.
+        let (form, after) = (self.pick(&[0, 1, 3, 4, 5]), self.show(lender));
         // HELD BACK 19: `make().0` and `make().id()` in place of the lock, in forms 2 to 4.
         let (guard, pause) = (&lock, self.pause());
         code + &match form {
-            0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};"),
+            0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};\n{after}"),
             1 => format!("for _ in 0..bare(2).id {{\n{pause}}};"),
             2 => format!("match note(1) ^ {guard} {{\n_ => {{\n{pause}}},\n}};"),
             3 => format!("note({guard} ^ {{\n{pause}1\n}});"),

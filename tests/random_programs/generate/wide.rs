@@ -123,11 +123,6 @@ impl Generator {
             (pattern, then)
         });
         let matched = std::mem::replace(&mut self.flow, failure);
-        // HELD BACK 14
-        self.has_temporary |= self.edition < 2024
-            && (scrutinee.contains("make()")
-                || scrutinee.contains(".clone()")
-                || scrutinee.contains(".finish()"));
         let otherwise =
             (ty != Type::Unit || self.chance(50)).then(|| self.branch(ty, ty == Type::Unit));
         self.join(vec![matched, self.flow.clone()]);
@@ -136,6 +131,13 @@ impl Generator {
             && [".id()", ".plus(", ".offer()"]
                 .iter()
                 .any(|it| scrutinee.contains(it));
+        // HELD BACK 14
+        let is_held = is_held
+            || (otherwise.is_some()
+                && self.edition < 2024
+                && ["make()", ".clone()", ".finish()"]
+                    .iter()
+                    .any(|it| scrutinee.contains(it)));
         match (self.chance(50) && !is_held, otherwise) {
             (true, Some(otherwise)) => {
                 format!("if let {pattern} = {scrutinee} {then} else {otherwise}")
