@@ -18,7 +18,8 @@ impl Generator {
                             self.has_temporary = true;
                             format!("{receiver}.get({})", self.expr(Type::Number))
                         }
-                        "finish" => format!("{receiver}.finish().commit()"),
+                        // HELD BACK 27: the braces.
+                        "finish" => format!("({{ {receiver}.finish().commit() }})"),
                         name => format!("{receiver}.{name}()"),
                     },
                 );

@@ -122,7 +122,18 @@ impl Generator {
         {
             form = forms[0];
         }
-        let operand = Self::suspending_number;
+        // HELD BACK 10: `Self::suspending_number`
+        let is_held = form.contains(".min(") || form.contains(".wrapping_add(");
+        let operand = |this: &mut Self| {
+            let spared = if is_held {
+                std::mem::take(&mut this.budget)
+            } else {
+                0
+            };
+            let operand = this.suspending_number();
+            this.budget += spared;
+            operand
+        };
         let (form, operand) = match form.strip_prefix('&') {
             Some(form) => (form, self.borrowing(id, operand)),
             None if local.ty == Type::Number && local.is_writable() && self.chance(50) => {

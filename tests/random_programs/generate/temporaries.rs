@@ -24,7 +24,10 @@ impl Generator {
             "@.plus(2)",
         ]);
         // HELD BACK 2
-        let form = form.replace("handle(@).id()", "handle(@).0");
+        let form = form.replace("handle(@).id()", "handle(make()).0");
+        if !form.contains('@') {
+            return form;
+        }
         form.replace('@', &self.guard())
     }
 
@@ -96,7 +99,7 @@ impl Generator {
     pub fn doubtful_temporary(&mut self) -> String {
         let (code, lender) = self.supply(Type::Noisy, false);
         let lock = format!("{}.lock().id", self.locals[lender].place);
-        // HELD BACK 23: form 2, and the use of the lender after form 0.
+        // HELD BACK 23: form 2, and the use of the lender after forms 0 and 4.
         let (form, after) = (self.pick(&[0, 1, 3, 4, 5]), self.show(lender));
         // HELD BACK 19: `make().0` and `make().id()` in place of the lock, in forms 2 to 4.
         let (guard, pause) = (&lock, self.pause());
@@ -105,7 +108,9 @@ impl Generator {
             1 => format!("for _ in 0..bare(2).id {{\n{pause}}};"),
             2 => format!("match note(1) ^ {guard} {{\n_ => {{\n{pause}}},\n}};"),
             3 => format!("note({guard} ^ {{\n{pause}1\n}});"),
-            4 if self.edition >= 2024 => format!("if flip() && let 1.. = {guard} {{\n{pause}}};"),
+            4 if self.edition >= 2024 => {
+                format!("if flip() && let 1.. = {guard} {{\n{pause}}};\n{after}")
+            }
             _ => {
                 let (declaration, whole) = self.supply(Type::Tuple, false);
                 let whole = self.locals[whole];
