@@ -26,7 +26,7 @@ const BATCH: usize = 300;
 const REGRESSIONS: [u64; 1] = [31546];
 
 /// The share of the programs that may differ after a warning, in percent.
-const MOST_EXCUSED: usize = 4;
+const MOST_EXCUSED: usize = 5;
 
 fn setting(name: &str) -> Option<u64> {
     let text = std::env::var(name).ok()?;

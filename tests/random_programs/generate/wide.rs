@@ -42,7 +42,7 @@ impl Generator {
         let is_in_loop = !self.targets.is_empty();
         let found = self.find(|local, status| {
             // HELD BACK 6
-            !(is_in_loop && local.is_mutable)
+            !(local.is_mutable && (is_in_loop || local.access == Access::Owned))
                 && local.ty == ty
                 && status.has_value
                 && (local.is_writable() || !is_unique)
