@@ -33,7 +33,10 @@ struct Crate {
 
 impl Crate {
     fn new() -> Self {
-        Self { first: Noisy(1), _second: Noisy(2) }
+        Self {
+            first: Noisy(1),
+            _second: Noisy(2),
+        }
     }
 
     fn weight(&self) -> u32 {

@@ -91,7 +91,7 @@ const LOOPS: &[&str] = &[
     ".enumerate()",
     ".rev()",
     ".skip(",
-    // HELD BACK 5: ".take(2)",
+    ".take(2)",
     ".step_by(",
     ".zip(",
     ".copied()",

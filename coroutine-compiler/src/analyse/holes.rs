@@ -49,9 +49,15 @@ impl<'a> Finder<'a> {
             let is_matched = matches!(found.kind, MoveKind::Pattern { .. });
             let is_whole_field = match &found.kind {
                 MoveKind::Pattern { pat, .. } => {
-                    syntax::bindings(pat, true).iter().all(|name| name.by_ref.is_none()) && !syntax::ignores_a_part(pat)
+                    syntax::bindings(pat, true)
+                        .iter()
+                        .all(|name| name.by_ref.is_none())
+                        && !syntax::ignores_a_part(pat)
                 }
-                other => matches!(other, MoveKind::Value | MoveKind::Method { .. } | MoveKind::Early(_)),
+                other => matches!(
+                    other,
+                    MoveKind::Value | MoveKind::Method { .. } | MoveKind::Early(_)
+                ),
             };
             if !is_whole_field
                 || path.contains(&Projection::Deref)
@@ -66,7 +72,9 @@ impl<'a> Finder<'a> {
             let (is_needed, is_sure) = flow.is_used_after_a_cut(node);
             let blocks = |&&cut: &&CutId| {
                 let at = self.graph.cuts[cut].node;
-                is_sure && !is_matched && reached.contains(&at)
+                is_sure
+                    && !is_matched
+                    && reached.contains(&at)
                     && flow.is_live(at)
                     && self.entries[at].is_some_and(|entry| entry.is_state())
             };
@@ -94,7 +102,13 @@ impl<'a> Finder<'a> {
     }
 
     /// The first suspension point on each path on which the hole is still open, and the cuts before it.
-    fn cuts_reached(&self, flow: &Dataflow<'_>, from: NodeId, local: LocalId, path: &[Projection]) -> Vec<NodeId> {
+    fn cuts_reached(
+        &self,
+        flow: &Dataflow<'_>,
+        from: NodeId,
+        local: LocalId,
+        path: &[Projection],
+    ) -> Vec<NodeId> {
         let (mut pending, mut seen, mut cuts) = (vec![from], HashSet::new(), Vec::new());
         while let Some(node) = pending.pop() {
             for &next in &self.graph.successors[node] {
@@ -116,10 +130,7 @@ impl<'a> Finder<'a> {
         local: LocalId,
         path: &[Projection],
     ) -> bool {
-        let (mut pending, mut seen) = (
-            self.graph.successors[from].clone(),
-            HashSet::new(),
-        );
+        let (mut pending, mut seen) = (self.graph.successors[from].clone(), HashSet::new());
         while let Some(node) = pending.pop() {
             if !flow.contains(node)
                 || !flow.is_live(node)

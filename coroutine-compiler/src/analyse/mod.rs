@@ -213,7 +213,13 @@ pub fn analyse<'a>(
     }
     // A temporary may borrow what was declared before it, and so goes first.
     for edge in analysis.stores.ids() {
-        analysis.stores[edge].sort_by_key(|store| Reverse(tables.locals[store.local].is_leftover().then_some(store.local)));
+        analysis.stores[edge].sort_by_key(|store| {
+            Reverse(
+                tables.locals[store.local]
+                    .is_leftover()
+                    .then_some(store.local),
+            )
+        });
     }
     analysis.expose_saved_borrows(&graph, pieces);
     analysis.expose_unique_roots(tables);

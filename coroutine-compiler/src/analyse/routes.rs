@@ -158,10 +158,15 @@ impl Finder<'_> {
             let (local, flow) = (&self.tables.locals[root.local], self.flow(root.local, cuts));
             // Rust allows that only if the borrow went through it to somewhere else.
             let is_borrowed = |node| {
-                let mut flows = reborrow.bindings.iter().filter(|&&binding| !self.cuts_of[binding].is_empty()).map(|&binding| self.flow(binding, &self.routes.needs[binding].cuts));
+                let mut flows = reborrow
+                    .bindings
+                    .iter()
+                    .filter(|&&binding| !self.cuts_of[binding].is_empty())
+                    .map(|&binding| self.flow(binding, &self.routes.needs[binding].cuts));
                 flows.any(|flow| flow.contains(node) && flow.is_needed(node))
             };
-            let is_copied = local.is_shared_reference || local.route.is_some() || root.way.is_empty();
+            let is_copied =
+                local.is_shared_reference || local.route.is_some() || root.way.is_empty();
             if flow.is_lost_to_route(is_copied, is_borrowed) {
                 return None;
             }

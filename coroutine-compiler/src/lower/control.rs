@@ -243,7 +243,7 @@ impl Lowerer {
     fn nest_chain(&mut self, mut node: If<Expr>) -> Expr {
         let (mut bound, mut spellings) = (Vec::new(), HashSet::new());
         let is_kept = node.then.body.suspends();
-let cut = node.links.iter().enumerate().position(|(index, link)| {
+        let cut = node.links.iter().enumerate().position(|(index, link)| {
             let needs_flag = may_need_flag(&link.value, &bound);
             let bindings = link
                 .pattern

@@ -102,15 +102,18 @@ impl Lowerer {
     }
 
     /// Lowers an expression that stands alone. What must run first goes into a block round it.
-    fn flow(&mut self, mut expr: Expr) -> Flow { if !expr.suspends() { return Flow::Plain(expr); }
-self.name_in_statement(&mut expr, None);
+    fn flow(&mut self, mut expr: Expr) -> Flow {
+        if !expr.suspends() {
+            return Flow::Plain(expr);
+        }
+        self.name_in_statement(&mut expr, None);
         let mut statements = Vec::new();
         let last = self.flatten(expr, &mut statements);
         if statements.is_empty() {
             return last;
         }
         let last = self.as_tail(last);
-statements.push(self.statement(last, None));
+        statements.push(self.statement(last, None));
         Flow::Scope(Box::new(Scope {
             braces: generated_braces(),
             unsafety: None,
@@ -193,7 +196,9 @@ statements.push(self.statement(last, None));
 
     fn scope(&mut self, mut block: Block) -> Flow {
         // An import is visible in its whole block, so each piece begins with all of them.
-        block.stmts.sort_by_key(|stmt| !matches!(stmt, Stmt::Import(_)));
+        block
+            .stmts
+            .sort_by_key(|stmt| !matches!(stmt, Stmt::Import(_)));
         let suspends: Vec<_> = block
             .stmts
             .iter()
@@ -207,7 +212,7 @@ statements.push(self.statement(last, None));
             let statement = match stmt {
                 // A block round the statement would end its temporaries sooner than Rust does.
                 Stmt::Expr(mut expr, semicolon) if suspends[index] => {
-self.name_in_statement(&mut expr, semicolon);
+                    self.name_in_statement(&mut expr, semicolon);
                     let mut flow = self.flatten(expr, &mut statements);
                     if !block.is_written && semicolon.is_none() {
                         flow = self.as_tail(flow);
@@ -225,7 +230,7 @@ self.name_in_statement(&mut expr, semicolon);
                     self.name_extended_temporary(&mut node, &mut statements);
                     self.name_extended(&mut node, &mut statements);
                     self.reborrow_let(&mut node, &outlives, &mut statements);
-Statement::Plain(Stmt::Let(node))
+                    Statement::Plain(Stmt::Let(node))
                 }
                 stmt => Statement::Plain(stmt),
             };

@@ -110,7 +110,8 @@ impl Lowerer {
             _ => None,
         };
         let root = borrowed.unwrap_or(&expr).root();
-        let can_borrow_later = borrowed.is_some_and(|place| root.is_name() || is_made_at_run_time(place));
+        let can_borrow_later =
+            borrowed.is_some_and(|place| root.is_name() || is_made_at_run_time(place));
         let change = root
             .as_local()
             .map_or(Change::None, |root| self.change(root.local, later));

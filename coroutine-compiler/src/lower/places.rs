@@ -6,7 +6,6 @@
 
 use proc_macro2::Span;
 
-
 use super::change::Change;
 use super::{Flow, Lowerer, Statement};
 use crate::ids::{LocalId, RouteId};
@@ -95,7 +94,9 @@ impl Lowerer {
                 .map(|_| Test::IsPlain(place.clone())),
         );
         // An index comes after the `Deref`s that lead to what has an `Index`.
-        tests.extend((mode == Mode::Place && has_own_type(&place)).then(|| Test::IsPlain(place.clone())));
+        tests.extend(
+            (mode == Mode::Place && has_own_type(&place)).then(|| Test::IsPlain(place.clone())),
+        );
         let may_be_number = match (mode, call) {
             (Mode::Receiver, Some(call)) => {
                 call.can_fork && methods::is_arithmetic(&call.method.name.to_string())
@@ -257,7 +258,8 @@ impl Lowerer {
                 .routes
                 .push(Route::Plain(self.tests(self.path_tests(place))));
             let check = self.tables.block(vec![
-                LetHead::of(Pattern::wildcard()).with(place.clone().borrowed(Borrow::Shared, place.span())),
+                LetHead::of(Pattern::wildcard())
+                    .with(place.clone().borrowed(Borrow::Shared, place.span())),
             ]);
             prefix.push(Statement::Plain(Stmt::of(Expr::new(
                 Operator::Intrinsic(Intrinsic::Check(route), place.span()),

@@ -13,7 +13,9 @@ use super::sources::{self, Shape, Source};
 use super::{Lowerer, Statement};
 use crate::ids::{LocalId, RouteId, TargetId};
 use crate::syntax::{self, Visitor};
-use crate::tree::{Expr, Intrinsic, Let, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Test};
+use crate::tree::{
+    Expr, Intrinsic, Let, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Test,
+};
 
 /// A loop whose head is read, and whose iterator is yet to be declared.
 pub(super) struct Resumable {
@@ -29,39 +31,65 @@ impl Lowerer {
     }
 
     /// Gives a route to the bindings of a `let` that are `wanted`, if they borrow from a local.
-    pub(super) fn reborrow_let(&mut self, node: &mut Let<Expr>, wanted: &HashSet<LocalId>, prefix: &mut Vec<Statement>) {
+    pub(super) fn reborrow_let(
+        &mut self,
+        node: &mut Let<Expr>,
+        wanted: &HashSet<LocalId>,
+        prefix: &mut Vec<Statement>,
+    ) {
         let (pattern, Some(value)) = (&node.head.pattern, &mut node.value) else {
             return;
         };
         let is_wanted = |local| wanted.contains(&local);
         match self.as_let_else(pattern, value) {
-            Some((pattern, scrutinee)) => self.reborrow_matched(&[&pattern], scrutinee, &is_wanted, prefix),
+            Some((pattern, scrutinee)) => {
+                self.reborrow_matched(&[&pattern], scrutinee, &is_wanted, prefix)
+            }
             None => self.reborrow_matched(&[pattern], value, &is_wanted, prefix),
         }
     }
 
     /// Reads `let x = match value { Some(inner) => inner, None => return }` as
     /// `let Some(x) = value else { return }`, and likewise an `if let`.
-    fn as_let_else<'a>(&self, outer: &Pattern, value: &'a mut Expr) -> Option<(Pattern, &'a mut Expr)> {
+    fn as_let_else<'a>(
+        &self,
+        outer: &Pattern,
+        value: &'a mut Expr,
+    ) -> Option<(Pattern, &'a mut Expr)> {
         let (Pat::Ident(name), &[local]) = (&outer.syntax, &outer.bindings[..]) else {
             return None;
         };
         let (inner, result, scrutinee) = match value {
             Expr::Match(node) => {
-                let mut arms = node.arms.iter().filter(|arm| !arm.branch.body.diverges(&self.tables));
+                let mut arms = node
+                    .arms
+                    .iter()
+                    .filter(|arm| !arm.branch.body.diverges(&self.tables));
                 let arm = arms.next().filter(|_| arms.next().is_none())?;
                 (&arm.pattern, &arm.branch.body, &mut node.scrutinee)
             }
-            Expr::If(node) if node.otherwise.body.diverges(&self.tables) => match &mut node.links[..] {
-                [Link { pattern: Some((_, pattern)), value, .. }] => (&*pattern, &node.then.body, value),
-                _ => return None,
-            },
+            Expr::If(node) if node.otherwise.body.diverges(&self.tables) => {
+                match &mut node.links[..] {
+                    [
+                        Link {
+                            pattern: Some((_, pattern)),
+                            value,
+                            ..
+                        },
+                    ] => (&*pattern, &node.then.body, value),
+                    _ => return None,
+                }
+            }
             _ => return None,
         };
         let result = result.unbraced().as_local()?.local;
         let mut pattern = inner.clone();
-        *pattern.bindings.iter_mut().find(|binding| **binding == result)? = local;
-        let is_alone = inner.bindings.len() == 1 && name.by_ref.is_none() && name.mutability.is_none();
+        *pattern
+            .bindings
+            .iter_mut()
+            .find(|binding| **binding == result)? = local;
+        let is_alone =
+            inner.bindings.len() == 1 && name.by_ref.is_none() && name.mutability.is_none();
         Rename(&self.tables.locals[result].ident, &name.ident).visit_pat(&mut pattern.syntax);
         is_alone.then_some((pattern, scrutinee))
     }
@@ -75,9 +103,14 @@ impl Lowerer {
         is_wanted: &dyn Fn(LocalId) -> bool,
         prefix: &mut Vec<Statement>,
     ) {
-        let is_coerced = patterns.iter().any(|pattern| matches!(pattern.syntax, Pat::Type(_)));
+        let is_coerced = patterns
+            .iter()
+            .any(|pattern| matches!(pattern.syntax, Pat::Type(_)));
         // A stated type coerces each branch, and without it they may not agree.
-        let Some(shape) = self.shape(value).filter(|_| !(is_coerced && matches!(value, Expr::If(_)))) else {
+        let Some(shape) = self
+            .shape(value)
+            .filter(|_| !(is_coerced && matches!(value, Expr::If(_))))
+        else {
             return;
         };
         // The pattern of a loop has its route already.

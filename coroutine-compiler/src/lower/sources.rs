@@ -30,9 +30,14 @@ pub(super) enum Shape {
 /// `None` if evaluating it again could mean something else, whatever the types.
 pub(super) fn shape(expr: &Expr, tables: &Tables) -> Option<Shape> {
     if let Expr::If(node) = expr {
-        let is_plain = matches!(&node.links[..], [Link { pattern: None, value, .. }] if !value.suspends());
+        let is_plain =
+            matches!(&node.links[..], [Link { pattern: None, value, .. }] if !value.suspends());
         let branches = [&node.then.body, &node.otherwise.body];
-        return (is_plain && branches.iter().all(|branch| is_fixed_borrow(branch.unbraced(), tables))).then_some(Shape::Borrow);
+        return (is_plain
+            && branches
+                .iter()
+                .all(|branch| is_fixed_borrow(branch.unbraced(), tables)))
+        .then_some(Shape::Borrow);
     }
     let Some((operator, [first, arguments @ ..])) = expr.bare().parts() else {
         let local = &tables.locals[expr.as_local()?.local];
@@ -74,7 +79,9 @@ pub(super) fn shape(expr: &Expr, tables: &Tables) -> Option<Shape> {
 /// taken would have no value.
 fn is_fixed_borrow(expr: &Expr, tables: &Tables) -> bool {
     match expr.parts() {
-        Some((Operator::Tuple(_), parts @ [_, ..])) => parts.iter().all(|part| is_fixed_borrow(part, tables)),
+        Some((Operator::Tuple(_), parts @ [_, ..])) => {
+            parts.iter().all(|part| is_fixed_borrow(part, tables))
+        }
         Some((Operator::Borrow(..), [place])) => {
             let has_index = place.any(&mut |part| matches!(part.parts(), Some((Operator::Index(_), [_, index])) if !is_literal(index)));
             place.root().as_local().is_some() && !has_index && shape(expr, tables).is_some()
@@ -134,13 +141,17 @@ fn is_number(expr: &Expr, tables: &Tables) -> bool {
 pub(super) fn may_borrow_a_local(expr: &Expr, tables: &Tables) -> bool {
     if let Expr::If(node) = expr {
         let branches = [&node.then.body, &node.otherwise.body];
-        return branches.iter().any(|branch| may_borrow_a_local(branch.unbraced(), tables));
+        return branches
+            .iter()
+            .any(|branch| may_borrow_a_local(branch.unbraced(), tables));
     }
     match expr.bare().parts() {
         Some((Operator::Method(method), [first, other])) if method.name == "zip" => {
             may_borrow_a_local(first, tables) || may_borrow_a_local(other, tables)
         }
-        Some((Operator::Tuple(_), parts)) => parts.iter().any(|part| may_borrow_a_local(part, tables)),
+        Some((Operator::Tuple(_), parts)) => {
+            parts.iter().any(|part| may_borrow_a_local(part, tables))
+        }
         Some((_, [first, ..])) => may_borrow_a_local(first, tables),
         _ => expr.as_local().is_some_and(|usage| {
             let local = &tables.locals[usage.local];
@@ -170,7 +181,10 @@ impl Source<'_> {
                 let borrows = self.borrows(branch.unbraced());
                 self.lowerer.tables.braced(borrows)
             });
-            return self.lowerer.tables.if_(node.token, vec![link], then, Some(otherwise));
+            return self
+                .lowerer
+                .tables
+                .if_(node.token, vec![link], then, Some(otherwise));
         }
         let Expr::Operation(operation) = expr else {
             let Some(local) = expr.as_local().map(|usage| usage.local) else {
@@ -211,7 +225,10 @@ impl Source<'_> {
     /// Copies one branch of an `if`, which may be coerced to the type of the other.
     fn borrows(&mut self, expr: &Expr) -> Expr {
         if let Some((tuple @ Operator::Tuple(_), parts)) = expr.parts() {
-            return Expr::new(tuple.clone(), parts.iter().map(|part| self.borrows(part)).collect());
+            return Expr::new(
+                tuple.clone(),
+                parts.iter().map(|part| self.borrows(part)).collect(),
+            );
         }
         let copy = self.copy(&mut expr.clone());
         self.tests.push(Test::IsPlain(copy.clone()));
@@ -291,7 +308,9 @@ impl Source<'_> {
 
     /// Makes `expr` leave its value in a new local, and returns a use of that.
     fn remember(&mut self, expr: &mut Expr, role: &str) -> Expr {
-        let local = self.lowerer.named_after(self.namesake, role, Role::Position, false, expr.span());
+        let local =
+            self.lowerer
+                .named_after(self.namesake, role, Role::Position, false, expr.span());
         let tables = &mut self.lowerer.tables;
         self.prefix.push(Statement::Plain(
             LetHead::of(tables.pattern(local)).deferred(),
@@ -299,7 +318,7 @@ impl Source<'_> {
         *expr = tables
             .mention(local)
             .after(tables.mention(local).assigned(expr.take()));
-        
+
         tables.mention(local)
     }
 }

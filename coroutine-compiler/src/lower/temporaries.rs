@@ -149,7 +149,7 @@ pub(super) fn makes_value(scrutinee: &Expr) -> bool {
         Expr::Block(block) => block.unsafety.is_none(),
         Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) => true,
         other if other.sequenced().is_some_and(makes_value) => true,
-other => matches!(
+        other => matches!(
             other.operator(),
             Some(Array(_) | Call(_) | Intrinsic(..) | Method(_) | Struct(_) | Try(_) | Tuple(_))
         ),

@@ -97,7 +97,7 @@ pub struct Signature {
 impl Signature {
     /// Returns what could be read even on an error, for the fallback expansion.
     pub fn analyse(function: &Function, names: &mut Names) -> (Self, syn::Result<()>) {
-let signature = &function.signature;
+        let signature = &function.signature;
         let mut errors = Errors::default();
         if let Some(token) = signature.asyncness {
             errors.at(
@@ -130,7 +130,10 @@ let signature = &function.signature;
                              take `#[context] this: &mut Self` instead",
                         ));
                     }
-                    let is_shown = function.body.iter().any(|body| may_show_self(body.stream()));
+                    let is_shown = function
+                        .body
+                        .iter()
+                        .any(|body| may_show_self(body.stream()));
                     let name = names.claim(if is_shown { "self_" } else { "coroutine_self" });
                     this.parameters.push(receiver_parameter(receiver, name));
                 }
@@ -268,15 +271,18 @@ fn is_context(attr: &Attribute) -> bool {
 /// and otherwise the one that explains itself in an error.
 fn may_show_self(code: TokenStream) -> bool {
     let tokens: Vec<_> = code.into_iter().collect();
-    tokens.iter().enumerate().any(|(index, token)| match (token, &tokens[..index]) {
-        (TokenTree::Group(group), [.., TokenTree::Ident(name), TokenTree::Punct(bang)])
-            if bang.as_char() == '!' && !QUIET.split(' ').any(|quiet| name == quiet) =>
-        {
-            tokens::contains(group.stream(), "self")
-        }
-        (TokenTree::Group(group), _) => may_show_self(group.stream()),
-        _ => false,
-    })
+    tokens
+        .iter()
+        .enumerate()
+        .any(|(index, token)| match (token, &tokens[..index]) {
+            (TokenTree::Group(group), [.., TokenTree::Ident(name), TokenTree::Punct(bang)])
+                if bang.as_char() == '!' && !QUIET.split(' ').any(|quiet| name == quiet) =>
+            {
+                tokens::contains(group.stream(), "self")
+            }
+            (TokenTree::Group(group), _) => may_show_self(group.stream()),
+            _ => false,
+        })
 }
 
 /// What may come before a `!` and brackets, and does not print what is in them.
@@ -304,7 +310,7 @@ fn receiver_parameter(receiver: &syn::Receiver, mut ident: Ident) -> Parameter {
         ReceiverKind::Typed(_, written) => ty = (**written).clone(),
         _ => {}
     }
-    
+
     ident.set_span(span);
     Parameter {
         attrs: Vec::new(),

@@ -196,7 +196,9 @@ impl Slots {
 /// `borrow_of_a_or_b`, if saved locals may borrow from `a` and `b`, which have slots.
 fn lent(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<String> {
     let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
-    let crossing = locals.ids().filter(|&local| analysis.keeping[local].crosses);
+    let crossing = locals
+        .ids()
+        .filter(|&local| analysis.keeping[local].crosses);
     let lenders = crossing.flat_map(|local| &analysis.graph.locals[local].lenders);
     let lenders: BTreeSet<_> = lenders
         .filter(|&&local| has_slot[local] && !locals[local].is_generated())
@@ -204,7 +206,10 @@ fn lent(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<St
         .collect();
     match lenders.len() {
         0 => None,
-        1..=3 => Some(format!("borrow_of_{}", Vec::from_iter(lenders).join("_or_"))),
+        1..=3 => Some(format!(
+            "borrow_of_{}",
+            Vec::from_iter(lenders).join("_or_")
+        )),
         _ => Some("borrow_of_a_local".to_owned()),
     }
 }

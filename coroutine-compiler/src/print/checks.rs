@@ -119,7 +119,7 @@ impl Printer<'_> {
             self.state_type(&|parameter| code!(#parameter)),
         );
         let slots = &self.machine.slots.name;
-Some(code! {
+        Some(code! {
             let outcome = __co::Type::NEW;
             __co::types_only! {
                 fn fields #generics (_: #ty) -> (#(#parameters,)*) { __co::never() }

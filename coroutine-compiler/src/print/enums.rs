@@ -197,7 +197,12 @@ impl Printer<'_> {
             .clone
             .map(|_| code!(#[derive(__co::Clone)]));
         let states: Vec<_> = self.machine.states().collect();
-        self.generic_enum(&code!(#derive), "CoroutineState", &states, &code!(Done, Panicked))
+        self.generic_enum(
+            &code!(#derive),
+            "CoroutineState",
+            &states,
+            &code!(Done, Panicked),
+        )
     }
 
     /// The enum in which one arm hands its locals to the next.
@@ -304,7 +309,7 @@ impl Printer<'_> {
             },
         ) = (&slot.name, &slots.groups[slot.group]);
         let all = &slots.name;
-match (is_guarded, is_nested) {
+        match (is_guarded, is_nested) {
             (true, true) => code!(#guard.0.#name),
             (true, false) => code!((*#guard.0)),
             (false, true) => code!(#all.#group.#name),

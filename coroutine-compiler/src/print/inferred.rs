@@ -27,7 +27,10 @@ impl Printer<'_> {
             return self.loadable(signature, &wrap);
         }
         self.share_lifetimes(&mut signature);
-        let borrowed = name_lifetimes(&mut signature, [self.header.yield_type(), self.header.output_type()]);
+        let borrowed = name_lifetimes(
+            &mut signature,
+            [self.header.yield_type(), self.header.output_type()],
+        );
         signature.output = returning(self.header.wrapper(&borrowed).0);
         let attrs = &self.surroundings.inner_attrs;
         let machine = self.machine(
@@ -195,7 +198,9 @@ impl Printer<'_> {
             let Some(bound) = bound else {
                 return match fields.len() < MANY_FIELDS {
                     true => code!(impl #arguments #implemented for #ty),
-                    false => code!(impl<T: __CoroutineStateTypes> #implemented for __CoroutineState<T>),
+                    false => {
+                        code!(impl<T: __CoroutineStateTypes> #implemented for __CoroutineState<T>)
+                    }
                 };
             };
             let own = fields

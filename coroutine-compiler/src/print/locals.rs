@@ -128,7 +128,7 @@ impl Printer<'_> {
 
     /// `slots` is the type of the slots in the header that `impl_for` writes.
     pub(super) fn locals_impls(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
-let all = &self.machine.slots.name;
+        let all = &self.machine.slots.name;
         let derives = &self.header.options.derives;
         let show = derives.debug.map(|_| {
             let visitor = code!(__co::ShowLocals<'_, '_>);
@@ -160,7 +160,7 @@ let all = &self.machine.slots.name;
     }
 
     fn load(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
-let all = &self.machine.slots.name;
+        let all = &self.machine.slots.name;
         let header = impl_for(
             code!(__co::Load<#slots>),
             Some(code!(__co::DeserializeOwned)),

@@ -153,7 +153,8 @@ impl Header<'_> {
                 .map(|at| code!(at => #private::DeserializeOwned)),
         ];
         let bounds = bounds.iter().flatten();
-let borrows = (!borrowed.is_empty()).then(|| code!(+ #private::Borrows<(#(&#borrowed (),)*)>));
+        let borrows =
+            (!borrowed.is_empty()).then(|| code!(+ #private::Borrows<(#(&#borrowed (),)*)>));
         quote::quote! {
             impl #binder #runtime::Instruction<#context_argument Yield = #yields, Output = #output>
                 #(+ #bounds)* + #private::Machine #erasure #borrows
@@ -162,8 +163,11 @@ let borrows = (!borrowed.is_empty()).then(|| code!(+ #private::Borrows<(#(&#borr
 
     /// The public type round the opaque one, and the function that puts it on.
     pub fn wrapper(&self, borrowed: &[Lifetime]) -> (TokenStream, TokenStream) {
-        let (runtime, private, opaque) =
-            (self.options.runtime(), self.private(), self.opaque_type(borrowed));
+        let (runtime, private, opaque) = (
+            self.options.runtime(),
+            self.private(),
+            self.opaque_type(borrowed),
+        );
         match self.signature.context {
             Some(_) => (
                 code!(#runtime::Coroutine<#opaque>),
@@ -330,7 +334,10 @@ let borrows = (!borrowed.is_empty()).then(|| code!(+ #private::Borrows<(#(&#borr
 }
 
 pub fn returning(output: TokenStream) -> ReturnType {
-    ReturnType::Type(syn::token::RArrow::default(), Box::new(Type::Verbatim(output)))
+    ReturnType::Type(
+        syn::token::RArrow::default(),
+        Box::new(Type::Verbatim(output)),
+    )
 }
 
 /// Names the lifetimes that the parameters elide, and returns all of the function's own. If the `results`

@@ -146,7 +146,9 @@ impl Printer<'_> {
             true => Some(
                 code!(#allow let #states::#name #bindings = __co::take(saved_across_yields) else { __co::never() };),
             ),
-            false => variant.child().map(|_| code!(__co::take(saved_across_yields);)),
+            false => variant
+                .child()
+                .map(|_| code!(__co::take(saved_across_yields);)),
         };
         let body = braces(code!(#cold #child #take #dead #lines));
         code!(#test => #body)

@@ -37,7 +37,9 @@ pub fn is_pure(call: &Macro) -> bool {
         "stringify",
     ];
     let takes_nothing = |name: &str| ["column", "file", "line", "module_path"].contains(&name);
-    standard_name(call).is_some_and(|name| PURE.contains(&&*name) && (call.tokens.is_empty() || !takes_nothing(&name)))
+    standard_name(call).is_some_and(|name| {
+        PURE.contains(&&*name) && (call.tokens.is_empty() || !takes_nothing(&name))
+    })
 }
 
 /// How the arguments that are always evaluated are taken: the first few, then all others.

@@ -5,7 +5,9 @@ use crate::ids::TargetId;
 
 impl Stmt {
     pub fn diverges(&self, tables: &Tables) -> bool {
-        self.exprs().next().is_some_and(|expr| expr.diverges(tables))
+        self.exprs()
+            .next()
+            .is_some_and(|expr| expr.diverges(tables))
     }
 }
 
@@ -18,7 +20,9 @@ impl Expr {
         match self.bare() {
             Self::Block(block) => block.stmts.iter().any(|stmt| stmt.diverges(tables)),
             Self::Labelled(node) => has_no_exit(node.target) && node.body.body.diverges(tables),
-            Self::If(node) => node.then.body.diverges(tables) && node.otherwise.body.diverges(tables),
+            Self::If(node) => {
+                node.then.body.diverges(tables) && node.otherwise.body.diverges(tables)
+            }
             Self::Match(node) => node.arms.iter().all(|arm| arm.branch.body.diverges(tables)),
             Self::Loop(node) => matches!(node.kind, LoopKind::Endless) && has_no_exit(node.target),
             other => match other.operator() {

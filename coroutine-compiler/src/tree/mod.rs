@@ -86,7 +86,10 @@ pub struct Pattern {
 impl Pattern {
     pub fn wildcard() -> Self {
         Self {
-            syntax: Pat::Wild(syn::PatWild { attrs: Vec::new(), underscore_token: syn::Token![_](Span::mixed_site()) }),
+            syntax: Pat::Wild(syn::PatWild {
+                attrs: Vec::new(),
+                underscore_token: syn::Token![_](Span::mixed_site()),
+            }),
             is_refutable: false,
             bindings: Vec::new(),
         }
@@ -138,7 +141,11 @@ impl Expr {
     /// The value of what [`Self::after`] has built.
     pub fn sequenced(&self) -> Option<&Self> {
         match self.projected()?.parts()? {
-            (Operator::Tuple(_), [first, value]) if first.operator().is_some_and(Operator::assigns) => Some(value),
+            (Operator::Tuple(_), [first, value])
+                if first.operator().is_some_and(Operator::assigns) =>
+            {
+                Some(value)
+            }
             _ => None,
         }
     }

@@ -91,12 +91,7 @@ impl Generator {
             let mut otherwise = String::new();
             if is_refutable {
                 let matched = this.flow.clone();
-                // HELD BACK 7: `has_temporary`.
-                let block = this.temporary_scope(|this| {
-                    this.has_temporary = true;
-                    this.jumping_block()
-                });
-                otherwise = format!(" else {block}");
+                otherwise = format!(" else {}", this.jumping_block());
                 this.flow = matched;
             }
             let (first, pattern) = (this.locals.len(), bind(this));

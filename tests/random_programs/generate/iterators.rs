@@ -86,10 +86,6 @@ impl Generator {
                     "enumerate()".to_owned()
                 }
             };
-            // HELD BACK 5
-            if adaptor == "take(2)" {
-                continue;
-            }
             can_reverse &= items.is_exact || adaptor == "rev()";
             items.code += &format!(".{adaptor}");
         }

@@ -264,17 +264,7 @@ impl Generator {
 
     /// Uses a local by value.
     pub fn take(&mut self, ty: Type) -> Option<&'static str> {
-        self.take_if(ty, |local| {
-            // HELD BACK 25
-            if local.access == Access::Field && ty == Type::Option {
-                return false;
-            }
-            // HELD BACK 26
-            if local.is_frozen {
-                return false;
-            }
-            ty.is_copy() || local.is_movable()
-        })
+        self.take_if(ty, |local| ty.is_copy() || local.is_movable())
     }
 
     /// Moves or copies a local into a closure, which would capture the way to any other place.

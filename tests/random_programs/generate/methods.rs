@@ -18,8 +18,7 @@ impl Generator {
                             self.has_temporary = true;
                             format!("{receiver}.get({})", self.expr(Type::Number))
                         }
-                        // HELD BACK 27: the braces.
-                        "finish" => format!("({{ {receiver}.finish().commit() }})"),
+                        "finish" => format!("{receiver}.finish().commit()"),
                         name => format!("{receiver}.{name}()"),
                     },
                 );
@@ -55,11 +54,6 @@ impl Generator {
             true => this.suspending_number(),
             false => this.expr(Type::Number),
         });
-        // HELD BACK 15
-        let jumps = ["return", "break", "continue", "?", "leave!", "succeed!"]
-            .iter()
-            .any(|it| argument.contains(it));
-        let call = if jumps { "plus(#)" } else { call };
         Some(format!("{receiver}.{}", call.replace('#', &argument)))
     }
 

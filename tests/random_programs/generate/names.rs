@@ -39,14 +39,7 @@ impl Generator {
             return None;
         }
         Some(match self.rng.u32(..3) {
-            // HELD BACK 4: `self.readable(Type::Number)`
-            0 => format!(
-                "line!({})",
-                self.find(|it, status| it.ty == Type::Number
-                    && status.has_value
-                    && it.name.starts_with(char::is_lowercase))?
-                    .1
-            ),
+            0 => format!("line!({})", self.readable(Type::Number)?.1),
             1 => format!("dbg!({})", self.readable(Type::Noisy)?.1),
             _ => format!(
                 "{}({})",
@@ -86,8 +79,7 @@ impl Generator {
             braces(&if this.chance(75) {
                 import + &rest
             } else {
-                // HELD BACK 8: `rest + &import`
-                import + &rest
+                rest + &import
             })
         });
         let shown = hidden.map(|(id, _)| self.show(id));

@@ -126,18 +126,7 @@ impl Generator {
         {
             form = forms[0];
         }
-        // HELD BACK 10: `Self::suspending_number`
-        let is_held = form.contains(".min(") || form.contains(".wrapping_add(");
-        let operand = |this: &mut Self| {
-            let spared = if is_held {
-                std::mem::take(&mut this.budget)
-            } else {
-                0
-            };
-            let operand = this.suspending_number();
-            this.budget += spared;
-            operand
-        };
+        let operand = Self::suspending_number;
         let (form, operand) = match form.strip_prefix('&') {
             Some(form) => (form, self.borrowing(id, operand)),
             None if local.ty == Type::Number && local.is_writable() && self.chance(50) => {
@@ -163,10 +152,7 @@ impl Generator {
 
     /// Declares a struct whose fields are tracked one by one, and moves some out between yields.
     pub fn bag(&mut self) -> String {
-        // HELD BACK 21: `budget`
-        let budget = std::mem::take(&mut self.budget);
         let values = FIELDS.map(|(field, ty)| format!("{field}: {}", self.expr(ty)));
-        self.budget = budget;
         let (first, binding) = (self.locals.len(), self.bind_one(Type::Finished));
         let whole = self.locals[first];
         for (field, ty) in FIELDS {
@@ -201,8 +187,6 @@ impl Generator {
             // A handle has a `clone` and a field `0` of its own.
             let is_implied =
                 !rest.starts_with(".clone") && !rest.starts_with(".0") && self.chance(75);
-            // HELD BACK 22
-            let is_implied = is_implied && !rest.starts_with("[index(");
             spelt += &match rest.starts_with(['.', '[']) {
                 true if is_implied => format!("{name}{rest}"),
                 true => format!("(*{name}){rest}"),

@@ -85,8 +85,12 @@ impl Generator {
             }
             _ => {
                 let head = format!("vec![{}, (make(), make())]", self.expr(Type::Tuple));
-                // HELD BACK 13: "(@, ..)"
-                let pattern = self.pick(&["(@, _)", "(_, @)"]);
+                // What `..` leaves draws a warning.
+                let pattern = if self.chance(10) {
+                    "(@, ..)"
+                } else {
+                    self.pick(&["(@, _)", "(_, @)"])
+                };
                 self.suspending_loop(|this| format!("for {} in {head}", this.fill(pattern)))
             }
         };
@@ -99,17 +103,17 @@ impl Generator {
     pub fn doubtful_temporary(&mut self) -> String {
         let (code, lender) = self.supply(Type::Noisy, false);
         let lock = format!("{}.lock().id", self.locals[lender].place);
-        // HELD BACK 23: form 2, and the use of the lender after forms 0 and 4.
-        let (form, after) = (self.pick(&[0, 1, 3, 4, 5]), self.show(lender));
-        // HELD BACK 19: `make().0` and `make().id()` in place of the lock, in forms 2 to 4.
-        let (guard, pause) = (&lock, self.pause());
+        let guard = self.pick(&[&*lock, "make().0", "make().id()"]);
+        let (form, pause) = (self.rng.u32(..6), self.pause());
+        // HELD BACK 32
+        let guard = if form == 4 { "make().id()" } else { guard };
         code + &match form {
-            0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};\n{after}"),
+            0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};"),
             1 => format!("for _ in 0..bare(2).id {{\n{pause}}};"),
             2 => format!("match note(1) ^ {guard} {{\n_ => {{\n{pause}}},\n}};"),
             3 => format!("note({guard} ^ {{\n{pause}1\n}});"),
             4 if self.edition >= 2024 => {
-                format!("if flip() && let 1.. = {guard} {{\n{pause}}};\n{after}")
+                format!("if flip() && let 1.. = {guard} {{\n{pause}}};")
             }
             _ => {
                 let (declaration, whole) = self.supply(Type::Tuple, false);

@@ -39,11 +39,8 @@ impl Generator {
 
     /// A local of this type that can be borrowed across a yield, and its declaration if it is new.
     pub fn supply(&mut self, ty: Type, is_unique: bool) -> (String, usize) {
-        let is_in_loop = !self.targets.is_empty();
         let found = self.find(|local, status| {
-            // HELD BACK 6
-            !(local.is_mutable && (is_in_loop || local.access == Access::Owned))
-                && local.ty == ty
+            local.ty == ty
                 && status.has_value
                 && (local.is_writable() || !is_unique)
                 && !matches!(local.access, Access::Overloaded | Access::Static)
@@ -126,18 +123,8 @@ impl Generator {
         let otherwise =
             (ty != Type::Unit || self.chance(50)).then(|| self.branch(ty, ty == Type::Unit));
         self.join(vec![matched, self.flow.clone()]);
-        // HELD BACK 1
-        let is_held = otherwise.is_some()
-            && [".id()", ".plus(", ".offer()"]
-                .iter()
-                .any(|it| scrutinee.contains(it));
-        // HELD BACK 14
-        let is_held = is_held
-            || (otherwise.is_some()
-                && self.edition < 2024
-                && ["make()", ".clone()", ".finish()"]
-                    .iter()
-                    .any(|it| scrutinee.contains(it)));
+        // HELD BACK 31
+        let is_held = otherwise.is_some() && self.edition >= 2024 && scrutinee.contains("make()");
         match (self.chance(50) && !is_held, otherwise) {
             (true, Some(otherwise)) => {
                 format!("if let {pattern} = {scrutinee} {then} else {otherwise}")
@@ -174,8 +161,7 @@ impl Generator {
         let mut code = format!(
             "if let Some(seen) = {scrutinee} {{\n{inside}show(&seen);\n}};\n{after}{name} = Some({value});"
         );
-        // HELD BACK 6
-        if self.chance(60) && !scrutinee.starts_with('&') {
+        if self.chance(60) {
             code = format!("for _ in 0..2 {};", braces(&code));
         }
         if ty == Type::Noisy {

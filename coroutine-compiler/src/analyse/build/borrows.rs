@@ -109,12 +109,21 @@ impl<'a> Builder<'a> {
     fn find_lenders(&self, expr: &Expr, is_borrowed: bool, lenders: &mut Vec<LocalId>) {
         if let Expr::Block(_) | Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) = expr {
             let matched: Vec<_> = match expr {
-                Expr::If(node) => node.links.iter().filter(|link| link.pattern.is_some()).map(|link| &link.value).collect(),
+                Expr::If(node) => node
+                    .links
+                    .iter()
+                    .filter(|link| link.pattern.is_some())
+                    .map(|link| &link.value)
+                    .collect(),
                 Expr::Match(node) => vec![&node.scrutinee],
                 _ => Vec::new(),
             };
             return expr.each_child(&mut |child| {
-                self.find_lenders(child, matched.iter().any(|value| std::ptr::eq(*value, child)), lenders);
+                self.find_lenders(
+                    child,
+                    matched.iter().any(|value| std::ptr::eq(*value, child)),
+                    lenders,
+                );
             });
         }
         let mut add = |local: LocalId, is_borrowed: bool| {

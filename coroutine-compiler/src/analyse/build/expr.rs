@@ -215,7 +215,7 @@ impl<'a> Builder<'a> {
                 );
             }
             (Operator::Intrinsic(Intrinsic::Either(_), _), [_, second]) => self.value(second),
-// The position is saved only together with what it points into.
+            // The position is saved only together with what it points into.
             (Operator::Intrinsic(Intrinsic::Advance(_), _), [iter, _]) => self.value(iter),
             (_, [left, right]) if operator.is_compound_assignment() => {
                 self.value(right);

@@ -16,7 +16,10 @@ impl Lowerer {
         let mut outer = value;
         while let Some((operator, [inner, ..])) = outer.bare().parts() {
             let takes_it = match operator {
-                Operator::Method(method) => matches!(methods::view(&method.name.to_string()), Some(View::Adaptor | View::Content)),
+                Operator::Method(method) => matches!(
+                    methods::view(&method.name.to_string()),
+                    Some(View::Adaptor | View::Content)
+                ),
                 other => matches!(other, Operator::Try(_)),
             };
             if !takes_it && makes_value(inner) {
@@ -64,7 +67,12 @@ impl Lowerer {
 
     fn doubt_drop(&mut self, value: &Expr, message: String) {
         let tests = self.tests(vec![Test::IsUnobservable(value.clone())]);
-        self.tables.doubts.push(Doubt { at: value.span(), message, tests, route: None });
+        self.tables.doubts.push(Doubt {
+            at: value.span(),
+            message,
+            tests,
+            route: None,
+        });
     }
 }
 
@@ -90,4 +98,3 @@ fn guard_of(expr: &Expr) -> Option<&Expr> {
         _ => None,
     }
 }
-

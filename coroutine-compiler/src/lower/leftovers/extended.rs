@@ -9,11 +9,18 @@ use crate::tree::{Borrow, Expr, Let, LetHead, Operator, Role, Stmt};
 
 impl Lowerer {
     /// In `let x = &*make();` and `let x = (&make(), 1);` the temporary lives to the end of the block.
-    pub(in crate::lower) fn name_extended(&mut self, node: &mut Let<Expr>, before: &mut Vec<Statement>) {
+    pub(in crate::lower) fn name_extended(
+        &mut self,
+        node: &mut Let<Expr>,
+        before: &mut Vec<Statement>,
+    ) {
         let (pat, Some(value)) = (&node.head.pattern.syntax, &mut node.value) else {
             return;
         };
-        let is_extended = value.operator().and_then(borrow).is_some() || syntax::bindings(pat, false).iter().any(|name| name.by_ref.is_some());
+        let is_extended = value.operator().and_then(borrow).is_some()
+            || syntax::bindings(pat, false)
+                .iter()
+                .any(|name| name.by_ref.is_some());
         if is_extended && self.leaves_to_route(value) {
             return;
         }
@@ -120,4 +127,3 @@ fn borrow(operator: &Operator) -> Option<Borrow> {
         _ => None,
     }
 }
-

@@ -19,7 +19,10 @@ use super::temporaries::makes_value;
 use super::{Flow, Lowerer};
 use crate::ids::LocalId;
 use crate::syntax;
-use crate::tree::{Arm, Expr, If, Intrinsic, LetHead, LoopKind, Match, Operator, Pattern, Role, Route, Stmt, generated_braces, methods};
+use crate::tree::{
+    Arm, Expr, If, Intrinsic, LetHead, LoopKind, Match, Operator, Pattern, Role, Route, Stmt,
+    generated_braces, methods,
+};
 
 /// The temporaries of one scrutinee or operand. The fields are in the order of evaluation.
 #[derive(Default)]
@@ -52,7 +55,11 @@ impl Lowerer {
 
     /// For an `if`, a `match` or a `for` that suspends. If its temporaries outlive it, they are added to
     /// those of the `statement`.
-    pub(super) fn name_leftovers(&mut self, mut expr: Expr, statement: Option<&mut Vec<LocalId>>) -> Expr {
+    pub(super) fn name_leftovers(
+        &mut self,
+        mut expr: Expr,
+        statement: Option<&mut Vec<LocalId>>,
+    ) -> Expr {
         let first = match &expr {
             Expr::If(node) => Some(node.then.scope),
             Expr::Loop(node) => Some(node.body.scope),
@@ -62,12 +69,20 @@ impl Lowerer {
         if !first.is_some_and(|scope| self.seen.insert(scope)) {
             return expr;
         }
-        let mut named = Named { is_first: true, ..Named::default() };
+        let mut named = Named {
+            is_first: true,
+            ..Named::default()
+        };
         match &mut expr {
             Expr::Match(node) if node.arms.iter().any(|arm| arm.branch.body.suspends()) => {
                 if self.name_in_scrutinee(&mut node.scrutinee, &mut named) {
-                    let arms = node.arms.iter_mut().filter(|arm| arm.branch.body.suspends());
-                    let arms = arms.map(|arm| (&mut arm.pattern, &mut arm.branch.body)).collect();
+                    let arms = node
+                        .arms
+                        .iter_mut()
+                        .filter(|arm| arm.branch.body.suspends());
+                    let arms = arms
+                        .map(|arm| (&mut arm.pattern, &mut arm.branch.body))
+                        .collect();
                     self.name_ignored(&mut node.scrutinee, arms, false, &mut named);
                 }
             }
@@ -99,7 +114,8 @@ impl Lowerer {
     fn name_in_condition(&mut self, node: &mut If<Expr>, named: &mut Named) {
         let is_written = |body: &Expr| !matches!(body, Expr::Block(block) if !block.is_written);
         let suspends = |body: &Expr| is_written(body) && body.suspends();
-        let (then_suspends, else_suspends) = (suspends(&node.then.body), suspends(&node.otherwise.body));
+        let (then_suspends, else_suspends) =
+            (suspends(&node.then.body), suspends(&node.otherwise.body));
         let is_chain = node.links.len() > 1;
         for (index, link) in node.links.iter_mut().enumerate() {
             match &mut link.pattern {
@@ -110,7 +126,8 @@ impl Lowerer {
                 Some(_) if index > 0 => {}
                 Some((_, pattern)) => {
                     if self.name_in_scrutinee(&mut link.value, named) && !is_chain {
-                        let arms = Vec::from_iter(then_suspends.then_some((pattern, &mut node.then.body)));
+                        let arms =
+                            Vec::from_iter(then_suspends.then_some((pattern, &mut node.then.body)));
                         self.name_ignored(&mut link.value, arms, else_suspends, named);
                     }
                 }
@@ -118,7 +135,11 @@ impl Lowerer {
         }
         let ended: Vec<_> = named.before_patterns().collect();
         if is_written(&node.otherwise.body) && !ended.is_empty() {
-            let mut stmts: Vec<_> = ended.iter().rev().map(|&local| self.end(local, node.token)).collect();
+            let mut stmts: Vec<_> = ended
+                .iter()
+                .rev()
+                .map(|&local| self.end(local, node.token))
+                .collect();
             stmts.push(Stmt::Expr(node.otherwise.body.take(), None));
             node.otherwise.body = self.tables.block(stmts);
         }
@@ -128,7 +149,9 @@ impl Lowerer {
     /// its temporaries before its operands, and anywhere else drops them after.
     pub(super) fn as_tail(&mut self, value: Flow) -> Flow {
         match value {
-            Flow::Plain(value @ Expr::Operation(_)) if !value.is_place() && self.has_temporaries(&value) => {
+            Flow::Plain(value @ Expr::Operation(_))
+                if !value.is_place() && self.has_temporaries(&value) =>
+            {
                 Flow::Plain(self.matched(Expr::unit(value.span()), Pattern::wildcard(), value))
             }
             other => other,
@@ -138,7 +161,11 @@ impl Lowerer {
     /// Whether the expression seems to borrow a temporary.
     pub(super) fn has_temporaries(&self, expr: &Expr) -> bool {
         let borrows_one = &mut |expr: &Expr| match expr.parts() {
-            Some((Operator::Method(method), [inner, ..])) => may_borrow(&method.name.to_string()) && !inner.root().is_name() && makes_value(inner.root()),
+            Some((Operator::Method(method), [inner, ..])) => {
+                may_borrow(&method.name.to_string())
+                    && !inner.root().is_name()
+                    && makes_value(inner.root())
+            }
             Some((Operator::Borrow(..), [inner])) => makes_value(inner),
             _ => expr.projected().is_some_and(makes_value),
         };
@@ -146,7 +173,12 @@ impl Lowerer {
     }
 
     fn matched(&mut self, scrutinee: Expr, pattern: Pattern, body: Expr) -> Expr {
-        let arm = Arm { attrs: Vec::new(), pattern, guard: None, branch: self.tables.branch(body) };
+        let arm = Arm {
+            attrs: Vec::new(),
+            pattern,
+            guard: None,
+            branch: self.tables.branch(body),
+        };
         self.seen.insert(arm.branch.scope);
         Expr::Match(Box::new(Match {
             token: syntax::generated(scrutinee.span()),
@@ -169,20 +201,38 @@ impl Lowerer {
         }
     }
 
-    fn around(&mut self, mut expr: Expr, named: Named, statement: Option<&mut Vec<LocalId>>) -> Expr {
+    fn around(
+        &mut self,
+        mut expr: Expr,
+        named: Named,
+        statement: Option<&mut Vec<LocalId>>,
+    ) -> Expr {
         let Some(statement) = statement else {
             expr = self.holding(named.scrutinee, expr);
             expr = self.declaring(named.parts, Stmt::Expr(expr, None));
             expr = self.holding(named.last, expr);
             expr = self.declaring(named.declared, Stmt::Expr(expr, None));
-            return named.first.into_iter().rev().fold(expr, |inner, held| self.holding(Some(held), inner));
+            return named
+                .first
+                .into_iter()
+                .rev()
+                .fold(expr, |inner, held| self.holding(Some(held), inner));
         };
         statement.extend(named.before_patterns().chain(named.parts.iter().copied()));
-        let held = named.first.into_iter().chain(named.last).chain(named.scrutinee);
+        let held = named
+            .first
+            .into_iter()
+            .chain(named.last)
+            .chain(named.scrutinee);
         held.rev().fold(expr, |inner, (local, value)| {
             let part = self.generate("part", Role::Temporary, false, value.span());
-            let assignment = self.tables.mention(local).assigned(self.tables.mention(part));
-            let body = self.tables.block(vec![Stmt::of(assignment), Stmt::Expr(inner, None)]);
+            let assignment = self
+                .tables
+                .mention(local)
+                .assigned(self.tables.mention(part));
+            let body = self
+                .tables
+                .block(vec![Stmt::of(assignment), Stmt::Expr(inner, None)]);
             self.matched(value, self.tables.pattern(part), body)
         })
     }
@@ -198,7 +248,10 @@ impl Lowerer {
     /// Drops the temporary before an `else`, as edition 2024 does.
     fn end(&mut self, local: LocalId, at: Span) -> Stmt {
         let route = self.tables.routes.push(Route::EndsBeforeElse(local, at));
-        Stmt::of(Expr::new(Operator::Intrinsic(Intrinsic::End(route), at), vec![self.tables.mention(local)]))
+        Stmt::of(Expr::new(
+            Operator::Intrinsic(Intrinsic::End(route), at),
+            vec![self.tables.mention(local)],
+        ))
     }
 
     fn leftover(&mut self, name: &str, is_constant: bool, at: Span) -> LocalId {
@@ -211,7 +264,11 @@ impl Named {
     fn before_patterns(&self) -> impl Iterator<Item = LocalId> {
         let local = |(local, _): &(LocalId, Expr)| *local;
         let later = self.last.iter().chain(&self.scrutinee).map(local);
-        self.first.iter().map(local).chain(self.declared.iter().copied()).chain(later)
+        self.first
+            .iter()
+            .map(local)
+            .chain(self.declared.iter().copied())
+            .chain(later)
     }
 }
 
@@ -222,4 +279,3 @@ fn may_borrow(method: &str) -> bool {
         && (consumers.iter().all(|question| *question == "is_builder")
             || methods::is_in("last take", method))
 }
-

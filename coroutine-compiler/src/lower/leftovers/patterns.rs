@@ -12,33 +12,57 @@ use crate::tree::{Expr, Pattern, Role, Stmt};
 
 impl Lowerer {
     /// Makes the arm of a `for` loop keep what its pattern leaves of the item.
-    pub(in crate::lower) fn name_rest_of_item(&mut self, item: &mut Pattern, body: &mut Expr, next: &Expr) {
+    pub(in crate::lower) fn name_rest_of_item(
+        &mut self,
+        item: &mut Pattern,
+        body: &mut Expr,
+        next: &Expr,
+    ) {
         if self.is_named || item.bindings.is_empty() || !ignores_a_part(&item.syntax) {
             return;
         }
         let parts = self.name_wildcards(next, item, body);
         let whole = match parts.is_empty() {
-            true => self.named_after(&item.syntax, "item", Role::Leftover { is_constant: false }, true, span_of(&item.syntax)),
+            true => self.named_after(
+                &item.syntax,
+                "item",
+                Role::Leftover { is_constant: false },
+                true,
+                span_of(&item.syntax),
+            ),
             // The parts drop after the bindings, and so must be declared before them.
             false => self.named_after(&item.syntax, "item", Role::Temporary, false, next.span()),
         };
-        let (pattern, value) = (std::mem::replace(item, self.tables.pattern(whole)), self.tables.mention(whole));
+        let (pattern, value) = (
+            std::mem::replace(item, self.tables.pattern(whole)),
+            self.tables.mention(whole),
+        );
         let matched = self.matched(value, pattern, body.take());
         *body = self.declaring(parts.into_iter().rev().collect(), Stmt::Expr(matched, None));
     }
 
     /// Keeps what the patterns leave of a scrutinee that is itself a temporary. If `may_fail`, it may
     /// be left whole.
-    pub(super) fn name_ignored(&mut self, scrutinee: &mut Expr, arms: Vec<(&mut Pattern, &mut Expr)>, may_fail: bool, named: &mut Named) {
+    pub(super) fn name_ignored(
+        &mut self,
+        scrutinee: &mut Expr,
+        arms: Vec<(&mut Pattern, &mut Expr)>,
+        may_fail: bool,
+        named: &mut Named,
+    ) {
         let (mut parts, mut needs_whole) = (Vec::new(), may_fail);
         for (pattern, body) in arms {
             let own = self.name_wildcards(scrutinee, pattern, body);
-            needs_whole |= own.is_empty() && !pattern.bindings.is_empty() && ignores_a_part(&pattern.syntax);
+            needs_whole |=
+                own.is_empty() && !pattern.bindings.is_empty() && ignores_a_part(&pattern.syntax);
             parts.extend(own);
         }
         if needs_whole && !self.is_named && makes_value(scrutinee) && !scrutinee.suspends() {
             let local = self.leftover("scrutinee", false, scrutinee.span());
-            named.scrutinee = Some((local, std::mem::replace(scrutinee, self.tables.mention(local))));
+            named.scrutinee = Some((
+                local,
+                std::mem::replace(scrutinee, self.tables.mention(local)),
+            ));
         }
         named.parts.extend(parts.into_iter().rev());
     }

@@ -179,19 +179,28 @@ impl<'a> Asker<'a, '_> {
                     ));
                 }
             }
-        if let Pat::Tuple(tuple) = syntax::bare_pattern(pat)
-                && let Some(named) = tuple.elems.iter().position(|part| matches!(part, Pat::Rest(_)))
+            if let Pat::Tuple(tuple) = syntax::bare_pattern(pat)
+                && let Some(named) = tuple
+                    .elems
+                    .iter()
+                    .position(|part| matches!(part, Pat::Rest(_)))
             {
                 let whole = Subject::Place(place.clone());
                 // Where fields follow the `..`, only its first position is known to be skipped.
-                let count = if named + 1 == tuple.elems.len() { ELEMENTS.len() } else { 1 };
-                let skipped = ELEMENTS.iter().skip(named).take(count).map(|element| whole.clone().converted(element).is_observable());
+                let count = if named + 1 == tuple.elems.len() {
+                    ELEMENTS.len()
+                } else {
+                    1
+                };
+                let skipped = ELEMENTS
+                    .iter()
+                    .skip(named)
+                    .take(count)
+                    .map(|element| whole.clone().converted(element).is_observable());
                 parts.extend(skipped);
             }
         } else if position(place).is_some() && !matches!(moves[id].kind, MoveKind::Owned) {
-            for (index, element) in ELEMENTS.into_iter()
-                .enumerate()
-            {
+            for (index, element) in ELEMENTS.into_iter().enumerate() {
                 let own: Vec<_> = all
                     .iter()
                     .copied()

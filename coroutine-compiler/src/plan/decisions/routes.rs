@@ -32,7 +32,9 @@ impl<'a> Asker<'a, '_> {
                 let uses: Vec<_> = graph.moves.ids().filter(is_use).collect();
                 (
                     None,
-                    Question::Is2024(at).and(self.any_moves(&uses).negated()).and(self.may_drop(local)),
+                    Question::Is2024(at)
+                        .and(self.any_moves(&uses).negated())
+                        .and(self.may_drop(local)),
                 )
             }
         };

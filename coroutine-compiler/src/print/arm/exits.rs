@@ -67,7 +67,9 @@ impl Writer<'_> {
         let (name, states) = (&variant.name, &printer.states);
         let save = match exit.kind {
             ExitKind::Goto => code!(next = __Block::#name #fields;),
-            _ => code!(at => let saved = #states::#name #fields; __co::put(saved_across_yields, saved);),
+            _ => {
+                code!(at => let saved = #states::#name #fields; __co::put(saved_across_yields, saved);)
+            }
         };
         let guards = exit
             .guards
