@@ -8,7 +8,10 @@ const TWO_FROM_RUSTC: [&str; 2] = ["function_borrows_self.rs", "native_yield.rs"
 fn messages() -> impl Iterator<Item = (String, String)> {
     let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/ui");
     let files = [root.join("serde"), root].map(|folder| folder.read_dir().unwrap());
-    let paths = files.into_iter().flatten().map(|entry| entry.unwrap().path());
+    let paths = files
+        .into_iter()
+        .flatten()
+        .map(|entry| entry.unwrap().path());
     let cases = paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs"));
     cases.map(|case| {
         let text = std::fs::read_to_string(case.with_extension("stderr")).unwrap();
@@ -29,7 +32,11 @@ fn each_mistake_gives_its_error() {
 fn each_mistake_gives_one_error_and_no_warning() {
     for (name, text) in messages() {
         let count = |start| text.lines().filter(|line| line.starts_with(start)).count();
-        let errors = if TWO_FROM_RUSTC.contains(&&*name) { 2 } else { 1 };
+        let errors = if TWO_FROM_RUSTC.contains(&&*name) {
+            2
+        } else {
+            1
+        };
         assert_eq!((count("error"), count("warning")), (errors, 0), "{name}");
     }
 }

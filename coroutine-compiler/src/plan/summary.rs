@@ -270,7 +270,8 @@ impl Walk<'_, '_> {
             }
             Operator::Intrinsic(Intrinsic::TakeLate(route), _) => {
                 let moves = self.lowered.tables.routes[*route].moves();
-                operands[1].each_local(&mut |local| self.mention(local, moves).may_be_skipped = true);
+                operands[1]
+                    .each_local(&mut |local| self.mention(local, moves).may_be_skipped = true);
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,
             Operator::Field(..) | Operator::Method(_) => self.summary.looks_into_types = true,

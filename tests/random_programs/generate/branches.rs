@@ -7,13 +7,9 @@ use super::statements::braces;
 impl Generator {
     /// Any control flow that has a value of this type.
     pub fn control(&mut self, ty: Type) -> Option<String> {
-        if self.wide_chance(15) {
-            // HELD BACK 3: a block's tail before edition 2024.
-            if self.edition < 2024 {
-                return (ty == Type::Unit)
-                    .then(|| Some(braces(&(self.guarded_control(ty)? + ";"))))?;
-            }
-            return self.guarded_control(ty);
+        // HELD BACK 33: any type, and a block's tail, without the braces.
+        if ty == Type::Unit && self.wide_chance(15) {
+            return Some(braces(&(self.guarded_control(ty)? + ";")));
         }
         Some(match self.rng.u32(..16) {
             0..=4 => self.if_(ty),

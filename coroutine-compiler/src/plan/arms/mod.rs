@@ -109,7 +109,9 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
         }
         let is_unread = |local: &&super::prologue::Incoming| {
             let mention = summary.incoming.get(&local.id);
-            local.arrives == Arrives::Moved && (mention.is_some_and(|it| it.may_be_skipped) || !builder.is_read(local.id, mention))
+            local.arrives == Arrives::Moved
+                && (mention.is_some_and(|it| it.may_be_skipped)
+                    || !builder.is_read(local.id, mention))
         };
         arms.push(Arm {
             unread: prologue
