@@ -65,10 +65,6 @@ impl Generator {
     pub fn importing_block(&mut self) -> String {
         let hidden = self.find(|local, _| local.access == Access::Owned);
         let name = hidden.map_or("a", |(_, name)| name);
-        // HELD BACK 29
-        if self.locals.iter().any(|local| local.ty == Type::Import) {
-            return self.pause();
-        }
         let block = self.scope(|this| {
             let id = this.declare(name, Type::Import, false);
             let (import, rest) = (

@@ -116,10 +116,6 @@ impl Generator {
         };
         // A leading `&` marks a form that keeps the place borrowed.
         let mut form = self.pick(forms);
-        // HELD BACK 28
-        if form.contains(".expect_x(") && local.access == Access::Overloaded {
-            form = forms[0];
-        }
         // HELD BACK 11
         if (form.contains(".min(") || form.contains(".wrapping_add("))
             && self.copying == Copying::Saved
