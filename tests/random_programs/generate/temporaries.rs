@@ -105,6 +105,8 @@ impl Generator {
         let lock = format!("{}.lock().id", self.locals[lender].place);
         let guard = self.pick(&[&*lock, "make().0", "make().id()"]);
         let (form, pause) = (self.rng.u32(..6), self.pause());
+        // HELD BACK 32
+        let guard = if form == 4 { "make().id()" } else { guard };
         code + &match form {
             0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};"),
             1 => format!("for _ in 0..bare(2).id {{\n{pause}}};"),
