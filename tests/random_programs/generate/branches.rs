@@ -7,6 +7,10 @@ use super::statements::braces;
 impl Generator {
     /// Any control flow that has a value of this type.
     pub fn control(&mut self, ty: Type) -> Option<String> {
+        // HELD BACK 33: any type, and a block's tail, without the braces.
+        if ty == Type::Unit && self.wide_chance(15) {
+            return Some(braces(&(self.guarded_control(ty)? + ";")));
+        }
         Some(match self.rng.u32(..16) {
             0..=4 => self.if_(ty),
             5..=7 => self.match_(ty),
@@ -87,7 +91,7 @@ impl Generator {
     }
 
     /// A branch, which may jump away if another one gives the expression its type.
-    fn branch(&mut self, ty: Type, may_jump: bool) -> String {
+    pub fn branch(&mut self, ty: Type, may_jump: bool) -> String {
         self.temporary_scope(|this| {
             if may_jump && this.chance(if this.targets.is_empty() { 15 } else { 40 }) {
                 this.jumping_block()
