@@ -128,6 +128,23 @@ same! {
         note("after");
     }
 
+    fn a_failed_match_of_a_result() {
+        if let Err(error) = note(Ok::<_, Noisy>(Noisy(1))) {
+            yield_!(error.id());
+        } else {
+            yield_!(1);
+        }
+        note("after");
+    }
+
+    fn a_tail_whose_scrutinee_outlives_a_yield() {
+        let _local = Noisy(1);
+        match Noisy(note(2)).id() {
+            0 => {}
+            _ => yield_!(0),
+        }
+    }
+
     fn an_if_let_whose_scrutinee_yields() {
         if let 0 = Noisy(yield_from!(echo(1))).id() {
             note("then");

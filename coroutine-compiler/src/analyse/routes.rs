@@ -69,7 +69,7 @@ impl Routes {
             match &tables.routes[id] {
                 Route::Reborrow(reborrow) => finder.reborrow(id, reborrow),
                 Route::Operand(operand) => finder.operand(id, operand),
-                Route::Plain(_) | Route::EndsBeforeElse(..) => {
+                Route::Plain(_) | Route::EndsBeforeElse(_) | Route::EndsInTail(_) => {
                     finder.routes.taken[id] = Some(Taken { roots: Vec::new() })
                 }
             }

@@ -195,6 +195,7 @@ impl Lowerer {
     }
 
     fn scope(&mut self, mut block: Block) -> Flow {
+        self.name_in_tail(&mut block);
         // An import is visible in its whole block, so each piece begins with all of them.
         block
             .stmts

@@ -12,9 +12,20 @@ pub enum Route {
     Operand(Box<Operand>),
     /// If all these tests hold.
     Plain(Tests),
-    /// If this temporary of an `if let` is still there, and the edition of the token drops it before
-    /// the `else`.
-    EndsBeforeElse(LocalId, Span),
+    /// If this temporary of an `if let` is still there, and the edition drops it before the `else`.
+    EndsBeforeElse(Temporary),
+    /// Unless this temporary of a block's tail is still there, and the edition drops it after the block's
+    /// locals. Then it moves to a local that is declared before them.
+    EndsInTail(Temporary),
+}
+
+#[derive(Clone, Copy)]
+pub struct Temporary {
+    pub local: LocalId,
+    /// A token of the user's edition.
+    pub at: Span,
+    /// Whether a pattern may have matched it by then.
+    pub is_matched: bool,
 }
 
 /// A place that is named before a suspension and used after it. If Rust has taken its value by then,
@@ -99,7 +110,10 @@ pub enum Test {
 impl Route {
     /// Whether it is for an operand that may be moved early.
     pub fn moves(&self) -> bool {
-        matches!(self, Self::Operand(operand) if matches!(operand.taking, Taking::Moved))
+        match self {
+            Self::Operand(operand) => matches!(operand.taking, Taking::Moved),
+            other => matches!(other, Self::EndsInTail(_)),
+        }
     }
 
     pub fn reborrow(&self) -> Option<&Reborrow> {

@@ -7,7 +7,7 @@ use super::statements::braces;
 impl Generator {
     /// Any control flow that has a value of this type.
     pub fn control(&mut self, ty: Type) -> Option<String> {
-        // HELD BACK 33: any type, and a block's tail, without the braces.
+        // As an operand or a tail, its temporaries may end sooner, as the manual says.
         if ty == Type::Unit && self.wide_chance(15) {
             return Some(braces(&(self.guarded_control(ty)? + ";")));
         }

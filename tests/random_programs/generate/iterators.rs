@@ -46,7 +46,7 @@ impl Generator {
         for _ in 0..adaptors {
             let pair = |first, second| Item::Pair(Box::new(first), Box::new(second));
             let choice = self.rng.u32(..9);
-            // HELD BACK 9
+            // Over characters, only `enumerate` and `rev` can resume.
             if items.code.contains(".char") && (3..=6).contains(&choice) {
                 continue;
             }
@@ -70,7 +70,7 @@ impl Generator {
                 }
                 6 => {
                     let (declaration, other) = self.lending(&loans, Self::items);
-                    // HELD BACK 9
+                    // Over characters, only `enumerate` and `rev` can resume.
                     if other.code.contains(".char") {
                         code += &declaration;
                         continue;

@@ -9,12 +9,12 @@ impl Generator {
         let ty = self.pick(&[Type::Noisy, Type::Noisy, Type::Noisy, Type::Boxed]);
         let ((id, receiver), call) = match self.rng.u32(..5) {
             0..=1 => {
-                // HELD BACK 18: `ty`
+                // A move out of a box needs braces.
                 let receiver = self.take(Type::Noisy)?;
                 return Some(
                     match self.pick(&["commit", "len", "first", "finish", "get"]) {
                         "get" => {
-                            // HELD BACK 17
+                            // The receiver would be moved after an argument that yields, as the manual says.
                             self.has_temporary = true;
                             format!("{receiver}.get({})", self.expr(Type::Number))
                         }
@@ -42,7 +42,7 @@ impl Generator {
         if !call.contains('#') {
             return Some(format!("{receiver}.{call}"));
         }
-        // HELD BACK 16
+        // Through a reference or on a static, these names are refused.
         let call = if self.locals[id].access == super::locals::Access::Owned {
             call
         } else {

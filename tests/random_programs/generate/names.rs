@@ -30,7 +30,7 @@ pub fn with_full_variants(code: &str) -> String {
 impl Generator {
     /// A number from a macro or a function that has a familiar name.
     pub fn renamed_call(&mut self) -> Option<String> {
-        // HELD BACK 24
+        // An unknown macro cannot be given a field of a partly moved local.
         if self
             .locals
             .iter()
@@ -53,7 +53,7 @@ impl Generator {
     pub fn own_macro(&mut self) -> String {
         let (ty, name) = self.pick(&[(Type::Number, "line"), (Type::Noisy, "dbg")]);
         let (declaration, id) = self.supply(ty, false);
-        // HELD BACK 24
+        // An unknown macro cannot be given a field of a partly moved local.
         if self.locals[id].access == Access::Field {
             return self.pause();
         }

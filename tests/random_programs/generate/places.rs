@@ -116,7 +116,7 @@ impl Generator {
         };
         // A leading `&` marks a form that keeps the place borrowed.
         let mut form = self.pick(forms);
-        // HELD BACK 11
+        // No save of format 1 has the number, so these are refused.
         if (form.contains(".min(") || form.contains(".wrapping_add("))
             && self.copying == Copying::Saved
         {

@@ -20,13 +20,12 @@ impl Generator {
             "@.0",
             "@.id()",
             "peek(&@, 1)",
-            "handle(@).id()",
+            // With no `Drop` of its own, it is kept only if no method is called on it.
+            "handle(make()).0",
             "@.plus(2)",
         ]);
-        // HELD BACK 2
-        let form = form.replace("handle(@).id()", "handle(make()).0");
         if !form.contains('@') {
-            return form;
+            return form.to_owned();
         }
         form.replace('@', &self.guard())
     }
@@ -105,8 +104,6 @@ impl Generator {
         let lock = format!("{}.lock().id", self.locals[lender].place);
         let guard = self.pick(&[&*lock, "make().0", "make().id()"]);
         let (form, pause) = (self.rng.u32(..6), self.pause());
-        // HELD BACK 32
-        let guard = if form == 4 { "make().id()" } else { guard };
         code + &match form {
             0 => format!("match {lock} {{\n_ => {{\n{pause}}},\n}};"),
             1 => format!("for _ in 0..bare(2).id {{\n{pause}}};"),

@@ -123,9 +123,7 @@ impl Generator {
         let otherwise =
             (ty != Type::Unit || self.chance(50)).then(|| self.branch(ty, ty == Type::Unit));
         self.join(vec![matched, self.flow.clone()]);
-        // HELD BACK 31
-        let is_held = otherwise.is_some() && self.edition >= 2024 && scrutinee.contains("make()");
-        match (self.chance(50) && !is_held, otherwise) {
+        match (self.chance(50), otherwise) {
             (true, Some(otherwise)) => {
                 format!("if let {pattern} = {scrutinee} {then} else {otherwise}")
             }

@@ -178,6 +178,7 @@ impl<'a> Builder<'a> {
             (Operator::Borrow(Borrow::Shared, _), [place]) => self.borrow(place, Access::Shared),
             (Operator::Assign(_), [left, right]) => self.assignment(left, right),
             (Operator::Intrinsic(Intrinsic::TakeEarly(route), at), [early, place]) => {
+                self.note_assignment(early, place);
                 let place = self.place(place, &Access::Shared);
                 match (place, self.lowered.tables.routes[*route].moves()) {
                     (Some(place), true) => self.maybe_move(&place, MoveKind::Early(*route)),

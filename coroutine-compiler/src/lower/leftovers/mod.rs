@@ -20,8 +20,8 @@ use super::{Flow, Lowerer};
 use crate::ids::LocalId;
 use crate::syntax;
 use crate::tree::{
-    Arm, Expr, If, Intrinsic, LetHead, LoopKind, Match, Operator, Pattern, Role, Route, Stmt,
-    generated_braces, methods,
+    Arm, Block, Expr, If, Intrinsic, LetHead, LoopKind, Match, Operator, Pattern, Role, Route,
+    Stmt, Temporary, generated_braces, methods,
 };
 
 /// The temporaries of one scrutinee or operand. The fields are in the order of evaluation.
@@ -74,16 +74,7 @@ impl Lowerer {
             ..Named::default()
         };
         match &mut expr {
-            Expr::Match(node) if node.arms.iter().any(|arm| arm.branch.body.suspends()) => {
-                let arms = node
-                    .arms
-                    .iter_mut()
-                    .filter(|arm| arm.branch.body.suspends());
-                let arms = arms
-                    .map(|arm| (&mut arm.pattern, &mut arm.branch.body))
-                    .collect();
-                self.name_in_scrutinee(&mut node.scrutinee, arms, false, &mut named);
-            }
+            Expr::Match(node) => self.name_in_match(node, &mut named),
             Expr::If(node) => self.name_in_condition(node, &mut named),
             Expr::Loop(node) => {
                 if let LoopKind::For { iterable, .. } = &mut node.kind {
@@ -93,6 +84,74 @@ impl Lowerer {
             _ => {}
         }
         self.around(expr, named, statement)
+    }
+
+    /// Before edition 2024, the temporaries of a `match` that ends a block outlive the block's locals.
+    pub(super) fn name_in_tail(&mut self, block: &mut Block) {
+        let has_locals =
+            block.is_written && block.stmts.iter().any(|stmt| matches!(stmt, Stmt::Let(_)));
+        let Some(Stmt::Expr(tail, None)) = block.stmts.last_mut().filter(|_| has_locals) else {
+            return;
+        };
+        let Expr::Match(node) = tail else { return };
+        if !node
+            .arms
+            .first()
+            .is_some_and(|arm| self.seen.insert(arm.branch.scope))
+        {
+            return;
+        }
+        let (mut named, mut declarations) = (
+            Named {
+                is_first: true,
+                ..Named::default()
+            },
+            Vec::new(),
+        );
+        self.name_in_match(node, &mut named);
+        for local in named.before_patterns() {
+            let (at, span) = (block.braces.open(), self.tables.locals[local].ident.span());
+            let (outer, route) = (
+                self.leftover("temporary", false, span),
+                self.tables.routes.push(Route::EndsInTail(Temporary {
+                    local,
+                    at,
+                    is_matched: true,
+                })),
+            );
+            self.tables.locals[outer].route = Some(route);
+            declarations.push(LetHead::of(self.tables.pattern(outer)).deferred());
+            // A binding may borrow it.
+            for arm in node
+                .arms
+                .iter_mut()
+                .filter(|arm| arm.bindings().next().is_none())
+            {
+                let both = vec![self.tables.mention(outer), self.tables.mention(local)];
+                let moved = Stmt::of(Expr::new(
+                    Operator::Intrinsic(Intrinsic::TakeEarly(route), at),
+                    both,
+                ));
+                arm.branch.body = self
+                    .tables
+                    .block(vec![moved, Stmt::Expr(arm.branch.body.take(), None)]);
+            }
+        }
+        *tail = self.around(tail.take(), named, None);
+        block.stmts.splice(..0, declarations);
+    }
+
+    fn name_in_match(&mut self, node: &mut Match<Expr>, named: &mut Named) {
+        let arms = node
+            .arms
+            .iter_mut()
+            .filter(|arm| arm.branch.body.suspends());
+        let arms: Vec<_> = arms
+            .map(|arm| (&mut arm.pattern, &mut arm.branch.body))
+            .collect();
+        if !arms.is_empty() {
+            self.name_in_scrutinee(&mut node.scrutinee, arms, false, named);
+        }
     }
 
     /// `arms` are those that suspend. If `may_fail`, so does what follows a failed match.
@@ -145,7 +204,13 @@ impl Lowerer {
             let mut stmts: Vec<_> = ended
                 .iter()
                 .rev()
-                .map(|&local| self.end(local, node.token))
+                .map(|&local| {
+                    self.end(Temporary {
+                        local,
+                        at: node.token,
+                        is_matched: is_chain,
+                    })
+                })
                 .collect();
             stmts.push(Stmt::Expr(node.otherwise.body.take(), None));
             node.otherwise.body = self.tables.block(stmts);
@@ -253,8 +318,11 @@ impl Lowerer {
     }
 
     /// Drops the temporary before an `else`, as edition 2024 does.
-    fn end(&mut self, local: LocalId, at: Span) -> Stmt {
-        let route = self.tables.routes.push(Route::EndsBeforeElse(local, at));
+    fn end(&mut self, temporary: Temporary) -> Stmt {
+        let (Temporary { local, at, .. }, route) = (
+            temporary,
+            self.tables.routes.push(Route::EndsBeforeElse(temporary)),
+        );
         Stmt::of(Expr::new(
             Operator::Intrinsic(Intrinsic::End(route), at),
             vec![self.tables.mention(local)],

@@ -135,10 +135,6 @@ impl<'a> Asker<'a, '_> {
         let analysis = self.context.analysis;
         let conditions = &analysis.keeping[local].conditions;
         let mut keeps = self.keeps(local, conditions);
-        if let Some(route) = analysis.routes.of(local, &self.context.lowered.tables) {
-            // On the first way it has no value of its own to keep.
-            keeps = keeps.and(self.goes_first_way(route).negated());
-        }
         let mut has_forks = conditions.len() > 1 && !matches!(cell, Cell::None);
         let is_there = is_optional.then(|| self.is_there(local));
         if self.context.lowered.tables.locals[local].is_leftover() {
@@ -224,7 +220,16 @@ impl<'a> Asker<'a, '_> {
             .iter()
             .map(|condition| self.holds(condition))
             .collect();
-        let may_drop = self.has_destructor(local);
+        let mut may_drop = self.has_destructor(local);
+        if let Some(route) = self
+            .context
+            .analysis
+            .routes
+            .of(local, &self.context.lowered.tables)
+        {
+            // On the first way it has no value of its own to keep.
+            may_drop = may_drop.and(self.goes_first_way(route).negated());
+        }
         match answers {
             Some(answers) => Question::Any(answers).and(may_drop),
             None => may_drop,

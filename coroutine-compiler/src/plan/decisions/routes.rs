@@ -7,7 +7,9 @@ use super::{Asker, Report};
 use crate::analyse::{MoveKind, Used};
 use crate::ids::{MoveId, RouteId};
 use crate::plan::{Question, Subject};
-use crate::tree::{Doubt, Expr, Operand, Passed, Reborrow, Root, Route, Taking, Test, methods};
+use crate::tree::{
+    Doubt, Expr, Operand, Passed, Reborrow, Root, Route, Taking, Temporary, Test, methods,
+};
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn route(&mut self, id: RouteId) -> Option<Question<'a>> {
@@ -24,21 +26,35 @@ impl<'a> Asker<'a, '_> {
                 self.is_taken_early(operand).negated(),
             ),
             Route::Plain(tests) => (graph.cuts[tests.cut].top, self.pass(&tests.all)),
-            &Route::EndsBeforeElse(local, at) => {
-                let is_use = |&id: &MoveId| {
-                    graph.moves[id].place.local == local
-                        && !matches!(graph.moves[id].kind, MoveKind::Ended(_))
-                };
-                let uses: Vec<_> = graph.moves.ids().filter(is_use).collect();
-                (
-                    None,
-                    Question::Is2024(at)
-                        .and(self.any_moves(&uses).negated())
-                        .and(self.may_drop(local)),
-                )
-            }
+            &Route::EndsBeforeElse(temporary) => (
+                None,
+                Question::Is2024(temporary.at).and(self.is_left_whole(temporary)),
+            ),
+            &Route::EndsInTail(temporary) => (
+                None,
+                Question::Is2024(temporary.at).or(self.is_left_whole(temporary).negated()),
+            ),
         };
         Some(self.within(top, question))
+    }
+
+    fn is_left_whole(
+        &mut self,
+        Temporary {
+            local, is_matched, ..
+        }: Temporary,
+    ) -> Question<'a> {
+        let moves = &self.context.analysis.graph.moves;
+        let is_use = |&id: &MoveId| {
+            moves[id].place.local == local
+                && match moves[id].kind {
+                    MoveKind::Early(_) | MoveKind::Ended(_) => false,
+                    MoveKind::Pattern { .. } => is_matched,
+                    _ => true,
+                }
+        };
+        let uses: Vec<_> = moves.ids().filter(is_use).collect();
+        self.any_moves(&uses).negated().and(self.may_drop(local))
     }
 
     /// Warns of each doubt that the types do not clear.
