@@ -174,6 +174,13 @@ same! {
         note(1);
     }
 
+    fn the_rest_of_a_value_that_a_consumed_local_went_into(builder: Builder) where (Builder(Noisy(9))) {
+        let order = Order { first: Noisy(builder.finish()), ..order() };
+        drop(order.name);
+        yield_!(0);
+        note(1);
+    }
+
     fn a_field_is_put_back_before_the_yield(mut pair: (Builder, u32)) -> u32 where ((Builder(Noisy(1)), 2)) {
         pair.0 = pair.0.header("a");
         yield_!(0);

@@ -181,6 +181,8 @@ pub struct Facts<'a> {
     pub seems_to_borrow: Option<(LocalId, UseId)>,
     /// The locals that its value may borrow, or may borrow through.
     pub lenders: Vec<LocalId>,
+    /// How many of [`Graph::moves`] come before it has any of them.
+    pub earlier_moves: usize,
     /// What its value surely borrows, if the types are the standard ones.
     pub loan: Option<Loan<'a>>,
     pub hint: Hint,
@@ -241,6 +243,7 @@ impl<'a> Graph<'a> {
             is_shadowed: false,
             seems_to_borrow: None,
             lenders: Vec::new(),
+            earlier_moves: 0,
             loan: None,
             hint: Hint::Unknown,
             ty: None,

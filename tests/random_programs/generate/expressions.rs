@@ -120,7 +120,11 @@ impl Generator {
                 }
             }
             11 => {
-                let receiver = self.operand(Type::Noisy);
+                let mut receiver = self.operand(Type::Noisy);
+                // Where a local is also borrowed across a yield, only braces can show this move.
+                if self.lent.contains(&&*receiver) {
+                    receiver = format!("({{ {receiver} }})");
+                }
                 format!("{receiver}.into_sum({})", self.expr(Type::Number))
             }
             12..=13 => {

@@ -309,6 +309,7 @@ impl Generator {
         let code = generate(self);
         for (id, local) in before {
             self.locals[id] = local;
+            self.lent.push(local.name);
         }
         code
     }

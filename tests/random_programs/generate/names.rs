@@ -63,8 +63,9 @@ impl Generator {
 
     /// A block with a `use` that may hide a local.
     pub fn importing_block(&mut self) -> String {
-        let hidden = self.find(|local, _| local.access == Access::Owned);
-        let name = hidden.map_or("a", |(_, name)| name);
+        // A use of the import would be taken for one of a local that has been moved.
+        let hidden = self.find(|local, status| local.access == Access::Owned && status.has_value);
+        let name = hidden.map_or("imported", |(_, name)| name);
         let block = self.scope(|this| {
             let id = this.declare(name, Type::Import, false);
             let (import, rest) = (

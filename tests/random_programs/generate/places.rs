@@ -129,7 +129,11 @@ impl Generator {
                 let (place, new) = (local.place, self.serial());
                 (
                     form,
-                    format!("{{ {place} = {new}; {} }}", self.locking(id, operand)),
+                    // Before edition 2024, the temporaries of a tail would end sooner, as the manual says.
+                    format!(
+                        "{{ {place} = {new}; let tail = {}; tail }}",
+                        self.locking(id, operand)
+                    ),
                 )
             }
             None => (form, self.locking(id, operand)),

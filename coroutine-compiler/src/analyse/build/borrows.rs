@@ -43,6 +43,7 @@ impl<'a> Builder<'a> {
         let loan = loan(value).filter(|_| matches!(inner, syn::Pat::Ident(_)) && !is_coerced);
         for &local in &pattern.bindings {
             let facts = &mut self.graph.locals[local];
+            facts.earlier_moves = self.graph.moves.values().len();
             (facts.seems_to_borrow, facts.lenders, facts.loan) =
                 (usage, lenders.clone(), loan.clone());
         }
@@ -52,6 +53,9 @@ impl<'a> Builder<'a> {
         if let Some(root) = place.root().as_local() {
             let lenders = self.lenders(value);
             let facts = &mut self.graph.locals[root.local];
+            if facts.lenders.is_empty() {
+                facts.earlier_moves = self.graph.moves.values().len();
+            }
             facts.lenders.extend(lenders);
             facts.lenders.sort_unstable();
             facts.lenders.dedup();

@@ -200,7 +200,7 @@ impl Lowerer {
             }
         }
         let ended: Vec<_> = named.before_patterns().collect();
-        if is_written(&node.otherwise.body) && !ended.is_empty() {
+        if !ended.is_empty() {
             let mut stmts: Vec<_> = ended
                 .iter()
                 .rev()
@@ -232,14 +232,15 @@ impl Lowerer {
 
     /// Whether the expression seems to borrow a temporary.
     pub(super) fn has_temporaries(&self, expr: &Expr) -> bool {
+        let is_temporary = |expr: &Expr| {
+            makes_value(expr) || matches!(expr.bare().operator(), Some(Operator::Suspend(..)))
+        };
         let borrows_one = &mut |expr: &Expr| match expr.parts() {
             Some((Operator::Method(method), [inner, ..])) => {
-                may_borrow(&method.name.to_string())
-                    && !inner.root().is_name()
-                    && makes_value(inner.root())
+                may_borrow(&method.name.to_string()) && is_temporary(inner.root())
             }
-            Some((Operator::Borrow(..), [inner])) => makes_value(inner),
-            _ => expr.projected().is_some_and(makes_value),
+            Some((Operator::Borrow(..), [inner])) => is_temporary(inner),
+            _ => expr.projected().is_some_and(is_temporary),
         };
         self.shape(expr).is_none() && expr.any(borrows_one)
     }

@@ -7,11 +7,14 @@
 use syn::{Member, Pat};
 
 use super::{Asker, Refusal, Report};
-use crate::analyse::{Hole, MoveKind, Place, Projection};
+use crate::analyse::{Hole, MaybeMove, MoveKind, Place, Projection};
 use crate::ids::{LocalId, MoveId};
 use crate::plan::{Question, Subject};
 use crate::syntax;
 use crate::tree::Role;
+
+/// Looking further back would make a long body quadratic.
+const RECENT_MOVES: usize = 64;
 
 const ELEMENTS: [&str; 4] = ["element0", "element1", "element2", "element3"];
 
@@ -53,7 +56,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     /// Whether it has the derived traits, and borrows only through shared references.
-    fn can_save(&self, local: LocalId) -> Question<'a> {
+    fn can_save(&mut self, local: LocalId) -> Question<'a> {
         let (analysis, tables, derives) = (
             self.context.analysis,
             &self.context.lowered.tables,
@@ -69,19 +72,37 @@ impl<'a> Asker<'a, '_> {
         let traits = traits
             .into_iter()
             .filter_map(|(derived, question)| derived.map(|_| Subject::local(local).ask(question)));
-        let is_outside = |&lender: &LocalId| match analysis.keeping[lender].crosses
-            && tables.locals[lender].role != Role::Context
-        {
-            true if !analysis.graph.locals[lender].hint.has_closure() => {
-                Subject::local(lender).ask("is_shared")
+        let mut all: Vec<_> = traits.collect();
+
+        let facts = &analysis.graph.locals[local];
+        for &lender in &facts.lenders {
+            let (known, role) = (&analysis.graph.locals[lender], tables.locals[lender].role);
+            if !analysis.keeping[lender].crosses
+                || role == Role::Context
+                || known.hint.has_closure()
+            {
+                return Question::NO;
             }
-            _ => Question::NO,
-        };
-        Question::All(
-            traits
-                .chain(analysis.graph.locals[local].lenders.iter().map(is_outside))
-                .collect(),
-        )
+            // A method that has consumed it cannot have borrowed it.
+            let consumes = |&id: &MoveId| {
+                let MaybeMove { place, kind, .. } = &analysis.graph.moves[id];
+                place.local == lender
+                    && place.path.is_empty()
+                    && matches!(kind, MoveKind::Method { .. })
+                    && !known.is_assigned
+            };
+            let latest = (0..facts.earlier_moves)
+                .map(MoveId)
+                .rev()
+                .take(RECENT_MOVES)
+                .find(consumes);
+            all.push(
+                Subject::local(lender)
+                    .ask("is_shared")
+                    .or(self.any_moves(latest.as_slice())),
+            );
+        }
+        Question::All(all)
     }
 
     pub(super) fn refill(&mut self, hole: &Hole) {
