@@ -282,7 +282,9 @@ impl Source<'_> {
             matches!(syntax::bare_pattern(pat), Pat::Ident(_)),
             matches!(pat, Pat::Type(_)),
         );
-        if !is_whole || is_coerced || value.as_local().is_some() {
+        let is_by_ref =
+            matches!(syntax::bare_pattern(pat), Pat::Ident(name) if name.by_ref.is_some());
+        if !is_whole || is_coerced || (value.as_local().is_some() && !is_by_ref) {
             self.look_into(value);
         }
         if is_coerced {

@@ -6,7 +6,7 @@ use crate::analyse::{Hint, Loan, LoanKind};
 use crate::ids::{CutId, LocalId, UseId};
 use crate::syntax;
 use crate::tree::methods::{LOCKING, is_in};
-use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern};
+use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern, Stmt};
 
 /// How the methods begin that return a borrow of their receiver, and those that end a borrow.
 const BORROWING: &str = "as_ borrow bytes char chunks drain entry first get iter keys last lines lock peek split values windows";
@@ -111,24 +111,35 @@ impl<'a> Builder<'a> {
     }
 
     fn find_lenders(&self, expr: &Expr, is_borrowed: bool, lenders: &mut Vec<LocalId>) {
-        if let Expr::Block(_) | Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) = expr {
-            let matched: Vec<_> = match expr {
-                Expr::If(node) => node
-                    .links
+        let mut find = |expr: &Expr, is_borrowed| self.find_lenders(expr, is_borrowed, lenders);
+        match expr {
+            Expr::Block(block) => {
+                if let Some(Stmt::Expr(tail, None)) = block.stmts.last() {
+                    find(tail, false);
+                }
+                return;
+            }
+            Expr::If(node) => {
+                let matched = node.links.iter().filter(|link| link.pattern.is_some());
+                matched.for_each(|link| find(&link.value, true));
+                find(&node.then.body, false);
+                return find(&node.otherwise.body, false);
+            }
+            Expr::Match(node) => {
+                find(&node.scrutinee, true);
+                return node
+                    .arms
                     .iter()
-                    .filter(|link| link.pattern.is_some())
-                    .map(|link| &link.value)
-                    .collect(),
-                Expr::Match(node) => vec![&node.scrutinee],
-                _ => Vec::new(),
-            };
-            return expr.each_child(&mut |child| {
-                self.find_lenders(
-                    child,
-                    matched.iter().any(|value| std::ptr::eq(*value, child)),
-                    lenders,
-                );
-            });
+                    .for_each(|arm| find(&arm.branch.body, false));
+            }
+            _ => {}
+        }
+        // A copy of what a reference points to borrows only what that does.
+        if let (Some((Operator::Deref(_), [Expr::Local(usage)])), false) =
+            (expr.parts(), is_borrowed)
+        {
+            let direct = self.graph.locals[usage.local].lenders.iter();
+            return lenders.extend(direct.flat_map(|&lender| &self.graph.locals[lender].lenders));
         }
         let mut add = |local: LocalId, is_borrowed: bool| {
             let facts = &self.graph.locals[local];

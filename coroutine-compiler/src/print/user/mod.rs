@@ -134,7 +134,8 @@ impl<'a> Writer<'a> {
                     // The borrow checker must see that it is gone.
                     match tables.locals[store.local].is_leftover() {
                         true => {
-                            code!(__co::either!(#decision, #flag = (#decision.hold)((#decision.token)(), #local), ());)
+                            let room = &variables.decisions[0];
+                            code!(__co::either!(#decision, __co::either!(#room, #flag = (#room.hold)((#room.token)(), #local), __co::drop(#local)), ());)
                         }
                         false => code!(__co::keep!(#decision, #local => #flag);),
                     }
