@@ -21,17 +21,23 @@ use crate::parse::Parameter;
 
 impl Printer<'_> {
     pub(super) fn inferred(&self) -> syn::Result<Printed> {
-        let (output, wrap) = self.header.wrapper(&[]);
-        let mut signature = self.header.rewritten(output);
-        if self.header.options.derives.deserialize.is_some() {
+        let mut signature = self.header.rewritten(code!());
+        let (is_loaded, mut borrowed) = (
+            self.header.options.derives.deserialize.is_some(),
+            Vec::new(),
+        );
+        if !is_loaded {
+            self.share_lifetimes(&mut signature);
+            borrowed = name_lifetimes(
+                &mut signature,
+                [self.header.yield_type(), self.header.output_type()],
+            );
+        }
+        let (output, wrap) = self.header.wrapper(&borrowed);
+        signature.output = returning(output);
+        if is_loaded {
             return self.loadable(signature, &wrap);
         }
-        self.share_lifetimes(&mut signature);
-        let borrowed = name_lifetimes(
-            &mut signature,
-            [self.header.yield_type(), self.header.output_type()],
-        );
-        signature.output = returning(self.header.wrapper(&borrowed).0);
         let attrs = &self.surroundings.inner_attrs;
         let machine = self.machine(
             &self.start(&|parameter| self.header.argument(parameter)),
