@@ -1,4 +1,4 @@
-//! Lets the generator benchmark use rustc's unstable `gen` blocks when `RUSTC_BOOTSTRAP=1` allows.
+//! Lets the benchmarks use rustc's unstable `gen` blocks and coroutines when `RUSTC_BOOTSTRAP=1` allows.
 
 fn main() {
     println!("cargo::rustc-check-cfg=cfg(gen_blocks)");

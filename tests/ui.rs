@@ -1,8 +1,13 @@
 //! The compile errors that users get. `TRYBUILD=overwrite cargo test --test ui` records them anew.
 
-/// rustc reports a borrowed local that is not `Copy` twice: as moved while borrowed, and as not living
-/// long enough. And it refuses `yield` before any macro sees it.
-const TWO_FROM_RUSTC: [&str; 2] = ["function_borrows_self.rs", "native_yield.rs"];
+/// The mistakes that rustc reports more than once. It refuses `yield` before any macro sees it, a borrowed
+/// local both as moved and as not living long enough, and a child wherever the child is used.
+const SEVERAL_FROM_RUSTC: [(&str, usize); 4] = [
+    ("answers_of_a_child_differ.rs", 2),
+    ("answers_without_a_parent_that_takes_them.rs", 3),
+    ("function_borrows_self.rs", 2),
+    ("native_yield.rs", 2),
+];
 
 /// The name and the recorded text of each case.
 fn messages() -> impl Iterator<Item = (String, String)> {
@@ -32,12 +37,9 @@ fn each_mistake_gives_its_error() {
 fn each_mistake_gives_one_error_and_no_warning() {
     for (name, text) in messages() {
         let count = |start| text.lines().filter(|line| line.starts_with(start)).count();
-        let errors = if TWO_FROM_RUSTC.contains(&&*name) {
-            2
-        } else {
-            1
-        };
-        assert_eq!((count("error"), count("warning")), (errors, 0), "{name}");
+        let several = SEVERAL_FROM_RUSTC.iter().find(|(case, _)| *case == name);
+let errors = several.map_or(1, |(_, count)| *count);
+assert_eq!((count("error"), count("warning")), (errors, 0), "{name}");
     }
 }
 

@@ -9,7 +9,6 @@ mod bodies;
 #[macro_use]
 mod workloads;
 
-mod callgrind;
 mod contenders;
 #[path = "../support/mod.rs"]
 mod support;
@@ -114,9 +113,7 @@ fn report(case: &Case, instructions: Option<&[u64]>) {
 fn main() {
     let cases = cases();
     let rounds: Vec<_> = cases.iter().flat_map(|case| case.rounds.clone()).collect();
-    let counts = std::env::args()
-        .any(|argument| argument == "--instructions")
-        .then(|| callgrind::count(&rounds));
+    let counts = support::callgrind::if_asked(&rounds);
     if !cfg!(gen_blocks) {
         println!("Set RUSTC_BOOTSTRAP=1 to compare with rustc's `gen` blocks as well.");
     }

@@ -6,6 +6,8 @@
 // Each benchmark uses a different part.
 #![allow(dead_code)]
 
+pub mod callgrind;
+
 use std::time::{Duration, Instant};
 
 /// One entry of a comparison: a name, and one round of its work.

@@ -99,7 +99,7 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
         return Ok((print::declaration(header), None));
     };
     let parsed = parse::parse(header, braces)?;
-    let resolved = resolve::resolve(parsed.block, &header.signature, names)?;
+    let resolved = resolve::resolve(parsed.block, header, names)?;
 
     let conditions = plan::Conditions::of(&resolved);
     let lowered = lower::lower(resolved, header)?;

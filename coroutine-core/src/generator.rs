@@ -1,4 +1,4 @@
-//! The two types that a coroutine function returns.
+//! The types that a coroutine function returns. Those that take answers are declared in `answer`.
 
 use core::fmt;
 use core::iter::FusedIterator;
@@ -8,11 +8,12 @@ use crate::instruction::forward_instruction;
 use crate::private::Generated;
 #[cfg(feature = "alloc")]
 use crate::private::{Erase, Machine};
-use crate::{Instruction, InstructionExt, Step};
+use crate::{Instruction, InstructionExt, Step, TwoWayCoroutine, TwoWayGenerator};
 
 /// A coroutine that has no context.
 ///
 /// It is a fused [`Iterator`] over what it yields, and an [`Instruction`] under every context.
+/// Iterating it drops its output; [`GeneratorExt`](crate::GeneratorExt) has the ways that keep an error or a value.
 ///
 /// ```
 /// use coroutine_core::prelude::*;
@@ -169,4 +170,4 @@ macro_rules! shared {
     )*};
 }
 
-shared!(Generator Coroutine);
+shared!(Generator Coroutine TwoWayGenerator TwoWayCoroutine);

@@ -35,11 +35,13 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod answer;
 mod cursor;
 mod generator;
 pub mod inspect;
 mod instruction;
 mod no_drop;
+mod output;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::private::*;
@@ -54,6 +56,7 @@ pub mod save;
 pub mod scheduler;
 mod wait;
 
+pub use answer::{Answer, TwoWayCoroutine, TwoWayGenerator};
 #[doc = include_str!("attribute.md")]
 pub use coroutine_macros::coroutine;
 /// Enables the bare `#[coroutine]` in a `mod`, an `impl` block or a `trait`.
@@ -83,6 +86,7 @@ pub use cursor::Cursor;
 pub use generator::{Coroutine, Generator};
 pub use instruction::{Instruction, InstructionExt, Step};
 pub use no_drop::NoDrop;
+pub use output::{GeneratorExt, KeepOutput, Results};
 #[doc(hidden)]
 pub use yields::markers::*;
 
@@ -109,7 +113,7 @@ pub use tween::{Ease, Sequence, Tween};
 /// What nearly every user of the crate needs.
 pub mod prelude {
     pub use crate as co;
-    pub use crate::{Instruction, InstructionExt, Step};
+    pub use crate::{Answer, GeneratorExt, Instruction, InstructionExt, Step};
     pub use crate::{wait_until, wait_while, yield_, yield_from};
 
     pub use crate::Wait;

@@ -4,7 +4,7 @@
 /// Suspends, and hands a value to the driver.
 ///
 /// `yield_!()` yields `()`, which on a scheduler means the next frame. `yield_!(value, state = Name)`
-/// names the state.
+/// names the state. In a coroutine with `answers =` it evaluates to the [answer](crate::Answer).
 #[doc(alias = "yield", alias = "yield return")]
 #[macro_export]
 macro_rules! yield_ {

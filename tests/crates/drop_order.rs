@@ -128,6 +128,17 @@ same! {
         note("after");
     }
 
+    fn borrows_of_locals(mut items: [u32; 2]) -> u32 where ([1, 2]) {
+        let mut total = 0;
+        let sum = &mut total;
+        for item in &mut items {
+            yield_!(*item);
+            *item += 1;
+            *sum += *item;
+        }
+        total
+    }
+
     fn a_failed_match_of_a_result() {
         if let Err(error) = note(Ok::<_, Noisy>(Noisy(1))) {
             yield_!(error.id());

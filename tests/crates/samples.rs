@@ -20,6 +20,38 @@ impl ::core::ops::Drop for Guard<'_> {
     }
 }
 
+#[co::coroutine(yields = u8, answers = &[u8], derive(Clone, Debug))]
+pub fn first_byte() -> u8 {
+    yield_!(0)[0]
+}
+
+#[co::coroutine(yields = u8, answers = &[u8], name = Flag)]
+pub fn flag(#[context] is_set: &mut bool) {
+    *is_set = yield_!(1).is_empty();
+}
+
+#[co::coroutine(yields = u8, answers = &[u8])]
+pub fn header(#[context] is_set: &mut bool, offset: &u8) -> u8 {
+    yield_!(2);
+    yield_from!(flag());
+    yield_from!(first_byte()) + *offset
+}
+
+macro_rules! trace {
+    ($value:expr) => {
+        #[cfg(false)]
+        {
+            $value
+        }
+    };
+}
+
+#[co::coroutine(yields = u32, derive(Clone))]
+pub fn traces(count: u32) {
+    trace!(count);
+    yield_!(count);
+}
+
 #[co::coroutine(yields = u64)]
 pub fn with_capitals(#[allow(non_snake_case)] N: u64) {
     #[allow(non_snake_case)]
@@ -228,6 +260,20 @@ mod tests {
             assert!(matches!(corridor.step(&mut is_pushed), Step::Yielded(_)));
         }
         assert_eq!(corridor.step(&mut false), Step::Done(1));
+    }
+
+    #[test]
+    fn answers() {
+        use ::coroutine_core::Answer as _;
+
+        let (mut machine, mut is_set) = (super::header(&1), false);
+        assert_eq!(machine.step(&mut is_set), Step::Yielded(2));
+        assert_eq!(machine.answer(b"x", &mut is_set), Step::Yielded(1));
+        assert_eq!(machine.answer(b"", &mut is_set), Step::Yielded(0));
+        assert_eq!(
+            (machine.answer(&[4], &mut is_set), is_set),
+            (Step::Done(5), true)
+        );
     }
 
     #[test]

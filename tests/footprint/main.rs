@@ -15,6 +15,7 @@ use std::env;
 use std::path::Path;
 use std::process::Command;
 
+use coroutine_core::prelude::*;
 use workloads::WORKLOADS;
 
 /// The size of each workload as a `gen` block, from the compiler that cargo uses.
@@ -62,4 +63,25 @@ fn creating_running_and_dropping_allocate_nothing() {
         });
         assert_eq!(allocations.count_total, 0, "{}", workload.name);
     }
+}
+
+#[test]
+fn answering_allocates_nothing() {
+    #[co::coroutine(yields = usize, answers = &str)]
+    fn length() -> usize {
+        yield_!(0).len()
+    }
+
+    #[co::coroutine(yields = usize, answers = &str)]
+    fn lengths() -> usize {
+        yield_from!(length()) + yield_from!(length())
+    }
+
+    let allocations = allocation_counter::measure(|| {
+        let mut machine = lengths();
+        machine.step(&mut ());
+        machine.answer("a", &mut ());
+        assert_eq!(machine.answer("bc", &mut ()), Step::Done(3));
+    });
+    assert_eq!(allocations.count_total, 0);
 }

@@ -1,5 +1,6 @@
 //! What the attribute accepts, and that it behaves as plain Rust.
 
+mod answers;
 mod borrows;
 mod contexts;
 mod control_flow;
@@ -16,6 +17,7 @@ mod loops_over_locals;
 mod macros;
 mod moves;
 mod named;
+mod outputs;
 mod reborrows;
 #[cfg(feature = "serde")]
 mod saving;

@@ -134,6 +134,19 @@ same! {
         });
     }
 
+    fn a_receiver_that_was_borrowed_across_an_earlier_yield() -> u32 {
+        let mut option = Some(Noisy(1));
+        let borrowed = &mut option;
+        yield_!(0);
+        note(borrowed);
+        option.unwrap_or(Noisy(yield_from!(echo(2)))).id()
+    }
+
+    fn the_temporaries_of_an_argument_outlive_the_call() {
+        let mut builder = Builder(Noisy(1));
+        note((builder.expect_reply(Noisy(yield_from!(echo(2))).id()), note(3)));
+    }
+
     fn a_method_copies_through_a_guard() {
         let guard = Guard(Some(1), Noisy(1));
         note(guard.unwrap_or(0));

@@ -83,6 +83,12 @@ same! {
         sum
     }
 
+    fn consumed_in_a_scrutinee_that_yields() {
+        while let Some(1) = Some(make(2).into_id() + make(3).id() + yield_from!(echo(4))) {
+            note(0);
+        }
+    }
+
     fn in_a_match_that_is_an_operand() {
         note(match (make(1).0, make(2), make(3)) {
             (0, ..) => 0,

@@ -347,6 +347,7 @@ impl Analysis<'_> {
         // Format 1 knew no doubt about these, and so has the local wherever it is kept.
         let is_probed = |&id: &MoveId| matches!(graph.moves[id].kind, MoveKind::Method { method, .. } if !methods::is_flagged_in_named(&method.name.to_string()));
         let is_sure = !is_leftover
+            && routed.is_empty()
             && matches!(&keeping.conditions[..], [Condition { unless, only_if: None }] if !unless.is_empty() && unless.iter().all(is_probed));
         for &cut in cuts {
             let node = node(cut);

@@ -139,8 +139,19 @@ impl Finder<'_> {
         let Some(roots) = self.roots(reborrow, &cuts) else {
             return;
         };
-        self.routes.taken[id] = Some(Taken { roots });
         self.need(id, &reborrow.source, &cuts);
+        // One that is saved there anyway must not be saved elsewhere on account of this route.
+        for (root, _) in reborrow
+            .roots
+            .iter()
+            .zip(&roots)
+            .filter(|(_, used)| **used == Used::Always)
+        {
+            self.routes.needs[root.local]
+                .routes
+                .retain(|&route| route != id);
+        }
+        self.routes.taken[id] = Some(Taken { roots });
         for cut in cuts {
             let bindings = reborrow
                 .bindings

@@ -25,13 +25,11 @@ impl Lowerer {
         let Some(last) = order.iter().rposition(|&index| operands[index].suspends()) else {
             return;
         };
-        // A copy of a closure or a macro would be another one.
-        let is_unique = &mut |expr: &Expr| matches!(expr, Expr::Closure(_) | Expr::Macro(_));
-        // And a branch would end the temporaries of an argument.
-        let can_fork = matches!(operator, Operator::Method(method) if methods::may_take_early(&method.name.to_string()) || !operands[1..].iter().any(|it| self.has_temporaries(it)))
-            && operands[1..]
+        // A closure must stand in the call to get its types, and a copy would be another one.
+        let can_fork = matches!(operator, Operator::Method(_))
+            && !operands[1..]
                 .iter()
-                .all(|it| is_named_by_lowering(it) || !it.any(is_unique));
+                .any(|it| matches!(it.bare(), Expr::Closure(_)));
         for (position, &index) in order[..=last].iter().enumerate() {
             let (mode, mut operand) = (mode_of(operator, index), operands[index].take());
             let is_grouped = matches!(
@@ -73,7 +71,7 @@ impl Lowerer {
     pub(super) fn operand(&mut self, expr: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
         match self.flatten(expr, prefix) {
             Flow::Plain(expr) => expr,
-            flow @ Flow::Suspend { point, .. } if !self.tables.points[point].is_child => {
+            flow @ Flow::Suspend { point, .. } if !self.tables.points[point].has_value() => {
                 let statement = self.statement(flow, Some(syn::Token![;](Span::mixed_site())));
                 prefix.push(statement);
                 Expr::unit(Span::call_site())
@@ -213,15 +211,6 @@ fn mode_of(operator: &Operator, index: usize) -> Mode {
         }
         _ => operator.mode(index),
     }
-}
-
-/// Whether all of the operand goes into a temporary.
-fn is_named_by_lowering(operand: &Expr) -> bool {
-    operand.suspends()
-        && operand
-            .bare()
-            .operator()
-            .is_none_or(|operator| matches!(operator, Operator::Suspend(..)))
 }
 
 fn captures(closure: &Closure) -> bool {

@@ -39,7 +39,17 @@ impl Lowerer {
         let may_move = place.any(&mut |part| matches!(part.parts(), Some((Operator::Index(_), [_, index])) if !is_fixed(index)));
         let is_reborrowed =
             place.as_local().is_some() && self.tables.locals[root].is_unique_reference;
+        // A local that two routes need is saved wherever either does, and this one may have moved it.
+        let mut reborrows = self
+            .tables
+            .routes
+            .values()
+            .iter()
+            .filter_map(Route::reborrow);
+        let is_lent = !methods::consumers(&call.method.name.to_string()).is_empty()
+            && reborrows.any(|reborrow| reborrow.roots.iter().any(|it| it.local == root));
         if self.is_named
+            || is_lent
             || !call.can_fork
             || may_move
             || is_reborrowed

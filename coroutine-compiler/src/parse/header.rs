@@ -1,7 +1,7 @@
 //! Everything about a coroutine but its body, and the checks that need both options and signature.
 
 use quote::ToTokens;
-use syn::{Error, ReturnType};
+use syn::{Error, ReturnType, Type};
 
 use super::{Function, Options, Owner, Signature};
 use crate::syntax::tokens;
@@ -16,6 +16,22 @@ pub struct Header<'a> {
 impl Header<'_> {
     pub fn returns_unit(&self) -> bool {
         matches!(self.function.signature.output, ReturnType::Default)
+    }
+
+    /// What a step is given: the context, in a `Turn` if an answer comes with it.
+    pub fn turn_type(&self) -> Type {
+        let context = self.signature.context.as_ref();
+        let context =
+            context.map_or_else(|| Type::Verbatim(code!(())), |context| context.ty.clone());
+        let (runtime, Some(answers)) = (self.options.runtime(), &self.options.answers) else {
+            return context;
+        };
+        syn::parse2(code!(#runtime::__private::Turn<'_, #answers, #context>)).unwrap_or(context)
+    }
+
+    /// Whether that is anything but `()`.
+    pub fn has_turn(&self) -> bool {
+        self.signature.context.is_some() || self.options.answers.is_some()
     }
 
     /// Whether items outside the function would need an `impl` block that is out of sight.
@@ -39,6 +55,11 @@ impl Header<'_> {
             tokens::find_ident(code, &|ident, _| ident == "impl")
                 .map_or(Ok(()), |token| Err(Error::new(token.span(), message)))
         };
+        let answers = &self.options.answers;
+        refuse_impl(
+            code!(#answers),
+            "`answers =` needs a type that can be written out; use a type parameter",
+        )?;
         match (&self.options.name, self.options.derives.deserialize) {
             (Some(name), _) if self.function.body.is_none() => Err(Error::new(
                 name.span(),

@@ -8,6 +8,7 @@ use syn::{Error, Ident, Path, Token, Type};
 #[derive(Default)]
 pub struct Options {
     pub yields: Option<Type>,
+    pub answers: Option<Type>,
     pub name: Option<Ident>,
     pub runtime: Option<Path>,
     pub derives: Derives,
@@ -55,6 +56,7 @@ impl Options {
         let equals = || input.parse::<Token![=]>();
         match &*key.to_string() {
             "yields" => self.yields = Some(equals().and_then(|_| input.parse())?),
+            "answers" => self.answers = Some(equals().and_then(|_| input.parse())?),
             "name" => self.name = Some(equals().and_then(|_| input.parse())?),
             "crate" => {
                 self.runtime = Some(equals().and_then(|_| input.call(Path::parse_mod_style))?)
@@ -82,7 +84,7 @@ impl Options {
 fn unknown_option(span: Span) -> Error {
     Error::new(
         span,
-        "unknown option; expected `yields = Type`, `derive(..)`, `name = Name` or `crate = path`",
+        "unknown option; expected `yields = Type`, `answers = Type`, `derive(..)`, `name = Name` or `crate = path`",
     )
 }
 

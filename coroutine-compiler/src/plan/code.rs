@@ -32,7 +32,7 @@ pub struct Arm<'a> {
 
 pub enum Code<'a> {
     User(&'a Expr),
-    /// What the child of this arm ended with.
+    /// What the child of this arm ended with, or the answer that its yield was given.
     Output(Span),
     Block(Box<Block<'a>>),
     If(&'a If<Flow>, Box<[Block<'a>; 2]>),

@@ -63,9 +63,9 @@ pub fn choose<'a>(
             };
         kept[piece.cut] = !is_copied;
         let host = if is_copied { host } else { piece.cut };
-        let is_child =
-            matches!(piece.entry, Entry::Resume(point) if lowered.tables.points[point].is_child);
-        if piece.has_code || is_child {
+        let has_value =
+            matches!(piece.entry, Entry::Resume(point) if lowered.tables.points[point].has_value());
+        if piece.has_code || has_value {
             latest = latest.max(host);
         }
         for &exit in &summary.exits {

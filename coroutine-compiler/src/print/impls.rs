@@ -69,14 +69,27 @@ impl Printer<'_> {
             return code!();
         }
         // A child of a concrete type may run under several contexts.
-        let inspect = match self.header.options.name {
-            Some(_) => code!(__co::Instruction::<#context>::inspect(child, visit)),
-            None => code!(child.inspect(visit)),
+        let (inspect, has_hooks) = match (&self.header.options.name, &self.header.options.answers) {
+            (Some(_), Some(_)) => (
+                code!(__co::Child::<#context, _>::report(child, visit)),
+                false,
+            ),
+            (Some(_), None) => (
+                code!(__co::Instruction::<#context>::inspect(child, visit)),
+                true,
+            ),
+            (None, answers) => (code!(child.inspect(visit)), answers.is_none()),
         };
-        code! {
-            fn forward(&mut self, hook: __co::Hook, cx: &mut #context) {
-                match self { #(#patterns => hook.call(child, cx),)* _ => {} }
+        // Only a scheduler pauses or terminates.
+        let forward = has_hooks.then(|| {
+            code! {
+                fn forward(&mut self, hook: __co::Hook, cx: &mut #context) {
+                    match self { #(#patterns => hook.call(child, cx),)* _ => {} }
+                }
             }
+        });
+        code! {
+            #forward
 
             fn inspect_child(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
                 match self { #(#patterns => #inspect,)* _ => {} }

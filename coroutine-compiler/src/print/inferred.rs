@@ -135,11 +135,8 @@ impl Printer<'_> {
     /// Statements that leave the machine in `machine`.
     pub(super) fn machine(&self, start: &TokenStream, loader: &TokenStream) -> TokenStream {
         let header = self.header;
-        let (private, context, context_type) = (
-            header.private(),
-            self.context_parameter(),
-            header.context_type(),
-        );
+        let (private, context, context_type) =
+            (header.private(), self.turn_parameter(), header.turn_type());
         let (items, transition, lints, step) = (
             self.items(),
             self.transition(),

@@ -106,8 +106,8 @@ impl Printer<'_> {
         let header = self.header;
         let (generics, ty) = (&named.signature.generics, named.ty());
         let (context, context_type, clause) = (
-            self.context_parameter(),
-            header.context_type(),
+            self.turn_parameter(),
+            header.turn_type(),
             &generics.where_clause,
         );
         let (yields, output) = (

@@ -154,7 +154,7 @@ impl<'a> Named<'a> {
             self.outside(&header.yield_type()),
             self.outside(&header.output_type()),
         );
-        let (context, lifetimes) = header.general_context();
+        let (context, lifetimes) = header.general_turn();
         let (context, lifetimes) = (
             header.without_self(code!(#context)),
             lifetimes
@@ -169,13 +169,18 @@ impl<'a> Named<'a> {
         let (generics, _, clause) = self.generics.split_for_impl();
         let (ty, elided) = (
             self.ty(),
-            header.without_self(header.context_type().into_token_stream()),
+            header.without_self(header.turn_type().into_token_stream()),
         );
         let mut code = code! {
             #parent { #methods }
             #[allow(dead_code)]
             impl #generics #ty #clause { __co::named_methods!(#elided); }
         };
+        let transition = code!(&|state: &mut Self, (): &mut (), cx: &mut #elided| #step);
+        if header.options.answers.is_some() {
+            code.extend(self.answer(&elided, &transition));
+            return code;
+        }
         let (instruction, own_context, argument) = if header.signature.context.is_some() {
             (
                 self.impl_for(&code!(__co::Instruction<#context>), &lifetimes, &[]),
@@ -215,12 +220,72 @@ impl<'a> Named<'a> {
 
                 #[inline]
                 fn step(&mut self, cx: &mut #own_context) -> __co::Step<#yields, #output> {
-                    __co::step(self, &mut (), #argument, &|state: &mut Self, (): &mut (), cx: &mut #context| #step)
+                    __co::step(self, &mut (), #argument, #transition)
                 }
 
                 __co::hooks!(#own_context as #context, |this, cx| *this, #argument);
             }
             #code
+        }
+    }
+
+    /// `Answer`, in place of `Instruction`.
+    fn answer(&self, turn: &TokenStream, transition: &TokenStream) -> TokenStream {
+        let header = self.header;
+        let (yields, output) = (
+            self.outside(&header.yield_type()),
+            self.outside(&header.output_type()),
+        );
+        let mut parameters = Vec::new();
+        let mut general = |ty: &Type| {
+            let mut ty = ty.clone();
+            Elided(|| {
+                let lifetime =
+                    Lifetime::new(&format!("'_c{}", parameters.len() + 1), Span::call_site());
+                parameters.push(code!(#lifetime));
+                lifetime
+            })
+            .visit_type(&mut ty);
+            header.without_self(code!(#ty))
+        };
+        let answer = header.options.answers.as_ref().map(&mut general);
+        let (context, argument) = match header
+            .signature
+            .context
+            .as_ref()
+            .map(|context| general(&context.ty))
+        {
+            Some(context) => (context, code!(cx)),
+            None => {
+                parameters.push(code!(__Cx: ?__co::Sized));
+                (code!(__Cx), code!(&mut ()))
+            }
+        };
+        let implemented = self.impl_for(&code!(__co::Answer<#answer, #context>), &parameters, &[]);
+        let (own, ty) = (self.generics.params.iter(), self.ty());
+        let predicates = self
+            .generics
+            .where_clause
+            .iter()
+            .flat_map(|clause| &clause.predicates);
+        code! {
+            #implemented {
+                type Yield = #yields;
+                type Output = #output;
+
+                __co::both_calls!(#answer, #context);
+
+                #[inline]
+                fn __advance(&mut self, answer: __co::Option<#answer>, cx: &mut #context) -> __co::Step<#yields, #output> {
+                    __co::check_call(self, &answer);
+                    __co::step(self, &mut (), &mut __co::Turn::new(answer, #argument), #transition)
+                }
+
+                fn inspect(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
+                    __co::inspect::<#turn, _>(self, visit);
+                }
+            }
+            __co::refuse_drivers!([#(#own,)*] #ty where #(#predicates,)*);
         }
     }
 }

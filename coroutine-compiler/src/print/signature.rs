@@ -87,16 +87,9 @@ impl Header<'_> {
         code!(__co::Step<#yields, #output>)
     }
 
-    pub fn context_type(&self) -> Type {
-        self.signature
-            .context
-            .as_ref()
-            .map_or_else(|| Type::Verbatim(code!(())), |context| context.ty.clone())
-    }
-
-    /// The context with its elided lifetimes named, and those names.
-    pub fn general_context(&self) -> (Type, Vec<Lifetime>) {
-        let (mut ty, mut lifetimes) = (self.context_type(), Vec::new());
+    /// The turn with its elided lifetimes named, and those names.
+    pub fn general_turn(&self) -> (Type, Vec<Lifetime>) {
+        let (mut ty, mut lifetimes) = (self.turn_type(), Vec::new());
         Elided(|| {
             let lifetime = context_lifetime(lifetimes.len());
             lifetimes.push(lifetime.clone());
@@ -115,9 +108,9 @@ impl Header<'_> {
             &self.options.derives,
         );
         let (yields, output) = (self.yield_type(), self.output_type());
-        let (context, lifetimes) = self.general_context();
+        let (context, lifetimes) = self.general_turn();
         let binder = (!lifetimes.is_empty()).then(|| code!(for<#(#lifetimes),*>));
-        let context_argument = self.signature.context.as_ref().map(|_| code!(#context,));
+        let context_argument = self.has_turn().then(|| code!(#context,));
 
         let derived = [derives.clone, derives.debug, derives.send];
         let flags = &derived[..derived
@@ -134,7 +127,7 @@ impl Header<'_> {
                 }
             })
             .collect();
-        let erasure = if self.signature.context.is_some() && lifetimes.len() <= BOXED_LIFETIMES {
+        let erasure = if self.has_turn() && lifetimes.len() <= BOXED_LIFETIMES {
             let all: Vec<_> = (0..BOXED_LIFETIMES).map(context_lifetime).collect();
             Some(
                 code!(<#private::Erasure<dyn for<#(#all),*> #private::Context<#(#all),*, Is = #context> #(, #flags)*>>),
@@ -168,16 +161,13 @@ impl Header<'_> {
             self.private(),
             self.opaque_type(borrowed),
         );
-        match self.signature.context {
-            Some(_) => (
-                code!(#runtime::Coroutine<#opaque>),
-                code!(#private::coroutine),
-            ),
-            None => (
-                code!(#runtime::Generator<#opaque>),
-                code!(#private::generator),
-            ),
-        }
+        let (wrapper, wrap) = match (&self.options.answers, &self.signature.context) {
+            (None, None) => (code!(Generator), code!(generator)),
+            (None, Some(_)) => (code!(Coroutine), code!(coroutine)),
+            (Some(_), None) => (code!(TwoWayGenerator), code!(two_way_generator)),
+            (Some(_), Some(_)) => (code!(TwoWayCoroutine), code!(two_way_coroutine)),
+        };
+        (code!(#runtime::#wrapper<#opaque>), code!(#private::#wrap))
     }
 
     /// How the rewritten function names an argument. The body cannot see that name, so it cannot

@@ -22,6 +22,7 @@ use syn::Ident;
 use super::user::{Construct, Writer};
 use super::{Printer, group};
 use crate::plan::{Arm, Field, Variant};
+use crate::split::Entry;
 use crate::syntax::{self, tokens};
 
 impl Printer<'_> {
@@ -56,7 +57,14 @@ impl Printer<'_> {
             self.decisions(),
             &self.surroundings.items,
         );
-        let code = code!(#(__co::Imports.#imports();)* #declarations #dispatch #decisions);
+        let (turn, context) = (self.turn_parameter(), self.context_parameter());
+        let parts = self
+            .header
+            .options
+            .answers
+            .as_ref()
+            .map(|_| code!(let (given, #context) = #turn.parts();));
+        let code = code!(#parts #(__co::Imports.#imports();)* #declarations #dispatch #decisions);
         if !self.lowered.notes.hides_returns {
             return code!(#code #items);
         }
@@ -115,7 +123,12 @@ impl Printer<'_> {
             arm.is_cold.then(|| code!(__co::cold();)),
             arm.is_dead.then(|| code!(__co::never();)),
         );
+        let takes_answer = matches!(variant.entry, Entry::Resume(point) if self.tables.points[point].answer.is_some());
         let lines = writer.lines(&arm.body);
+        let lines = match takes_answer {
+            true => code!(let output = __co::take_answer(given); #lines),
+            false => lines,
+        };
         // An error that says where a local is dropped must point to the user's brace.
         let at = self
             .header
@@ -160,24 +173,50 @@ impl Printer<'_> {
             Some(_) => code!(at => value),
             None => code!(at => __co::IntoWait::into_wait(value)),
         };
-        let (context, step) = (
-            self.context(at),
+        let (turn, step) = (
+            self.turn(at),
             self.send(code!(at => __co::Step::Yielded(#value))),
         );
+        let advance = match (&self.header.options.answers, &self.header.options.name) {
+            (Some(_), Some(_)) => code!(at => __co::Child::advance),
+            _ => code!(at => __co::step_child),
+        };
         code! { at =>
-            let output = match __co::step_child(child, &mut *#context) {
+            let output = match #advance(child, #turn) {
                 __co::Step::Yielded(value) => return #step,
                 __co::Step::Done(output) => output,
             };
         }
     }
 
-    /// The variable that has the context. Errors about it point to `at`.
-    pub(super) fn context(&self, at: Span) -> Ident {
-        syntax::located(&self.context_parameter(), at)
+    /// Makes the value of a `yield_from!` what its state holds.
+    pub(super) fn start_child(&self, child: &TokenStream, at: Span) -> TokenStream {
+        let turn = self.turn(at);
+        match (&self.header.options.answers, &self.header.options.name) {
+            (None, _) => code!(at => __co::start_child(#child, #turn)),
+            (Some(_), None) => code!(at => __co::start_adapted(#child, #turn)),
+            (Some(_), Some(_)) => code!(at => __co::start_adapted(#child, #turn).0),
+        }
     }
 
-    pub(super) fn context_parameter(&self) -> Ident {
+    /// What a child is given. Errors about it point to `at`.
+    fn turn(&self, at: Span) -> TokenStream {
+        let context = syntax::located(&self.context_parameter(), at);
+        match self.header.options.answers {
+            Some(_) => code!(at => &mut __co::Turn::new(given.take(), &mut *#context)),
+            None => code!(at => &mut *#context),
+        }
+    }
+
+    pub(super) fn turn_parameter(&self) -> Ident {
+        match (&self.header.options.answers, &self.header.signature.context) {
+            (Some(_), Some(_)) => Ident::new("answer_or_context", Span::mixed_site()),
+            (Some(_), None) => Ident::new("answer", Span::mixed_site()),
+            (None, _) => self.context_parameter(),
+        }
+    }
+
+    fn context_parameter(&self) -> Ident {
         match &self.header.signature.context {
             Some(context) => context.ident.clone(),
             None => Ident::new("cx", Span::mixed_site()),

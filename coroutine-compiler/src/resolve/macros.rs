@@ -152,6 +152,7 @@ impl Resolver {
             name: state,
             is_child,
             child_type,
+            answer: self.answer.clone().filter(|_| !is_child),
         });
         let suspension = Expr::new(Operator::Suspend(point, span), vec![value]);
         if !is_wait {

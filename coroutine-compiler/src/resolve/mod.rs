@@ -18,7 +18,7 @@ use syn::{Ident, Type};
 use self::lifetimes::{Borrowed, Merge};
 use self::scope::Scopes;
 use crate::ids::{LocalId, TargetId};
-use crate::parse::{Parameter, Signature};
+use crate::parse::{Header, Parameter, Signature};
 use crate::syntax::{Errors, Names};
 use crate::tree::{Borrow, Expr, LetHead, Local, Role, Stmt, Tables};
 
@@ -55,6 +55,8 @@ struct Resolver {
     tables: Tables,
     notes: Notes,
     scopes: Scopes,
+    /// From `answers = A`.
+    answer: Option<Type>,
     /// The name under which the body has `self`.
     receiver: Option<Ident>,
     /// The name under which the body can call itself.
@@ -69,12 +71,14 @@ struct Resolver {
     errors: Errors,
 }
 
-pub fn resolve(block: syn::Block, signature: &Signature, names: Names) -> syn::Result<Resolved> {
+pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Result<Resolved> {
+    let signature = &header.signature;
     let mut resolver = Resolver {
         tables: Tables {
             names,
             ..Tables::default()
         },
+        answer: header.options.answers.clone(),
         notes: Notes::default(),
         scopes: Scopes::default(),
         receiver: signature.receiver().map(|receiver| receiver.ident.clone()),

@@ -370,7 +370,7 @@ impl<'a> Splitter<'a, '_> {
             flowing.extend(gets_past.then_some(lane));
             let block = lanes.block(lane);
             match code {
-                Code::Resumed(point) if !self.tables.points[point].is_child => {}
+                Code::Resumed(point) if !self.tables.points[point].has_value() => {}
                 _ if is_last && semicolon.is_none() && (gets_past || code.must_stay_a_tail()) => {
                     block.tail = Some(code);
                 }

@@ -33,7 +33,7 @@ pub fn parsed(header: &Header<'_>) -> syn::Result<Parsed> {
 
 pub fn resolved(source: &str) -> syn::Result<Resolved> {
     let (header, names) = header("", source);
-    resolve(parsed(&header)?.block, &header.signature, names)
+    resolve(parsed(&header)?.block, &header, names)
 }
 
 pub fn lowered(source: &str) -> Lowered {

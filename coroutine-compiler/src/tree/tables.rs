@@ -86,6 +86,14 @@ pub struct Point {
     pub is_child: bool,
     /// From `type = T`.
     pub child_type: Option<Type>,
+    /// What a `yield_!` evaluates to, if not `()`.
+    pub answer: Option<Type>,
+}
+
+impl Point {
+    pub fn has_value(&self) -> bool {
+        self.is_child || self.answer.is_some()
+    }
 }
 
 impl Local {

@@ -23,7 +23,7 @@ pub use core::default::Default;
 pub use core::fmt::{Debug, Formatter, Result as FmtResult};
 pub use core::iter::{FusedIterator, IntoIterator, Iterator};
 pub use core::marker::{PhantomData, Send, Sized};
-pub use core::mem::drop;
+
 pub use core::ops::{FnMut, Range, RangeFrom, RangeInclusive};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, str, usize};
@@ -34,4 +34,4 @@ pub use self::{locals::*, machine::*, storage::*, types::*};
 pub use crate::generator::next;
 pub use crate::inspect::{Layout, Location};
 pub use crate::yields::Imports;
-pub use crate::{Instruction, IntoWait, Step, Wait};
+pub use crate::{Answer, Instruction, IntoWait, Step, Wait};

@@ -120,11 +120,7 @@ impl Generator {
                 }
             }
             11 => {
-                let mut receiver = self.operand(Type::Noisy);
-                // Where a local is also borrowed across a yield, only braces can show this move.
-                if self.lent.contains(&&*receiver) {
-                    receiver = format!("({{ {receiver} }})");
-                }
+                let receiver = self.operand(Type::Noisy);
                 format!("{receiver}.into_sum({})", self.expr(Type::Number))
             }
             12..=13 => {

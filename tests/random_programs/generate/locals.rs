@@ -309,7 +309,6 @@ impl Generator {
         let code = generate(self);
         for (id, local) in before {
             self.locals[id] = local;
-            self.lent.push(local.name);
         }
         code
     }

@@ -86,7 +86,7 @@ impl Program {
             ][rng.usize(..5)],
             budget: rng.u32(4..20),
             has_own_variants: is_wide && rng.u32(..10) == 0,
-            lent: Vec::new(),
+
             grammar,
             rng,
             locals: Vec::new(),
@@ -197,8 +197,7 @@ struct Generator {
     grammar: Grammar,
     /// Whether `Some` and `None` mean the variants of `Own` in the whole module.
     has_own_variants: bool,
-    /// The names of the locals that have been borrowed.
-    lent: Vec<&'static str>,
+
     edition: u32,
     copying: Copying,
     output: Type,

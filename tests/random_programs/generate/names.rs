@@ -63,8 +63,11 @@ impl Generator {
 
     /// A block with a `use` that may hide a local.
     pub fn importing_block(&mut self) -> String {
-        // A use of the import would be taken for one of a local that has been moved.
-        let hidden = self.find(|local, status| local.access == Access::Owned && status.has_value);
+        // In a block that does not yield, the import is taken for a use of the local. That rules out one
+        // that has been moved, and borrowing it across a yield.
+        let hidden = self
+            .find(|local, status| local.access == Access::Owned && status.has_value)
+            .filter(|_| !self.has_temporary);
         let name = hidden.map_or("imported", |(_, name)| name);
         let block = self.scope(|this| {
             let id = this.declare(name, Type::Import, false);

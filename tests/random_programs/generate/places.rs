@@ -152,7 +152,11 @@ impl Generator {
 
     /// Declares a struct whose fields are tracked one by one, and moves some out between yields.
     pub fn bag(&mut self) -> String {
-        let values = FIELDS.map(|(field, ty)| format!("{field}: {}", self.expr(ty)));
+        // The rest of a struct that may borrow a local is not kept, as the manual says.
+        let all: Vec<_> = (0..self.locals.len()).map(|id| (id, true)).collect();
+        let values = self.lending(&all, |this| {
+            FIELDS.map(|(field, ty)| format!("{field}: {}", this.expr(ty)))
+        });
         let (first, binding) = (self.locals.len(), self.bind_one(Type::Finished));
         let whole = self.locals[first];
         for (field, ty) in FIELDS {

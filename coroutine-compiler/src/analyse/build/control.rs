@@ -3,7 +3,7 @@
 use super::hints::Source;
 use super::{Builder, Enclosing, patterns};
 use crate::analyse::{Access, Declared, Node};
-use crate::ids::{NodeId, TargetId};
+use crate::ids::{NodeId, PointId, TargetId};
 use crate::lower::{Flow, Statement};
 use crate::tree::{
     Block, Branch, Expr, If, Jump, Labelled, Let, Link, Loop, LoopKind, Match, Operator, Stmt,
@@ -16,6 +16,11 @@ pub(super) trait Body {
     fn plain(&self) -> Option<&Expr>;
     /// The last statement, if it is a block and that statement does not suspend.
     fn last(&self) -> Option<&Stmt>;
+
+    /// The suspension point, if it is no more than that.
+    fn point(&self) -> Option<PointId> {
+        None
+    }
 }
 
 impl Body for Expr {
@@ -38,6 +43,13 @@ impl Body for Expr {
 impl Body for Flow {
     fn add<'a>(&'a self, builder: &mut Builder<'a>) {
         builder.flow(self);
+    }
+
+    fn point(&self) -> Option<PointId> {
+        match self {
+            Self::Suspend { point, .. } => Some(*point),
+            _ => None,
+        }
     }
 
     fn plain(&self) -> Option<&Expr> {
@@ -144,9 +156,13 @@ impl<'a> Builder<'a> {
         let (first_node, first_capture) = (self.graph.nodes.next_id(), self.captured.len());
         let mut source = Source::default();
         if let Some(value) = value {
-            source = match value.plain() {
-                Some(expr) => self.source(expr),
-                None => Source::of_block(value.last()),
+            let answer = value
+                .point()
+                .and_then(|point| self.lowered.tables.points[point].answer.as_ref());
+            source = match (value.plain(), answer) {
+                (Some(expr), _) => self.source(expr),
+                (None, Some(ty)) => Source::stated(ty),
+                (None, None) => Source::of_block(value.last()),
             };
             let place = match value.plain() {
                 Some(expr) => self.scrutinee(expr),

@@ -44,7 +44,7 @@ impl Source {
         }
     }
 
-    fn stated(ty: &Type) -> Self {
+    pub fn stated(ty: &Type) -> Self {
         let is_complete = tokens::find_ident(ty.to_token_stream(), &|ident, around| {
             (ident == "_" && !around.is_member()) || ident == "impl"
         })

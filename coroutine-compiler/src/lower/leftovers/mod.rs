@@ -180,10 +180,22 @@ impl Lowerer {
         let (then_suspends, else_suspends) =
             (suspends(&node.then.body), suspends(&node.otherwise.body));
         let is_chain = node.links.len() > 1;
+        let can_end = node
+            .links
+            .first()
+            .is_some_and(|first| !first.value.suspends());
         for (index, link) in node.links.iter_mut().enumerate() {
             match &mut link.pattern {
                 None if link.value.suspends() => self.name_in_statement(&mut link.value, None),
                 None => {}
+                // To end them before the `else` would be a use, for which they would have to be saved.
+                Some(_)
+                    if link.value.suspends()
+                        && is_written(&node.otherwise.body)
+                        && !link.value.is_place() =>
+                {
+                    self.name_in_statement(&mut link.value, None);
+                }
                 Some(_) if !then_suspends && !else_suspends && !link.value.suspends() => {}
                 // A later link gets a scope of its own, in which it is the first.
                 Some(_) if index > 0 => {}
@@ -200,7 +212,7 @@ impl Lowerer {
             }
         }
         let ended: Vec<_> = named.before_patterns().collect();
-        if !ended.is_empty() {
+        if can_end && !ended.is_empty() {
             let mut stmts: Vec<_> = ended
                 .iter()
                 .rev()

@@ -1,6 +1,5 @@
 //! Copies statements into a preview, unless a copy could have other types or change what is saved.
 
-use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Expr, Ident, Pat, Stmt};
 
@@ -79,17 +78,21 @@ impl Copier<'_> {
         let mut value = Yield::parse(call.tokens.clone(), true).ok()?.value;
         value.iter_mut().for_each(|value| self.visit_expr(value));
         let value = value.map_or_else(|| code!(()), ToTokens::into_token_stream);
-        let Header {
-            options, signature, ..
-        } = self.scope.header;
-        let or = |ty: Option<&syn::Type>, default: TokenStream| {
-            ty.map_or(default, ToTokens::to_token_stream)
-        };
-        let yields = or(options.yields.as_ref(), code!(_));
-        let context = or(signature.context.as_ref().map(|it| &it.ty), code!(()));
-        Some(Expr::Verbatim(match *name {
-            "yield_" => code!({ let _: #yields = #value; }),
-            "yield_from" => code!(__co::output_of::<#context, #yields, _>(#value)),
+        let header = self.scope.header;
+        let yields = header
+            .options
+            .yields
+            .as_ref()
+            .map_or_else(|| code!(_), ToTokens::to_token_stream);
+        let (turn, answers) = (header.turn_type(), header.options.answers.iter());
+        Some(Expr::Verbatim(match (*name, &header.options.answers) {
+            ("yield_", _) => {
+                code!({ let _: #yields = #value; #(__co::Type::<#answers>::NEW.value())* })
+            }
+            ("yield_from", None) => code!(__co::output_of::<#turn, #yields, _>(#value)),
+            ("yield_from", Some(_)) => {
+                code!(__co::output_of::<#turn, #yields, _>(__co::start_adapted(#value, __co::Type::<#turn>::NEW.borrowed())))
+            }
             _ => code!(if #value {}),
         }))
     }

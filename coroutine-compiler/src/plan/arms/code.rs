@@ -19,7 +19,7 @@ impl<'a> Builder<'a, '_> {
         let lowered = self.inputs.context.lowered;
         match code {
             split::Code::Plain(expr) => Code::User(expr),
-            split::Code::Resumed(point) if lowered.tables.points[*point].is_child => {
+            split::Code::Resumed(point) if lowered.tables.points[*point].has_value() => {
                 Code::Output(lowered.tables.points[*point].span)
             }
             split::Code::Nothing | split::Code::Resumed(_) => Code::block(Vec::new(), None),

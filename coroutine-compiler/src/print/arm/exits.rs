@@ -23,14 +23,14 @@ impl Writer<'_> {
         let first = match exit.kind {
             ExitKind::Yield(value) => printer.yielded(&self.expr(value), at),
             ExitKind::Child(child) => {
-                let (child, context) = (self.expr(child), printer.context(at));
+                let child = printer.start_child(&self.expr(child), at);
                 let ty = machine
                     .decisions
                     .children
                     .contains(&exit.cut)
                     .then(|| child_type(exit.cut))
                     .into_iter();
-                code!(at => let child = __co::start_child(#child, &mut *#context); #(__co::types_only!(#ty.is(&child););)*)
+                code!(at => let child = #child; #(__co::types_only!(#ty.is(&child););)*)
             }
             ExitKind::Goto => code!(),
         };

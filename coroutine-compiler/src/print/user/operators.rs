@@ -7,7 +7,7 @@ use syn::BinOp;
 use super::{Writer, followed_by};
 use crate::analyse::assignee_pattern;
 use crate::print::group;
-use crate::tree::{Expr, Intrinsic, Operator, Struct};
+use crate::tree::{Expr, Intrinsic, Leaf, Operator, Struct};
 
 impl Writer<'_> {
     pub(super) fn operation(&mut self, operator: &Operator, operands: &[Expr]) -> TokenStream {
@@ -28,11 +28,37 @@ impl Writer<'_> {
                     } else {
                         Expr::new(star, vec![early.clone()]).grouped()
                     };
+                    // The arguments are evaluated outside, since a branch would end their temporaries.
+                    let (mut names, mut values) = (Vec::new(), Vec::new());
+                    let mut name = |argument: &Expr| {
+                        let is_simple =
+                            |expr: &Expr| matches!(expr.bare(), Expr::Leaf(_) | Expr::Local(_));
+                        if is_simple(argument)
+                            || argument.parts().is_some_and(|(_, operands)| {
+                                operands.iter().all(is_simple) && argument.is_place()
+                            })
+                        {
+                            return argument.clone();
+                        }
+                        let name = quote::format_ident!(
+                            "argument{}",
+                            names.len() + 1,
+                            span = Span::mixed_site()
+                        );
+                        values.push(self.expr(argument));
+                        names.push(name.clone());
+                        Expr::Leaf(Box::new(Leaf::Other(code!(#name))))
+                    };
+                    let arguments: Vec<_> = arguments.iter().map(&mut name).collect();
                     let [late, early] = [place.clone(), early].map(|receiver| {
-                        self.operation(operator, &[&[receiver], arguments].concat())
+                        self.operation(operator, &[&[receiver], &*arguments].concat())
                     });
                     let route = self.printer.route(route);
-                    return code!(at => __co::either!(#route, #late, #early));
+                    let call = code!(at => __co::either!(#route, #late, #early));
+                    return match names.is_empty() {
+                        true => call,
+                        false => code!(at => (match (#(#values,)*) { (#(#names,)*) => #call })),
+                    };
                 }
             }
             (Operator::Assign(_), [left, right]) => {

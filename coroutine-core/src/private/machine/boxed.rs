@@ -128,6 +128,14 @@ macro_rules! forward {
                 self.0.is_done()
             }
 
+            fn is_at_start(&self) -> bool {
+                self.0.is_at_start()
+            }
+
+            fn position(&self) -> usize {
+                self.0.position()
+            }
+
             fn layout(&self) -> &'static Layout {
                 self.0.layout()
             }

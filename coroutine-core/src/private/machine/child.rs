@@ -55,10 +55,7 @@ pub fn output_of<Cx: ?Sized, Y, I: Instruction<Cx, Yield = Y>>(_: I) -> I::Outpu
 }
 
 pub fn inspect<Cx: ?Sized, S: States + Parent<Cx>>(state: &S, visit: &mut dyn FnMut(Location)) {
-    visit(Location {
-        layout: S::LAYOUT,
-        index: state.index(),
-    });
+    visit(super::location(state));
     state.inspect_child(visit);
 }
 

@@ -62,6 +62,15 @@ impl<S: States, V, F, L> Generated for Inferred<S, V, F, L> {
         self.state.index() == S::DONE
     }
 
+    #[inline]
+    fn is_at_start(&self) -> bool {
+        self.state.is_at_start()
+    }
+
+    fn position(&self) -> usize {
+        self.state.index()
+    }
+
     fn layout(&self) -> &'static Layout {
         S::LAYOUT
     }

@@ -1,5 +1,6 @@
 //! Joins a generated enum to its transition, and steps it.
 
+mod answers;
 mod blank;
 #[cfg(feature = "alloc")]
 mod boxed;
@@ -14,6 +15,8 @@ mod step;
 mod stub;
 mod wire;
 
+pub use self::{
+    answers::*, child::*, inferred::*, layout::*, named::*, states::*, step::*, stub::*, wire::*,
+};
 #[cfg(feature = "alloc")]
 pub use self::{boxed::*, recursion::*};
-pub use self::{child::*, inferred::*, layout::*, named::*, states::*, step::*, stub::*, wire::*};

@@ -1,5 +1,24 @@
 //! The inherent methods of an enum made with `name =`.
 
+use super::States;
+use crate::inspect::Location;
+
+pub fn location<S: States>(state: &S) -> Location {
+    Location {
+        layout: S::LAYOUT,
+        index: state.index(),
+    }
+}
+
+#[cfg(feature = "alloc")]
+pub fn locations<Cx: ?Sized, S: States + super::Parent<Cx>>(
+    state: &S,
+) -> alloc::vec::Vec<Location> {
+    let mut locations = alloc::vec::Vec::new();
+    super::inspect(state, &mut |location| locations.push(location));
+    locations
+}
+
 /// What `Generator` and `Coroutine` offer, for an enum made with `name =`.
 #[doc(hidden)]
 #[macro_export]
@@ -12,7 +31,7 @@ macro_rules! __named_methods {
 
         /// The current state.
         pub fn location(&self) -> $crate::__private::Option<$crate::inspect::Location> {
-            $crate::InstructionExt::<$context>::location(self)
+            $crate::__private::Some($crate::__private::location(self))
         }
 
         $crate::__named_heap_methods!($context);
@@ -27,7 +46,7 @@ macro_rules! __named_heap_methods {
     ($context:ty) => {
         /// The current state and those of its `yield_from!` children, outermost first.
         pub fn locations(&self) -> $crate::__private::Vec<$crate::inspect::Location> {
-            $crate::InstructionExt::<$context>::locations(self)
+            $crate::__private::locations::<$context, _>(self)
         }
 
         /// Moves the machine to the heap, so that a coroutine can run itself with `yield_from!`.

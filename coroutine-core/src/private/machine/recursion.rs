@@ -14,9 +14,9 @@ use core::marker::PhantomData;
 use super::{Context, Erasure, Generated, Hook, Machine, MaybeClone, MaybeDebug};
 use crate::inspect::{Layout, Location};
 use crate::private::Yes;
-use crate::{Coroutine, Generator, Instruction, Step};
+use crate::{Coroutine, Generator, Instruction, Step, TwoWayCoroutine, TwoWayGenerator};
 
-/// `Generator` and `Coroutine`.
+/// The types that a coroutine function returns.
 pub trait Wrapper {
     type Machine;
 }
@@ -100,7 +100,7 @@ macro_rules! wrappers {
     )*};
 }
 
-wrappers!(Generator Coroutine);
+wrappers!(Generator Coroutine TwoWayGenerator TwoWayCoroutine);
 
 /// A boxed machine with the context `X`, which is `Clone` if `C` is [`Yes`] and `Debug` if `D` is.
 pub struct Recursive<A, F: Makes<A>, X, Y, R, C, D>
@@ -122,8 +122,7 @@ where
     fn step<'a, 'b, 'c, 'd>(&self, machine: &mut M, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R>;
     fn hook<'a, 'b, 'c, 'd>(&self, machine: &mut M, hook: Hook, cx: &mut Cx<'a, 'b, 'c, 'd, X>);
     fn inspect(&self, machine: &M, visit: &mut dyn FnMut(Location));
-    fn is_done(&self, machine: &M) -> bool;
-    fn layout(&self, machine: &M) -> &'static Layout;
+    fn generated<'m>(&self, machine: &'m M) -> &'m dyn Generated;
     fn clone_both(&self, machine: &M) -> (Box<M>, BoxedMethods<M, X, Y, R>);
     fn fmt(&self, machine: &M, f: &mut Formatter<'_>) -> fmt::Result;
 }
@@ -150,12 +149,8 @@ where
         machine.inspect(visit);
     }
 
-    fn is_done(&self, machine: &M) -> bool {
-        machine.is_done()
-    }
-
-    fn layout(&self, machine: &M) -> &'static Layout {
-        machine.layout()
+    fn generated<'m>(&self, machine: &'m M) -> &'m dyn Generated {
+        machine
     }
 
     fn clone_both(&self, machine: &M) -> (Box<M>, BoxedMethods<M, X, Y, R>) {
@@ -203,11 +198,19 @@ where
     X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
 {
     fn is_done(&self) -> bool {
-        self.methods.is_done(&self.machine)
+        self.methods.generated(&self.machine).is_done()
+    }
+
+    fn is_at_start(&self) -> bool {
+        self.methods.generated(&self.machine).is_at_start()
+    }
+
+    fn position(&self) -> usize {
+        self.methods.generated(&self.machine).position()
     }
 
     fn layout(&self) -> &'static Layout {
-        self.methods.layout(&self.machine)
+        self.methods.generated(&self.machine).layout()
     }
 }
 

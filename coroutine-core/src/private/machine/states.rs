@@ -27,6 +27,9 @@ pub trait States: Sized {
 /// What the public wrappers need to know of the opaque type inside them.
 pub trait Generated {
     fn is_done(&self) -> bool;
+    fn is_at_start(&self) -> bool;
+    /// The position of the current state in the layout.
+    fn position(&self) -> usize;
     fn layout(&self) -> &'static Layout;
 }
 
@@ -34,6 +37,15 @@ impl<S: States> Generated for S {
     #[inline]
     fn is_done(&self) -> bool {
         self.index() == S::DONE
+    }
+
+    #[inline]
+    fn is_at_start(&self) -> bool {
+        !self.has_child() && self.index() == 0
+    }
+
+    fn position(&self) -> usize {
+        self.index()
     }
 
     fn layout(&self) -> &'static Layout {

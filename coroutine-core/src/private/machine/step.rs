@@ -58,7 +58,7 @@ pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
 }
 
 #[cold]
-fn stepped_after_the_end(name: &str, is_done: bool) -> ! {
+pub(super) fn stepped_after_the_end(name: &str, is_done: bool) -> ! {
     let reason = if is_done {
         "it finished"
     } else {
@@ -78,6 +78,10 @@ pub fn take<S: States>(state: &mut S) -> S {
 pub fn put<S>(place: &mut S, state: S) {
     mem::forget(mem::replace(place, state));
 }
+
+/// Unlike the standard one, this sets off no lint for a type without a destructor.
+#[inline]
+pub fn drop<T>(_: T) {}
 
 /// Tells the optimiser that the calling branch is rare.
 #[cold]

@@ -30,6 +30,14 @@ impl<Y, R> Generated for Stub<Y, R> {
         never()
     }
 
+    fn is_at_start(&self) -> bool {
+        never()
+    }
+
+    fn position(&self) -> usize {
+        never()
+    }
+
     fn layout(&self) -> &'static Layout {
         never()
     }

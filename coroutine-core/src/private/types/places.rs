@@ -21,6 +21,7 @@ use std::collections::{HashMap, HashSet};
 #[cfg(feature = "alloc")]
 use super::Harmless;
 use super::{No, Type, Yes};
+use crate::private::Adapted;
 
 /// A standard pointer. Dereferencing it has no effect, and always gives the same value.
 pub trait Pointer: Deref {}
@@ -92,7 +93,13 @@ classes! {
     leads_out { [T: LeadsOut] &Type<T>; }
     is_primitive { [T: super::Primitive] &Type<T>; }
     is_shared { [T: ?Sized] &Type<&T>; }
-    is_machine { [M] &Type<crate::Generator<M>>; [M] &Type<crate::Coroutine<M>>; }
+    is_machine {
+        [M] &Type<crate::Generator<M>>;
+        [M] &Type<crate::Coroutine<M>>;
+        [M, K] &Type<Adapted<crate::Generator<M>, K>>;
+        [M, K] &Type<Adapted<crate::Coroutine<M>, K>>;
+        [M, K] &Type<Adapted<crate::TwoWayGenerator<M>, K>>;
+        [M, K] &Type<Adapted<crate::TwoWayCoroutine<M>, K>>; }
     /// Is this a standard collection that has no positions?
     is_collection {
         #[cfg(feature = "alloc")] [K, V] &Type<BTreeMap<K, V>>;

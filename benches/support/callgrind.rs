@@ -7,9 +7,7 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::workloads::Digest;
-
-const IS_COUNTED: &str = "GENERATORS_UNDER_CALLGRIND";
+const IS_COUNTED: &str = "BENCH_UNDER_CALLGRIND";
 
 /// callgrind writes out its counts and clears them whenever this is called.
 #[inline(never)]
@@ -17,8 +15,15 @@ fn end_of_part() {
     black_box(end_of_part as fn());
 }
 
+/// The counts, if the command line has `--instructions`.
+pub fn if_asked<T>(rounds: &[fn() -> T]) -> Option<Vec<u64>> {
+    env::args()
+        .any(|argument| argument == "--instructions")
+        .then(|| count(rounds))
+}
+
 /// The instructions that each of `rounds` runs. Under callgrind, runs them and exits instead.
-pub fn count(rounds: &[fn() -> Digest]) -> Vec<u64> {
+fn count<T>(rounds: &[fn() -> T]) -> Vec<u64> {
     if env::var_os(IS_COUNTED).is_some() {
         end_of_part();
         for round in rounds {

@@ -1,0 +1,151 @@
+//! Two-way coroutines, whose driver answers each yield.
+
+use crate::inspect::Location;
+use crate::private::{Generated, Turn, check_call};
+use crate::{Instruction, InstructionExt, Step};
+
+/// A machine that waits for an answer of type `A` at each yield: a coroutine with `answers = A`.
+///
+/// ```
+/// use coroutine_core::prelude::*;
+///
+/// #[co::coroutine(yields = &'static str, answers = u32)]
+/// fn area() -> u32 {
+///     yield_!("width?") * yield_!("height?")
+/// }
+///
+/// let mut machine = area();
+/// assert_eq!(machine.step(&mut ()), Step::Yielded("width?"));
+/// assert_eq!(machine.answer(3, &mut ()), Step::Yielded("height?"));
+/// assert_eq!(machine.answer(4, &mut ()), Step::Done(12));
+/// ```
+///
+/// Such a machine is neither an [`Iterator`] nor an [`Instruction`], since a loop or a scheduler has no
+/// answers to give.
+#[doc(alias = "resume", alias = "send")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not take answers of type `{A}` under the context `{Cx}`"
+)]
+pub trait Answer<A, Cx: ?Sized = ()> {
+    /// What the machine asks.
+    type Yield;
+    /// What the machine ends with.
+    type Output;
+
+    /// Starts the machine, and runs it up to its first yield or to the end.
+    ///
+    /// # Panics
+    ///
+    /// A generated machine panics if it has been started, and stays as it was.
+    fn step(&mut self, cx: &mut Cx) -> Step<Self::Yield, Self::Output>;
+
+    /// Makes the yield that the machine waits at evaluate to `answer`, and runs up to the next one or to
+    /// the end.
+    ///
+    /// # Panics
+    ///
+    /// A generated machine panics if it has not been started or has ended, and stays as it was.
+    fn answer(&mut self, answer: A, cx: &mut Cx) -> Step<Self::Yield, Self::Output>;
+
+    /// Reports where this machine stands, as [`Instruction::inspect`] does.
+    fn inspect(&self, _visit: &mut dyn FnMut(Location)) {}
+
+    /// Either call. A parent that made both would have two copies of its child to inline, at each depth.
+    #[doc(hidden)]
+    #[inline]
+    fn __advance(&mut self, answer: Option<A>, cx: &mut Cx) -> Step<Self::Yield, Self::Output> {
+        match answer {
+            Some(answer) => self.answer(answer, cx),
+            None => self.step(cx),
+        }
+    }
+}
+
+macro_rules! pointers {
+    ($($(#[$cfg:meta])* $pointer:ty),*) => {$(
+        $(#[$cfg])*
+        impl<A, Cx: ?Sized, M: Answer<A, Cx> + ?Sized> Answer<A, Cx> for $pointer {
+            type Yield = M::Yield;
+            type Output = M::Output;
+
+            #[inline]
+            fn step(&mut self, cx: &mut Cx) -> Step<M::Yield, M::Output> {
+                (**self).step(cx)
+            }
+
+            #[inline]
+            fn answer(&mut self, answer: A, cx: &mut Cx) -> Step<M::Yield, M::Output> {
+                (**self).answer(answer, cx)
+            }
+
+            fn inspect(&self, visit: &mut dyn FnMut(Location)) {
+                (**self).inspect(visit);
+            }
+
+            #[inline]
+            fn __advance(&mut self, answer: Option<A>, cx: &mut Cx) -> Step<M::Yield, M::Output> {
+                (**self).__advance(answer, cx)
+            }
+        }
+    )*};
+}
+
+pointers!(&mut M, #[cfg(feature = "alloc")] alloc::boxed::Box<M>);
+
+/// A coroutine that takes answers and has no context. It implements [`Answer`] under every context.
+#[derive(Clone)]
+#[must_use = "a coroutine runs none of its body until it is stepped"]
+pub struct TwoWayGenerator<M>(pub(crate) M);
+
+/// A coroutine that takes answers and borrows a context on every step. It implements [`Answer`].
+#[derive(Clone)]
+#[must_use = "a coroutine runs none of its body until it is stepped"]
+pub struct TwoWayCoroutine<M>(pub(crate) M);
+
+macro_rules! wrapper {
+    ($wrapper:ident, [$($own:ident)?] $context:ty, |$cx:tt| $argument:expr) => {
+        impl<A, Cx: ?Sized, M: Generated, Y, R> Answer<A, Cx> for $wrapper<M>
+        where
+            M: for<'t> Instruction<Turn<'t, A, $context>, Yield = Y, Output = R>,
+        {
+            type Yield = Y;
+            type Output = R;
+
+            crate::__both_calls!(A, Cx);
+
+            #[inline]
+            fn __advance(&mut self, answer: Option<A>, $cx: &mut Cx) -> Step<Y, R> {
+                check_call(&self.0, &answer);
+                self.0.step(&mut Turn::new(answer, $argument))
+            }
+
+            fn inspect(&self, visit: &mut dyn FnMut(Location)) {
+                self.0.inspect(visit);
+            }
+        }
+
+        impl<M> $wrapper<M> {
+            /// The current state; see [`InstructionExt::location`].
+            pub fn location<A $(, $own: ?Sized)?>(&self) -> Option<Location>
+            where
+                M: for<'t> Instruction<Turn<'t, A, $context>>,
+            {
+                self.0.location()
+            }
+
+            /// The current state and those of its children; see [`InstructionExt::locations`].
+            #[cfg(feature = "alloc")]
+            pub fn locations<A $(, $own: ?Sized)?>(&self) -> alloc::vec::Vec<Location>
+            where
+                M: for<'t> Instruction<Turn<'t, A, $context>>,
+            {
+                self.0.locations()
+            }
+        }
+
+        crate::__refuse_drivers!([M,] $wrapper<M> where);
+    };
+}
+
+wrapper!(TwoWayGenerator, [](), |_| &mut ());
+wrapper!(TwoWayCoroutine, [Cx] Cx, |cx| cx);

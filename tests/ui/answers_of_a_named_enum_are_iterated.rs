@@ -1,0 +1,10 @@
+use coroutine_core::prelude::*;
+
+#[co::coroutine(yields = Wait, answers = u32, name = Ask)]
+fn ask() -> u32 {
+    yield_!(Wait::seconds(1.0))
+}
+
+fn main() {
+    for _ in ask() {}
+}
