@@ -38,8 +38,8 @@ fn each_mistake_gives_one_error_and_no_warning() {
     for (name, text) in messages() {
         let count = |start| text.lines().filter(|line| line.starts_with(start)).count();
         let several = SEVERAL_FROM_RUSTC.iter().find(|(case, _)| *case == name);
-let errors = several.map_or(1, |(_, count)| *count);
-assert_eq!((count("error"), count("warning")), (errors, 0), "{name}");
+        let errors = several.map_or(1, |(_, count)| *count);
+        assert_eq!((count("error"), count("warning")), (errors, 0), "{name}");
     }
 }
 

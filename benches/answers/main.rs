@@ -28,7 +28,7 @@ const LIBRARIES: &[(&str, Rounds, Option<f64>)] = &[
     #[cfg(gen_blocks)]
     ("rustc", rustc::ROUNDS, Some(1.1)),
     ("diapause", diapause::ROUNDS, None),
-("genawaiter", genawaiter::ROUNDS, None),
+    ("genawaiter", genawaiter::ROUNDS, None),
 ];
 
 fn judge(unit: &str, costs: &[f64]) {

@@ -1,7 +1,7 @@
 //! Two-way coroutines, whose driver answers each yield.
 
 use crate::inspect::Location;
-use crate::private::{Generated, Turn, check_call};
+use crate::private::{CanRunWithoutAnswers, Generated, Turn, check_call, never};
 use crate::{Instruction, InstructionExt, Step};
 
 /// A machine that waits for an answer of type `A` at each yield: a coroutine with `answers = A`.
@@ -102,6 +102,22 @@ pub struct TwoWayGenerator<M>(pub(crate) M);
 #[must_use = "a coroutine runs none of its body until it is stepped"]
 pub struct TwoWayCoroutine<M>(pub(crate) M);
 
+/// For a method of a trait whose impl fails, rustc does not show the message of the bound. For these it does.
+macro_rules! refuse_methods {
+    ($wrapper:ident: $(fn $name:ident $(<$result:ident>)? ($($parameter:ty)?) -> $output:ty;)*) => {
+        #[allow(clippy::should_implement_trait)] // None can be called.
+        impl<M> $wrapper<M> {$(
+            #[doc(hidden)]
+            pub fn $name $(<$result>)? (self $(, _: $parameter)?) -> $output
+            where
+                Self: CanRunWithoutAnswers,
+            {
+                never()
+            }
+        )*}
+    };
+}
+
 macro_rules! wrapper {
     ($wrapper:ident, [$($own:ident)?] $context:ty, |$cx:tt| $argument:expr) => {
         impl<A, Cx: ?Sized, M: Generated, Y, R> Answer<A, Cx> for $wrapper<M>
@@ -113,7 +129,7 @@ macro_rules! wrapper {
 
             crate::__both_calls!(A, Cx);
 
-            #[inline]
+            #[inline(always)]
             fn __advance(&mut self, answer: Option<A>, $cx: &mut Cx) -> Step<Y, R> {
                 check_call(&self.0, &answer);
                 self.0.step(&mut Turn::new(answer, $argument))
@@ -144,6 +160,13 @@ macro_rules! wrapper {
         }
 
         crate::__refuse_drivers!([M,] $wrapper<M> where);
+        refuse_methods! {
+            $wrapper:
+            fn collect<B>() -> B;
+            fn count() -> usize;
+            fn next<T>() -> Option<T>;
+            fn take(usize) -> Self;
+        }
     };
 }
 

@@ -154,6 +154,16 @@ impl Printer<'_> {
             Some(lent) => (lent, Some(code!(let #slots_name = #lent;))),
             None => (slots_name, None),
         };
+        let mut transition = code! {
+            move |saved_across_yields: &mut #states, #parameter: &mut #slots, #context: &mut #context_type| -> #step {
+                #rename
+                #tie
+                #transition
+            }
+        };
+        if header.options.answers.is_some() {
+            transition = code!(__co::inlined(#[inline(always)] #transition));
+        }
         code! {
             use #private as __co;
             #savable
@@ -161,11 +171,7 @@ impl Printer<'_> {
             let start = #start;
             #types
             #lints
-            let transition = move |saved_across_yields: &mut #states, #parameter: &mut #slots, #context: &mut #context_type| -> #step {
-                #rename
-                #tie
-                #transition
-            };
+            let transition = #transition;
             let machine = __co::Inferred::new(start, transition) #loader;
             #checks
         }

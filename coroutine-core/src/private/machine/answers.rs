@@ -28,6 +28,13 @@ impl<'t, A, Cx: ?Sized> Turn<'t, A, Cx> {
     }
 }
 
+/// A place where a closure may have an attribute. Once the transition is inlined into `step` and `answer`,
+/// each keeps only its own states, and is small enough to be inlined in turn.
+#[inline]
+pub fn inlined<F>(transition: F) -> F {
+    transition
+}
+
 /// The value of a yield.
 #[inline]
 pub fn take_answer<A>(answer: &mut Option<A>) -> A {
@@ -47,9 +54,13 @@ pub fn check_call<A>(machine: &impl Generated, answer: &Option<A>) {
 fn wrong_call(layout: &Layout, position: usize) -> ! {
     let (name, state) = (layout.name, layout.states[position].name);
     match (position, layout.states.len() - position) {
-        (0, _) => panic!("coroutine `{name}` has asked nothing yet in state `{state}`; call `step`, not `answer`"),
+        (0, _) => panic!(
+            "coroutine `{name}` has asked nothing yet in state `{state}`; call `step`, not `answer`"
+        ),
         (_, ended @ (1 | 2)) => stepped_after_the_end(name, ended == 2),
-        _ => panic!("coroutine `{name}` waits for an answer in state `{state}`; call `answer`, not `step`"),
+        _ => panic!(
+            "coroutine `{name}` waits for an answer in state `{state}`; call `answer`, not `step`"
+        ),
     }
 }
 
@@ -60,12 +71,24 @@ macro_rules! __both_calls {
     ($answer:ty, $context:ty) => {
         #[inline]
         fn step(&mut self, cx: &mut $context) -> $crate::Step<Self::Yield, Self::Output> {
-            <Self as $crate::Answer<$answer, $context>>::__advance(self, $crate::__private::None, cx)
+            <Self as $crate::Answer<$answer, $context>>::__advance(
+                self,
+                $crate::__private::None,
+                cx,
+            )
         }
 
         #[inline]
-        fn answer(&mut self, answer: $answer, cx: &mut $context) -> $crate::Step<Self::Yield, Self::Output> {
-            <Self as $crate::Answer<$answer, $context>>::__advance(self, $crate::__private::Some(answer), cx)
+        fn answer(
+            &mut self,
+            answer: $answer,
+            cx: &mut $context,
+        ) -> $crate::Step<Self::Yield, Self::Output> {
+            <Self as $crate::Answer<$answer, $context>>::__advance(
+                self,
+                $crate::__private::Some(answer),
+                cx,
+            )
         }
     };
 }
@@ -106,9 +129,9 @@ impl<A, Cx: ?Sized, I: Answer<A, Cx>> Child<Turn<'_, A, Cx>, TakesAnswers> for I
     #[inline]
     fn advance(&mut self, turn: &mut Turn<'_, A, Cx>) -> Step<I::Yield, I::Output> {
         self.__advance(turn.answer.take(), turn.cx)
-}
+    }
 
-fn report(&self, visit: &mut dyn FnMut(Location)) {
+    fn report(&self, visit: &mut dyn FnMut(Location)) {
         self.inspect(visit);
     }
 }

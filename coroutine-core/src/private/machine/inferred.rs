@@ -48,7 +48,7 @@ where
     type Yield = Y;
     type Output = R;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, cx: &mut Cx) -> Step<Y, R> {
         step(&mut self.state, &mut self.slots, cx, &self.transition)
     }

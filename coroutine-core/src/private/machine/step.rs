@@ -26,7 +26,8 @@ impl<S: States, V: Default> Drop for Poison<'_, S, V> {
     }
 }
 
-#[inline]
+/// Whether to inline is decided at the transition or at the caller; see [`super::inlined`].
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
     state: &mut S,
     slots: &mut V,
