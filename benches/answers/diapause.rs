@@ -2,8 +2,6 @@
 
 use diapause::{Coroutine, CoroutineState};
 
-use crate::workloads::Asks;
-
 macro_rules! define {
     ($(fn $name:ident($n:ident) { $($body:tt)* })*) => {$(
         #[diapause::coroutine(yield = u64, resume = u64)]
@@ -12,31 +10,9 @@ macro_rules! define {
 }
 bodies!(define, yield_all);
 
-struct Machine<M>(M);
-
-#[inline(always)]
-fn question(step: CoroutineState<u64, ()>) -> Option<u64> {
-    match step {
-        CoroutineState::Yielded(question) => Some(question),
-        CoroutineState::Complete(()) => None,
-    }
+asks! {
+    <M: [Coroutine<u64, Yield = u64, Return = ()>]> M => CoroutineState,
+    |machine, answer| machine.start(), machine.resume(answer)
 }
 
-impl<M: Coroutine<u64, Yield = u64, Return = ()>> Asks for Machine<M> {
-    #[inline]
-    fn first(&mut self) -> Option<u64> {
-        question(self.0.start())
-    }
-
-    #[inline]
-    fn next(&mut self, answer: u64) -> Option<u64> {
-        question(self.0.resume(answer))
-    }
-}
-
-macro_rules! run {
-    ($body:ident, $argument:expr, $driver:path) => {
-        $driver(&mut Machine($body($argument)))
-    };
-}
-rounds!(run);
+rounds!(run_by_value);

@@ -3,8 +3,6 @@
 use genawaiter::GeneratorState;
 use genawaiter::stack::{Co, Gen, let_gen_using};
 
-use crate::workloads::Asks;
-
 macro_rules! define {
     ($(fn $name:ident($n:ident) { $($body:tt)* })*) => {$(
         #[allow(unused_macros)]
@@ -21,26 +19,9 @@ macro_rules! define {
 }
 bodies!(define, yield_from);
 
-struct Machine<M>(M);
-
-#[inline(always)]
-fn question(step: GeneratorState<u64, ()>) -> Option<u64> {
-    match step {
-        GeneratorState::Yielded(question) => Some(question),
-        GeneratorState::Complete(()) => None,
-    }
-}
-
-impl<F: Future<Output = ()>> Asks for Machine<&mut Gen<'_, u64, u64, F>> {
-    #[inline]
-    fn first(&mut self) -> Option<u64> {
-        question(self.0.resume_with(0))
-    }
-
-    #[inline]
-    fn next(&mut self, answer: u64) -> Option<u64> {
-        question(self.0.resume_with(answer))
-    }
+asks! {
+    <F: [Future<Output = ()>]> &mut Gen<'_, u64, u64, F> => GeneratorState,
+    |machine, answer| machine.resume_with(0), machine.resume_with(answer)
 }
 
 macro_rules! run {

@@ -2,8 +2,6 @@
 
 use coroutine_core::{Answer, Step};
 
-use crate::workloads::Asks;
-
 macro_rules! define {
     ($(fn $name:ident($n:ident) { $($body:tt)* })*) => {$(
         #[coroutine_core::coroutine(yields = u64, answers = u64)]
@@ -12,31 +10,9 @@ macro_rules! define {
 }
 bodies!(define, yield_from);
 
-struct Machine<M>(M);
-
-#[inline(always)]
-fn question(step: Step<u64, ()>) -> Option<u64> {
-    match step {
-        Step::Yielded(question) => Some(question),
-        Step::Done(()) => None,
-    }
+asks! {
+    <M: [Answer<u64, Yield = u64, Output = ()>]> M => Step,
+    |machine, answer| machine.step(&mut ()), machine.answer(answer, &mut ())
 }
 
-impl<M: Answer<u64, Yield = u64, Output = ()>> Asks for Machine<M> {
-    #[inline]
-    fn first(&mut self) -> Option<u64> {
-        question(self.0.step(&mut ()))
-    }
-
-    #[inline]
-    fn next(&mut self, answer: u64) -> Option<u64> {
-        question(self.0.answer(answer, &mut ()))
-    }
-}
-
-macro_rules! run {
-    ($body:ident, $argument:expr, $driver:path) => {
-        $driver(&mut Machine($body($argument)))
-    };
-}
-rounds!(run);
+rounds!(run_by_value);

@@ -3,8 +3,6 @@
 use std::ops::{Coroutine, CoroutineState};
 use std::pin::Pin;
 
-use crate::workloads::Asks;
-
 macro_rules! yield_ {
     ($value:expr) => {
         yield $value
@@ -30,31 +28,9 @@ macro_rules! define {
 }
 bodies!(define, yield_from);
 
-struct Machine<M>(M);
-
-#[inline(always)]
-fn question(step: CoroutineState<u64, ()>) -> Option<u64> {
-    match step {
-        CoroutineState::Yielded(question) => Some(question),
-        CoroutineState::Complete(()) => None,
-    }
+asks! {
+    <M: [Coroutine<u64, Yield = u64, Return = ()> + Unpin]> M => CoroutineState,
+    |machine, answer| Pin::new(machine).resume(0), Pin::new(machine).resume(answer)
 }
 
-impl<M: Coroutine<u64, Yield = u64, Return = ()> + Unpin> Asks for Machine<M> {
-    #[inline]
-    fn first(&mut self) -> Option<u64> {
-        question(Pin::new(&mut self.0).resume(0))
-    }
-
-    #[inline]
-    fn next(&mut self, answer: u64) -> Option<u64> {
-        question(Pin::new(&mut self.0).resume(answer))
-    }
-}
-
-macro_rules! run {
-    ($body:ident, $argument:expr, $driver:path) => {
-        $driver(&mut Machine($body($argument)))
-    };
-}
-rounds!(run);
+rounds!(run_by_value);

@@ -59,6 +59,36 @@ pub trait Asks {
     fn next(&mut self, answer: u64) -> Option<u64>;
 }
 
+/// Defines `Machine`, which implements [`Asks`] for a contender whose steps give a `$step`.
+macro_rules! asks {
+    (<$parameter:ident: [$($bound:tt)*]> $inner:ty => $step:ident, |$this:ident, $answer:ident| $first:expr, $next:expr) => {
+        struct Machine<M>(M);
+
+        impl<$parameter: $($bound)*> $crate::workloads::Asks for Machine<$inner> {
+            #[inline]
+            fn first(&mut self) -> Option<u64> {
+                let Self($this) = self;
+                let $step::Yielded(question) = $first else { return None };
+                Some(question)
+            }
+
+            #[inline]
+            fn next(&mut self, $answer: u64) -> Option<u64> {
+                let Self($this) = self;
+                let $step::Yielded(question) = $next else { return None };
+                Some(question)
+            }
+        }
+    };
+}
+
+/// `$run!` for a contender whose machines are plain values.
+macro_rules! run_by_value {
+    ($body:ident, $argument:expr, $driver:path) => {
+        $driver(&mut Machine($body($argument)))
+    };
+}
+
 /// Each answer is known before its question, so that a round takes as long as its steps do, and not as
 /// long as one chain of results.
 #[inline(always)]

@@ -9,12 +9,13 @@
 //! }
 //! ```
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
-use syn::{FnArg, GenericParam, Ident, Type};
+use syn::Ident;
 
 use super::enums::{MANY_FIELDS, generics, group_type};
-use super::signature::{name_lifetimes, returning};
+use super::lifetimes::name_lifetimes;
+use super::signature::returning;
 use super::{Printed, Printer};
 use crate::ids::LocalId;
 use crate::parse::Parameter;
@@ -49,30 +50,6 @@ impl Printer<'_> {
                 .function(&signature, &code!(#(#attrs)* #machine #wrap(machine))),
             siblings: code!(),
         })
-    }
-
-    /// Gives one lifetime to the parameters whose borrows meet in a saved value.
-    fn share_lifetimes(&self, signature: &mut syn::Signature) {
-        let is_saved = |local| {
-            let mut fields = self.machine.states().flat_map(|state| &state.fields);
-            fields.any(|field| field.local() == Some(local) && !field.is_cell())
-        };
-        let merges = self.lowered.notes.merges.iter();
-        let saved = merges.filter(|merge| merge.holder.is_none_or(is_saved));
-        let positions: Vec<_> = saved.flat_map(|merge| &merge.parameters).collect();
-        if positions.is_empty() {
-            return;
-        }
-        let shared = syn::Lifetime::new("'arguments", Span::call_site());
-        for &position in positions {
-            if let FnArg::Typed(typed) = &mut signature.inputs[position]
-                && let Type::Reference(reference) = &mut *typed.ty
-            {
-                reference.lifetime = Some(shared.clone());
-            }
-        }
-        let parameter = GenericParam::Lifetime(syn::LifetimeParam::new(shared));
-        signature.generics.params.insert(0, parameter);
     }
 
     /// The first state, built from the arguments.

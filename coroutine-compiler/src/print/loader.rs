@@ -2,7 +2,8 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use super::signature::{self, Elided};
+use super::lifetimes::Elided;
+use super::signature;
 use super::{Printed, Printer};
 use crate::syntax::Visitor;
 

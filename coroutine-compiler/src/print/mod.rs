@@ -8,6 +8,7 @@ mod fallback;
 mod impls;
 mod inferred;
 mod layout;
+mod lifetimes;
 mod loader;
 mod locals;
 mod named;

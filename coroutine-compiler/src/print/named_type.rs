@@ -4,7 +4,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{GenericParam, Generics, Ident, Lifetime, Type};
 
-use super::signature::{self, Elided};
+use super::lifetimes::Elided;
+use super::signature;
 use crate::parse::Header;
 use crate::syntax::{Visitor, tokens};
 

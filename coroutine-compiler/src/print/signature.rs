@@ -5,36 +5,12 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReturnType, Type};
 
+use super::lifetimes::Elided;
 use crate::parse::{Function, Header, Owner, Parameter};
 use crate::syntax::{self, Visitor, tokens};
 
 /// `Context` in the runtime has this many lifetime parameters.
 const BOXED_LIFETIMES: usize = 4;
-
-/// Replaces each elided lifetime, except those that a function type binds itself.
-pub struct Elided<F>(pub F);
-
-impl<F: FnMut() -> Lifetime> Visitor for Elided<F> {
-    fn visit_type_reference(&mut self, node: &mut syn::TypeReference) {
-        node.lifetime
-            .get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
-        syntax::walk_type_reference(self, node);
-    }
-
-    fn visit_lifetime(&mut self, lifetime: &mut Lifetime) {
-        if lifetime.ident == "_" {
-            *lifetime = (self.0)();
-        }
-    }
-
-    fn visit_type_fn_ptr(&mut self, _: &mut syn::TypeFnPtr) {}
-
-    fn visit_parenthesized_generic_arguments(
-        &mut self,
-        _: &mut syn::ParenthesizedGenericArguments,
-    ) {
-    }
-}
 
 /// Replaces `impl Trait`, which cannot be written inside a body, by `_`.
 struct Inferred;
@@ -328,43 +304,6 @@ pub fn returning(output: TokenStream) -> ReturnType {
         syn::token::RArrow::default(),
         Box::new(Type::Verbatim(output)),
     )
-}
-
-/// Names the lifetimes that the parameters elide, and returns all of the function's own. If the `results`
-/// elide one too, they name what is borrowed already, and the two spellings would set off a lint.
-pub fn name_lifetimes(signature: &mut syn::Signature, results: [Type; 2]) -> Vec<Lifetime> {
-    let mut is_elided = false;
-    for mut ty in results {
-        Elided(|| {
-            is_elided = true;
-            Lifetime::new("'_", Span::call_site())
-        })
-        .visit_type(&mut ty);
-    }
-    if is_elided {
-        return Vec::new();
-    }
-    let mut added = Vec::new();
-    let mut fresh = || {
-        let lifetime = Lifetime::new(&format!("'_a{}", added.len() + 1), Span::call_site());
-        added.push(lifetime.clone());
-        lifetime
-    };
-    for input in &mut signature.inputs {
-        if let FnArg::Receiver(receiver) = input
-            && let syn::ReceiverKind::Reference(_, lifetime @ None, _) = &mut receiver.kind
-        {
-            *lifetime = Some(fresh());
-        }
-        Elided(&mut fresh).visit_fn_arg(input);
-    }
-    let written = signature.generics.lifetimes().count();
-    for (index, lifetime) in added.into_iter().enumerate() {
-        let parameter = GenericParam::Lifetime(syn::LifetimeParam::new(lifetime));
-        signature.generics.params.insert(written + index, parameter);
-    }
-    let all = signature.generics.lifetimes();
-    all.map(|parameter| parameter.lifetime.clone()).collect()
 }
 
 fn context_lifetime(index: usize) -> Lifetime {
