@@ -139,7 +139,7 @@ macro_rules! lose_the_error {
     ($(fn $name:ident $([$($generics:tt)*])? ($($parameter:ident: $type:ty),*) $(-> $output:ty)?;)*) => {
         impl<T, E, M: Instruction<Output = Result<T, E>> + Generated> Generator<M> {$(
             #[doc(hidden)]
-            #[deprecated = "this ends at the coroutine's error and loses it; call `results()` or `keep_output()` first"]
+            #[deprecated = "this ends at the coroutine's error and loses it; call `keep_output()` first, or `results()` for a `Result<(), E>`"]
 
             #[inline]
             pub fn $name $(<$($generics)*>)? (self $(, $parameter: $type)*) $(-> $output)? {

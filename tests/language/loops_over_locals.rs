@@ -148,6 +148,23 @@ same! {
         }
     }
 
+    fn over_a_local_iterator_that_is_used_again() -> usize {
+        let mut items = vec![Noisy(1), Noisy(2), Noisy(3), Noisy(4), Noisy(5)].into_iter().inspect(|item| _ = note(item));
+        for item in &mut items {
+            yield_!(item.id());
+            if item.id() == 2 {
+                break;
+            }
+        }
+        for item in items.by_ref() {
+            yield_!(0);
+            if item.id() == 4 {
+                break;
+            }
+        }
+        items.count()
+    }
+
     fn an_iter_of_the_users_runs_once(items: &'static [u32]) where (&[1, 2]) {
         struct Own(&'static [u32]);
 
@@ -192,6 +209,10 @@ fn a_clone_borrows_from_itself() {
 fn it_is_saved_and_loaded_at_every_step() {
     #[co::coroutine(yields = (usize, char), derive(Serialize, Deserialize))]
     fn letters(words: Vec<String>) {
+        let mut turns = 0..1;
+        for _ in &mut turns {
+            yield_!((9, '-'));
+        }
         for word in &words {
             for (offset, letter) in word.char_indices() {
                 yield_!((offset, letter));
@@ -205,5 +226,5 @@ fn it_is_saved_and_loaded_at_every_step() {
         machine = serde_json::from_str(&serde_json::to_string(&machine).unwrap()).unwrap();
         machine = postcard::from_bytes(&postcard::to_allocvec(&machine).unwrap()).unwrap();
     }
-    assert_eq!(seen, [(0, 'ñ'), (2, 'a'), (0, '€'), (3, 'b')]);
+    assert_eq!(seen, [(9, '-'), (0, 'ñ'), (2, 'a'), (0, '€'), (3, 'b')]);
 }

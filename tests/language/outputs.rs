@@ -57,3 +57,22 @@ fn plain_iteration_still_works() {
     assert_eq!(digits("12x").map(|digit| digit.pow(2)).max(), Some(4));
     assert_eq!(digits("23x").fold(1, |all, digit| all * digit + 1), 10);
 }
+
+#[test]
+fn a_coroutine_reads_the_output_of_one_that_it_iterates() {
+    #[co::coroutine(yields = u32, derive(Clone))]
+    fn doubled(text: &'static str) -> Option<Result<(), char>> {
+        let mut values = digits(text).keep_output();
+        for digit in &mut values {
+            yield_!(digit * 2);
+        }
+        values.into_output()
+    }
+
+    let mut values = doubled("12x").keep_output();
+    assert!(values.clone().eq([2, 4]));
+    assert_eq!(
+        (values.by_ref().count(), values.output()),
+        (2, Some(&Some(Err('x'))))
+    );
+}

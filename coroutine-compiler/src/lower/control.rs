@@ -10,7 +10,7 @@ use crate::ids::{LocalId, TargetId};
 use crate::syntax;
 use crate::tree::{
     Arm, Borrow, Branch, Expr, If, Intrinsic, Labelled, Leaf, Let, LetHead, Link, Loop, LoopKind,
-    Match, Mode, Operator, Pattern, Role, Stmt, Target, generated_braces,
+    Match, Mode, Operator, Pattern, Role, Route, Stmt, Target, Test, generated_braces,
 };
 
 impl Lowerer {
@@ -178,9 +178,17 @@ impl Lowerer {
             })
         );
         let is_swapped = self.is_saved && !is_half_open;
-        let into_iter = |iterable| match is_swapped {
-            true => intrinsic(Intrinsic::IntoIter, intrinsic(Intrinsic::Savable, iterable)),
-            false => intrinsic(Intrinsic::IntoIter, iterable),
+        let lent = self.lent_iterator(&iterable, &body);
+        let into_iter = |iterable| {
+            let swaps = [
+                (lent.is_some(), Intrinsic::Lend),
+                (is_swapped, Intrinsic::Savable),
+                (true, Intrinsic::IntoIter),
+            ];
+            swaps
+                .into_iter()
+                .filter(|(applies, _)| *applies)
+                .fold(iterable, |inner, (_, swap)| intrinsic(swap, inner))
         };
         let (mut statements, temporaries) = (Vec::new(), self.temporaries);
         let resumable = self.resumable(&item, &mut iterable, target, &mut statements);
@@ -195,13 +203,30 @@ impl Lowerer {
         self.temporaries = temporaries;
 
         let borrowed = self.tables.mention(iter).borrowed(Borrow::Unique, at);
-        let scrutinee = match position {
+        let mut scrutinee = match position {
             Some((position, route)) => Expr::new(
                 Operator::Intrinsic(Intrinsic::Advance(route), at),
                 vec![borrowed, self.tables.mention(position)],
             ),
             None => intrinsic(Intrinsic::Next, borrowed),
         };
+        if let Some(local) = lent {
+            let own = intrinsic(
+                Intrinsic::IntoIter,
+                self.tables.mention(local).borrowed(Borrow::Unique, at),
+            );
+            let own = intrinsic(Intrinsic::Next, own.borrowed(Borrow::Unique, at));
+            let test = Test::Is("is_iterator", self.tables.mention(local));
+            let route = self
+                .tables
+                .routes
+                .push(Route::Plain(self.tests(vec![test])));
+            scrutinee = Expr::new(
+                Operator::Intrinsic(Intrinsic::EitherBorrow(route), at),
+                vec![own, scrutinee],
+            )
+            .grouped();
+        }
         if !counts {
             self.name_rest_of_item(&mut item, &mut body, &scrutinee);
             self.name_matched_temporary(&mut item, &scrutinee);
@@ -232,6 +257,22 @@ impl Lowerer {
             scope: self.tables.scopes.next(),
             statements,
         }))
+    }
+
+    /// The local of `&mut local` or `local.by_ref()`, from which a loop can take its items directly if it
+    /// is an iterator. Rust does not let the body name it meanwhile.
+    fn lent_iterator(&self, head: &Expr, body: &Expr) -> Option<LocalId> {
+        let local = match head.parts()? {
+            (Operator::Borrow(Borrow::Unique, _), [place]) => place.as_local()?.local,
+            (Operator::Method(method), [receiver]) if method.name == "by_ref" => {
+                receiver.as_local()?.local
+            }
+            _ => return None,
+        };
+        let (declared, mut is_named) = (&self.tables.locals[local], false);
+        body.each_local(&mut |other| is_named |= other == local);
+        (declared.mutable && !declared.is_unique_reference && !is_named && !self.is_named)
+            .then_some(local)
     }
 
     /// Cuts a let chain before a link that suspends, or that hides or may need the drop flag of an

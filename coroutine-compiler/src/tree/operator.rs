@@ -117,6 +117,8 @@ pub enum Intrinsic {
     Resume,
     /// Swaps an iterator over characters for one that can resume at a position in constant time.
     Letters,
+    /// Swaps a borrowed iterator for a stand-in that borrows nothing.
+    Lend,
     /// Swaps an iterator that serde has no faithful form for.
     Savable,
     /// Copies a place if its type is `Copy`.
@@ -135,6 +137,8 @@ pub enum Intrinsic {
     End(RouteId),
     /// Its first operand on the route's first way, or else its second, which names all that the first does.
     Either(RouteId),
+    /// The same, for two that name different locals and move none.
+    EitherBorrow(RouteId),
     /// Evaluates its operand only on the route's first way.
     Check(RouteId),
     /// Refuses a place that is no primitive.

@@ -21,7 +21,7 @@ const DETACHING: &str =
 /// give an element.
 const ITERATING: &str = "bytes char_indices chars chunks drain iter iter_mut keys lines matches range split \
     split_whitespace splitn values values_mut windows";
-const LAZY: &str = "chain cloned copied enumerate filter filter_map flat_map flatten inspect map map_while peekable rev \
+const LAZY: &str = "chain cloned copied cycle enumerate filter filter_map flat_map flatten inspect map map_while peekable rev \
     skip skip_while step_by take take_while zip";
 const FINDING: &str = "as_slice as_str entry first first_mut get get_mut last last_mut trim";
 
@@ -187,9 +187,8 @@ fn loan(expr: &Expr) -> Option<Loan<'_>> {
             },
             ..loan
         }),
-        Operator::Intrinsic(Intrinsic::Letters | Intrinsic::Savable, _) | Operator::Try(_) => {
-            loan(first)
-        }
+        Operator::Intrinsic(Intrinsic::Lend | Intrinsic::Letters | Intrinsic::Savable, _)
+        | Operator::Try(_) => loan(first),
         Operator::Method(method) => match &*method.name.to_string() {
             name if first.is_place() && is_in(LOCKING, name) => of(first, LoanKind::Guard),
             name if first.is_place() && (is_in(ITERATING, name) || is_in(FINDING, name)) => {
@@ -225,9 +224,8 @@ fn borrowed(expr: &Expr, is_borrowed: bool) -> Option<(LocalId, UseId)> {
     };
     match operator {
         Operator::Borrow(..) => borrowed(first, true),
-        Operator::Intrinsic(Intrinsic::IntoIter | Intrinsic::Savable, _) | Operator::Try(_) => {
-            borrowed(first, is_borrowed)
-        }
+        Operator::Intrinsic(Intrinsic::IntoIter | Intrinsic::Lend | Intrinsic::Savable, _)
+        | Operator::Try(_) => borrowed(first, is_borrowed),
         Operator::Deref(_) | Operator::Field(..) | Operator::Index(_) if is_borrowed => {
             borrowed(first, true)
         }

@@ -231,7 +231,7 @@ impl<'a> Asker<'a, '_> {
                     .to_owned()
             }
             _ if is_loop => format!(
-                "loop over {name} by value, or over a `.clone()`; or `.collect()` owned items into a `Vec` first"
+                "`.collect()` owned items into a `Vec` first; or, if {name} is a collection, loop over it by value or by index"
             ),
             _ => "copy or `.clone()` what you need, or borrow again after the yield".to_owned(),
         };

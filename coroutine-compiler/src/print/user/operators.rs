@@ -238,7 +238,8 @@ impl Writer<'_> {
                 let route = route(id);
                 code!(at => __co::either!(#route, __co::drop(#first), ()))
             }
-            Intrinsic::Either(id) => {
+            Intrinsic::Lend => code!(at => __co::lend!(#operands)),
+            Intrinsic::Either(id) | Intrinsic::EitherBorrow(id) => {
                 let route = route(id);
                 code!(at => __co::either!(#route, #operands))
             }

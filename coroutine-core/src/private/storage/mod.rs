@@ -1,6 +1,7 @@
 //! Holds locals between steps.
 
 mod decision;
+mod lent;
 mod position;
 #[cfg(feature = "serde")]
 mod savable;
@@ -9,4 +10,4 @@ mod vacant;
 
 #[cfg(feature = "serde")]
 pub use self::savable::*;
-pub use self::{decision::*, position::*, slot::*, vacant::*};
+pub use self::{decision::*, lent::*, position::*, slot::*, vacant::*};
