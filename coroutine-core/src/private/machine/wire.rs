@@ -4,7 +4,7 @@
 //! closure that returns a *wire* type, such as `Result<Step<Y, T>, E>` for `Result<T, E>`.
 //!
 //! That lets a macro return only the error. To return anything it needs the output type itself as the
-//! wire, and then a yield has to leave the closure with a [`Blank`] value of that type.
+//! wire, and then a yield has to leave the closure with a `Blank` value of that type.
 
 use core::cell::Cell;
 use core::marker::PhantomData;
@@ -15,7 +15,7 @@ use super::blank::{AsError, Blank};
 use crate::Step;
 use crate::private::Type;
 
-/// `M` says which [`Blank`] a yield returns, if any.
+/// `M` says which `Blank` a yield returns, if any.
 pub struct Carrier<Y, R, W, M = ()> {
     /// Holds the yielded value when the wire is the output type, and has no room for it.
     aside: Cell<Option<Y>>,
