@@ -106,7 +106,7 @@ const BORROWS: &[&str] = &[" = &mut ", "ref ", ".first", ".as_str()", "Vec<&"];
 fn the_programs_cover_the_language() {
     let wide = [NARROW, METHODS, PLACES, NAMES, TEMPORARIES, LOOPS, BORROWS].concat();
     for (grammar, seeds, constructs) in
-        [(Grammar::Narrow, 300, NARROW), (Grammar::Wide, 1000, &wide)]
+        [(Grammar::Narrow, 300, NARROW), (Grammar::Wide, 2000, &wide)]
     {
         let code: Vec<_> = (0..seeds)
             .map(|seed| Program::new(seed, grammar).coroutine())
