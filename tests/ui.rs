@@ -2,8 +2,7 @@
 
 /// The mistakes that rustc reports more than once. It refuses `yield` before any macro sees it, a borrowed
 /// local both as moved and as not living long enough, and a child wherever the child is used.
-const SEVERAL_FROM_RUSTC: [(&str, usize); 4] = [
-    ("answers_of_a_child_differ.rs", 2),
+const SEVERAL_FROM_RUSTC: [(&str, usize); 3] = [
     ("answers_without_a_parent_that_takes_them.rs", 3),
     ("function_borrows_self.rs", 2),
     ("native_yield.rs", 2),

@@ -21,7 +21,20 @@ use crate::{Instruction, InstructionExt, Step};
 /// ```
 ///
 /// Such a machine is neither an [`Iterator`] nor an [`Instruction`], since a loop or a scheduler has no
-/// answers to give.
+/// answers to give. Nor can it be the child of a coroutine that takes another type of answer:
+///
+/// ```compile_fail,E0308
+/// # use coroutine_core::prelude::*;
+/// #[co::coroutine(yields = (), answers = u32)]
+/// fn number() -> u32 {
+///     yield_!()
+/// }
+///
+/// #[co::coroutine(yields = (), answers = bool)]
+/// fn confirm() {
+///     yield_from!(number());
+/// }
+/// ```
 #[doc(alias = "resume", alias = "send")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not take answers of type `{A}` under the context `{Cx}`"
