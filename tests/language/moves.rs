@@ -188,7 +188,7 @@ same! {
     }
 
     fn the_rest_of_a_value_that_a_consumed_local_went_into(builder: Builder) where (Builder(Noisy(9))) {
-        let order = Order { first: Noisy(builder.finish()), ..order() };
+        let order = Order { first: Noisy(builder.finish() + { let inner = Noisy(8); inner.id() }), ..order() };
         drop(order.name);
         yield_!(0);
         note(1);

@@ -117,7 +117,8 @@ impl<'a> Builder<'a> {
                 if let Some(Stmt::Expr(tail, None)) = block.stmts.last() {
                     find(tail, false);
                 }
-                return;
+                // Its value cannot borrow from its own locals.
+                return lenders.retain(|&lender| self.graph.locals[lender].scope != block.scope);
             }
             Expr::If(node) => {
                 let matched = node.links.iter().filter(|link| link.pattern.is_some());
