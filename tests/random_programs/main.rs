@@ -23,7 +23,7 @@ use self::scratch::Scratch;
 const BATCH: usize = 300;
 
 /// Seeds whose narrow programs once failed. The default run includes them.
-const REGRESSIONS: [u64; 1] = [31546];
+const REGRESSIONS: [u64; 3] = [20333, 22470, 31546];
 
 /// The share of the programs that may differ after a warning, in percent.
 const MOST_EXCUSED: usize = 5;

@@ -34,6 +34,17 @@ impl Printer<'_> {
                 if self.analysis.routes.of(local, self.tables).is_none() =>
             {
                 let routes = &self.analysis.routes.needs[local].routes;
+                // If the temporary has a slot, whether this local was moved into it is out of sight.
+                let otherwise = match routes
+                    .iter()
+                    .any(|&route| self.tables.routes[route].moves())
+                {
+                    true => code!(__co::Form::Receiver {
+                        early: "",
+                        is_late: false
+                    }),
+                    false => code!(__co::Form::Borrowed),
+                };
                 let is_early = |other: &&Field| {
                     let route = other
                         .local()
@@ -42,7 +53,7 @@ impl Printer<'_> {
                         routes.contains(&route) && self.tables.routes[route].moves()
                     })
                 };
-                state.inline().find(is_early).filter(|_| is_loaded).map_or_else(|| code!(__co::Form::Borrowed), |early| {
+                state.inline().find(is_early).filter(|_| is_loaded).map_or(otherwise, |early| {
                     let (label, cell) = (&*early.label, self.variable(early));
                     code!(__co::Form::Receiver { early: #label, is_late: !__co::has_room(&#cell) })
                 })

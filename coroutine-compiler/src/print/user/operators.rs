@@ -50,10 +50,24 @@ impl Writer<'_> {
                         Expr::Leaf(Box::new(Leaf::Other(code!(#name))))
                     };
                     let arguments: Vec<_> = arguments.iter().map(&mut name).collect();
+                    // A receiver that was moved early is an operand before them, which a panic drops first.
+                    let (mut early, route) = (early, self.printer.route(route));
+                    if is_moved && !names.is_empty() {
+                        let (name, value) = (
+                            syn::Ident::new("receiver", Span::mixed_site()),
+                            self.expr(&early),
+                        );
+                        values.insert(
+                            0,
+                            code!(at => __co::either!(#route, __co::None, __co::Some(#value))),
+                        );
+                        early =
+                            Expr::Leaf(Box::new(Leaf::Other(code!(__co::Option::unwrap(#name)))));
+                        names.insert(0, name);
+                    }
                     let [late, early] = [place.clone(), early].map(|receiver| {
                         self.operation(operator, &[&[receiver], &*arguments].concat())
                     });
-                    let route = self.printer.route(route);
                     let call = code!(at => __co::either!(#route, #late, #early));
                     return match names.is_empty() {
                         true => call,

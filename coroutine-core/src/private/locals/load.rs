@@ -147,7 +147,11 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 self.read(cell, name)
             }
             Pass::ReadsTemporary
-                if form == Form::FormerTemporary && counts && cell.value().is_none() =>
+                if matches!(
+                    form,
+                    Form::FormerTemporary | Form::Receiver { early: "", .. }
+                ) && counts
+                    && cell.value().is_none() =>
             {
                 self.pass = Pass::None;
                 self.read(cell, name)
