@@ -130,7 +130,7 @@ fn the_programs_cover_the_language() {
 #[test]
 fn the_narrow_programs_do_not_change() {
     let code = |seed| Program::new(seed, Grammar::Narrow).coroutine().into_bytes();
-    let bytes = (0..300).chain(crate::REGRESSIONS).flat_map(code);
+    let bytes = (0..300).chain([31546]).flat_map(code);
     let hash = bytes.fold(0_u64, |hash, byte| {
         hash.wrapping_mul(31).wrapping_add(byte.into())
     });
