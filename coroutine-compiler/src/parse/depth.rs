@@ -3,7 +3,7 @@
 //! Brackets are not the only nesting: `a + b + c`, `!!x` and `else if` each deepen the tree too. So
 //! depth is estimated from the tokens, without recursion, and always from above.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::Error;
 
 use crate::syntax::tokens::{is_braces, is_punct};
@@ -118,6 +118,18 @@ impl Frame {
 }
 
 pub fn check(tokens: &TokenStream) -> syn::Result<()> {
+    deeper_than(MAX_LEVELS, tokens).map_or(Ok(()), |span| {
+        let message = format!(
+            "this is nested too deeply for a coroutine (the limit is {MAX_LEVELS} levels, and a long \
+             chain of operators counts too); move part of it into a function"
+        );
+        Err(Error::new(span, message))
+    })
+}
+
+/// The first token that may be nested more than `levels` deep, for a tool to ask before it parses a file.
+#[must_use]
+pub fn deeper_than(levels: usize, tokens: &TokenStream) -> Option<Span> {
     let mut stack = vec![Frame::new(tokens.clone(), 0)];
     while let Some(frame) = stack.last_mut() {
         let Some(token) = frame.tokens.next() else {
@@ -125,12 +137,8 @@ pub fn check(tokens: &TokenStream) -> syn::Result<()> {
             continue;
         };
         frame.advance(&token);
-        if frame.depth > MAX_LEVELS * LEVEL {
-            let message = format!(
-                "this is nested too deeply for a coroutine (the limit is {MAX_LEVELS} levels, and a long \
-                 chain of operators counts too); move part of it into a function"
-            );
-            return Err(Error::new(token.span(), message));
+        if frame.depth > levels * LEVEL {
+            return Some(token.span());
         }
         // An `if` and its braces are one level together.
         let inner = match &token {
@@ -143,5 +151,5 @@ pub fn check(tokens: &TokenStream) -> syn::Result<()> {
         frame.previous = Some(token);
         stack.extend(inner);
     }
-    Ok(())
+    None
 }

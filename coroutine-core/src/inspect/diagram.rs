@@ -1,20 +1,48 @@
-//! Renders a [`Layout`] as the text of a diagram.
+//! Renders a state machine as the text of a diagram.
+
+// Public only through `__private`.
+#![allow(missing_docs)]
 
 use core::fmt::{self, Display, Formatter, Write};
 
-use super::{Layout, State};
+/// What a diagram is drawn from. `cargo coroutine` has it from the compiler, and not as a constant.
+pub trait Graph {
+    type Name: AsRef<str>;
 
-pub(super) struct Mermaid<'a>(pub(super) &'a Layout);
+    fn name(&self) -> &str;
 
-impl Display for Mermaid<'_> {
+    /// From `Start` to `Done`.
+    fn nodes(&self) -> impl ExactSizeIterator<Item = Node<'_, Self::Name>>;
+
+    /// The positions of the two states of each transition, and its label.
+    fn edges(&self) -> impl Iterator<Item = (usize, usize, Option<&str>)>;
+
+    /// Leaves out `Done` if the coroutine never ends.
+    fn drawn(&self) -> impl Iterator<Item = Node<'_, Self::Name>> {
+        let done = self.nodes().len() - 1;
+        let ends = self.edges().any(|(_, to, _)| to == done);
+        self.nodes().take(done + usize::from(ends))
+    }
+}
+
+pub struct Node<'a, Name> {
+    pub name: &'a str,
+    pub line: u32,
+    pub locals: &'a [Name],
+    pub held: &'a [Name],
+}
+
+pub struct Mermaid<'a, G>(pub &'a G);
+
+impl<G: Graph> Display for Mermaid<'_, G> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         writeln!(f, "stateDiagram-v2")?;
         // Nodes are numbered because a state may be named like a keyword of the diagram language.
-        for (index, state) in drawn(self.0) {
+        for (index, state) in self.0.drawn().enumerate() {
             writeln!(f, "    s{index}: {}", Label(state, Format::Mermaid))?;
         }
         writeln!(f, "    [*] --> s0")?;
-        for (from, to, label) in edges(self.0) {
+        for (from, to, label) in self.0.edges() {
             write!(f, "    s{from} --> s{to}")?;
             if let Some(label) = label {
                 write!(f, ": {}", Escaped(label, Format::Mermaid))?;
@@ -25,16 +53,16 @@ impl Display for Mermaid<'_> {
     }
 }
 
-pub(super) struct Dot<'a>(pub(super) &'a Layout);
+pub struct Dot<'a, G>(pub &'a G);
 
-impl Display for Dot<'_> {
+impl<G: Graph> Display for Dot<'_, G> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "digraph \"{}\" {{", self.0.name)?;
+        writeln!(f, "digraph \"{}\" {{", self.0.name())?;
         writeln!(f, "    node [shape=box, style=rounded];")?;
-        for (index, state) in drawn(self.0) {
+        for (index, state) in self.0.drawn().enumerate() {
             writeln!(f, "    s{index} [label=\"{}\"];", Label(state, Format::Dot))?;
         }
-        for (from, to, label) in edges(self.0) {
+        for (from, to, label) in self.0.edges() {
             write!(f, "    s{from} -> s{to}")?;
             if let Some(label) = label {
                 write!(f, " [label=\"{}\"]", Escaped(label, Format::Dot))?;
@@ -45,22 +73,6 @@ impl Display for Dot<'_> {
     }
 }
 
-/// Leaves out `Panicked`, and `Done` if the coroutine never ends.
-fn drawn(layout: &Layout) -> impl Iterator<Item = (usize, &State)> {
-    let done = layout.states.len() - 2;
-    let ends = edges(layout).any(|(_, to, _)| to == done);
-    layout
-        .states
-        .iter()
-        .enumerate()
-        .take(done + usize::from(ends))
-}
-
-fn edges(layout: &Layout) -> impl Iterator<Item = (usize, usize, Option<&'static str>)> {
-    let states = layout.states.iter().enumerate();
-    states.flat_map(|(from, state)| state.labelled().map(move |(to, label)| (from, to, label)))
-}
-
 #[derive(Clone, Copy)]
 enum Format {
     Mermaid,
@@ -68,11 +80,11 @@ enum Format {
 }
 
 /// A state's name and line, then a line for the locals that it uses and one for those that it holds.
-struct Label<'a>(&'a State, Format);
+struct Label<'a, Name>(Node<'a, Name>, Format);
 
-impl Display for Label<'_> {
+impl<Name: AsRef<str>> Display for Label<'_, Name> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(state, format) = *self;
+        let (state, format) = (&self.0, self.1);
         let line_break = match format {
             Format::Mermaid => "<br>",
             Format::Dot => "\\n",
@@ -81,7 +93,7 @@ impl Display for Label<'_> {
         for locals in [state.locals, state.held] {
             for (index, local) in locals.iter().enumerate() {
                 let separator = if index == 0 { line_break } else { ", " };
-                write!(f, "{separator}{}", Escaped(local, format))?;
+                write!(f, "{separator}{}", Escaped(local.as_ref(), format))?;
             }
         }
         match state.held {

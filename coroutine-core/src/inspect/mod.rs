@@ -2,7 +2,7 @@
 //!
 //! All of this is constant data, so it costs a step nothing.
 
-mod diagram;
+pub(crate) mod diagram;
 
 use core::fmt;
 use core::ops::Range;
@@ -139,6 +139,30 @@ impl Layout {
     #[must_use]
     pub fn dot(&self) -> impl fmt::Display + '_ {
         diagram::Dot(self)
+    }
+}
+
+#[doc(hidden)]
+impl diagram::Graph for Layout {
+    type Name = &'static str;
+
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn nodes(&self) -> impl ExactSizeIterator<Item = diagram::Node<'_, &'static str>> {
+        let before_panicked = &self.states[..self.states.len() - 1];
+        before_panicked.iter().map(|state| diagram::Node {
+            name: state.name,
+            line: state.line,
+            locals: state.locals,
+            held: state.held,
+        })
+    }
+
+    fn edges(&self) -> impl Iterator<Item = (usize, usize, Option<&str>)> {
+        let states = self.states.iter().enumerate();
+        states.flat_map(|(from, state)| state.labelled().map(move |(to, label)| (from, to, label)))
     }
 }
 

@@ -33,5 +33,10 @@ pub use core::{concat, file, line, stringify};
 pub use self::{locals::*, machine::*, storage::*, types::*};
 pub use crate::generator::next;
 pub use crate::inspect::{Layout, Location};
+
+/// For `cargo coroutine`.
+pub mod diagram {
+    pub use crate::inspect::diagram::*;
+}
 pub use crate::yields::Imports;
 pub use crate::{Answer, Instruction, IntoWait, Step, Wait};
