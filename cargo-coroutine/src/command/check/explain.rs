@@ -1,0 +1,434 @@
+//! Tells the errors that a yield causes from those that plain Rust has too, and words them anew.
+//!
+//! rustc knows that there is a borrow or a move, and the compiler knows what each state saves. An error
+//! is the machine's if it names generated code, or points at code that has a yield's or the attribute's place.
+
+use std::ops::Range;
+
+use cargo_coroutine::{Cfg, Machine, Site, Source, State};
+use coroutine_compiler::{Description, Reason};
+
+use super::diagnostic::Diagnostic;
+use super::holders::{Holder, Holders};
+use super::words::{Keeper, Lender};
+use crate::report::Report;
+
+/// The errors of the borrow checker that a saved borrow can cause.
+const BORROWS: [&str; 11] = [
+    "E0373", "E0499", "E0502", "E0503", "E0505", "E0506", "E0515", "E0521", "E0597", "E0713",
+    "E0716",
+];
+/// How rustc labels the place where a borrow begins.
+const BEGINNINGS: [&str; 6] = [
+    "does not live long enough",
+    "borrow of `",
+    "is borrowed here",
+    "creates a temporary",
+    "first mutable borrow",
+    "may outlive borrowed",
+];
+
+pub fn explain(error: &Diagnostic, path: &str, source: &Source, site: &Site) -> Option<Report> {
+    let code = error.code.as_ref().map(|code| code.code.clone());
+    let compiled = site.compile(&Cfg::default()).ok()?;
+    let mark = |span: &super::diagnostic::Span| {
+        let mut ranges = span
+            .outwards()
+            .filter(|span| span.file_name == path)
+            .filter_map(|span| span.range(source));
+        let range = ranges.find(|range| site.range.contains(&range.start))?;
+        Some(Mark {
+            range,
+            label: span.label.clone().unwrap_or_default(),
+            is_primary: span.is_primary,
+        })
+    };
+    let case = Case {
+        error,
+        marks: error
+            .parts()
+            .flat_map(|part| &part.spans)
+            .filter_map(mark)
+            .collect(),
+        text: source.text(),
+        site,
+        machine: &compiled.machine?,
+        description: &compiled.description?,
+        holders: Holders::of(site.body.as_ref()?),
+    };
+    let report = match code.as_deref() {
+        Some("E0277") if error.mentions("SurvivesThisYield") => case.own_error(),
+        Some("E0034") if error.mentions("PutBracesRoundTheReceiver") => case.trait_method(),
+        Some("E0700") => case.two_lifetimes(),
+        Some("E0382") => case.moved(),
+        Some(code) if BORROWS.contains(&code) => case.borrowed(),
+        _ => None,
+    }?;
+    Some(Report { code, ..report })
+}
+
+struct Mark {
+    range: Range<usize>,
+    label: String,
+    is_primary: bool,
+}
+
+/// One error in one coroutine.
+struct Case<'a> {
+    error: &'a Diagnostic,
+    /// The error's spans, and then those of its notes.
+    marks: Vec<Mark>,
+    text: &'a str,
+    site: &'a Site,
+    machine: &'a Machine,
+    description: &'a Description,
+    holders: Holders,
+}
+
+/// A yield's position among the states.
+type Yield = usize;
+
+impl Case<'_> {
+    fn primary(&self) -> Option<&Mark> {
+        self.marks.iter().find(|mark| mark.is_primary)
+    }
+
+    fn yields(&self) -> impl Iterator<Item = (Yield, &State)> {
+        let states = &self.machine.states;
+        states[..states.len() - 1].iter().enumerate().skip(1)
+    }
+
+    /// The yield whose generated code the error points at.
+    fn marked_yield(&self) -> Option<Yield> {
+        let is_marked = |at: &Yield| {
+            self.marks
+                .iter()
+                .any(|mark| mark.range == self.description.states[*at].span.byte_range())
+        };
+        self.yields().map(|(at, _)| at).find(is_marked)
+    }
+
+    fn reason(&self, at: Yield, name: &str) -> Option<Reason> {
+        let saved = self.description.states[at].saved.iter();
+        saved
+            .rev()
+            .find(|saved| &*saved.name == name)
+            .map(|saved| saved.reason)
+    }
+
+    /// The first yield after `offset` that saves `name`, or in a loop the first at all.
+    fn yield_saving(&self, name: &str, offset: usize) -> Option<Yield> {
+        let saving = self
+            .yields()
+            .filter(|(at, _)| self.reason(*at, name).is_some());
+        saving
+            .min_by_key(|(_, state)| state.range.end <= offset)
+            .map(|(at, _)| at)
+    }
+
+    /// The local that rustc names first.
+    fn subject(&self) -> Option<String> {
+        let labels = self
+            .marks
+            .iter()
+            .filter(|mark| mark.is_primary)
+            .map(|mark| &mark.label);
+        let quoted = [&self.error.message]
+            .into_iter()
+            .chain(labels)
+            .find_map(|words| words.split('`').nth(1))?;
+        let root = quoted
+            .trim_start_matches(['*', '('])
+            .split(['.', '[', ')'])
+            .next()?;
+        Some(
+            if root == "coroutine_self" {
+                "self"
+            } else {
+                root
+            }
+            .to_owned(),
+        )
+    }
+
+    fn report(
+        &self,
+        message: String,
+        place: (Range<usize>, String),
+        (at, label): (Yield, String),
+        help: String,
+    ) -> Report {
+        let state = &self.machine.states[at];
+        let name = self.description.states[at].span.byte_range();
+        let mut marks = vec![place, (name, label)];
+        marks.dedup_by(|a, b| a.0 == b.0);
+        Report {
+            message: format!("{message} the yield on line {}", state.line),
+            code: None,
+            marks,
+            help: Some(help),
+        }
+    }
+
+    /// The attribute has the words, but can only give them as a missing trait.
+    fn own_error(&self) -> Option<Report> {
+        let (place, message) = (
+            self.primary()?,
+            self.error.message.strip_suffix(" a yield")?,
+        );
+        let help = self
+            .error
+            .children
+            .iter()
+            .find(|child| child.level == "note" && child.spans.is_empty())?;
+        let label = "the borrow would have to be saved here".to_owned();
+        Some(self.report(
+            message.to_owned(),
+            (place.range.clone(), place.label.clone()),
+            (self.marked_yield()?, label),
+            help.message.clone(),
+        ))
+    }
+
+    fn trait_method(&self) -> Option<Report> {
+        let method = &self.primary()?.range;
+        let (_, receiver) = self
+            .holders
+            .receivers
+            .iter()
+            .find(|(name, _)| name == method)?;
+        let place = &self.text[receiver.clone()];
+        let local = place.split(['.', '[']).next()?.trim();
+        let help = format!("write `{{ {place} }}.{}(..)`", &self.text[method.clone()]);
+        Some(self.hidden_move(
+            local,
+            receiver.start..method.end,
+            self.yield_saving(local, method.end)?,
+            help,
+        ))
+    }
+
+    fn hidden_move(&self, name: &str, place: Range<usize>, at: Yield, help: String) -> Report {
+        self.report(
+            format!("`{name}` is moved where the attribute cannot see it, before"),
+            (place, format!("this moves `{name}`")),
+            (
+                at,
+                format!("so `{name}` is still saved here, to be dropped later"),
+            ),
+            format!("braces show the move: {help}"),
+        )
+    }
+
+    fn moved(&self) -> Option<Report> {
+        let (name, used) = (self.subject()?, &self.primary()?.range);
+        let moved = self
+            .marks
+            .iter()
+            .find(|mark| !mark.is_primary && mark.label.contains("moved"))?;
+        // A local goes into its slot under the place of its declaration.
+        let mut saved = self
+            .description
+            .states
+            .iter()
+            .flat_map(|state| &state.saved);
+        let is_generated =
+            *used == self.site.attribute || saved.any(|saved| saved.span.byte_range() == *used);
+        let at = self.marked_yield().or_else(|| {
+            self.yield_saving(&name, moved.range.end)
+                .filter(|_| is_generated)
+        })?;
+        if self.reason(at, &name) == Some(Reason::Used) {
+            return Some(self.report(
+                format!("`{name}` is moved, but is used again after"),
+                (moved.range.clone(), moved.label.clone()),
+                (
+                    at,
+                    format!("`{name}` is saved here, since later code uses it"),
+                ),
+                format!("move a `.clone()` of `{name}`, or only borrow it"),
+            ));
+        }
+        let help = format!(
+            "write `{{ {name} }}` in place of `{name}`, or move it into a block of its own: `{{ let {name} = {name}; .. }}`"
+        );
+        Some(self.hidden_move(&name, moved.range.clone(), at, help))
+    }
+
+    fn two_lifetimes(&self) -> Option<Report> {
+        self.primary()
+            .filter(|mark| mark.range == self.site.attribute)?;
+        Some(Report {
+            message: format!(
+                "`{}` saves a value that borrows from two parameters",
+                self.machine.name
+            ),
+            code: None,
+            marks: vec![(
+                self.machine.states[0].range.clone(),
+                "its machine has no name for the lifetime that they share".to_owned(),
+            )],
+            help: Some(
+                "give the parameters one lifetime, as in `fn f<'a>(a: &'a str, b: &'a str)`"
+                    .to_owned(),
+            ),
+        })
+    }
+
+    fn borrowed(&self) -> Option<Report> {
+        let is_generated = |mark: &Mark| mark.range.start == self.site.attribute.start;
+        let names_machine =
+            self.error.mentions("__Coroutine") || self.error.mentions("saved_across_yields");
+        let is_declaration = |mark: &Mark| {
+            mark.label.starts_with("move out of")
+                && self
+                    .marks
+                    .iter()
+                    .any(|other| other.range == mark.range && other.label.contains("declared here"))
+        };
+        if !names_machine
+            && self.marked_yield().is_none()
+            && !self
+                .marks
+                .iter()
+                .any(|mark| is_generated(mark) || is_declaration(mark))
+        {
+            return None;
+        }
+        let subject = self
+            .subject()
+            .filter(|_| !self.error.message.starts_with("temporary"));
+        let begins = |mark: &&Mark| {
+            BEGINNINGS.iter().any(|words| mark.label.contains(words))
+                || (!mark.is_primary && mark.label.ends_with("borrow occurs here"))
+        };
+        let borrow = match self.marks.iter().find(begins) {
+            // A temporary in generated code has the attribute's place at one end.
+            Some(mark) if is_generated(mark) => {
+                let end = mark.range.end;
+                self.holders
+                    .all
+                    .iter()
+                    .find(|holder| holder.value.start < end && end <= holder.value.end)?
+                    .value
+                    .clone()
+            }
+            Some(mark) => mark.range.clone(),
+            None => self.escaping(subject.as_deref()?)?,
+        };
+        let lender = match subject.as_deref() {
+            None => Lender::Temporary,
+            Some(name) if !self.error.mentions("only valid in the closure body") => {
+                Lender::Local(name)
+            }
+            Some("answer")
+                if !self
+                    .marks
+                    .iter()
+                    .any(|mark| &self.text[mark.range.clone()] == "answer") =>
+            {
+                Lender::Answer
+            }
+            Some(name) => Lender::Context(name),
+        };
+        let (keeper, at) = self.keeper(&borrow, lender)?;
+        let ((message, label), help) = (
+            keeper.words(lender),
+            keeper.help(
+                lender,
+                self.error.message.starts_with("closure may outlive"),
+            ),
+        );
+        Some(self.report(
+            message,
+            (borrow, lender.reason().to_owned()),
+            (at, label),
+            help,
+        ))
+    }
+
+    /// rustc does not say where a borrow of the context or of an answer begins. It is most likely the last
+    /// saved value that was made from one.
+    fn escaping(&self, name: &str) -> Option<Range<usize>> {
+        let at = self.marked_yield();
+        let is_made_from = |holder: &&Holder| {
+            let mut words = self.text[holder.value.clone()]
+                .split(|character: char| !character.is_alphanumeric() && character != '_');
+            words.any(|word| word == name || (name == "answer" && word == "yield_"))
+        };
+        let is_saved = |holder: &&Holder| {
+            self.yields().any(|(state, _)| {
+                at.is_none_or(|at| at == state) && self.kept_by(holder, state).is_some()
+            })
+        };
+        let holder = self.holders.all.iter().filter(is_made_from).rfind(is_saved);
+        holder
+            .map(|holder| holder.value.clone())
+            .or_else(|| Some(self.machine.states[at?].range.clone()))
+    }
+
+    fn kept_by(&self, holder: &Holder, at: Yield) -> Option<Keeper<'_>> {
+        let place = self.machine.states[at].range.start;
+        if place < holder.value.end || !holder.scope.contains(&place) {
+            return None;
+        }
+        let saved = self.description.states[at].saved.iter();
+        let mut bound = saved.filter(|saved| holder.names.iter().any(|name| *name == saved.name));
+        let local = bound
+            .clone()
+            .find(|saved| saved.reason == Reason::Used)
+            .or_else(|| bound.next());
+        if holder.is_loop {
+            Some(Keeper::Loop)
+        } else {
+            local.map(|saved| Keeper::Local(&saved.name, saved.reason))
+        }
+    }
+
+    /// What keeps the borrow that begins at `borrow`, and past which yield.
+    fn keeper(&self, borrow: &Range<usize>, lender: Lender<'_>) -> Option<(Keeper<'_>, Yield)> {
+        let marked = self.marked_yield();
+        let encloses =
+            |outer: &Range<usize>| outer.start <= borrow.start && borrow.end <= outer.end;
+        let around = || {
+            self.holders
+                .all
+                .iter()
+                .rev()
+                .filter(|holder| encloses(&holder.value))
+        };
+        let is_operand = |(_, state): &(Yield, &State)| {
+            encloses(&state.range) && !matches!(lender, Lender::Answer)
+        };
+        if let Some((at, state)) = self.yields().find(is_operand) {
+            return Some((
+                if state.child.is_some() {
+                    Keeper::Child
+                } else {
+                    Keeper::Driver
+                },
+                at,
+            ));
+        }
+        let candidates = || marked.into_iter().chain(self.yields().map(|(at, _)| at));
+        let kept = around()
+            .find_map(|holder| candidates().find_map(|at| Some((self.kept_by(holder, at)?, at))));
+        let branch = || {
+            around().find_map(|holder| {
+                self.yields()
+                    .find(|(_, state)| holder.value.contains(&state.range.start))
+            })
+        };
+        let later = || {
+            marked.or_else(|| {
+                Some(
+                    self.yields()
+                        .find(|(_, state)| state.range.start >= borrow.end)?
+                        .0,
+                )
+            })
+        };
+        kept.or_else(|| Some((Keeper::Branch, branch()?.0)))
+            .or_else(|| Some((Keeper::Unknown, later()?)))
+    }
+}

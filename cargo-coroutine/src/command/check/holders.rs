@@ -1,0 +1,124 @@
+//! The places in a body that can keep a borrow alive, or hide a move.
+
+use std::ops::Range;
+
+use proc_macro2::Ident;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Block, Expr, Pat};
+
+/// Something that keeps the value of an expression.
+pub struct Holder {
+    /// The bytes of the expression.
+    pub value: Range<usize>,
+    /// The bytes in which it is kept, from the expression on.
+    pub scope: Range<usize>,
+    /// The locals that it is bound to.
+    pub names: Vec<Ident>,
+    pub is_loop: bool,
+}
+
+#[derive(Default)]
+pub struct Holders {
+    /// In source order, so an inner one comes after those that it is in.
+    pub all: Vec<Holder>,
+    /// The bytes of each method call's name, and of its receiver.
+    pub receivers: Vec<(Range<usize>, Range<usize>)>,
+    /// Where the innermost block ends.
+    end: usize,
+}
+
+impl Holders {
+    pub fn of(body: &Block) -> Self {
+        let mut this = Self::default();
+        this.visit_block(body);
+        this
+    }
+
+    fn add<'a>(
+        &mut self,
+        value: &Expr,
+        patterns: impl IntoIterator<Item = &'a Pat>,
+        end: usize,
+        is_loop: bool,
+    ) {
+        struct Names(Vec<Ident>);
+
+        impl Visit<'_> for Names {
+            fn visit_pat_ident(&mut self, pat: &syn::PatIdent) {
+                self.0.push(pat.ident.clone());
+                visit::visit_pat_ident(self, pat);
+            }
+        }
+
+        let (value, mut names) = (value.span().byte_range(), Names(Vec::new()));
+        patterns.into_iter().for_each(|pat| names.visit_pat(pat));
+        self.all.push(Holder {
+            scope: value.start..end,
+            value,
+            names: names.0,
+            is_loop,
+        });
+    }
+
+    /// For a local that is already declared, and takes in a value.
+    fn add_to(&mut self, value: Range<usize>, target: &Expr) {
+        if let Expr::Path(path) = target {
+            let names = path.path.get_ident().cloned().into_iter().collect();
+            self.all.push(Holder {
+                scope: value.start..usize::MAX,
+                value,
+                names,
+                is_loop: false,
+            });
+        }
+    }
+}
+
+impl Visit<'_> for Holders {
+    fn visit_block(&mut self, block: &Block) {
+        let outer = std::mem::replace(
+            &mut self.end,
+            block.brace_token.span.close().byte_range().end,
+        );
+        visit::visit_block(self, block);
+        self.end = outer;
+    }
+
+    fn visit_local(&mut self, local: &syn::Local) {
+        if let Some(init) = &local.init {
+            self.add(&init.expr, [&local.pat], self.end, false);
+        }
+        visit::visit_local(self, local);
+    }
+
+    fn visit_expr(&mut self, expr: &Expr) {
+        match expr {
+            Expr::ForLoop(node) => self.add(
+                &node.expr,
+                [],
+                node.body.brace_token.span.close().byte_range().end,
+                true,
+            ),
+            Expr::Let(node) => self.add(&node.expr, [&*node.pat], self.end, false),
+            Expr::Match(node) => self.add(
+                &node.expr,
+                node.arms.iter().map(|arm| &arm.pat),
+                node.brace_token.span.close().byte_range().end,
+                false,
+            ),
+            Expr::Assign(node) => self.add_to(node.right.span().byte_range(), &node.left),
+            Expr::MethodCall(node) => {
+                self.add_to(node.paren_token.span.join().byte_range(), &node.receiver);
+                self.receivers.push((
+                    node.method.span().byte_range(),
+                    node.receiver.span().byte_range(),
+                ));
+            }
+            _ => {}
+        }
+        visit::visit_expr(self, expr);
+    }
+
+    fn visit_item(&mut self, _: &syn::Item) {}
+}
