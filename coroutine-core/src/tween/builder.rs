@@ -1,8 +1,8 @@
 //! The tween itself, and the settings that every kind of tween has.
 
+use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
-use std::boxed::Box;
 
 use super::callbacks::{Attach, Event};
 use super::glide::Glide;

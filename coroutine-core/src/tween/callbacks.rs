@@ -4,8 +4,8 @@
 //! data keeps them in its type, so that it is `Clone` and `Send` whenever they are, and so that
 //! one with a callback cannot be saved without it.
 
-use std::boxed::Box;
-use std::vec::Vec;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use crate::Frame;
 

@@ -2,6 +2,8 @@
 
 use core::f32::consts::{FRAC_PI_2, TAU};
 
+use libm::{cosf, exp2f, sqrtf};
+
 /// Maps the share of a run that has passed to the share of the way that the value has gone.
 ///
 /// [`Ease`], [`CubicBezier`](super::CubicBezier) and every `Fn(f32) -> f32` are curves.
@@ -212,9 +214,9 @@ impl Ease {
         let is_in_out = self as u8 & IN_OUT == IN_OUT;
         match self as u8 & !IN_OUT {
             QUINT => (t * t) * (t * t) * t,
-            SINE => 1.0 - (t * FRAC_PI_2).cos().max(0.0),
+            SINE => 1.0 - cosf(t * FRAC_PI_2).max(0.0),
             EXPO => expo(t),
-            CIRC => 1.0 - (1.0 - t * t).sqrt(),
+            CIRC => 1.0 - sqrtf(1.0 - t * t),
             BACK => back(t, OVERSHOOT * if is_in_out { 1.525 } else { 1.0 }),
             ELASTIC => elastic(t, PERIOD * if is_in_out { 1.5 } else { 1.0 }),
             _ => bounce(t),
@@ -223,7 +225,7 @@ impl Ease {
 }
 
 fn expo(t: f32) -> f32 {
-    (10.0 * (t - 1.0)).exp2()
+    exp2f(10.0 * (t - 1.0))
 }
 
 fn back(t: f32, overshoot: f32) -> f32 {
@@ -231,7 +233,7 @@ fn back(t: f32, overshoot: f32) -> f32 {
 }
 
 fn elastic(t: f32, period: f32) -> f32 {
-    expo(t) * ((t - 1.0) * TAU / period).cos()
+    expo(t) * cosf((t - 1.0) * TAU / period)
 }
 
 /// A ball dropped from 1, run backwards: arcs that each are twice as long as the last, and so

@@ -25,6 +25,7 @@ mod glide;
 mod plan;
 mod playback;
 mod property;
+mod quat;
 mod run;
 #[cfg(feature = "serde")]
 mod save;

@@ -1,7 +1,7 @@
 //! The settings that most tweens leave alone, kept apart so that those tweens stay small.
 
-use std::format;
-use std::string::String;
+use alloc::format;
+use alloc::string::String;
 
 use super::timeline::{FOREVER, Nanos};
 
@@ -91,7 +91,7 @@ impl Speed {
 
     pub fn new(factor: f32) -> Result<Self, String> {
         if factor.is_finite() && factor >= 0.0 {
-            Ok(Self((f64::from(factor) * MILLION as f64).round() as u64))
+            Ok(Self(libm::round(f64::from(factor) * MILLION as f64) as u64))
         } else {
             Err(format!(
                 "a tween's speed must be finite and not negative, but it is {factor}"

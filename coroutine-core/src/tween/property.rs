@@ -191,7 +191,7 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Track for Property<T, E, B> {
         let rate = f64::from(mem::take(&mut self.rate));
         if rate != 0.0 {
             let distance = f64::from(self.blend.distance(&self.start, &self.end));
-            self.length = (distance / rate * 1e9).round() as Nanos;
+            self.length = libm::round(distance / rate * 1e9) as Nanos;
         }
         Ok(())
     }

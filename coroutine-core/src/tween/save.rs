@@ -4,8 +4,8 @@
 //! refuse states that no tween can reach. Playback does not lean on them for safety: its sums
 //! saturate, and every event moves some phase one way.
 
-use std::boxed::Box;
-use std::vec::Vec;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -1,9 +1,9 @@
 //! Building sequences.
 
+use alloc::vec::Vec;
 use core::iter;
 use core::marker::PhantomData;
 use core::time::Duration;
-use std::vec::Vec;
 
 use super::Tween;
 use super::callbacks::{Also, BoxedCallbacks, Event};

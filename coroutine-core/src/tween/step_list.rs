@@ -4,8 +4,8 @@
 //! `()` with further steps paired on as in `(((), A), B)`, are `Clone`, `Send` and can be saved
 //! whenever each step can.
 
-use std::boxed::Box;
-use std::vec::Vec;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use super::timeline::Timeline;
 

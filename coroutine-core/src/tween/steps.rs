@@ -1,8 +1,8 @@
 //! The track of a sequence: tweens laid out on one timeline.
 
+use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem;
-use std::vec::Vec;
 
 use super::plan::Speed;
 use super::step_list::{Push, StepList};

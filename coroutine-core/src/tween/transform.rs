@@ -3,9 +3,9 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use glam::{EulerRot, Quat, Vec3};
+use glam::{Quat, Vec3};
 
-use super::{Property, Target, Tween};
+use super::{Property, Target, Tween, quat};
 use crate::Seconds;
 
 /// A position, rotation and scale, for programs that have no engine to supply one.
@@ -73,8 +73,7 @@ impl IntoRotation for Quat {
 
 impl IntoRotation for [f32; 3] {
     fn into_rotation(self) -> Quat {
-        let [x, y, z] = self.map(f32::to_radians);
-        Quat::from_euler(EulerRot::YXZ, y, x, z)
+        quat::from_euler(self.into())
     }
 }
 

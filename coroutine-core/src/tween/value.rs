@@ -4,6 +4,8 @@ use core::array;
 
 use glam::{DVec2, DVec3, DVec4, Quat, Vec2, Vec3, Vec3A, Vec4};
 
+use super::quat;
+
 /// A value that a tween can move without being told how: a number, an array, or one of glam's
 /// vectors or its quaternion.
 ///
@@ -51,7 +53,7 @@ floats!(f32, f64);
 /// `base + offset * weight`, rounded. Only the product passes through a float, so a large base
 /// loses no digits.
 fn weighted_sum(base: i128, offset: i128, weight: f32) -> i128 {
-    base.saturating_add((offset as f64 * f64::from(weight)).round() as i128)
+    base.saturating_add(libm::round(offset as f64 * f64::from(weight)) as i128)
 }
 
 macro_rules! integers {
@@ -89,12 +91,12 @@ impl<T: Tweenable, const N: usize> Tweenable for [T; N] {
 
     fn distance(&self, end: &Self) -> f32 {
         let parts = self.iter().zip(end).map(|(from, to)| from.distance(to));
-        parts.fold(0.0, f32::hypot)
+        parts.fold(0.0, libm::hypotf)
     }
 }
 
 macro_rules! vectors {
-    ($($vector:ty: $float:ty),*) => {$(
+    ($($vector:ty: $float:ty, $length:expr);*) => {$(
         impl Tweenable for $vector {
             // glam's own `lerp` weights both ends, and its rounding can pass the end by a hair.
             #[inline]
@@ -107,41 +109,35 @@ macro_rules! vectors {
             }
 
             fn distance(&self, end: &Self) -> f32 {
-                (*end - *self).length() as f32
+                $length(*end - *self) as f32
             }
         }
     )*};
 }
 
-vectors!(Vec2: f32, Vec3: f32, Vec3A: f32, Vec4: f32, DVec2: f64, DVec3: f64, DVec4: f64);
-
-/// `end` or its negation, whichever is nearer to `start`, and their angle as vectors in radians.
-fn shorter_arc(start: Quat, end: Quat) -> (Quat, f32) {
-    let end = if start.dot(end) < 0.0 { -end } else { end };
-    // Unlike the arc cosine of the dot product, this keeps its precision for small angles.
-    let angle = 2.0 * (start - end).length().atan2((start + end).length());
-    (end, angle)
+// glam's length of a `Vec3A` or `Vec4` depends on the machine's SIMD instructions.
+vectors! {
+    Vec2: f32, Vec2::length;
+    Vec3: f32, Vec3::length;
+    Vec3A: f32, |vector| Vec3::from(vector).length();
+    Vec4: f32, quat::length;
+    DVec2: f64, DVec2::length;
+    DVec3: f64, DVec3::length;
+    DVec4: f64, DVec4::length
 }
 
 /// Slerps the shorter way round. Offsets turn about the local axes, and distances are in degrees.
 impl Tweenable for Quat {
-    // glam's `slerp` approximates the angle, an error that incremental loops would multiply.
     fn lerp(&self, end: &Self, t: f32) -> Self {
-        let (end, angle) = shorter_arc(*self, *end);
-        let Some(across) = Vec4::from(end - *self * self.dot(end)).try_normalize() else {
-            return *self;
-        };
-        let (sin, cos) = (angle * t).sin_cos();
-        let turned = Vec4::from(*self) * cos + across * sin;
-        turned.try_normalize().map_or(*self, Self::from_vec4)
+        quat::slerp(*self, *end, t)
     }
 
     fn displace(&self, offset: &Self, weight: &mut dyn FnMut() -> f32) -> Self {
-        let (offset, _) = shorter_arc(Self::IDENTITY, *offset);
-        *self * Self::from_scaled_axis(Vec3::ZERO.displace(&offset.to_scaled_axis(), weight))
+        let turn = Vec3::ZERO.displace(&quat::to_scaled_axis(*offset), weight);
+        quat::product(*self, quat::from_scaled_axis(turn))
     }
 
     fn distance(&self, end: &Self) -> f32 {
-        (2.0 * shorter_arc(*self, *end).1).to_degrees()
+        (2.0 * quat::shorter_arc(*self, *end).1).to_degrees()
     }
 }

@@ -2,6 +2,8 @@
 
 use core::f32::consts::PI;
 
+use libm::{floorf, sinf};
+
 use super::plan::Speed;
 use super::timeline::{Gone, Motion, Nanos, Progress, Track, share};
 use super::{Property, Target, Tween, Tweenable};
@@ -19,7 +21,7 @@ impl Pattern {
         match self {
             Self::Punch { swings } => {
                 let along = t * swings as f32;
-                fade(along.floor(), swings) * (along * PI).sin()
+                fade(floorf(along), swings) * sinf(along * PI)
             }
             Self::Shake { jolts, seed } => {
                 let along = t * (jolts as f32 + 1.0);
@@ -27,7 +29,7 @@ impl Pattern {
                     0 => 0.0,
                     _ => fade((index - 1) as f32, jolts) * noise(seed, index, component),
                 };
-                let (index, part) = (along as u64, along.fract());
+                let (index, part) = (along as u64, along - floorf(along));
                 stop(index).lerp(&stop(index + 1), part * part * (3.0 - 2.0 * part))
             }
         }
