@@ -2,8 +2,8 @@
 
 use core::error::Error;
 use core::fmt;
+use std::io;
 use std::string::{String, ToString};
-use std::{format, io};
 
 use super::Response;
 use crate::background::OperationError;
@@ -14,13 +14,13 @@ use crate::background::OperationError;
 pub enum DownloadError {
     /// The URL is malformed, or is not `http`, `https` or `file`. Nothing was sent.
     BadUrl(String),
-    /// A header or a trusted certificate is malformed. Nothing was sent.
+    /// A header, a trusted certificate or a proxy variable is malformed. The request was not sent.
     BadRequest(String),
     /// The server answered with a status outside 200 to 299. This is its whole answer.
     Status(Response),
     /// The connection closed before the response was whole.
     Truncated,
-    /// The body is larger than the request allows.
+    /// The body, or that of a redirect, is larger than the request allows.
     TooLarge {
         /// The request's limit.
         max_bytes: u64,
@@ -29,9 +29,9 @@ pub enum DownloadError {
     TimedOut,
     /// The server's certificate is not trusted, or TLS failed in another way.
     Tls(String),
-    /// The server does not speak HTTP, or its redirects lead nowhere.
+    /// The server does not speak HTTP, or its redirects lead nowhere or away from `https`.
     Protocol(String),
-    /// The host could not be reached, or the file could not be read.
+    /// The host or the proxy could not be reached, or the file could not be read.
     Io(io::Error),
     /// The download was cancelled.
     Cancelled,
@@ -46,15 +46,13 @@ impl DownloadError {
             ureq::Error::HostNotFound
             | ureq::Error::ConnectionFailed
             | ureq::Error::ConnectProxyFailed(_) => Self::Io(io::Error::other(error.to_string())),
-            // The first URL has been checked, so this one came from the server.
-            ureq::Error::BadUri(reason) => Self::Protocol(format!("bad redirect: {reason}")),
             other => Self::Protocol(other.to_string()),
         }
     }
 
-    /// Sorts an error from a reader, which may have one of ureq's inside.
-    pub(super) fn from_read(error: io::Error) -> Self {
-        Self::from_ureq(error.into())
+    /// Sorts an error from a stream, which may have one of ours or of ureq's inside.
+    pub(super) fn from_io(error: io::Error) -> Self {
+        (error.downcast()).unwrap_or_else(|error| Self::from_ureq(error.into()))
     }
 
     fn from_os(error: io::Error) -> Self {

@@ -11,10 +11,17 @@
 //! // In a coroutine: `let response = yield_from!(download)?;`
 //! ```
 
+mod closer;
+mod connector;
 mod download;
 mod error;
+mod exchange;
+mod input;
+mod no_proxy;
+mod proxy;
 mod request;
 mod response;
+mod route;
 mod source;
 mod transfer;
 

@@ -40,7 +40,7 @@ impl Request {
         }
     }
 
-    /// Adds a request header.
+    /// Adds a request header. A redirect to another scheme, host or port drops it.
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.headers.push((name.into(), value.into()));
         self
@@ -60,6 +60,7 @@ impl Request {
     }
 
     /// Limits the size of the body, which is held in memory. The default is 64 MiB.
+    /// The body of each redirect has the same limit.
     pub fn max_bytes(mut self, max_bytes: u64) -> Self {
         self.max_bytes = max_bytes;
         self

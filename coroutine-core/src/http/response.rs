@@ -36,7 +36,7 @@ impl Response {
         Some(value)
     }
 
-    /// The body.
+    /// The body as the server sent it, even if that is compressed.
     #[must_use]
     pub fn bytes(&self) -> &[u8] {
         &self.body

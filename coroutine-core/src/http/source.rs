@@ -7,6 +7,7 @@ use std::string::{String, ToString};
 
 use percent_encoding::percent_decode_str;
 use ureq::http::Uri;
+use ureq::http::uri::Scheme;
 
 use super::DownloadError;
 
@@ -28,7 +29,7 @@ impl Source {
     }
 }
 
-fn web_address(url: &str) -> Result<Uri, String> {
+pub(super) fn web_address(url: &str) -> Result<Uri, String> {
     let uri = url.parse::<Uri>().map_err(|error| error.to_string())?;
     let authority = (uri.authority())
         .filter(|authority| uri.scheme().is_some() && !authority.host().is_empty())
@@ -61,9 +62,18 @@ fn file_path(rest: &str) -> Result<PathBuf, String> {
     Ok(PathBuf::from(&path[usize::from(has_drive)..]))
 }
 
+pub(super) fn is_https(uri: &Uri) -> bool {
+    uri.scheme() == Some(&Scheme::HTTPS)
+}
+
+/// The host, without the brackets of an IPv6 address.
+pub(super) fn bare_host(uri: &Uri) -> &str {
+    uri.host().unwrap_or_default().trim_matches(['[', ']'])
+}
+
 /// Whether `uri` names this machine, which a proxy could not reach.
 pub(super) fn is_loopback(uri: &Uri) -> bool {
-    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+    let host = bare_host(uri);
     host.eq_ignore_ascii_case("localhost") || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
