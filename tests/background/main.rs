@@ -5,7 +5,18 @@ mod future;
 mod operation;
 
 #[cfg(feature = "http")]
+mod body;
+#[cfg(feature = "http")]
 mod download;
+#[cfg(feature = "http")]
+mod encoding;
+// These need a resolver that reads `127.1` as an address.
+#[cfg(all(feature = "http", unix))]
+mod proxy;
+#[cfg(all(feature = "http", unix))]
+mod proxy_server;
+#[cfg(feature = "http")]
+mod redirect;
 #[cfg(feature = "http")]
 mod server;
 #[cfg(feature = "http")]

@@ -1,36 +1,17 @@
-use std::io::Write;
-use std::sync::Arc;
 use std::time::Duration;
 
 use coroutine_core::http::{DownloadError, Request};
-use rustls::pki_types::PrivatePkcs8KeyDer;
-use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
 use crate::download::failure;
 use crate::finish;
-use crate::server::{listen, read_head, reply, send, stall};
+use crate::server::{Identity, listen, reply, send, stall};
 
 /// A server whose self-signed certificate is for `name`: its URL, and the certificate as PEM.
 /// It closes each connection without TLS's closing message.
 fn serve_tls(name: &str, answer: String) -> (String, String) {
-    let identity = rcgen::generate_simple_self_signed([name.to_owned()]).unwrap();
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
-    let config = ServerConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .unwrap()
-        .with_no_client_auth()
-        .with_single_cert(vec![identity.cert.der().clone()], key.into());
-    let config = Arc::new(config.unwrap());
-    let address = listen(move |socket| {
-        let connection = ServerConnection::new(Arc::clone(&config)).unwrap();
-        let mut stream = StreamOwned::new(connection, socket);
-        if !read_head(&mut stream).is_empty() {
-            send(&mut stream, &answer);
-            let _ = stream.flush();
-        }
-    });
-    (format!("https://{address}"), identity.cert.pem())
+    let identity = Identity::new(&[name]);
+    let url = identity.serve(move |_, stream| send(stream, &answer));
+    (url, identity.pem)
 }
 
 #[test]
