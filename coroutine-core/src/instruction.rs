@@ -3,6 +3,9 @@
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
 
+use core::any::Any;
+
+use crate::Mark;
 use crate::inspect::Location;
 
 /// What one call of [`Instruction::step`] came to.
@@ -82,6 +85,26 @@ pub trait Instruction<Cx: ?Sized = ()> {
     ///
     /// An instruction that wraps others should pass the call on to them.
     fn inspect(&self, _visit: &mut dyn FnMut(Location)) {}
+
+    /// Reports the marks by which a run of this instruction can be selected.
+    ///
+    /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
+    /// should not change. It asks only the instruction that was started: a `Box`, a combinator and
+    /// a coroutine do not pass the call on.
+    fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
+
+    /// Takes a message that was sent to the run. Like [`visit_marks`](Self::visit_marks), this
+    /// reaches only the instruction that was started.
+    ///
+    /// A `Some` counts as a step, which ends the run or gives it a new wait. With `None` the run
+    /// waits as before.
+    fn step_for_message(
+        &mut self,
+        _message: &mut dyn Any,
+        _cx: &mut Cx,
+    ) -> Option<Step<Self::Yield, Self::Output>> {
+        None
+    }
 }
 
 /// Conveniences for every [`Instruction`].

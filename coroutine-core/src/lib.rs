@@ -40,6 +40,7 @@ mod cursor;
 mod generator;
 pub mod inspect;
 mod instruction;
+mod mark;
 mod no_drop;
 mod output;
 #[doc(hidden)]
@@ -85,6 +86,7 @@ pub use coroutine_macros::coroutines;
 pub use cursor::Cursor;
 pub use generator::{Coroutine, Generator};
 pub use instruction::{Instruction, InstructionExt, Step};
+pub use mark::Mark;
 pub use no_drop::NoDrop;
 pub use output::{GeneratorExt, KeepOutput, Results};
 #[doc(hidden)]

@@ -42,9 +42,13 @@ pub enum Wait {
     Run(Handle),
     /// Never: the run sleeps until it is terminated.
     Forever,
-    /// The first of the waits that a combinator has just lodged with the scheduler.
+    /// The first of the waits that a combinator has just registered with the scheduler.
     #[doc(hidden)]
     Several,
+    /// Never, but the run counts as done for those that wait for it. It is kept for the sake of a
+    /// [message](crate::Instruction::step_for_message) that may give it more to do. In the child
+    /// of a combinator it is [`Wait::Forever`].
+    Idle,
 }
 
 impl Wait {

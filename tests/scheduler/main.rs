@@ -3,6 +3,7 @@
 mod combinators;
 mod examples;
 mod faults;
+mod kinds;
 mod lifecycle;
 mod memory;
 mod model;

@@ -1,61 +1,61 @@
 //! Why a scheduler could not be saved, or a save loaded.
 
+#[cfg(feature = "serde")]
 use alloc::string::String;
 use core::fmt;
 use core::panic::Location;
 
 use crate::Handle;
+use crate::scheduler::description::{Obstacle, Refusal};
 
 /// A run that is not transient cannot be copied or saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SaveError {
-    pub(super) handle: Handle,
-    pub(super) name: String,
-    pub(super) site: &'static Location<'static>,
-    pub(super) obstacle: Obstacle,
-}
+pub struct SaveError(pub(super) Refusal<Unregistered>);
 
+/// What the type of an instruction is not registered for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Obstacle {
-    NotCloneable,
+pub(super) enum Unregistered {
+    Snapshots,
     #[cfg(feature = "serde")]
-    NotSerializable,
-    Handler,
-    Task,
+    Saves,
 }
 
 impl SaveError {
     /// The run.
     #[must_use]
     pub fn handle(&self) -> Handle {
-        self.handle
+        self.0.handle
     }
 
     /// Its name, or else that of its coroutine or type.
     #[must_use]
     pub fn name(&self) -> &str {
-        &self.name
+        &self.0.name
     }
 
     /// Where it was started.
     #[must_use]
     pub fn started_at(&self) -> &'static Location<'static> {
-        self.site
+        self.0.site
     }
 }
 
 impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let why = match self.obstacle {
-            Obstacle::NotCloneable => "its type is not registered for snapshots; register it",
+        let why = match self.0.obstacle {
+            Obstacle::Instruction(Unregistered::Snapshots) => {
+                "its type is not registered for snapshots; register it"
+            }
             #[cfg(feature = "serde")]
-            Obstacle::NotSerializable => "its type is not registered for saves; register it",
+            Obstacle::Instruction(Unregistered::Saves) => {
+                "its type is not registered for saves; register it"
+            }
             Obstacle::Handler => {
                 "it has a handler or a `finally`; do that work in a run that waits for this one"
             }
             Obstacle::Task => "a `Task` is reading it; pass its result through the world",
         };
-        let (name, site) = (&self.name, self.site);
+        let (name, site) = (&self.0.name, self.0.site);
         write!(
             f,
             "cannot save `{name}`, started at {site}: {why}, or start it as `transient`"

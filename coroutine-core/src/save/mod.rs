@@ -4,16 +4,17 @@
 //! [`Scheduler::snapshot`](crate::Scheduler::snapshot) copies by `Clone`. With the feature `serde`,
 //! `Scheduler::save` writes to any serde format.
 
+#[cfg(feature = "serde")]
+mod check;
 mod error;
 #[cfg(feature = "serde")]
 mod format;
-mod outline;
 #[cfg(feature = "serde")]
 mod read;
+#[cfg(feature = "serde")]
+mod reason;
 mod registry;
 mod snapshot;
-#[cfg(feature = "serde")]
-mod witness;
 #[cfg(feature = "serde")]
 mod write;
 

@@ -11,16 +11,15 @@ use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
 
 use super::format::{Header, Run};
-use super::outline::Outline;
-use super::{FORMAT_VERSION, LoadError, Registry};
+use super::{FORMAT_VERSION, LoadError, Registry, check};
 use crate::Scheduler;
-use crate::scheduler::body::BoxedBody;
+use crate::scheduler::description::{AnyInstruction, Description};
 
 /// A save that has been read and checked, for [`Scheduler::load`]. Made by [`Registry::read`].
 #[must_use = "reading a save changes nothing until it is given to `Scheduler::load`"]
 pub struct Loaded<W = ()> {
-    outline: Outline,
-    bodies: Vec<(u32, BoxedBody<W>)>,
+    description: Description,
+    instructions: Vec<AnyInstruction<W>>,
 }
 
 impl<W> Registry<W> {
@@ -56,26 +55,20 @@ impl<W> Scheduler<W> {
     ///
     /// The present runs are dropped, with no hook, handler or `finally`.
     #[track_caller]
-    pub fn load(
-        &mut self,
-        Loaded {
-            mut outline,
-            bodies,
-        }: Loaded<W>,
-    ) {
+    pub fn load(&mut self, mut loaded: Loaded<W>) {
         let site = Location::caller();
-        for record in &mut outline.records {
-            record.site = site;
+        for run in &mut loaded.description.runs {
+            run.site = site;
         }
-        outline.install(&mut self.core, bodies);
+        self.rebuild(&loaded.description, loaded.instructions.into_iter());
     }
 }
 
 impl<W> fmt::Debug for Loaded<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut loaded = f.debug_struct("Loaded");
-        loaded.field("frame", &self.outline.clock.frame);
-        loaded.field("runs", &self.bodies.len()).finish()
+        loaded.field("frame", &self.description.clock.frame);
+        loaded.field("runs", &self.instructions.len()).finish()
     }
 }
 
@@ -122,9 +115,12 @@ impl<'de, W> Visitor<'de> for Whole<'_, W> {
         }
         let header: Header = reading.require(parts.next_element()?, "the header")?;
         let runs = parts.next_element_seed(AllRuns(reading))?;
-        let (runs, bodies) = reading.require(runs, "the list of runs")?;
-        match Outline::from_save(header, runs) {
-            Ok(outline) => Ok(Loaded { outline, bodies }),
+        let (runs, instructions) = reading.require(runs, "the list of runs")?;
+        match check::describe(header, runs) {
+            Ok(description) => Ok(Loaded {
+                description,
+                instructions,
+            }),
             Err(reason) => Err(reading.refuse(corrupt(reason))),
         }
     }
@@ -133,7 +129,7 @@ impl<'de, W> Visitor<'de> for Whole<'_, W> {
 struct AllRuns<'a, W>(&'a Reading<'a, W>);
 
 impl<'de, W> DeserializeSeed<'de> for AllRuns<'_, W> {
-    type Value = (Vec<Run>, Vec<(u32, BoxedBody<W>)>);
+    type Value = (Vec<Run>, Vec<AnyInstruction<W>>);
 
     fn deserialize<D: Deserializer<'de>>(self, runs: D) -> Result<Self::Value, D::Error> {
         runs.deserialize_seq(self)
@@ -141,7 +137,7 @@ impl<'de, W> DeserializeSeed<'de> for AllRuns<'_, W> {
 }
 
 impl<'de, W> Visitor<'de> for AllRuns<'_, W> {
-    type Value = (Vec<Run>, Vec<(u32, BoxedBody<W>)>);
+    type Value = (Vec<Run>, Vec<AnyInstruction<W>>);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a list of runs")
@@ -149,19 +145,19 @@ impl<'de, W> Visitor<'de> for AllRuns<'_, W> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         // The length that the input claims is not trusted to reserve anything.
-        let (mut runs, mut bodies) = (Vec::new(), Vec::new());
-        while let Some((run, body)) = list.next_element_seed(OneRun(self.0))? {
-            bodies.push((run.handle.index, body));
+        let (mut runs, mut instructions) = (Vec::new(), Vec::new());
+        while let Some((run, instruction)) = list.next_element_seed(OneRun(self.0))? {
+            instructions.push(instruction);
             runs.push(run);
         }
-        Ok((runs, bodies))
+        Ok((runs, instructions))
     }
 }
 
 struct OneRun<'a, W>(&'a Reading<'a, W>);
 
 impl<'de, W> DeserializeSeed<'de> for OneRun<'_, W> {
-    type Value = (Run, BoxedBody<W>);
+    type Value = (Run, AnyInstruction<W>);
 
     fn deserialize<D: Deserializer<'de>>(self, run: D) -> Result<Self::Value, D::Error> {
         run.deserialize_tuple(2, self)
@@ -169,7 +165,7 @@ impl<'de, W> DeserializeSeed<'de> for OneRun<'_, W> {
 }
 
 impl<'de, W> Visitor<'de> for OneRun<'_, W> {
-    type Value = (Run, BoxedBody<W>);
+    type Value = (Run, AnyInstruction<W>);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a run and its state")
@@ -177,8 +173,8 @@ impl<'de, W> Visitor<'de> for OneRun<'_, W> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
         let run: Run = self.0.require(parts.next_element()?, "a run")?;
-        let body = parts.next_element_seed(State(self.0, &run.coroutine))?;
-        Ok((run, self.0.require(body, "the state of a run")?))
+        let instruction = parts.next_element_seed(State(self.0, &run.coroutine))?;
+        Ok((run, self.0.require(instruction, "the state of a run")?))
     }
 }
 
@@ -186,9 +182,9 @@ impl<'de, W> Visitor<'de> for OneRun<'_, W> {
 struct State<'a, W>(&'a Reading<'a, W>, &'a str);
 
 impl<'de, W> DeserializeSeed<'de> for State<'_, W> {
-    type Value = BoxedBody<W>;
+    type Value = AnyInstruction<W>;
 
-    fn deserialize<D: Deserializer<'de>>(self, state: D) -> Result<BoxedBody<W>, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, state: D) -> Result<AnyInstruction<W>, D::Error> {
         let Self(reading, name) = self;
         let readers = &reading.registry.readers;
         let Some(reader) = readers.get(name) else {

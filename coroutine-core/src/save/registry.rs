@@ -1,14 +1,15 @@
 //! The types of instruction that can be copied, saved and loaded.
 
+#[cfg(feature = "serde")]
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use core::any::{Any, TypeId};
 use core::fmt;
 
 use crate::scheduler::Startable;
-use crate::scheduler::body::BoxedBody;
+use crate::scheduler::description::AnyInstruction;
 #[cfg(feature = "serde")]
-use crate::scheduler::extras::Label;
+use crate::scheduler::description::Label;
 
 /// A function that returns an instruction, such as a coroutine's own.
 ///
@@ -34,14 +35,16 @@ macro_rules! constructors {
 
 constructors!(A B C D E F G H I J K L);
 
-pub(super) type Copier<W> = fn(&dyn Any) -> BoxedBody<W>;
+pub(super) type Copier<W> = fn(&dyn Any) -> AnyInstruction<W>;
 
 #[cfg(feature = "serde")]
 pub(super) type Writer = fn(&dyn Any) -> &dyn erased_serde::Serialize;
 
 #[cfg(feature = "serde")]
 pub(super) type Reader<W> = Box<
-    dyn Fn(&mut dyn erased_serde::Deserializer<'_>) -> Result<BoxedBody<W>, alloc::string::String>,
+    dyn Fn(
+        &mut dyn erased_serde::Deserializer<'_>,
+    ) -> Result<AnyInstruction<W>, alloc::string::String>,
 >;
 
 /// The types of instruction that snapshots and saves can hold.
@@ -82,7 +85,8 @@ impl<W> Registry<W> {
     where
         I: Startable<W> + Clone,
     {
-        let copier: Copier<W> = |instruction| Box::new(downcast::<I>(instruction).clone());
+        let copier: Copier<W> =
+            |instruction| AnyInstruction::new(downcast::<I>(instruction).clone());
         self.copiers.insert(TypeId::of::<I>(), copier);
         self
     }
@@ -153,7 +157,7 @@ impl<W> Registry<W> {
         let is_free = !self.readers.contains_key(&name);
         assert!(is_free, "the name `{name}` is registered already");
         let reader: Reader<W> =
-            Box::new(move |state| Ok(Box::new(convert(super::witness::read(state)?))));
+            Box::new(move |state| Ok(AnyInstruction::new(convert(super::reason::read(state)?))));
         self.readers.insert(name, reader);
         self
     }

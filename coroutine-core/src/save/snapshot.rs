@@ -5,12 +5,11 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use super::error::Obstacle;
-use super::outline::Outline;
+use super::error::Unregistered;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
-use crate::scheduler::body::BoxedBody;
+use crate::scheduler::description::{AnyInstruction, Description};
 
 /// A scheduler as it was at one moment. It can be restored any number of times.
 ///
@@ -18,8 +17,8 @@ use crate::scheduler::body::BoxedBody;
 pub struct Snapshot<W = ()>(Rc<Contents<W>>);
 
 struct Contents<W> {
-    outline: Outline,
-    runs: Vec<(u32, BoxedBody<W>, Copier<W>)>,
+    description: Description,
+    instructions: Vec<(AnyInstruction<W>, Copier<W>)>,
 }
 
 impl<W> Scheduler<W> {
@@ -29,14 +28,17 @@ impl<W> Scheduler<W> {
     ///
     /// If such a run is not of a registered type, or has a handler or a [`Task`](crate::Task).
     pub fn snapshot(&self, registry: &Registry<W>) -> Result<Snapshot<W>, SaveError> {
-        let mut runs = Vec::with_capacity(self.len());
-        let outline = Outline::of(&self.core, |index, instruction| {
+        let mut instructions = Vec::with_capacity(self.len());
+        let description = self.describe(|instruction| {
             let copier = registry.copiers.get(&Any::type_id(instruction));
-            let copier = *copier.ok_or(Obstacle::NotCloneable)?;
-            runs.push((index, copier(instruction), copier));
+            let copier = *copier.ok_or(Unregistered::Snapshots)?;
+            instructions.push((copier(instruction), copier));
             Ok(())
-        })?;
-        Ok(Snapshot(Rc::new(Contents { outline, runs })))
+        });
+        Ok(Snapshot(Rc::new(Contents {
+            description: description.map_err(SaveError)?,
+            instructions,
+        })))
     }
 
     /// Goes back to a snapshot. Handles from that moment are valid again.
@@ -44,11 +46,9 @@ impl<W> Scheduler<W> {
     /// The present runs are dropped, with no hook, handler or `finally`. Handles made after the
     /// snapshot will be given out again, so restore whatever holds them too.
     pub fn restore(&mut self, snapshot: &Snapshot<W>) {
-        let Contents { outline, runs } = &*snapshot.0;
-        let copies = runs
-            .iter()
-            .map(|(index, body, copier)| (*index, copier(body.as_any())));
-        outline.install(&mut self.core, copies.collect());
+        let originals = snapshot.0.instructions.iter();
+        let copies = originals.map(|(original, copier)| copier(original.as_any()));
+        self.rebuild(&snapshot.0.description, copies);
     }
 }
 
@@ -61,7 +61,7 @@ impl<W> Clone for Snapshot<W> {
 impl<W> fmt::Debug for Snapshot<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut snapshot = f.debug_struct("Snapshot");
-        snapshot.field("frame", &self.0.outline.clock.frame);
-        snapshot.field("runs", &self.0.runs.len()).finish()
+        snapshot.field("frame", &self.0.description.clock.frame);
+        snapshot.field("runs", &self.0.instructions.len()).finish()
     }
 }

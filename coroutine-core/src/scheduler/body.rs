@@ -5,7 +5,7 @@ use core::any::{Any, type_name};
 
 use super::{Ending, Event, Frame, Panic};
 use crate::inspect::Location;
-use crate::{Instruction, IntoWait, Step, Wait};
+use crate::{Instruction, IntoWait, Mark, Step, Wait};
 
 /// An instruction that a [`Scheduler<W>`](super::Scheduler) can run.
 ///
@@ -30,7 +30,11 @@ pub(crate) enum Signal {
 
 impl Signal {
     #[inline]
-    pub(super) fn yielded<W>(wait: Wait, cx: &mut Frame<'_, W>) -> Self {
+    pub(super) fn of<W, R>(step: Step<impl IntoWait, R>, cx: &mut Frame<'_, W>) -> Self {
+        let Step::Yielded(value) = step else {
+            return Self::Done;
+        };
+        let wait = value.into_wait();
         if matches!(wait, Wait::NextFrame) {
             return Self::NextFrame;
         }
@@ -43,6 +47,8 @@ pub(crate) type BoxedBody<W> = Box<dyn Body<W>>;
 
 pub(crate) trait Body<W> {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal;
+    fn step_for_message(&mut self, message: &mut dyn Any, cx: &mut Frame<'_, W>) -> Option<Signal>;
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark));
     fn hook(&mut self, cx: &mut Frame<'_, W>, event: Event);
     /// Learns how the run ended, after the last hook.
     fn conclude(&mut self, _ending: Ending, _panic: Option<Panic>) {}
@@ -71,10 +77,15 @@ pub(super) fn call_hook<Cx, I: Instruction<Cx>>(instruction: &mut I, cx: &mut Cx
 impl<W, I: Startable<W>> Body<W> for I {
     #[inline]
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal {
-        match Instruction::step(self, cx) {
-            Step::Yielded(value) => Signal::yielded(value.into_wait(), cx),
-            Step::Done(_) => Signal::Done,
-        }
+        Signal::of(Instruction::step(self, cx), cx)
+    }
+
+    fn step_for_message(&mut self, message: &mut dyn Any, cx: &mut Frame<'_, W>) -> Option<Signal> {
+        Instruction::step_for_message(self, message, cx).map(|step| Signal::of(step, cx))
+    }
+
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        Instruction::<Frame<'_, W>>::visit_marks(self, visit);
     }
 
     fn hook(&mut self, cx: &mut Frame<'_, W>, event: Event) {

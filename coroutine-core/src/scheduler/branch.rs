@@ -136,6 +136,9 @@ impl<W> Frame<'_, W> {
             self.note_awaited(run);
             due = Due::Update(self.core.clock.next_update());
         }
+        if due == Due::Idle {
+            due = Due::Never;
+        }
         if due != Due::Several {
             self.core.lodged.push(due);
         }

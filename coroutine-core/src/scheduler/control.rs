@@ -8,7 +8,7 @@ use super::extras::Group;
 use super::panic::{catch, complain};
 use super::slot::Flags;
 use super::state::OwnerCheck;
-use crate::Handle;
+use crate::{Handle, Mark};
 
 /// Whatever a run belongs to, such as an entity, as a number of the host's choosing.
 #[doc(alias = "MonoBehaviour", alias = "GameObject")]
@@ -16,7 +16,8 @@ use crate::Handle;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Owner(pub u64);
 
-/// Which runs a call applies to. A [`Handle`], a string and an [`Owner`] each convert to this.
+/// Which runs a call applies to. A [`Handle`], a string, an [`Owner`] and a [`Mark`] each
+/// convert to this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Select<'a> {
@@ -29,6 +30,8 @@ pub enum Select<'a> {
     /// Every run, the calling one included.
     #[doc(alias = "StopAllCoroutines")]
     All,
+    /// The runs whose instructions have this mark.
+    Mark(Mark),
 }
 
 impl From<Handle> for Select<'_> {
@@ -52,6 +55,12 @@ impl<'a> From<&'a String> for Select<'a> {
 impl From<Owner> for Select<'_> {
     fn from(owner: Owner) -> Self {
         Self::Owner(owner)
+    }
+}
+
+impl From<Mark> for Select<'_> {
+    fn from(mark: Mark) -> Self {
+        Self::Mark(mark)
     }
 }
 
@@ -92,6 +101,7 @@ impl<W> Frame<'_, W> {
         match runs.into() {
             Select::Run(run) => self.core.find(run).map(|_| run).into_iter().collect(),
             Select::Owner(owner) => self.members(Group::Owner(owner.0)),
+            Select::Mark(mark) => self.live_in_order(self.core.marks.members(mark)),
             Select::Label(label) => {
                 let mut runs = self.members(Group::label(label));
                 runs.retain(|run| {
@@ -109,7 +119,10 @@ impl<W> Frame<'_, W> {
 
     /// The live runs of a group, in start order.
     pub(super) fn members(&self, group: Group) -> Vec<Handle> {
-        let members = self.core.extras.members(group);
+        self.live_in_order(self.core.extras.members(group))
+    }
+
+    fn live_in_order(&self, members: impl Iterator<Item = u32>) -> Vec<Handle> {
         let live = members.filter(|&index| self.core.record(index).is_live());
         let mut runs: Vec<Handle> = live.map(|index| self.core.handle(index)).collect();
         runs.sort_unstable_by_key(|run| self.core.key(run.index));

@@ -8,7 +8,6 @@ use crate::{Handle, Wait};
 /// A `Due` made from a yield never holds in the pass that yielded it. That is what keeps a run
 /// from being stepped twice in a pass, however many queues mention it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) enum Due {
     /// In the update of this frame or a later one.
     Update(u64),
@@ -26,6 +25,8 @@ pub(crate) enum Due {
     Never,
     /// In the pass in progress, because the awaited run has ended in it.
     Now,
+    /// Never, and its waiters are told that it is done.
+    Idle,
 }
 
 impl Due {
@@ -41,6 +42,7 @@ impl Due {
             Wait::Realtime { nanos } => Self::Real(nanos).thawed(clock),
             Wait::Run(handle) => Self::Run(handle),
             Wait::Forever => Self::Never,
+            Wait::Idle => Self::Idle,
             Wait::Several => Self::Several,
         }
     }
@@ -111,6 +113,7 @@ impl From<Due> for PackedDue {
             Due::Several => (6, 0),
             Due::Never => (7, 0),
             Due::Now => (8, 0),
+            Due::Idle => (9, 0),
         };
         let value = value.to_ne_bytes();
         Self { tag, value }
@@ -133,7 +136,8 @@ impl From<PackedDue> for Due {
             }),
             6 => Self::Several,
             7 => Self::Never,
-            _ => Self::Now,
+            8 => Self::Now,
+            _ => Self::Idle,
         }
     }
 }

@@ -12,7 +12,7 @@ use super::state::Core;
 use super::time::Clock;
 use super::{Ending, Event, Owner, RunBuilder, Startable, Time};
 use crate::wait::as_written;
-use crate::{Handle, Seconds};
+use crate::{Handle, Mark, Seconds};
 
 /// The world, the time and the scheduler, as coroutines, hooks and handlers see them.
 ///
@@ -74,6 +74,25 @@ impl<'a, W> Frame<'a, W> {
     #[must_use]
     pub fn is_paused(&self, run: Handle) -> bool {
         self.core.has(run, Flags::WANTS_PAUSE)
+    }
+
+    /// Whether a run that is running has been asked to end, and will when it yields.
+    #[inline]
+    #[must_use]
+    pub fn is_terminating(&self, run: Handle) -> bool {
+        self.core.has(run, Flags::TERMINATE)
+    }
+
+    /// Whether a run has not ended, and last yielded [`Wait::Idle`](crate::Wait::Idle).
+    #[must_use]
+    pub fn is_idle(&self, run: Handle) -> bool {
+        self.core.is_idle(run)
+    }
+
+    /// Whether a run has not ended, and its instruction has this mark.
+    #[must_use]
+    pub fn has_mark(&self, run: Handle, mark: Mark) -> bool {
+        self.is_executing(run) && self.core.marks.of(run.index).any(|has| has == mark)
     }
 
     /// How the run that the calling one last waited for ended.

@@ -41,9 +41,11 @@ impl<W> Frame<'_, W> {
             self.equip(index, setup);
         }
         let handle = self.core.handle(index);
-        self.core.starting = Some((index, body.as_any().type_id()));
         self.enter(index, |cx| {
-            if let Err(payload) = cx.announce(index, &mut body, Event::Started) {
+            let marked = catch(|| cx.core.note_marks(index, &*body));
+            if let Err(payload) =
+                marked.and_then(|()| cx.announce(index, &mut body, Event::Started))
+            {
                 cx.finish(index, body, Err(payload));
             } else if cx.core.record(index).flags.any(Flags::TERMINATE) || cx.is_orphan(index) {
                 cx.finish(index, body, Ok(Ending::Terminated));
@@ -150,8 +152,8 @@ impl<W> Frame<'_, W> {
                 Ok(Some(Ending::Terminated))
             } else if flags.any(Flags::WANTS_PAUSE) != flags.any(Flags::PAUSED) {
                 self.toggle_pause(index, &mut body).map(|()| None)
-            } else if self.core.open_mail(index) {
-                self.step_for_message(index, &mut body)
+            } else if let Some(message) = self.core.mail.pop(index) {
+                self.deliver(index, &mut body, message)
             } else {
                 return self.core.park(index, body);
             };
@@ -185,9 +187,7 @@ impl<W> Frame<'_, W> {
         body: &mut BoxedBody<W>,
         event: Event,
     ) -> Result<(), Payload> {
-        let hooked = catch(|| body.hook(self, event));
-        self.core.starting = None;
-        hooked?;
+        catch(|| body.hook(self, event))?;
         let mut first = None;
         self.call_handlers(index, event, |cx, payload| match first {
             None => first = Some(payload),
@@ -262,7 +262,9 @@ impl<W> Frame<'_, W> {
         self.guard(index, kind, |_| drop(body));
         self.run_finally(index, kind, ending);
         self.core.wake_waiters(handle, ending);
-        self.core.mail.retain(|(to, _)| *to != handle);
+        while let Some(message) = self.core.mail.pop(index) {
+            self.guard(index, kind, |_| drop(message));
+        }
         self.core.vacate(index);
     }
 

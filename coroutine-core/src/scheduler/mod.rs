@@ -3,28 +3,30 @@
 //! [`Scheduler`] is what the host drives, and [`Frame`] is what coroutines see.
 
 mod awake;
-pub(crate) mod body;
+mod body;
 mod branch;
 mod builder;
 mod catalog;
 mod combinators;
 mod control;
 mod custom;
-pub(crate) mod due;
+pub(crate) mod description;
+mod due;
 mod event;
-pub(crate) mod extras;
+mod extras;
 mod frame;
 mod lifecycle;
+mod marks;
 mod messages;
 pub(crate) mod panic;
 mod pass;
 mod queues;
 mod remote;
 mod reusable;
-pub(crate) mod slot;
-pub(crate) mod state;
+mod slot;
+mod state;
 mod task;
-pub(crate) mod time;
+mod time;
 mod tracker;
 mod waits;
 
@@ -67,7 +69,7 @@ pub const MAX_DEPTH: u32 = 128;
 /// Dropping a scheduler drops its coroutines, but calls no hook, handler or `finally`, since those
 /// need the world. Terminate [`Select::All`] first if they matter.
 pub struct Scheduler<W = ()> {
-    pub(crate) core: Core<W>,
+    core: Core<W>,
 }
 
 impl<W> Scheduler<W> {

@@ -53,6 +53,7 @@ impl<'a, T: Into<Select<'a>>> From<T> for RemoteSelect {
             Select::Label(label) => Target::Label(label.into()),
             Select::Run(run) => Target::Select(Select::Run(run)),
             Select::Owner(Owner(id)) => Target::Select(Select::Owner(Owner(id))),
+            Select::Mark(mark) => Target::Select(Select::Mark(mark)),
             Select::All => Target::Select(Select::All),
         })
     }

@@ -57,10 +57,6 @@ impl Flags {
     /// The run ends with no hook and no event.
     pub(crate) const SILENT: Self = Self(1 << 4);
     pub(crate) const TRANSIENT: Self = Self(1 << 5);
-    /// The run's instruction is a tween.
-    pub(crate) const TWEEN: Self = Self(1 << 6);
-    /// The run is alive, but its waiters are told that it is done.
-    pub(crate) const SETTLED: Self = Self(1 << 7);
     /// The run began to wait for another in the pass in progress.
     pub(super) const RAN: Self = Self(1 << 8);
     /// The first of three bits that say which queues list this slot.
@@ -70,7 +66,7 @@ impl Flags {
     /// Two bits for how the slot's previous run ended.
     const PREVIOUS: u16 = 14;
 
-    pub(crate) const fn and(self, other: Self) -> Self {
+    pub(super) const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
@@ -95,11 +91,6 @@ impl Flags {
     /// Forgets the run, and keeps what describes the slot.
     fn vacate(&mut self) {
         self.0 &= 0b111 << Self::QUEUED | 0b11 << Self::PREVIOUS;
-    }
-
-    /// For a copy in a scheduler whose queues are empty.
-    pub(crate) fn unqueue(&mut self) {
-        self.0 &= !(0b111 << Self::QUEUED);
     }
 
     pub(crate) fn awaited(self) -> Option<Ending> {

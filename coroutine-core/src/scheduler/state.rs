@@ -6,13 +6,14 @@
 use alloc::boxed::Box;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::any::{Any, TypeId};
 
 use super::awake::Awake;
 use super::body::{Body, BoxedBody};
 use super::catalog::Catalog;
 use super::due::Due;
 use super::extras::Extras;
+use super::marks::Marks;
+use super::messages::Mail;
 use super::panic::{OnPanic, catch, complain};
 use super::pass::Pass;
 use super::queues::Queues;
@@ -55,12 +56,8 @@ pub(crate) struct Core<W> {
     pub(super) yielded: Wait,
     /// A stack of the waits behind [`Wait::Several`].
     pub(super) lodged: Vec<Due>,
-    /// Messages for runs that were busy when they were sent.
-    pub(super) mail: Vec<(Handle, Box<dyn Any>)>,
-    /// The message that the step now beginning was made for.
-    pub(super) message: Option<Box<dyn Any>>,
-    /// The slot and instruction type of the run whose `on_started` is being called.
-    pub(super) starting: Option<(u32, TypeId)>,
+    pub(super) mail: Mail,
+    pub(super) marks: Marks,
     pub(crate) services: Services<W>,
 }
 
@@ -81,9 +78,8 @@ impl<W> Core<W> {
             deferred: Vec::new(),
             yielded: Wait::NextFrame,
             lodged: Vec::new(),
-            mail: Vec::new(),
-            message: None,
-            starting: None,
+            mail: Mail::default(),
+            marks: Marks::default(),
             services: Services {
                 owner_check: None,
                 on_panic: None,
@@ -117,13 +113,21 @@ impl<W> Core<W> {
 
     /// Whether a run that waits for this handle has to go on waiting.
     pub(crate) fn is_pending(&self, handle: Handle) -> bool {
-        self.find(handle)
-            .is_some_and(|run| !run.flags.any(Flags::SETTLED))
+        self.find(handle).is_some_and(|run| run.due() != Due::Idle)
+    }
+
+    pub(super) fn is_idle(&self, handle: Handle) -> bool {
+        self.find(handle).is_some_and(|run| run.due() == Due::Idle)
+    }
+
+    #[inline]
+    pub(super) fn note_marks(&mut self, index: u32, body: &dyn Body<W>) {
+        body.visit_marks(&mut |mark| self.marks.add(index, mark));
     }
 
     /// How a run ended, for as long as its slot remembers.
     pub(super) fn ending(&self, handle: Handle) -> Option<Ending> {
-        if self.has(handle, Flags::SETTLED) {
+        if self.is_idle(handle) {
             return Some(Ending::Done);
         }
         let record = &self.slots.get(handle.index as usize)?.record;
@@ -183,6 +187,7 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn vacate(&mut self, index: u32) {
         self.extras.release(index);
+        self.marks.clear(index);
         let record = &mut self.slots[index as usize].record;
         record.free(index, &mut self.first_free);
     }

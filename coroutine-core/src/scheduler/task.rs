@@ -8,7 +8,7 @@ use core::fmt;
 use super::body::{Body, Signal, call_hook};
 use super::{Ending, Event, Frame, Panic, Select};
 use crate::inspect::Location;
-use crate::{Handle, Instruction, IntoWait, Step, Wait};
+use crate::{Handle, Instruction, IntoWait, Mark, Step, Wait};
 
 /// How a [`Task`] ended, with what it left behind.
 #[derive(Debug)]
@@ -170,6 +170,21 @@ pub(super) struct Observed<I, Y, R> {
     shared: Rc<Shared<Y, R>>,
 }
 
+impl<I, Y: Clone, R> Observed<I, Y, R> {
+    fn note(&mut self, step: Step<Y, R>) -> Step<Y, ()> {
+        match step {
+            Step::Yielded(value) => {
+                self.shared.latest.replace(Some(value.clone()));
+                Step::Yielded(value)
+            }
+            Step::Done(output) => {
+                self.output = Some(output);
+                Step::Done(())
+            }
+        }
+    }
+}
+
 impl<W, I, Y, R> Body<W> for Observed<I, Y, R>
 where
     I: for<'a> Instruction<Frame<'a, W>, Yield = Y, Output = R> + 'static,
@@ -177,16 +192,17 @@ where
     R: 'static,
 {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal {
-        match Instruction::step(&mut self.instruction, cx) {
-            Step::Yielded(value) => {
-                self.shared.latest.replace(Some(value.clone()));
-                Signal::yielded(value.into_wait(), cx)
-            }
-            Step::Done(output) => {
-                self.output = Some(output);
-                Signal::Done
-            }
-        }
+        let step = Instruction::step(&mut self.instruction, cx);
+        Signal::of(self.note(step), cx)
+    }
+
+    fn step_for_message(&mut self, message: &mut dyn Any, cx: &mut Frame<'_, W>) -> Option<Signal> {
+        let step = Instruction::step_for_message(&mut self.instruction, message, cx)?;
+        Some(Signal::of(self.note(step), cx))
+    }
+
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        Instruction::<Frame<'_, W>>::visit_marks(&self.instruction, visit);
     }
 
     fn hook(&mut self, cx: &mut Frame<'_, W>, event: Event) {

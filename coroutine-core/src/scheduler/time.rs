@@ -56,8 +56,8 @@ impl Time {
 
     /// [`delta`](Self::delta) in nanoseconds.
     #[inline]
-    #[cfg(feature = "tween")]
-    pub(crate) fn delta_nanos(&self) -> u64 {
+    #[must_use]
+    pub fn delta_nanos(&self) -> u64 {
         self.delta
     }
 
@@ -78,8 +78,8 @@ impl Time {
 
     /// [`real_delta`](Self::real_delta) in nanoseconds.
     #[inline]
-    #[cfg(feature = "tween")]
-    pub(crate) fn real_delta_nanos(&self) -> u64 {
+    #[must_use]
+    pub fn real_delta_nanos(&self) -> u64 {
         self.real_delta
     }
 
@@ -121,11 +121,6 @@ fn secs(nanos: u64) -> f32 {
 
 /// All that the scheduler knows about time. Lengths are in nanoseconds.
 #[derive(Clone, Copy, Debug)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(deny_unknown_fields)
-)]
 pub(crate) struct Clock {
     pub(crate) frame: u64,
     /// Whether this frame's update has begun.

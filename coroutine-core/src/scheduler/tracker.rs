@@ -209,7 +209,7 @@ impl<W> Core<W> {
             Due::Scaled(left) => WaitingFor::Seconds(Duration::from_nanos(left)),
             Due::Real(left) => WaitingFor::Realtime(Duration::from_nanos(left)),
             Due::Run(run) => WaitingFor::Run(run),
-            Due::Never | Due::Several => WaitingFor::Forever,
+            Due::Never | Due::Idle | Due::Several => WaitingFor::Forever,
         }
     }
 }

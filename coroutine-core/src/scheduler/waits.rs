@@ -32,6 +32,9 @@ impl<W> Core<W> {
             record.flags.set(Flags::RAN, true);
             self.pass.ran.push(index);
         }
+        if due == Due::Idle {
+            self.wake_waiters(self.handle(index), Ending::Done);
+        }
     }
 
     /// Turns the waits that a combinator lodged into as few as will wake it in time.

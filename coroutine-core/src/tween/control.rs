@@ -2,11 +2,10 @@
 
 use core::fmt;
 use core::time::Duration;
-use std::boxed::Box;
 use std::vec::Vec;
 
 use super::plan::Speed;
-use super::run::Order;
+use super::run::{Order, tween_mark};
 use crate::scheduler::complain;
 use crate::{Frame, Handle, Seconds, Select};
 
@@ -29,7 +28,8 @@ impl<'a, W> Frame<'a, W> {
     /// ```
     pub fn tweens<'s>(&mut self, runs: impl Into<Select<'s>>) -> Tweens<'_, 'a, W> {
         let mut runs = self.select(runs);
-        runs.retain(|&run| self.is_tween(run));
+        let mark = tween_mark();
+        runs.retain(|&run| self.has_mark(run, mark));
         Tweens { cx: self, runs }
     }
 
@@ -70,7 +70,7 @@ impl<W> Tweens<'_, '_, W> {
     }
 
     fn order(&mut self, order: Order) -> usize {
-        self.for_each(|cx, run| cx.deliver(run, Box::new(order)))
+        self.for_each(|cx, run| cx.send(run, order))
     }
 
     /// Their handles, in start order.
@@ -84,7 +84,7 @@ impl<W> Tweens<'_, '_, W> {
     #[must_use]
     #[doc(alias = "IsComplete")]
     pub fn is_complete(&self) -> bool {
-        !self.runs.is_empty() && self.runs.iter().all(|&run| self.cx.is_settled(run))
+        !self.runs.is_empty() && self.runs.iter().all(|&run| self.cx.is_idle(run))
     }
 
     /// Pauses them.

@@ -1,7 +1,6 @@
 //! A tween as an instruction: frames move it on, and orders move it anywhere.
 
 use core::any::Any;
-use std::boxed::Box;
 
 use super::builder::{Phase, Tween};
 use super::callbacks::Callbacks;
@@ -9,7 +8,7 @@ use super::glide::Glide;
 use super::plan::Speed;
 use super::timeline::{FOREVER, Gone, Motion, Nanos, Progress, Stage, Timeline, Track};
 use crate::scheduler::complain;
-use crate::{Frame, Instruction, Step, Wait};
+use crate::{Frame, Instruction, Mark, Step, Wait};
 
 /// The latest moment that a tween can reach.
 const LAST_MOMENT: Nanos = FOREVER - 1;
@@ -43,6 +42,14 @@ pub trait Animation<W>:
 }
 
 impl<K: Track + 'static, C: Callbacks<K::World> + 'static> Animation<K::World> for Tween<K, C> {}
+
+/// The mark that every tween has.
+pub(super) fn tween_mark() -> Mark {
+    #[derive(Hash)]
+    struct AnyTween;
+
+    Mark::of(&AnyTween)
+}
 
 /// What [`Tweens`](super::Tweens) sends to a tween that is on a scheduler.
 #[derive(Clone, Copy)]
@@ -110,8 +117,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         Ok(())
     }
 
-    fn obey(&mut self, order: Box<dyn Any>, cx: &mut Frame<'_, K::World>) -> Progress {
-        match *order.downcast().expect("a tween is sent only orders") {
+    fn obey(&mut self, order: Order, cx: &mut Frame<'_, K::World>) -> Progress {
+        match order {
             Order::Seek(goal) => self.seek(goal, cx.world),
             Order::Complete if self.is_endless() => {
                 complain(format_args!(
@@ -132,7 +139,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     #[inline(never)]
     fn full_step(
         &mut self,
-        order: Option<Box<dyn Any>>,
+        order: Option<Order>,
         cx: &mut Frame<'_, K::World>,
     ) -> Step<Wait, TweenEnd> {
         self.stop_gliding();
@@ -173,15 +180,15 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let Ok(()) = progress else {
             return Step::Done(TweenEnd::TargetGone);
         };
-        let is_complete = self.phase == Phase::Complete;
-        let kept = (cx.handle()).filter(|&run| !self.plan().auto_kill && cx.is_tween(run));
-        if let Some(run) = kept {
-            cx.set_settled(run, is_complete);
+        if self.phase != Phase::Complete {
+            return Step::Yielded(Wait::NextFrame);
         }
-        match (is_complete, kept) {
-            (false, _) => Step::Yielded(Wait::NextFrame),
-            (true, Some(_)) => Step::Yielded(Wait::Forever),
-            (true, None) => Step::Done(TweenEnd::Completed),
+        // Inside a coroutine no order could reach it, so there it is never kept.
+        let is_the_run = |run| cx.has_mark(run, tween_mark());
+        if !self.plan().auto_kill && cx.handle().is_some_and(is_the_run) {
+            Step::Yielded(Wait::Idle)
+        } else {
+            Step::Done(TweenEnd::Completed)
         }
     }
 }
@@ -196,9 +203,8 @@ where
 
     #[inline]
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, TweenEnd> {
-        let order = cx.take_message();
-        if K::HAS_EVENTS || order.is_some() {
-            return self.full_step(order, cx);
+        if K::HAS_EVENTS {
+            return self.full_step(None, cx);
         }
         let Some(t) = self.glide.advance(cx.time.delta_nanos()) else {
             return self.full_step(None, cx);
@@ -209,8 +215,19 @@ where
         }
     }
 
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        visit(tween_mark());
+    }
+
+    fn step_for_message(
+        &mut self,
+        message: &mut dyn Any,
+        cx: &mut Frame<'a, W>,
+    ) -> Option<Step<Wait, TweenEnd>> {
+        Some(self.full_step(Some(*message.downcast_ref()?), cx))
+    }
+
     fn on_started(&mut self, cx: &mut Frame<'a, W>) {
-        cx.mark_tween::<Self>();
         self.stop_gliding();
         self.is_ticking = false;
         // A tween that was kept after it completed plays again.

@@ -16,19 +16,19 @@ use serde::de::{
 
 /// Reads a `T`, or says why not in the words of whoever refused first.
 pub(super) fn read<'de, T: Deserialize<'de>>(from: impl Deserializer<'de>) -> Result<T, String> {
-    let witness = Witness::default();
-    T::deserialize(witness.watch(from)).map_err(|error| {
+    let first = FirstError::default();
+    T::deserialize(first.watch(from)).map_err(|error| {
         // A format that keeps the text may have added a position to it.
         let told = error.to_string();
-        let lost = witness.0.take().filter(|seen| !told.contains(seen));
+        let lost = first.0.take().filter(|seen| !told.contains(seen));
         lost.unwrap_or(told)
     })
 }
 
 #[derive(Default)]
-struct Witness(RefCell<Option<String>>);
+struct FirstError(RefCell<Option<String>>);
 
-impl Witness {
+impl FirstError {
     fn watch<T>(&self, inner: T) -> Watched<'_, T> {
         Watched(inner, self)
     }
@@ -42,7 +42,7 @@ impl Witness {
 }
 
 /// A deserializer, visitor, seed or accessor that wraps whatever it hands on.
-struct Watched<'a, T>(T, &'a Witness);
+struct Watched<'a, T>(T, &'a FirstError);
 
 /// Writes methods whose last parameter is a visitor.
 macro_rules! pass_visitor {

@@ -1,0 +1,33 @@
+//! What a kind of run is found by.
+
+use core::any::{Any, TypeId};
+use core::hash::{Hash, Hasher};
+
+/// Something that an instruction says of itself, such as its kind or what it acts on, and by which
+/// its run can be selected. See [`Instruction::visit_marks`](crate::Instruction::visit_marks).
+///
+/// ```
+/// use coroutine_core::Mark;
+///
+/// #[derive(Hash)]
+/// struct OnChannel(u8);
+///
+/// assert_eq!(Mark::of(&OnChannel(1)), Mark::of(&OnChannel(1)));
+/// assert_ne!(Mark::of(&OnChannel(1)), Mark::of(&OnChannel(2)));
+/// assert_ne!(Mark::of(&OnChannel(1)), Mark::of(&1_u8));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Mark(u64);
+
+impl Mark {
+    /// The mark for a value: a 64-bit hash of it and its type. It differs between builds, so it is
+    /// never saved. A private type gives marks that no other crate can make.
+    #[inline]
+    #[must_use]
+    pub fn of<T: Any + Hash + ?Sized>(value: &T) -> Self {
+        #[expect(deprecated, reason = "its successor needs `std`")]
+        let mut hasher = core::hash::SipHasher::new();
+        (TypeId::of::<T>(), value).hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}

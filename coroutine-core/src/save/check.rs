@@ -1,0 +1,100 @@
+//! Checks that a save describes a scheduler that can exist.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::format::{Header, Run};
+use crate::Handle;
+use crate::scheduler::description::{Clock, Description, Due};
+
+/// The description that a save holds, or what is impossible about it.
+///
+/// Every slot is listed in the save, so nothing here is sized by a number read from it.
+pub(super) fn describe(header: Header, runs: Vec<Run>) -> Result<Description, String> {
+    let mut description = header.into_description();
+    check_clock(&description.clock)?;
+    let slots = description.free.len() + runs.len();
+    let free = description.free.iter().map(|vacancy| vacancy.next);
+    check_slots(free.chain(runs.iter().map(|run| run.handle)), slots)?;
+
+    let mut earlier = vec![None; slots];
+    description.runs.reserve_exact(runs.len());
+    for (order, run) in (1..).zip(runs) {
+        let (name, handle) = (&run.coroutine, run.handle);
+        let parent = check_run(&run, &description.clock, &earlier);
+        let parent = parent.map_err(|reason| format!("`{name}` ({handle}) {reason}"))?;
+        let paused_with_parent = parent.is_some_and(|parent| parent.is_paused);
+        let is_paused = run.paused || paused_with_parent;
+        earlier[handle.index as usize] = Some(Earlier { handle, is_paused });
+        let run = run.into_description(order, paused_with_parent);
+        description.runs.push(run);
+    }
+    Ok(description)
+}
+
+/// A run that comes before the one being checked.
+#[derive(Clone, Copy)]
+struct Earlier {
+    handle: Handle,
+    is_paused: bool,
+}
+
+fn check_clock(clock: &Clock) -> Result<(), &'static str> {
+    if clock.fixed_delta == 0 {
+        Err("its fixed step is zero")
+    } else if clock.scale > Clock::MAX_SCALE {
+        Err("its time scale is too large")
+    } else if clock.frame.max(clock.fixed_steps) > u64::MAX / 2 {
+        Err("it counts more frames than can have passed")
+    } else {
+        Ok(())
+    }
+}
+
+fn check_slots(handles: impl Iterator<Item = Handle>, slots: usize) -> Result<(), String> {
+    if slots >= (u32::MAX / 2) as usize {
+        return Err("it has too many slots".into());
+    }
+    let mut listed = vec![false; slots];
+    for handle in handles {
+        match listed.get_mut(handle.index as usize) {
+            None => return Err(format!("{handle} is outside its {slots} slots")),
+            Some(true) => return Err(format!("the slot of {handle} is listed twice")),
+            Some(listed) => *listed = true,
+        }
+    }
+    Ok(())
+}
+
+/// Returns the run's parent. That has to come earlier, which rules out a cycle of parents.
+fn check_run(
+    run: &Run,
+    clock: &Clock,
+    earlier: &[Option<Earlier>],
+) -> Result<Option<Earlier>, Cow<'static, str>> {
+    if run.handle.generation == u32::MAX {
+        return Err("has a generation that is never used".into());
+    }
+    if run.waits.is_empty() {
+        return Err("has no wait".into());
+    }
+    let is_possible = |due| match due {
+        Due::Run(run) => (run.index as usize) < earlier.len(),
+        Due::Several | Due::Now => false,
+        Due::Idle => run.waits.len() == 1,
+        _ => due.within_reach(clock) == due,
+    };
+    if let Some(due) = run.waits.iter().find(|&&due| !is_possible(due)) {
+        return Err(format!("has the impossible wait {due:?}").into());
+    }
+    let Some(parent) = run.parent else {
+        return Ok(None);
+    };
+    match earlier.get(parent.index as usize) {
+        Some(&Some(found)) if found.handle == parent => Ok(Some(found)),
+        _ => Err(format!("has the parent {parent}, which is not an earlier run").into()),
+    }
+}
