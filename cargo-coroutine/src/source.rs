@@ -117,8 +117,11 @@ impl Source {
 
     fn tokens(&self) -> Result<TokenStream, LexError> {
         match self.text.strip_prefix("#!") {
-            // A shebang becomes a comment of the same length.
-            Some(rest) if !rest.trim_start().starts_with('[') => format!("//{rest}").parse(),
+            // A shebang becomes spaces, so that nothing moves.
+            Some(rest) if !rest.trim_start().starts_with('[') => {
+                let end = rest.find('\n').unwrap_or(rest.len());
+                (" ".repeat(end + 2) + &rest[end..]).parse()
+            }
             _ => self.text.parse(),
         }
     }

@@ -1,1 +1,9 @@
-//! x
+//! `cargo coroutine`, run as a user runs it.
+
+mod check;
+mod find;
+mod formats;
+mod input;
+mod mended;
+mod samples;
+mod support;

@@ -6,11 +6,16 @@ use cargo_coroutine::{Cfg, Problem, Site, Source, svg};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
+/// Syntax trees and the layout are mostly small allocations, at which the default allocator is slow.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 /// Everything that the page shows, as JSON: the problems in `text`, the paths of its coroutines, and the
-/// one at position `chosen`, or else the first. Places are offsets into the JavaScript string.
+/// one that `cursor` is in, or else the one at position `chosen`. Places are offsets into the JavaScript string.
 #[wasm_bindgen]
 #[must_use]
-pub fn analyse(text: &str, chosen: usize) -> String {
+pub fn analyse(text: &str, cursor: usize, chosen: usize) -> String {
     let source = Source::new(text);
     let mut units = vec![0];
     for character in text.chars() {
@@ -24,7 +29,14 @@ pub fn analyse(text: &str, chosen: usize) -> String {
     let answer = match source.coroutines() {
         Ok(mut sites) => {
             sites.retain(|site| site.body.is_some());
-            page.coroutines(&sites, if chosen < sites.len() { chosen } else { 0 })
+            let has_cursor = |site: &Site| {
+                (page.offset(site.range.start)..=page.offset(site.range.end)).contains(&cursor)
+            };
+            let chosen = sites
+                .iter()
+                .rposition(has_cursor)
+                .unwrap_or(chosen.min(sites.len().saturating_sub(1)));
+            page.coroutines(&sites, chosen)
         }
         Err(problem) => json!({ "problems": [page.problem(&problem)] }),
     };
@@ -40,9 +52,15 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
+    fn offset(&self, byte: usize) -> usize {
+        self.units
+            .get(self.source.offset_in_file(byte))
+            .copied()
+            .unwrap_or(0)
+    }
+
     fn place(&self, range: &Range<usize>) -> Value {
-        let offset = |at| self.units.get(self.source.offset_in_file(at)).unwrap_or(&0);
-        json!({ "from": offset(range.start), "to": offset(range.end) })
+        json!({ "from": self.offset(range.start), "to": self.offset(range.end) })
     }
 
     fn problem(&self, problem: &Problem) -> Value {

@@ -249,9 +249,16 @@ impl Case<'_> {
                 format!("move a `.clone()` of `{name}`, or only borrow it"),
             ));
         }
-        let help = format!(
-            "write `{{ {name} }}` in place of `{name}`, or move it into a block of its own: `{{ let {name} = {name}; .. }}`"
-        );
+        let is_hidden = self
+            .holders
+            .macros
+            .iter()
+            .any(|call| call.contains(&moved.range.start));
+        let help = if is_hidden || self.text[moved.range.clone()].starts_with("move") {
+            format!("write `{{ let {name} = {name}; .. }}` round the expression that takes it")
+        } else {
+            format!("write `{{ {name} }}` in place of `{name}`")
+        };
         Some(self.hidden_move(&name, moved.range.clone(), at, help))
     }
 

@@ -24,6 +24,8 @@ pub struct Holders {
     pub all: Vec<Holder>,
     /// The bytes of each method call's name, and of its receiver.
     pub receivers: Vec<(Range<usize>, Range<usize>)>,
+    /// The bytes of each macro call.
+    pub macros: Vec<Range<usize>>,
     /// Where the innermost block ends.
     end: usize,
 }
@@ -118,6 +120,10 @@ impl Visit<'_> for Holders {
             _ => {}
         }
         visit::visit_expr(self, expr);
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.macros.push(call.span().byte_range());
     }
 
     fn visit_item(&mut self, _: &syn::Item) {}

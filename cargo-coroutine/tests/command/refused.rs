@@ -1,0 +1,148 @@
+// Not a module: `check.rs` builds it as a crate. `//~ message | part of the help` marks the yield to be named.
+
+use coroutine_core::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+include!("helpers.rs");
+
+#[co::coroutine(yields = u32)]
+fn function_result(v: Vec<u32>) {
+    yield_!(0);
+    let r = first(&v);
+    yield_!(1); //~ `r` borrows `v` across | borrow `v` again
+    yield_!(*r);
+}
+
+#[co::coroutine(yields = u32)]
+fn closure(n: u32) {
+    let add = |x: u32| x + n;
+    yield_!(add(1)); //~ `add` borrows `n` across | `move`
+    yield_!(add(2));
+}
+
+#[co::coroutine(yields = u32)]
+fn finished(n: u32) {
+    let loud = Loud(&n);
+    eat(loud.0);
+    yield_!(1); //~ `loud` borrows `n` across | `drop(loud)`
+}
+
+#[co::coroutine(yields = u32)]
+fn of_a_temporary() {
+    let r = first(&vec![1]);
+    yield_!(0); //~ `r` borrows a temporary across | owned
+    yield_!(*r);
+}
+
+#[co::coroutine(yields = char)]
+fn loop_over_a_temporary() {
+    for letter in Pair::default().letters() {
+        yield_!(letter); //~ this loop borrows a temporary across | `.collect()`
+    }
+}
+
+#[co::coroutine(yields = u32)]
+fn in_a_branch(v: Vec<u32>) {
+    let r = if v.len() == 1 {
+        yield_!(0); //~ a borrow of `v` leaves the branch of | index
+        first(&v)
+    } else {
+        &1
+    };
+    eat(r);
+    yield_!(1);
+}
+
+#[co::coroutine(yields = u32)]
+fn moved_by_a_macro(text: String) {
+    swallow!(text);
+    yield_!(1); //~ `text` is moved where the attribute cannot see it, before | `{ let text = text; .. }`
+}
+
+#[co::coroutine(yields = u32)]
+fn moved_out_of_a_box(pair: Box<Pair>) {
+    pair.finish();
+    yield_!(1); //~ `pair` is moved where the attribute cannot see it, before | `{ pair }`
+}
+
+#[co::coroutine(yields = u32)]
+fn moved_as_a_base(pair: Pair) {
+    eat(Pair {
+        left: String::new(),
+        ..pair
+    });
+    yield_!(1); //~ `pair` is moved where the attribute cannot see it, before | `{ pair }`
+}
+
+#[co::coroutine(yields = u32)]
+fn moved_by_a_call() {
+    let call = once();
+    call();
+    yield_!(1); //~ `call` is moved where the attribute cannot see it, before | `{ call }`
+}
+
+#[co::coroutine(yields = u32)]
+fn moved_by_a_trait(pair: Pair) {
+    pair.close();
+    yield_!(1); //~ `pair` is moved where the attribute cannot see it, before | `{ pair }.close(..)`
+}
+
+#[co::coroutine(yields = u32)]
+fn used_again(text: String) {
+    eat(text);
+    yield_!(1); //~ `text` is moved, but is used again after | `.clone()`
+    eat(text);
+}
+
+#[co::coroutine(yields = u32)]
+fn guard(shared: Arc<Mutex<u32>>) {
+    let guard = shared.lock().unwrap();
+    yield_!(*guard); //~ `guard` borrows `shared` across | `drop` the guard
+}
+
+#[co::coroutine(yields = u32)]
+fn map(scores: BTreeMap<u32, u32>) {
+    for (_, score) in &scores {
+        yield_!(*score); //~ this loop borrows `scores` across | by value
+    }
+}
+
+#[co::coroutine(yields = u32)]
+fn say(number: &u32) {
+    yield_!(*number);
+}
+
+#[co::coroutine(yields = u32)]
+fn child(v: Vec<u32>) {
+    yield_from!(say(first(&v))); //~ this child borrows `v` across | owned value
+}
+
+#[co::coroutine(yields = &u32)]
+fn handed_out(_outer: &u32, v: Vec<u32>) {
+    yield_!(first(&v)); //~ a borrow of `v` is handed out by | owned value
+}
+
+#[co::coroutine(yields = u32)]
+fn context(#[context] world: &mut Vec<u32>) {
+    let r = first(world);
+    yield_!(1); //~ `r` borrows `world` across | borrow `world` again
+    yield_!(*r);
+}
+
+#[co::coroutine(yields = u32, answers = &str)]
+fn answer() {
+    let name = yield_!(1);
+    yield_!(2); //~ `name` borrows an answer across | `.to_owned()`
+    eat(name);
+}
+
+impl Pair {
+    #[co::coroutine(yields = char)]
+    fn spell(&mut self) {
+        for letter in self.letters() {
+            yield_!(letter); //~ this loop borrows `self` across | `.collect()`
+        }
+        self.left.clear();
+    }
+}

@@ -1,0 +1,138 @@
+// What the page does for someone who uses it.
+
+import assert from "node:assert/strict";
+import { readFile, readdir } from "node:fs/promises";
+import { after, test } from "node:test";
+import { coroutine, settled, start, states, write } from "./browser.js";
+
+const { visit, stop } = await start();
+after(stop);
+
+const highlighted = async (page) => (await page.locator(".chosen-yield").allTextContents()).join("");
+const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
+const source = (page) =>
+  page
+    .locator("#editor .cm-line")
+    .allTextContents()
+    .then((lines) => lines.join("\n"));
+
+test("an edit changes the diagram, the enum and the expansion", () =>
+  visit({}, async (page) => {
+    assert.match(await page.textContent("header"), /does not type-check or run/);
+    await write(page, coroutine("let torch = light();\nyield_!(1, state = Lit);\nyield_!(n);"));
+    assert.deepEqual(await states(page), ["Start", "Lit", "Yield2", "Done"]);
+    assert.equal(
+      await page.textContent('#enum [data-state="1"]'),
+      "Lit { n, torch /* if it has a destructor */ },",
+    );
+    assert.match(await page.textContent("#expansion"), /fn demo\(/);
+    assert.ok(await page.locator("#editor .tok-keyword").count());
+  }));
+
+test("every example is in the menu, and compiles", () =>
+  visit({}, async (page) => {
+    const files = await readdir(new URL("../samples", import.meta.url));
+    for (const name of files.filter((file) => file.endsWith(".rs")).map((file) => file.slice(0, -3))) {
+      await page.selectOption("#sample", name);
+      await settled(page);
+      assert.equal(await page.textContent("#problems"), "", name);
+      assert.ok(await page.isHidden("#stale"), name);
+      assert.equal(await page.isVisible("#unity"), files.includes(`${name}.cs`), name);
+    }
+  }));
+
+test("a state and its yield highlight each other, after any characters", () =>
+  visit({}, async (page) => {
+    await write(page, coroutine('say("é🦀");\nyield_!(1, state = One);\nyield_!(2, state = Two);'));
+    await page.click('#diagram [data-state="2"]');
+    assert.equal(await highlighted(page), "yield_!(2, state = Two)");
+    await page.click('#editor .cm-line:has-text("One")', { position: { x: 30, y: 8 } });
+    await page.waitForSelector('#diagram [data-state="1"][aria-pressed="true"]');
+    assert.match(await page.textContent('#enum [aria-pressed="true"]'), /^One/);
+  }));
+
+test("the cursor and the menu choose among several coroutines", () =>
+  visit({}, async (page) => {
+    await page.selectOption("#coroutine", { label: "walk_to" });
+    await settled(page);
+    assert.deepEqual(await states(page), ["Start", "Stepping", "Done"]);
+    await page.click('#editor .cm-line:has-text("Looking")');
+    await page.waitForSelector('#diagram .name:text("Looking")');
+  }));
+
+test("an error is underlined, and the last picture stays and still points at its yields", () =>
+  visit({}, async (page) => {
+    await write(page, coroutine("yield_!(1, state = Kept);"));
+    await page.keyboard.press("ControlOrMeta+Home");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("End");
+    await page.keyboard.insertText(" let f = || yield_!(0);");
+    await settled(page);
+    assert.match(
+      await page.textContent("#problems"),
+      /^Line 2: `yield_!` cannot suspend from inside a closure/,
+    );
+    assert.equal(await page.textContent(".cm-lintRange-error"), "yield_");
+    assert.ok(await page.isVisible("#stale"));
+    await page.click('#diagram .state:has-text("Kept")');
+    assert.equal(await highlighted(page), "yield_!(1, state = Kept)");
+  }));
+
+test("a link carries the source, and a reload at once loses nothing", async () => {
+  const text = coroutine('say("é🦀 #&=%");\nyield_!(1, state = Shared);');
+  let address;
+  await visit({}, async (page) => {
+    await write(page, text);
+    await page.reload();
+    await settled(page);
+    assert.equal(await source(page), text);
+    await page.click("#copy-link");
+    await page.waitForSelector("#notice:has-text('copied')");
+    address = await clipboard(page);
+  });
+  await visit({ address }, async (page) => assert.equal(await source(page), text));
+  await visit({}, async (page) => {
+    await page.evaluate((address) => (location.href = address), address);
+    await page.waitForSelector('#diagram .name:text("Shared")');
+  });
+});
+
+test("the diagram is downloaded as SVG and copied as Mermaid", () =>
+  visit({}, async (page) => {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download-svg")]);
+    assert.equal(download.suggestedFilename(), "patrol.svg");
+    assert.match(await readFile(await download.path(), "utf8"), /^<svg xmlns=[^]*>Walking</);
+    await page.click("#copy-mermaid");
+    await page.waitForSelector("#notice:has-text('copied')");
+    assert.match(await clipboard(page), /^stateDiagram-v2\n[^]*Walking/);
+  }));
+
+test("the keyboard leaves the editor, and chooses a state", () =>
+  visit({}, async (page) => {
+    await page.focus("#editor .cm-content");
+    const isOnLooking = () => page.evaluate(() => document.activeElement.ariaLabel?.startsWith("Looking"));
+    for (let presses = 0; presses < 15 && !(await isOnLooking()); presses++) await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
+    assert.match(await highlighted(page), /state = Looking/);
+    assert.ok(await isOnLooking());
+  }));
+
+test("it follows the system's theme until another is chosen", () =>
+  visit({ colorScheme: "dark" }, async (page) => {
+    const red = () =>
+      page.$eval("#diagram .paper", (paper) => Number(getComputedStyle(paper).fill.match(/\d+/)));
+    assert.ok((await red()) < 60);
+    await page.click("#theme");
+    await page.reload();
+    await settled(page);
+    assert.equal(await red(), 255);
+  }));
+
+test("it fits a phone's width", () =>
+  visit({ viewport: { width: 360, height: 740 } }, async (page) => {
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    for (const pane of ["#editor", "#diagram", "#enum", "#expansion"]) {
+      const { width, height } = await page.locator(pane).boundingBox();
+      assert.ok(width > 320 && height > 100, pane);
+    }
+  }));
