@@ -17,6 +17,8 @@ use crate::{Problem, Source};
 pub struct Site {
     /// Its name, after those of the modules, type or trait, and functions that it is in: `ai::Guard::patrol`.
     pub path: String,
+    /// `Trait::method`, if it is in an `impl` of a trait.
+    pub(crate) in_trait: Option<String>,
     /// The line of its name.
     pub line: usize,
     /// The bytes of its attribute.
@@ -37,11 +39,12 @@ pub struct Site {
 }
 
 impl Site {
-    /// Whether `name` is its path, or an end of it such as `Guard::patrol`.
+    /// Whether `name` is its path, an end of it such as `Guard::patrol`, or `Trait::method`.
     #[must_use]
     pub fn is_named(&self, name: &str) -> bool {
         let before = self.path.strip_suffix(name);
         before.is_some_and(|before| before.is_empty() || before.ends_with("::"))
+            || self.in_trait.as_deref() == Some(name)
     }
 }
 
@@ -69,6 +72,7 @@ struct Scope {
     /// Ends with `::`, unless it is empty.
     path: String,
     owner: Option<TokenStream>,
+    implemented: Option<String>,
     container: Vec<Attribute>,
 }
 
@@ -88,7 +92,7 @@ impl Finder {
     ) {
         let outer = self.scope.clone();
         self.scope.path.extend([name, "::"]);
-        self.scope.owner = owner;
+        (self.scope.owner, self.scope.implemented) = (owner, None);
         if attrs
             .iter()
             .any(|attr| self.spellings.is_ours(attr, Kind::Container))
@@ -115,6 +119,11 @@ impl Finder {
             let function = bare();
             self.sites.push(Site {
                 path: format!("{}{spelling}", self.scope.path),
+                in_trait: self
+                    .scope
+                    .implemented
+                    .as_ref()
+                    .map(|implemented| format!("{implemented}::{spelling}")),
                 line: name.span().start().line,
                 attribute: attribute.span().byte_range(),
                 range: attrs[0].span().byte_range().start..function.span().byte_range().end,
@@ -170,7 +179,13 @@ impl Visit<'_> for Finder {
             &name_of(&item.self_ty),
             &item.attrs,
             Some(before_braces(&head)),
-            |this| visit::visit_item_impl(this, item),
+            |this| {
+                this.scope.implemented = item
+                    .trait_
+                    .as_ref()
+                    .and_then(|(path, _)| Some(path.segments.last()?.ident.unraw().to_string()));
+                visit::visit_item_impl(this, item);
+            },
         );
     }
 

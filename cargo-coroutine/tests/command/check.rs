@@ -111,18 +111,7 @@ fn each_error_of_a_yield_names_the_local_the_yield_and_a_rewrite() {
 
 #[test]
 fn other_messages_and_the_status_pass_through() {
-    let wrong = "use coroutine_core::prelude::*;
-        #[co::coroutine(yields = u32)]
-        pub fn plain_mistakes(v: Vec<u32>) {
-            let unused = 1;
-            yield_!(1);
-            let r;
-            { let x = 1; r = &x; }
-            let (a, text) = (&v, String::new());
-            drop((v, text, text));
-            println!(\"{r} {a:?}\");
-            yield_!(2);
-        }";
+    let wrong = include_str!("ordinary.rs");
     for (name, library, code) in [
         ("wrong", wrong, 101),
         ("warned", "pub fn f() { let unused = 1; }", 0),

@@ -12,7 +12,7 @@ use coroutine_core::{coroutine as script, coroutines as scripts};
 #[cfg_attr(feature = "x", inline, engine::coroutine(crate = engine))] fn conditional() { yield_!(); }
 #[cfg(test)]
 mod ai {
-    impl<T> super::Guard<T> {
+    impl<T> Brain for super::Guard<T> {
         #[co::coroutine] fn walk(&self) { yield_!(); }
         fn plain() { #[co::coroutine] fn inner() { yield_!(); } }
     }
@@ -75,6 +75,7 @@ fn every_spelling_is_found_in_every_kind_of_item() {
 fn a_name_is_a_whole_path_or_else_the_end_of_one() {
     assert_eq!(paths("graph a.rs walk"), ["walk"]);
     assert_eq!(paths("graph a.rs Guard::walk"), ["ai::Guard::walk"]);
+    assert_eq!(paths("graph a.rs Brain::walk"), ["ai::Guard::walk"]);
     assert_eq!(paths("graph a.rs r#loop"), ["loop"]);
     let message = refused("graph a.rs alk", FILE);
     assert!(

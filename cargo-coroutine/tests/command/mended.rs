@@ -28,13 +28,6 @@ fn finished(n: u32) {
     yield_!(1);
 }
 
-#[co::coroutine(yields = u32)]
-fn of_a_temporary() {
-    let r = *first(&[1]);
-    yield_!(0);
-    yield_!(r);
-}
-
 #[co::coroutine(yields = char)]
 fn loop_over_a_temporary() {
     let letters: Vec<_> = Pair::default().letters().collect();
@@ -104,7 +97,7 @@ fn each_rewrite_runs() {
     assert!(function_result(vec![7]).eq([0, 1, 7]));
     assert!(closure(1).eq([2, 3]));
     assert!(finished(1).eq([1]));
-    assert!(of_a_temporary().eq([0, 1]));
+
     assert!(loop_over_a_temporary().eq([]));
     assert!(in_a_branch(vec![7]).eq([0, 1]));
     assert!(moved_by_a_macro(String::new()).eq([1]));

@@ -28,13 +28,6 @@ fn finished(n: u32) {
     yield_!(1); //~ `loud` borrows `n` across | `drop(loud)`
 }
 
-#[co::coroutine(yields = u32)]
-fn of_a_temporary() {
-    let r = first(&vec![1]);
-    yield_!(0); //~ `r` borrows a temporary across | owned
-    yield_!(*r);
-}
-
 #[co::coroutine(yields = char)]
 fn loop_over_a_temporary() {
     for letter in Pair::default().letters() {
@@ -145,4 +138,46 @@ impl Pair {
         }
         self.left.clear();
     }
+}
+
+#[co::coroutine(yields = u32)]
+fn past_two_yields(v: Vec<u32>) {
+    let r = first(&v);
+    yield_!(0); //~ `r` borrows `v` across | borrow `v` again
+    yield_!(1);
+    println!("{r}");
+}
+
+#[co::coroutine(yields = u32)]
+fn carried_round_a_loop(names: Vec<String>) {
+    let mut previous = "";
+    for name in &names {
+        yield_!(0); //~ `previous` borrows `names` across | `.to_owned()`
+        println!("{previous}");
+        previous = name;
+    }
+}
+
+#[co::coroutine(yields = usize)]
+fn closure_of_a_parameter(path: Vec<u32>) {
+    let length = || path.len();
+    yield_!(length()); //~ `length` borrows `path` across | as an argument
+    yield_!(length());
+    println!("{path:?}");
+}
+
+#[co::coroutine(yields = u32)]
+fn closure_that_changes_a_local() {
+    let mut score = 0;
+    let mut add = |n: u32| score += n;
+    yield_!(0); //~ `add` borrows `score` across | as an argument
+    add(1);
+    yield_!(score);
+}
+
+#[co::coroutine(yields = u32)]
+fn extended_temporary(id: u32) {
+    let name = Some(&format!("u{id}"));
+    yield_!(1); //~ `name` borrows a temporary across | owned value
+    println!("{name:?}");
 }

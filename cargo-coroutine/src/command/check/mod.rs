@@ -3,8 +3,7 @@
 mod diagnostic;
 mod explain;
 mod flags;
-mod holders;
-mod words;
+
 mod workspace;
 
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! Finds the coroutine that a message of cargo's is about.
 
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+
 use std::path::{Path, PathBuf};
 
 use annotate_snippets::Renderer;
@@ -25,7 +25,7 @@ pub struct Workspace {
     /// For each manifest, the folder that rustc's paths start from.
     roots: HashMap<String, Option<PathBuf>>,
     files: HashMap<PathBuf, Option<(Source, Vec<Site>)>>,
-    explained: HashSet<(PathBuf, Range<usize>)>,
+    explained: HashSet<(PathBuf, String)>,
 }
 
 impl Workspace {
@@ -61,7 +61,7 @@ impl Workspace {
         let start = place.range(source)?.start;
         let site = sites.iter().rfind(|site| site.range.contains(&start))?;
         let report = explain::explain(&error, &place.file_name, source, site)?;
-        if !self.explained.insert((path, report.marks[0].0.clone())) {
+        if !self.explained.insert((path, report.message.clone())) {
             return Some(Verdict::Repeated);
         }
         let rendered = report.render(renderer, &place.file_name, source);

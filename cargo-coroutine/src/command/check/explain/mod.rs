@@ -3,29 +3,23 @@
 //! rustc knows that there is a borrow or a move, and the compiler knows what each state saves. An error
 //! is the machine's if it names generated code, or points at code that has a yield's or the attribute's place.
 
+mod borrows;
+mod holders;
+mod words;
+
 use std::ops::Range;
 
 use cargo_coroutine::{Cfg, Machine, Site, Source, State};
 use coroutine_compiler::{Description, Reason};
 
+use self::holders::Holders;
 use super::diagnostic::Diagnostic;
-use super::holders::{Holder, Holders};
-use super::words::{Keeper, Lender};
 use crate::report::Report;
 
 /// The errors of the borrow checker that a saved borrow can cause.
 const BORROWS: [&str; 11] = [
     "E0373", "E0499", "E0502", "E0503", "E0505", "E0506", "E0515", "E0521", "E0597", "E0713",
     "E0716",
-];
-/// How rustc labels the place where a borrow begins.
-const BEGINNINGS: [&str; 6] = [
-    "does not live long enough",
-    "borrow of `",
-    "is borrowed here",
-    "creates a temporary",
-    "first mutable borrow",
-    "may outlive borrowed",
 ];
 
 pub fn explain(error: &Diagnostic, path: &str, source: &Source, site: &Site) -> Option<Report> {
@@ -131,14 +125,16 @@ impl Case<'_> {
         let labels = self
             .marks
             .iter()
-            .filter(|mark| mark.is_primary)
+            .filter(|mark| mark.is_primary || mark.label.contains("only valid in the closure"))
             .map(|mark| &mark.label);
         let quoted = [&self.error.message]
             .into_iter()
             .chain(labels)
-            .find_map(|words| words.split('`').nth(1))?;
+            .filter_map(|words| words.split('`').nth(1))
+            .find(|name| *name != "saved_across_yields" && *name != "slots")?;
         let root = quoted
             .trim_start_matches(['*', '('])
+            .trim_start_matches("borrow_of_")
             .split(['.', '[', ')'])
             .next()?;
         Some(
@@ -280,162 +276,5 @@ impl Case<'_> {
                     .to_owned(),
             ),
         })
-    }
-
-    fn borrowed(&self) -> Option<Report> {
-        let is_generated = |mark: &Mark| mark.range.start == self.site.attribute.start;
-        let names_machine =
-            self.error.mentions("__Coroutine") || self.error.mentions("saved_across_yields");
-        let is_declaration = |mark: &Mark| {
-            mark.label.starts_with("move out of")
-                && self
-                    .marks
-                    .iter()
-                    .any(|other| other.range == mark.range && other.label.contains("declared here"))
-        };
-        if !names_machine
-            && self.marked_yield().is_none()
-            && !self
-                .marks
-                .iter()
-                .any(|mark| is_generated(mark) || is_declaration(mark))
-        {
-            return None;
-        }
-        let subject = self
-            .subject()
-            .filter(|_| !self.error.message.starts_with("temporary"));
-        let begins = |mark: &&Mark| {
-            BEGINNINGS.iter().any(|words| mark.label.contains(words))
-                || (!mark.is_primary && mark.label.ends_with("borrow occurs here"))
-        };
-        let borrow = match self.marks.iter().find(begins) {
-            // A temporary in generated code has the attribute's place at one end.
-            Some(mark) if is_generated(mark) => {
-                let end = mark.range.end;
-                self.holders
-                    .all
-                    .iter()
-                    .find(|holder| holder.value.start < end && end <= holder.value.end)?
-                    .value
-                    .clone()
-            }
-            Some(mark) => mark.range.clone(),
-            None => self.escaping(subject.as_deref()?)?,
-        };
-        let lender = match subject.as_deref() {
-            None => Lender::Temporary,
-            Some(name) if !self.error.mentions("only valid in the closure body") => {
-                Lender::Local(name)
-            }
-            Some("answer")
-                if !self
-                    .marks
-                    .iter()
-                    .any(|mark| &self.text[mark.range.clone()] == "answer") =>
-            {
-                Lender::Answer
-            }
-            Some(name) => Lender::Context(name),
-        };
-        let (keeper, at) = self.keeper(&borrow, lender)?;
-        let ((message, label), help) = (
-            keeper.words(lender),
-            keeper.help(
-                lender,
-                self.error.message.starts_with("closure may outlive"),
-            ),
-        );
-        Some(self.report(
-            message,
-            (borrow, lender.reason().to_owned()),
-            (at, label),
-            help,
-        ))
-    }
-
-    /// rustc does not say where a borrow of the context or of an answer begins. It is most likely the last
-    /// saved value that was made from one.
-    fn escaping(&self, name: &str) -> Option<Range<usize>> {
-        let at = self.marked_yield();
-        let is_made_from = |holder: &&Holder| {
-            let mut words = self.text[holder.value.clone()]
-                .split(|character: char| !character.is_alphanumeric() && character != '_');
-            words.any(|word| word == name || (name == "answer" && word == "yield_"))
-        };
-        let is_saved = |holder: &&Holder| {
-            self.yields().any(|(state, _)| {
-                at.is_none_or(|at| at == state) && self.kept_by(holder, state).is_some()
-            })
-        };
-        let holder = self.holders.all.iter().filter(is_made_from).rfind(is_saved);
-        holder
-            .map(|holder| holder.value.clone())
-            .or_else(|| Some(self.machine.states[at?].range.clone()))
-    }
-
-    fn kept_by(&self, holder: &Holder, at: Yield) -> Option<Keeper<'_>> {
-        let place = self.machine.states[at].range.start;
-        if place < holder.value.end || !holder.scope.contains(&place) {
-            return None;
-        }
-        let saved = self.description.states[at].saved.iter();
-        let mut bound = saved.filter(|saved| holder.names.iter().any(|name| *name == saved.name));
-        let local = bound
-            .clone()
-            .find(|saved| saved.reason == Reason::Used)
-            .or_else(|| bound.next());
-        if holder.is_loop {
-            Some(Keeper::Loop)
-        } else {
-            local.map(|saved| Keeper::Local(&saved.name, saved.reason))
-        }
-    }
-
-    /// What keeps the borrow that begins at `borrow`, and past which yield.
-    fn keeper(&self, borrow: &Range<usize>, lender: Lender<'_>) -> Option<(Keeper<'_>, Yield)> {
-        let marked = self.marked_yield();
-        let encloses =
-            |outer: &Range<usize>| outer.start <= borrow.start && borrow.end <= outer.end;
-        let around = || {
-            self.holders
-                .all
-                .iter()
-                .rev()
-                .filter(|holder| encloses(&holder.value))
-        };
-        let is_operand = |(_, state): &(Yield, &State)| {
-            encloses(&state.range) && !matches!(lender, Lender::Answer)
-        };
-        if let Some((at, state)) = self.yields().find(is_operand) {
-            return Some((
-                if state.child.is_some() {
-                    Keeper::Child
-                } else {
-                    Keeper::Driver
-                },
-                at,
-            ));
-        }
-        let candidates = || marked.into_iter().chain(self.yields().map(|(at, _)| at));
-        let kept = around()
-            .find_map(|holder| candidates().find_map(|at| Some((self.kept_by(holder, at)?, at))));
-        let branch = || {
-            around().find_map(|holder| {
-                self.yields()
-                    .find(|(_, state)| holder.value.contains(&state.range.start))
-            })
-        };
-        let later = || {
-            marked.or_else(|| {
-                Some(
-                    self.yields()
-                        .find(|(_, state)| state.range.start >= borrow.end)?
-                        .0,
-                )
-            })
-        };
-        kept.or_else(|| Some((Keeper::Branch, branch()?.0)))
-            .or_else(|| Some((Keeper::Unknown, later()?)))
     }
 }

@@ -11,11 +11,22 @@ use syn::{Block, Expr, Pat};
 pub struct Holder {
     /// The bytes of the expression.
     pub value: Range<usize>,
-    /// The bytes in which it is kept, from the expression on.
+    /// The bytes in which it is kept.
     pub scope: Range<usize>,
     /// The locals that it is bound to.
     pub names: Vec<Ident>,
-    pub is_loop: bool,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// A `let`, or a local that takes in a value. Temporaries end with the statement.
+    Statement,
+    /// A `let` whose value is a closure.
+    Closure,
+    /// A `match` or an `if let`, which keeps temporaries.
+    Scrutinee,
+    Loop,
 }
 
 #[derive(Default)]
@@ -42,7 +53,7 @@ impl Holders {
         value: &Expr,
         patterns: impl IntoIterator<Item = &'a Pat>,
         end: usize,
-        is_loop: bool,
+        kind: Kind,
     ) {
         struct Names(Vec<Ident>);
 
@@ -59,19 +70,19 @@ impl Holders {
             scope: value.start..end,
             value,
             names: names.0,
-            is_loop,
+            kind,
         });
     }
 
-    /// For a local that is already declared, and takes in a value.
+    /// For a local that is already declared, and takes in a value. A loop can carry that to an earlier yield.
     fn add_to(&mut self, value: Range<usize>, target: &Expr) {
         if let Expr::Path(path) = target {
             let names = path.path.get_ident().cloned().into_iter().collect();
             self.all.push(Holder {
-                scope: value.start..usize::MAX,
+                scope: 0..usize::MAX,
                 value,
                 names,
-                is_loop: false,
+                kind: Kind::Statement,
             });
         }
     }
@@ -89,7 +100,12 @@ impl Visit<'_> for Holders {
 
     fn visit_local(&mut self, local: &syn::Local) {
         if let Some(init) = &local.init {
-            self.add(&init.expr, [&local.pat], self.end, false);
+            let kind = if matches!(*init.expr, Expr::Closure(_)) {
+                Kind::Closure
+            } else {
+                Kind::Statement
+            };
+            self.add(&init.expr, [&local.pat], self.end, kind);
         }
         visit::visit_local(self, local);
     }
@@ -98,16 +114,16 @@ impl Visit<'_> for Holders {
         match expr {
             Expr::ForLoop(node) => self.add(
                 &node.expr,
-                [],
+                [&*node.pat],
                 node.body.brace_token.span.close().byte_range().end,
-                true,
+                Kind::Loop,
             ),
-            Expr::Let(node) => self.add(&node.expr, [&*node.pat], self.end, false),
+            Expr::Let(node) => self.add(&node.expr, [&*node.pat], self.end, Kind::Scrutinee),
             Expr::Match(node) => self.add(
                 &node.expr,
                 node.arms.iter().map(|arm| &arm.pat),
                 node.brace_token.span.close().byte_range().end,
-                false,
+                Kind::Scrutinee,
             ),
             Expr::Assign(node) => self.add_to(node.right.span().byte_range(), &node.left),
             Expr::MethodCall(node) => {

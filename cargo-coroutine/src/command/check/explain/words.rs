@@ -2,6 +2,8 @@
 
 use coroutine_compiler::Reason;
 
+use super::holders::Kind;
+
 /// What is borrowed.
 #[derive(Clone, Copy)]
 pub enum Lender<'a> {
@@ -14,7 +16,7 @@ pub enum Lender<'a> {
 /// What keeps the borrow.
 #[derive(Clone, Copy)]
 pub enum Keeper<'a> {
-    Local(&'a str, Reason),
+    Local(&'a str, Reason, Kind),
     Loop,
     Child,
     /// Whoever gets the yielded value.
@@ -50,11 +52,11 @@ impl Keeper<'_> {
     pub fn words(self, lender: Lender<'_>) -> (String, String) {
         let what = lender.words();
         match self {
-            Self::Local(name, Reason::Used) => (
+            Self::Local(name, Reason::Used, _) => (
                 format!("`{name}` borrows {what} across"),
                 format!("`{name}` is saved here, since later code uses it"),
             ),
-            Self::Local(name, _) => (
+            Self::Local(name, ..) => (
                 format!("`{name}` borrows {what} across"),
                 format!("`{name}` is saved here, since it may have a destructor"),
             ),
@@ -81,19 +83,20 @@ impl Keeper<'_> {
         }
     }
 
-    pub fn help(self, lender: Lender<'_>, is_closure: bool) -> String {
+    pub fn help(self, lender: Lender<'_>) -> String {
         let what = lender.words();
         match (self, lender) {
-            (_, Lender::Local(_)) if is_closure => format!("make the closure `move`; if {what} is needed outside it too, move a `.clone()`"),
-            (Self::Local(name, reason), _) if reason != Reason::Used => format!("end the scope of `{name}` or `drop({name})` before the yield, or implement `NoDrop` for its type"),
-            (Self::Driver, _) => "yield an owned value, such as a `.clone()`".to_owned(),
+            (Self::Local(_, _, Kind::Closure), Lender::Context(_)) => format!("let the closure take {what} as an argument"),
+(Self::Local(_, _, Kind::Closure), _) => format!("let the closure take {what} as an argument; or, if nothing changes {what}, `move` a copy into it"),
+(Self::Local(name, reason, _), _) if reason != Reason::Used => format!("end the scope of `{name}` or `drop({name})` before the yield, or implement `NoDrop` for its type"),
+            (Self::Driver, _) => "yield an owned value, made with `.to_owned()` or `.clone()`".to_owned(),
             (Self::Branch, _) => format!("let the branches give an index or an owned value, and borrow {what} after them"),
             (_, Lender::Answer) => "copy what you need of the answer, with `.to_owned()`, before the next yield".to_owned(),
             (Self::Child, Lender::Context(_)) => "let the child take `#[context]` too, or hand it a copy of what it needs".to_owned(),
-            (Self::Child, _) => "let the child take an owned value, and hand it a `.clone()`".to_owned(),
+            (Self::Child, _) => "let the child take an owned value, made with `.to_owned()` or `.clone()`".to_owned(),
             (Self::Loop, _) => "`.collect()` owned items into a `Vec` in a `let` before the loop, and loop over that".to_owned(),
-            (_, Lender::Temporary) => "keep an owned value, such as a `.clone()` of the result".to_owned(),
-            _ => format!("copy or `.clone()` what you need before the yield, or borrow {what} again after it"),
+            (_, Lender::Temporary) => "keep an owned value, made with `.to_owned()` or `.clone()`".to_owned(),
+            _ => format!("keep a copy, made with `*` or `.to_owned()`, or borrow {what} again after the yield"),
         }
     }
 }
