@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use coroutine_core::Registry;
 use coroutine_core::save::FORMAT_VERSION;
 
-use crate::scene::{FORMATS, Format, Game, registry};
+use crate::scene::{FORMATS, Format, Game, World, registry};
 
 /// Here the scene has pauses, waiters, a combinator, a time scale and free slots.
 const FRAME: u64 = 14;
@@ -19,20 +20,35 @@ fn file_name(version: u32, format: Format) -> String {
     format!("v{version}.{format:?}").to_lowercase()
 }
 
-#[test]
-fn saves_of_format_1_load_and_carry_on() {
-    let read = |name: &str| std::fs::read(path(name)).unwrap();
-    let expected = String::from_utf8(read("v1.log")).unwrap();
+fn assert_carries_on(stem: &str, registry: &Registry<World>) {
+    let read = |kind: &str| std::fs::read(path(&format!("{stem}.{kind}"))).unwrap();
+    let expected = String::from_utf8(read("log")).unwrap();
     for format in FORMATS {
         let mut game = Game::default();
-        game.world.handles = serde_json::from_slice(&read("v1.handles.json")).unwrap();
-        game.scheduler.load(
-            format
-                .read(&read(&file_name(1, format)), &registry())
-                .unwrap(),
-        );
+        game.world.handles = serde_json::from_slice(&read("handles.json")).unwrap();
+        let save = read(&format!("{format:?}").to_lowercase());
+        game.scheduler.load(format.read(&save, registry).unwrap());
         assert_eq!(game.finish(), expected.lines().collect::<Vec<_>>());
     }
+}
+
+#[test]
+fn saves_of_format_1_load_and_carry_on() {
+    assert_carries_on("v1", &registry());
+}
+
+#[test]
+#[cfg(feature = "tween")]
+fn saves_of_format_1_with_tweens_and_wide_combinators_do_too() {
+    use crate::fair;
+
+    assert_carries_on("v1.fair", &fair::registry());
+    let mut game = fair::game();
+    let snapshot = game.scheduler.snapshot(&fair::registry()).unwrap();
+    game.scheduler.restore(&snapshot);
+    game.world.log.clear();
+    let expected = std::fs::read_to_string(path("v1.fair.log")).unwrap();
+    assert_eq!(game.finish().join("\n"), expected);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod damage;
 mod edits;
+#[cfg(feature = "tween")]
+mod fair;
 mod golden;
 mod machines;
 mod refusals;
