@@ -11,6 +11,15 @@ pub struct Handle {
     pub(crate) generation: u32,
 }
 
+impl Handle {
+    /// Names no run, on any scheduler.
+    #[cfg(feature = "scheduler-alloc")]
+    pub(crate) const NONE: Self = Self {
+        index: 0,
+        generation: u32::MAX,
+    };
+}
+
 impl core::fmt::Display for Handle {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         write!(f, "#{}.{}", self.index, self.generation)

@@ -83,7 +83,8 @@ pub trait Instruction<Cx: ?Sized = ()> {
 
     /// Reports where this instruction stands, then where each child that it is running stands.
     ///
-    /// An instruction that wraps others should pass the call on to them.
+    /// An instruction that wraps others should pass the call on to them. A scheduler calls this
+    /// around each step, to see whether the run has moved on, so it should do nothing else.
     fn inspect(&self, _visit: &mut dyn FnMut(Location)) {}
 
     /// Reports the marks by which a run of this instruction can be selected.
@@ -141,6 +142,7 @@ macro_rules! forward_instruction {
         $crate::instruction::forward_instruction!(@hooks |$this, $cx| $inner, $context,
             on_started on_paused on_resumed on_terminated on_done);
 
+        #[inline]
         fn inspect(&self, visit: &mut dyn FnMut($crate::inspect::Location)) {
             let $this = self;
             $inner.inspect(visit);

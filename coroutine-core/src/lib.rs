@@ -24,6 +24,7 @@
 //! | `alloc`, `std` | `.boxed()`. Without them the crate is `no_std` and never allocates. |
 //! | `scheduler` (default) | The modules `scheduler`, `save` and `background`. |
 //! | `tween` | The module `tween`. |
+//! | `scheduler-alloc`, `tween-alloc` | The same two without `std`, and so without `background`, remotes and the catching of panics. |
 //! | `serde` | Saving and loading. |
 //! | `http` | The module `http`. |
 
@@ -51,9 +52,9 @@ mod private;
 mod yields;
 
 mod handle;
-#[cfg(feature = "scheduler")]
+#[cfg(feature = "scheduler-alloc")]
 pub mod save;
-#[cfg(feature = "scheduler")]
+#[cfg(feature = "scheduler-alloc")]
 pub mod scheduler;
 mod wait;
 
@@ -93,9 +94,9 @@ pub use output::{GeneratorExt, KeepOutput, Results};
 pub use yields::markers::*;
 
 pub use handle::Handle;
-#[cfg(feature = "scheduler")]
+#[cfg(feature = "scheduler-alloc")]
 pub use save::{Registry, Snapshot};
-#[cfg(feature = "scheduler")]
+#[cfg(feature = "scheduler-alloc")]
 pub use scheduler::{
     Ending, Event, Frame, Outcome, Owner, Scheduler, Select, Task, Time, Winner, all, race,
     timeout, wait_for,
@@ -106,10 +107,10 @@ pub use wait::{IntoWait, Seconds, Wait};
 pub mod background;
 #[cfg(feature = "http")]
 pub mod http;
-#[cfg(feature = "tween")]
+#[cfg(feature = "tween-alloc")]
 pub mod tween;
 
-#[cfg(feature = "tween")]
+#[cfg(feature = "tween-alloc")]
 pub use tween::{Ease, Sequence, Tween};
 
 /// What nearly every user of the crate needs.
@@ -119,9 +120,9 @@ pub mod prelude {
     pub use crate::{wait_until, wait_while, yield_, yield_from};
 
     pub use crate::Wait;
-    #[cfg(feature = "scheduler")]
+    #[cfg(feature = "scheduler-alloc")]
     pub use crate::{Frame, Scheduler, scheduler::KeepWaiting};
 
-    #[cfg(feature = "tween")]
+    #[cfg(feature = "tween-alloc")]
     pub use crate::tween::{Sequence, TransformId, Tween};
 }

@@ -49,6 +49,12 @@ pub enum Wait {
     /// [message](crate::Instruction::step_for_message) that may give it more to do. In the child
     /// of a combinator it is [`Wait::Forever`].
     Idle,
+    /// At the next beat of a rhythm in scaled time. Made by [`Wait::every`].
+    #[non_exhaustive]
+    Every {
+        /// The time from one beat to the next.
+        nanos: u64,
+    },
 }
 
 impl Wait {
@@ -68,6 +74,20 @@ impl Wait {
     #[must_use]
     pub fn realtime(seconds: impl Seconds) -> Self {
         Self::timed(seconds.nanos(), |nanos| Self::Realtime { nanos })
+    }
+
+    /// At the run's next beat: one `period` of scaled time after its last beat, or after now if it
+    /// has had none. Unlike a loop over [`Wait::seconds`], a loop over this keeps its rate.
+    ///
+    /// Beats that pass during a long frame or another wait are skipped, and those after them fall
+    /// where they would have. A pause puts off all later beats by its length.
+    ///
+    /// Zero, less or NaN is the next frame. Infinity is [`Wait::Forever`].
+    #[doc(alias = "InvokeRepeating", alias = "interval")]
+    #[inline]
+    #[must_use]
+    pub fn every(period: impl Seconds) -> Self {
+        Self::timed(period.nanos(), |nanos| Self::Every { nanos })
     }
 
     #[inline]

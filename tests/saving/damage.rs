@@ -54,11 +54,11 @@ fn an_unknown_name_is_an_error_that_lists_the_known_ones() {
 fn a_newer_format_is_refused_before_anything_else_is_read() {
     for (format, bytes) in FORMATS
         .into_iter()
-        .zip([&br#"[2, "anything"]"#[..], &[2, 0xff]])
+        .zip([&br#"[3, "anything"]"#[..], &[3, 0xff]])
     {
         let error = format.read(bytes, &registry()).unwrap_err();
         assert!(
-            matches!(error, LoadError::NewerFormat { version: 2, .. }),
+            matches!(error, LoadError::NewerFormat { version: 3, .. }),
             "{error}"
         );
     }

@@ -1,4 +1,4 @@
-//! Saves of format 1, which every later release must load. The files are never rewritten.
+//! Saves of each format, which every later release must load. The files are never rewritten.
 
 use std::path::PathBuf;
 
@@ -49,6 +49,11 @@ fn saves_of_format_1_with_tweens_and_wide_combinators_do_too() {
     game.world.log.clear();
     let expected = std::fs::read_to_string(path("v1.fair.log")).unwrap();
     assert_eq!(game.finish().join("\n"), expected);
+}
+
+#[test]
+fn saves_of_format_2_load_and_carry_on() {
+    assert_carries_on("v2", &registry());
 }
 
 #[test]

@@ -226,7 +226,10 @@ fn the_longest_frame_overflows_nothing() {
     rig.tick_for(Duration::MAX);
     rig.start(once("after", Wait::seconds(1)));
     rig.tick_for(Duration::MAX);
-    assert_eq!(rig.log(), "0 finite, 0 endless, 1 finite ends, 1 after");
+    assert_eq!(
+        rig.log(),
+        "0 finite, 0 endless, 1 finite ends, 1 after, 2 after ends"
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::string::{String, ToString};
 use std::sync::{Arc, LazyLock, Mutex};
 
 use super::{Job, Monitor, WorkerPool, lock};
-use crate::scheduler::panic::panic_text;
+use crate::scheduler::panic_text;
 use crate::{Instruction, Step, Wait};
 
 static SHARED_POOL: LazyLock<WorkerPool> = LazyLock::new(WorkerPool::default);

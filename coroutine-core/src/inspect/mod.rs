@@ -11,12 +11,29 @@ use core::ops::Range;
 ///
 /// Displays as `guard::Looking at src/ai.rs:14`.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    not(feature = "scheduler-alloc"),
+    expect(dead_code, reason = "the tracker reads the branches")
+)]
 pub struct Location {
     pub(crate) layout: &'static Layout,
     pub(crate) index: usize,
+    /// How many children of combinators it is inside.
+    pub(crate) branches: u32,
+    /// Of how many of those, from the innermost out, it is the first location.
+    pub(crate) first_of: u32,
 }
 
 impl Location {
+    /// The location as a combinator reports it for a child.
+    #[cfg(feature = "scheduler-alloc")]
+    #[inline]
+    pub(crate) fn in_branch(mut self, is_first: bool) -> Self {
+        self.branches += 1;
+        self.first_of += u32::from(is_first);
+        self
+    }
+
     /// The name of the coroutine's function.
     #[must_use]
     pub fn coroutine(self) -> &'static str {

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::format::{Header, Run};
+use super::format::v2::{Header, Run};
 use crate::Handle;
 use crate::scheduler::description::{Clock, Description, Due};
 
@@ -89,6 +89,9 @@ fn check_run(
     };
     if let Some(due) = run.waits.iter().find(|&&due| !is_possible(due)) {
         return Err(format!("has the impossible wait {due:?}").into());
+    }
+    if !run.scopes.is_sorted_by(|a, b| a.0 < b.0) {
+        return Err("has scopes that are out of order".into());
     }
     let Some(parent) = run.parent else {
         return Ok(None);

@@ -7,10 +7,11 @@ use core::cell::Cell;
 use core::fmt;
 use core::panic::Location;
 
-use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
-use super::format::{Header, Run};
+use super::format::v1;
+use super::format::v2::{Header, Run};
 use super::{FORMAT_VERSION, LoadError, Registry, check};
 use crate::Scheduler;
 use crate::scheduler::description::{AnyInstruction, Description};
@@ -35,6 +36,7 @@ impl<W> Registry<W> {
         let refusal = Cell::new(None);
         let reading = Reading {
             registry: self,
+            version: Cell::new(FORMAT_VERSION),
             refusal: &refusal,
         };
         let loaded = save.deserialize_tuple(3, Whole(&reading));
@@ -78,6 +80,7 @@ fn corrupt(reason: String) -> LoadError {
 
 struct Reading<'a, W> {
     registry: &'a Registry<W>,
+    version: Cell<u32>,
     /// Kept beside the format's own error, since some formats drop the text of a custom one.
     refusal: &'a Cell<Option<LoadError>>,
 }
@@ -87,6 +90,20 @@ impl<W> Reading<'_, W> {
         let error = E::custom(&refusal);
         self.refusal.set(Some(refusal));
         error
+    }
+
+    /// Reads a part that is an `Old` in format 1.
+    fn next<'de, Old, New, A>(&self, parts: &mut A, what: &str) -> Result<New, A::Error>
+    where
+        Old: Deserialize<'de> + Into<New>,
+        New: Deserialize<'de>,
+        A: SeqAccess<'de>,
+    {
+        let part = match self.version.get() {
+            1 => parts.next_element()?.map(Old::into),
+            _ => parts.next_element()?,
+        };
+        self.require(part, what)
     }
 
     fn require<T, E: Error>(&self, part: Option<T>, what: &str) -> Result<T, E> {
@@ -109,11 +126,11 @@ impl<'de, W> Visitor<'de> for Whole<'_, W> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Loaded<W>, A::Error> {
         let reading = self.0;
         match reading.require(parts.next_element()?, "the version")? {
-            FORMAT_VERSION => {}
+            version @ 1..=FORMAT_VERSION => reading.version.set(version),
             0 => return Err(reading.refuse(corrupt("there is no format 0".into()))),
             version => return Err(reading.refuse(LoadError::NewerFormat { version })),
         }
-        let header: Header = reading.require(parts.next_element()?, "the header")?;
+        let header = reading.next::<v1::Header, Header, _>(&mut parts, "the header")?;
         let runs = parts.next_element_seed(AllRuns(reading))?;
         let (runs, instructions) = reading.require(runs, "the list of runs")?;
         match check::describe(header, runs) {
@@ -172,7 +189,7 @@ impl<'de, W> Visitor<'de> for OneRun<'_, W> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
-        let run: Run = self.0.require(parts.next_element()?, "a run")?;
+        let run = self.0.next::<v1::Run, Run, _>(&mut parts, "a run")?;
         let instruction = parts.next_element_seed(State(self.0, &run.coroutine))?;
         Ok((run, self.0.require(instruction, "the state of a run")?))
     }

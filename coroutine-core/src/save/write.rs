@@ -9,7 +9,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use super::error::Unregistered;
-use super::format::{Header, Run};
+use super::format::v2::{Header, Run};
 use super::registry::Writer;
 use super::{FORMAT_VERSION, Registry, SaveError};
 use crate::Scheduler;

@@ -1,8 +1,8 @@
 //! Controlling tweens that are on a scheduler.
 
+use alloc::vec::Vec;
 use core::fmt;
 use core::time::Duration;
-use std::vec::Vec;
 
 use super::plan::Speed;
 use super::run::{Order, tween_mark};

@@ -54,6 +54,7 @@ pub fn output_of<Cx: ?Sized, Y, I: Instruction<Cx, Yield = Y>>(_: I) -> I::Outpu
     crate::private::never()
 }
 
+#[inline]
 pub fn inspect<Cx: ?Sized, S: States + Parent<Cx>>(state: &S, visit: &mut dyn FnMut(Location)) {
     visit(super::location(state));
     state.inspect_child(visit);
@@ -67,6 +68,7 @@ macro_rules! __hooks {
         $crate::__hooks!(@each $context, |$this, $cx| $state, $argument,
             on_paused Paused, on_resumed Resumed, on_terminated Terminated);
 
+        #[inline]
         fn inspect(&self, visit: &mut dyn $crate::__private::FnMut($crate::inspect::Location)) {
             let $this = self;
             $crate::__private::inspect::<$crate::__hooks!(@last $context $(, $inner)?), _>(&$state, visit);

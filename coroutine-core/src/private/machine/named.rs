@@ -3,10 +3,13 @@
 use super::States;
 use crate::inspect::Location;
 
+#[inline]
 pub fn location<S: States>(state: &S) -> Location {
     Location {
         layout: S::LAYOUT,
         index: state.index(),
+        branches: 0,
+        first_of: 0,
     }
 }
 

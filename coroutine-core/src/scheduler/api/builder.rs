@@ -1,0 +1,136 @@
+//! A start with options.
+
+use alloc::boxed::Box;
+
+use super::task::Task;
+use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::notify::{on_cleanup, on_event};
+use crate::scheduler::engine::start::Setup;
+use crate::scheduler::engine::state::{BoxedBody, Callback, Frame};
+use crate::scheduler::tables::callbacks::{Callbacks, Topic};
+use crate::scheduler::tables::extras::Links;
+use crate::scheduler::tables::slot::Flags;
+use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::panic::Site;
+use crate::scheduler::values::select::{Label, Owner};
+use crate::{Handle, Instruction, IntoWait};
+
+/// A run that is about to start. Made by [`Frame::prepare`].
+#[must_use = "nothing runs until `start` or `task` is called"]
+pub struct RunBuilder<'f, 'a, W, I> {
+    frame: &'f mut Frame<'a, W>,
+    instruction: I,
+    site: Site,
+    flags: Flags,
+    setup: Setup<W>,
+}
+
+impl<W, I> crate::private::Builder for RunBuilder<'_, '_, W, I> {}
+
+impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
+    pub(in crate::scheduler) fn new(
+        frame: &'f mut Frame<'a, W>,
+        instruction: I,
+        site: Site,
+    ) -> Self {
+        Self {
+            frame,
+            instruction,
+            site,
+            flags: Flags::NONE,
+            setup: Setup {
+                links: Links::default(),
+                inherited: None,
+                callbacks: None,
+            },
+        }
+    }
+
+    /// Names the run, for selecting it and for the tracker. Runs may share a name.
+    pub fn name(mut self, name: impl Into<Label>) -> Self {
+        self.setup.links.name = Some(name.into());
+        self
+    }
+
+    /// Adds a tag, which selects the run as its name does.
+    pub fn tag(mut self, tag: impl Into<Label>) -> Self {
+        self.setup.links.tags.push(tag.into());
+        self
+    }
+
+    /// Gives the run an owner to end with; see [`set_owner_check`](crate::Scheduler::set_owner_check).
+    pub fn owner(mut self, owner: Owner) -> Self {
+        self.setup.links.owner = Some(owner);
+        self
+    }
+
+    /// Makes the run pause, resume and end with another.
+    ///
+    /// If the parent has ended, the run is terminated before its first step.
+    pub fn parent(mut self, parent: Handle) -> Self {
+        self.setup.links.parent = Some(parent);
+        self
+    }
+
+    /// Lets snapshots and saves leave out the run and its children. Where one is restored, they
+    /// have been terminated.
+    pub fn transient(mut self) -> Self {
+        self.flags.set(Flags::TRANSIENT, true);
+        self
+    }
+
+    /// Says where the run was started, for a host that starts it on someone's behalf. By default
+    /// that is the caller of [`Frame::prepare`].
+    pub fn started_at(mut self, site: &'static core::panic::Location<'static>) -> Self {
+        self.site = site;
+        self
+    }
+
+    /// Adds a handler. Those of one event are called in the order they were added.
+    pub fn on(self, event: Event, handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> Self {
+        self.callback(event.into(), on_event(handler))
+    }
+
+    /// Has `cleanup` called when the run ends, however it ends, after its handlers and destructor.
+    pub fn finally(self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) -> Self {
+        self.callback(Topic::CLEANUP, on_cleanup(cleanup))
+    }
+
+    fn callback(mut self, topic: Topic, callback: Box<Callback<W>>) -> Self {
+        self.setup
+            .callbacks
+            .get_or_insert_default()
+            .add(topic, callback);
+        self
+    }
+
+    /// Gives the run handlers that outlive it.
+    pub(in crate::scheduler) fn inherit(mut self, handlers: Callbacks<Callback<W>>) -> Self {
+        self.setup.inherited = Some(handlers);
+        self
+    }
+
+    /// Starts the run, as [`Frame::start`] does.
+    pub fn start(self) -> Handle
+    where
+        I: Startable<W>,
+    {
+        self.launch(|instruction| Box::new(instruction))
+    }
+
+    /// Starts the run, and returns a view of what it yields and how it ends.
+    pub fn task<Y, R>(self) -> Task<Y, R>
+    where
+        I: for<'b> Instruction<Frame<'b, W>, Yield = Y, Output = R> + 'static,
+        Y: IntoWait + Clone + 'static,
+        R: 'static,
+    {
+        Task::new(|shared| self.launch(|instruction| Box::new(shared.observe(instruction))))
+    }
+
+    pub(in crate::scheduler) fn launch(self, erase: impl FnOnce(I) -> BoxedBody<W>) -> Handle {
+        let body = erase(self.instruction);
+        self.frame
+            .launch(body, self.site, self.flags, Some(self.setup))
+    }
+}

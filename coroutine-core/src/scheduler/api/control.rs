@@ -1,0 +1,63 @@
+//! What a [`Frame`] can do to runs: select, pause, resume, end and signal them.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+
+use crate::Handle;
+use crate::scheduler::engine::state::Frame;
+use crate::scheduler::tables::sweeps::Action;
+use crate::scheduler::values::select::Select;
+
+impl<W> Frame<'_, W> {
+    /// Pauses runs and their children, and returns how many runs were selected.
+    ///
+    /// A paused run keeps the remaining time of its wait. One that is running goes on to its next
+    /// yield first.
+    pub fn pause<'s>(&mut self, runs: impl Into<Select<'s>>) -> usize {
+        self.act_on(runs.into(), Action::Pause)
+    }
+
+    /// Ends the pause of runs, and returns how many runs were selected.
+    ///
+    /// A child stays paused for as long as its parent is, and also if it was paused itself.
+    pub fn resume<'s>(&mut self, runs: impl Into<Select<'s>>) -> usize {
+        self.act_on(runs.into(), Action::Resume)
+    }
+
+    /// Ends runs and their children early, and returns how many runs were selected.
+    ///
+    /// Hooks, handlers and destructors run before this returns, except that a run that is running
+    /// goes on to its next yield first.
+    #[doc(alias = "StopCoroutine")]
+    pub fn terminate<'s>(&mut self, runs: impl Into<Select<'s>>) -> usize {
+        self.act_on(runs.into(), Action::Terminate)
+    }
+
+    /// Like [`terminate`](Self::terminate), but calls no hook and fires no event.
+    ///
+    /// Destructors and `finally` still run, and waiters wake.
+    pub fn stop<'s>(&mut self, runs: impl Into<Select<'s>>) -> usize {
+        self.act_on(runs.into(), Action::Stop)
+    }
+
+    /// The handles of the selected runs that have not ended, in start order.
+    pub fn select<'s>(&self, runs: impl Into<Select<'s>>) -> Vec<Handle> {
+        self.core.select(runs.into())
+    }
+
+    /// Gives a message to the [`step_for_message`](crate::Instruction::step_for_message) of a
+    /// run's instruction, whatever the run waits for, and also if it is paused. Returns `false`,
+    /// and drops the message, if the run has ended.
+    ///
+    /// That happens before this returns, except that a run that is running goes on to its next
+    /// yield first.
+    pub fn send(&mut self, run: Handle, message: impl Any) -> bool {
+        let is_executing = self.is_executing(run);
+        if is_executing {
+            self.core.mail.push(run.index, Box::new(message));
+            self.attend(run);
+        }
+        is_executing
+    }
+}

@@ -1,0 +1,244 @@
+//! What a [`Frame`] offers for starting runs, and for reading and amending them.
+
+use alloc::boxed::Box;
+use core::any::Any;
+use core::fmt;
+use core::panic::Location;
+
+use super::builder::RunBuilder;
+use super::task::Task;
+use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::notify::{on_cleanup, on_event};
+use crate::scheduler::engine::state::{Core, Frame};
+use crate::scheduler::tables::callbacks::Topic;
+use crate::scheduler::tables::extras::Claim;
+use crate::scheduler::tables::slot::{Flags, Storage};
+use crate::scheduler::values::clock::Clock;
+use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::panic::complain;
+use crate::scheduler::values::select::{Label, Owner};
+#[cfg(feature = "std")]
+use crate::scheduler::values::ticket::Ticket;
+use crate::wait::as_written;
+use crate::{Handle, Instruction, IntoWait, Mark, Seconds};
+
+impl<'a, W> Frame<'a, W> {
+    /// Starts an instruction, and runs it to its first yield before returning.
+    ///
+    /// # Panics
+    ///
+    /// If starts are nested more than [`MAX_DEPTH`](crate::scheduler::MAX_DEPTH) deep. Once the runs
+    /// that stem from one start have hit that limit eight times, all their starts panic.
+    #[doc(alias = "StartCoroutine")]
+    #[track_caller]
+    pub fn start(&mut self, instruction: impl Startable<W>) -> Handle {
+        self.launch(Box::new(instruction), Location::caller(), Flags::NONE, None)
+    }
+
+    /// Like [`start`](Self::start), but the new run pauses, resumes and ends with the calling one.
+    ///
+    /// Inside a child of a [`race`](crate::race) or [`timeout`](crate::timeout), it also ends if that
+    /// child loses. Called by the host, it starts a run with no parent.
+    #[track_caller]
+    pub fn start_child(&mut self, instruction: impl Startable<W>) -> Handle {
+        match self.handle() {
+            Some(parent) => self.prepare(instruction).parent(parent).start(),
+            None => self.start(instruction),
+        }
+    }
+
+    /// Like [`start`](Self::start), but returns a view of what the run yields and how it ends.
+    #[track_caller]
+    pub fn start_task<I, Y, R>(&mut self, instruction: I) -> Task<Y, R>
+    where
+        I: for<'b> Instruction<Frame<'b, W>, Yield = Y, Output = R> + 'static,
+        Y: IntoWait + Clone + 'static,
+        R: 'static,
+    {
+        self.prepare(instruction).task()
+    }
+
+    /// Prepares a start with a name, an owner, handlers or a typed result.
+    #[track_caller]
+    pub fn prepare<I: Startable<W>>(&mut self, instruction: I) -> RunBuilder<'_, 'a, W, I> {
+        RunBuilder::new(self, instruction, Location::caller())
+    }
+
+    /// The run whose body, hook or handler is being called, or `None` in the host's code.
+    #[inline]
+    #[must_use]
+    pub fn handle(&self) -> Option<Handle> {
+        self.core.running().map(|index| self.core.handle(index))
+    }
+
+    /// Whether a run has not ended. A paused run is still executing.
+    #[inline]
+    #[must_use]
+    pub fn is_executing(&self, run: Handle) -> bool {
+        self.core.find(run).is_some()
+    }
+
+    /// Whether a run is paused, by itself or with its parent, or will be when it yields.
+    #[inline]
+    #[must_use]
+    pub fn is_paused(&self, run: Handle) -> bool {
+        self.core.has(run, Flags::WANTS_PAUSE)
+    }
+
+    /// Whether a run that is running has been asked to end, and will when it yields.
+    #[inline]
+    #[must_use]
+    pub fn is_terminating(&self, run: Handle) -> bool {
+        self.core.has(run, Flags::TERMINATE)
+    }
+
+    /// Whether a run has not ended, and last yielded [`Wait::Idle`](crate::Wait::Idle).
+    #[must_use]
+    pub fn is_idle(&self, run: Handle) -> bool {
+        self.core.is_idle(run)
+    }
+
+    /// Whether a run has not ended, and its instruction has this mark.
+    #[must_use]
+    pub fn has_mark(&self, run: Handle, mark: Mark) -> bool {
+        self.is_executing(run) && self.core.marks.of(run.index).any(|has| has == mark)
+    }
+
+    /// How the run that the calling one last waited for ended.
+    ///
+    /// `None` if it has waited for none, or if that run had ended so long before the wait began
+    /// that the scheduler had forgotten. A [`Task`](crate::Task) never forgets.
+    #[must_use]
+    pub fn awaited(&self) -> Option<Ending> {
+        self.core.record(self.core.running()?).flags.awaited()
+    }
+
+    /// Sets how fast scaled time passes, from the next frame on. 0 stops it.
+    ///
+    /// A scale that is negative, NaN or above a million is refused: an error is logged, the old
+    /// scale stays, and the result is `false`.
+    #[doc(alias = "timeScale")]
+    pub fn set_time_scale(&mut self, scale: impl Into<f64>) -> bool {
+        let mut scale: f64 = scale.into();
+        if scale.is_nan() || scale < 0.0 || scale.nanos() > Clock::MAX_SCALE {
+            complain(format_args!(
+                "the time scale must be from 0 to a million, not {scale}; it stays at {}",
+                self.time.scale
+            ));
+            return false;
+        }
+        if f64::from(scale as f32) == scale {
+            scale = as_written(scale as f32);
+        }
+        self.core.clock.scale = scale.nanos();
+        self.time.scale = scale as f32;
+        true
+    }
+
+    /// Adds a handler to a run. Returns `false`, and drops the handler, if the run has ended.
+    ///
+    /// To see [`Event::Started`], or the end of a run that never yields, use
+    /// [`prepare`](Self::prepare).
+    pub fn on(
+        &mut self,
+        run: Handle,
+        event: Event,
+        handler: impl FnMut(&mut Frame<'_, W>) + 'static,
+    ) -> bool {
+        self.amend(run, |core| {
+            let callbacks = core
+                .extras
+                .entry(run.index)
+                .callbacks
+                .get_or_insert_default();
+            callbacks.add(event.into(), on_event(handler));
+        })
+    }
+
+    /// Has `cleanup` called when the calling run ends, however it ends. Inside a child of a
+    /// [`race`](crate::race) or [`timeout`](crate::timeout), it is called earlier if that child loses.
+    ///
+    /// # Panics
+    ///
+    /// If called by the host, which has [`RunBuilder::finally`] for this.
+    #[track_caller]
+    pub fn finally(&mut self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) {
+        let index = self.core.running().expect(
+            "`finally` was called outside any coroutine; use `prepare(..).finally(..)` here",
+        );
+        let callbacks = self
+            .core
+            .extras
+            .entry(index)
+            .callbacks
+            .get_or_insert_default();
+        let id = callbacks.add(Topic::CLEANUP, on_cleanup(cleanup));
+        self.core.claims.push(Claim::Finally(id));
+    }
+
+    /// A run's name, if it has one and has not ended.
+    #[must_use]
+    pub fn name(&self, run: Handle) -> Option<&str> {
+        self.core.find(run)?;
+        self.core.extras.get(run.index)?.links().name.as_deref()
+    }
+
+    /// A run's owner, if it has one and has not ended.
+    #[must_use]
+    pub fn owner(&self, run: Handle) -> Option<Owner> {
+        self.core.find(run)?;
+        self.core.extras.get(run.index)?.links().owner
+    }
+
+    /// Names or renames a run. Returns `false` if it has ended.
+    pub fn set_name(&mut self, run: Handle, name: impl Into<Label>) -> bool {
+        self.amend(run, |core| core.extras.set_name(run.index, name.into()))
+    }
+
+    /// Adds a tag to a run. Returns `false` if it has ended.
+    pub fn add_tag(&mut self, run: Handle, tag: impl Into<Label>) -> bool {
+        self.amend(run, |core| core.extras.add_tag(run.index, tag.into()))
+    }
+
+    /// Gives a run an owner, or another one. Returns `false` if it has ended.
+    pub fn set_owner(&mut self, run: Handle, owner: Owner) -> bool {
+        self.amend(run, |core| core.extras.set_owner(run.index, owner))
+    }
+
+    /// Makes a new ticket stand for a run. Returns `false` if it has been bound before.
+    #[cfg(feature = "std")]
+    pub fn bind_ticket(&mut self, ticket: &Ticket, run: Handle) -> bool {
+        self.core.services.tickets.bind(ticket, run)
+    }
+
+    fn amend(&mut self, run: Handle, change: impl FnOnce(&mut Core<W>)) -> bool {
+        let is_executing = self.is_executing(run);
+        if is_executing {
+            change(self.core);
+            self.core.sweeps.note_change(run);
+        }
+        is_executing
+    }
+
+    /// The instruction of a run, unless the run has ended, is running, or has another type.
+    pub fn instruction_mut<I: Any>(&mut self, run: Handle) -> Option<&mut I> {
+        self.core.find(run)?;
+        // Only a body that is in its slot can be borrowed.
+        if self.core.record(run.index).place == Storage::Awake {
+            let body = self.core.take(run.index)?;
+            self.core.park(run.index, body);
+        }
+        let body = self.core.slots[run.index as usize].body.as_mut()?;
+        body.as_any_mut().downcast_mut()
+    }
+}
+
+impl<W> fmt::Debug for Frame<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut frame = f.debug_struct("Frame");
+        frame
+            .field("time", &self.time)
+            .field("handle", &self.handle());
+        frame.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,6 @@
+//! What coroutines and the host call, through a `Frame`.
+
+pub(super) mod builder;
+pub(super) mod control;
+pub(super) mod frame;
+pub(super) mod task;

@@ -1,0 +1,92 @@
+//! Pausing, resuming and ending a selection of runs.
+
+use super::state::{Core, Frame};
+use crate::Handle;
+use crate::scheduler::tables::lineage::MAX_DEPTH;
+use crate::scheduler::tables::slot::Flags;
+use crate::scheduler::tables::sweeps::Action;
+use crate::scheduler::values::select::Select;
+
+/// From this depth on, a repeated call leaves its work to the call that it repeats. The handlers
+/// that are still to come then have the other half of the stack.
+pub(super) const DEEP: u32 = MAX_DEPTH / 2;
+
+impl<W> Frame<'_, W> {
+    /// Returns how many runs were selected. Those that start meanwhile are not among them.
+    pub(in crate::scheduler) fn act_on(&mut self, runs: Select<'_>, action: Action) -> usize {
+        if let Select::Run(run) = runs {
+            let selected = self.core.find(run).is_some();
+            self.act(run, action);
+            return usize::from(selected);
+        }
+        let selected = self.core.count(runs);
+        match self.core.sweeps.find(action, runs) {
+            _ if selected == 0 => {}
+            Some(sweep) => self.repeat_sweep(sweep, runs),
+            None => {
+                let members = self.core.select(runs);
+                let sweep = self.core.sweeps.begin(action, runs, members);
+                // A repeat may have been at a run already, but a handler may also have undone that.
+                let mut position = 0;
+                while self.act_at(sweep, position) {
+                    position += 1;
+                }
+                self.core.sweeps.end();
+            }
+        }
+        selected
+    }
+
+    fn repeat_sweep(&mut self, sweep: usize, runs: Select<'_>) {
+        let core = &mut *self.core;
+        let changed = core.sweeps.changed[core.sweeps.stack[sweep].considered..].iter();
+        let newcomers = changed.filter(|&&run| core.selects(runs, run));
+        let newcomers = core.sorted(newcomers.map(|run| run.index));
+        let repeated = &mut core.sweeps.stack[sweep];
+        repeated.considered = core.sweeps.changed.len();
+        repeated.runs.extend(newcomers);
+        while self.core.depth < DEEP && self.act_at(sweep, self.core.sweeps.stack[sweep].done) {}
+    }
+
+    /// Acts on one run of a sweep. Returns `false` if it has none at that position.
+    fn act_at(&mut self, sweep: usize, position: usize) -> bool {
+        let sweep = &mut self.core.sweeps.stack[sweep];
+        let (Some(&run), action) = (sweep.runs.get(position), sweep.action) else {
+            return false;
+        };
+        sweep.done = sweep.done.max(position + 1);
+        self.act(run, action);
+        true
+    }
+
+    fn act(&mut self, run: Handle, action: Action) {
+        match action {
+            Action::Pause | Action::Resume => self.set_paused(run, action == Action::Pause),
+            Action::Terminate | Action::Stop => self.end(run, action == Action::Stop),
+        }
+    }
+
+    fn set_paused(&mut self, run: Handle, paused: bool) {
+        if self.core.find(run).is_none() || self.core.has(run, Flags::OWN_PAUSE) == paused {
+            return;
+        }
+        self.core.sweeps.note_change(run);
+        // Whether this changes the run's pause. If not, it changes nothing for its descendants.
+        let set = |core: &mut Core<W>, run: Handle, reason| {
+            let flags = &mut core.record_mut(run.index).flags;
+            let before = flags.any(Flags::WANTS_PAUSE);
+            flags.set(reason, paused);
+            flags.any(Flags::WANTS_PAUSE) != before
+        };
+        if !set(self.core, run, Flags::OWN_PAUSE) {
+            return;
+        }
+        // All flags are set before any hook runs, since a hook may change them again.
+        let inherit = |core: &mut Core<W>, child| set(core, child, Flags::PARENT_PAUSE);
+        let descendants = self.core.descendants(run, inherit);
+        self.attend(run);
+        for descendant in descendants {
+            self.attend(descendant);
+        }
+    }
+}

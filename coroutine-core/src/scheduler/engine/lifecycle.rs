@@ -1,0 +1,247 @@
+//! A run between its steps: requests to pause, resume or end it, messages, and its end.
+
+use alloc::boxed::Box;
+use core::any::Any;
+use core::cell::Cell;
+use core::mem;
+
+use super::body::describe;
+use super::state::{BoxedBody, Caller, Frame, Notice, Signal};
+use crate::Handle;
+use crate::scheduler::tables::lineage::MAX_DEPTH;
+use crate::scheduler::tables::slot::{Flags, Key};
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::panic::{Payload, catch};
+
+/// How many times in a row a run's own hooks and handlers may pause, resume or signal it.
+const MAX_CHANGES: u32 = 1000;
+
+impl<W> Frame<'_, W> {
+    /// Does some work as the run in this slot. The work must not unwind.
+    #[inline]
+    pub(super) fn enter(&mut self, index: u32, work: impl FnOnce(&mut Self)) {
+        let (run, branch) = (Some(index), None);
+        let outer = mem::replace(&mut self.core.caller, Caller { run, branch });
+        let claims = self.core.claims.len();
+        self.core.depth += 1;
+        work(self);
+        if self.core.depth == 1 {
+            if !self.core.deferred.is_empty() {
+                self.attend_deferred();
+            }
+            self.core.lineage.clear();
+        }
+        self.core.depth -= 1;
+        self.core.claims.truncate(claims);
+        self.core.caller = outer;
+    }
+
+    #[cold]
+    fn attend_deferred(&mut self) {
+        while !self.core.deferred.is_empty() {
+            for handle in mem::take(&mut self.core.deferred) {
+                self.attend(handle);
+            }
+        }
+    }
+
+    /// Asks a run to end.
+    pub(super) fn end(&mut self, run: Handle, silent: bool) {
+        if self.core.find(run).is_none() {
+            return;
+        }
+        let flags = &mut self.core.record_mut(run.index).flags;
+        // The first request decides whether there is an event.
+        if !flags.any(Flags::TERMINATE) {
+            flags.set(Flags::TERMINATE, true);
+            flags.set(Flags::SILENT, silent);
+        }
+        self.attend(run);
+    }
+
+    /// Carries out what a run's flags and mail ask for: now, or when it yields if it is running.
+    pub(in crate::scheduler) fn attend(&mut self, handle: Handle) {
+        if self.core.find(handle).is_none() {
+            return;
+        }
+        // A chain of handlers, each ending the next run, can be longer than the stack is deep.
+        if self.core.depth >= MAX_DEPTH {
+            self.core.deferred.push(handle);
+            return;
+        }
+        let index = handle.index;
+        match self.core.take(index) {
+            Some(body) => {
+                self.core.queues.abandon(self.core.record(index).due());
+                self.enter(index, |cx| cx.settle(index, body));
+            }
+            None => {
+                // Stops a walk through the awake list, which does not look at flags.
+                self.core.pass.disturbed = true;
+                self.core.awake.limit.set(Key::FIRST);
+            }
+        }
+    }
+
+    /// Steps a run that has been entered.
+    #[inline]
+    pub(super) fn step(&mut self, index: u32, mut body: BoxedBody<W>) {
+        let registered = self.core.registered.len();
+        let outcome = catch(|| body.step(self));
+        self.after_step(index, body, outcome, registered);
+    }
+
+    #[inline]
+    pub(super) fn after_step(
+        &mut self,
+        index: u32,
+        body: BoxedBody<W>,
+        outcome: Result<Signal, Payload>,
+        registered: usize,
+    ) {
+        match outcome {
+            Ok(signal @ (Signal::NextFrame | Signal::Wait)) => {
+                self.core.suspend(index, signal, registered);
+                self.settle(index, body);
+            }
+            ended => {
+                self.core.registered.truncate(registered);
+                self.finish(index, body, ended.map(|_| Ending::Done));
+            }
+        }
+    }
+
+    /// Carries out requests until none is left, since each hook may make more. Then parks the run.
+    fn settle(&mut self, index: u32, mut body: BoxedBody<W>) {
+        for _ in 0..MAX_CHANGES {
+            let flags = self.core.record(index).flags;
+            let outcome = if flags.any(Flags::TERMINATE) {
+                Ok(Some(Ending::Terminated))
+            } else if flags.any(Flags::WANTS_PAUSE) != flags.any(Flags::PAUSED) {
+                self.toggle_pause(index, &mut body).map(|()| None)
+            } else if let Some(message) = self.core.mail.pop(index) {
+                self.deliver(index, &mut body, message)
+            } else {
+                return self.core.park(index, body);
+            };
+            if let Some(ending) = outcome.transpose() {
+                return self.finish(index, body, ending);
+            }
+        }
+        let endless = Box::new("its hooks or handlers pause, resume or signal it without end");
+        self.finish(index, body, Err(endless));
+    }
+
+    #[cold]
+    fn toggle_pause(&mut self, index: u32, body: &mut BoxedBody<W>) -> Result<(), Payload> {
+        let flags = &mut self.core.record_mut(index).flags;
+        let pauses = !flags.any(Flags::PAUSED);
+        flags.set(Flags::PAUSED, pauses);
+        if pauses {
+            self.core.freeze(index);
+            self.announce(index, body, Event::Paused)
+        } else {
+            self.core.thaw(index);
+            self.announce(index, body, Event::Resumed)
+        }
+    }
+
+    /// Gives a run a step out of turn, for a message.
+    #[cold]
+    fn deliver(
+        &mut self,
+        index: u32,
+        body: &mut BoxedBody<W>,
+        mut message: Box<dyn Any>,
+    ) -> Result<Option<Ending>, Payload> {
+        let (before, registered) = (self.core.record(index).due(), self.core.registered.len());
+        let outcome = catch(|| {
+            let signal = body.step_for_message(&mut *message, self);
+            drop(message);
+            signal
+        });
+        match outcome? {
+            None => {}
+            Some(Signal::Done) => return Ok(Some(Ending::Done)),
+            // A message does not cost the run a turn that it was about to have.
+            Some(Signal::NextFrame) if matches!(before, Due::Update(_)) => {}
+            Some(signal) if self.core.record(index).flags.any(Flags::PAUSED) => {
+                self.core.thaw(index);
+                self.core.suspend(index, signal, registered);
+                self.core.freeze(index);
+            }
+            Some(signal) => self.core.suspend(index, signal, registered),
+        }
+        Ok(None)
+    }
+
+    /// Ends a run: its children, hook, handlers, destructor, `finally`s and waiters, in that order.
+    pub(super) fn finish(
+        &mut self,
+        index: u32,
+        mut body: BoxedBody<W>,
+        ending: Result<Ending, Payload>,
+    ) {
+        let handle = self.core.handle(index);
+        // Finding the name takes a call into the body, so it is left out where nothing needs it.
+        let has_extra = self.core.extras.get(index).is_some();
+        let kind = if has_extra || ending.is_err() {
+            catch(|| describe(&*body)).unwrap_or_else(|_| body.type_name())
+        } else {
+            body.type_name()
+        };
+        let (mut ending, payload) = match ending {
+            Ok(ending) => (ending, None),
+            Err(payload) => (Ending::Panicked, Some(payload)),
+        };
+
+        self.core.live -= 1;
+        self.core.marks.clear(index);
+        if has_extra {
+            self.core.extras.unlink(index);
+        }
+        let record = self.core.record_mut(index);
+        record.end(ending);
+        let silent = record.flags.any(Flags::SILENT) && payload.is_none();
+
+        let panic = Cell::new(payload.map(|payload| self.report(index, kind, payload)));
+        self.end_descendants(handle, silent);
+        if !silent && let Err(payload) = catch(|| body.notify(self, Notice::Event(ending.into()))) {
+            ending = Ending::Panicked;
+            self.core.record_mut(index).flags.set_previous(Some(ending));
+            panic.set(Some(self.report(index, kind, payload)));
+        }
+        self.guard(index, kind, |cx| {
+            body.notify(cx, Notice::Outcome(ending, &panic));
+            drop(panic);
+        });
+        if !silent {
+            self.call_handlers(index, ending.into(), &mut |cx, payload| {
+                cx.report(index, kind, payload);
+            });
+        }
+        self.guard(index, kind, |_| drop(body));
+        while let Some(message) = self.core.mail.pop(index) {
+            self.guard(index, kind, |_| drop(message));
+        }
+        self.clean_up(index, kind, ending);
+        self.core.wake_waiters(handle, ending);
+        self.core.vacate(index);
+    }
+
+    /// Deepest and youngest first, as locals are dropped, and so that nothing recurses.
+    #[inline]
+    fn end_descendants(&mut self, ancestor: Handle, silent: bool) {
+        if self.core.extras.has_parents() {
+            for run in self
+                .core
+                .descendants(ancestor, |_, _| true)
+                .into_iter()
+                .rev()
+            {
+                self.end(run, silent);
+            }
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! The state, and how runs are started, stepped, paused and ended.
+
+pub(super) mod body;
+pub(super) mod control;
+pub(super) mod lifecycle;
+pub(super) mod notify;
+pub(super) mod orphans;
+pub(super) mod pass;
+pub(super) mod queues;
+pub(super) mod scopes;
+pub(super) mod selection;
+pub(super) mod slots;
+pub(super) mod start;
+pub(super) mod state;
+pub(super) mod waits;

@@ -1,0 +1,138 @@
+//! Calling back handlers, `finally`s and the host, with no panic getting out or going unheard.
+
+use alloc::boxed::Box;
+
+use super::body::describe;
+use super::state::{BoxedBody, Callback, Frame, Notice};
+use crate::scheduler::tables::callbacks::{Callbacks, Topic};
+use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::panic::{Panic, Payload, catch, complain};
+use crate::scheduler::values::select::Label;
+
+/// A handler as a callback.
+pub(crate) fn on_event<W>(
+    mut handler: impl FnMut(&mut Frame<'_, W>) + 'static,
+) -> Box<Callback<W>> {
+    Box::new(move |cx, _| handler(cx))
+}
+
+/// A `finally` as a callback.
+pub(crate) fn on_cleanup<W>(
+    cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static,
+) -> Box<Callback<W>> {
+    let mut cleanup = Some(cleanup);
+    Box::new(move |cx, notice| {
+        if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
+            cleanup(cx, ending);
+        }
+    })
+}
+
+impl<W> Frame<'_, W> {
+    /// Calls every callback of a topic, whether or not an earlier one panics.
+    fn call_back(
+        &mut self,
+        callbacks: &Callbacks<Callback<W>>,
+        (topic, notice): (Topic, Notice<'_>),
+        on_panic: &mut dyn FnMut(&mut Self, Payload),
+    ) {
+        callbacks.for_each(topic, |callback| match (callback, notice) {
+            (Some(callback), _) => {
+                if let Err(payload) = catch(|| callback(self, notice)) {
+                    on_panic(self, payload);
+                }
+            }
+            (None, Notice::Event(event)) => {
+                log::warn!("a handler for {event:?} caused its own event, and is not re-entered");
+            }
+            (None, _) => {}
+        });
+    }
+
+    #[inline]
+    pub(super) fn call_handlers(
+        &mut self,
+        index: u32,
+        event: Event,
+        on_panic: &mut dyn FnMut(&mut Self, Payload),
+    ) {
+        let Some(extra) = self.core.extras.get(index) else {
+            return;
+        };
+        for callbacks in [extra.inherited.clone(), extra.callbacks.clone()]
+            .iter()
+            .flatten()
+        {
+            self.call_back(callbacks, (event.into(), Notice::Event(event)), on_panic);
+        }
+    }
+
+    /// Calls a live run's hook, then its handlers. The first panic is the run's to end with.
+    #[inline]
+    pub(super) fn announce(
+        &mut self,
+        index: u32,
+        body: &mut BoxedBody<W>,
+        event: Event,
+    ) -> Result<(), Payload> {
+        catch(|| body.notify(self, Notice::Event(event)))?;
+        let mut first = None;
+        self.call_handlers(index, event, &mut |cx, payload| match first {
+            None => first = Some(payload),
+            Some(_) => drop(cx.report(index, describe(&**body), payload)),
+        });
+        first.map_or(Ok(()), Err)
+    }
+
+    /// Drops the handlers of a run that has ended, and calls its `finally`s, also those they add.
+    #[inline]
+    pub(super) fn clean_up(&mut self, index: u32, kind: &'static str, ending: Ending) {
+        let Some(extra) = self.core.extras.get_mut(index) else {
+            return;
+        };
+        let inherited = extra.inherited.take();
+        self.guard(index, kind, |_| drop(inherited));
+        while let Some(callbacks) = &self.core.extras.entry(index).callbacks
+            && let Some((topic, mut callback)) = callbacks.pop()
+        {
+            self.guard(index, kind, move |cx| {
+                if topic == Topic::CLEANUP {
+                    callback(cx, Notice::Cleanup(ending));
+                }
+            });
+        }
+        self.core.extras.entry(index).callbacks = None;
+    }
+
+    /// Makes a panic known. `kind` is what to call the run if it has no name.
+    #[cold]
+    pub(super) fn report(&mut self, index: u32, kind: &'static str, payload: Payload) -> Panic {
+        let extra = self.core.extras.get(index);
+        let name = extra.and_then(|extra| extra.links().name.clone());
+        let panic = Panic {
+            handle: self.core.handle(index),
+            name: name.unwrap_or(Label::Borrowed(kind)),
+            site: self.core.record(index).site,
+            payload,
+        };
+        complain(format_args!("{panic}"));
+        if let Some(on_panic) = self.core.services.on_panic.clone() {
+            self.call_back(
+                &on_panic,
+                (Topic::PANIC, Notice::Panic(&panic)),
+                &mut |_, _| {
+                    complain(format_args!("the panic handler panicked as well"));
+                },
+            );
+        }
+        panic
+    }
+
+    /// Calls code whose run, or part of a run, has ended, so that a panic can only be reported.
+    #[inline]
+    pub(super) fn guard(&mut self, index: u32, kind: &'static str, call: impl FnOnce(&mut Self)) {
+        if let Err(payload) = catch(|| call(self)) {
+            self.report(index, kind, payload);
+        }
+    }
+}

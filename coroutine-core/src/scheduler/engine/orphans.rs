@@ -1,0 +1,48 @@
+//! Ending the runs whose owners are gone.
+
+use super::state::Frame;
+use crate::scheduler::values::panic::{catch, complain};
+use crate::scheduler::values::select::Owner;
+
+impl<W> Frame<'_, W> {
+    /// Whether the host's check says that this run's owner is gone.
+    #[inline]
+    pub(super) fn is_orphan(&self, index: u32) -> bool {
+        let Some(check) = &self.core.services.owner_check else {
+            return false;
+        };
+        let extra = self.core.extras.get(index);
+        let owner = extra.and_then(|extra| extra.links().owner);
+        owner.is_some_and(|owner| is_gone(check, self.world, owner))
+    }
+
+    #[inline]
+    pub(super) fn end_if_orphan(&mut self, index: u32) -> bool {
+        let is_orphan = self.is_orphan(index);
+        if is_orphan {
+            self.end(self.core.handle(index), false);
+        }
+        is_orphan
+    }
+
+    /// Terminates the runs whose owners are gone, also those that sleep or are paused.
+    pub(in crate::scheduler) fn end_orphans(&mut self) {
+        let Some(check) = &self.core.services.owner_check else {
+            return;
+        };
+        let owned = self.core.extras.owners().iter();
+        let orphans = owned.filter(|&(&owner, _)| is_gone(check, self.world, owner));
+        for run in self.core.sorted(orphans.map(|(_, index)| index)) {
+            self.end(run, false);
+        }
+    }
+}
+
+fn is_gone<W>(check: impl Fn(&W, Owner) -> bool, world: &W, owner: Owner) -> bool {
+    catch(|| !check(world, owner)).unwrap_or_else(|_| {
+        complain(format_args!(
+            "the owner check panicked, so {owner:?} counts as gone"
+        ));
+        true
+    })
+}

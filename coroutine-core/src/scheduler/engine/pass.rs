@@ -1,0 +1,127 @@
+//! One pass: every run that is due in a phase takes one step, in start order.
+
+use alloc::rc::Rc;
+
+use super::state::{Body, Caller, Frame, Signal};
+use crate::scheduler::tables::awake::{Awake, Entry};
+use crate::scheduler::tables::slot::{Flags, Key};
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::panic::catch;
+use crate::scheduler::values::time::Phase;
+
+impl<W> Frame<'_, W> {
+    pub(in crate::scheduler) fn run_pass(&mut self, phase: Phase) {
+        self.core.gather(phase);
+        self.core.pass.phase = Some(phase);
+        let awake = Rc::clone(&self.core.awake);
+        let entries = match phase {
+            Phase::Update => &awake.entries[..],
+            _ => &[],
+        };
+        let mut position = 0;
+        loop {
+            let limit = self.core.pass.peek();
+            if entries.get(position).is_some_and(|entry| entry.key < limit) {
+                awake.limit.set(limit);
+                position = self.walk_awake(&awake, position);
+            } else if let Some(key) = self.core.pass.pop() {
+                self.step_due(key, phase);
+            } else {
+                break;
+            }
+        }
+
+        awake.turn.set(Key::FIRST);
+        let core = &mut *self.core;
+        core.pass.phase = None;
+        core.registered.clear();
+        core.claims.clear();
+        while let Some(index) = core.pass.ran.pop() {
+            core.record_mut(index).flags.set(Flags::RAN, false);
+        }
+    }
+
+    /// Steps awake runs from `position` on, until one needs more than that or the limit is
+    /// reached. Returns where to go on from.
+    fn walk_awake(&mut self, awake: &Awake<dyn Body<W>>, position: usize) -> usize {
+        if self.core.services.owner_check.is_some() {
+            // One run at a time, since any step may remove the next one's owner.
+            let entry = &awake.entries[position];
+            if entry.with_body(|body| body.is_some()) && self.end_if_orphan(entry.key.index()) {
+                return position + 1;
+            }
+            let next = awake.entries.get(position + 1);
+            awake.limit.set(next.map_or(Key::LAST, |entry| entry.key));
+        }
+
+        self.core.pass.disturbed = false;
+        let (position, outcome) = match catch(|| step_each(awake, self, &awake.entries[position..]))
+        {
+            Ok((left, signal)) => (awake.entries.len() - left, Ok(signal)),
+            Err(payload) => {
+                self.core.caller = Caller::default();
+                (awake.position(awake.turn.get()) + 1, Err(payload))
+            }
+        };
+        if matches!(outcome, Ok(Signal::NextFrame)) && !self.core.pass.disturbed {
+            return position;
+        }
+        let entry = &awake.entries[position - 1];
+        if let Some(body) = entry.body.take() {
+            let index = entry.key.index();
+            self.core.leave_awake(index);
+            self.enter(index, |cx| cx.after_step(index, body, outcome, 0));
+        }
+        position
+    }
+
+    fn step_due(&mut self, key: Key, phase: Phase) {
+        let index = key.index();
+        if self.core.key(index) != key || !self.core.is_due(index, phase) {
+            return;
+        }
+        // Only the end of an awaited run gives a turn to a run whose own has passed.
+        self.core.pass.by_waking = self.core.any_due(index, |due| due == Due::Now);
+        let turn = self.core.awake.turn.get();
+        if key < turn && !self.core.pass.by_waking {
+            return;
+        }
+        self.core.awake.turn.set(turn.max(key));
+        if self.end_if_orphan(index) {
+            return;
+        }
+        let Some(body) = self.core.take(index) else {
+            return;
+        };
+        if self.core.record(index).due() == Due::Several {
+            self.core.queues.abandon(Due::Several);
+        }
+        self.core.record_mut(index).set_due(Due::Never);
+        self.enter(index, |cx| cx.step(index, body));
+    }
+}
+
+/// The loop that a frame spends its time in. Steps runs until the limit, or one that does not yield
+/// the next frame. Returns how many entries are left, and what the last step came to.
+#[inline(never)]
+fn step_each<W>(
+    awake: &Awake<dyn Body<W>>,
+    cx: &mut Frame<'_, W>,
+    mut entries: &[Entry<dyn Body<W>>],
+) -> (usize, Signal) {
+    while let [entry, rest @ ..] = entries
+        && entry.key < awake.limit.get()
+    {
+        entries = rest;
+        let mut lent = entry.lend();
+        let Some(body) = &mut lent.1 else {
+            continue;
+        };
+        awake.turn.set(entry.key);
+        let signal = body.step(cx);
+        if signal != Signal::NextFrame {
+            return (entries.len(), signal);
+        }
+    }
+    (entries.len(), Signal::NextFrame)
+}

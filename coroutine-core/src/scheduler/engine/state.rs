@@ -1,0 +1,208 @@
+//! The scheduler's state, the view of it that runs get, and what it asks of a run.
+//!
+//! These are defined in terms of each other, which is why they share a file.
+//!
+//! Whoever calls into a body takes it out of its place first. So a body that is missing is
+//! running, further up the stack, and a request to its run is left in its flags until it returns.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::cell::Cell;
+
+use crate::inspect::Location;
+use crate::scheduler::tables::awake::Awake;
+use crate::scheduler::tables::callbacks::Callbacks;
+use crate::scheduler::tables::extras::{Claim, Extras};
+use crate::scheduler::tables::lineage::Lineage;
+use crate::scheduler::tables::mail::Mail;
+use crate::scheduler::tables::marks::Marks;
+use crate::scheduler::tables::pass::Pass;
+use crate::scheduler::tables::queues::Queues;
+use crate::scheduler::tables::slot::Slot;
+use crate::scheduler::tables::sweeps::Sweeps;
+use crate::scheduler::values::beat::Beat;
+use crate::scheduler::values::clock::Clock;
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::panic::{Panic, catch, complain};
+use crate::scheduler::values::select::{Label, Owner};
+#[cfg(feature = "std")]
+use crate::scheduler::values::ticket::Tickets;
+use crate::scheduler::values::time::Time;
+use crate::{Handle, Mark, Wait};
+
+/// The world, the time and the scheduler, as coroutines, hooks and handlers see them.
+///
+/// The host gets the same view from [`Scheduler::frame`](crate::Scheduler::frame). Every method
+/// may be called from anywhere, also on the calling run itself.
+pub struct Frame<'a, W = ()> {
+    /// The host's world.
+    pub world: &'a mut W,
+    /// The time of this frame and phase.
+    pub time: Time,
+    pub(in crate::scheduler) core: &'a mut Core<W>,
+}
+
+/// An instruction with its type erased.
+pub(crate) trait Body<W> {
+    fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal;
+    fn step_for_message(&mut self, _: &mut dyn Any, _: &mut Frame<'_, W>) -> Option<Signal> {
+        None
+    }
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>);
+    fn visit_marks(&self, _: &mut dyn FnMut(Mark)) {}
+    fn inspect(&self, visit: &mut dyn FnMut(Location));
+    fn type_name(&self) -> &'static str;
+    fn as_any(&self) -> &dyn Any;
+    fn as_any_mut(&mut self) -> &mut dyn Any;
+    /// The instruction, unless a [`Task`](crate::Task) is tied to this very copy of it.
+    fn unobserved(&self) -> Option<&dyn Any> {
+        Some(self.as_any())
+    }
+}
+
+pub(crate) type BoxedBody<W> = Box<dyn Body<W>>;
+
+/// What a step came to, in one register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Signal {
+    NextFrame,
+    /// Some other wait, which is in [`Core::yielded`].
+    Wait,
+    Done,
+}
+
+/// All that the scheduler ever tells a body or a callback.
+#[derive(Clone, Copy)]
+pub(crate) enum Notice<'a> {
+    /// For the hook, and then the handlers.
+    Event(Event),
+    /// For the body, after its last hook. It may take the panic.
+    Outcome(Ending, &'a Cell<Option<Panic>>),
+    /// For a `finally`.
+    Cleanup(Ending),
+    /// For the host's handler.
+    Panic(&'a Panic),
+}
+
+pub(crate) type Callback<W> = dyn FnMut(&mut Frame<'_, W>, Notice<'_>);
+pub(crate) type OwnerCheck<W> = dyn Fn(&W, Owner) -> bool;
+pub(crate) type OwnerNames<W> = dyn Fn(Owner, Option<&W>) -> Option<String>;
+#[cfg(feature = "std")]
+pub(crate) type Inbox<W> = std::sync::Mutex<Vec<Box<dyn FnOnce(&mut Frame<'_, W>) + Send>>>;
+
+/// What belongs to the host. Restoring a snapshot keeps it.
+pub(crate) struct Services<W> {
+    pub(crate) owner_check: Option<Box<OwnerCheck<W>>>,
+    pub(crate) owner_names: Option<Box<OwnerNames<W>>>,
+    pub(crate) on_panic: Option<Callbacks<Callback<W>>>,
+    pub(crate) catalog: BTreeMap<Label, Box<dyn Fn() -> BoxedBody<W>>>,
+    /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
+    pub(crate) scales_time: bool,
+    #[cfg(feature = "std")]
+    pub(crate) inbox: Option<alloc::sync::Arc<Inbox<W>>>,
+    #[cfg(feature = "std")]
+    pub(crate) tickets: Tickets,
+}
+
+/// Whose code is being called.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Caller {
+    /// The slot of the innermost running run, unless that is the awake list's `turn`.
+    pub(crate) run: Option<u32>,
+    /// The beat of the innermost child of a combinator that this run is stepping.
+    pub(crate) branch: Option<Beat>,
+}
+
+/// The end of the list of free slots.
+pub(crate) const NO_SLOT: u32 = u32::MAX;
+
+pub(crate) struct Core<W> {
+    pub(crate) clock: Clock,
+    pub(crate) slots: Vec<Slot<dyn Body<W>>>,
+    pub(crate) first_free: u32,
+    pub(crate) live: usize,
+    pub(crate) next_order: u32,
+    pub(crate) awake: Rc<Awake<dyn Body<W>>>,
+    pub(crate) queues: Queues,
+    pub(crate) extras: Extras<Callback<W>>,
+    pub(crate) marks: Marks,
+    pub(crate) mail: Mail,
+    pub(crate) pass: Pass,
+    pub(crate) caller: Caller,
+    /// How many starts and requests are in progress, one inside the other.
+    pub(crate) depth: u32,
+    /// Runs whose requests came too deep in the stack to be carried out there.
+    pub(crate) deferred: Vec<Handle>,
+    pub(crate) lineage: Lineage,
+    pub(crate) sweeps: Sweeps,
+    /// The wait behind [`Signal::Wait`].
+    pub(crate) yielded: Wait,
+    /// A stack of the waits that combinators have registered for [`Wait::Several`].
+    pub(crate) registered: Vec<Due>,
+    /// A stack of what the running runs have registered. A race reads its children's off the top.
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) services: Services<W>,
+}
+
+impl<W> Core<W> {
+    pub(crate) fn new() -> Self {
+        Self {
+            clock: Clock::new(),
+            slots: Vec::new(),
+            first_free: NO_SLOT,
+            live: 0,
+            next_order: 1,
+            awake: Awake::new(),
+            queues: Queues::default(),
+            extras: Extras::new(),
+            marks: Marks::default(),
+            mail: Mail::default(),
+            pass: Pass::default(),
+            caller: Caller::default(),
+            depth: 0,
+            deferred: Vec::new(),
+            lineage: Lineage::default(),
+            sweeps: Sweeps::default(),
+            yielded: Wait::NextFrame,
+            registered: Vec::new(),
+            claims: Vec::new(),
+            services: Services {
+                owner_check: None,
+                owner_names: None,
+                on_panic: None,
+                catalog: BTreeMap::new(),
+                scales_time: false,
+                #[cfg(feature = "std")]
+                inbox: None,
+                #[cfg(feature = "std")]
+                tickets: Tickets::default(),
+            },
+        }
+    }
+}
+
+impl<W> Drop for Core<W> {
+    /// Drops each body on its own, since two destructors that panic in one `Vec` would abort.
+    fn drop(&mut self) {
+        let awake = self
+            .awake
+            .entries
+            .iter()
+            .map(|entry| (entry.key, entry.body.take()));
+        let others = (0..).zip(self.slots.drain(..));
+        let others = others.map(|(index, slot)| (slot.record.key(index), slot.body));
+        let places = awake.chain(others);
+        let mut bodies: Vec<_> = places.filter(|(_, body)| body.is_some()).collect();
+        bodies.sort_unstable_by_key(|&(key, _)| key);
+        for (_, body) in bodies {
+            if catch(|| drop(body)).is_err() {
+                complain(format_args!("a coroutine panicked as it was dropped"));
+            }
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! A scheduler as plain data, and the way back. Snapshots and saves see no more of it than this.
+//!
+//! Queues, timers, marks and lists of waiters are left out, since they follow from the rest.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::any::Any;
+
+use super::scheduler::Scheduler;
+use crate::Handle;
+use crate::scheduler::engine::body::{Startable, describe};
+use crate::scheduler::engine::state::{Body, BoxedBody, Callback, Core, NO_SLOT};
+use crate::scheduler::tables::extras::{Claim, Extra, Links};
+use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
+use crate::scheduler::values::beat::Beat;
+use crate::scheduler::values::clock::Clock;
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::event::Ending;
+use crate::scheduler::values::panic::Site;
+#[cfg(feature = "std")]
+use crate::scheduler::values::ticket::Tickets;
+use crate::scheduler::values::turn::ScopeId;
+
+/// Each slot from 0 up occurs once, in `free` or in `runs`.
+pub(crate) struct Description {
+    pub(crate) clock: Clock,
+    /// In the order in which they will be used.
+    pub(crate) free: Vec<Vacancy>,
+    pub(crate) runs: Vec<Run>,
+    /// Those that stand for runs of this scheduler's past. They mean nothing in a file.
+    #[cfg(feature = "std")]
+    tickets: Tickets,
+}
+
+impl Description {
+    pub(crate) fn new(clock: Clock, free: Vec<Vacancy>, runs: Vec<Run>) -> Self {
+        Self {
+            clock,
+            free,
+            runs,
+            #[cfg(feature = "std")]
+            tickets: Tickets::default(),
+        }
+    }
+}
+
+/// A slot that holds no run.
+#[derive(Clone, Copy)]
+pub(crate) struct Vacancy {
+    /// The handle of its next run. A slot that has reached the last generation has none.
+    pub(crate) next: Handle,
+    /// How its last run ended.
+    pub(crate) previous: Option<Ending>,
+}
+
+/// A run, apart from its instruction.
+pub(crate) struct Run {
+    pub(crate) handle: Handle,
+    /// Higher for a later start, and above 0.
+    pub(crate) order: u32,
+    pub(crate) site: Site,
+    pub(crate) due: Due,
+    pub(crate) waited_ms: u32,
+    pub(crate) paused: bool,
+    pub(crate) paused_with_parent: bool,
+    /// How the run that it last waited for ended.
+    pub(crate) awaited: Option<Ending>,
+    /// How its slot's last run ended.
+    pub(crate) previous: Option<Ending>,
+    pub(crate) details: Option<Box<Details>>,
+}
+
+/// What only some runs have.
+#[derive(Clone, Default)]
+pub(crate) struct Details {
+    pub(crate) links: Links,
+    /// The waits behind [`Due::Several`].
+    pub(crate) dues: Vec<Due>,
+    pub(crate) beat: Beat,
+    /// The runs that each child of a race has started.
+    pub(crate) scopes: Vec<(ScopeId, Vec<Handle>)>,
+}
+
+impl Details {
+    pub(crate) fn boxed_unless_empty(self) -> Option<Box<Self>> {
+        let is_empty = self.links.is_empty()
+            && self.dues.is_empty()
+            && self.beat == Beat(None)
+            && self.scopes.is_empty();
+        (!is_empty).then(|| Box::new(self))
+    }
+}
+
+/// An instruction of any type, which is not on a scheduler.
+pub(crate) struct AnyInstruction<W>(BoxedBody<W>);
+
+impl<W> AnyInstruction<W> {
+    pub(crate) fn new(instruction: impl Startable<W>) -> Self {
+        Self(Box::new(instruction))
+    }
+
+    pub(crate) fn as_any(&self) -> &dyn Any {
+        self.0.as_any()
+    }
+}
+
+/// Why a run cannot be described.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Obstacle<E> {
+    Handler,
+    Task,
+    /// The caller did not accept its instruction.
+    Instruction(E),
+}
+
+/// A run that cannot be described.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Refusal<E> {
+    pub(crate) handle: Handle,
+    pub(crate) name: String,
+    pub(crate) site: Site,
+    pub(crate) obstacle: Obstacle<E>,
+}
+
+impl<W> Scheduler<W> {
+    /// Shows `accept` the instruction of each run, in the order of the description. Transient runs
+    /// are described as having been terminated.
+    pub(crate) fn describe<E>(
+        &self,
+        mut accept: impl FnMut(&dyn Any) -> Result<(), E>,
+    ) -> Result<Description, Refusal<E>> {
+        let core = &self.core;
+        let (mut free, mut runs) = (Vec::new(), Vec::with_capacity(core.live));
+        core.try_for_each_body(|index, body| {
+            if core.record(index).flags.any(Flags::TRANSIENT) {
+                let mut next = core.handle(index);
+                next.generation += 1;
+                let previous = Some(Ending::Terminated);
+                free.push(Vacancy { next, previous });
+                return Ok(());
+            }
+            let accepted = core.instruction(index, body);
+            let accepted = accepted.and_then(|it| accept(it).map_err(Obstacle::Instruction));
+            accepted.map_err(|obstacle| core.refusal(index, body, obstacle))?;
+            runs.push(core.describe_run(index));
+            Ok(())
+        })?;
+        free.reverse();
+        core.list_vacancies(&mut free);
+        Ok(Description {
+            #[cfg(feature = "std")]
+            tickets: core.services.tickets.valid(),
+            ..Description::new(core.clock, free, runs)
+        })
+    }
+
+    /// Shows `read` the instruction of a described run.
+    #[cfg(feature = "serde")]
+    pub(crate) fn with_instruction<T>(&self, run: &Run, read: impl FnOnce(&dyn Any) -> T) -> T {
+        self.core.with_body(run.handle.index, |body| {
+            let body = body.expect("nothing runs while the scheduler is borrowed");
+            read(body.as_any())
+        })
+    }
+
+    /// Replaces the clock and all runs, given an instruction for each run of the description.
+    pub(crate) fn rebuild(
+        &mut self,
+        description: &Description,
+        instructions: impl Iterator<Item = AnyInstruction<W>>,
+    ) {
+        let Description {
+            clock, free, runs, ..
+        } = description;
+        let mut core = Core::new();
+        (core.clock, core.live) = (*clock, runs.len());
+        let record = Record::new(core::panic::Location::caller());
+        let vacant = || Slot { body: None, record };
+        core.slots.resize_with(free.len() + runs.len(), vacant);
+        for Vacancy { next, previous } in free.iter().rev() {
+            let record = &mut core.slots[next.index as usize].record;
+            record.generation = next.generation;
+            record.flags.set_previous(*previous);
+            record.free(next.index, &mut core.first_free);
+        }
+        for run in runs {
+            core.rebuild_run(run);
+        }
+        // A wait for a run can be registered only once that run is there.
+        for (run, AnyInstruction(body)) in runs.iter().zip(instructions) {
+            core.note_marks(run.handle.index, &*body);
+            core.park(run.handle.index, body);
+        }
+        core::mem::swap(&mut core.services, &mut self.core.services);
+        #[cfg(feature = "std")]
+        core.services.tickets.go_back_to(&description.tickets);
+        self.core = core;
+    }
+}
+
+impl<W> Core<W> {
+    #[inline]
+    fn instruction<'a, E>(
+        &self,
+        index: u32,
+        body: &'a dyn Body<W>,
+    ) -> Result<&'a dyn Any, Obstacle<E>> {
+        let has_callbacks = |extra: &Extra<_>| {
+            extra.inherited.is_some() || extra.callbacks.as_ref().is_some_and(|own| !own.is_empty())
+        };
+        match self.extras.get(index) {
+            Some(extra) if has_callbacks(extra) => Err(Obstacle::Handler),
+            _ => body.unobserved().ok_or(Obstacle::Task),
+        }
+    }
+
+    #[cold]
+    fn refusal<E>(&self, index: u32, body: &dyn Body<W>, obstacle: Obstacle<E>) -> Refusal<E> {
+        let extra = self.extras.get(index);
+        let name = extra.and_then(|extra| extra.links().name.as_deref());
+        Refusal {
+            handle: self.handle(index),
+            name: name.unwrap_or_else(|| describe(body)).to_string(),
+            site: self.record(index).site,
+            obstacle,
+        }
+    }
+
+    fn details(&self, index: u32, extra: &Extra<Callback<W>>) -> Details {
+        let live_child = |claim: &Claim| match *claim {
+            Claim::Child(child) => self.find(child).map(|_| child),
+            Claim::Finally(_) => None,
+        };
+        let scopes = extra.scopes.iter();
+        let scopes =
+            scopes.map(|(&id, claims)| (id, claims.iter().filter_map(live_child).collect()));
+        Details {
+            links: extra.links().clone(),
+            dues: match self.due(index) {
+                Due::Several => extra.dues.clone(),
+                _ => Vec::new(),
+            },
+            beat: extra.beat,
+            scopes: scopes.collect(),
+        }
+    }
+
+    #[inline]
+    fn describe_run(&self, index: u32) -> Run {
+        let (record, due) = (self.record(index), self.due(index));
+        let details = self.extras.get(index);
+        let details = details.and_then(|extra| self.details(index, extra).boxed_unless_empty());
+        Run {
+            handle: self.handle(index),
+            order: record.order,
+            site: record.site,
+            due,
+            waited_ms: self.waited_ms(index),
+            paused: record.flags.any(Flags::OWN_PAUSE),
+            paused_with_parent: record.flags.any(Flags::PARENT_PAUSE),
+            awaited: record.flags.awaited(),
+            previous: record.flags.previous(),
+            details,
+        }
+    }
+
+    /// Adds the free slots, and then those that have run out of generations.
+    fn list_vacancies(&self, free: &mut Vec<Vacancy>) {
+        let link = |index| (index != NO_SLOT).then_some(index);
+        let usable = core::iter::successors(link(self.first_free), |&i| link(self.record(i).order));
+        let retired = (0..self.slots.len() as u32).filter(|&i| self.record(i).is_retired());
+        free.extend(usable.chain(retired).map(|index| Vacancy {
+            next: self.handle(index),
+            previous: self.record(index).flags.previous(),
+        }));
+    }
+
+    #[inline]
+    fn rebuild_run(&mut self, run: &Run) {
+        let index = run.handle.index;
+        self.next_order = self.next_order.max(run.order + 1);
+        let record = &mut self.slots[index as usize].record;
+        (record.place, record.generation) = (Storage::Slot, run.handle.generation);
+        (record.order, record.site) = (run.order, run.site);
+        record.since = self.clock.millis().wrapping_sub(run.waited_ms);
+        record.set_due(run.due);
+        let flags = &mut record.flags;
+        flags.set(Flags::OWN_PAUSE, run.paused);
+        flags.set(Flags::PARENT_PAUSE, run.paused_with_parent);
+        flags.set(Flags::PAUSED, run.paused || run.paused_with_parent);
+        flags.set_awaited(run.awaited);
+        flags.set_previous(run.previous);
+        if let Some(details) = &run.details {
+            self.rebuild_details(index, Details::clone(details));
+        }
+    }
+
+    fn rebuild_details(&mut self, index: u32, details: Details) {
+        self.extras.link(index, details.links);
+        let extra = self.extras.entry(index);
+        (extra.dues, extra.beat) = (details.dues, details.beat);
+        for (id, children) in details.scopes {
+            extra
+                .scopes
+                .insert(id, children.into_iter().map(Claim::Child).collect());
+        }
+    }
+}

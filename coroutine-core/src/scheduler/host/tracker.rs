@@ -1,0 +1,180 @@
+//! A list of the live runs, for a debug overlay or a log.
+
+use alloc::boxed::Box;
+use alloc::string::{String, ToString};
+use alloc::vec;
+use alloc::vec::Vec;
+use core::time::Duration;
+
+use super::scheduler::Scheduler;
+use crate::inspect::Location;
+use crate::scheduler::engine::body::describe;
+use crate::scheduler::engine::state::{Body, Core, Frame};
+use crate::scheduler::tables::slot::Flags;
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::run_info::{RunInfo, WaitingFor};
+use crate::scheduler::values::select::Owner;
+
+impl<W> Scheduler<W> {
+    /// Describes every live run, in start order.
+    #[doc(alias = "tracker")]
+    #[must_use]
+    pub fn runs(&self) -> Vec<RunInfo> {
+        self.core.track(None)
+    }
+
+    /// Tells the tracker what to call owners. One that gets no name shows as its number.
+    ///
+    /// `name` gets the world from [`Frame::runs`], and none from [`runs`](Self::runs).
+    ///
+    /// ```
+    /// use coroutine_core::{Owner, prelude::*, wait_for};
+    ///
+    /// let (mut scheduler, mut names) = (Scheduler::<Vec<&str>>::new(), vec!["guard"]);
+    /// scheduler.set_owner_names(|Owner(id), names| Some(names?.get(id as usize)?.to_string()));
+    /// let mut cx = scheduler.frame(&mut names);
+    /// cx.prepare(wait_for(Wait::Forever)).owner(Owner(0)).start();
+    /// assert!(cx.runs()[0].to_string().contains("owner guard"));
+    /// ```
+    pub fn set_owner_names(
+        &mut self,
+        name: impl Fn(Owner, Option<&W>) -> Option<String> + 'static,
+    ) {
+        self.core.services.owner_names = Some(Box::new(name));
+    }
+}
+
+impl<W> Frame<'_, W> {
+    /// Describes every live run, in start order.
+    #[must_use]
+    pub fn runs(&self) -> Vec<RunInfo> {
+        self.core.track(Some(self.world))
+    }
+}
+
+/// The depth in the tree of each location, from what the combinators have noted in it.
+fn depths(locations: &[Location]) -> Vec<usize> {
+    // For each combinator around the last location, the depth at which its children begin.
+    let (mut combinators, mut below) = (Vec::new(), 0);
+    let depth = |location: &Location| {
+        let continued = (location.branches - location.first_of) as usize;
+        let beside = combinators.get(continued).filter(|_| location.first_of > 0);
+        let depth = beside.copied().unwrap_or(below);
+        combinators.truncate(continued);
+        combinators.resize(location.branches as usize, depth);
+        below = depth + 1;
+        depth
+    };
+    locations.iter().map(depth).collect()
+}
+
+impl<W> Core<W> {
+    fn track(&self, world: Option<&W>) -> Vec<RunInfo> {
+        let runs = self.in_order().into_iter();
+        let mut runs: Vec<RunInfo> = runs
+            .map(|index| self.with_body(index, |body| self.run_info(index, body)))
+            .collect();
+        let is_scaled = |wait| {
+            matches!(wait, WaitingFor::Seconds(left) if !left.is_zero())
+                || wait == WaitingFor::FixedUpdate
+        };
+        let free = self.reach(&runs, |_| true);
+        let can_wake = self.reach(&runs, |wait| wait != WaitingFor::Forever);
+        let needs_no_time = self.reach(&runs, |wait| {
+            wait != WaitingFor::Forever && !is_scaled(wait)
+        });
+        for (nth, run) in runs.iter_mut().enumerate() {
+            run.deadlocked = !free[nth];
+            run.clock_stopped = self.is_clock_stopped() && can_wake[nth] && !needs_no_time[nth];
+            if let (Some(owner), Some(name)) = (run.owner, &self.services.owner_names) {
+                run.owner_name = name(owner, world);
+            }
+        }
+        runs
+    }
+
+    fn is_clock_stopped(&self) -> bool {
+        if self.services.scales_time {
+            self.clock.delta == 0 && self.clock.real_delta > 0
+        } else {
+            self.clock.scale == 0
+        }
+    }
+
+    /// For each run, whether it is running, has a wait that passes the test, or waits for such a
+    /// run.
+    fn reach(&self, runs: &[RunInfo], test: impl Fn(WaitingFor) -> bool) -> Vec<bool> {
+        let (mut waiters, mut found) = (vec![Vec::new(); self.slots.len()], Vec::new());
+        for (nth, run) in runs.iter().enumerate() {
+            let mut passes = run.waiting_for.is_empty();
+            for &wait in &run.waiting_for {
+                match wait {
+                    WaitingFor::Run(target) if self.is_pending(target) => {
+                        waiters[target.index as usize].push(nth);
+                    }
+                    _ => passes |= test(wait),
+                }
+            }
+            found.extend(passes.then_some(nth));
+        }
+        let mut reached = vec![false; runs.len()];
+        while let Some(nth) = found.pop() {
+            reached[nth] = true;
+            found.append(&mut waiters[runs[nth].handle.index as usize]);
+        }
+        reached
+    }
+
+    fn run_info(&self, index: u32, body: Option<&dyn Body<W>>) -> RunInfo {
+        let record = self.record(index);
+        let links = self.extras.get(index).map(|extra| extra.links().clone());
+        let links = links.unwrap_or_default();
+        let name = links.name.as_deref().or_else(|| body.map(describe));
+        let mut locations = Vec::new();
+        let mut waiting_for = Vec::new();
+        if let Some(body) = body {
+            body.inspect(&mut |location| locations.push(location));
+            waiting_for = match self.due(index) {
+                Due::Several => self
+                    .dues(index)
+                    .iter()
+                    .map(|&due| self.explain(index, due))
+                    .collect(),
+                due => vec![self.explain(index, due)],
+            };
+        }
+        RunInfo {
+            handle: self.handle(index),
+            name: name.unwrap_or_default().to_string(),
+            tags: links.tags.iter().map(ToString::to_string).collect(),
+            owner: links.owner,
+            owner_name: None,
+            parent: links.parent,
+            started_at: record.site,
+            depths: depths(&locations),
+            locations,
+            paused: record.flags.any(Flags::WANTS_PAUSE),
+            waiting_for,
+            waited: Duration::from_millis(self.waited_ms(index).into()),
+            deadlocked: false,
+            clock_stopped: false,
+        }
+    }
+
+    fn explain(&self, index: u32, due: Due) -> WaitingFor {
+        let is_frozen = self.record(index).flags.any(Flags::PAUSED);
+        match if is_frozen {
+            due
+        } else {
+            due.frozen(&self.clock)
+        } {
+            Due::Update(_) | Due::Now => WaitingFor::Update,
+            Due::Fixed(_) => WaitingFor::FixedUpdate,
+            Due::EndOfFrame(_) => WaitingFor::EndOfFrame,
+            Due::Scaled(left) => WaitingFor::Seconds(Duration::from_nanos(left)),
+            Due::Real(left) => WaitingFor::Realtime(Duration::from_nanos(left)),
+            Due::Run(run) => WaitingFor::Run(run),
+            Due::Never | Due::Idle | Due::Several => WaitingFor::Forever,
+        }
+    }
+}

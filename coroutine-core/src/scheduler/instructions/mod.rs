@@ -1,0 +1,6 @@
+//! The instructions that come with the scheduler.
+
+pub(super) mod branch;
+pub(super) mod combinators;
+pub(super) mod custom;
+pub(super) mod reusable;

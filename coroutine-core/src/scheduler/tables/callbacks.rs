@@ -1,0 +1,96 @@
+//! The one kind of list in which the scheduler keeps closures to call back.
+
+use alloc::boxed::Box;
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+use core::cell::RefCell;
+
+use crate::scheduler::values::event::Event;
+
+/// What a callback is for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Topic(u8);
+
+impl Topic {
+    pub(crate) const CLEANUP: Self = Self(u8::MAX - 1);
+    pub(crate) const PANIC: Self = Self(u8::MAX);
+}
+
+impl From<Event> for Topic {
+    fn from(event: Event) -> Self {
+        Self(event as u8)
+    }
+}
+
+/// A callback's place in its list. Within a topic, ids are in the order of adding.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct CallbackId(Topic, u64);
+
+/// Clones share the list. It is not borrowed during a call, so a callback can add to it.
+pub(crate) struct Callbacks<F: ?Sized>(Rc<RefCell<List<F>>>);
+
+struct List<F: ?Sized> {
+    /// `None` while it is being called.
+    entries: BTreeMap<CallbackId, Option<Box<F>>>,
+    added: u64,
+}
+
+impl<F: ?Sized> Callbacks<F> {
+    pub(crate) fn add(&self, topic: Topic, callback: Box<F>) -> CallbackId {
+        let list = &mut *self.0.borrow_mut();
+        let id = CallbackId(topic, list.added);
+        list.added += 1;
+        list.entries.insert(id, Some(callback));
+        id
+    }
+
+    /// Lends `call` each callback that a topic has now, or `None` for one that is lent already.
+    pub(crate) fn for_each(&self, topic: Topic, mut call: impl FnMut(Option<&mut F>)) {
+        let (mut next, end) = (0, CallbackId(topic, self.0.borrow().added));
+        loop {
+            let mut list = self.0.borrow_mut();
+            let Some((&id, entry)) = list.entries.range_mut(CallbackId(topic, next)..end).next()
+            else {
+                return;
+            };
+            let mut lent = entry.take();
+            drop(list);
+            call(lent.as_deref_mut());
+            if lent.is_some() {
+                self.0.borrow_mut().entries.insert(id, lent);
+            }
+            next = id.1 + 1;
+        }
+    }
+
+    pub(crate) fn remove(&self, id: CallbackId) -> Option<Box<F>> {
+        self.0.borrow_mut().entries.remove(&id)?
+    }
+
+    /// Removes the first callback of the first topic.
+    pub(crate) fn pop(&self) -> Option<(Topic, Box<F>)> {
+        let (id, callback) = self.0.borrow_mut().entries.pop_first()?;
+        Some((id.0, callback?))
+    }
+
+    pub(crate) fn contains(&self, id: CallbackId) -> bool {
+        self.0.borrow().entries.contains_key(&id)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.borrow().entries.is_empty()
+    }
+}
+
+impl<F: ?Sized> Default for Callbacks<F> {
+    fn default() -> Self {
+        let (entries, added) = (BTreeMap::new(), 0);
+        Self(Rc::new(RefCell::new(List { entries, added })))
+    }
+}
+
+impl<F: ?Sized> Clone for Callbacks<F> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}

@@ -1,0 +1,202 @@
+//! What only some runs have: names, owners, relatives, waiters, handlers and the like.
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::mem;
+
+use super::callbacks::{CallbackId, Callbacks};
+use super::groups::{Group, Groups};
+use crate::Handle;
+use crate::scheduler::values::beat::Beat;
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::select::{Label, Owner};
+use crate::scheduler::values::turn::ScopeId;
+
+/// What a run can be selected by.
+#[derive(Clone, Default)]
+pub(crate) struct Links {
+    pub(crate) name: Option<Label>,
+    pub(crate) tags: Vec<Label>,
+    pub(crate) owner: Option<Owner>,
+    pub(crate) parent: Option<Handle>,
+}
+
+impl Links {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.name.is_none() && self.tags.is_empty() && self.owner.is_none() && self.parent.is_none()
+    }
+}
+
+/// One wait of a run: its slot, and the wait's position if it has several.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Waiter {
+    pub(crate) index: u32,
+    pub(crate) position: u32,
+}
+
+/// Something that a run has registered, to be ended or called when it ends.
+#[derive(Clone, Copy)]
+pub(crate) enum Claim {
+    Child(Handle),
+    Finally(CallbackId),
+}
+
+/// `F` is the type of a callback.
+pub(crate) struct Extra<F: ?Sized> {
+    links: Links,
+    /// Those that wait for this run, and some that no longer do.
+    pub(crate) waiters: Vec<Waiter>,
+    /// The waits behind [`Due::Several`].
+    pub(crate) dues: Vec<Due>,
+    pub(crate) beat: Beat,
+    /// What each child of a race has registered so far.
+    pub(crate) scopes: BTreeMap<ScopeId, Vec<Claim>>,
+    /// Handlers that outlive the run. They are called before its own.
+    pub(crate) inherited: Option<Callbacks<F>>,
+    pub(crate) callbacks: Option<Callbacks<F>>,
+}
+
+impl<F: ?Sized> Extra<F> {
+    pub(crate) fn links(&self) -> &Links {
+        &self.links
+    }
+}
+
+/// The [`Extra`]s of all runs, by slot. Records are reused, and so are the buffers in them.
+pub(crate) struct Extras<F: ?Sized> {
+    /// For each slot, its place in `records`, or `NONE`.
+    places: Vec<u32>,
+    records: Vec<Extra<F>>,
+    unused: Vec<u32>,
+    labels: Groups<Label>,
+    owners: Groups<Owner>,
+    children: Groups<(u32, u32)>,
+}
+
+const NONE: u32 = u32::MAX;
+
+impl<F: ?Sized> Extras<F> {
+    pub(crate) fn new() -> Self {
+        Self {
+            places: Vec::new(),
+            records: Vec::new(),
+            unused: Vec::new(),
+            labels: Groups::default(),
+            owners: Groups::default(),
+            children: Groups::default(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: u32) -> Option<&Extra<F>> {
+        self.records.get(*self.places.get(index as usize)? as usize)
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, index: u32) -> Option<&mut Extra<F>> {
+        let place = *self.places.get(index as usize)?;
+        self.records.get_mut(place as usize)
+    }
+
+    pub(crate) fn entry(&mut self, index: u32) -> &mut Extra<F> {
+        let index = index as usize;
+        if self.places.len() <= index {
+            self.places.resize(index + 1, NONE);
+        }
+        if self.places[index] == NONE {
+            self.places[index] = self.unused.pop().unwrap_or_else(|| {
+                self.records.push(Extra {
+                    links: Links::default(),
+                    waiters: Vec::new(),
+                    dues: Vec::new(),
+                    beat: Beat(None),
+                    scopes: BTreeMap::new(),
+                    inherited: None,
+                    callbacks: None,
+                });
+                self.records.len() as u32 - 1
+            });
+        }
+        &mut self.records[self.places[index] as usize]
+    }
+
+    /// Gives links to a run that has none.
+    pub(crate) fn link(&mut self, index: u32, links: Links) {
+        for label in links.name.iter().chain(&links.tags) {
+            self.labels.join(label, index);
+        }
+        if let Some(owner) = &links.owner {
+            self.owners.join(owner, index);
+        }
+        if let Some(parent) = links.parent {
+            self.children
+                .join(&(parent.index, parent.generation), index);
+        }
+        self.entry(index).links = links;
+    }
+
+    /// Takes a run that has ended out of its groups. Its links can still be read.
+    pub(crate) fn unlink(&mut self, index: u32) {
+        let links = &self.records[self.places[index as usize] as usize].links;
+        for label in links.name.iter().chain(&links.tags) {
+            self.labels.leave(label, index);
+        }
+        if let Some(owner) = &links.owner {
+            self.owners.leave(owner, index);
+        }
+        if let Some(parent) = links.parent {
+            self.children
+                .leave(&(parent.index, parent.generation), index);
+        }
+    }
+
+    pub(crate) fn set_name(&mut self, index: u32, name: Label) {
+        self.labels.join(&name, index);
+        if let Some(old) = self.entry(index).links.name.replace(name) {
+            self.labels.leave(&old, index);
+        }
+    }
+
+    pub(crate) fn add_tag(&mut self, index: u32, tag: Label) {
+        self.labels.join(&tag, index);
+        self.entry(index).links.tags.push(tag);
+    }
+
+    pub(crate) fn set_owner(&mut self, index: u32, owner: Owner) {
+        if let Some(old) = self.entry(index).links.owner.replace(owner) {
+            self.owners.leave(&old, index);
+        }
+        self.owners.join(&owner, index);
+    }
+
+    /// Gives up the record of a run that has been unlinked, and whose callbacks are gone.
+    #[inline]
+    pub(crate) fn release(&mut self, index: u32) {
+        let Some(extra) = self.get_mut(index) else {
+            return;
+        };
+        extra.waiters.clear();
+        extra.dues.clear();
+        extra.scopes.clear();
+        (extra.links, extra.beat) = (Links::default(), Beat(None));
+        let place = mem::replace(&mut self.places[index as usize], NONE);
+        self.unused.push(place);
+    }
+
+    pub(crate) fn labelled(&self, label: &str) -> Group<'_> {
+        self.labels.get(label)
+    }
+
+    pub(crate) fn owners(&self) -> &Groups<Owner> {
+        &self.owners
+    }
+
+    pub(crate) fn children(&self, parent: Handle) -> Group<'_> {
+        self.children.get(&(parent.index, parent.generation))
+    }
+
+    #[inline]
+    pub(crate) fn has_parents(&self) -> bool {
+        !self.children.is_empty()
+    }
+}

@@ -1,0 +1,98 @@
+//! Sets of runs that can be found, and counted, without looking at the others.
+
+use alloc::collections::BTreeMap;
+use core::borrow::Borrow;
+
+/// The slots that belong to each key. One that joins twice has to leave twice.
+pub(crate) struct Groups<K>(BTreeMap<K, Members>);
+
+enum Members {
+    /// Most groups stay this small, and so allocate nothing of their own.
+    One(u32),
+    /// How often each slot has joined.
+    Many(BTreeMap<u32, usize>),
+}
+
+impl Members {
+    fn iter(&self) -> impl Iterator<Item = u32> {
+        let (one, many) = match self {
+            Self::One(index) => (Some(index), None),
+            Self::Many(many) => (None, Some(many.keys())),
+        };
+        one.into_iter().chain(many.into_iter().flatten()).copied()
+    }
+}
+
+impl<K> Default for Groups<K> {
+    fn default() -> Self {
+        Self(BTreeMap::new())
+    }
+}
+
+impl<K: Ord + Clone> Groups<K> {
+    pub(crate) fn join(&mut self, key: &K, index: u32) {
+        let Some(members) = self.0.get_mut(key) else {
+            self.0.insert(key.clone(), Members::One(index));
+            return;
+        };
+        if let Members::One(first) = *members {
+            *members = Members::Many(BTreeMap::from([(first, 1)]));
+        }
+        if let Members::Many(many) = members {
+            *many.entry(index).or_default() += 1;
+        }
+    }
+
+    pub(crate) fn leave(&mut self, key: &K, index: u32) {
+        if let Some(Members::Many(many)) = self.0.get_mut(key) {
+            if let Some(times @ 2..) = many.remove(&index) {
+                many.insert(index, times - 1);
+            }
+            if !many.is_empty() {
+                return;
+            }
+        }
+        self.0.remove(key);
+    }
+
+    pub(crate) fn get<Q: Ord + ?Sized>(&self, key: &Q) -> Group<'_>
+    where
+        K: Borrow<Q>,
+    {
+        Group(self.0.get(key))
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&K, u32)> {
+        let groups = self.0.iter();
+        groups.flat_map(|(key, members)| members.iter().map(move |index| (key, index)))
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+/// The members for one key.
+#[derive(Clone, Copy)]
+pub(crate) struct Group<'a>(Option<&'a Members>);
+
+impl Group<'_> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = u32> {
+        self.0.into_iter().flat_map(Members::iter)
+    }
+
+    pub(crate) fn len(self) -> usize {
+        match self.0 {
+            Some(Members::Many(many)) => many.len(),
+            one => usize::from(one.is_some()),
+        }
+    }
+
+    pub(crate) fn contains(self, index: u32) -> bool {
+        match self.0 {
+            Some(Members::Many(many)) => many.contains_key(&index),
+            _ => self.iter().eq([index]),
+        }
+    }
+}

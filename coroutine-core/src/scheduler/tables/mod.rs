@@ -1,0 +1,13 @@
+//! The lists and indices that the state is made of. None of them calls into a run.
+
+pub(super) mod awake;
+pub(super) mod callbacks;
+pub(super) mod extras;
+pub(super) mod groups;
+pub(super) mod lineage;
+pub(super) mod mail;
+pub(super) mod marks;
+pub(super) mod pass;
+pub(super) mod queues;
+pub(super) mod slot;
+pub(super) mod sweeps;

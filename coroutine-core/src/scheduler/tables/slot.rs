@@ -1,0 +1,207 @@
+//! The record that every run has. Its size is most of what a run costs.
+
+use alloc::boxed::Box;
+
+use crate::scheduler::values::due::{Due, PackedDue};
+use crate::scheduler::values::event::Ending;
+use crate::scheduler::values::panic::Site;
+
+/// A run's place in start order above the index of its slot, so that keys sort in start order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Key(u64);
+
+impl Key {
+    pub(crate) const FIRST: Self = Self(0);
+    pub(crate) const LAST: Self = Self(u64::MAX);
+
+    #[inline]
+    pub(crate) fn new(order: u32, index: u32) -> Self {
+        Self(u64::from(order) << 32 | u64::from(index))
+    }
+
+    #[inline]
+    pub(crate) fn index(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Storage {
+    Free,
+    /// The body is in the slot, unless it is running.
+    Slot,
+    /// The body is in the awake list, unless it is running, and the slot's `due` means nothing.
+    Awake,
+    /// The run has ended, and its last hook and handlers are being called.
+    Ending,
+}
+
+/// Facts about a run, a bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Flags(u16);
+
+impl Flags {
+    pub(crate) const NONE: Self = Self(0);
+    /// The run itself was asked to pause.
+    pub(crate) const OWN_PAUSE: Self = Self(1);
+    /// An ancestor was.
+    pub(crate) const PARENT_PAUSE: Self = Self(1 << 1);
+    pub(crate) const WANTS_PAUSE: Self = Self::OWN_PAUSE.and(Self::PARENT_PAUSE);
+    /// The pause has taken effect: the wait is frozen and the hook has been called.
+    pub(crate) const PAUSED: Self = Self(1 << 2);
+    pub(crate) const TERMINATE: Self = Self(1 << 3);
+    /// The run ends with no hook and no event.
+    pub(crate) const SILENT: Self = Self(1 << 4);
+    pub(crate) const TRANSIENT: Self = Self(1 << 5);
+    /// The run began to wait for another in the pass in progress.
+    pub(crate) const RAN: Self = Self(1 << 8);
+    /// The first of three bits that say which queues list this slot.
+    const QUEUED: u16 = 9;
+    /// Two bits for how the run that this one last waited for ended.
+    const AWAITED: u16 = 12;
+    /// Two bits for how the slot's previous run ended.
+    const PREVIOUS: u16 = 14;
+
+    pub(crate) const fn and(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub(crate) const fn queued(queue: usize) -> Self {
+        Self(1 << Self::QUEUED << queue)
+    }
+
+    #[inline]
+    pub(crate) fn any(self, of: Self) -> bool {
+        self.0 & of.0 != 0
+    }
+
+    #[inline]
+    pub(crate) fn set(&mut self, flags: Self, on: bool) {
+        self.0 = if on {
+            self.0 | flags.0
+        } else {
+            self.0 & !flags.0
+        };
+    }
+
+    /// Forgets the run, and keeps what describes the slot.
+    fn vacate(&mut self) {
+        self.0 &= 0b111 << Self::QUEUED | 0b11 << Self::PREVIOUS;
+    }
+
+    pub(crate) fn awaited(self) -> Option<Ending> {
+        self.ending(Self::AWAITED)
+    }
+
+    pub(crate) fn set_awaited(&mut self, ending: Option<Ending>) {
+        self.set_ending(Self::AWAITED, ending);
+    }
+
+    pub(crate) fn previous(self) -> Option<Ending> {
+        self.ending(Self::PREVIOUS)
+    }
+
+    pub(crate) fn set_previous(&mut self, ending: Option<Ending>) {
+        self.set_ending(Self::PREVIOUS, ending);
+    }
+
+    fn ending(self, shift: u16) -> Option<Ending> {
+        match self.0 >> shift & 0b11 {
+            0 => None,
+            1 => Some(Ending::Done),
+            2 => Some(Ending::Terminated),
+            _ => Some(Ending::Panicked),
+        }
+    }
+
+    fn set_ending(&mut self, shift: u16, ending: Option<Ending>) {
+        let bits = match ending {
+            None => 0,
+            Some(Ending::Done) => 1,
+            Some(Ending::Terminated) => 2,
+            Some(Ending::Panicked) => 3,
+        };
+        self.0 = self.0 & !(0b11 << shift) | bits << shift;
+    }
+}
+
+/// Everything in a slot but the body.
+#[derive(Clone, Copy)]
+pub(crate) struct Record {
+    pub(crate) site: Site,
+    /// In a free slot: the index of the next free one.
+    pub(crate) order: u32,
+    /// Goes up when a run ends, which makes its handles stale.
+    pub(crate) generation: u32,
+    /// When it began to sleep, or to poll in its present state, in unscaled milliseconds.
+    /// It wraps, and only the tracker reads it.
+    pub(crate) since: u32,
+    due: PackedDue,
+    pub(crate) place: Storage,
+    pub(crate) flags: Flags,
+}
+
+impl Record {
+    pub(crate) fn new(site: Site) -> Self {
+        Self {
+            site,
+            order: 0,
+            generation: 0,
+            since: 0,
+            due: Due::Never.into(),
+            place: Storage::Free,
+            flags: Flags::NONE,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn due(&self) -> Due {
+        self.due.into()
+    }
+
+    #[inline]
+    pub(crate) fn set_due(&mut self, due: Due) {
+        self.due = due.into();
+    }
+
+    /// The key of this slot, whose index is given.
+    #[inline]
+    pub(crate) fn key(&self, index: u32) -> Key {
+        Key::new(self.order, index)
+    }
+
+    #[inline]
+    pub(crate) fn is_live(&self) -> bool {
+        matches!(self.place, Storage::Slot | Storage::Awake)
+    }
+
+    /// Whether the slot has run out of generations. It is not used again, so that no handle comes
+    /// back to life.
+    #[inline]
+    pub(crate) fn is_retired(&self) -> bool {
+        self.generation == u32::MAX
+    }
+
+    /// Makes the run's handles stale.
+    #[inline]
+    pub(crate) fn end(&mut self, ending: Ending) {
+        self.place = Storage::Ending;
+        self.generation += 1;
+        self.flags.set_previous(Some(ending));
+    }
+
+    /// Puts this slot, whose index is given, at the head of a list of free ones.
+    #[inline]
+    pub(crate) fn free(&mut self, index: u32, first_free: &mut u32) {
+        self.place = Storage::Free;
+        self.flags.vacate();
+        if !self.is_retired() {
+            self.order = core::mem::replace(first_free, index);
+        }
+    }
+}
+
+pub(crate) struct Slot<B: ?Sized> {
+    pub(crate) body: Option<Box<B>>,
+    pub(crate) record: Record,
+}

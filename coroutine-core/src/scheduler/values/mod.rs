@@ -1,0 +1,14 @@
+//! Plain values: times, waits, events, selections and reports.
+
+pub(super) mod beat;
+pub(super) mod clock;
+pub(super) mod due;
+pub(super) mod event;
+pub(super) mod growth;
+pub(super) mod panic;
+pub(super) mod run_info;
+pub(super) mod select;
+#[cfg(feature = "std")]
+pub(super) mod ticket;
+pub(super) mod time;
+pub(super) mod turn;

@@ -1,0 +1,59 @@
+//! What a combinator keeps for a child, as the scheduler does for a run.
+
+use core::num::NonZero;
+
+use super::beat::Beat;
+use super::clock::Clock;
+use super::due::Due;
+
+/// Names what one child of a race has registered, among the scopes of its run.
+pub(crate) type ScopeId = NonZero<u64>;
+
+/// When a child is next stepped, and what it carries from step to step.
+///
+/// This is `Copy`, because giving combinators a destructor would change which locals coroutines
+/// hold, and so their saves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Turn {
+    pub(crate) due: Due,
+    /// The era of the deadline in `due`. The scheduler cannot reach in here when one ends.
+    pub(crate) era: u64,
+    pub(crate) beat: Beat,
+    pub(crate) scope: Option<ScopeId>,
+}
+
+impl From<Due> for Turn {
+    fn from(due: Due) -> Self {
+        Self {
+            due,
+            era: 0,
+            beat: Beat(None),
+            scope: None,
+        }
+    }
+}
+
+impl Turn {
+    /// The wait, as the clock counts now.
+    #[inline]
+    pub(crate) fn due(&self, clock: &Clock) -> Due {
+        match Self::era_of(self.due, clock).wrapping_sub(self.era) {
+            0 => self.due,
+            eras => self.due.after_eras(eras, eras),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn set_due(&mut self, due: Due, clock: &Clock) {
+        (self.due, self.era) = (due, Self::era_of(due, clock));
+    }
+
+    #[inline]
+    fn era_of(due: Due, clock: &Clock) -> u64 {
+        match due {
+            Due::Scaled(_) => clock.scaled.era,
+            Due::Real(_) => clock.real.era,
+            _ => 0,
+        }
+    }
+}
