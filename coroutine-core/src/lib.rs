@@ -39,6 +39,8 @@ extern crate std;
 mod answer;
 mod cursor;
 mod generator;
+#[cfg(all(feature = "alloc", feature = "serde"))]
+mod ids;
 pub mod inspect;
 mod instruction;
 mod mark;
@@ -86,6 +88,8 @@ pub use coroutine_macros::coroutine;
 pub use coroutine_macros::coroutines;
 pub use cursor::Cursor;
 pub use generator::{Coroutine, Generator};
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub use ids::{IdError, IdMap};
 pub use instruction::{Instruction, InstructionExt, Step};
 pub use mark::Mark;
 pub use no_drop::NoDrop;

@@ -5,6 +5,7 @@ mod edits;
 #[cfg(feature = "tween")]
 mod fair;
 mod golden;
+mod ids;
 mod machines;
 mod refusals;
 mod resume;

@@ -6,6 +6,7 @@
 //! | `storage` | holds locals between steps |
 //! | `machine` | joins a generated enum to its transition, and steps it |
 //! | `locals` | shows, saves and loads the locals of a state |
+//! | `packed` | carries values that a format would lose |
 
 #![allow(missing_docs, clippy::must_use_candidate)]
 
@@ -14,6 +15,8 @@ mod types;
 
 mod locals;
 mod machine;
+#[cfg(feature = "serde")]
+pub(crate) mod packed;
 mod storage;
 
 pub use core::any::Any;

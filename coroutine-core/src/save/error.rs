@@ -98,6 +98,14 @@ pub enum LoadError {
         /// Why it refused.
         reason: String,
     },
+    /// [`Loaded::map_ids`](super::Loaded::map_ids) could not give a run its new ids.
+    #[non_exhaustive]
+    Ids {
+        /// The name that the coroutine is registered under.
+        name: String,
+        /// Which id is unknown.
+        reason: String,
+    },
 }
 
 #[cfg(feature = "serde")]
@@ -114,6 +122,7 @@ impl fmt::Display for LoadError {
                 f,
                 "the save holds a coroutine `{name}`, which is not among the registered {known:?}"
             ),
+            Self::Ids { name, reason } => write!(f, "cannot map the ids of `{name}`: {reason}"),
             Self::State { name, reason } => {
                 write!(f, "cannot load the coroutine `{name}`: {reason}")
             }

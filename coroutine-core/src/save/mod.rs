@@ -10,11 +10,15 @@ mod error;
 #[cfg(feature = "serde")]
 mod format;
 #[cfg(feature = "serde")]
+mod ids;
+#[cfg(feature = "serde")]
 mod read;
 #[cfg(feature = "serde")]
 mod reason;
 mod registry;
 mod snapshot;
+#[cfg(feature = "serde")]
+mod state;
 #[cfg(feature = "serde")]
 mod write;
 

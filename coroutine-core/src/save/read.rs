@@ -14,13 +14,14 @@ use super::format::v1;
 use super::format::v2::{Header, Run};
 use super::{FORMAT_VERSION, LoadError, Registry, check};
 use crate::Scheduler;
+use crate::private::packed::Packing;
 use crate::scheduler::description::{AnyInstruction, Description};
 
 /// A save that has been read and checked, for [`Scheduler::load`]. Made by [`Registry::read`].
 #[must_use = "reading a save changes nothing until it is given to `Scheduler::load`"]
 pub struct Loaded<W = ()> {
-    description: Description,
-    instructions: Vec<AnyInstruction<W>>,
+    pub(super) description: Description,
+    pub(super) instructions: Vec<AnyInstruction<W>>,
 }
 
 impl<W> Registry<W> {
@@ -190,19 +191,19 @@ impl<'de, W> Visitor<'de> for OneRun<'_, W> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
         let run = self.0.next::<v1::Run, Run, _>(&mut parts, "a run")?;
-        let instruction = parts.next_element_seed(State(self.0, &run.coroutine))?;
+        let instruction = parts.next_element_seed(State(self.0, &run.coroutine, run.packing))?;
         Ok((run, self.0.require(instruction, "the state of a run")?))
     }
 }
 
 /// The state of a coroutine that is registered under this name.
-struct State<'a, W>(&'a Reading<'a, W>, &'a str);
+struct State<'a, W>(&'a Reading<'a, W>, &'a str, Packing);
 
 impl<'de, W> DeserializeSeed<'de> for State<'_, W> {
     type Value = AnyInstruction<W>;
 
     fn deserialize<D: Deserializer<'de>>(self, state: D) -> Result<AnyInstruction<W>, D::Error> {
-        let Self(reading, name) = self;
+        let Self(reading, name, packing) = self;
         let readers = &reading.registry.readers;
         let Some(reader) = readers.get(name) else {
             return Err(reading.refuse(LoadError::UnknownName {
@@ -210,7 +211,7 @@ impl<'de, W> DeserializeSeed<'de> for State<'_, W> {
                 known: readers.keys().map(ToString::to_string).collect(),
             }));
         };
-        reader(&mut <dyn erased_serde::Deserializer<'_>>::erase(state)).map_err(|reason| {
+        reader.read(packing, state).map_err(|reason| {
             let name = name.into();
             reading.refuse(LoadError::State { name, reason })
         })

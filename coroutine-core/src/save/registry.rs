@@ -1,11 +1,11 @@
 //! The types of instruction that can be copied, saved and loaded.
 
-#[cfg(feature = "serde")]
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use core::any::{Any, TypeId};
 use core::fmt;
 
+#[cfg(feature = "serde")]
+use super::state::{Reader, Writer};
 use crate::scheduler::Startable;
 use crate::scheduler::description::AnyInstruction;
 #[cfg(feature = "serde")]
@@ -37,16 +37,6 @@ constructors!(A B C D E F G H I J K L);
 
 pub(super) type Copier<W> = fn(&dyn Any) -> AnyInstruction<W>;
 
-#[cfg(feature = "serde")]
-pub(super) type Writer = fn(&dyn Any) -> &dyn erased_serde::Serialize;
-
-#[cfg(feature = "serde")]
-pub(super) type Reader<W> = Box<
-    dyn Fn(
-        &mut dyn erased_serde::Deserializer<'_>,
-    ) -> Result<AnyInstruction<W>, alloc::string::String>,
->;
-
 /// The types of instruction that snapshots and saves can hold.
 ///
 /// Register each type that is given to `start`. Those that run inside it, through `yield_from!` or
@@ -59,7 +49,7 @@ pub struct Registry<W = ()> {
     pub(super) readers: BTreeMap<Label, Reader<W>>,
 }
 
-fn downcast<I: Any>(instruction: &dyn Any) -> &I {
+pub(super) fn downcast<I: Any>(instruction: &dyn Any) -> &I {
     let instruction = instruction.downcast_ref();
     instruction.expect("the registry is keyed by type")
 }
@@ -112,10 +102,9 @@ impl<W> Registry<W> {
     {
         let name = name.into();
         self.add_migration(name.clone(), |instruction: I| instruction);
-        let writer: Writer = |instruction| downcast::<I>(instruction);
         self.writers
             .entry(TypeId::of::<I>())
-            .or_insert((name, writer));
+            .or_insert((name, Writer::of::<I>()));
         self
     }
 
@@ -156,8 +145,7 @@ impl<W> Registry<W> {
         let name = name.into();
         let is_free = !self.readers.contains_key(&name);
         assert!(is_free, "the name `{name}` is registered already");
-        let reader: Reader<W> =
-            Box::new(move |state| Ok(AnyInstruction::new(convert(super::reason::read(state)?))));
+        let reader = Reader::new(move |old| AnyInstruction::new(convert(old)));
         self.readers.insert(name, reader);
         self
     }

@@ -10,9 +10,10 @@ use serde::{Serialize, Serializer};
 
 use super::error::Unregistered;
 use super::format::v2::{Header, Run};
-use super::registry::Writer;
+use super::state::Writer;
 use super::{FORMAT_VERSION, Registry, SaveError};
 use crate::Scheduler;
+use crate::private::packed::{Encoder, Medium};
 use crate::scheduler::description::{Description, Label};
 
 /// A scheduler that is ready to be written to any serde format. Made by [`Scheduler::save`].
@@ -57,11 +58,14 @@ impl<W> Serialize for Save<'_, W> {
 
 impl<W> Serialize for Runs<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (medium, mut encoder) = (Medium::of(&serializer), Encoder::default());
         let mut runs = serializer.serialize_seq(Some(self.states.len()))?;
         for &(position, (name, writer)) in &self.states {
             let run = &self.description.runs[position];
             let written = self.scheduler.with_instruction(run, |instruction| {
-                runs.serialize_element(&(Run::new(run, name.clone()), writer(instruction)))
+                let prepared = writer.prepare(instruction, medium, &mut encoder);
+                let (packing, state) = prepared.map_err(S::Error::custom)?;
+                runs.serialize_element(&(Run::new(run, name.clone(), packing), state))
             });
             written.map_err(|error| {
                 let site = run.site;

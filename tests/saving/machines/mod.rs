@@ -2,6 +2,8 @@
 
 #[allow(dead_code, clippy::all)] // The text of these coroutines cannot change.
 mod bodies;
+#[allow(dead_code, clippy::all)] // Nor can that of these.
+mod named_states;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -17,7 +19,11 @@ struct Save {
 }
 
 fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
-    let lines = include_str!("../golden/v1.machines.jsonl").lines();
+    let files = [
+        include_str!("../golden/v1.machines.jsonl"),
+        include_str!("../golden/v1.named_states.jsonl"),
+    ];
+    let lines = files.into_iter().flat_map(str::lines);
     let saves = lines.map(|line| serde_json::from_str::<Save>(line).unwrap());
     let saves: Vec<_> = saves.filter(|save| save.coroutine == name).collect();
     assert!(saves.len() > 3, "{name} has no saves");
@@ -49,4 +55,16 @@ fn temporaries_that_were_not_kept() {
 #[test]
 fn parts_that_were_not_kept() {
     resumes("parts", bodies::parts(Vec::new()));
+}
+
+#[test]
+fn named_states_whose_locals_had_no_marks() {
+    resumes("loops", named_states::loops(0));
+    resumes("namesakes", named_states::namesakes(0, 0));
+}
+
+#[test]
+fn finished_values_that_were_saved() {
+    resumes("finished", named_states::finished(String::new(), false));
+    resumes("concrete", named_states::concrete(String::new(), 0));
 }

@@ -6,6 +6,7 @@ use core::time::Duration;
 use serde::Deserialize;
 
 use super::v2::{self, Vacancy};
+use crate::private::packed::Packing;
 use crate::scheduler::description::{self as plain, Due, Label, Reading};
 use crate::{Ending, Handle, Owner};
 
@@ -97,6 +98,7 @@ impl From<Run> for v2::Run {
             previous: run.previous,
             beat: None,
             scopes: Vec::new(),
+            packing: Packing::Plain,
         }
     }
 }

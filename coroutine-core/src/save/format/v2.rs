@@ -7,6 +7,7 @@ use core::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::private::packed::Packing;
 use crate::scheduler::description::{
     self as plain, Beat, Description, Details, Label, Links, ScopeId,
 };
@@ -73,6 +74,8 @@ pub(in crate::save) struct Run {
     pub(in crate::save) previous: Option<Ending>,
     pub(in crate::save) beat: Option<u64>,
     pub(in crate::save) scopes: Vec<(ScopeId, Vec<Handle>)>,
+    /// How its state is written.
+    pub(in crate::save) packing: Packing,
 }
 
 impl Header {
@@ -93,7 +96,7 @@ impl Header {
 }
 
 impl Run {
-    pub(in crate::save) fn new(run: &plain::Run, coroutine: Label) -> Self {
+    pub(in crate::save) fn new(run: &plain::Run, coroutine: Label, packing: Packing) -> Self {
         let Details {
             links,
             dues,
@@ -117,6 +120,7 @@ impl Run {
             previous: run.previous,
             beat: beat.0,
             scopes,
+            packing,
         }
     }
 

@@ -1,0 +1,231 @@
+//! The layout of a packed value, which is part of the save format: a tag, and what that calls for.
+//!
+//! The model is JSON's. A unit is null, a struct is a map by field names, a newtype is what it wraps, and
+//! a variant is its name or a map from that to its content. Numbers and lengths are LEB128, and floats
+//! little-endian. Text, bytes, lists and maps begin with their length in bytes, so passing over them is
+//! one jump.
+
+use alloc::boxed::Box;
+use alloc::string::ToString;
+use alloc::vec::Vec;
+use core::fmt::{self, Display, Formatter};
+
+pub(super) mod tag {
+    pub const NULL: u8 = 0;
+    /// Stands only before `NULL` or itself. Any other value in an option is `Some` without it.
+    pub const SOME: u8 = 1;
+    pub const FALSE: u8 = 2;
+    pub const TRUE: u8 = 3;
+    pub const NATURAL: u8 = 4;
+    /// The number is `-1 - n`.
+    pub const NEGATIVE: u8 = 5;
+    pub const F32: u8 = 6;
+    pub const F64: u8 = 7;
+    pub const TEXT: u8 = 8;
+    pub const BYTES: u8 = 9;
+    pub const LIST: u8 = 10;
+    /// Keys and values in turn.
+    pub const MAP: u8 = 11;
+    /// This and the tags above it are the numbers from 0 to 127.
+    pub const SMALL: u8 = 128;
+}
+
+/// Why a value cannot be packed or unpacked.
+#[derive(Debug)]
+pub(crate) struct Error(Box<Box<str>>);
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(reason: impl Display) -> Self {
+        // The second box makes it one word, which keeps every `Result` here in registers.
+        Self(Box::new(reason.to_string().into()))
+    }
+
+    #[cold]
+    pub(super) fn damaged() -> Self {
+        Self::new("a packed value is damaged")
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl serde::ser::Error for Error {
+    fn custom<T: Display>(reason: T) -> Self {
+        Self::new(reason)
+    }
+}
+
+impl serde::de::Error for Error {
+    fn custom<T: Display>(reason: T) -> Self {
+        Self::new(reason)
+    }
+}
+
+/// Bytes that are being written.
+#[derive(Default)]
+pub(super) struct Output(pub Vec<u8>);
+
+impl Output {
+    #[inline]
+    fn number(&mut self, mut number: u128) {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+    }
+
+    #[inline]
+    pub fn natural(&mut self, number: u128) {
+        if number < 0x80 {
+            self.0.push(tag::SMALL | number as u8);
+        } else {
+            self.0.push(tag::NATURAL);
+            self.number(number);
+        }
+    }
+
+    #[inline]
+    pub fn integer(&mut self, number: i128) {
+        if number < 0 {
+            self.0.push(tag::NEGATIVE);
+            self.number((!number).cast_unsigned());
+        } else {
+            self.natural(number.cast_unsigned());
+        }
+    }
+
+    #[inline]
+    pub fn fixed(&mut self, tag: u8, content: &[u8]) {
+        self.0.push(tag);
+        self.0.extend_from_slice(content);
+    }
+
+    #[inline]
+    pub fn sized(&mut self, tag: u8, content: &[u8]) {
+        self.0.push(tag);
+        self.number(content.len() as u128);
+        self.0.extend_from_slice(content);
+    }
+
+    /// Begins a value whose length is not known yet, and returns where its content starts.
+    #[inline]
+    pub fn open(&mut self, tag: u8) -> usize {
+        self.0.extend_from_slice(&[tag, 0]);
+        self.0.len()
+    }
+
+    #[inline]
+    pub fn close(&mut self, start: usize) {
+        let end = self.0.len();
+        let length = end - start;
+        self.0[start - 1] = length as u8;
+        if length >= 0x80 {
+            self.0[start - 1] |= 0x80;
+            self.number(length as u128 >> 7);
+            let added = self.0.len() - end;
+            self.0[start..].rotate_right(added);
+        }
+    }
+
+    /// Makes the value that was written from `start` on the content of a `Some`.
+    #[inline]
+    pub fn wrap_in_some(&mut self, start: usize) {
+        if matches!(self.0.get(start), Some(&(tag::NULL | tag::SOME))) {
+            self.0.insert(start, tag::SOME);
+        }
+    }
+}
+
+/// Bytes that are yet to be read.
+#[derive(Clone, Copy)]
+pub(super) struct Input<'a>(pub &'a [u8]);
+
+/// One value, with its content unread.
+pub(super) enum Item<'a> {
+    Null,
+    /// Its content follows.
+    Some,
+    Bool(bool),
+    Natural(u128),
+    Negative(i128),
+    F32(f32),
+    F64(f64),
+    Text(&'a [u8]),
+    Bytes(&'a [u8]),
+    List(Input<'a>),
+    Map(Input<'a>),
+}
+
+pub(super) fn text(bytes: &[u8]) -> Result<&str, Error> {
+    str::from_utf8(bytes).map_err(|_| Error::damaged())
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    fn fixed<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+        let (content, rest) = self.0.split_first_chunk().ok_or_else(Error::damaged)?;
+        self.0 = rest;
+        Ok(*content)
+    }
+
+    #[inline]
+    fn number(&mut self) -> Result<u128, Error> {
+        let mut number = 0;
+        for shift in (0..u128::BITS).step_by(7) {
+            let [byte] = self.fixed()?;
+            number |= u128::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(Error::damaged())
+    }
+
+    #[inline]
+    fn sized(&mut self) -> Result<&'a [u8], Error> {
+        let length = match self.0 {
+            [short @ ..0x80, rest @ ..] => {
+                self.0 = rest;
+                usize::from(*short)
+            }
+            _ => usize::try_from(self.number()?).unwrap_or(usize::MAX),
+        };
+        self.0.split_off(..length).ok_or_else(Error::damaged)
+    }
+
+    #[inline]
+    pub fn item(&mut self) -> Result<Item<'a>, Error> {
+        let [tag] = self.fixed()?;
+        Ok(match tag {
+            tag::SMALL.. => Item::Natural((tag - tag::SMALL).into()),
+            tag::NULL => Item::Null,
+            tag::SOME => Item::Some,
+            tag::FALSE | tag::TRUE => Item::Bool(tag == tag::TRUE),
+            tag::NATURAL => Item::Natural(self.number()?),
+            tag::NEGATIVE => {
+                Item::Negative(!i128::try_from(self.number()?).map_err(|_| Error::damaged())?)
+            }
+            tag::F32 => Item::F32(f32::from_le_bytes(self.fixed()?)),
+            tag::F64 => Item::F64(f64::from_le_bytes(self.fixed()?)),
+            tag::TEXT => Item::Text(self.sized()?),
+            tag::BYTES => Item::Bytes(self.sized()?),
+            tag::LIST => Item::List(Input(self.sized()?)),
+            tag::MAP => Item::Map(Input(self.sized()?)),
+            _ => return Err(Error::damaged()),
+        })
+    }
+
+    /// Passes over one value, and returns its bytes.
+    pub fn value(&mut self) -> Result<Self, Error> {
+        let all = self.0;
+        while let Item::Some = self.item()? {}
+        Ok(Self(&all[..all.len() - self.0.len()]))
+    }
+}

@@ -1,0 +1,295 @@
+//! Unpacks a value.
+//!
+//! A `Deserialize` that was written for one format may know only that format's calls. So where the bytes
+//! fit what it asks for, it gets just that: a `u16` as a `u16`, and in a binary format a struct as a list.
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{
+    self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess,
+    SeqAccess, VariantAccess, Visitor,
+};
+use serde::forward_to_deserialize_any;
+
+use super::bytes::{Error, Input, Item, tag, text};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Decoder<'de> {
+    input: Input<'de>,
+    is_text: bool,
+}
+
+impl<'de> Decoder<'de> {
+    pub(super) fn new(bytes: &'de [u8], is_text: bool) -> Self {
+        let input = Input(bytes);
+        Self { input, is_text }
+    }
+
+    /// Reads a value that takes up all of the bytes.
+    #[inline]
+    pub(crate) fn value<T: Deserialize<'de>>(self) -> Result<T, Error> {
+        self.within(self.input, |all| T::deserialize(all))
+    }
+
+    #[inline]
+    fn within<T>(
+        self,
+        input: Input<'de>,
+        read: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut content = Self { input, ..self };
+        let value = read(&mut content)?;
+        match content.input.0 {
+            [] => Ok(value),
+            _ => Err(Error::new("the value has more parts than its type")),
+        }
+    }
+
+    fn visit<V: Visitor<'de>>(&mut self, item: Item<'de>, visitor: V) -> Result<V::Value, Error> {
+        match item {
+            Item::Null => visitor.visit_unit(),
+            Item::Some => visitor.visit_some(self),
+            Item::Bool(value) => visitor.visit_bool(value),
+            Item::Natural(number) => match number.try_into() {
+                Ok(number) => visitor.visit_u64(number),
+                Err(_) => visitor.visit_u128(number),
+            },
+            Item::Negative(number) => match number.try_into() {
+                Ok(number) => visitor.visit_i64(number),
+                Err(_) => visitor.visit_i128(number),
+            },
+            Item::F32(number) => visitor.visit_f32(number),
+            Item::F64(number) => visitor.visit_f64(number),
+            Item::Text(bytes) => visitor.visit_borrowed_str(text(bytes)?),
+            Item::Bytes(bytes) => visitor.visit_borrowed_bytes(bytes),
+            Item::List(content) => self.within(content, |list| visitor.visit_seq(list)),
+            Item::Map(content) => self.within(content, |map| visitor.visit_map(map)),
+        }
+    }
+}
+
+macro_rules! integers {
+    ($($method:ident $visit:ident)*) => {$(
+        #[inline]
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            let item = self.input.item()?;
+            let exact = match item {
+                Item::Natural(number) => TryFrom::try_from(number).ok(),
+                Item::Negative(number) => TryFrom::try_from(number).ok(),
+                _ => None,
+            };
+            match exact {
+                Some(number) => visitor.$visit(number),
+                None => self.visit(item, visitor),
+            }
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for &mut Decoder<'de> {
+    type Error = Error;
+
+    #[inline]
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let item = self.input.item()?;
+        self.visit(item, visitor)
+    }
+
+    forward_to_deserialize_any! {
+        bool f32 f64 str string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+    }
+
+    integers! {
+        deserialize_i8 visit_i8 deserialize_i16 visit_i16 deserialize_i32 visit_i32
+        deserialize_i64 visit_i64 deserialize_i128 visit_i128
+        deserialize_u8 visit_u8 deserialize_u16 visit_u16 deserialize_u32 visit_u32
+        deserialize_u64 visit_u64 deserialize_u128 visit_u128
+    }
+
+    fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_char(<&str>::deserialize(self)?.parse().map_err(Error::new)?)
+    }
+
+    #[inline]
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.input.0 {
+            [tag::NULL, rest @ ..] => {
+                self.input.0 = rest;
+                visitor.visit_none()
+            }
+            [tag::SOME, rest @ ..] | rest => {
+                self.input.0 = rest;
+                visitor.visit_some(self)
+            }
+        }
+    }
+
+    #[inline]
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.input.item()? {
+            Item::Map(content) if !self.is_text && has_just(content, fields) => {
+                self.within(content, |map| visitor.visit_seq(Fields(map)))
+            }
+            other => self.visit(other, visitor),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.input.item()? {
+            Item::Text(name) => {
+                let content = &mut Decoder::new(&[tag::NULL], self.is_text);
+                visitor.visit_enum(Variant(Name(text(name)?, variants), content))
+            }
+            Item::Map(content) => self.within(content, |map| {
+                let name = Name(Deserialize::deserialize(&mut *map)?, variants);
+                visitor.visit_enum(Variant(name, map))
+            }),
+            other => self.visit(other, visitor),
+        }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.input.value()?;
+        visitor.visit_unit()
+    }
+
+    #[inline]
+    fn is_human_readable(&self) -> bool {
+        self.is_text
+    }
+}
+
+/// Whether these are the keys of the map, in this order.
+fn has_just(mut map: Input<'_>, fields: &[&str]) -> bool {
+    let mut is_next = |field: &&str| {
+        matches!(map.item(), Ok(Item::Text(key)) if key == field.as_bytes()) && map.value().is_ok()
+    };
+    fields.iter().all(&mut is_next) && map.0.is_empty()
+}
+
+impl<'de> SeqAccess<'de> for Decoder<'de> {
+    type Error = Error;
+
+    #[inline]
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        match self.input.0 {
+            [] => Ok(None),
+            _ => seed.deserialize(self).map(Some),
+        }
+    }
+}
+
+impl<'de> MapAccess<'de> for Decoder<'de> {
+    type Error = Error;
+
+    #[inline]
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        self.next_element_seed(seed)
+    }
+
+    #[inline]
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self)
+    }
+}
+
+/// The values of a map.
+struct Fields<'a, 'de>(&'a mut Decoder<'de>);
+
+impl<'de> SeqAccess<'de> for Fields<'_, 'de> {
+    type Error = Error;
+
+    #[inline]
+    fn next_element_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        if !self.0.input.0.is_empty() {
+            self.0.input.item()?;
+        }
+        self.0.next_element_seed(seed)
+    }
+}
+
+/// The name of a variant, and those of all.
+struct Name<'de>(&'de str, &'static [&'static str]);
+
+impl<'de> Deserializer<'de> for Name<'de> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        BorrowedStrDeserializer::new(self.0).deserialize_any(visitor)
+    }
+
+    fn deserialize_u32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        let index = (0_u32..).zip(self.1).find(|(_, name)| **name == self.0);
+        let (index, _) = index.ok_or_else(|| de::Error::unknown_variant(self.0, self.1))?;
+        index.into_deserializer().deserialize_any(visitor)
+    }
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u64 u128 f32 f64 char str string bytes byte_buf option unit
+        unit_struct newtype_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}
+
+struct Variant<'a, 'de>(Name<'de>, &'a mut Decoder<'de>);
+
+impl<'a, 'de> EnumAccess<'de> for Variant<'a, 'de> {
+    type Error = Error;
+    type Variant = &'a mut Decoder<'de>;
+
+    fn variant_seed<S: DeserializeSeed<'de>>(
+        self,
+        seed: S,
+    ) -> Result<(S::Value, Self::Variant), Error> {
+        Ok((seed.deserialize(self.0)?, self.1))
+    }
+}
+
+impl<'de> VariantAccess<'de> for &mut Decoder<'de> {
+    type Error = Error;
+
+    fn unit_variant(self) -> Result<(), Error> {
+        Deserialize::deserialize(self)
+    }
+
+    fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        seed.deserialize(self)
+    }
+
+    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_any(visitor)
+    }
+
+    fn struct_variant<V: Visitor<'de>>(
+        self,
+        fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_struct("", fields, visitor)
+    }
+}
