@@ -1,5 +1,6 @@
 //! Snapshots and saves of a whole scheduler.
 
+mod cleanup;
 mod damage;
 mod edits;
 #[cfg(feature = "tween")]
@@ -13,3 +14,5 @@ mod rollback;
 #[cfg(feature = "tween")]
 mod save_game;
 mod scene;
+mod tickets;
+mod time;

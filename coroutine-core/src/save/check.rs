@@ -90,8 +90,12 @@ fn check_run(
     if let Some(due) = run.waits.iter().find(|&&due| !is_possible(due)) {
         return Err(format!("has the impossible wait {due:?}").into());
     }
-    if !run.scopes.is_sorted_by(|a, b| a.0 < b.0) {
+    if !run.scopes.is_sorted_by(|a, b| a.id < b.id) {
         return Err("has scopes that are out of order".into());
+    }
+    let mut claimed = run.scopes.iter().flat_map(|scope| &scope.cleanups);
+    if claimed.any(|&position| position >= run.cleanups) {
+        return Err("has a scope with a clean-up that is missing".into());
     }
     let Some(parent) = run.parent else {
         return Ok(None);

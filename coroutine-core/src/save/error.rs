@@ -20,6 +20,16 @@ pub(super) enum Unregistered {
     Saves,
 }
 
+impl fmt::Display for Unregistered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Snapshots => "snapshots",
+            #[cfg(feature = "serde")]
+            Self::Saves => "saves",
+        })
+    }
+}
+
 impl SaveError {
     /// The run.
     #[must_use]
@@ -42,24 +52,29 @@ impl SaveError {
 
 impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let why = match self.0.obstacle {
-            Obstacle::Instruction(Unregistered::Snapshots) => {
-                "its type is not registered for snapshots; register it"
-            }
-            #[cfg(feature = "serde")]
-            Obstacle::Instruction(Unregistered::Saves) => {
-                "its type is not registered for saves; register it"
-            }
-            Obstacle::Handler => {
-                "it has a handler or a `finally`; do that work in a run that waits for this one"
-            }
-            Obstacle::Task => "a `Task` is reading it; pass its result through the world",
-        };
         let (name, site) = (&self.0.name, self.0.site);
-        write!(
-            f,
-            "cannot save `{name}`, started at {site}: {why}, or start it as `transient`"
-        )
+        write!(f, "cannot save `{name}`, started at {site}: ")?;
+        match self.0.obstacle {
+            Obstacle::Instruction(copies) => {
+                write!(f, "its type is not registered for {copies}; register it")
+            }
+            Obstacle::Callback(Some(cleanup), copies) => write!(
+                f,
+                "its clean-up `{cleanup}` is not registered for {copies}; register that"
+            ),
+            Obstacle::Handler => f.write_str(
+                "it has a handler or a `finally`; use `finally_start`, \
+                 or for snapshots `on_cloneable` or `finally_cloneable`",
+            ),
+            Obstacle::Callback(None, _) => f.write_str(
+                "only a snapshot can hold the closure of its handler or `finally`; \
+                 use `finally_start`",
+            ),
+            Obstacle::Task => {
+                f.write_str("a `Task` is reading it; pass its result through the world")
+            }
+        }?;
+        f.write_str(", or start it as `transient`")
     }
 }
 

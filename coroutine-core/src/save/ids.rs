@@ -3,14 +3,16 @@
 use alloc::string::ToString;
 use core::any::Any;
 
+use super::read::Instructions;
 use super::{LoadError, Loaded, Registry};
 use crate::IdMap;
 use crate::private::packed::Encoder;
 use crate::scheduler::description::AnyInstruction;
 
 impl<W> Loaded<W> {
-    /// Replaces the ids in every run: in its locals, its children and the targets of its tweens. An
-    /// [`Owner`](crate::Owner) is an id like any other, so map that type for the owners of runs.
+    /// Replaces the ids in every run: in its locals, its children, its clean-ups and the targets of its
+    /// tweens. An [`Owner`](crate::Owner) is an id like any other, so map that type for the owners
+    /// of runs.
     ///
     /// ```
     /// use coroutine_core::{IdMap, Owner, Registry, prelude::*};
@@ -51,7 +53,11 @@ impl<W> Loaded<W> {
         registry: &Registry<W>,
         ids: &mut IdMap<'_>,
     ) -> Result<Self, LoadError> {
-        for (run, instruction) in self.description.runs.iter_mut().zip(&mut self.instructions) {
+        let Instructions { of_runs, cleanups } = &mut self.instructions;
+        for cleanup in cleanups {
+            map(cleanup, registry, ids)?;
+        }
+        for (run, instruction) in self.description.runs.iter_mut().zip(of_runs) {
             let name = map(instruction, registry, ids)?;
             if let Some(owner) = run.details.as_mut().and_then(|it| it.links.owner.as_mut()) {
                 *owner = (ids.apply(owner)).map_err(|reason| refusal(name, reason))?;

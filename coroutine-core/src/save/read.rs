@@ -15,13 +15,19 @@ use super::format::v2::{Header, Run};
 use super::{FORMAT_VERSION, LoadError, Registry, check};
 use crate::Scheduler;
 use crate::private::packed::Packing;
-use crate::scheduler::description::{AnyInstruction, Description};
+use crate::scheduler::description::{AnyCallback, AnyInstruction, Description, Label};
 
 /// A save that has been read and checked, for [`Scheduler::load`]. Made by [`Registry::read`].
 #[must_use = "reading a save changes nothing until it is given to `Scheduler::load`"]
 pub struct Loaded<W = ()> {
     pub(super) description: Description,
-    pub(super) instructions: Vec<AnyInstruction<W>>,
+    pub(super) instructions: Instructions<W>,
+}
+
+/// What goes with a description, in its order.
+pub(super) struct Instructions<W> {
+    pub(super) of_runs: Vec<AnyInstruction<W>>,
+    pub(super) cleanups: Vec<AnyInstruction<W>>,
 }
 
 impl<W> Registry<W> {
@@ -63,7 +69,9 @@ impl<W> Scheduler<W> {
         for run in &mut loaded.description.runs {
             run.site = site;
         }
-        self.rebuild(&loaded.description, loaded.instructions.into_iter());
+        let Instructions { of_runs, cleanups } = loaded.instructions;
+        let cleanups = cleanups.into_iter().map(AnyCallback::Start);
+        self.rebuild(&loaded.description, of_runs.into_iter(), cleanups);
     }
 }
 
@@ -71,7 +79,7 @@ impl<W> fmt::Debug for Loaded<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut loaded = f.debug_struct("Loaded");
         loaded.field("frame", &self.description.clock.frame);
-        loaded.field("runs", &self.instructions.len()).finish()
+        loaded.field("runs", &self.description.runs.len()).finish()
     }
 }
 
@@ -91,6 +99,10 @@ impl<W> Reading<'_, W> {
         let error = E::custom(&refusal);
         self.refusal.set(Some(refusal));
         error
+    }
+
+    fn has_cleanups(&self) -> bool {
+        self.version.get() >= 2
     }
 
     /// Reads a part that is an `Old` in format 1.
@@ -147,7 +159,7 @@ impl<'de, W> Visitor<'de> for Whole<'_, W> {
 struct AllRuns<'a, W>(&'a Reading<'a, W>);
 
 impl<'de, W> DeserializeSeed<'de> for AllRuns<'_, W> {
-    type Value = (Vec<Run>, Vec<AnyInstruction<W>>);
+    type Value = (Vec<Run>, Instructions<W>);
 
     fn deserialize<D: Deserializer<'de>>(self, runs: D) -> Result<Self::Value, D::Error> {
         runs.deserialize_seq(self)
@@ -155,7 +167,7 @@ impl<'de, W> DeserializeSeed<'de> for AllRuns<'_, W> {
 }
 
 impl<'de, W> Visitor<'de> for AllRuns<'_, W> {
-    type Value = (Vec<Run>, Vec<AnyInstruction<W>>);
+    type Value = (Vec<Run>, Instructions<W>);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a list of runs")
@@ -163,36 +175,99 @@ impl<'de, W> Visitor<'de> for AllRuns<'_, W> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         // The length that the input claims is not trusted to reserve anything.
-        let (mut runs, mut instructions) = (Vec::new(), Vec::new());
-        while let Some((run, instruction)) = list.next_element_seed(OneRun(self.0))? {
-            instructions.push(instruction);
+        let (of_runs, cleanups, mut runs) = (Vec::new(), Vec::new(), Vec::new());
+        let mut instructions = Instructions { of_runs, cleanups };
+        while let Some(run) = list.next_element_seed(OneRun(self.0, &mut instructions))? {
             runs.push(run);
         }
         Ok((runs, instructions))
     }
 }
 
-struct OneRun<'a, W>(&'a Reading<'a, W>);
+/// Adds a run's instructions to those that have been read.
+struct OneRun<'a, W>(&'a Reading<'a, W>, &'a mut Instructions<W>);
 
 impl<'de, W> DeserializeSeed<'de> for OneRun<'_, W> {
-    type Value = (Run, AnyInstruction<W>);
+    type Value = Run;
 
-    fn deserialize<D: Deserializer<'de>>(self, run: D) -> Result<Self::Value, D::Error> {
-        run.deserialize_tuple(2, self)
+    fn deserialize<D: Deserializer<'de>>(self, run: D) -> Result<Run, D::Error> {
+        run.deserialize_tuple(2 + usize::from(self.0.has_cleanups()), self)
     }
 }
 
 impl<'de, W> Visitor<'de> for OneRun<'_, W> {
-    type Value = (Run, AnyInstruction<W>);
+    type Value = Run;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a run and its state")
     }
 
+    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Run, A::Error> {
+        let Self(reading, Instructions { of_runs, cleanups }) = self;
+        let mut run = reading.next::<v1::Run, Run, _>(&mut parts, "a run")?;
+        let instruction = parts.next_element_seed(State(reading, &run.coroutine, run.packing))?;
+        of_runs.push(reading.require(instruction, "the state of a run")?);
+        if reading.has_cleanups() {
+            let count = parts.next_element_seed(AllCleanups(reading, cleanups))?;
+            run.cleanups = reading.require(count, "the list of a run's clean-ups")?;
+        }
+        Ok(run)
+    }
+}
+
+/// Adds a run's clean-up instructions to a list, and counts them.
+struct AllCleanups<'a, W>(&'a Reading<'a, W>, &'a mut Vec<AnyInstruction<W>>);
+
+impl<'de, W> DeserializeSeed<'de> for AllCleanups<'_, W> {
+    type Value = usize;
+
+    fn deserialize<D: Deserializer<'de>>(self, cleanups: D) -> Result<usize, D::Error> {
+        cleanups.deserialize_seq(self)
+    }
+}
+
+impl<'de, W> Visitor<'de> for AllCleanups<'_, W> {
+    type Value = usize;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a list of clean-ups")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<usize, A::Error> {
+        let before = self.1.len();
+        while let Some(cleanup) = list.next_element_seed(OneCleanup(self.0))? {
+            self.1.push(cleanup);
+        }
+        Ok(self.1.len() - before)
+    }
+}
+
+struct OneCleanup<'a, W>(&'a Reading<'a, W>);
+
+impl<'de, W> DeserializeSeed<'de> for OneCleanup<'_, W> {
+    type Value = AnyInstruction<W>;
+
+    fn deserialize<D: Deserializer<'de>>(self, cleanup: D) -> Result<Self::Value, D::Error> {
+        cleanup.deserialize_tuple(3, self)
+    }
+}
+
+impl<'de, W> Visitor<'de> for OneCleanup<'_, W> {
+    type Value = AnyInstruction<W>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the name of a clean-up and its state")
+    }
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Self::Value, A::Error> {
-        let run = self.0.next::<v1::Run, Run, _>(&mut parts, "a run")?;
-        let instruction = parts.next_element_seed(State(self.0, &run.coroutine, run.packing))?;
-        Ok((run, self.0.require(instruction, "the state of a run")?))
+        let name: Label = self
+            .0
+            .require(parts.next_element()?, "the name of a clean-up")?;
+        let packing = self
+            .0
+            .require(parts.next_element()?, "the packing of a clean-up")?;
+        let instruction = parts.next_element_seed(State(self.0, &name, packing))?;
+        self.0.require(instruction, "the state of a clean-up")
     }
 }
 

@@ -39,7 +39,7 @@ pub(super) type Copier<W> = fn(&dyn Any) -> AnyInstruction<W>;
 
 /// The types of instruction that snapshots and saves can hold.
 ///
-/// Register each type that is given to `start`. Those that run inside it, through `yield_from!` or
+/// Register each type that is given to `start` or `finally_start`. Those that run inside it, through `yield_from!` or
 /// a combinator, are part of it.
 pub struct Registry<W = ()> {
     pub(super) copiers: BTreeMap<TypeId, Copier<W>>,

@@ -9,7 +9,7 @@ use super::error::Unregistered;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
-use crate::scheduler::description::{AnyInstruction, Description};
+use crate::scheduler::description::{AnyCallback, AnyInstruction, Description};
 
 /// A scheduler as it was at one moment. It can be restored any number of times.
 ///
@@ -18,7 +18,25 @@ pub struct Snapshot<W = ()>(Rc<Contents<W>>);
 
 struct Contents<W> {
     description: Description,
-    instructions: Vec<(AnyInstruction<W>, Copier<W>)>,
+    instructions: Vec<Original<W>>,
+    callbacks: Vec<AnyCallback<W, Original<W>>>,
+}
+
+/// An instruction, with the means to copy it.
+struct Original<W>(AnyInstruction<W>, Copier<W>);
+
+impl<W> Original<W> {
+    #[inline]
+    fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Unregistered> {
+        let copier = registry.copiers.get(&Any::type_id(instruction));
+        let copier = *copier.ok_or(Unregistered::Snapshots)?;
+        Ok(Self(copier(instruction), copier))
+    }
+
+    #[inline]
+    fn copy(&self) -> AnyInstruction<W> {
+        (self.1)(self.0.as_any())
+    }
 }
 
 impl<W> Scheduler<W> {
@@ -26,18 +44,27 @@ impl<W> Scheduler<W> {
     ///
     /// # Errors
     ///
-    /// If such a run is not of a registered type, or has a handler or a [`Task`](crate::Task).
+    /// If such a run or its [clean-up](crate::Frame::finally_start) is not of a registered type, or
+    /// it has a [`Task`](crate::Task), or a handler or `finally` that was not given as cloneable.
     pub fn snapshot(&self, registry: &Registry<W>) -> Result<Snapshot<W>, SaveError> {
-        let mut instructions = Vec::with_capacity(self.len());
-        let description = self.describe(|instruction| {
-            let copier = registry.copiers.get(&Any::type_id(instruction));
-            let copier = *copier.ok_or(Unregistered::Snapshots)?;
-            instructions.push((copier(instruction), copier));
-            Ok(())
-        });
+        let (mut instructions, mut callbacks) = (Vec::with_capacity(self.len()), Vec::new());
+        let description = self.describe(
+            |instruction| {
+                instructions.push(Original::of(instruction, registry)?);
+                Ok(())
+            },
+            |callback| {
+                callbacks.push(match callback {
+                    AnyCallback::Closure(closure) => AnyCallback::Closure(closure),
+                    AnyCallback::Start(it) => AnyCallback::Start(Original::of(it, registry)?),
+                });
+                Ok(())
+            },
+        );
         Ok(Snapshot(Rc::new(Contents {
             description: description.map_err(SaveError)?,
             instructions,
+            callbacks,
         })))
     }
 
@@ -46,9 +73,12 @@ impl<W> Scheduler<W> {
     /// The present runs are dropped, with no hook, handler or `finally`. Handles made after the
     /// snapshot will be given out again, so restore whatever holds them too.
     pub fn restore(&mut self, snapshot: &Snapshot<W>) {
-        let originals = snapshot.0.instructions.iter();
-        let copies = originals.map(|(original, copier)| copier(original.as_any()));
-        self.rebuild(&snapshot.0.description, copies);
+        let instructions = snapshot.0.instructions.iter().map(Original::copy);
+        let callbacks = snapshot.0.callbacks.iter().map(|callback| match callback {
+            AnyCallback::Closure(closure) => AnyCallback::Closure(closure.clone()),
+            AnyCallback::Start(original) => AnyCallback::Start(original.copy()),
+        });
+        self.rebuild(&snapshot.0.description, instructions, callbacks);
     }
 }
 

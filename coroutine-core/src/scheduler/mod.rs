@@ -42,11 +42,14 @@ pub(crate) use values::panic::{complain, panic_text};
 
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {
-    pub(crate) use super::host::description::{AnyInstruction, Description, Obstacle, Refusal};
+    pub(crate) use super::host::description::{
+        AnyCallback, AnyInstruction, Description, Obstacle, Refusal,
+    };
     #[cfg(feature = "serde")]
     pub(crate) use super::{
         host::description::{Details, Run, Vacancy},
-        tables::extras::Links,
+        tables::callbacks::Topic,
+        tables::extras::{Claim, Links},
         values::beat::Beat,
         values::clock::{Clock, Reading},
         values::due::Due,

@@ -99,6 +99,7 @@ impl From<Run> for v2::Run {
             beat: None,
             scopes: Vec::new(),
             packing: Packing::Plain,
+            cleanups: 0,
         }
     }
 }

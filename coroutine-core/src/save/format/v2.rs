@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::private::packed::Packing;
 use crate::scheduler::description::{
-    self as plain, Beat, Description, Details, Label, Links, ScopeId,
+    self as plain, Beat, Claim, Description, Details, Label, Links, ScopeId, Topic,
 };
 use crate::{Ending, Handle, Owner};
 
@@ -73,9 +73,45 @@ pub(in crate::save) struct Run {
     pub(in crate::save) awaited: Option<Ending>,
     pub(in crate::save) previous: Option<Ending>,
     pub(in crate::save) beat: Option<u64>,
-    pub(in crate::save) scopes: Vec<(ScopeId, Vec<Handle>)>,
+    pub(in crate::save) scopes: Vec<Scope>,
     /// How its state is written.
     pub(in crate::save) packing: Packing,
+    /// How many clean-up instructions follow its state.
+    #[serde(skip)]
+    pub(in crate::save) cleanups: usize,
+}
+
+/// What one child of a race has registered, in order.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::save) struct Scope {
+    pub(in crate::save) id: ScopeId,
+    pub(in crate::save) children: Vec<Handle>,
+    /// Positions among the run's clean-up instructions.
+    pub(in crate::save) cleanups: Vec<usize>,
+}
+
+impl Scope {
+    fn new((id, claims): (ScopeId, Vec<Claim<usize>>)) -> Self {
+        let (mut children, mut cleanups) = (Vec::new(), Vec::new());
+        for claim in claims {
+            match claim {
+                Claim::Child(child) => children.push(child),
+                Claim::Finally(position) => cleanups.push(position),
+            }
+        }
+        Self {
+            id,
+            children,
+            cleanups,
+        }
+    }
+
+    fn into_description(self) -> (ScopeId, Vec<Claim<usize>>) {
+        let children = self.children.into_iter().map(Claim::Child);
+        let cleanups = self.cleanups.into_iter().map(Claim::Finally);
+        (self.id, children.chain(cleanups).collect())
+    }
 }
 
 impl Header {
@@ -101,6 +137,7 @@ impl Run {
             links,
             dues,
             beat,
+            callbacks,
             scopes,
         } = run.details.as_deref().cloned().unwrap_or_default();
         Self {
@@ -119,8 +156,9 @@ impl Run {
             awaited: run.awaited,
             previous: run.previous,
             beat: beat.0,
-            scopes,
+            scopes: scopes.into_iter().map(Scope::new).collect(),
             packing,
+            cleanups: callbacks.len(),
         }
     }
 
@@ -139,12 +177,13 @@ impl Run {
             owner: self.owner,
             parent: self.parent,
         };
-        let (beat, scopes) = (Beat(self.beat), self.scopes);
+        let scopes = self.scopes.into_iter().map(Scope::into_description);
         let details = Details {
             links,
             dues,
-            beat,
-            scopes,
+            beat: Beat(self.beat),
+            callbacks: vec![Topic::CLEANUP; self.cleanups],
+            scopes: scopes.collect(),
         };
         plain::Run {
             handle: self.handle,

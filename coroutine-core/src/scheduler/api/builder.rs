@@ -4,7 +4,6 @@ use alloc::boxed::Box;
 
 use super::task::Task;
 use crate::scheduler::engine::body::Startable;
-use crate::scheduler::engine::notify::{on_cleanup, on_event};
 use crate::scheduler::engine::start::Setup;
 use crate::scheduler::engine::state::{BoxedBody, Callback, Frame};
 use crate::scheduler::tables::callbacks::{Callbacks, Topic};
@@ -88,15 +87,38 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
 
     /// Adds a handler. Those of one event are called in the order they were added.
     pub fn on(self, event: Event, handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> Self {
-        self.callback(event.into(), on_event(handler))
+        self.callback(event.into(), Callback::handler(handler))
+    }
+
+    /// Like [`on`](Self::on), but lets the run go into snapshots, which clone the handler.
+    pub fn on_cloneable(
+        self,
+        event: Event,
+        handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
+    ) -> Self {
+        self.callback(event.into(), Callback::cloneable_handler(handler))
     }
 
     /// Has `cleanup` called when the run ends, however it ends, after its handlers and destructor.
     pub fn finally(self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) -> Self {
-        self.callback(Topic::CLEANUP, on_cleanup(cleanup))
+        self.callback(Topic::CLEANUP, Callback::finally(cleanup))
     }
 
-    fn callback(mut self, topic: Topic, callback: Box<Callback<W>>) -> Self {
+    /// Like [`finally`](Self::finally), but lets the run go into snapshots, which clone `cleanup`.
+    pub fn finally_cloneable(
+        self,
+        cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
+    ) -> Self {
+        self.callback(Topic::CLEANUP, Callback::cloneable_finally(cleanup))
+    }
+
+    /// Like [`finally`](Self::finally), but starts an instruction, and so lets the run go into
+    /// snapshots and saves; see [`Frame::finally_start`].
+    pub fn finally_start(self, cleanup: impl Startable<W>) -> Self {
+        self.callback(Topic::CLEANUP, Callback::Start(Some(Box::new(cleanup))))
+    }
+
+    fn callback(mut self, topic: Topic, callback: Callback<W>) -> Self {
         self.setup
             .callbacks
             .get_or_insert_default()

@@ -8,13 +8,10 @@ use core::panic::Location;
 use super::builder::RunBuilder;
 use super::task::Task;
 use crate::scheduler::engine::body::Startable;
-use crate::scheduler::engine::notify::{on_cleanup, on_event};
 use crate::scheduler::engine::state::{Core, Frame};
-use crate::scheduler::tables::callbacks::Topic;
-use crate::scheduler::tables::extras::Claim;
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::clock::Clock;
-use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::panic::complain;
 use crate::scheduler::values::select::{Label, Owner};
 #[cfg(feature = "std")]
@@ -104,7 +101,8 @@ impl<'a, W> Frame<'a, W> {
         self.is_executing(run) && self.core.marks.of(run.index).any(|has| has == mark)
     }
 
-    /// How the run that the calling one last waited for ended.
+    /// How the run that the calling one last waited for ended. A run that
+    /// [`finally_start`](Self::finally_start) has started begins with the ending that it follows.
     ///
     /// `None` if it has waited for none, or if that run had ended so long before the wait began
     /// that the scheduler had forgotten. A [`Task`](crate::Task) never forgets.
@@ -133,47 +131,6 @@ impl<'a, W> Frame<'a, W> {
         self.core.clock.scale = scale.nanos();
         self.time.scale = scale as f32;
         true
-    }
-
-    /// Adds a handler to a run. Returns `false`, and drops the handler, if the run has ended.
-    ///
-    /// To see [`Event::Started`], or the end of a run that never yields, use
-    /// [`prepare`](Self::prepare).
-    pub fn on(
-        &mut self,
-        run: Handle,
-        event: Event,
-        handler: impl FnMut(&mut Frame<'_, W>) + 'static,
-    ) -> bool {
-        self.amend(run, |core| {
-            let callbacks = core
-                .extras
-                .entry(run.index)
-                .callbacks
-                .get_or_insert_default();
-            callbacks.add(event.into(), on_event(handler));
-        })
-    }
-
-    /// Has `cleanup` called when the calling run ends, however it ends. Inside a child of a
-    /// [`race`](crate::race) or [`timeout`](crate::timeout), it is called earlier if that child loses.
-    ///
-    /// # Panics
-    ///
-    /// If called by the host, which has [`RunBuilder::finally`] for this.
-    #[track_caller]
-    pub fn finally(&mut self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) {
-        let index = self.core.running().expect(
-            "`finally` was called outside any coroutine; use `prepare(..).finally(..)` here",
-        );
-        let callbacks = self
-            .core
-            .extras
-            .entry(index)
-            .callbacks
-            .get_or_insert_default();
-        let id = callbacks.add(Topic::CLEANUP, on_cleanup(cleanup));
-        self.core.claims.push(Claim::Finally(id));
     }
 
     /// A run's name, if it has one and has not ended.

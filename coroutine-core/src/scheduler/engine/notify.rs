@@ -9,23 +9,55 @@ use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Panic, Payload, catch, complain};
 use crate::scheduler::values::select::Label;
 
-/// A handler as a callback.
-pub(crate) fn on_event<W>(
-    mut handler: impl FnMut(&mut Frame<'_, W>) + 'static,
-) -> Box<Callback<W>> {
-    Box::new(move |cx, _| handler(cx))
+impl<W> Callback<W> {
+    pub(crate) fn handler(mut handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> Self {
+        Self::Closure(Box::new(move |cx, _| handler(cx)))
+    }
+
+    pub(crate) fn cloneable_handler(
+        mut handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
+    ) -> Self {
+        let call = move |cx: &mut Frame<'_, W>, _: Notice<'_>| handler(cx);
+        Self::Cloneable(Box::new(call))
+    }
+
+    pub(crate) fn finally(cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) -> Self {
+        let mut cleanup = Some(cleanup);
+        Self::Closure(Box::new(move |cx, notice| {
+            call_once(&mut cleanup, cx, notice)
+        }))
+    }
+
+    pub(crate) fn cloneable_finally(
+        cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
+    ) -> Self {
+        let mut cleanup = Some(cleanup);
+        let call =
+            move |cx: &mut Frame<'_, W>, notice: Notice<'_>| call_once(&mut cleanup, cx, notice);
+        Self::Cloneable(Box::new(call))
+    }
+
+    pub(super) fn call(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+        match self {
+            Self::Closure(closure) => closure(cx, notice),
+            Self::Cloneable(closure) => closure(cx, notice),
+            Self::Start(body) => {
+                if let (Notice::Cleanup(ending), Some(body)) = (notice, body.take()) {
+                    cx.launch_cleanup(body, ending);
+                }
+            }
+        }
+    }
 }
 
-/// A `finally` as a callback.
-pub(crate) fn on_cleanup<W>(
-    cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static,
-) -> Box<Callback<W>> {
-    let mut cleanup = Some(cleanup);
-    Box::new(move |cx, notice| {
-        if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
-            cleanup(cx, ending);
-        }
-    })
+fn call_once<W>(
+    cleanup: &mut Option<impl FnOnce(&mut Frame<'_, W>, Ending)>,
+    cx: &mut Frame<'_, W>,
+    notice: Notice<'_>,
+) {
+    if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
+        cleanup(cx, ending);
+    }
 }
 
 impl<W> Frame<'_, W> {
@@ -38,7 +70,7 @@ impl<W> Frame<'_, W> {
     ) {
         callbacks.for_each(topic, |callback| match (callback, notice) {
             (Some(callback), _) => {
-                if let Err(payload) = catch(|| callback(self, notice)) {
+                if let Err(payload) = catch(|| callback.call(self, notice)) {
                     on_panic(self, payload);
                 }
             }
@@ -97,7 +129,7 @@ impl<W> Frame<'_, W> {
         {
             self.guard(index, kind, move |cx| {
                 if topic == Topic::CLEANUP {
-                    callback(cx, Notice::Cleanup(ending));
+                    callback.call(cx, Notice::Cleanup(ending));
                 }
             });
         }

@@ -72,7 +72,7 @@ impl<W> Frame<'_, W> {
                 && let Some(mut finally) = callbacks.remove(id)
             {
                 self.guard(index, kind, move |cx| {
-                    finally(cx, Notice::Cleanup(Ending::Terminated))
+                    finally.call(cx, Notice::Cleanup(Ending::Terminated));
                 });
             }
         }

@@ -57,6 +57,15 @@ impl<W> Frame<'_, W> {
         });
         handle
     }
+
+    /// Starts the clean-up of the running run, as if it had been waiting for that run.
+    pub(super) fn launch_cleanup(&mut self, body: BoxedBody<W>, ending: Ending) {
+        let index = self.core.running().expect("a run is being cleaned up");
+        let (ended, mut flags) = (self.core.record(index), Flags::NONE);
+        flags.set(Flags::TRANSIENT, ended.flags.any(Flags::TRANSIENT));
+        flags.set_awaited(Some(ending));
+        self.launch(body, ended.site, flags, None);
+    }
 }
 
 impl<W> Core<W> {

@@ -89,7 +89,26 @@ pub(crate) enum Notice<'a> {
     Panic(&'a Panic),
 }
 
-pub(crate) type Callback<W> = dyn FnMut(&mut Frame<'_, W>, Notice<'_>);
+/// A handler, a `finally`, or the host's handler of panics.
+pub(crate) enum Callback<W> {
+    Closure(Box<Closure<W>>),
+    /// Snapshots can hold this one.
+    Cloneable(Box<dyn CloneableClosure<W>>),
+    /// An instruction to start as a clean-up, which saves can hold too. Starting it takes it.
+    Start(Option<BoxedBody<W>>),
+}
+
+pub(crate) trait CloneableClosure<W>: FnMut(&mut Frame<'_, W>, Notice<'_>) {
+    fn clone_box(&self) -> Box<dyn CloneableClosure<W>>;
+}
+
+impl<W, F: FnMut(&mut Frame<'_, W>, Notice<'_>) + Clone + 'static> CloneableClosure<W> for F {
+    fn clone_box(&self) -> Box<dyn CloneableClosure<W>> {
+        Box::new(self.clone())
+    }
+}
+
+pub(crate) type Closure<W> = dyn FnMut(&mut Frame<'_, W>, Notice<'_>);
 pub(crate) type OwnerCheck<W> = dyn Fn(&W, Owner) -> bool;
 pub(crate) type OwnerNames<W> = dyn Fn(Owner, Option<&W>) -> Option<String>;
 #[cfg(feature = "std")]

@@ -10,7 +10,8 @@ use core::any::Any;
 use super::scheduler::Scheduler;
 use crate::Handle;
 use crate::scheduler::engine::body::{Startable, describe};
-use crate::scheduler::engine::state::{Body, BoxedBody, Callback, Core, NO_SLOT};
+use crate::scheduler::engine::state::{Body, BoxedBody, Callback, CloneableClosure, Core, NO_SLOT};
+use crate::scheduler::tables::callbacks::{CallbackId, Topic};
 use crate::scheduler::tables::extras::{Claim, Extra, Links};
 use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
 use crate::scheduler::values::beat::Beat;
@@ -78,8 +79,10 @@ pub(crate) struct Details {
     /// The waits behind [`Due::Several`].
     pub(crate) dues: Vec<Due>,
     pub(crate) beat: Beat,
-    /// The runs that each child of a race has started.
-    pub(crate) scopes: Vec<(ScopeId, Vec<Handle>)>,
+    /// What each of its handlers and clean-ups is for.
+    pub(crate) callbacks: Vec<Topic>,
+    /// What each child of a race has registered. A `finally` goes by its position in `callbacks`.
+    pub(crate) scopes: Vec<(ScopeId, Vec<Claim<usize>>)>,
 }
 
 impl Details {
@@ -87,6 +90,7 @@ impl Details {
         let is_empty = self.links.is_empty()
             && self.dues.is_empty()
             && self.beat == Beat(None)
+            && self.callbacks.is_empty()
             && self.scopes.is_empty();
         (!is_empty).then(|| Box::new(self))
     }
@@ -105,6 +109,22 @@ impl<W> AnyInstruction<W> {
     }
 }
 
+/// A handler or a `finally` that can be cloned, which is not on a scheduler.
+pub(crate) struct AnyClosure<W>(Box<dyn CloneableClosure<W>>);
+
+impl<W> Clone for AnyClosure<W> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone_box())
+    }
+}
+
+/// What goes with one of a run's [`callbacks`](Details::callbacks).
+pub(crate) enum AnyCallback<W, I = AnyInstruction<W>> {
+    Closure(AnyClosure<W>),
+    /// An instruction to start as a clean-up.
+    Start(I),
+}
+
 /// Why a run cannot be described.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle<E> {
@@ -112,6 +132,8 @@ pub(crate) enum Obstacle<E> {
     Task,
     /// The caller did not accept its instruction.
     Instruction(E),
+    /// The caller did not accept a closure, or the clean-up instruction of this name.
+    Callback(Option<&'static str>, E),
 }
 
 /// A run that cannot be described.
@@ -124,11 +146,12 @@ pub(crate) struct Refusal<E> {
 }
 
 impl<W> Scheduler<W> {
-    /// Shows `accept` the instruction of each run, in the order of the description. Transient runs
-    /// are described as having been terminated.
+    /// Shows the instruction of each run to `accept`, and its callbacks to `accept_callback`, in the
+    /// order of the description. Transient runs are described as having been terminated.
     pub(crate) fn describe<E>(
         &self,
         mut accept: impl FnMut(&dyn Any) -> Result<(), E>,
+        mut accept_callback: impl FnMut(AnyCallback<W, &dyn Any>) -> Result<(), E>,
     ) -> Result<Description, Refusal<E>> {
         let core = &self.core;
         let (mut free, mut runs) = (Vec::new(), Vec::with_capacity(core.live));
@@ -140,7 +163,11 @@ impl<W> Scheduler<W> {
                 free.push(Vacancy { next, previous });
                 return Ok(());
             }
-            let accepted = core.instruction(index, body);
+            let accepted = match core.extras.get(index) {
+                Some(extra) => show_callbacks(extra, &mut accept_callback),
+                None => Ok(()),
+            };
+            let accepted = accepted.and_then(|()| body.unobserved().ok_or(Obstacle::Task));
             let accepted = accepted.and_then(|it| accept(it).map_err(Obstacle::Instruction));
             accepted.map_err(|obstacle| core.refusal(index, body, obstacle))?;
             runs.push(core.describe_run(index));
@@ -164,11 +191,29 @@ impl<W> Scheduler<W> {
         })
     }
 
-    /// Replaces the clock and all runs, given an instruction for each run of the description.
+    /// Shows `read` each instruction that a described run will start as a clean-up.
+    #[cfg(feature = "serde")]
+    pub(crate) fn try_for_each_cleanup<E>(
+        &self,
+        run: &Run,
+        mut read: impl FnMut(&dyn Any) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let extra = self.core.extras.get(run.handle.index);
+        let Some(callbacks) = extra.and_then(|extra| extra.callbacks.as_ref()) else {
+            return Ok(());
+        };
+        callbacks.try_visit(|_, callback| match callback {
+            Callback::Start(Some(body)) => read(body.as_any()),
+            _ => Ok(()),
+        })
+    }
+
+    /// Replaces the clock and all runs, given what goes with the description's runs and callbacks.
     pub(crate) fn rebuild(
         &mut self,
         description: &Description,
         instructions: impl Iterator<Item = AnyInstruction<W>>,
+        mut callbacks: impl Iterator<Item = AnyCallback<W>>,
     ) {
         let Description {
             clock, free, runs, ..
@@ -186,6 +231,9 @@ impl<W> Scheduler<W> {
         }
         for run in runs {
             core.rebuild_run(run);
+            if let Some(details) = &run.details {
+                core.rebuild_details(run.handle.index, Details::clone(details), &mut callbacks);
+            }
         }
         // A wait for a run can be registered only once that run is there.
         for (run, AnyInstruction(body)) in runs.iter().zip(instructions) {
@@ -199,22 +247,28 @@ impl<W> Scheduler<W> {
     }
 }
 
-impl<W> Core<W> {
-    #[inline]
-    fn instruction<'a, E>(
-        &self,
-        index: u32,
-        body: &'a dyn Body<W>,
-    ) -> Result<&'a dyn Any, Obstacle<E>> {
-        let has_callbacks = |extra: &Extra<_>| {
-            extra.inherited.is_some() || extra.callbacks.as_ref().is_some_and(|own| !own.is_empty())
-        };
-        match self.extras.get(index) {
-            Some(extra) if has_callbacks(extra) => Err(Obstacle::Handler),
-            _ => body.unobserved().ok_or(Obstacle::Task),
-        }
+fn show_callbacks<W, E>(
+    extra: &Extra<Callback<W>>,
+    accept: &mut impl FnMut(AnyCallback<W, &dyn Any>) -> Result<(), E>,
+) -> Result<(), Obstacle<E>> {
+    if extra.inherited.is_some() {
+        return Err(Obstacle::Handler);
     }
+    let Some(callbacks) = &extra.callbacks else {
+        return Ok(());
+    };
+    callbacks.try_visit(|_, callback| match callback {
+        Callback::Cloneable(closure) => {
+            accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
+                .map_err(|why| Obstacle::Callback(None, why))
+        }
+        Callback::Start(Some(body)) => accept(AnyCallback::Start(body.as_any()))
+            .map_err(|why| Obstacle::Callback(Some(describe(&**body)), why)),
+        Callback::Closure(_) | Callback::Start(None) => Err(Obstacle::Handler),
+    })
+}
 
+impl<W> Core<W> {
     #[cold]
     fn refusal<E>(&self, index: u32, body: &dyn Body<W>, obstacle: Obstacle<E>) -> Refusal<E> {
         let extra = self.extras.get(index);
@@ -228,13 +282,13 @@ impl<W> Core<W> {
     }
 
     fn details(&self, index: u32, extra: &Extra<Callback<W>>) -> Details {
-        let live_child = |claim: &Claim| match *claim {
-            Claim::Child(child) => self.find(child).map(|_| child),
-            Claim::Finally(_) => None,
+        let ids = extra.callbacks.as_ref().map_or(Vec::new(), |own| own.ids());
+        let if_open = |claim: &Claim| match *claim {
+            Claim::Child(child) => self.find(child).map(|_| Claim::Child(child)),
+            Claim::Finally(id) => ids.binary_search(&id).ok().map(Claim::Finally),
         };
         let scopes = extra.scopes.iter();
-        let scopes =
-            scopes.map(|(&id, claims)| (id, claims.iter().filter_map(live_child).collect()));
+        let scopes = scopes.map(|(&id, claims)| (id, claims.iter().filter_map(if_open).collect()));
         Details {
             links: extra.links().clone(),
             dues: match self.due(index) {
@@ -242,6 +296,7 @@ impl<W> Core<W> {
                 _ => Vec::new(),
             },
             beat: extra.beat,
+            callbacks: ids.iter().map(|id| id.topic()).collect(),
             scopes: scopes.collect(),
         }
     }
@@ -291,19 +346,36 @@ impl<W> Core<W> {
         flags.set(Flags::PAUSED, run.paused || run.paused_with_parent);
         flags.set_awaited(run.awaited);
         flags.set_previous(run.previous);
-        if let Some(details) = &run.details {
-            self.rebuild_details(index, Details::clone(details));
-        }
     }
 
-    fn rebuild_details(&mut self, index: u32, details: Details) {
+    fn rebuild_details(
+        &mut self,
+        index: u32,
+        details: Details,
+        callbacks: &mut impl Iterator<Item = AnyCallback<W>>,
+    ) {
         self.extras.link(index, details.links);
         let extra = self.extras.entry(index);
         (extra.dues, extra.beat) = (details.dues, details.beat);
-        for (id, children) in details.scopes {
-            extra
-                .scopes
-                .insert(id, children.into_iter().map(Claim::Child).collect());
+        let add = |(topic, callback)| {
+            let callback = match callback {
+                AnyCallback::Closure(AnyClosure(closure)) => Callback::Cloneable(closure),
+                AnyCallback::Start(AnyInstruction(body)) => Callback::Start(Some(body)),
+            };
+            extra.callbacks.get_or_insert_default().add(topic, callback)
+        };
+        let ids: Vec<CallbackId> = details
+            .callbacks
+            .into_iter()
+            .zip(callbacks)
+            .map(add)
+            .collect();
+        for (id, claims) in details.scopes {
+            let claims = claims.into_iter().map(|claim| match claim {
+                Claim::Child(child) => Claim::Child(child),
+                Claim::Finally(position) => Claim::Finally(ids[position]),
+            });
+            extra.scopes.insert(id, claims.collect());
         }
     }
 }

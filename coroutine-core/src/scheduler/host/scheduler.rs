@@ -159,11 +159,11 @@ impl<W> Scheduler<W> {
 
     /// Has `handler` called for every panic in a run, which is also logged. Replaces an earlier one.
     pub fn on_panic(&mut self, mut handler: impl FnMut(&mut Frame<'_, W>, &Panic) + 'static) {
-        let callback: Box<Callback<W>> = Box::new(move |cx, notice| {
+        let callback = Callback::Closure(Box::new(move |cx, notice| {
             if let Notice::Panic(panic) = notice {
                 handler(cx, panic);
             }
-        });
+        }));
         let on_panic = self.core.services.on_panic.insert(Callbacks::default());
         on_panic.add(Topic::PANIC, callback);
     }

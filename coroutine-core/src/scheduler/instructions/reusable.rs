@@ -9,7 +9,6 @@ use core::fmt;
 use crate::inspect::Location;
 use crate::scheduler::api::builder::RunBuilder;
 use crate::scheduler::engine::body::{Startable, call_hook, step_and_track};
-use crate::scheduler::engine::notify::on_event;
 use crate::scheduler::engine::state::{Body, Callback, Frame, Notice, Signal};
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::values::event::Event;
@@ -44,7 +43,7 @@ impl<I: Startable<W>, W: 'static> Reusable<I, W> {
         self.0
             .handlers
             .borrow()
-            .add(event.into(), on_event(handler));
+            .add(event.into(), Callback::handler(handler));
         self
     }
 

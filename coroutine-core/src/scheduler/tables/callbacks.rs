@@ -1,8 +1,8 @@
-//! The one kind of list in which the scheduler keeps closures to call back.
+//! The one kind of list in which the scheduler keeps what it has to call back.
 
-use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
+use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use crate::scheduler::values::event::Event;
@@ -26,17 +26,23 @@ impl From<Event> for Topic {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct CallbackId(Topic, u64);
 
-/// Clones share the list. It is not borrowed during a call, so a callback can add to it.
-pub(crate) struct Callbacks<F: ?Sized>(Rc<RefCell<List<F>>>);
+impl CallbackId {
+    pub(crate) fn topic(self) -> Topic {
+        self.0
+    }
+}
 
-struct List<F: ?Sized> {
+/// Clones share the list. It is not borrowed during a call, so a callback can add to it.
+pub(crate) struct Callbacks<C>(Rc<RefCell<List<C>>>);
+
+struct List<C> {
     /// `None` while it is being called.
-    entries: BTreeMap<CallbackId, Option<Box<F>>>,
+    entries: BTreeMap<CallbackId, Option<C>>,
     added: u64,
 }
 
-impl<F: ?Sized> Callbacks<F> {
-    pub(crate) fn add(&self, topic: Topic, callback: Box<F>) -> CallbackId {
+impl<C> Callbacks<C> {
+    pub(crate) fn add(&self, topic: Topic, callback: C) -> CallbackId {
         let list = &mut *self.0.borrow_mut();
         let id = CallbackId(topic, list.added);
         list.added += 1;
@@ -45,7 +51,7 @@ impl<F: ?Sized> Callbacks<F> {
     }
 
     /// Lends `call` each callback that a topic has now, or `None` for one that is lent already.
-    pub(crate) fn for_each(&self, topic: Topic, mut call: impl FnMut(Option<&mut F>)) {
+    pub(crate) fn for_each(&self, topic: Topic, mut call: impl FnMut(Option<&mut C>)) {
         let (mut next, end) = (0, CallbackId(topic, self.0.borrow().added));
         loop {
             let mut list = self.0.borrow_mut();
@@ -55,7 +61,7 @@ impl<F: ?Sized> Callbacks<F> {
             };
             let mut lent = entry.take();
             drop(list);
-            call(lent.as_deref_mut());
+            call(lent.as_mut());
             if lent.is_some() {
                 self.0.borrow_mut().entries.insert(id, lent);
             }
@@ -63,12 +69,12 @@ impl<F: ?Sized> Callbacks<F> {
         }
     }
 
-    pub(crate) fn remove(&self, id: CallbackId) -> Option<Box<F>> {
+    pub(crate) fn remove(&self, id: CallbackId) -> Option<C> {
         self.0.borrow_mut().entries.remove(&id)?
     }
 
     /// Removes the first callback of the first topic.
-    pub(crate) fn pop(&self) -> Option<(Topic, Box<F>)> {
+    pub(crate) fn pop(&self) -> Option<(Topic, C)> {
         let (id, callback) = self.0.borrow_mut().entries.pop_first()?;
         Some((id.0, callback?))
     }
@@ -77,19 +83,29 @@ impl<F: ?Sized> Callbacks<F> {
         self.0.borrow().entries.contains_key(&id)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.borrow().entries.is_empty()
+    /// Shows `visit` each callback that is not being called, in the order of their ids.
+    pub(crate) fn try_visit<E>(
+        &self,
+        mut visit: impl FnMut(CallbackId, &C) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let list = self.0.borrow();
+        let mut entries = list.entries.iter();
+        entries.try_for_each(|(&id, entry)| entry.as_ref().map_or(Ok(()), |it| visit(id, it)))
+    }
+
+    pub(crate) fn ids(&self) -> Vec<CallbackId> {
+        self.0.borrow().entries.keys().copied().collect()
     }
 }
 
-impl<F: ?Sized> Default for Callbacks<F> {
+impl<C> Default for Callbacks<C> {
     fn default() -> Self {
         let (entries, added) = (BTreeMap::new(), 0);
         Self(Rc::new(RefCell::new(List { entries, added })))
     }
 }
 
-impl<F: ?Sized> Clone for Callbacks<F> {
+impl<C> Clone for Callbacks<C> {
     fn clone(&self) -> Self {
         Self(Rc::clone(&self.0))
     }

@@ -36,13 +36,13 @@ pub(crate) struct Waiter {
 
 /// Something that a run has registered, to be ended or called when it ends.
 #[derive(Clone, Copy)]
-pub(crate) enum Claim {
+pub(crate) enum Claim<Id = CallbackId> {
     Child(Handle),
-    Finally(CallbackId),
+    Finally(Id),
 }
 
-/// `F` is the type of a callback.
-pub(crate) struct Extra<F: ?Sized> {
+/// `C` is the type of a callback.
+pub(crate) struct Extra<C> {
     links: Links,
     /// Those that wait for this run, and some that no longer do.
     pub(crate) waiters: Vec<Waiter>,
@@ -52,21 +52,21 @@ pub(crate) struct Extra<F: ?Sized> {
     /// What each child of a race has registered so far.
     pub(crate) scopes: BTreeMap<ScopeId, Vec<Claim>>,
     /// Handlers that outlive the run. They are called before its own.
-    pub(crate) inherited: Option<Callbacks<F>>,
-    pub(crate) callbacks: Option<Callbacks<F>>,
+    pub(crate) inherited: Option<Callbacks<C>>,
+    pub(crate) callbacks: Option<Callbacks<C>>,
 }
 
-impl<F: ?Sized> Extra<F> {
+impl<C> Extra<C> {
     pub(crate) fn links(&self) -> &Links {
         &self.links
     }
 }
 
 /// The [`Extra`]s of all runs, by slot. Records are reused, and so are the buffers in them.
-pub(crate) struct Extras<F: ?Sized> {
+pub(crate) struct Extras<C> {
     /// For each slot, its place in `records`, or `NONE`.
     places: Vec<u32>,
-    records: Vec<Extra<F>>,
+    records: Vec<Extra<C>>,
     unused: Vec<u32>,
     labels: Groups<Label>,
     owners: Groups<Owner>,
@@ -75,7 +75,7 @@ pub(crate) struct Extras<F: ?Sized> {
 
 const NONE: u32 = u32::MAX;
 
-impl<F: ?Sized> Extras<F> {
+impl<C> Extras<C> {
     pub(crate) fn new() -> Self {
         Self {
             places: Vec::new(),
@@ -88,17 +88,17 @@ impl<F: ?Sized> Extras<F> {
     }
 
     #[inline]
-    pub(crate) fn get(&self, index: u32) -> Option<&Extra<F>> {
+    pub(crate) fn get(&self, index: u32) -> Option<&Extra<C>> {
         self.records.get(*self.places.get(index as usize)? as usize)
     }
 
     #[inline]
-    pub(crate) fn get_mut(&mut self, index: u32) -> Option<&mut Extra<F>> {
+    pub(crate) fn get_mut(&mut self, index: u32) -> Option<&mut Extra<C>> {
         let place = *self.places.get(index as usize)?;
         self.records.get_mut(place as usize)
     }
 
-    pub(crate) fn entry(&mut self, index: u32) -> &mut Extra<F> {
+    pub(crate) fn entry(&mut self, index: u32) -> &mut Extra<C> {
         let index = index as usize;
         if self.places.len() <= index {
             self.places.resize(index + 1, NONE);
