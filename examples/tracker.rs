@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use coroutine_core::Owner;
 use coroutine_core::prelude::*;
+use coroutine_core::{Owner, race};
 
 #[co::coroutine]
 fn look_around() {
@@ -11,9 +11,14 @@ fn look_around() {
 }
 
 #[co::coroutine]
-fn guard() {
+fn doze() {
+    yield_!(Wait::seconds(8.0), state = Dozing);
+}
+
+#[co::coroutine]
+fn guard(#[context] _cx: &mut Frame<'_>) {
     loop {
-        yield_from!(look_around(), state = OnWatch);
+        yield_from!(race(look_around(), doze()), state = OnWatch);
     }
 }
 
@@ -35,6 +40,7 @@ fn main() {
     scheduler.on_panic(|cx, panic| {
         println!("frame {}: only `{}` ends", cx.time.frame(), panic.name());
     });
+    scheduler.set_owner_names(|Owner(id), _| Some(format!("Guard {id}")));
     let mut cx = scheduler.frame(&mut world);
     cx.prepare(guard()).owner(Owner(7)).tag("ai").start();
     cx.prepare(after_you("butler")).name("guest").start();
@@ -44,6 +50,7 @@ fn main() {
     for _ in 0..15 {
         scheduler.tick(&mut world, Duration::from_millis(100));
     }
+    scheduler.frame(&mut world).set_time_scale(0);
     for run in scheduler.runs() {
         println!("{run}");
     }

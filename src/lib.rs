@@ -8,7 +8,7 @@ struct Background;
 #[doc = include_str!("../docs/tweens.md")]
 struct Tweens;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("../docs/scheduler.md")]
 struct Scheduler;
 

@@ -6,7 +6,9 @@ use coroutine_core::prelude::*;
 use coroutine_core::scheduler::{MAX_DEPTH, from_fn};
 use coroutine_core::{Event, Handle, Owner, wait_for};
 
-use crate::rig::{Cx, EVENTS, Rig, act, every_frame, logged, once, probe, repeat, say, waiter};
+use crate::rig::{
+    Cx, EVENTS, Rig, World, act, every_frame, logged, once, probe, repeat, say, waiter,
+};
 
 fn reporting_rig() -> Rig {
     let mut rig = Rig::new();
@@ -138,6 +140,66 @@ fn starts_nested_too_deep_get_an_error_and_no_stack_overflow() {
     assert_eq!(rig.world.handles.len(), MAX_DEPTH as usize);
     assert!(rig.log().contains("is nested more than 128 deep"));
     assert!(rig.scheduler.is_empty());
+}
+
+#[test]
+fn a_coroutine_that_starts_itself_twice_ends_with_a_message() {
+    fn in_its_body(cx: &mut Cx<'_>) -> Step<Wait, ()> {
+        cx.start(from_fn(in_its_body));
+        cx.start(from_fn(in_its_body));
+        Step::Done(())
+    }
+    fn in_its_clean_up(cx: &mut Cx<'_>) -> Step<Wait, ()> {
+        cx.finally_start(from_fn(in_its_clean_up));
+        cx.finally_start(from_fn(in_its_clean_up));
+        Step::Done(())
+    }
+    fn when_it_is_terminated(cx: &mut Cx<'_>) -> Step<Wait, ()> {
+        for _ in 0..2 {
+            let run = cx.start(wait_for(Wait::Forever));
+            cx.on(run, Event::Terminated, |cx| _ = when_it_is_terminated(cx));
+            cx.terminate(run);
+        }
+        Step::Done(())
+    }
+
+    let bodies: [fn(&mut Cx<'_>) -> _; 3] = [in_its_body, in_its_clean_up, when_it_is_terminated];
+    for body in bodies {
+        let mut rig = reporting_rig();
+        let errors = logged(|| _ = rig.start(from_fn(body)));
+        assert!(errors.len() < 1000, "{} errors", errors.len());
+        assert!(
+            errors.last().unwrap().contains("as if without end"),
+            "{errors:?}"
+        );
+
+        rig.cx().stop(co::Select::All);
+        rig.log();
+        rig.start(once("next", Wait::NextFrame));
+        rig.tick(1);
+        assert_eq!(rig.log(), "0 next, 1 next ends");
+    }
+}
+
+#[test]
+fn a_wide_tree_of_starts_is_no_runaway() {
+    #[co::coroutine]
+    fn tree(#[context] cx: &mut Frame<'_, World>, depth: u32) {
+        for _ in 0..2 * depth.min(1) {
+            branch(cx, depth - 1);
+        }
+        yield_!(Wait::Forever);
+    }
+    fn branch(cx: &mut Cx<'_>, depth: u32) {
+        cx.start(tree(depth));
+    }
+
+    let mut rig = reporting_rig();
+    rig.start(tree(14));
+    assert_eq!(
+        (rig.scheduler.len(), rig.log()),
+        ((1 << 15) - 1, String::new())
+    );
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! The frame scheduler, through its public interface.
 
+mod beats;
+mod cleanup;
+mod clock;
 mod combinators;
 mod examples;
 mod faults;
+mod groups;
 mod kinds;
 mod lifecycle;
 mod memory;

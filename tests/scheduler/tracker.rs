@@ -1,10 +1,10 @@
 //! The list of live runs.
 
 use coroutine_core::prelude::*;
-use coroutine_core::scheduler::WaitingFor;
-use coroutine_core::{Owner, timeout, wait_for};
+use coroutine_core::scheduler::{Startable, WaitingFor};
+use coroutine_core::{Owner, all, race, timeout, wait_for};
 
-use crate::rig::{Rig, World, act, ms, once, probe, say};
+use crate::rig::{Rig, World, act, ms, once, probe, repeat, say};
 
 const LOOKING: u32 = line!() + 3;
 #[co::coroutine]
@@ -110,4 +110,131 @@ fn a_host_can_say_where_a_run_was_started() {
     let (mut rig, site) = (Rig::new(), std::panic::Location::caller());
     rig.cx().prepare(guard()).started_at(site).start();
     assert_eq!(rig.scheduler.runs()[0].started_at, site);
+}
+
+#[co::coroutine]
+fn knock(#[context] cx: &mut Frame<'_, World>) {
+    wait_until!(!cx.world.handles.is_empty(), state = Knocking);
+    wait_until!(!cx.world.gone.is_empty(), state = Stuck);
+}
+
+#[test]
+fn a_run_that_polls_shows_the_time_in_its_state() {
+    #[co::coroutine]
+    fn visit(#[context] _cx: &mut Frame<'_, World>) {
+        yield_from!(knock());
+    }
+
+    let mut rig = Rig::new();
+    let run = rig.start(knock());
+    rig.start(visit());
+    rig.start(timeout(600, knock()));
+    let _task = rig.cx().start_task(knock());
+    let waited =
+        |rig: &Rig| -> Vec<_> { rig.scheduler.runs().iter().map(|run| run.waited).collect() };
+    rig.tick(600);
+    assert_eq!(waited(&rig), [ms(60_000); 4]);
+    rig.world.handles.push(run);
+    rig.tick(4);
+    assert_eq!(waited(&rig), [ms(300); 4]);
+}
+
+#[test]
+fn a_run_that_sleeps_again_and_again_shows_the_time_of_this_sleep() {
+    let mut rig = Rig::new();
+    rig.start(repeat("a", Wait::seconds(1), 99));
+    rig.tick(23);
+    assert_eq!(rig.scheduler.runs()[0].waited, ms(300));
+}
+
+/// The part of a run's line that says where it stands, without files and lines.
+fn tree_of(instruction: impl Startable<World>) -> (String, Vec<usize>) {
+    let mut rig = Rig::new();
+    rig.start(instruction);
+    let run = rig.scheduler.runs().remove(0);
+    let mut line = run.to_string();
+    for at in &run.locations {
+        line = line.replace(&at.to_string(), at.coroutine());
+    }
+    let tree = line.split(", ").find_map(|part| part.strip_prefix("in "));
+    (tree.unwrap().into(), run.depths)
+}
+
+#[test]
+fn the_children_of_combinators_print_as_a_tree() {
+    #[co::coroutine]
+    fn either(#[context] _cx: &mut Frame<'_, World>) {
+        yield_from!(race(guard(), knock()));
+    }
+
+    assert_eq!(tree_of(guard()), ("guard > look".into(), vec![0, 1]));
+    assert_eq!(
+        tree_of(either()),
+        ("either > (guard > look | knock)".into(), vec![0, 1, 2, 1])
+    );
+    assert_eq!(tree_of(timeout(9, guard())).0, "guard > look");
+    assert_eq!(
+        tree_of(all(race(look(), knock()), guard())).0,
+        "(look | knock | guard > look)"
+    );
+    assert_eq!(
+        tree_of(all(either(), either())).0,
+        "(either > (guard > look | knock) | either > (guard > look | knock))"
+    );
+}
+
+#[test]
+fn the_host_names_owners() {
+    let mut rig = Rig::new();
+    rig.scheduler.set_owner_names(|Owner(id), world| {
+        let world = world.map_or("no world", |_| "a world");
+        (id == 1).then(|| format!("Guard, in {world}"))
+    });
+    for id in [1, 2] {
+        rig.cx().prepare(guard()).owner(Owner(id)).start();
+    }
+    let runs = rig.cx().runs();
+    assert!(
+        runs[0]
+            .to_string()
+            .starts_with("#0.0 guard, owner Guard, in a world,")
+    );
+    assert!(runs[1].to_string().starts_with("#1.0 guard, owner 2,"));
+    assert_eq!(
+        rig.scheduler.runs()[0].owner_name.as_deref(),
+        Some("Guard, in no world")
+    );
+}
+
+#[test]
+fn waits_that_need_a_stopped_clock_are_marked() {
+    let mut rig = Rig::new();
+    let sleeper = rig.start(wait_for(Wait::seconds(9)));
+    rig.start(wait_for(Wait::FixedUpdate));
+    rig.start(wait_for(sleeper));
+    rig.start(wait_for(Wait::realtime(9)));
+    rig.start(race(wait_for(sleeper), wait_for(Wait::realtime(9))));
+    rig.start(wait_for(Wait::Forever));
+    rig.start(knock());
+    let stopped = |rig: &Rig| -> Vec<_> {
+        let runs = rig.scheduler.runs().into_iter().enumerate();
+        runs.filter_map(|(nth, run)| run.clock_stopped.then_some(nth))
+            .collect()
+    };
+    assert_eq!(stopped(&rig), []);
+
+    rig.cx().set_time_scale(0);
+    assert_eq!(stopped(&rig), [0, 1, 2]);
+    let line = rig.scheduler.runs()[0].to_string();
+    assert!(
+        line.ends_with("waits for 9s more, but the clock is stopped"),
+        "{line}"
+    );
+
+    // A host that scales time itself stops the clock by the lengths of its frames.
+    rig.scheduler.begin_scaled_frame(ms(1), ms(1));
+    assert_eq!(stopped(&rig), []);
+    rig.cx().set_time_scale(1);
+    rig.scheduler.begin_scaled_frame(ms(0), ms(1));
+    assert_eq!(stopped(&rig), [0, 1, 2]);
 }
