@@ -11,12 +11,8 @@ use crate::stage::{Game, Stage, Value, ms};
 struct Shape {
     /// How many values the timeline writes.
     values: usize,
-    may_jump: bool,
-}
-
-/// Whether this seed's timeline may have steps that start away from the value that they find.
-fn may_jump(seed: u64) -> bool {
-    seed % 2 == 1
+    /// Whether its length is known before it plays, as easing it needs.
+    is_measured: bool,
 }
 
 /// Multiples of 10 ms, so that events often share a moment.
@@ -54,12 +50,14 @@ macro_rules! vary {
 fn some_tween(rng: &mut Rng, value: Value, shape: &Shape) -> Sequence<Game> {
     let ease = Ease::ALL[rng.usize(..Ease::ALL.len())];
     let tween = Tween::target(value, rng.f32() * 10.0, some_time(rng)).ease(ease);
-    match rng.u8(..9) {
+    match rng.u8(..11) {
         0 => vary!(rng, tween.relative()),
-        1 if shape.may_jump => vary!(rng, tween.reversed()),
+        1 => vary!(rng, tween.reversed()),
         2 => vary!(rng, tween.incremental()),
-        3 => vary!(rng, tween.at_speed(500.0)),
+        3 if !shape.is_measured => vary!(rng, tween.at_speed(500.0)),
         4 => vary!(rng, tween.shake(5, 1)),
+        5 => vary!(rng, tween.from(rng.f32())),
+        6 => vary!(rng, tween.jump(2.0, 2)),
         _ => vary!(rng, tween),
     }
 }
@@ -87,8 +85,12 @@ fn some_sequence(rng: &mut Rng, depth: u32, value: Value, shape: &mut Shape) -> 
             2 => sequence.interval(some_time(rng)),
             3 if rng.bool() => sequence.call(witness(rng)),
             3 => sequence.call_at(some_time(rng), witness(rng)),
+            4 => sequence.prepend(step),
             _ => sequence.then(step),
         };
+    }
+    if shape.is_measured && rng.u8(..3) == 0 {
+        return vary!(rng, sequence.ease(Ease::ALL[rng.usize(..Ease::ALL.len())]));
     }
     vary!(rng, sequence)
 }
@@ -96,7 +98,7 @@ fn some_sequence(rng: &mut Rng, depth: u32, value: Value, shape: &mut Shape) -> 
 fn stage_for(seed: u64, speed: f32) -> Stage {
     let mut shape = Shape {
         values: 1,
-        may_jump: may_jump(seed),
+        is_measured: seed % 2 == 1,
     };
     let sequence = some_sequence(&mut Rng::with_seed(seed), 2, Value(0), &mut shape);
     let mut stage = Stage::new();
@@ -161,10 +163,9 @@ fn seeking_ahead_and_playing_on_equals_playing_all_the_way() {
     }
 }
 
-/// Without jumps, since a rewound step rests at its start and not at the value that it found.
 #[test]
 fn seeking_back_equals_restarting_and_playing_to_there() {
-    for seed in seeds().filter(|&seed| !may_jump(seed)) {
+    for seed in seeds() {
         let rng = &mut Rng::with_seed(!seed);
         let moment = rng.u64(1..60) * 5;
         let (mut played, mut sought) = (stage_for(seed, 1.0), stage_for(seed, 1.0));

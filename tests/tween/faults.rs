@@ -159,3 +159,23 @@ fn a_waiter_on_a_killed_tween_wakes_and_can_tell() {
     stage.trace::<2>(100);
     assert_eq!(stage.game.log, ["awaited Terminated", "awaited Done"]);
 }
+
+#[test]
+fn a_frame_with_too_many_loops_to_call_back_is_cut_short_with_an_error() {
+    let errors = errors_of(|| {
+        let count = |cx: &mut Frame<'_, Game>| cx.world.values[1] += 1.0;
+        let (mut stage, _) = Stage::playing(
+            to(X, 1.0, 10)
+                .repeat(u32::MAX)
+                .speed(f32::MAX)
+                .on_loop(count),
+        );
+        assert_eq!(stage.tick(16), 1.0);
+        assert_eq!(stage.y(), 1e6);
+        assert!(stage.scheduler.is_empty());
+    });
+    assert!(
+        errors.len() == 1 && errors[0].contains("over a million loops"),
+        "{errors:?}"
+    );
+}

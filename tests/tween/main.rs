@@ -1,10 +1,15 @@
 //! Tweens and sequences.
 
+mod batch;
 mod control;
 mod coroutines;
 mod cuts;
 mod ease;
 mod faults;
+#[cfg(feature = "serde")]
+mod golden;
+mod interruption;
+mod layers;
 mod loops;
 #[cfg(feature = "serde")]
 mod save;
@@ -12,3 +17,4 @@ mod sequence;
 mod stage;
 mod transform;
 mod value;
+mod ways;

@@ -3,12 +3,13 @@ use std::time::Duration;
 use coroutine_core::Ease;
 use coroutine_core::prelude::*;
 use coroutine_core::save::Registry;
-use coroutine_core::tween::{Animation, CubicBezier, Transform};
+use coroutine_core::tween::{Animation, ColorSpace, CubicBezier, Facing, Path, Scale, Transform};
 use fastrand::Rng;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
 
+use crate::batch::Values;
 use crate::stage::{Game, Stage, X, Y, errors_of, ms, to};
 use crate::transform::Ship;
 
@@ -68,6 +69,57 @@ fn saving_and_loading_in_every_frame_changes_nothing() {
         .join(Ship.do_rotate([50.0; 3], ms(200)))
         .then(Ship.do_scale([0.5; 3], ms(100)).punch(3));
     assert_survives(Transform::IDENTITY, flight);
+}
+
+/// The kinds that format 1 did not have.
+fn show() -> impl Saved<Game> {
+    let crowd = Tween::batch(Values, [5.0, 6.0], ms(90)).delays(|i| i as f32 * 0.05);
+    let rows = Sequence::stagger(ms(40), [X, Y].map(|row| to(row, 1.0, 80).from(7.0)));
+    let swing = Ease::OutElastic.with_swing(2.0, 0.4);
+    Sequence::typed()
+        .then(crowd.starts(|_| 2.0))
+        .then(rows.ease(Ease::OutBounce))
+        .join(to(Y, 1.0, 200).punch(3))
+        .then(to(X, 3.0, 60).spring(0.3))
+        .prepend(to(X, 9.0, 70).ease(swing).jump(2.0, 2))
+        .take_over()
+        .yoyo()
+        .repeat(3)
+}
+
+#[test]
+fn so_it_is_with_batches_paths_turns_and_eased_sequences() {
+    assert_survives(Stage::new().game, show());
+    let path = Path::catmull_rom([[1.0, 2.0], [3.0, 0.0]])
+        .unwrap()
+        .closed();
+    let glow = Tween::target(Scale::of(Ship), [0.2, 0.4, 0.9].into(), ms(100));
+    let flight = Sequence::typed()
+        .then(Ship.do_rotate_2d(500.0, ms(200)).relative().reversed())
+        .then(Ship.do_path(path, 0).at_speed(30.0).facing(Facing::Z))
+        .then(Ship.do_look_at([4.0, 4.0, 0.0], Facing::Y_2D, ms(100)))
+        .join(Ship.do_translate_2d([1.0, 1.0], ms(100)))
+        .join(glow.color(ColorSpace::Oklab));
+    assert_survives(Transform::IDENTITY, flight.repeat(2));
+}
+
+#[test]
+fn a_save_keeps_a_springs_velocity_and_a_tweens_direction() {
+    let spring = || to(X, 8.0, 300).spring(0.4);
+    let mut registry = Registry::new();
+    registry.add("spring", spring).add("slide", to);
+    let (mut stage, thrown) = Stage::playing(spring());
+    let back = stage.cx().start(to(Y, 9.0, 900));
+    stage.tick(150);
+    stage.cx().tweens(thrown).retarget(-2.0);
+    stage.cx().tweens(back).play_backwards();
+    let saved = postcard::to_allocvec(&stage.scheduler.save(&registry).unwrap()).unwrap();
+    let (game, mut scheduler) = (stage.game.clone(), Scheduler::new());
+    let mut bytes = postcard::Deserializer::from_bytes(&saved);
+    scheduler.load(registry.read(&mut bytes).unwrap());
+    let mut loaded = Stage { game, scheduler };
+    assert_eq!(loaded.trace::<9>(10), stage.trace(10));
+    assert_eq!(loaded.game, stage.game);
 }
 
 #[test]
@@ -181,10 +233,15 @@ fn damage(leaf: &mut Json, rng: &mut Rng) {
 
 #[test]
 fn a_damaged_save_is_refused_or_plays_without_a_panic_or_a_hang() {
+    assert_withstands_damage(cutscene());
+    assert_withstands_damage(show());
+}
+
+fn assert_withstands_damage(tween: impl Saved<Game>) {
     let (mut refused, mut loaded) = (0, 0);
     for seed in 0..crate::cuts::seeds().end * 10 {
         let rng = &mut Rng::with_seed(seed);
-        let tween = saved_after(cutscene(), rng.u64(..2400));
+        let tween = saved_after(tween.clone(), rng.u64(..2400));
         let mut saved = serde_json::to_value(&tween).unwrap();
         let mut found = Vec::new();
         leaves(&mut saved, &mut found);

@@ -1,7 +1,8 @@
+use coroutine_core::Ease;
 use coroutine_core::prelude::*;
 use coroutine_core::tween::TweenEnd;
 
-use crate::stage::{Stage, Value, X, Y, ms, say, say_x, to};
+use crate::stage::{Stage, Value, X, Y, assert_close, ms, say, say_x, to};
 
 #[test]
 fn then_reads_its_start_value_when_its_turn_comes() {
@@ -160,4 +161,109 @@ fn skipping_whole_runs_still_rewrites_every_step() {
     assert_eq!((stage.tick(300), stage.y()), (4.0, 0.0));
     stage.cx().tweens(handle).seek(ms(350));
     assert_eq!((stage.x(), stage.y()), (8.0, 4.0));
+}
+
+#[test]
+fn steps_that_jump_look_the_same_in_every_loop_and_after_a_restart() {
+    let steps = || {
+        let late = Sequence::new().then(to(Y, 1.0, 200).from(3.0));
+        let steps = Sequence::new().then(to(X, 1.0, 200).from(3.0)).then(late);
+        steps.then(to(X, 7.0, 200).reversed()).repeat_forever()
+    };
+    for (steps, skipped) in [(steps(), 0), (steps().yoyo(), 600)] {
+        let (mut stage, handle) = Stage::playing(steps);
+        let look = |stage: &mut Stage| -> [_; 6] {
+            std::array::from_fn(|i| (stage.tick(if i == 0 { 50 } else { 100 }), stage.y()))
+        };
+        let first = look(&mut stage);
+        assert_eq!(first[1], (1.5, 0.0));
+        stage.tick(50 + skipped);
+        assert_eq!(look(&mut stage), first);
+        stage.cx().tweens(handle).restart();
+        assert_eq!(look(&mut stage), first);
+    }
+}
+
+#[test]
+fn prepending_pushes_back_what_was_added_before_and_nothing_later() {
+    let steps = Sequence::new()
+        .call(say("first"))
+        .then(to(X, 4.0, 200))
+        .call_at(ms(100), say_x("pushed back"))
+        .prepend(to(X, 2.0, 0).at_speed(10.0))
+        .call_at(ms(100), say_x("in place"))
+        .prepend(Sequence::new().call(say("prepended")));
+    let (mut stage, _) = Stage::playing(steps);
+    assert_eq!(stage.trace(100), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(
+        stage.game.log,
+        ["prepended", "in place 1", "first", "pushed back 3"]
+    );
+}
+
+#[test]
+fn an_eased_sequence_bends_the_time_of_its_steps_and_calls() {
+    let steps = Sequence::new()
+        .then(to(X, 4.0, 100))
+        .call(say("call"))
+        .then(to(X, 16.0, 300));
+    let (mut stage, _) = Stage::playing(steps.ease(Ease::InQuad));
+    assert_close([stage.tick(100), stage.tick(99)], [1.0, 3.9601]);
+    assert!(stage.game.log.is_empty());
+    assert_close(
+        [stage.tick(1), stage.tick(100), stage.tick(100)],
+        [4.0, 9.0, 16.0],
+    );
+    assert_eq!(stage.game.log, ["call"]);
+}
+
+#[test]
+fn a_sequence_follows_a_curve_that_turns_round() {
+    for &ease in Ease::ALL {
+        let steps = Sequence::chain([1.0, 2.0, 3.0, 4.0].map(|end| to(X, end, 250)));
+        let (mut stage, _) = Stage::playing(steps.ease(ease));
+        for frame in 1..=100 {
+            let expected = 4.0 * ease.at(frame as f32 / 100.0).clamp(0.0, 1.0);
+            assert!(
+                (stage.tick(10) - expected).abs() < 0.01,
+                "{ease:?} in frame {frame}"
+            );
+        }
+        assert!(stage.scheduler.is_empty());
+    }
+}
+
+#[test]
+#[should_panic = "no length to ease"]
+fn a_sequence_of_unknown_length_cannot_be_eased() {
+    drop(
+        Sequence::new()
+            .then(to(X, 1.0, 0).at_speed(1.0))
+            .ease(Ease::InQuad),
+    );
+}
+
+#[test]
+fn closures_keep_a_script_clone_and_send() {
+    #[co::coroutine(derive(Clone))]
+    fn script(#[context] _cx: &mut Frame<'_, f32>) {
+        let slide = Tween::field(|x: &mut f32| Some(x), 2.0, 1).on_complete(|cx| *cx.world += 1.0);
+        let set = Tween::setter(|x: &mut f32, t| *x = 3.0 + t, 1);
+        yield_from!(
+            Sequence::typed()
+                .then(slide)
+                .then(set)
+                .call(|cx| *cx.world *= 2.0)
+        );
+    }
+
+    let original = script();
+    let copy = original.clone();
+    let elsewhere = std::thread::spawn(move || {
+        let (mut x, mut scheduler) = (0.0, Scheduler::new());
+        scheduler.start(&mut x, copy);
+        scheduler.tick(&mut x, ms(2000));
+        x
+    });
+    assert_eq!(elsewhere.join().unwrap(), 8.0);
 }

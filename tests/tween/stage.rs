@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use coroutine_core::prelude::*;
 use coroutine_core::scheduler::Startable;
-use coroutine_core::tween::{Property, Target};
+use coroutine_core::tween::{Place, Property, Target};
 use coroutine_core::{Ending, Handle};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,6 +32,10 @@ impl Target for Value {
 
     fn set(&self, game: &mut Game, value: f32) -> Option<()> {
         game.values.get_mut(self.0).map(|place| *place = value)
+    }
+
+    fn place(&self, game: &mut Game) -> Option<Place> {
+        game.values.get(self.0).map(Place::of)
     }
 }
 
@@ -136,4 +140,10 @@ pub fn errors_of(work: impl FnOnce()) -> Vec<String> {
     ERRORS.take();
     work();
     ERRORS.take()
+}
+
+#[track_caller]
+pub fn assert_close<const N: usize>(found: [f32; N], expected: [f32; N]) {
+    let is_close = (0..N).all(|i| (found[i] - expected[i]).abs() < 1e-4);
+    assert!(is_close, "\n   found {found:?}\nexpected {expected:?}");
 }

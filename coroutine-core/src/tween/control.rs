@@ -1,13 +1,52 @@
 //! Controlling tweens that are on a scheduler.
 
+use alloc::rc::Rc;
 use alloc::vec::Vec;
+use core::any::{Any, type_name};
 use core::fmt;
 use core::time::Duration;
 
-use super::plan::Speed;
-use super::run::{Order, tween_mark};
+use super::clock::orders::Order;
+use super::clock::plan::Speed;
+use super::clock::search::{self, Group};
+use super::targets::{place::Place, place_of};
+use super::{Target, TransformId};
 use crate::scheduler::complain;
-use crate::{Frame, Handle, Seconds, Select};
+use crate::{Frame, Handle, Mark, Seconds, Select};
+
+/// What [`Frame::tweens_of`] takes. `Kind` only tells the impls apart.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` names nothing in the world `{W}`",
+    note = "give a `TransformId`, or a `Target` such as `Field::new(|game: &mut Game| Some(&mut game.x))`"
+)]
+pub trait Subject<W, Kind> {
+    fn locate(&self, world: &mut W) -> (Option<Mark>, Vec<Place>);
+}
+
+pub enum ByTarget {}
+pub struct ById<Marker>(Marker);
+
+impl<T: Target> Subject<T::World, ByTarget> for T {
+    fn locate(&self, world: &mut T::World) -> (Option<Mark>, Vec<Place>) {
+        (self.identity(), place_of(self, world).into_iter().collect())
+    }
+}
+
+impl<Id: TransformId<Marker>, Marker> Subject<Id::World, ById<Marker>> for Id {
+    fn locate(&self, world: &mut Id::World) -> (Option<Mark>, Vec<Place>) {
+        let places = self.transform(world).into_iter().flat_map(|parts| {
+            let rotation = Place::of(parts.rotation);
+            [
+                Place::of(parts.translation),
+                rotation,
+                Place::of(parts.scale),
+            ]
+        });
+        let identity = self.identity();
+        let whole = identity.map(|_| Place::WHOLE.owned_by(identity));
+        (identity, places.chain(whole).collect())
+    }
+}
 
 impl<'a, W> Frame<'a, W> {
     /// The tweens among the runs with this handle, name, tag or owner.
@@ -20,7 +59,7 @@ impl<'a, W> Frame<'a, W> {
     /// # use coroutine_core::prelude::*;
     /// let (mut x, mut scheduler) = (0.0_f32, Scheduler::new());
     /// let mut cx = scheduler.frame(&mut x);
-    /// let slide = Tween::to(|x: &mut f32| Some(x), 10.0, Duration::from_secs(4));
+    /// let slide = Tween::field(|x: &mut f32| Some(x), 10.0, Duration::from_secs(4));
     /// cx.prepare(slide).name("slide").start();
     ///
     /// cx.tweens("slide").seek(Duration::from_secs(1));
@@ -28,8 +67,43 @@ impl<'a, W> Frame<'a, W> {
     /// ```
     pub fn tweens<'s>(&mut self, runs: impl Into<Select<'s>>) -> Tweens<'_, 'a, W> {
         let mut runs = self.select(runs);
-        let mark = tween_mark();
+        let mark = Group::Tweens.mark();
         runs.retain(|&run| self.has_mark(run, mark));
+        Tweens { cx: self, runs }
+    }
+
+    /// The tweens on a transform, given its id, or on one value, given its [`Target`]. Given the
+    /// [`Field`](super::Field) of a whole object, they are those on any field that lies within it.
+    ///
+    /// A sequence or batch is found if any of its values is. A tween that is inside a coroutine is
+    /// not, nor one whose callback is asking, nor one made by `Tween::setter` or `Tween::with`.
+    ///
+    /// ```
+    /// # use coroutine_core::prelude::*;
+    /// use coroutine_core::tween::{Scale, Transform, TransformMut};
+    ///
+    /// #[derive(Clone, Copy)]
+    /// struct Ship(usize);
+    /// # impl TransformId for Ship {
+    /// #     type World = [Transform; 2];
+    /// #     fn transform<'w>(&self, ships: &'w mut Self::World) -> Option<TransformMut<'w>> {
+    /// #         ships.get_mut(self.0).map(Into::into)
+    /// #     }
+    /// # }
+    /// # let (mut ships, mut scheduler) = ([Transform::IDENTITY; 2], Scheduler::new());
+    /// # let mut cx = scheduler.frame(&mut ships);
+    ///
+    /// for ship in [Ship(0), Ship(1)] {
+    ///     cx.start(ship.do_translate([1.0, 2.0, 3.0], 1));
+    ///     cx.start(ship.do_scale([2.0; 3], 1));
+    /// }
+    /// assert_eq!(cx.tweens_of(Ship(0)).kill(), 2);
+    /// assert_eq!(cx.tweens_of(Scale::of(Ship(1))).kill(), 1);
+    /// ```
+    #[doc(alias = "DOKill", alias = "IsTweening", alias = "TweensByTarget")]
+    pub fn tweens_of<Kind>(&mut self, subject: impl Subject<W, Kind>) -> Tweens<'_, 'a, W> {
+        let (identity, places) = subject.locate(self.world);
+        let runs = search::find(identity, places, self);
         Tweens { cx: self, runs }
     }
 
@@ -45,7 +119,7 @@ impl<'a, W> Frame<'a, W> {
     }
 }
 
-/// Some tweens, chosen by [`Frame::tweens`] or [`Frame::all_tweens`].
+/// Some tweens, chosen by [`Frame::tweens`], [`Frame::tweens_of`] or [`Frame::all_tweens`].
 ///
 /// Each action goes through them in start order, and returns how many it reached. It takes effect
 /// before it returns, also on a paused tween. From a tween's own callback, pausing and killing
@@ -70,7 +144,12 @@ impl<W> Tweens<'_, '_, W> {
     }
 
     fn order(&mut self, order: Order) -> usize {
-        self.for_each(|cx, run| cx.send(run, order))
+        self.for_each(|cx, run| cx.send(run, order.clone()))
+    }
+
+    fn go_to_start(&mut self) {
+        self.order(Order::Head { is_backward: false });
+        self.seek(Duration::ZERO);
     }
 
     /// Their handles, in start order.
@@ -79,7 +158,7 @@ impl<W> Tweens<'_, '_, W> {
         &self.runs
     }
 
-    /// Whether some were chosen, and all of them have completed and are being kept by
+    /// Whether some were chosen, and all of them have come to an end and are being kept by
     /// [`auto_kill(false)`](super::Tween::auto_kill).
     #[must_use]
     #[doc(alias = "IsComplete")]
@@ -98,7 +177,48 @@ impl<W> Tweens<'_, '_, W> {
         self.for_each(|cx, run| cx.resume(run))
     }
 
-    /// Ends them where they are, as [`Frame::terminate`] does.
+    /// Plays them towards their starts, from where they are, and ends their pause.
+    ///
+    /// At its start, not counting the delay, a tween ends with
+    /// [`TweenEnd::Rewound`](super::TweenEnd::Rewound), or is kept if it has `auto_kill(false)`.
+    /// On the way, `on_update` and a sequence's `call`s fire.
+    #[doc(alias = "PlayBackwards", alias = "reverse")]
+    pub fn play_backwards(&mut self) -> usize {
+        self.order(Order::Head { is_backward: true });
+        self.play()
+    }
+
+    /// Plays them towards their ends again, from where they are, and ends their pause.
+    #[doc(alias = "PlayForward")]
+    pub fn play_forwards(&mut self) -> usize {
+        self.order(Order::Head { is_backward: false });
+        self.play()
+    }
+
+    /// Gives them a new end value. Each plays again from where its value is now, without its delay
+    /// or `on_start`, and a [spring](super::Tween::spring) keeps its velocity. The end that a
+    /// tween has already changes nothing, so this can be called in every frame.
+    ///
+    /// `end` must be of the tween's type, except that `f64`s and arrays serve for `f32`s and
+    /// vectors. Otherwise, or if the tween has no one end value, as a sequence, a path or a punch
+    /// has not, it logs an error and goes on.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use coroutine_core::prelude::*;
+    /// let (mut bar, mut scheduler) = (0.0, Scheduler::new());
+    /// let fill = scheduler.start(&mut bar, Tween::field(|bar: &mut f32| Some(bar), 4.0, 1));
+    /// scheduler.tick(&mut bar, Duration::from_millis(500));
+    /// scheduler.frame(&mut bar).tweens(fill).retarget(10.0);
+    /// scheduler.tick(&mut bar, Duration::from_millis(500));
+    /// assert_eq!(bar, 6.0);
+    /// ```
+    #[doc(alias = "ChangeEndValue")]
+    pub fn retarget<V: Any>(&mut self, end: V) -> usize {
+        self.order(Order::Retarget(Rc::new(end), type_name::<V>()))
+    }
+
+    /// Ends them where they are, as [`Frame::terminate`] does. A punch or shake goes back to rest.
     #[doc(alias = "terminate")]
     pub fn kill(&mut self) -> usize {
         self.for_each(|cx, run| cx.terminate(run))
@@ -113,8 +233,9 @@ impl<W> Tweens<'_, '_, W> {
 
     /// Moves them to this time since their start, delay and loops included, and writes the values.
     ///
-    /// No callback fires, and those later than `time` are still to come. A tween that is moved to
-    /// its end completes in its next frame, so a paused one can be scrubbed there and back.
+    /// No callback but `on_update` fires, and those later than `time` are still to come. A tween
+    /// that is moved to its end completes in its next frame, so a paused one can be scrubbed there
+    /// and back.
     #[doc(alias = "Goto")]
     pub fn seek(&mut self, time: impl Seconds) -> usize {
         self.order(Order::Seek(time.nanos()))
@@ -122,13 +243,13 @@ impl<W> Tweens<'_, '_, W> {
 
     /// Moves them back to their start values, and pauses them.
     pub fn rewind(&mut self) -> usize {
-        self.seek(Duration::ZERO);
+        self.go_to_start();
         self.pause()
     }
 
     /// Plays them again, delay included, from the start values that they read the first time.
     pub fn restart(&mut self) -> usize {
-        self.seek(Duration::ZERO);
+        self.go_to_start();
         self.play()
     }
 

@@ -7,52 +7,60 @@
 //! struct Game { x: f32 }
 //!
 //! let (mut game, mut scheduler) = (Game { x: 0.0 }, Scheduler::new());
-//! let tween = Tween::to(|game: &mut Game| Some(&mut game.x), 10.0, Duration::from_secs(1));
+//! let tween = Tween::field(|game: &mut Game| Some(&mut game.x), 10.0, Duration::from_secs(1));
 //! scheduler.start(&mut game, tween.ease(Ease::OutQuad));
 //! scheduler.tick(&mut game, Duration::from_millis(500));
 //! assert_eq!(game.x, 7.5);
 //! ```
 //!
 //! A [`Tween`] is a *track*, which is what one run does, inside a clock that delays and repeats it.
-//! The tracks are [`Property`], [`Setter`], [`Wobble`] and, for a [`Sequence`], [`Steps`].
+//! The tracks are [`Property`], [`Setter`], [`Wobble`], [`Travel`], [`Batch`] and, for a
+//! [`Sequence`], [`Steps`] and [`Eased`].
 
-mod bezier;
-mod builder;
-mod callbacks;
-mod control;
-mod ease;
-mod glide;
-mod plan;
-mod playback;
-mod property;
-mod quat;
-mod run;
-#[cfg(feature = "serde")]
-mod save;
-mod sequence;
-mod setter;
-mod step_list;
-mod steps;
-mod target;
-mod timeline;
-mod transform;
+// Each of these imports only from those before it.
+mod curve;
 mod value;
-mod wobble;
+
+mod targets;
+
+mod clock;
+
+mod sequence;
+mod track;
+
+mod transform;
+
+mod control;
 
 pub use glam;
 
-pub use bezier::CubicBezier;
-pub use builder::Tween;
+pub use clock::builder::Tween;
+pub use clock::run::{Animation, TweenEnd};
 pub use control::Tweens;
-pub use ease::{Curve, Ease};
-pub use property::Property;
-pub use run::{Animation, TweenEnd};
-pub use sequence::{Gap, Sequence};
-pub use setter::Setter;
-pub use steps::Steps;
-pub use target::{Field, Target};
-pub use transform::{
-    IntoRotation, Rotation, Scale, Transform, TransformId, TransformMut, Translation,
-};
-pub use value::Tweenable;
-pub use wobble::Wobble;
+pub use curve::{CubicBezier, Curve, Ease, Spring, TunedEase};
+pub use sequence::builder::{Gap, Sequence};
+pub use sequence::eased::Eased;
+pub use sequence::steps::Steps;
+pub use targets::parts::{Part, TargetExt};
+pub use targets::place::Place;
+pub use targets::{Field, SliceTarget, Target};
+pub use track::batch::Batch;
+pub use track::property::Property;
+pub use track::setter::Setter;
+pub use track::travel::Travel;
+pub use track::wobble::Wobble;
+pub use transform::parts::{LookAt, Rotation, Scale, Translation};
+pub use transform::{IntoRotation, Transform, TransformId, TransformMut};
+pub use value::color::ColorSpace;
+pub use value::facing::Facing;
+pub use value::path::{Path, PathError};
+pub use value::tweenable::Tweenable;
+
+/// A setting that has passed its check. One that has not is the caller's mistake.
+#[track_caller]
+fn accept<T>(checked: Result<T, impl core::fmt::Display>) -> T {
+    match checked {
+        Ok(setting) => setting,
+        Err(error) => panic!("{error}"),
+    }
+}

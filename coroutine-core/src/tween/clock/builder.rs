@@ -1,0 +1,259 @@
+//! The tween itself, and the settings that every kind of tween has.
+
+use alloc::boxed::Box;
+use core::fmt;
+use core::time::Duration;
+
+use super::callbacks::{Attach, Event};
+use super::glide::Glide;
+use super::plan::{ENDLESS, Looping, Plan, Speed};
+use super::timeline::{Nanos, Phase, Track};
+use crate::{Frame, Seconds};
+
+/// An instruction that animates the world. Start it, `yield_from!` it, or put it in a
+/// [`Sequence`](crate::Sequence).
+///
+/// | Made by | Moves |
+/// | --- | --- |
+/// | [`Tween::field`] | the value that a closure finds |
+/// | [`Tween::target`], [`do_translate`](crate::tween::TransformId::do_translate) and its kin | the value that plain data names |
+/// | [`Tween::setter`] | whatever a closure sets |
+/// | [`Tween::path`] | a point along a path |
+/// | [`Tween::batch`] | every value of a slice |
+///
+/// These are `Clone` and `Send` if their parts are, and can be saved if their parts are data.
+/// [`Tween::to`] and [`Tween::with`] are neither, but keep their type as callbacks are added.
+///
+/// `K` is the track, which is what one run does, and `C` holds the callbacks. A function can
+/// return any tween as an [`impl Animation<W>`](crate::tween::Animation).
+#[derive(Clone)]
+#[must_use = "a tween does nothing until it is started or run with `yield_from!`"]
+#[doc(alias = "Tweener", alias = "DOTween")]
+pub struct Tween<K, C = ()> {
+    pub(crate) track: K,
+    pub(super) callbacks: C,
+    /// `None` stands for the default, and saves most tweens a fetch from memory in every frame.
+    pub(super) plan: Option<Box<Plan>>,
+    /// The time since the start, delay included. In a sequence it is unused.
+    pub(super) glide: Glide,
+    pub(super) phase: Phase,
+    /// False before the first step, which adds no time.
+    pub(super) is_ticking: bool,
+}
+
+impl<K, C> crate::private::Builder for Tween<K, C> {}
+
+impl<K, C> Tween<K, C> {
+    pub(crate) fn from_track(track: K) -> Self
+    where
+        C: Default,
+    {
+        Self {
+            track,
+            callbacks: C::default(),
+            plan: None,
+            glide: Glide::halted_at(0),
+            phase: Phase::Waiting,
+            is_ticking: false,
+        }
+    }
+
+    pub(super) fn rebuild<L, D>(self, change: impl FnOnce(K, C) -> (L, D)) -> Tween<L, D> {
+        let glide = Glide::halted_at(self.position());
+        let (track, callbacks) = change(self.track, self.callbacks);
+        Tween {
+            track,
+            callbacks,
+            plan: self.plan,
+            glide,
+            phase: self.phase,
+            is_ticking: self.is_ticking,
+        }
+    }
+
+    pub(crate) fn map_track<L>(self, change: impl FnOnce(K) -> L) -> Tween<L, C> {
+        self.rebuild(|track, callbacks| (change(track), callbacks))
+    }
+
+    pub(crate) fn on<F>(self, event: Event, callback: F) -> Tween<K, C::Out>
+    where
+        C: Attach<F>,
+    {
+        self.rebuild(|track, callbacks| (track, callbacks.attach(event, callback)))
+    }
+
+    #[inline]
+    pub(super) fn plan(&self) -> &Plan {
+        static DEFAULT: Plan = Plan::DEFAULT;
+        self.plan.as_deref().unwrap_or(&DEFAULT)
+    }
+
+    #[inline]
+    pub(super) fn position(&self) -> Nanos {
+        self.glide.position(self.plan().glide_origin)
+    }
+
+    #[inline]
+    pub(super) fn halt_at(&mut self, position: Nanos) {
+        self.glide = Glide::halted_at(position);
+    }
+
+    pub(super) fn stop_gliding(&mut self) {
+        self.halt_at(self.position());
+    }
+
+    pub(crate) fn plan_mut(&mut self) -> &mut Plan {
+        self.stop_gliding();
+        self.plan.get_or_insert_with(|| Box::new(Plan::DEFAULT))
+    }
+
+    /// Waits this long before the first run. The start value is read when the wait ends.
+    #[doc(alias = "SetDelay")]
+    pub fn delay(mut self, delay: impl Seconds) -> Self {
+        self.plan_mut().delay = delay.nanos();
+        self
+    }
+
+    /// Plays this many runs in all. With none, the tween completes without writing anything.
+    #[doc(alias = "SetLoops")]
+    pub fn repeat(mut self, runs: u32) -> Self {
+        self.plan_mut().runs = runs.into();
+        self
+    }
+
+    /// Repeats until the tween is killed.
+    ///
+    /// If a run takes no time that could never end a frame, so the tween logs an error and
+    /// completes after one run.
+    pub fn repeat_forever(mut self) -> Self {
+        self.plan_mut().runs = ENDLESS;
+        self
+    }
+
+    /// Plays every second run backwards. There and back is `.yoyo().repeat(2)`.
+    pub fn yoyo(mut self) -> Self {
+        self.plan_mut().looping = Looping::Yoyo;
+        self
+    }
+
+    /// Plays `factor` times as fast, delay included.
+    ///
+    /// # Panics
+    ///
+    /// If `factor` is negative or not finite.
+    #[track_caller]
+    #[doc(alias = "timeScale")]
+    pub fn speed(mut self, factor: f32) -> Self {
+        self.plan_mut().speed = crate::tween::accept(Speed::new(factor));
+        self
+    }
+
+    /// Ignores the scheduler's time scale, as a pause menu must. The steps of a sequence follow
+    /// the sequence's setting.
+    #[doc(alias = "SetUpdate", alias = "realtime")]
+    pub fn unscaled(mut self) -> Self {
+        self.plan_mut().unscaled = true;
+        self
+    }
+
+    /// With `false`, a tween that completes wakes its waiters but stays on the scheduler until it
+    /// is killed, so that it can be [restarted](crate::tween::Tweens::restart).
+    ///
+    /// This applies to a tween that is started itself. Inside another instruction it just ends.
+    #[doc(alias = "SetAutoKill")]
+    pub fn auto_kill(mut self, auto_kill: bool) -> Self {
+        self.plan_mut().auto_kill = auto_kill;
+        self
+    }
+
+    /// When the delay ends, kills the other tweens on the same value, and goes on from where they
+    /// have left it.
+    ///
+    /// A sequence is killed whole if it has yet to finish with the value. A move leaves punches and
+    /// shakes alone, and they take over only from one another. A tween that was started later than
+    /// this one, and is still in its delay, is spared, as is any that
+    /// [`tweens_of`](Frame::tweens_of) would not find.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use coroutine_core::prelude::*;
+    /// let slide = |end| Tween::field(|x: &mut f32| Some(x), end, 1).take_over();
+    /// let (mut x, mut scheduler) = (0.0, Scheduler::new());
+    /// scheduler.start(&mut x, slide(8.0));
+    /// scheduler.tick(&mut x, Duration::from_millis(500));
+    /// scheduler.start(&mut x, slide(0.0));
+    /// scheduler.tick(&mut x, Duration::from_millis(250));
+    /// assert_eq!((x, scheduler.len()), (3.0, 1));
+    /// ```
+    #[doc(alias = "overwrite")]
+    pub fn take_over(mut self) -> Self {
+        self.plan_mut().takes_over = true;
+        self
+    }
+}
+
+/// Callbacks. Any number can be added for each event, and they run in the order added.
+impl<K: Track, C> Tween<K, C> {
+    /// Calls `callback` when the delay ends, just before the start value is read.
+    #[doc(alias = "OnStart")]
+    pub fn on_start<F>(self, callback: F) -> Tween<K, C::Out>
+    where
+        F: FnMut(&mut Frame<'_, K::World>),
+        C: Attach<F>,
+    {
+        self.on(Event::Start, callback)
+    }
+
+    /// Calls `callback` in each frame in which the tween plays, once its values are written. The
+    /// last call comes just before `on_complete`. Seeking calls it too.
+    #[doc(alias = "OnUpdate")]
+    pub fn on_update<F>(self, callback: F) -> Tween<K, C::Out>
+    where
+        F: FnMut(&mut Frame<'_, K::World>),
+        C: Attach<F>,
+    {
+        self.on(Event::Update, callback)
+    }
+
+    /// Calls `callback` at the end of each run, the last included.
+    #[doc(alias = "OnStepComplete")]
+    pub fn on_loop<F>(self, callback: F) -> Tween<K, C::Out>
+    where
+        F: FnMut(&mut Frame<'_, K::World>),
+        C: Attach<F>,
+    {
+        self.on(Event::Loop, callback)
+    }
+
+    /// Calls `callback` after the last run. It is not called if the tween is killed first, or if
+    /// its target is gone.
+    #[doc(alias = "OnComplete")]
+    pub fn on_complete<F>(self, callback: F) -> Tween<K, C::Out>
+    where
+        F: FnMut(&mut Frame<'_, K::World>),
+        C: Attach<F>,
+    {
+        self.on(Event::Complete, callback)
+    }
+
+    /// Calls `callback` once when the tween ends: killed, auto-killed after it completes, or
+    /// because its target is gone. The steps of a sequence end with the sequence.
+    #[doc(alias = "OnKill")]
+    pub fn on_kill<F>(self, callback: F) -> Tween<K, C::Out>
+    where
+        F: FnMut(&mut Frame<'_, K::World>),
+        C: Attach<F>,
+    {
+        self.on(Event::Kill, callback)
+    }
+}
+
+impl<K, C> fmt::Debug for Tween<K, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tween")
+            .field("phase", &self.phase)
+            .field("position", &Duration::from_nanos(self.position()))
+            .field("run", &self.plan().run)
+            .finish_non_exhaustive()
+    }
+}

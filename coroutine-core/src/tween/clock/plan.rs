@@ -1,0 +1,129 @@
+//! The settings that most tweens leave alone, kept apart so that those tweens stay small.
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::timeline::{FOREVER, Nanos};
+use crate::Handle;
+
+/// The number of runs of a tween that repeats for ever.
+pub const ENDLESS: u64 = u64::MAX;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Looping {
+    Restart,
+    Yoyo,
+    Incremental,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub delay: Nanos,
+    pub runs: u64,
+    /// The index of the current run.
+    pub run: u64,
+    pub looping: Looping,
+    pub speed: Speed,
+    /// Millionths of a nanosecond that `speed` has left over, so that short frames lose no time.
+    pub carry: u32,
+    pub unscaled: bool,
+    pub auto_kill: bool,
+    pub takes_over: bool,
+    /// Whether frames take the tween towards its start.
+    pub is_backward: bool,
+    /// During a glide, the moment at which the glide's clock is zero.
+    pub glide_origin: Nanos,
+    /// The runs whose layers were last found on the tween's values. They are only asked first.
+    pub covers: Vec<Handle>,
+}
+
+impl Plan {
+    pub const DEFAULT: Self = Self {
+        delay: 0,
+        runs: 1,
+        run: 0,
+        looping: Looping::Restart,
+        speed: Speed::NORMAL,
+        carry: 0,
+        unscaled: false,
+        auto_kill: true,
+        takes_over: false,
+        is_backward: false,
+        glide_origin: 0,
+        covers: Vec::new(),
+    };
+
+    /// When the run with this index starts, which is also when the one before it ends.
+    #[inline]
+    pub fn start_of(&self, run: u64, run_length: Nanos) -> Nanos {
+        self.delay.saturating_add(run.saturating_mul(run_length))
+    }
+
+    #[inline]
+    pub fn is_mirrored(&self) -> bool {
+        self.looping == Looping::Yoyo && self.run % 2 == 1
+    }
+
+    /// How many earlier runs the current one builds on.
+    pub fn laps(&self) -> u64 {
+        match self.looping {
+            Looping::Incremental => self.run,
+            Looping::Restart | Looping::Yoyo => 0,
+        }
+    }
+
+    pub fn is_last_run(&self) -> bool {
+        self.run >= self.runs.saturating_sub(1)
+    }
+
+    /// How much of the tween's time passes in `delta` of the scheduler's.
+    #[inline]
+    pub fn apply_speed(&mut self, delta: Nanos) -> Nanos {
+        if self.speed == Speed::NORMAL {
+            return delta;
+        }
+        let fine = u128::from(delta) * u128::from(self.speed.0) + u128::from(self.carry);
+        self.carry = (fine % u128::from(MILLION)) as u32;
+        (fine / u128::from(MILLION)).try_into().unwrap_or(FOREVER)
+    }
+}
+
+const MILLION: u64 = 1_000_000;
+
+/// A factor in millionths. Whole numbers add up alike however time is cut, and decimal ones keep
+/// 0.7 from being the 0.69999999 of an `f32`, which would end a tween a frame late.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Speed(u64);
+
+impl Speed {
+    pub const NORMAL: Self = Self(MILLION);
+
+    pub fn new(factor: f32) -> Result<Self, String> {
+        if factor.is_finite() && factor >= 0.0 {
+            Ok(Self(libm::round(f64::from(factor) * MILLION as f64) as u64))
+        } else {
+            Err(format!(
+                "a tween's speed must be finite and not negative, but it is {factor}"
+            ))
+        }
+    }
+
+    pub fn factor(self) -> f64 {
+        self.0 as f64 / MILLION as f64
+    }
+
+    /// How long `length` takes at this speed. It rounds up, so only nothing takes no time.
+    pub fn time_for(self, length: Nanos) -> Nanos {
+        match (length, self.0) {
+            (0, _) => 0,
+            (FOREVER, _) | (_, 0) => FOREVER,
+            _ => (u128::from(length) * u128::from(MILLION))
+                .div_ceil(self.0.into())
+                .try_into()
+                .unwrap_or(FOREVER),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Building sequences.
+
+use alloc::vec::Vec;
+use core::iter;
+use core::marker::PhantomData;
+use core::time::Duration;
+
+use super::eased::Eased;
+use super::layout::Anchor;
+use super::step_list::{BoxedSteps, Push, StepList};
+use super::steps::Steps;
+use crate::tween::accept;
+use crate::tween::clock::builder::Tween;
+use crate::tween::clock::callbacks::{Also, BoxedCallbacks, Event};
+use crate::tween::clock::plan::Speed;
+use crate::tween::clock::timeline::{Motion, Nanos, Progress, Timeline, Track};
+use crate::tween::curve::Curve;
+use crate::{Frame, Seconds};
+
+/// Tweens, intervals and callbacks on one timeline.
+///
+/// A sequence is a [`Tween`], so it is delayed, repeated, controlled and nested like any other.
+///
+/// ```
+/// use std::time::Duration;
+/// use coroutine_core::prelude::*;
+///
+/// #[derive(Default)]
+/// struct Panel { x: f32, alpha: f32, open: bool }
+///
+/// let second = Duration::from_secs(1);
+/// let slide_in = Sequence::typed()
+///     .then(Tween::field(|panel: &mut Panel| Some(&mut panel.x), 200.0, second))
+///     .join(Tween::field(|panel: &mut Panel| Some(&mut panel.alpha), 1.0, second / 2))
+///     .call(|cx| cx.world.open = true);
+///
+/// let (mut panel, mut scheduler) = (Panel::default(), Scheduler::new());
+/// scheduler.start(&mut panel, slide_in);
+/// scheduler.tick(&mut panel, second);
+/// assert_eq!((panel.x, panel.alpha, panel.open), (200.0, 1.0, true));
+/// ```
+///
+/// A sequence learns its world from its first tween. If a `call` comes before that, name the world,
+/// as in `Sequence::<Panel>::typed().call(|cx| ..)`; otherwise rustc stops with E0282.
+pub type Sequence<W> = Tween<Steps<W, BoxedSteps<W>>, BoxedCallbacks<W>>;
+
+/// A step that calls `F`.
+type Call<W, F> = Tween<Gap<W>, Also<(), F>>;
+
+/// The track of a sequence's interval, which does nothing for a while.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Gap<W> {
+    length: Nanos,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    world: PhantomData<fn(&mut W)>,
+}
+
+impl<W> Gap<W> {
+    fn tween(length: impl Seconds) -> Tween<Self> {
+        let (length, world) = (length.nanos(), PhantomData);
+        Tween::from_track(Self { length, world })
+    }
+}
+
+impl<W> Clone for Gap<W> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<W> Track for Gap<W> {
+    type World = W;
+
+    fn length(&self) -> Nanos {
+        self.length
+    }
+
+    fn hasten(&mut self, speed: Speed) {
+        self.length = speed.time_for(self.length);
+    }
+
+    fn can_glide(&self) -> bool {
+        true
+    }
+
+    fn show(&mut self, _: Nanos, _: u64, _: Motion, _: &mut W) -> Progress {
+        Ok(())
+    }
+}
+
+impl<W> Default for Sequence<W> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Ways to begin a [`Sequence`].
+impl<W> Sequence<W> {
+    /// An empty sequence that boxes its steps. Its type stays the same as it grows, so it can be
+    /// built in a loop, but it cannot be cloned or saved.
+    pub fn new() -> Self {
+        Self::from_track(Steps::new(BoxedSteps(Vec::new()), []))
+    }
+
+    /// An empty sequence that keeps each step in its type. It is `Clone` and `Send`, and can be
+    /// saved, whenever all its steps are and can.
+    pub fn typed() -> Tween<Steps<W, ()>> {
+        Tween::from_track(Steps::new((), []))
+    }
+
+    /// A [typed](Self::typed) sequence that begins with any number of tweens of one type, one
+    /// after another.
+    pub fn chain<S: Timeline<W>>(steps: impl IntoIterator<Item = S>) -> Tween<Steps<W, Vec<S>>> {
+        Self::listed(steps, iter::repeat(Anchor::Then))
+    }
+
+    /// A [typed](Self::typed) sequence that begins with any number of tweens of one type, each
+    /// starting `gap` after the one before it started.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use coroutine_core::prelude::*;
+    /// let rise = |row: usize| Tween::field(move |rows: &mut [f32; 3]| rows.get_mut(row), 4.0, 1);
+    /// let (mut rows, mut scheduler) = ([0.0; 3], Scheduler::new());
+    /// scheduler.start(&mut rows, Sequence::stagger(0.25, (0..3).map(rise)));
+    /// scheduler.tick(&mut rows, Duration::from_millis(500));
+    /// assert_eq!(rows, [2.0, 1.0, 0.0]);
+    /// ```
+    pub fn stagger<S: Timeline<W>>(
+        gap: impl Seconds,
+        steps: impl IntoIterator<Item = S>,
+    ) -> Tween<Steps<W, Vec<S>>> {
+        let gap = gap.nanos();
+        Self::listed(
+            steps,
+            (0..).map(|index| Anchor::At(gap.saturating_mul(index))),
+        )
+    }
+
+    fn listed<S: Timeline<W>>(
+        steps: impl IntoIterator<Item = S>,
+        anchors: impl Iterator<Item = Anchor>,
+    ) -> Tween<Steps<W, Vec<S>>> {
+        let mut steps: Vec<S> = steps.into_iter().collect();
+        steps.iter_mut().for_each(S::become_step);
+        let anchors = anchors.take(steps.len());
+        Tween::from_track(Steps::new(steps, anchors))
+    }
+}
+
+/// The steps of a [`Sequence`].
+impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
+    fn place<S: Timeline<W>>(self, place: Anchor, step: S) -> Tween<Steps<W, L::Out>, C>
+    where
+        L: Push<S>,
+    {
+        self.map_track(|steps| steps.push(place, step))
+    }
+
+    /// Plays `step` when everything added so far has ended: never, after an endless step.
+    #[doc(alias = "Append", alias = "Chain")]
+    pub fn then<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out>, C>
+    where
+        L: Push<S>,
+    {
+        self.place(Anchor::Then, step)
+    }
+
+    /// Starts `step` together with the last one added by [`then`](Self::then),
+    /// [`interval`](Self::interval) or [`call`](Self::call).
+    #[doc(alias = "Group")]
+    pub fn join<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out>, C>
+    where
+        L: Push<S>,
+    {
+        self.place(Anchor::Join, step)
+    }
+
+    /// Starts `step` this long into each run of the sequence.
+    pub fn insert<S: Timeline<W>>(self, at: impl Seconds, step: S) -> Tween<Steps<W, L::Out>, C>
+    where
+        L: Push<S>,
+    {
+        self.place(Anchor::At(at.nanos()), step)
+    }
+
+    /// Plays `step` first, and everything added so far that much later.
+    ///
+    /// To prepend an interval or a call, prepend a sequence that holds it.
+    #[doc(alias = "PrependInterval", alias = "PrependCallback")]
+    pub fn prepend<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out>, C>
+    where
+        L: Push<S>,
+    {
+        self.place(Anchor::Before, step)
+    }
+
+    /// Has the time of each run follow `curve`, on top of the steps' own easings. It comes after
+    /// the last step.
+    ///
+    /// The curve is cut off at 0 and 1. Where it falls, as a bounce does, the steps play
+    /// backwards, and their callbacks fire again each time that they are passed.
+    ///
+    /// # Panics
+    ///
+    /// If a step is endless or goes `at_speed`, so that the sequence's length is not known.
+    #[track_caller]
+    pub fn ease<E: Curve>(self, curve: E) -> Tween<Eased<W, L, E>, C> {
+        accept(Eased::<W, L, E>::check(&self.track));
+        self.map_track(|steps| Eased::new(steps, curve))
+    }
+
+    /// Adds a stretch of time in which nothing happens.
+    #[doc(alias = "AppendInterval")]
+    pub fn interval(self, length: impl Seconds) -> Tween<Steps<W, L::Out>, C>
+    where
+        L: Push<Tween<Gap<W>>>,
+    {
+        self.then(Gap::tween(length))
+    }
+
+    /// Calls `callback` when everything added so far has ended. It is called once in each run,
+    /// also in the backward runs of a yoyo.
+    #[doc(alias = "AppendCallback")]
+    pub fn call<F>(self, callback: F) -> Tween<Steps<W, L::Out>, C>
+    where
+        F: FnMut(&mut Frame<'_, W>),
+        L: Push<Call<W, F>>,
+    {
+        self.then(Gap::tween(Duration::ZERO).on(Event::Cue, callback))
+    }
+
+    /// Calls `callback` this long into each run of the sequence.
+    #[doc(alias = "InsertCallback")]
+    pub fn call_at<F>(self, at: impl Seconds, callback: F) -> Tween<Steps<W, L::Out>, C>
+    where
+        F: FnMut(&mut Frame<'_, W>),
+        L: Push<Call<W, F>>,
+    {
+        self.insert(at, Gap::tween(Duration::ZERO).on(Event::Cue, callback))
+    }
+}

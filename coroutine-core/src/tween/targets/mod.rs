@@ -1,0 +1,144 @@
+//! How a tween reaches its value in the world.
+
+pub(crate) mod parts;
+pub(crate) mod place;
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use crate::Mark;
+use place::Place;
+
+/// Names one value in a world. A target that is plain data makes a tween that can be saved.
+///
+/// ```
+/// use coroutine_core::{Mark, tween::Target};
+///
+/// struct Mixer { volumes: Vec<f32> }
+///
+/// #[derive(Clone, Hash)]
+/// struct Volume(usize);
+///
+/// impl Target for Volume {
+///     type World = Mixer;
+///     type Value = f32;
+///
+///     fn get(&self, mixer: &mut Mixer) -> Option<f32> {
+///         mixer.volumes.get(self.0).copied()
+///     }
+///
+///     fn set(&self, mixer: &mut Mixer, volume: f32) -> Option<()> {
+///         *mixer.volumes.get_mut(self.0)? = volume;
+///         Some(())
+///     }
+///
+///     fn identity(&self) -> Option<Mark> {
+///         Some(Mark::of(self))
+///     }
+/// }
+/// ```
+pub trait Target {
+    /// The scheduler's world.
+    type World;
+    /// The type of the value.
+    type Value: Clone;
+
+    /// Reads the value. `None` means that it is gone, and ends the tween.
+    fn get(&self, world: &mut Self::World) -> Option<Self::Value>;
+
+    /// Writes the value. `None` means that it is gone, and ends the tween.
+    fn set(&self, world: &mut Self::World, value: Self::Value) -> Option<()>;
+
+    /// What the value belongs to, such as `Some(Mark::of(&self.id))`. It must not change.
+    ///
+    /// With an identity or a [`place`](Self::place), the tweens on the value can be
+    /// [found](crate::Frame::tweens_of) and [taken over](crate::Tween::take_over). With an identity
+    /// that takes no look at other tweens. Targets that reach one value must not have different ones.
+    fn identity(&self) -> Option<Mark> {
+        None
+    }
+
+    /// Where the value lies, as `Some(Place::of(&value))`, or `None` if it is gone.
+    ///
+    /// This tells apart the values that have one identity, or none. Without it, all that has the
+    /// same identity counts as one value.
+    fn place(&self, _world: &mut Self::World) -> Option<Place> {
+        Some(Place::WHOLE)
+    }
+
+    /// The end value, for a target that works it out as the tween begins.
+    #[doc(hidden)]
+    fn aim(&self, _world: &mut Self::World) -> Option<Self::Value> {
+        None
+    }
+}
+
+pub(crate) fn place_of<T: Target>(target: &T, world: &mut T::World) -> Option<Place> {
+    Some(target.place(world)?.owned_by(target.identity()))
+}
+
+/// Names a slice of values in a world, for a [batch](crate::Tween::batch). A [`Field`] that
+/// returns a slice is one, and one that is plain data makes a batch that can be saved.
+pub trait SliceTarget {
+    /// The scheduler's world.
+    type World;
+    /// The type of each value.
+    type Item: Clone;
+
+    /// The values. `None` means that they are gone, and ends the tween.
+    fn slice<'w>(&self, world: &'w mut Self::World) -> Option<&'w mut [Self::Item]>;
+}
+
+/// A [`Target`] that is a closure from the world to the value.
+pub struct Field<W, V: ?Sized, F> {
+    find: F,
+    types: PhantomData<fn(&mut W) -> *const V>,
+}
+
+impl<W, V: ?Sized, F: Fn(&mut W) -> Option<&mut V>> Field<W, V, F> {
+    /// The value that `find` returns.
+    pub fn new(find: F) -> Self {
+        let types = PhantomData;
+        Self { find, types }
+    }
+}
+
+impl<W, V: Clone, F: Fn(&mut W) -> Option<&mut V>> Target for Field<W, V, F> {
+    type World = W;
+    type Value = V;
+
+    fn get(&self, world: &mut W) -> Option<V> {
+        (self.find)(world).cloned()
+    }
+
+    #[inline]
+    fn set(&self, world: &mut W, value: V) -> Option<()> {
+        (self.find)(world).map(|place| *place = value)
+    }
+
+    fn place(&self, world: &mut W) -> Option<Place> {
+        (self.find)(world).map(|value| Place::of(value))
+    }
+}
+
+impl<W, V: Clone, F: Fn(&mut W) -> Option<&mut [V]>> SliceTarget for Field<W, [V], F> {
+    type World = W;
+    type Item = V;
+
+    fn slice<'w>(&self, world: &'w mut W) -> Option<&'w mut [V]> {
+        (self.find)(world)
+    }
+}
+
+impl<W, V: ?Sized, F: Clone> Clone for Field<W, V, F> {
+    fn clone(&self) -> Self {
+        let (find, types) = (self.find.clone(), PhantomData);
+        Self { find, types }
+    }
+}
+
+impl<W, V: ?Sized, F> fmt::Debug for Field<W, V, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Field").finish_non_exhaustive()
+    }
+}

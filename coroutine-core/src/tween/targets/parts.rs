@@ -1,0 +1,188 @@
+//! Targets that are some components of another's value.
+
+use core::marker::PhantomData;
+
+use glam::Vec2;
+
+use super::{Target, place::Place};
+use crate::Mark;
+use crate::tween::value::path::Point;
+
+/// Narrows a target to some of its components. Tweens on different ones do not fight.
+///
+/// ```
+/// use coroutine_core::prelude::*;
+/// use coroutine_core::tween::{Field, TargetExt};
+///
+/// let (mut color, mut scheduler) = ([1.0, 0.5, 0.0, 1.0], Scheduler::new());
+/// let tint = Field::new(|color: &mut [f32; 4]| Some(color));
+/// scheduler.start(&mut color, Tween::target(tint.alpha(), 0.0, 1));
+/// scheduler.tick(&mut color, std::time::Duration::from_millis(250));
+/// assert_eq!(color, [1.0, 0.5, 0.0, 0.75]);
+/// ```
+pub trait TargetExt: Target + Sized {
+    /// The x of a point.
+    #[doc(alias = "DOMoveX", alias = "DOScaleX")]
+    fn x(self) -> Part<Self, Axis<0>> {
+        Part(self, PhantomData)
+    }
+
+    /// The y of a point.
+    #[doc(alias = "DOMoveY", alias = "DOScaleY")]
+    fn y(self) -> Part<Self, Axis<1>> {
+        Part(self, PhantomData)
+    }
+
+    /// The z of a point in space.
+    #[doc(alias = "DOMoveZ", alias = "DOScaleZ")]
+    fn z(self) -> Part<Self, Axis<2>> {
+        Part(self, PhantomData)
+    }
+
+    /// The x and y of a point, as a `Vec2`.
+    fn xy(self) -> Part<Self, Plane> {
+        Part(self, PhantomData)
+    }
+
+    /// All of a colour but its alpha, as an array. A colour converts to and from `[f32; 4]`.
+    fn rgb(self) -> Part<Self, Rgb> {
+        Part(self, PhantomData)
+    }
+
+    /// The alpha of a colour.
+    #[doc(alias = "DOFade", alias = "fade")]
+    fn alpha(self) -> Part<Self, Alpha> {
+        Part(self, PhantomData)
+    }
+}
+
+impl<T: Target> TargetExt for T {}
+
+/// Some components of a `V`.
+#[diagnostic::on_unimplemented(
+    message = "a `{V}` has no such part",
+    note = "`x`, `y`, `z` and `xy` need a vector or array of two or three `f32`s; `rgb` and \
+            `alpha` need a type that converts to and from `[f32; 4]`"
+)]
+pub trait Lanes<V> {
+    type Value: Clone;
+
+    fn read(whole: V) -> Self::Value;
+
+    fn write(whole: V, part: Self::Value) -> V;
+
+    fn narrow(place: Place) -> Place;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Axis<const INDEX: usize> {}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Plane {}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Rgb {}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Alpha {}
+
+impl<P: Point, const INDEX: usize> Lanes<P> for Axis<INDEX> {
+    type Value = f32;
+
+    fn read(whole: P) -> f32 {
+        whole.to_space()[INDEX]
+    }
+
+    fn write(whole: P, part: f32) -> P {
+        let mut point = whole.to_space();
+        point[INDEX] = part;
+        P::from_space(point)
+    }
+
+    /// The z of a flat point reads as zero, and lies nowhere.
+    fn narrow(place: Place) -> Place {
+        let lanes = size_of::<P>() / size_of::<f32>();
+        place.lanes(INDEX, usize::from(INDEX < lanes), lanes)
+    }
+}
+
+impl<P: Point> Lanes<P> for Plane {
+    type Value = Vec2;
+
+    fn read(whole: P) -> Vec2 {
+        whole.to_space().truncate()
+    }
+
+    fn write(whole: P, part: Vec2) -> P {
+        P::from_space(part.extend(whole.to_space().z))
+    }
+
+    fn narrow(place: Place) -> Place {
+        place.lanes(0, 2, size_of::<P>() / size_of::<f32>())
+    }
+}
+
+impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Rgb {
+    type Value = [f32; 3];
+
+    fn read(whole: V) -> [f32; 3] {
+        let [red, green, blue, _] = whole.into();
+        [red, green, blue]
+    }
+
+    fn write(whole: V, [red, green, blue]: [f32; 3]) -> V {
+        [red, green, blue, Alpha::read(whole)].into()
+    }
+
+    fn narrow(place: Place) -> Place {
+        place.lanes(0, 3, 4)
+    }
+}
+
+impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Alpha {
+    type Value = f32;
+
+    fn read(whole: V) -> f32 {
+        whole.into()[3]
+    }
+
+    fn write(whole: V, alpha: f32) -> V {
+        let [red, green, blue] = Rgb::read(whole);
+        [red, green, blue, alpha].into()
+    }
+
+    fn narrow(place: Place) -> Place {
+        place.lanes(3, 1, 4)
+    }
+}
+
+/// The [`Target`] that is the components `L` of the value of `T`. See [`TargetExt`].
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
+pub struct Part<T, L>(
+    T,
+    #[cfg_attr(feature = "serde", serde(skip))] PhantomData<L>,
+);
+
+impl<T: Target, L: Lanes<T::Value>> Target for Part<T, L> {
+    type World = T::World;
+    type Value = L::Value;
+
+    fn get(&self, world: &mut T::World) -> Option<L::Value> {
+        self.0.get(world).map(L::read)
+    }
+
+    fn set(&self, world: &mut T::World, part: L::Value) -> Option<()> {
+        let whole = self.0.get(world)?;
+        self.0.set(world, L::write(whole, part))
+    }
+
+    fn identity(&self) -> Option<Mark> {
+        self.0.identity()
+    }
+
+    fn place(&self, world: &mut T::World) -> Option<Place> {
+        self.0.place(world).map(L::narrow)
+    }
+}

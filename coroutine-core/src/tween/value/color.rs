@@ -1,0 +1,110 @@
+//! Blending colours.
+//!
+//! The colour crates take their powers and roots from the platform whenever any crate asks for
+//! `std`, and so would not give the same bits everywhere.
+
+use core::array;
+
+use glam::{Vec3, Vec4};
+use libm::{cbrtf, powf};
+
+use super::blend::Blend;
+use super::tweenable::Tweenable;
+
+/// Where a [colour tween](crate::Tween::color) takes the straight way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum ColorSpace {
+    /// The numbers as they are stored. Between two bright colours it passes a darker one.
+    Srgb,
+    /// Amounts of light, which mix as two lamps do.
+    LinearRgb,
+    /// Björn Ottosson's perceptual space, in which equal steps look equal.
+    Oklab,
+}
+
+// Oklab is a linear map of the cube roots of these three cone responses. A straight line there is
+// straight here too, so that last map is not needed.
+const TO_CONES: [Vec3; 3] = [
+    Vec3::new(0.412_221_46, 0.536_332_55, 0.051_445_995),
+    Vec3::new(0.211_903_5, 0.680_699_5, 0.107_396_96),
+    Vec3::new(0.088_302_46, 0.281_718_85, 0.629_978_7),
+];
+const FROM_CONES: [Vec3; 3] = [
+    Vec3::new(4.076_741_7, -3.307_711_6, 0.230_969_94),
+    Vec3::new(-1.268_438, 2.609_757_4, -0.341_319_38),
+    Vec3::new(-0.004_196_086_4, -0.703_418_6, 1.707_614_7),
+];
+
+fn times(rows: [Vec3; 3], vector: Vec3) -> Vec3 {
+    rows.map(|row| row.dot(vector)).into()
+}
+
+fn to_light(stored: f32) -> f32 {
+    match stored {
+        ..=0.04045 => stored / 12.92,
+        _ => powf((stored + 0.055) / 1.055, 2.4),
+    }
+}
+
+fn from_light(light: f32) -> f32 {
+    match light {
+        ..=0.003_130_8 => light * 12.92,
+        _ => 1.055 * powf(light, 1.0 / 2.4) - 0.055,
+    }
+}
+
+impl ColorSpace {
+    fn enter(self, srgb: Vec3) -> Vec3 {
+        match self {
+            Self::Srgb => srgb,
+            Self::LinearRgb => srgb.map(to_light),
+            Self::Oklab => times(TO_CONES, srgb.map(to_light)).map(cbrtf),
+        }
+    }
+
+    fn leave(self, point: Vec3) -> Vec3 {
+        match self {
+            Self::Srgb => point,
+            Self::LinearRgb => point.map(from_light),
+            Self::Oklab => times(FROM_CONES, point * point * point).map(from_light),
+        }
+    }
+}
+
+/// Not `f32::clamp`, which panics on a NaN limit, nor `max`, whose zero has a sign that varies.
+fn within(value: f32, top: f32) -> f32 {
+    match value {
+        ..=0.0 => 0.0,
+        _ if value > top => top,
+        _ => value,
+    }
+}
+
+/// The way of a colour with `N` channels, which is three or four.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct InSpace<const N: usize>(pub(crate) ColorSpace);
+
+fn channels<V: Clone + Into<[f32; N]>, const N: usize>(color: &V) -> Vec4 {
+    let given: [f32; N] = color.clone().into();
+    Vec4::from_array(array::from_fn(|i| given.get(i).copied().unwrap_or(1.0)))
+}
+
+impl<V: Clone + Into<[f32; N]> + From<[f32; N]>, const N: usize> Blend<V> for InSpace<N> {
+    fn blend(&self, start: &V, end: &V, t: f32) -> V {
+        let [start, end] = [start, end].map(channels);
+        let [from, to] = [start, end].map(|color| self.0.enter(color.truncate()));
+        let rgb = self.0.leave(Tweenable::lerp(&from, &to, t));
+        // Only a colour that was brighter than white at one end may be so on the way.
+        let brightest = start.truncate().max(end.truncate()).max_element().max(1.0);
+        let rgb = rgb.map(|channel| within(channel, brightest));
+        let alpha = within(start.w.lerp(&end.w, t), 1.0);
+        array::from_fn(|i| rgb.extend(alpha)[i]).into()
+    }
+
+    fn distance(&self, start: &V, end: &V) -> Option<f32> {
+        Some(Tweenable::distance(&channels(start), &channels(end)))
+    }
+}
