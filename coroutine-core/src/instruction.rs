@@ -106,6 +106,16 @@ pub trait Instruction<Cx: ?Sized = ()> {
     ) -> Option<Step<Self::Yield, Self::Output>> {
         None
     }
+
+    /// Shows `visit` an `Option` that holds the output, if this is a generated machine.
+    ///
+    /// Only the machine's own impl can tell that its output borrows nothing if it does not itself.
+    #[doc(hidden)]
+    fn show_output(&self, _output: Self::Output, _visit: &mut dyn FnMut(&mut dyn Any))
+    where
+        Self: 'static,
+    {
+    }
 }
 
 /// Conveniences for every [`Instruction`].
@@ -146,6 +156,14 @@ macro_rules! forward_instruction {
         fn inspect(&self, visit: &mut dyn FnMut($crate::inspect::Location)) {
             let $this = self;
             $inner.inspect(visit);
+        }
+
+        fn show_output(&self, output: Self::Output, visit: &mut dyn FnMut(&mut dyn core::any::Any))
+        where
+            Self: 'static,
+        {
+            let $this = self;
+            $inner.show_output(output, visit);
         }
     };
     (@hooks |$this:ident, $cx:tt| $inner:expr, $context:expr, $($hook:ident)*) => {$(

@@ -63,6 +63,8 @@ fn labels_and_owners_can_change_and_do_not_pass_to_the_next_run() {
         (Some("run 2"), Some(Owner(7)))
     );
     assert_eq!((cx.select("walk").len(), cx.select("ui").len()), (0, 3));
+    assert!(cx.add_tag(run, "ui") && cx.remove_tag(run, "ui") && cx.remove_tag(run, "run 2"));
+    assert_eq!((cx.select("run 2").len(), cx.select("ui").len()), (1, 2));
 
     cx.terminate(Owner(7));
     let next = cx.start(every_frame("d"));

@@ -30,9 +30,10 @@ pub use instructions::custom::{FromFn, KeepWaiting, WaitFor, Waiting, from_fn, w
 pub use instructions::reusable::{Execution, Reusable};
 pub use tables::lineage::MAX_DEPTH;
 pub use values::event::{Ending, Event};
+pub use values::output::Output;
 pub use values::panic::Panic;
 pub use values::run_info::{RunInfo, WaitingFor};
-pub use values::select::{Owner, Select};
+pub use values::select::{IntoSelect, Owner, Select};
 #[cfg(feature = "std")]
 pub use values::ticket::Ticket;
 pub use values::time::{Phase, Time};

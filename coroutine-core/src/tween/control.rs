@@ -11,7 +11,7 @@ use super::clock::plan::Speed;
 use super::clock::search::{self, Group};
 use super::targets::{place::Place, place_of};
 use super::{Target, TransformId};
-use crate::scheduler::complain;
+use crate::scheduler::{IntoSelect, complain};
 use crate::{Frame, Handle, Mark, Seconds, Select};
 
 /// What [`Frame::tweens_of`] takes. `Kind` only tells the impls apart.
@@ -65,7 +65,7 @@ impl<'a, W> Frame<'a, W> {
     /// cx.tweens("slide").seek(Duration::from_secs(1));
     /// assert_eq!(*cx.world, 2.5);
     /// ```
-    pub fn tweens<'s>(&mut self, runs: impl Into<Select<'s>>) -> Tweens<'_, 'a, W> {
+    pub fn tweens<'s, M>(&mut self, runs: impl IntoSelect<'s, M>) -> Tweens<'_, 'a, W> {
         let mut runs = self.select(runs);
         let mark = Group::Tweens.mark();
         runs.retain(|&run| self.has_mark(run, mark));

@@ -277,8 +277,8 @@ pub fn hand_over<M: Any>(machine: M, slot: &mut dyn Any) {
     }
 }
 
-impl<'de, T: Load<V> + 'static, V: 'static, F: 'static, L: Loader + 'static> Deserialize<'de>
-    for Inferred<T, V, F, L>
+impl<'de, T: Load<V> + 'static, V: 'static, F: 'static, R: 'static, L: Loader + 'static>
+    Deserialize<'de> for Inferred<T, V, F, R, L>
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut blank: Option<Self> = None;

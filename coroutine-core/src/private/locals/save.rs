@@ -67,7 +67,7 @@ pub fn save<T: Save<V>, V, S: Serializer>(
     map.end()
 }
 
-impl<T: Save<V>, V, F, L> Serialize for Inferred<T, V, F, L> {
+impl<T: Save<V>, V, F, R, L> Serialize for Inferred<T, V, F, R, L> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         save(&self.state, &self.slots, serializer)
     }

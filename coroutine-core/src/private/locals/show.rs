@@ -32,7 +32,7 @@ pub fn show<S: Show<V>, V>(state: &S, slots: &V, f: &mut Formatter<'_>) -> fmt::
     locals.1.finish()
 }
 
-impl<S: Show<V>, V, F, L> Debug for Inferred<S, V, F, L> {
+impl<S: Show<V>, V, F, R, L> Debug for Inferred<S, V, F, R, L> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         show(&self.state, &self.slots, f)
     }

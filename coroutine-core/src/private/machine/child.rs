@@ -73,6 +73,16 @@ macro_rules! __hooks {
             let $this = self;
             $crate::__private::inspect::<$crate::__hooks!(@last $context $(, $inner)?), _>(&$state, visit);
         }
+
+        fn show_output(
+            &self,
+            output: Self::Output,
+            visit: &mut dyn $crate::__private::FnMut(&mut dyn $crate::__private::Any),
+        ) where
+            Self: 'static,
+        {
+            visit(&mut $crate::__private::Some(output));
+        }
     };
     (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $($method:ident $hook:ident),*) => {$(
         fn $method(&mut self, $cx: &mut $context) {

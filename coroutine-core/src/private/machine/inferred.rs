@@ -7,15 +7,17 @@ use crate::inspect::Layout;
 use crate::{Coroutine, Generator, Instruction, Step};
 
 /// An enum and slots whose types are inferred, the closure that steps them, and how to load them.
-pub struct Inferred<S, V, F, L = ()> {
+///
+/// The output `R` is a parameter so that it is known to be `'static` if the machine is.
+pub struct Inferred<S, V, F, R, L = ()> {
     /// Drops before the slots, which hold the locals that were declared earlier.
     pub(crate) state: S,
     pub(crate) slots: V,
     pub(crate) transition: F,
-    pub(crate) loader: PhantomData<fn() -> L>,
+    pub(crate) loader: PhantomData<fn() -> (L, R)>,
 }
 
-impl<S, V, F> Inferred<S, V, F> {
+impl<S, V, F, R> Inferred<S, V, F, R> {
     #[inline]
     pub fn new((state, slots): (S, V), transition: F) -> Self {
         // A capture would be state that `Debug` and saving do not see.
@@ -29,7 +31,7 @@ impl<S, V, F> Inferred<S, V, F> {
     }
 
     #[inline]
-    pub fn loaded_by<L>(self) -> Inferred<S, V, F, L> {
+    pub fn loaded_by<L>(self) -> Inferred<S, V, F, R, L> {
         Inferred {
             state: self.state,
             slots: self.slots,
@@ -39,7 +41,7 @@ impl<S, V, F> Inferred<S, V, F> {
     }
 }
 
-impl<Cx: ?Sized, S, V, F, L, Y, R> Instruction<Cx> for Inferred<S, V, F, L>
+impl<Cx: ?Sized, S, V, F, L, Y, R> Instruction<Cx> for Inferred<S, V, F, R, L>
 where
     S: States + Parent<Cx>,
     V: Default,
@@ -56,7 +58,7 @@ where
     crate::__hooks!(Cx, |this, cx| this.state, cx);
 }
 
-impl<S: States, V, F, L> Generated for Inferred<S, V, F, L> {
+impl<S: States, V, F, R, L> Generated for Inferred<S, V, F, R, L> {
     #[inline]
     fn is_done(&self) -> bool {
         self.state.index() == S::DONE
@@ -76,9 +78,9 @@ impl<S: States, V, F, L> Generated for Inferred<S, V, F, L> {
     }
 }
 
-impl<S: States, V, F, L, K> Machine<K> for Inferred<S, V, F, L> {}
+impl<S: States, V, F, R, L, K> Machine<K> for Inferred<S, V, F, R, L> {}
 
-impl<S: Clone, V: Clone, F: Copy, L> Clone for Inferred<S, V, F, L> {
+impl<S: Clone, V: Clone, F: Copy, R, L> Clone for Inferred<S, V, F, R, L> {
     fn clone(&self) -> Self {
         Self {
             state: self.state.clone(),

@@ -84,3 +84,16 @@ impl Medium {
         }
     }
 }
+
+/// Writes the field of a `#[serde(transparent)]` type as that would, but so that an `IdMap` sees it.
+#[cfg(feature = "tween-alloc")]
+pub(crate) fn show_id<S: Serializer>(
+    id: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match Medium::of(&serializer) {
+        // Packing writes a newtype as its content.
+        Medium::Packed => serializer.serialize_newtype_struct("Id", id),
+        _ => id.serialize(serializer),
+    }
+}

@@ -157,6 +157,11 @@ impl<'a, W> Frame<'a, W> {
         self.amend(run, |core| core.extras.add_tag(run.index, tag.into()))
     }
 
+    /// Takes a tag off a run. Returns `false` if it has ended.
+    pub fn remove_tag(&mut self, run: Handle, tag: &str) -> bool {
+        self.amend(run, |core| core.extras.remove_tag(run.index, tag))
+    }
+
     /// Gives a run an owner, or another one. Returns `false` if it has ended.
     pub fn set_owner(&mut self, run: Handle, owner: Owner) -> bool {
         self.amend(run, |core| core.extras.set_owner(run.index, owner))

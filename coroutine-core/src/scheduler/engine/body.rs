@@ -5,6 +5,7 @@ use core::any::{Any, type_name};
 use super::state::{Body, Frame, Notice, Signal};
 use crate::inspect::Location;
 use crate::scheduler::values::event::Event;
+use crate::scheduler::values::output::Output;
 use crate::{Instruction, IntoWait, Mark, Step, Wait};
 
 /// An instruction that a [`Scheduler<W>`](crate::Scheduler) can run.
@@ -81,7 +82,13 @@ pub(crate) fn call_hook<Cx>(
 impl<W, I: Startable<W>> Body<W> for I {
     #[inline]
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal {
-        Signal::of(step_and_track(self, cx), cx)
+        match step_and_track(self, cx) {
+            Step::Done(output) if cx.core.services.on_output.is_some() => {
+                Instruction::show_output(self, output, &mut |value| offer(self, value, cx));
+                Signal::Done
+            }
+            step => Signal::of(step, cx),
+        }
     }
 
     fn step_for_message(&mut self, message: &mut dyn Any, cx: &mut Frame<'_, W>) -> Option<Signal> {
@@ -110,6 +117,18 @@ impl<W, I: Startable<W>> Body<W> for I {
 
     fn as_any_mut(&mut self) -> &mut dyn Any {
         self
+    }
+}
+
+/// Shows the host what the calling run has returned.
+fn offer<W>(body: &dyn Body<W>, value: &mut dyn Any, cx: &mut Frame<'_, W>) {
+    let core = &*cx.core;
+    if let (Some(handler), Some(index)) = (&core.services.on_output, core.running()) {
+        let extra = core.extras.get(index);
+        let name = extra.and_then(|extra| extra.links().name.as_deref());
+        let name = name.unwrap_or_else(|| describe(body));
+        let site = core.record(index).site;
+        handler(cx.world, Output { value, name, site });
     }
 }
 

@@ -28,6 +28,7 @@ use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::output::Output;
 use crate::scheduler::values::panic::{Panic, catch, complain};
 use crate::scheduler::values::select::{Label, Owner};
 #[cfg(feature = "std")]
@@ -110,6 +111,7 @@ impl<W, F: FnMut(&mut Frame<'_, W>, Notice<'_>) + Clone + 'static> CloneableClos
 
 pub(crate) type Closure<W> = dyn FnMut(&mut Frame<'_, W>, Notice<'_>);
 pub(crate) type OwnerCheck<W> = dyn Fn(&W, Owner) -> bool;
+pub(crate) type OnOutput<W> = dyn Fn(&mut W, Output<'_>);
 pub(crate) type OwnerNames<W> = dyn Fn(Owner, Option<&W>) -> Option<String>;
 #[cfg(feature = "std")]
 pub(crate) type Inbox<W> = std::sync::Mutex<Vec<Box<dyn FnOnce(&mut Frame<'_, W>) + Send>>>;
@@ -119,6 +121,8 @@ pub(crate) struct Services<W> {
     pub(crate) owner_check: Option<Box<OwnerCheck<W>>>,
     pub(crate) owner_names: Option<Box<OwnerNames<W>>>,
     pub(crate) on_panic: Option<Callbacks<Callback<W>>>,
+    pub(crate) on_output: Option<Box<OnOutput<W>>>,
+    pub(crate) restores: u64,
     pub(crate) catalog: BTreeMap<Label, Box<dyn Fn() -> BoxedBody<W>>>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
     pub(crate) scales_time: bool,
@@ -194,6 +198,8 @@ impl<W> Core<W> {
                 owner_check: None,
                 owner_names: None,
                 on_panic: None,
+                on_output: None,
+                restores: 0,
                 catalog: BTreeMap::new(),
                 scales_time: false,
                 #[cfg(feature = "std")]

@@ -241,6 +241,7 @@ impl<W> Scheduler<W> {
             core.park(run.handle.index, body);
         }
         core::mem::swap(&mut core.services, &mut self.core.services);
+        core.services.restores += 1;
         #[cfg(feature = "std")]
         core.services.tickets.go_back_to(&description.tickets);
         self.core = core;

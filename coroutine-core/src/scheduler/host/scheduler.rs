@@ -10,6 +10,7 @@ use crate::scheduler::engine::body::Startable;
 use crate::scheduler::engine::state::{Callback, Core, Frame, Notice};
 use crate::scheduler::tables::callbacks::{Callbacks, Topic};
 use crate::scheduler::tables::slot::Flags;
+use crate::scheduler::values::output::Output;
 use crate::scheduler::values::panic::{Panic, complain};
 use crate::scheduler::values::select::Owner;
 use crate::scheduler::values::time::{Phase, Time};
@@ -124,6 +125,20 @@ impl<W> Scheduler<W> {
         Time::new(&self.core.clock, None, self.core.clock.delta)
     }
 
+    /// Whether the frame that was begun last has had its [`update`](Self::update).
+    ///
+    /// After a restore or a load, this tells a host where in the frame to carry on.
+    #[must_use]
+    pub fn is_updated(&self) -> bool {
+        self.core.clock.updated
+    }
+
+    /// How many times it has been restored or loaded, for a host that keeps data about its runs.
+    #[must_use]
+    pub fn restores(&self) -> u64 {
+        self.core.services.restores
+    }
+
     /// The length of a fixed step: 20 ms unless set.
     #[must_use]
     pub fn fixed_delta(&self) -> Duration {
@@ -166,6 +181,32 @@ impl<W> Scheduler<W> {
         }));
         let on_panic = self.core.services.on_panic.insert(Callbacks::default());
         on_panic.add(Topic::PANIC, callback);
+    }
+
+    /// Shows `handler` what each started coroutine returns, unless a [`Task`](crate::Task) keeps
+    /// it, so that a host can report errors. Replaces an earlier one.
+    ///
+    /// Combinators, tweens and instructions written by hand show nothing.
+    ///
+    /// ```
+    /// use coroutine_core::prelude::*;
+    ///
+    /// #[co::coroutine]
+    /// fn open_door() -> Result<(), &'static str> {
+    ///     Err("it is locked")
+    /// }
+    ///
+    /// let (mut scheduler, mut log) = (Scheduler::<String>::new(), String::new());
+    /// scheduler.on_output(|log, mut output| {
+    ///     if let Some(Err::<(), &str>(error)) = output.take() {
+    ///         *log = format!("{}: {error}", output.name());
+    ///     }
+    /// });
+    /// scheduler.start(&mut log, open_door());
+    /// assert_eq!(log, "open_door: it is locked");
+    /// ```
+    pub fn on_output(&mut self, handler: impl Fn(&mut W, Output<'_>) + 'static) {
+        self.core.services.on_output = Some(Box::new(handler));
     }
 
     /// A way to control this scheduler from any thread.

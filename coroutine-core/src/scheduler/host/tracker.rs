@@ -23,6 +23,12 @@ impl<W> Scheduler<W> {
         self.core.track(None)
     }
 
+    /// Like [`runs`](Self::runs), with the world for the [names of owners](Self::set_owner_names).
+    #[must_use]
+    pub fn runs_in(&self, world: &W) -> Vec<RunInfo> {
+        self.core.track(Some(world))
+    }
+
     /// Tells the tracker what to call owners. One that gets no name shows as its number.
     ///
     /// `name` gets the world from [`Frame::runs`], and none from [`runs`](Self::runs).

@@ -162,6 +162,14 @@ impl<C> Extras<C> {
         self.entry(index).links.tags.push(tag);
     }
 
+    pub(crate) fn remove_tag(&mut self, index: u32, tag: &str) {
+        let mut tags = mem::take(&mut self.entry(index).links.tags);
+        for old in tags.extract_if(.., |has| has == tag) {
+            self.labels.leave(&old, index);
+        }
+        self.entry(index).links.tags = tags;
+    }
+
     pub(crate) fn set_owner(&mut self, index: u32, owner: Owner) {
         if let Some(old) = self.entry(index).links.owner.replace(owner) {
             self.owners.leave(&old, index);

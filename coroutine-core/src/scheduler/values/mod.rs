@@ -5,6 +5,7 @@ pub(super) mod clock;
 pub(super) mod due;
 pub(super) mod event;
 pub(super) mod growth;
+pub(super) mod output;
 pub(super) mod panic;
 pub(super) mod run_info;
 pub(super) mod select;

@@ -62,6 +62,26 @@ impl From<Mark> for Select<'_> {
     }
 }
 
+/// What the methods that act on runs accept: anything that converts to a [`Select`].
+///
+/// A host adds an id from another crate, such as an engine's entity, by naming any type of its own
+/// as `Marker` to satisfy the orphan rule: `impl IntoSelect<'_, MyPlugin> for Entity`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not select runs",
+    note = "give a `Handle`, a name or tag, an `Owner`, a `Mark` or `Select::All`"
+)]
+pub trait IntoSelect<'a, Marker = ()> {
+    /// The runs that this stands for.
+    fn into_select(self) -> Select<'a>;
+}
+
+impl<'a, T: Into<Select<'a>>> IntoSelect<'a> for T {
+    #[inline]
+    fn into_select(self) -> Select<'a> {
+        self.into()
+    }
+}
+
 /// A [`Select`] that can be kept.
 #[derive(Clone, Debug)]
 pub(crate) enum OwnedSelect {

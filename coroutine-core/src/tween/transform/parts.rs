@@ -19,6 +19,11 @@ macro_rules! part_of_transform {
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(transparent))]
         pub struct $name<Id, Marker = ()>(
+            #[cfg_attr(
+                feature = "serde",
+                serde(serialize_with = "crate::private::packed::show_id")
+            )]
+            #[cfg_attr(feature = "serde", serde(bound(serialize = "Id: serde::Serialize")))]
             Id,
             #[cfg_attr(feature = "serde", serde(skip))] PhantomData<fn() -> Marker>,
         );
