@@ -1,7 +1,6 @@
 //! Starting and controlling coroutines from ordinary systems.
 
 use std::panic::Location;
-use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use coroutine_core::scheduler::Startable;
@@ -71,14 +70,15 @@ fn start(
     entity: Option<Entity>,
     instruction: impl Startable<World> + Send,
 ) -> Ticket {
-    let (site, ticket) = (Location::caller(), Ticket(Arc::default()));
-    let handle = Arc::clone(&ticket.0);
+    let (site, ticket) = (Location::caller(), Ticket::default());
+    let queued = ticket.clone();
     commands.with_coroutines(move |cx| {
         let mut run = cx.prepare(instruction).started_at(site);
         if let Some(entity) = entity {
             run = run.owner(as_owner(entity));
         }
-        handle.get_or_init(|| run.start());
+        let run = run.start();
+        cx.bind_ticket(&queued, run);
     });
     ticket
 }

@@ -2,13 +2,15 @@
 
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
-use coroutine_core::scheduler::Startable;
+use coroutine_core::scheduler::{IntoSelect, Startable};
 use coroutine_core::tween::{TransformId, TransformMut};
-use coroutine_core::{Frame, Handle, Owner};
+use coroutine_core::{Frame, Handle, Mark, Owner, Select};
 
 use crate::CoroutinePlugin;
 
-/// The [`Owner`] that stands for an entity, as in `cx.terminate(as_owner(entity))`.
+/// The [`Owner`] that stands for an entity, as in `cx.prepare(i).owner(as_owner(entity))`.
+///
+/// To select runs, the entity itself will do: `cx.terminate(entity)`.
 ///
 /// In Bevy every owner is an entity: a run with any other ends at once.
 #[must_use]
@@ -16,7 +18,7 @@ pub fn as_owner(entity: Entity) -> Owner {
     Owner(entity.to_bits())
 }
 
-fn as_entity(Owner(bits): Owner) -> Option<Entity> {
+pub(crate) fn as_entity(Owner(bits): Owner) -> Option<Entity> {
     Entity::try_from_bits(bits)
 }
 
@@ -24,7 +26,22 @@ pub(crate) fn owner_exists(world: &World, owner: Owner) -> bool {
     as_entity(owner).is_some_and(|entity| world.entities().contains_spawned(entity))
 }
 
-/// What a coroutine's `cx` gains in Bevy.
+pub(crate) fn owner_name(owner: Owner, world: Option<&World>) -> Option<String> {
+    let entity = as_entity(owner)?;
+    Some(match world.and_then(|world| world.get::<Name>(entity)) {
+        Some(name) => format!("{name} ({entity})"),
+        None => entity.to_string(),
+    })
+}
+
+/// Selects the runs that were started on the entity.
+impl<'a> IntoSelect<'a, CoroutinePlugin> for Entity {
+    fn into_select(self) -> Select<'a> {
+        Select::Owner(as_owner(self))
+    }
+}
+
+/// What a coroutine's `cx` gains for runs on entities.
 pub trait EntityCoroutines {
     /// Starts an instruction that is terminated when `entity` despawns.
     fn start_on(&mut self, entity: Entity, instruction: impl Startable<World>) -> Handle;
@@ -57,5 +74,9 @@ impl TransformId<CoroutinePlugin> for Entity {
             rotation: &mut transform.rotation,
             scale: &mut transform.scale,
         })
+    }
+
+    fn identity(&self) -> Option<Mark> {
+        Some(Mark::of(self))
     }
 }

@@ -28,34 +28,83 @@
 //!     .add_systems(Startup, launch)
 //!     .update();
 //! ```
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `state` | Waiting for a state, and pausing in one. |
+//! | `asset` | Waiting for an asset. |
+//! | `serde` | Saving and loading. |
 
 #![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod app;
+mod clock;
 mod commands;
 mod entity;
-mod message;
+mod errors;
 mod no_drop;
+mod params;
+#[cfg(feature = "state")]
+mod pause;
 mod plugin;
-mod press;
 mod runs;
+#[cfg(feature = "serde")]
+mod save;
 mod scope;
+mod waits;
 
+pub use app::CoroutineApp;
 pub use commands::{CoroutineCommands, CoroutineEntityCommands};
+pub use coroutine_core::scheduler::Ticket;
 pub use entity::{EntityCoroutines, as_owner};
-pub use message::{MessageFilter, WaitForMessage, wait_for_message};
+pub use params::{SystemCalls, SystemClosure};
+#[cfg(feature = "state")]
+pub use pause::KEEP_PLAYING;
 pub use plugin::{CoroutinePlugin, CoroutineSystems};
-pub use press::{WaitForPress, wait_for_press};
-pub use runs::{Runs, Ticket};
+pub use runs::Runs;
+#[cfg(feature = "serde")]
+pub use save::SaveCoroutines;
 pub use scope::SchedulerScope;
+#[cfg(feature = "asset")]
+pub use waits::asset::{WaitForAsset, wait_for_asset};
+pub use waits::entity::{Despawned, WaitForComponent, WaitForDespawn, WaitForRemoval};
+pub use waits::entity::{wait_for_component, wait_for_despawn, wait_for_removal};
+pub use waits::inbox::{Inbox, Inboxes};
+pub use waits::listen::{Listen, MessageFilter, WaitForMessage};
+pub use waits::listen::{wait_for_event, wait_for_event_on, wait_for_message};
+pub use waits::press::{WaitForPress, wait_for_press};
+pub use waits::source::{Triggered, TriggeredOn, Written};
+#[cfg(feature = "state")]
+pub use waits::state::{WaitForState, wait_for_state};
 
 /// What nearly every user of the crate needs, with the prelude of `coroutine_core`.
+///
+/// It has no name that Bevy's prelude has. Those are reached through `co`, as in `co::Ease`,
+/// `co::Event` and `co::Handle`.
 pub mod prelude {
     pub use coroutine_core::prelude::*;
+    pub use coroutine_core::scheduler::{all_many, race_many};
+    pub use coroutine_core::tween::TweenEnd;
+    pub use coroutine_core::{Ending, Select, Winner, all, race, timeout, wait_for};
 
-    pub use crate::{CoroutineCommands, CoroutineEntityCommands, EntityCoroutines, SchedulerScope};
-    pub use crate::{CoroutinePlugin, CoroutineSystems, wait_for_message, wait_for_press};
+    #[cfg(feature = "serde")]
+    pub use crate::SaveCoroutines;
+    #[cfg(feature = "asset")]
+    pub use crate::wait_for_asset;
+    pub use crate::{CoroutineApp, CoroutinePlugin, CoroutineSystems, SchedulerScope};
+    pub use crate::{CoroutineCommands, CoroutineEntityCommands, Ticket};
+    pub use crate::{Despawned, wait_for_component, wait_for_despawn, wait_for_removal};
+    pub use crate::{EntityCoroutines, Inboxes, SystemCalls, as_owner};
+    #[cfg(feature = "state")]
+    pub use crate::{KEEP_PLAYING, wait_for_state};
+    pub use crate::{wait_for_event, wait_for_event_on, wait_for_message, wait_for_press};
 }
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/bevy.md")]
+#[cfg(all(doctest, feature = "serde", feature = "state", feature = "ui"))]
+#[doc = include_str!("manual.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,12 +1,16 @@
 //! The systems that drive the scheduler.
 
-use bevy_app::{App, First, FixedUpdate, Last, Plugin, Update};
+use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
-use bevy_time::{Fixed, Real, Time, TimeSystems, Virtual};
-use coroutine_core::Scheduler;
+use bevy_time::TimeSystems;
+use coroutine_core::{Registry, Scheduler};
 
-use crate::entity::owner_exists;
-use crate::scope::{Backlog, SchedulerScope};
+use crate::CoroutineApp;
+use crate::clock::{self, Pace};
+use crate::entity::{owner_exists, owner_name};
+use crate::errors::Failures;
+use crate::scope::{Backlog, LastSeen, SchedulerScope};
+use crate::waits::inbox::fill_inboxes;
 
 /// Runs a [`Scheduler<World>`] on Bevy's clocks. Needs Bevy's `TimePlugin`.
 ///
@@ -24,6 +28,8 @@ pub enum CoroutineSystems {
     /// In `FixedUpdate`: steps the coroutines that yielded `Wait::FixedUpdate`.
     FixedUpdate,
     /// In `Update`: steps tweens, and the coroutines that wait for a frame or a time.
+    ///
+    /// While a `run_if` holds this back, the other sets rest too, and no time passes for any run.
     Update,
     /// In `Last`: steps the coroutines that yielded `Wait::EndOfFrame`.
     EndOfFrame,
@@ -31,40 +37,40 @@ pub enum CoroutineSystems {
 
 impl Plugin for CoroutinePlugin {
     fn build(&self, app: &mut App) {
+        use CoroutineSystems as Set;
+
         let mut scheduler = Scheduler::<World>::new();
         scheduler.set_owner_check(owner_exists);
-        let begin_frame = begin_frame.in_set(CoroutineSystems::BeginFrame);
-        let fixed_step = fixed_step.in_set(CoroutineSystems::FixedUpdate);
-        app.insert_non_send(scheduler)
+        scheduler.set_owner_names(owner_name);
+        scheduler.on_output(Failures::note);
+        let begin_frame = pass(clock::begin_frame).in_set(Set::BeginFrame);
+        app.insert_resource(LastSeen::of(&scheduler))
+            .insert_non_send(scheduler)
+            .init_non_send::<Registry<World>>()
             .init_resource::<Backlog>()
+            .init_resource::<Pace>()
+            .report_coroutine_errors::<(), BevyError>()
             .add_systems(First, begin_frame.after(TimeSystems))
-            .add_systems(FixedUpdate, fixed_step)
-            .add_systems(Update, update.in_set(CoroutineSystems::Update))
-            .add_systems(Last, end_frame.in_set(CoroutineSystems::EndOfFrame));
+            .add_systems(
+                FixedUpdate,
+                pass(clock::fixed_step).in_set(Set::FixedUpdate),
+            )
+            .add_systems(Update, pass(clock::update).in_set(Set::Update))
+            .add_systems(Last, pass(clock::end_frame).in_set(Set::EndOfFrame));
+
+        // A system may have loaded the scheduler, and Bevy's clocks must know before they advance.
+        let before_fixed = catch_up.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop);
+        app.add_systems(PreStartup, catch_up)
+            .add_systems(First, (catch_up, fill_inboxes).chain().before(TimeSystems))
+            .add_systems(RunFixedMainLoop, before_fixed);
     }
 }
 
-fn begin_frame(world: &mut World) {
-    assert!(
-        world.contains_resource::<Time<Virtual>>(),
-        "`CoroutinePlugin` needs Bevy's clocks; add `TimePlugin`, `MinimalPlugins` or `DefaultPlugins`"
-    );
-    world.scheduler_scope(|scheduler, world| {
-        scheduler.set_fixed_delta(world.resource::<Time<Fixed>>().timestep());
-        let scaled = world.resource::<Time<Virtual>>().delta();
-        scheduler.begin_scaled_frame(scaled, world.resource::<Time<Real>>().delta());
-    });
+fn pass(work: impl Fn(&mut Scheduler<World>, &mut World)) -> impl Fn(&mut World) {
+    move |world| world.scheduler_scope(&work)
 }
 
-fn fixed_step(world: &mut World) {
-    let delta = world.resource::<Time<Fixed>>().delta();
-    world.scheduler_scope(|scheduler, world| scheduler.fixed_step(world, delta));
-}
-
-fn update(world: &mut World) {
-    world.scheduler_scope(Scheduler::update);
-}
-
-fn end_frame(world: &mut World) {
-    world.scheduler_scope(Scheduler::end_frame);
+/// Every loan of the scheduler does that.
+fn catch_up(world: &mut World) {
+    world.scheduler_scope(|_, _| ());
 }

@@ -1,25 +1,10 @@
 //! Naming runs in a command, which is written before it is applied.
 
-use std::sync::{Arc, OnceLock};
-
 use bevy_ecs::prelude::*;
+use coroutine_core::scheduler::Ticket;
 use coroutine_core::{Handle, Select};
 
 use crate::as_owner;
-
-/// Stands for a run that a command will start. Later commands accept it in place of a handle.
-///
-/// It can be kept in a component or a resource. Dropping it leaves the run alone.
-#[derive(Clone, Debug)]
-pub struct Ticket(pub(crate) Arc<OnceLock<Handle>>);
-
-impl Ticket {
-    /// The run's handle, once the command has been applied.
-    #[must_use]
-    pub fn handle(&self) -> Option<Handle> {
-        self.0.get().copied()
-    }
-}
 
 /// Which runs a command applies to.
 ///

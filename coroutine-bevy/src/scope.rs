@@ -4,8 +4,12 @@ use std::collections::VecDeque;
 
 use bevy_ecs::prelude::*;
 use bevy_platform::cell::SyncCell;
-use bevy_time::{Time, Virtual};
 use coroutine_core::{Frame, Scheduler};
+
+use crate::clock::Rates;
+use crate::errors::Failures;
+use crate::params::ParamStates;
+use crate::waits::inbox::open_loaded_inboxes;
 
 type Work = Box<dyn FnOnce(&mut Frame<'_, World>) + Send>;
 
@@ -50,6 +54,8 @@ impl SchedulerScope for World {
             loan.lend(|scheduler, world| SyncCell::to_inner(work)(&mut scheduler.frame(world)));
             loan.world.flush();
         }
+        drop(loan);
+        Failures::report(self);
         result
     }
 }
@@ -71,25 +77,11 @@ struct Loan<'w> {
 }
 
 impl Loan<'_> {
-    /// Keeps the time scale and the virtual clock's speed one value, whichever of them is set.
     fn lend<R>(&mut self, work: impl FnOnce(&mut Scheduler<World>, &mut World) -> R) -> R {
-        /// The most that `set_time_scale` takes.
-        const MAX_SCALE: f64 = 1e6;
-
         let scheduler = self.scheduler.as_mut().expect("only `drop` takes it");
-        if let Some(clock) = self.world.get_resource::<Time<Virtual>>() {
-            let speed = clock.relative_speed_f64().min(MAX_SCALE);
-            scheduler.frame(self.world).set_time_scale(speed);
-        }
-        let before = scheduler.time().scale();
+        LastSeen::catch_up(scheduler, self.world);
         let result = work(scheduler, self.world);
-        let after = scheduler.time().scale();
-        if after != before
-            && let Some(mut clock) = self.world.get_resource_mut::<Time<Virtual>>()
-        {
-            // Through its shortest decimal, so that 0.1 does not become 0.100000001.
-            clock.set_relative_speed_f64(after.to_string().parse().unwrap_or(after.into()));
-        }
+        LastSeen::catch_up(scheduler, self.world);
         result
     }
 }
@@ -99,5 +91,31 @@ impl Drop for Loan<'_> {
         if let Some(scheduler) = self.scheduler.take() {
             self.world.insert_non_send(scheduler);
         }
+    }
+}
+
+/// The scheduler as it was when the world last followed it. Any system can change it in between.
+#[derive(Clone, Copy, Resource)]
+pub(crate) struct LastSeen {
+    rates: Rates,
+    restores: u64,
+}
+
+impl LastSeen {
+    pub(crate) fn of(scheduler: &Scheduler<World>) -> Self {
+        let (rates, restores) = (Rates::of(scheduler), scheduler.restores());
+        Self { rates, restores }
+    }
+
+    fn catch_up(scheduler: &mut Scheduler<World>, world: &mut World) {
+        let (seen, restores) = (*world.resource::<Self>(), scheduler.restores());
+        let is_restored = restores != seen.restores;
+        if is_restored {
+            // Its handles now stand for other runs.
+            world.remove_resource::<ParamStates>();
+            open_loaded_inboxes(world);
+        }
+        let rates = Rates::agree((!is_restored).then_some(seen.rates), scheduler, world);
+        *world.resource_mut::<Self>() = Self { rates, restores };
     }
 }

@@ -106,3 +106,30 @@ fn a_speed_that_a_coroutine_sets_on_bevys_clock_stays() {
 fn an_app_without_clocks_is_told_what_to_add() {
     App::new().add_plugins(CoroutinePlugin).update();
 }
+
+#[test]
+fn a_run_condition_stops_waits_as_well_as_tweens() {
+    #[derive(Resource)]
+    struct Paused;
+
+    let mut app = app();
+    let playing = not(resource_exists::<Paused>);
+    app.configure_sets(Update, CoroutineSystems::Update.run_if(playing));
+    let ship = app.world_mut().spawn(Transform::default()).id();
+    start(&mut app, ship.do_translate([4.0, 0.0, 0.0], 4 * FRAME));
+    start(&mut app, say_after(Wait::seconds(0.4), "seconds"));
+    app.update();
+    app.insert_resource(Paused).update();
+    start(&mut app, say_after(Wait::FixedUpdate, "fixed"));
+    start(&mut app, say_after(Wait::EndOfFrame, "end"));
+    frames(&mut app, 20);
+    assert_eq!(log(&mut app), [""; 0]);
+
+    app.world_mut().remove_resource::<Paused>();
+    frames(&mut app, 2);
+    let x = app.world().get::<Transform>(ship).unwrap().translation.x;
+    assert_eq!(x, 3.0);
+    assert_eq!(log(&mut app), ["3 end", "4 fixed"]);
+    app.update();
+    assert_eq!(log(&mut app), ["5 seconds"]);
+}

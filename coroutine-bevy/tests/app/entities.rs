@@ -109,3 +109,34 @@ fn an_entity_selects_its_own_runs() {
     app.update();
     assert_eq!(log(&mut app), ["2 second"]);
 }
+
+#[test]
+fn an_entity_selects_runs_and_tweens_in_a_coroutine() {
+    let mut app = app();
+    let [ship, other] = [(); 2].map(|()| app.world_mut().spawn(Transform::default()).id());
+    app.world_mut().scheduler_scope(|scheduler, world| {
+        let mut cx = scheduler.frame(world);
+        for entity in [ship, other] {
+            cx.start_on(entity, wait_for(Wait::Forever));
+            cx.start_on(entity, entity.do_scale([2.0; 3], 1));
+        }
+        assert_eq!(cx.pause(ship), 2);
+        assert_eq!(cx.tweens(ship).kill(), 1);
+        assert_eq!(cx.terminate(ship), 1);
+        assert_eq!(cx.select(other), cx.select(Select::All));
+    });
+}
+
+#[test]
+fn the_tracker_shows_an_owner_as_bevy_does() {
+    let mut app = app();
+    let guard = spawn_with(&mut app, "halt");
+    app.world_mut().entity_mut(guard).insert(Name::new("Guard"));
+    let named = scheduler(&app).runs_in(app.world())[0].to_string();
+    assert!(
+        named.contains(&format!("owner Guard ({guard}),")),
+        "{named}"
+    );
+    let plain = scheduler(&app).runs()[0].to_string();
+    assert!(plain.contains(&format!("owner {guard},")), "{plain}");
+}

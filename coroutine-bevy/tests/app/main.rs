@@ -1,9 +1,19 @@
 //! The plugin in a real, headless `App`.
 
+#[cfg(feature = "asset")]
+mod assets;
 mod borrows;
 mod clocks;
 mod commands;
 mod entities;
+mod errors;
+mod events;
+mod params;
+mod restoring;
+#[cfg(feature = "serde")]
+mod saving;
+#[cfg(feature = "state")]
+mod states;
 mod support;
 mod tweens;
 mod waits;

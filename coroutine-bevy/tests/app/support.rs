@@ -6,7 +6,6 @@ use bevy_input::InputPlugin;
 use bevy_time::{Fixed, Time, TimePlugin, TimeUpdateStrategy};
 use bevy_transform::TransformPlugin;
 pub use bevy_transform::prelude::*;
-use coroutine_bevy::Ticket;
 pub use coroutine_bevy::prelude::*;
 use coroutine_core::scheduler::Startable;
 
@@ -77,4 +76,23 @@ pub fn chatter(#[context] cx: &mut Frame<'_, World>, line: &'static str) {
 pub fn say_after(#[context] cx: &mut Frame<'_, World>, wait: Wait, line: &'static str) {
     yield_!(wait);
     say(cx, line);
+}
+
+/// Logs what an instruction ends with.
+#[co::coroutine]
+pub fn report<I, R>(#[context] cx: &mut Frame<'_, World>, instruction: I)
+where
+    I: for<'a> Instruction<Frame<'a, World>, Yield = Wait, Output = R>,
+    R: std::fmt::Debug,
+{
+    let output = yield_from!(instruction);
+    say(cx, &format!("{output:?}"));
+}
+
+pub fn scheduler_mut(app: &mut App) -> Mut<'_, Scheduler<World>> {
+    app.world_mut().non_send_mut()
+}
+
+pub fn is_executing(app: &App, run: &Ticket) -> bool {
+    scheduler(app).is_executing(run.handle().unwrap())
 }

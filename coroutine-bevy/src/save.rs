@@ -1,0 +1,80 @@
+//! Saving the scheduler beside a scene, and loading it into a world whose entities have other ids.
+
+use std::cell::RefCell;
+
+use bevy_ecs::entity::{EntityHashMap, SceneEntityMapper};
+use bevy_ecs::prelude::*;
+use coroutine_core::save::LoadError;
+use coroutine_core::{IdMap, Registry};
+use serde::ser::Error;
+use serde::{Deserializer, Serialize, Serializer};
+
+use crate::SchedulerScope;
+use crate::entity::{as_entity, as_owner};
+use crate::waits::inbox::fill_inboxes;
+
+/// What a [`World`] gains for save files. The types of run are those that were
+/// [registered](crate::CoroutineApp::register_coroutine).
+///
+/// Both methods panic inside a coroutine, since a run cannot be saved in the middle of a step. Have
+/// it write a message for an exclusive system.
+pub trait SaveCoroutines {
+    /// Writes the clock and every run that is not transient to any serde format.
+    ///
+    /// # Errors
+    ///
+    /// If a run [cannot be saved](coroutine_core::Scheduler::save), or the format fails.
+    fn save_coroutines<S: Serializer>(&mut self, serializer: S) -> Result<S::Ok, S::Error>;
+
+    /// Replaces all runs with those of a save, and gives them their entities' new ids.
+    ///
+    /// `entity_map` is the one that Bevy filled as it wrote the scene to this world. An entity that
+    /// is not in it becomes one that has despawned, as it does in a component. So add those that the
+    /// scene leaves out, but that scripts name.
+    ///
+    /// # Errors
+    ///
+    /// If the save is damaged or too new, or holds a coroutine that is unknown or has been edited.
+    /// The present runs then go on.
+    fn load_coroutines<'de>(
+        &mut self,
+        save: impl Deserializer<'de>,
+        entity_map: &mut EntityHashMap<Entity>,
+    ) -> Result<(), LoadError>;
+}
+
+impl SaveCoroutines for World {
+    #[track_caller]
+    fn save_coroutines<S: Serializer>(&mut self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.scheduler_scope(|scheduler, world| {
+            // What has happened since a wait last looked must not be lost with this world.
+            fill_inboxes(world);
+            let save = scheduler.save(world.non_send()).map_err(S::Error::custom)?;
+            save.serialize(serializer)
+        })
+    }
+
+    #[track_caller]
+    fn load_coroutines<'de>(
+        &mut self,
+        save: impl Deserializer<'de>,
+        entity_map: &mut EntityHashMap<Entity>,
+    ) -> Result<(), LoadError> {
+        self.scheduler_scope(|scheduler, world| {
+            let loaded = world.non_send::<Registry<World>>().read(save)?;
+            let loaded = SceneEntityMapper::world_scope(entity_map, world, |world, mapper| {
+                let mapper = RefCell::new(mapper);
+                let new = |old| match old == Entity::PLACEHOLDER {
+                    true => old,
+                    false => mapper.borrow_mut().get_mapped(old),
+                };
+                let mut ids = IdMap::new()
+                    .ids(|entity| Some(new(entity)))
+                    .ids(|owner| Some(as_entity(owner).map_or(owner, |old| as_owner(new(old)))));
+                loaded.map_ids(world.non_send(), &mut ids)
+            })?;
+            scheduler.load(loaded);
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,238 @@
+//! Waiting for one message or event.
+
+use std::fmt;
+
+use bevy_ecs::prelude::*;
+use coroutine_core::{Frame, Instruction, Step, Wait};
+
+use super::inbox::Inbox;
+use super::source::{Source, Triggered, TriggeredOn, Written};
+
+/// An instruction that ends with a copy of the first `M` that is written after the wait begins.
+///
+/// It looks once in each update, and takes nothing from other readers. Messages that are written
+/// while the run is paused do not count. A loop that must see every message keeps an [`Inbox`].
+///
+/// The run panics if the app has not added the message type.
+pub fn wait_for_message<M: Message + Clone>() -> WaitForMessage<M> {
+    Listen::to(Written::default())
+}
+
+/// An instruction that ends with a copy of the first event that an observer of `On<E>` would see
+/// after the wait begins. Otherwise it is like [`wait_for_message`].
+///
+/// `E` is an event, or a pattern such as `Add<Stunned>`.
+#[doc(alias = "observe", alias = "wait_for_trigger")]
+pub fn wait_for_event<E: EventPattern<Event: Clone>>() -> Listen<Triggered<E>> {
+    Listen::to(Triggered::default())
+}
+
+/// Like [`wait_for_event`], for the events that target an entity or bubble up to it.
+///
+/// It ends with [`Despawned`](crate::Despawned) if the entity goes first.
+pub fn wait_for_event_on<E>(entity: Entity) -> Listen<TriggeredOn<E>>
+where
+    E: EventPattern<Event: EntityEvent + Clone>,
+{
+    Listen::to(TriggeredOn::new(entity))
+}
+
+/// The instruction that [`wait_for_message`] makes.
+pub type WaitForMessage<M, F = ()> = Listen<Written<M>, F>;
+
+/// The instruction that waits for a message or an event.
+#[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
+pub struct Listen<S: Source, F = ()> {
+    source: S,
+    filter: F,
+    /// `None` before the start and during a pause.
+    inbox: Option<Inbox<S>>,
+    /// News from before a pause or a save.
+    kept: Option<Kept<S::Item>>,
+}
+
+#[derive(Clone)]
+struct Kept<T> {
+    item: T,
+    is_accepted: bool,
+}
+
+/// Which messages or events end a [`Listen`]: `()` accepts all, and a closure those it is true of.
+pub trait MessageFilter<M> {
+    /// Whether this message ends the wait.
+    fn accepts(&mut self, message: &M) -> bool;
+}
+
+impl<M> MessageFilter<M> for () {
+    fn accepts(&mut self, _: &M) -> bool {
+        true
+    }
+}
+
+impl<M, F: FnMut(&M) -> bool> MessageFilter<M> for F {
+    fn accepts(&mut self, message: &M) -> bool {
+        self(message)
+    }
+}
+
+impl<S: Source> Listen<S> {
+    fn to(source: S) -> Self {
+        Self {
+            source,
+            filter: (),
+            inbox: None,
+            kept: None,
+        }
+    }
+
+    /// Passes over the messages or events of which `filter` is false.
+    pub fn matching<F: FnMut(&S::Item) -> bool>(self, filter: F) -> Listen<S, F> {
+        Listen {
+            source: self.source,
+            filter,
+            inbox: self.inbox,
+            kept: self.kept,
+        }
+    }
+}
+
+impl<S: Source<Item: Clone>, F: MessageFilter<S::Item>> Listen<S, F> {
+    fn find(&mut self, cx: &mut Frame<'_, World>) -> Option<S::Item> {
+        let open = || Inbox::open(self.source, cx.world);
+        let inbox = self.inbox.get_or_insert_with(open);
+        let kept = self.kept.take();
+        let kept = kept.filter(|kept| kept.is_accepted || self.filter.accepts(&kept.item));
+        kept.map(|kept| kept.item).or_else(|| {
+            let mut news = std::iter::from_fn(|| inbox.pop(cx));
+            news.find(|new| self.filter.accepts(new))
+        })
+    }
+}
+
+impl<S, F> Instruction<Frame<'_, World>> for Listen<S, F>
+where
+    S: Source<Item: Clone>,
+    F: MessageFilter<S::Item>,
+{
+    type Yield = Wait;
+    type Output = S::Output;
+
+    fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, S::Output> {
+        let found = self.find(cx);
+        let Some(output) = self.source.conclude(found, cx.world) else {
+            return Step::Yielded(Wait::NextFrame);
+        };
+        self.inbox = None;
+        Step::Done(output)
+    }
+
+    // A save does not say whether the wait had begun, so a loaded one is listening in any case.
+    fn on_started(&mut self, _: &mut Frame<'_, World>) {
+        (self.inbox, self.kept) = (None, None);
+    }
+
+    fn on_paused(&mut self, cx: &mut Frame<'_, World>) {
+        let is_accepted = true;
+        self.kept = self.find(cx).map(|item| Kept { item, is_accepted });
+        self.inbox = None;
+    }
+
+    fn on_resumed(&mut self, cx: &mut Frame<'_, World>) {
+        self.inbox = Some(Inbox::open(self.source, cx.world));
+    }
+}
+
+impl<S: Source<Item: Clone>, F: Clone> Clone for Listen<S, F> {
+    fn clone(&self) -> Self {
+        Self {
+            source: self.source,
+            filter: self.filter.clone(),
+            inbox: self.inbox.clone(),
+            kept: self.kept.clone(),
+        }
+    }
+}
+
+impl<S: Source, F> fmt::Debug for Listen<S, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}<{:?}>", S::WAIT, self.source)
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saving {
+    use std::collections::VecDeque;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Inbox, Kept, Listen, Source, TriggeredOn};
+
+    /// As format 1 has it. A source that holds data is written beside this.
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "WaitForMessage")]
+    struct Saved<F, T> {
+        filter: F,
+        found: Option<T>,
+    }
+
+    impl<S: Source, F> Listen<S, F> {
+        fn saved<R>(&self, write: impl FnOnce(Saved<&F, &S::Item>) -> R) -> R {
+            let write = |unread: Option<&S::Item>| {
+                let found = self.kept.as_ref().map(|kept| &kept.item).or(unread);
+                let filter = &self.filter;
+                write(Saved { filter, found })
+            };
+            match &self.inbox {
+                Some(inbox) => inbox.peek(write),
+                None => write(None),
+            }
+        }
+    }
+
+    impl<S: Source<Item: Clone>, F> Listen<S, F> {
+        fn loaded(source: S, Saved { filter, found }: Saved<F, S::Item>) -> Self {
+            let is_accepted = false;
+            Self {
+                source,
+                filter,
+                inbox: Some(Inbox::loaded(source, VecDeque::new())),
+                kept: found.map(|item| Kept { item, is_accepted }),
+            }
+        }
+    }
+
+    impl<S: Source<Item: Serialize> + Default, F: Serialize> Serialize for Listen<S, F> {
+        fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+            self.saved(|saved| saved.serialize(serializer))
+        }
+    }
+
+    impl<E, F: Serialize> Serialize for Listen<TriggeredOn<E>, F>
+    where
+        TriggeredOn<E>: Source<Item: Serialize>,
+    {
+        fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+            self.saved(|saved| (self.source, saved).serialize(serializer))
+        }
+    }
+
+    impl<'de, S, F: Deserialize<'de>> Deserialize<'de> for Listen<S, F>
+    where
+        S: Source<Item: Clone + Deserialize<'de>> + Default,
+    {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let saved = Saved::deserialize(deserializer)?;
+            Ok(Self::loaded(S::default(), saved))
+        }
+    }
+
+    impl<'de, E, F: Deserialize<'de>> Deserialize<'de> for Listen<TriggeredOn<E>, F>
+    where
+        TriggeredOn<E>: Source<Item: Clone + Deserialize<'de>>,
+    {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let (source, saved) = Deserialize::deserialize(deserializer)?;
+            Ok(Self::loaded(source, saved))
+        }
+    }
+}
