@@ -1,5 +1,6 @@
 //! What a frame and a start cost, beside a loop over boxed closures and three async executors.
 
+mod growth;
 mod peers;
 #[path = "../support/mod.rs"]
 mod support;
@@ -206,4 +207,5 @@ fn main() {
         starts(size);
     }
     fire_and_forget();
+    growth::report();
 }
