@@ -85,7 +85,7 @@ impl<W> Frame<'_, W> {
     }
 
     /// Steps a run that has been entered.
-    #[inline]
+    #[inline(always)]
     pub(super) fn step(&mut self, index: u32, mut body: BoxedBody<W>) {
         let registered = self.core.registered.len();
         let outcome = catch(|| body.step(self));

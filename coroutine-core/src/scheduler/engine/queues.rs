@@ -15,6 +15,7 @@ use crate::scheduler::values::time::Phase;
 impl<W> Core<W> {
     pub(crate) fn begin_frame(&mut self, delta: u64, real_delta: u64) {
         let eras = self.clock.begin_frame(delta, real_delta);
+        self.millis = self.clock.millis();
         if eras != [0, 0] {
             self.move_deadlines(eras);
         }
@@ -56,6 +57,7 @@ impl<W> Core<W> {
         }
     }
 
+    #[inline(never)]
     fn set_timer(&mut self, heap: usize, timer: Timer) {
         let timers = &self.queues.timers[heap];
         if timers.len() == timers.capacity() {

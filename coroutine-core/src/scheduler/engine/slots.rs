@@ -80,16 +80,19 @@ impl<W> Core<W> {
     }
 
     /// Notes that the running run has come to another state.
-    #[inline(never)]
+    ///
+    /// It neither calls nor panics, so that a short step needs no stack frame for its sake.
+    #[inline(always)]
     pub(crate) fn note_progress(&mut self) {
-        if let Some(index) = self.running() {
-            self.slots[index as usize].record.since = self.clock.millis();
+        let index = self.caller.run.unwrap_or(self.awake.turn.get().index());
+        if let Some(slot) = self.slots.get_mut(index as usize) {
+            slot.record.since = self.millis;
         }
     }
 
     /// For how many unscaled milliseconds a run has slept, or polled in its present state.
     pub(crate) fn waited_ms(&self, index: u32) -> u32 {
-        self.clock.millis().wrapping_sub(self.record(index).since)
+        self.millis.wrapping_sub(self.record(index).since)
     }
 
     /// The slots of all live runs, in start order.
@@ -116,7 +119,7 @@ impl<W> Core<W> {
         };
         self.live += 1;
         let record = &mut self.slots[index as usize].record;
-        record.since = self.clock.millis();
+        record.since = self.millis;
         record.set_due(Due::Never);
         (record.site, record.order, record.place) = (site, order, Storage::Slot);
         record.flags.set(flags, true);
@@ -164,7 +167,7 @@ impl<W> Core<W> {
     }
 
     /// Takes a live run's body, unless it is running. Parking puts it back.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(&mut self, index: u32) -> Option<BoxedBody<W>> {
         if self.record(index).place != Storage::Awake {
             return self.slots[index as usize].body.take();

@@ -146,6 +146,8 @@ pub(crate) const NO_SLOT: u32 = u32::MAX;
 
 pub(crate) struct Core<W> {
     pub(crate) clock: Clock,
+    /// [`Clock::millis`], which is worked out once a frame.
+    pub(crate) millis: u32,
     pub(crate) slots: Vec<Slot<dyn Body<W>>>,
     pub(crate) first_free: u32,
     pub(crate) live: usize,
@@ -176,6 +178,7 @@ impl<W> Core<W> {
     pub(crate) fn new() -> Self {
         Self {
             clock: Clock::new(),
+            millis: 0,
             slots: Vec::new(),
             first_free: NO_SLOT,
             live: 0,

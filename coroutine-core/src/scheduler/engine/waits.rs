@@ -15,12 +15,13 @@ impl<W> Core<W> {
     /// Records what a run has yielded. `registered` is the height of that stack before the step.
     #[inline]
     pub(super) fn suspend(&mut self, index: u32, signal: Signal, registered: usize) {
-        let wait = match (signal, self.yielded) {
-            (Signal::Wait, Wait::Every { nanos }) => self.next_beat(index, nanos),
-            (Signal::Wait, wait) => wait,
-            _ => Wait::NextFrame,
+        let mut due = match signal {
+            Signal::Wait => match self.yielded {
+                Wait::Every { nanos } => self.next_beat(index, nanos),
+                wait => Due::new(wait, &self.clock),
+            },
+            _ => Due::new(Wait::NextFrame, &self.clock),
         };
-        let mut due = Due::new(wait, &self.clock);
         let mut polls = due.phase().is_some();
         if due == Due::Several {
             (due, polls) = self.collect_registered(index, registered);
@@ -30,7 +31,7 @@ impl<W> Core<W> {
         let record = &mut self.slots[index as usize].record;
         record.set_due(due);
         if !polls {
-            record.since = self.clock.millis();
+            record.since = self.millis;
         }
         match due {
             Due::Run(_) | Due::Several if self.pass.phase.is_some() => {
@@ -43,12 +44,14 @@ impl<W> Core<W> {
     }
 
     #[inline(never)]
-    fn next_beat(&mut self, index: u32, period: u64) -> Wait {
-        self.extras.entry(index).beat.advance(period, &self.clock)
+    fn next_beat(&mut self, index: u32, period: u64) -> Due {
+        let wait = self.extras.entry(index).beat.advance(period, &self.clock);
+        Due::new(wait, &self.clock)
     }
 
     /// Turns the waits that a combinator registered into as few as will wake it in time. Also says
     /// whether one of them is just for a pass.
+    #[inline(never)]
     fn collect_registered(&mut self, index: u32, from: usize) -> (Due, bool) {
         let next_update = self.clock.next_update();
         let registered = self.registered.get(from..).unwrap_or_default();
@@ -127,7 +130,7 @@ impl<W> Core<W> {
     }
 
     /// Arranges for one wait to wake its run.
-    #[inline]
+    #[inline(always)]
     fn arrange(&mut self, waiter: Waiter, mut due: Due) {
         if let Due::Run(target) = due {
             if self.is_pending(target) {
@@ -159,6 +162,7 @@ impl<W> Core<W> {
         }
     }
 
+    #[inline(never)]
     fn add_waiter(&mut self, target: Handle, waiter: Waiter) {
         let mut waiters = mem::take(&mut self.extras.entry(target.index).waiters);
         push_pruning(&mut waiters, waiter, |waiters| {

@@ -219,7 +219,7 @@ impl<W> Scheduler<W> {
             clock, free, runs, ..
         } = description;
         let mut core = Core::new();
-        (core.clock, core.live) = (*clock, runs.len());
+        (core.clock, core.millis, core.live) = (*clock, clock.millis(), runs.len());
         let record = Record::new(core::panic::Location::caller());
         let vacant = || Slot { body: None, record };
         core.slots.resize_with(free.len() + runs.len(), vacant);
@@ -339,7 +339,7 @@ impl<W> Core<W> {
         let record = &mut self.slots[index as usize].record;
         (record.place, record.generation) = (Storage::Slot, run.handle.generation);
         (record.order, record.site) = (run.order, run.site);
-        record.since = self.clock.millis().wrapping_sub(run.waited_ms);
+        record.since = self.millis.wrapping_sub(run.waited_ms);
         record.set_due(run.due);
         let flags = &mut record.flags;
         flags.set(Flags::OWN_PAUSE, run.paused);

@@ -119,7 +119,6 @@ impl Clock {
     }
 
     /// The unscaled time in milliseconds, which wraps.
-    #[inline]
     pub(crate) fn millis(&self) -> u32 {
         let eras = self.real.era.wrapping_mul(Reading::ERA / 1_000_000);
         eras.wrapping_add(self.real.now / 1_000_000) as u32
