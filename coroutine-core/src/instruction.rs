@@ -83,9 +83,20 @@ pub trait Instruction<Cx: ?Sized = ()> {
 
     /// Reports where this instruction stands, then where each child that it is running stands.
     ///
-    /// An instruction that wraps others should pass the call on to them. A scheduler calls this
+    /// An instruction that wraps others should pass the call on to them. A scheduler may call this
     /// around each step, to see whether the run has moved on, so it should do nothing else.
     fn inspect(&self, _visit: &mut dyn FnMut(Location)) {}
+
+    /// A number that changes when what [`inspect`](Self::inspect) reports does.
+    ///
+    /// A scheduler asks twice a step, and a visitor is slow once it has passed a trait object.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __digest(&self) -> usize {
+        let mut digest = 0;
+        self.inspect(&mut |location| digest = mix(digest, location.index));
+        digest
+    }
 
     /// Reports the marks by which a run of this instruction can be selected.
     ///
@@ -116,6 +127,12 @@ pub trait Instruction<Cx: ?Sized = ()> {
         Self: 'static,
     {
     }
+}
+
+/// Adds the position of a state to a digest.
+#[inline(always)]
+pub(crate) fn mix(digest: usize, state: usize) -> usize {
+    digest.wrapping_mul(0x3d4d_51cb).wrapping_add(state + 1)
 }
 
 /// Conveniences for every [`Instruction`].
@@ -164,6 +181,12 @@ macro_rules! forward_instruction {
         {
             let $this = self;
             $inner.show_output(output, visit);
+        }
+
+        #[inline]
+        fn __digest(&self) -> usize {
+            let $this = self;
+            $inner.__digest()
         }
     };
     (@hooks |$this:ident, $cx:tt| $inner:expr, $context:expr, $($hook:ident)*) => {$(

@@ -92,9 +92,9 @@ fn guard(
                 _ => {}
             }
         }
-        fn inspect_child(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
+        fn show_child(&self, viewer: impl __co::Viewer<Cx>) {
             match self {
-                Self::Yield1 { child, .. } => child.inspect(visit),
+                Self::Yield1 { child, .. } => viewer.view(child),
                 _ => {}
             }
         }

@@ -68,31 +68,28 @@ impl Printer<'_> {
         if patterns.is_empty() {
             return code!();
         }
-        // A child of a concrete type may run under several contexts.
-        let (inspect, has_hooks) = match (&self.header.options.name, &self.header.options.answers) {
-            (Some(_), Some(_)) => (
-                code!(__co::Child::<#context, _>::report(child, visit)),
-                false,
-            ),
-            (Some(_), None) => (
-                code!(__co::Instruction::<#context>::inspect(child, visit)),
-                true,
-            ),
-            (None, answers) => (code!(child.inspect(visit)), answers.is_none()),
-        };
+        let options = &self.header.options;
         // Only a scheduler pauses or terminates.
-        let forward = has_hooks.then(|| {
+        let forward = options.answers.is_none().then(|| {
             code! {
                 fn forward(&mut self, hook: __co::Hook, cx: &mut #context) {
                     match self { #(#patterns => hook.call(child, cx),)* _ => {} }
                 }
             }
         });
+        // Only here can a child be something other than an instruction.
+        if options.name.is_some() && options.answers.is_some() {
+            return code! {
+                fn inspect_child(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
+                    match self { #(#patterns => __co::Child::<#context, _>::report(child, visit),)* _ => {} }
+                }
+            };
+        }
         code! {
             #forward
 
-            fn inspect_child(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
-                match self { #(#patterns => #inspect,)* _ => {} }
+            fn show_child(&self, viewer: impl __co::Viewer<#context>) {
+                match self { #(#patterns => viewer.view(child),)* _ => {} }
             }
         }
     }

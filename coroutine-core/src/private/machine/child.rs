@@ -7,7 +7,33 @@ use crate::{Instruction, Step};
 /// Reaches the `yield_from!` child of the current state.
 pub trait Parent<Cx: ?Sized> {
     fn forward(&mut self, _hook: Hook, _cx: &mut Cx) {}
-    fn inspect_child(&self, _visit: &mut dyn FnMut(Location)) {}
+    fn show_child(&self, _viewer: impl Viewer<Cx>) {}
+
+    #[inline]
+    fn inspect_child(&self, visit: &mut dyn FnMut(Location)) {
+        self.show_child(visit);
+    }
+}
+
+/// Reads a child, whatever its type.
+pub trait Viewer<Cx: ?Sized> {
+    fn view(self, child: &impl Instruction<Cx>);
+}
+
+impl<Cx: ?Sized> Viewer<Cx> for &mut (dyn FnMut(Location) + '_) {
+    #[inline]
+    fn view(self, child: &impl Instruction<Cx>) {
+        child.inspect(self);
+    }
+}
+
+struct Digest<'a>(&'a mut usize);
+
+impl<Cx: ?Sized> Viewer<Cx> for Digest<'_> {
+    #[inline(always)]
+    fn view(self, child: &impl Instruction<Cx>) {
+        *self.0 = child.__digest();
+    }
 }
 
 /// The hooks that reach a child in the middle of its run.
@@ -60,6 +86,13 @@ pub fn inspect<Cx: ?Sized, S: States + Parent<Cx>>(state: &S, visit: &mut dyn Fn
     state.inspect_child(visit);
 }
 
+#[inline(always)]
+pub fn digest<Cx: ?Sized, S: States + Parent<Cx>>(state: &S) -> usize {
+    let mut of_child = 0;
+    state.show_child(Digest(&mut of_child));
+    crate::instruction::mix(of_child, state.index())
+}
+
 /// The methods of `Instruction` that pass through a generated enum to its child.
 #[doc(hidden)]
 #[macro_export]
@@ -82,6 +115,12 @@ macro_rules! __hooks {
             Self: 'static,
         {
             visit(&mut $crate::__private::Some(output));
+        }
+
+        #[inline]
+        fn __digest(&self) -> $crate::__private::usize {
+            let $this = self;
+            $crate::__private::digest::<$crate::__hooks!(@last $context $(, $inner)?), _>(&$state)
         }
     };
     (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $($method:ident $hook:ident),*) => {$(

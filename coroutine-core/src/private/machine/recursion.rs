@@ -122,6 +122,7 @@ where
     fn step<'a, 'b, 'c, 'd>(&self, machine: &mut M, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R>;
     fn hook<'a, 'b, 'c, 'd>(&self, machine: &mut M, hook: Hook, cx: &mut Cx<'a, 'b, 'c, 'd, X>);
     fn inspect(&self, machine: &M, visit: &mut dyn FnMut(Location));
+    fn digest(&self, machine: &M) -> usize;
     fn generated<'m>(&self, machine: &'m M) -> &'m dyn Generated;
     fn clone_both(&self, machine: &M) -> (Box<M>, BoxedMethods<M, X, Y, R>);
     fn fmt(&self, machine: &M, f: &mut Formatter<'_>) -> fmt::Result;
@@ -147,6 +148,10 @@ where
 
     fn inspect(&self, machine: &M, visit: &mut dyn FnMut(Location)) {
         machine.inspect(visit);
+    }
+
+    fn digest(&self, machine: &M) -> usize {
+        machine.__digest()
     }
 
     fn generated<'m>(&self, machine: &'m M) -> &'m dyn Generated {
@@ -190,6 +195,11 @@ where
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
         self.methods.inspect(&self.machine, visit);
+    }
+
+    #[inline]
+    fn __digest(&self) -> usize {
+        self.methods.digest(&self.machine)
     }
 }
 

@@ -35,7 +35,7 @@ impl Signal {
     }
 }
 
-/// Steps a run's instruction, and notes for the tracker if it has come to another state.
+/// Steps a run's instruction or a combinator's child, and notes for the tracker if it has come to another state.
 ///
 /// This is done here, where the type is known, since it then comes to comparing two tags.
 #[inline(always)]
@@ -43,24 +43,12 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
 ) -> Step<I::Yield, I::Output> {
-    let before = digest(instruction);
+    let before = instruction.__digest();
     let step = instruction.step(cx);
-    if matches!(step, Step::Yielded(_)) && digest(instruction) != before {
+    if matches!(step, Step::Yielded(_)) && instruction.__digest() != before {
         cx.core.note_progress();
     }
     step
-}
-
-/// A number for the states of an instruction and its children.
-#[inline(always)]
-fn digest<Cx>(instruction: &impl Instruction<Cx>) -> usize {
-    let mut digest = 0_usize;
-    instruction.inspect(&mut |location| {
-        digest = digest
-            .wrapping_mul(0x9e37_79b1)
-            .wrapping_add(location.index + 1);
-    });
-    digest
 }
 
 /// Calls the hook that matches a notice.

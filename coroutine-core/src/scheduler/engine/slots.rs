@@ -84,8 +84,9 @@ impl<W> Core<W> {
     /// It neither calls nor panics, so that a short step needs no stack frame for its sake.
     #[inline(always)]
     pub(crate) fn note_progress(&mut self) {
-        let index = self.caller.run.unwrap_or(self.awake.turn.get().index());
-        if let Some(slot) = self.slots.get_mut(index as usize) {
+        if let Some(index) = self.running()
+            && let Some(slot) = self.slots.get_mut(index as usize)
+        {
             slot.record.since = self.millis;
         }
     }

@@ -7,7 +7,7 @@ use core::any::type_name;
 use core::mem;
 
 use crate::inspect::Location;
-use crate::scheduler::engine::body::call_hook;
+use crate::scheduler::engine::body::{call_hook, step_and_track};
 use crate::scheduler::engine::state::{Core, Frame, Notice};
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::due::Due;
@@ -86,12 +86,13 @@ impl<I, R> Branch<I, R> {
                 turn.beat = cx.core.beat();
             }
             let outer = cx.core.caller.branch.replace(turn.beat);
-            let step = role.call(turn, cx, |cx| child.step(cx));
+            let step = role.call(turn, cx, |cx| step_and_track(child, cx));
             turn.beat = mem::replace(&mut cx.core.caller.branch, outer).unwrap_or_default();
             match step {
                 Step::Yielded(value) => *wait = value.into_wait(),
                 Step::Done(output) => {
                     child.on_done(cx);
+                    cx.core.note_progress();
                     cx.core.set_beat(turn.beat);
                     cx.core.close_scope(turn.scope);
                     *self = Self::Gone;
