@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use allocation_counter::measure;
 use coroutine_core::prelude::*;
 use coroutine_core::scheduler::{Reusable, RunBuilder, all_many, from_fn, race_many};
-use coroutine_core::{Event, Handle, Mark, Owner, Registry, Select, timeout, wait_for};
+use coroutine_core::{Event, Handle, Mark, Owner, Registry, Select, race, timeout, wait_for};
 
 use crate::FRAME;
 use crate::support::{report_target, selected};
@@ -124,6 +124,11 @@ fn claimant(#[context] cx: &mut Frame<'_>, claims: usize) {
         cx.finally(|_, _| {});
     }
     yield_!(Wait::Forever);
+}
+
+#[co::coroutine]
+fn follower(wait: Wait) {
+    yield_!(wait);
 }
 
 const STARTS: &[(&str, Work)] = &[
@@ -356,6 +361,30 @@ const WAITS: &[(&str, Work)] = &[
             .start(all_many((0..n).map(|nth| timeout(limit(nth), claimant(1)))));
         rig.finish();
     }),
+    ("all_many over runs that end one a frame", |rig, n| {
+        let runs: Vec<_> = (0..n).map(|_| rig.cx().start(sleeper())).collect();
+        rig.cx()
+            .start(all_many(runs.iter().map(|&run| follower(Wait::Run(run)))));
+        for run in runs {
+            rig.cx().terminate(run);
+            rig.tick(1);
+        }
+        rig.finish();
+    }),
+    ("all_many over timers that end one a frame", |rig, n| {
+        let waits = (1..=n as u32).map(|nth| Wait::seconds(FRAME * nth));
+        rig.cx().start(all_many(waits.map(follower)));
+        rig.tick(n as u32);
+        rig.finish();
+    }),
+    (
+        "race_many of sleepers, beside a run that polls",
+        |rig, n| {
+            let sleepers = race_many((0..n).map(|_| follower(Wait::seconds(1e6))));
+            rig.cx().start(race(sleepers, Looper(Wait::NextFrame, 0)));
+            rig.tick(n as u32);
+        },
+    ),
     ("race_many over handles", |rig, n| {
         let runs = rig.crowd(n, PLAIN);
         rig.cx()

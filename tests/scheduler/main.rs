@@ -4,6 +4,7 @@ mod beats;
 mod cleanup;
 mod clock;
 mod combinators;
+mod crowds;
 mod examples;
 mod faults;
 mod groups;

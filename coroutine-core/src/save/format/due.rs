@@ -18,6 +18,8 @@ enum Due {
     Never,
     Now,
     Idle,
+    #[serde(skip)]
+    Agenda(u64),
 }
 
 impl Serialize for plain::Due {

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::state::{Body, BoxedBody, Core, NO_SLOT};
 use crate::Handle;
+use crate::scheduler::tables::agendas::{Agenda, AgendaId};
 use crate::scheduler::tables::slot::{Flags, Key, Record, Slot, Storage};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
@@ -131,6 +132,7 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn vacate(&mut self, index: u32) {
         self.extras.release(index);
+        self.agendas.close_all(index);
         let record = &mut self.slots[index as usize].record;
         record.free(index, &mut self.first_free);
     }
@@ -209,6 +211,23 @@ impl<W> Core<W> {
     /// The waits behind a run's [`Due::Several`].
     pub(crate) fn dues(&self, index: u32) -> &[Due] {
         self.extras.get(index).map_or(&[], |extra| &extra.dues)
+    }
+
+    /// The same, with the runs in each agenda spelt out.
+    pub(crate) fn plain_dues(&self, index: u32) -> Vec<Due> {
+        let mut plain = Vec::new();
+        for &due in self.dues(index) {
+            if let Due::Agenda(serial) = due {
+                let agenda = self.agendas.get(AgendaId { index, serial });
+                plain.extend(agenda.into_iter().flat_map(Agenda::runs));
+            } else {
+                plain.push(due);
+            }
+        }
+        if plain.is_empty() {
+            plain.push(Due::Never);
+        }
+        plain
     }
 
     /// Changes each wait of a run that is not in the awake list.

@@ -14,6 +14,7 @@ use core::any::Any;
 use core::cell::Cell;
 
 use crate::inspect::Location;
+use crate::scheduler::tables::agendas::Agendas;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::extras::{Claim, Extras};
@@ -126,6 +127,8 @@ pub(crate) struct Services<W> {
     pub(crate) catalog: BTreeMap<Label, Box<dyn Fn() -> BoxedBody<W>>>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
     pub(crate) scales_time: bool,
+    /// So that no number comes twice, even for a combinator that outlives a restore.
+    pub(crate) agendas_opened: u64,
     #[cfg(feature = "std")]
     pub(crate) inbox: Option<alloc::sync::Arc<Inbox<W>>>,
     #[cfg(feature = "std")]
@@ -155,6 +158,7 @@ pub(crate) struct Core<W> {
     pub(crate) awake: Rc<Awake<dyn Body<W>>>,
     pub(crate) queues: Queues,
     pub(crate) extras: Extras<Callback<W>>,
+    pub(crate) agendas: Agendas,
     pub(crate) marks: Marks,
     pub(crate) mail: Mail,
     pub(crate) pass: Pass,
@@ -186,6 +190,7 @@ impl<W> Core<W> {
             awake: Awake::new(),
             queues: Queues::default(),
             extras: Extras::new(),
+            agendas: Agendas::default(),
             marks: Marks::default(),
             mail: Mail::default(),
             pass: Pass::default(),
@@ -205,6 +210,7 @@ impl<W> Core<W> {
                 restores: 0,
                 catalog: BTreeMap::new(),
                 scales_time: false,
+                agendas_opened: 0,
                 #[cfg(feature = "std")]
                 inbox: None,
                 #[cfg(feature = "std")]

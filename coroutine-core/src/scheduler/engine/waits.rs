@@ -4,6 +4,7 @@ use core::cmp::Reverse;
 use core::mem;
 
 use super::state::{BoxedBody, Core, Signal};
+use crate::scheduler::tables::agendas::AgendaId;
 use crate::scheduler::tables::extras::Waiter;
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::due::Due;
@@ -57,6 +58,7 @@ impl<W> Core<W> {
         let registered = self.registered.get(from..).unwrap_or_default();
         // `None` if it takes both.
         let sooner = |a, b| match (a, b) {
+            (Due::Agenda(_), _) | (_, Due::Agenda(_)) => None,
             (Due::Never, other) | (other, Due::Never) => Some(other),
             (Due::Scaled(a), Due::Scaled(b)) => Some(Due::Scaled(a.min(b))),
             (Due::Real(a), Due::Real(b)) => Some(Due::Real(a.min(b))),
@@ -86,6 +88,15 @@ impl<W> Core<W> {
                 }
             }
             dues.push(due);
+            if let Due::Agenda(serial) = due
+                && let Some(agenda) = self.agendas.get_mut(AgendaId { index, serial })
+            {
+                agenda.position = dues.len() - 1;
+                // An awaited run has ended since its waiter's part of this step.
+                if !agenda.woken.is_empty() {
+                    dues.push(Due::Update(next_update));
+                }
+            }
         }
         (Due::Several, dues.iter().any(|due| due.phase().is_some()))
     }
@@ -175,6 +186,9 @@ impl<W> Core<W> {
 
     #[inline]
     pub(super) fn wake_waiters(&mut self, target: Handle, ending: Ending) {
+        if self.agendas.has_watchers() {
+            self.wake_agendas(target, ending);
+        }
         let Some(extra) = self.extras.get_mut(target.index) else {
             return;
         };
@@ -185,6 +199,23 @@ impl<W> Core<W> {
             }
         }
         self.extras.entry(target.index).waiters = waiters;
+    }
+
+    /// An agenda stays among the waits of its run, so the wait that has ended is added to them.
+    #[inline(never)]
+    fn wake_agendas(&mut self, target: Handle, ending: Ending) {
+        for id @ AgendaId { index, serial } in self.agendas.wake_watchers(target) {
+            let record = self.record(index);
+            if record.place == Storage::Slot
+                && record.due() == Due::Several
+                && let Some(agenda) = self.agendas.get(id)
+                && self.dues(index).get(agenda.position) == Some(&Due::Agenda(serial))
+            {
+                let position = self.dues(index).len() as u32;
+                self.extras.entry(index).dues.push(Due::Run(target));
+                self.wake(Waiter { index, position }, ending);
+            }
+        }
     }
 
     fn wake(&mut self, waiter: Waiter, ending: Ending) {

@@ -293,7 +293,7 @@ impl<W> Core<W> {
         Details {
             links: extra.links().clone(),
             dues: match self.due(index) {
-                Due::Several => extra.dues.clone(),
+                Due::Several => self.plain_dues(index),
                 _ => Vec::new(),
             },
             beat: extra.beat,

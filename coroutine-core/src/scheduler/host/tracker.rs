@@ -140,14 +140,11 @@ impl<W> Core<W> {
         let mut waiting_for = Vec::new();
         if let Some(body) = body {
             body.inspect(&mut |location| locations.push(location));
-            waiting_for = match self.due(index) {
-                Due::Several => self
-                    .dues(index)
-                    .iter()
-                    .map(|&due| self.explain(index, due))
-                    .collect(),
-                due => vec![self.explain(index, due)],
+            let dues = match self.due(index) {
+                Due::Several => self.plain_dues(index),
+                due => vec![due],
             };
+            waiting_for.extend(dues.into_iter().map(|due| self.explain(index, due)));
         }
         RunInfo {
             handle: self.handle(index),
@@ -169,18 +166,19 @@ impl<W> Core<W> {
 
     fn explain(&self, index: u32, due: Due) -> WaitingFor {
         let is_frozen = self.record(index).flags.any(Flags::PAUSED);
-        match if is_frozen {
+        let left = if is_frozen {
             due
         } else {
             due.frozen(&self.clock)
-        } {
+        };
+        match left {
             Due::Update(_) | Due::Now => WaitingFor::Update,
             Due::Fixed(_) => WaitingFor::FixedUpdate,
             Due::EndOfFrame(_) => WaitingFor::EndOfFrame,
             Due::Scaled(left) => WaitingFor::Seconds(Duration::from_nanos(left)),
             Due::Real(left) => WaitingFor::Realtime(Duration::from_nanos(left)),
             Due::Run(run) => WaitingFor::Run(run),
-            Due::Never | Due::Idle | Due::Several => WaitingFor::Forever,
+            Due::Never | Due::Idle | Due::Several | Due::Agenda(_) => WaitingFor::Forever,
         }
     }
 }

@@ -61,13 +61,8 @@ impl<I, R> Branch<I, R> {
         Self::Running { child, wait, turn }
     }
 
-    /// So that one branch and a `Vec` of them can be visited alike.
-    pub(super) fn as_slice(&self) -> &[Self] {
-        core::slice::from_ref(self)
-    }
-
-    pub(super) fn as_mut_slice(&mut self) -> &mut [Self] {
-        core::slice::from_mut(self)
+    pub(super) fn is_running(&self) -> bool {
+        matches!(self, Self::Running { .. })
     }
 
     /// Steps the child if it is due. Returns its output if it ends, and else registers its wait.
@@ -118,7 +113,7 @@ impl<I, R> Branch<I, R> {
         if let Some(output) = self.poll(cx, Role::Partner) {
             *self = Self::Done(output);
         }
-        !matches!(self, Self::Running { .. })
+        !self.is_running()
     }
 
     pub(super) fn take_output(&mut self) -> R {

@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 
 use super::branch::{Branch, Role};
+use super::crowd::Crowd;
 use super::custom::{WaitFor, wait_for};
 use crate::inspect::Location;
 use crate::scheduler::engine::state::Frame;
@@ -19,9 +20,7 @@ macro_rules! forward_to_branches {
 
         #[inline]
         fn inspect(&$this, visit: &mut dyn FnMut(Location)) {
-            $(for branch in $branches.as_slice() {
-                branch.inspect::<Frame<'a, W>>(visit);
-            })+
+            $($branches.inspect::<Frame<'a, W>>(visit);)+
         }
 
         /// Each branch notes its own progress, so that those which sleep are not looked at.
@@ -32,9 +31,7 @@ macro_rules! forward_to_branches {
     };
     (@hook $hook:ident $event:ident $role:expr, $this:ident $($branches:expr),+) => {
         fn $hook(&mut $this, cx: &mut Frame<'a, W>) {
-            $(for branch in $branches.as_mut_slice() {
-                branch.hook(cx, Event::$event, $role);
-            })+
+            $($branches.hook(cx, Event::$event, $role);)+
         }
     };
 }
@@ -111,14 +108,14 @@ fn end_race<'a, W, R>(
 /// Like [`race`], for any number of one type. The output is the winner's position and output, or
 /// `None` at once if there are no children.
 pub fn race_many<I>(children: impl IntoIterator<Item = I>) -> RaceMany<I> {
-    RaceMany(children.into_iter().map(Branch::new).collect())
+    RaceMany(Crowd::new(children))
 }
 
 /// The instruction that [`race_many`] makes.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct RaceMany<I>(Vec<Branch<I>>);
+pub struct RaceMany<I>(Crowd<I>);
 
 impl<'a, W, I> Instruction<Frame<'a, W>> for RaceMany<I>
 where
@@ -128,15 +125,16 @@ where
     type Output = Option<(usize, I::Output)>;
 
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
-        if self.0.is_empty() {
+        if self.0.branches.is_empty() {
             return Step::Done(None);
         }
         let registered = cx.core.registered.len();
-        let mut branches = self.0.iter_mut().enumerate();
-        let winner =
-            branches.find_map(|(position, branch)| Some((position, branch.poll(cx, Role::Rival)?)));
+        let winner = self.0.poll(cx, |branch, cx| branch.poll(cx, Role::Rival));
         end_race(cx, registered, winner.map(Some), |cx| {
-            self.0.iter_mut().for_each(|branch| branch.lose(cx));
+            self.0
+                .branches
+                .iter_mut()
+                .for_each(|branch| branch.lose(cx));
         })
     }
 
@@ -182,14 +180,14 @@ where
 
 /// Like [`all`], for any number of one type. The outputs are in the order of the children.
 pub fn all_many<I, R>(children: impl IntoIterator<Item = I>) -> AllMany<I, R> {
-    AllMany(children.into_iter().map(Branch::new).collect())
+    AllMany(Crowd::new(children))
 }
 
 /// The instruction that [`all_many`] makes. `R` is the output of `I`.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct AllMany<I, R>(Vec<Branch<I, R>>);
+pub struct AllMany<I, R>(Crowd<I, R>);
 
 impl<'a, W, I, R> Instruction<Frame<'a, W>> for AllMany<I, R>
 where
@@ -199,12 +197,18 @@ where
     type Output = Vec<R>;
 
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Vec<R>> {
-        let mut ended = true;
-        for branch in &mut self.0 {
-            ended &= branch.poll_and_keep(cx);
-        }
-        if ended {
-            Step::Done(self.0.iter_mut().map(Branch::take_output).collect())
+        self.0.poll(cx, |branch, cx| {
+            branch.poll_and_keep(cx);
+            None::<()>
+        });
+        if self.0.has_ended() {
+            Step::Done(
+                self.0
+                    .branches
+                    .iter_mut()
+                    .map(Branch::take_output)
+                    .collect(),
+            )
         } else {
             Step::Yielded(Wait::Several)
         }

@@ -2,5 +2,6 @@
 
 pub(super) mod branch;
 pub(super) mod combinators;
+pub(super) mod crowd;
 pub(super) mod custom;
 pub(super) mod reusable;

@@ -1,5 +1,6 @@
 //! The lists and indices that the state is made of. None of them calls into a run.
 
+pub(super) mod agendas;
 pub(super) mod awake;
 pub(super) mod callbacks;
 pub(super) mod extras;

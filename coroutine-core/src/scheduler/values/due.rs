@@ -28,6 +28,9 @@ pub(crate) enum Due {
     Now,
     /// Never, and its waiters are told that it is done.
     Idle,
+    /// At the end of any run in the agenda of this number. It occurs only among several waits, and
+    /// never in a description.
+    Agenda(u64),
 }
 
 impl Due {
@@ -141,7 +144,7 @@ impl From<Due> for PackedDue {
             Due::Scaled(at) => (3, at),
             Due::Real(at) => (4, at),
             Due::Run(run) => (5, u64::from(run.generation) << 32 | u64::from(run.index)),
-            Due::Several => (6, 0),
+            Due::Several | Due::Agenda(_) => (6, 0),
             Due::Never => (7, 0),
             Due::Now => (8, 0),
             Due::Idle => (9, 0),

@@ -1,0 +1,216 @@
+//! Any number of branches, of which a step looks only at those that may be due.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::{fmt, mem};
+
+use super::branch::{Branch, Role};
+use crate::Instruction;
+use crate::inspect::Location;
+use crate::scheduler::engine::state::{Core, Frame};
+use crate::scheduler::tables::agendas::{AgendaId, Item};
+use crate::scheduler::values::due::Due;
+use crate::scheduler::values::event::Event;
+use crate::scheduler::values::time::Phase;
+
+/// Up to this many branches, looking at all of them is faster than an agenda, and allocates nothing.
+const NARROW: usize = 32;
+
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
+pub(super) struct Crowd<I, R = ()> {
+    pub(super) branches: Vec<Branch<I, R>>,
+    /// It follows from the branches, so a copy works it out again.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    roll: Option<Box<Roll>>,
+}
+
+/// Where the running branches of a wide crowd are.
+struct Roll {
+    /// Has those that wait only for times and runs.
+    agenda: AgendaId,
+    /// The positions of the others, which every step looks at, in order.
+    busy: Vec<usize>,
+    /// An empty list, kept for its buffer.
+    spare: Vec<usize>,
+    running: usize,
+    /// The eras that the agenda's deadlines count from, or `None` once a hook has moved those.
+    eras: Option<[u64; 2]>,
+}
+
+impl<I, R> Crowd<I, R> {
+    pub(super) fn new(children: impl IntoIterator<Item = I>) -> Self {
+        let branches = children.into_iter().map(Branch::new).collect();
+        Self {
+            branches,
+            roll: None,
+        }
+    }
+
+    /// Polls the branches in order until `poll` returns something, which comes back with its
+    /// position. Otherwise their waits have been registered.
+    pub(super) fn poll<'a, W, T>(
+        &mut self,
+        cx: &mut Frame<'a, W>,
+        mut poll: impl FnMut(&mut Branch<I, R>, &mut Frame<'a, W>) -> Option<T>,
+    ) -> Option<(usize, T)> {
+        let Some(mut roll) = self.take_roll(cx.core) else {
+            let mut branches = self.branches.iter_mut().enumerate();
+            return branches.find_map(|(position, branch)| Some((position, poll(branch, cx)?)));
+        };
+        let (id, registered) = (roll.agenda, cx.core.registered.len());
+        cx.core.wake_timers(id);
+        let mut busy = mem::replace(&mut roll.busy, mem::take(&mut roll.spare));
+        let (mut rest, mut from) = (busy.iter().copied().peekable(), 0);
+        loop {
+            // A step can end a run that a later branch waits for, so this is asked each time.
+            let before = rest.peek().copied().unwrap_or(self.branches.len());
+            let woken = cx.core.agendas.take_woken(id, from..before);
+            let Some(position) = woken.or_else(|| rest.next()) else {
+                break;
+            };
+            from = position + 1;
+            let (branch, height) = (&mut self.branches[position], cx.core.registered.len());
+            if let Some(found) = poll(branch, cx) {
+                cx.core.agendas.close(id);
+                return Some((position, found));
+            }
+            if !branch.is_running() {
+                roll.running -= 1;
+            } else if !cx.core.file_registered(id, position, height) {
+                roll.busy.push(position);
+            }
+        }
+        if roll.running == 0 {
+            cx.core.agendas.close(id);
+            return None;
+        }
+        cx.core.register_agenda(id, registered);
+        busy.clear();
+        roll.spare = busy;
+        self.roll = Some(roll);
+        None
+    }
+
+    /// Whether no branch is running, just after a [`poll`](Self::poll).
+    pub(super) fn has_ended(&self) -> bool {
+        self.roll.is_none() && !self.branches.iter().any(Branch::is_running)
+    }
+
+    /// `None` if the crowd is narrow, or is being stepped outside any run.
+    fn take_roll<W>(&mut self, core: &mut Core<W>) -> Option<Box<Roll>> {
+        let eras = Some([core.clock.scaled.era, core.clock.real.era]);
+        let index = core.running();
+        if let Some(roll) = self.roll.take() {
+            let id = roll.agenda;
+            if roll.eras == eras && index == Some(id.index) && core.agendas.get(id).is_some() {
+                return Some(roll);
+            }
+            core.agendas.close(id);
+        }
+        let index = index.filter(|_| self.branches.len() > NARROW)?;
+        core.services.agendas_opened += 1;
+        let agenda = AgendaId {
+            index,
+            serial: core.services.agendas_opened,
+        };
+        core.agendas.open(agenda);
+        let positions = 0..self.branches.len();
+        let busy: Vec<_> = positions
+            .filter(|&at| self.branches[at].is_running())
+            .collect();
+        Some(Box::new(Roll {
+            agenda,
+            running: busy.len(),
+            busy,
+            spare: Vec::new(),
+            eras,
+        }))
+    }
+
+    pub(super) fn hook<'a, W>(&mut self, cx: &mut Frame<'a, W>, event: Event, role: Role)
+    where
+        I: Instruction<Frame<'a, W>>,
+    {
+        if let Some(roll) = &mut self.roll {
+            roll.eras = None;
+            // A paused run still has to hear of the runs that end.
+            if event == Event::Terminated {
+                cx.core.agendas.close(roll.agenda);
+            }
+        }
+        for branch in &mut self.branches {
+            branch.hook(cx, event, role);
+        }
+    }
+
+    pub(super) fn inspect<Cx>(&self, visit: &mut dyn FnMut(Location))
+    where
+        I: Instruction<Cx>,
+    {
+        for branch in &self.branches {
+            branch.inspect(visit);
+        }
+    }
+}
+
+impl<I: Clone, R: Clone> Clone for Crowd<I, R> {
+    fn clone(&self) -> Self {
+        let branches = self.branches.clone();
+        Self {
+            branches,
+            roll: None,
+        }
+    }
+}
+
+impl<I: fmt::Debug, R: fmt::Debug> fmt::Debug for Crowd<I, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.branches.fmt(f)
+    }
+}
+
+impl<W> Core<W> {
+    fn wake_timers(&mut self, id: AgendaId) {
+        let (Some(Phase::Update), Some(agenda)) = (self.pass.phase, self.agendas.get_mut(id))
+        else {
+            return;
+        };
+        let has_come = |due: &Due| due.holds(&self.clock, Phase::Update);
+        while let Some(due) = agenda.deadlines().into_iter().flatten().find(has_come)
+            && let Some(item) = Item::new(due)
+        {
+            agenda.wake_one(item);
+        }
+    }
+
+    /// Moves the waits from this height of the stack up to an agenda, if it can hold them all.
+    fn file_registered(&mut self, id: AgendaId, child: usize, height: usize) -> bool {
+        let can_file = |&due: &Due| match due {
+            Due::Run(run) => self.is_pending(run),
+            _ => matches!(due, Due::Scaled(_) | Due::Real(_) | Due::Never),
+        };
+        let waits = &self.registered[height..];
+        let is_filed = !waits.is_empty() && waits.iter().all(can_file);
+        if is_filed {
+            for item in self.registered.drain(height..).filter_map(Item::new) {
+                self.agendas.file(id, child, item);
+            }
+        }
+        is_filed
+    }
+
+    /// Registers as few waits as stand for an agenda. `height` is that of the stack before the step.
+    fn register_agenda(&mut self, id: AgendaId, height: usize) {
+        if let Some(agenda) = self.agendas.get(id) {
+            self.registered
+                .extend(agenda.deadlines().into_iter().flatten());
+            if agenda.runs().next().is_some() || !agenda.woken.is_empty() {
+                self.registered.push(Due::Agenda(id.serial));
+            }
+        }
+        if self.registered.len() == height {
+            self.registered.push(Due::Never);
+        }
+    }
+}
