@@ -203,6 +203,30 @@ fn a_wide_tree_of_starts_is_no_runaway() {
 }
 
 #[test]
+fn boxed_recursion_reaches_the_depth_that_the_manual_states() {
+    #[co::coroutine]
+    fn dive(#[context] cx: &mut Frame<'_, World>, levels: u32) {
+        if levels == 0 {
+            yield_!();
+            say(cx, "bottom");
+        } else {
+            yield_from!(dive(levels - 1).boxed());
+        }
+    }
+
+    let thread = std::thread::Builder::new().stack_size(1 << 20);
+    let dives = || {
+        let mut rig = Rig::new();
+        let [_, ended] = [(); 2].map(|()| rig.start(dive(1000)));
+        assert_eq!(rig.scheduler.runs()[0].locations.len(), 1001);
+        rig.cx().terminate(ended);
+        rig.tick(1);
+        assert_eq!(rig.log(), "1 bottom");
+    };
+    thread.spawn(dives).unwrap().join().unwrap();
+}
+
+#[test]
 fn long_chains_of_children_handlers_and_waiters_need_no_stack() {
     type Link = fn(&mut Cx<'_>, Handle) -> Handle;
     let links: [Link; 3] = [
