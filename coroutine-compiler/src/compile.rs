@@ -5,7 +5,7 @@ use proc_macro2::TokenStream;
 use crate::describe::{self, Description};
 use crate::parse::{Function, Header, Options, Owner, Signature, cfg, depth};
 use crate::print::{self, Printed};
-use crate::syntax::{Names, tokens};
+use crate::syntax::{Names, Saved, tokens};
 use crate::{Expansion, analyse, lower, parse, plan, resolve, simplify, split};
 
 /// Expands `#[coroutine(options)]` on `item`.
@@ -71,7 +71,9 @@ pub fn function(
     }
     let (options, valid_options) = Options::parse(options);
     let (signature, valid_signature) = Signature::analyse(&function, &mut names);
+    let saved = Saved::take(&mut function.attrs).and_then(|saved| saved.aliases_of("a function"));
     let header = Header {
+        aliases: saved.clone().unwrap_or_default(),
         options,
         function,
         signature,
@@ -80,6 +82,7 @@ pub fn function(
     let valid = too_deep
         .and(valid_options)
         .and(valid_signature)
+        .and(saved.map(drop))
         .and_then(|()| header.check());
     match valid.and_then(|()| compile(&header, names)) {
         Ok((printed, description)) => {
@@ -106,7 +109,8 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
     let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
-    let description = describe::describe(header, &lowered, &machine);
+    let description =
+        describe::describe(header, &parsed.surroundings, &lowered, &analysis, &machine);
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     let printed = print::print(
         header,

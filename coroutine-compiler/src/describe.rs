@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 
-use crate::analyse::Form;
+use crate::analyse::{Analysis, Form};
 use crate::lower::Lowered;
-use crate::parse::Header;
+use crate::parse::{Header, Surroundings};
+use crate::plan::keys::{self, Keys};
 use crate::plan::{Field, GAP, Machine, Variant};
 use crate::syntax;
 
@@ -19,6 +21,10 @@ pub struct Description {
     pub name: String,
     /// `Start`, each suspension point in source order, and `Done`.
     pub states: Vec<State>,
+    /// If it can be saved, the hash that the keys of its unnamed states have.
+    pub fingerprint: Option<u64>,
+    /// The function's names in older saves.
+    pub aliases: Vec<String>,
 }
 
 /// One state of a [`Description`].
@@ -31,6 +37,10 @@ pub struct State {
     pub span: Span,
     /// In order of declaration, and a child last.
     pub saved: Vec<Saved>,
+    /// Whether its name still means the same after an edit.
+    pub is_stable: bool,
+    /// Its names in older saves.
+    pub aliases: Vec<String>,
     /// Runs of positions, so that a long body whose states can all be skipped stays small.
     successors: Vec<Range<usize>>,
     conditions: Vec<String>,
@@ -46,6 +56,16 @@ pub struct Saved {
     pub span: Span,
     /// Why it is saved.
     pub reason: Reason,
+    /// What else a save knows it by.
+    pub keys: Keys,
+    /// Whether it has a `#[saved(default)]`.
+    pub has_default: bool,
+    /// Whether the user gave it its name.
+    pub is_written: bool,
+    /// Whether no code names it after its declaration, as with a guard.
+    pub is_never_named: bool,
+    /// Its type, if the source states that.
+    pub ty: Option<TokenStream>,
 }
 
 /// Why a state saves something.
@@ -78,8 +98,23 @@ impl State {
     }
 }
 
-pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -> Description {
-    let saved = |field: &Field| Saved {
+pub fn describe(
+    header: &Header<'_>,
+    surroundings: &Surroundings,
+    lowered: &Lowered,
+    analysis: &Analysis<'_>,
+    machine: &Machine<'_>,
+) -> Description {
+    let tables = &lowered.tables;
+    let local = |field: &Field| field.local().map(|id| &tables.locals[id]);
+    let facts = |field: &Field| field.local().map(|id| &analysis.graph.locals[id]);
+    let saved = |(field, keys): (&Field, Keys)| Saved {
+        keys,
+        has_default: local(field).is_some_and(|local| local.saved.default.is_some()),
+        is_written: local(field).is_some_and(|local| !local.is_generated()),
+        is_never_named: facts(field).is_some_and(|facts| facts.last_mention.is_none()),
+        ty: (facts(field).filter(|_| surroundings.fingerprints.is_some()))
+            .and_then(|facts| Some(facts.ty.as_ref()?.to_token_stream())),
         name: field.label.clone(),
         span: field.span(&lowered.tables),
         reason: match field.form() {
@@ -92,7 +127,14 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
     let state = |variant: &Variant| State {
         name: syntax::spelling(&variant.name),
         span: lowered.cuts[variant.cut].span,
-        saved: variant.fields.iter().map(saved).collect(),
+        saved: variant
+            .fields
+            .iter()
+            .zip(keys::of(variant, tables))
+            .map(saved)
+            .collect(),
+        is_stable: variant.is_stable,
+        aliases: keys::aliases_of(variant, tables).to_vec(),
         successors: variant.successors.clone(),
         conditions: variant.conditions.clone(),
     };
@@ -103,11 +145,15 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
             .as_ref()
             .map_or(name.span(), proc_macro2::Group::span_close),
         saved: Vec::new(),
+        is_stable: true,
+        aliases: Vec::new(),
         successors: Vec::new(),
         conditions: Vec::new(),
     };
     Description {
         name: syntax::spelling(name),
         states: machine.states().map(state).chain([done]).collect(),
+        fingerprint: surroundings.fingerprints.map(|[written, _]| written),
+        aliases: header.aliases.clone(),
     }
 }

@@ -149,7 +149,7 @@ fn a_long_body_is_saved_whole() {
         loaded
             .load(&mut postcard::Deserializer::from_bytes(&bytes))
             .unwrap();
-        assert_eq!(format!("{loaded:?}"), format!("{machine:?}"));
+        assert_eq!(postcard::to_allocvec(&loaded).unwrap(), bytes);
         assert!(loaded.eq(machine.clone()));
     }
 }
@@ -161,12 +161,12 @@ fn a_save_that_lacks_the_local_of_a_slot_is_refused() {
     machine.nth(2);
     let save = serde_json::to_string(&machine)
         .unwrap()
-        .replace("line_2", "other");
+        .replace("scale", "other");
     let error = machine
         .load(&mut serde_json::Deserializer::from_str(&save))
         .unwrap_err();
     assert!(
-        error.to_string().contains("no value for `line_2`"),
+        error.to_string().contains("no value for `scale`"),
         "{error}"
     );
 }

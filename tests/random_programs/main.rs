@@ -2,7 +2,8 @@
 //!
 //! Only a warning from the macro excuses a difference, and only in a few programs.
 //!
-//! Each seed gives a narrow program and a wide one. `RANDOM_PROGRAMS_SEED` is the first seed and
+//! Each seed gives a narrow program, a wide one, and a script with an edit.
+//! `RANDOM_PROGRAMS_SEED` is the first seed and
 //! `RANDOM_PROGRAMS_COUNT` the number of them, so a count of 1 repeats one failure.
 //! `RANDOM_PROGRAMS_GRAMMAR`, set to `narrow` or `wide`, leaves the other out.
 //!
@@ -11,13 +12,14 @@
 //! ```
 
 mod coverage;
+mod edits;
 mod generate;
 #[allow(dead_code)] // Its users are the programs, which link to it as a crate.
 mod oracle;
 mod scratch;
 
 use self::generate::{Grammar, Program};
-use self::scratch::Scratch;
+use self::scratch::{Module, Scratch};
 
 /// Bounds the memory that rustc takes.
 const BATCH: usize = 300;
@@ -65,7 +67,13 @@ fn coroutines_behave_as_plain_functions() {
     let (programs, scratch) = (programs(), Scratch::new());
     let (mut failed, mut excused, mut warned) = (Vec::new(), Vec::new(), 0);
     for batch in programs.chunks(BATCH) {
-        for (program, verdict) in batch.iter().zip(scratch.verdicts(batch)) {
+        let module = |program: &Program| Module {
+            name: program.name(),
+            edition: program.edition,
+            text: program.module(),
+        };
+        let modules: Vec<_> = batch.iter().map(module).collect();
+        for (program, verdict) in batch.iter().zip(scratch.verdicts(&modules)) {
             let (name, edition) = (program.name(), program.edition);
             warned += usize::from(verdict.warning.is_some());
             // The narrow grammar has nothing that the macro cannot keep.
@@ -90,6 +98,23 @@ fn coroutines_behave_as_plain_functions() {
         count * 100 <= total.max(100) * MOST_EXCUSED,
         "warnings excuse too many programs"
     );
+}
+
+#[test]
+fn a_save_resumes_rightly_after_an_edit_or_is_refused() {
+    let first = setting("RANDOM_PROGRAMS_SEED").unwrap_or(0);
+    let seeds = first..first + setting("RANDOM_PROGRAMS_COUNT").unwrap_or(90);
+    let (modules, scratch): (Vec<_>, _) = (seeds.map(edits::module).collect(), Scratch::new());
+    let mut failed = Vec::new();
+    for batch in modules.chunks(BATCH) {
+        for (module, verdict) in batch.iter().zip(scratch.verdicts(batch)) {
+            if let Some(reason) = verdict.error.or(verdict.difference) {
+                println!("--- {}\n{}\n{reason}\n", module.name, module.text);
+                failed.push(&module.name);
+            }
+        }
+    }
+    assert!(failed.is_empty(), "these edits fail: {failed:?}");
 }
 
 #[test]

@@ -8,9 +8,16 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::generate::{EDITIONS, Grammar, Program};
+use crate::generate::EDITIONS;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A program with a function `check`. Its name is a word and a seed.
+pub struct Module {
+    pub name: String,
+    pub edition: u32,
+    pub text: String,
+}
 
 pub struct Scratch {
     folder: PathBuf,
@@ -51,6 +58,8 @@ impl Scratch {
             [dependencies]
             {core}
             postcard = {{ version = '1', default-features = false, features = ['alloc'] }}
+            rmp-serde = '1'
+            ron = '0.12'
             serde = {{ version = '1', features = ['derive'] }}
             serde_json = '1'"
         );
@@ -77,11 +86,11 @@ impl Scratch {
     }
 
     /// One verdict for each program.
-    pub fn verdicts(&self, programs: &[Program]) -> Vec<Verdict> {
+    pub fn verdicts(&self, programs: &[Module]) -> Vec<Verdict> {
         let (mut errors, mut differences) = (Reasons::new(), Reasons::new());
         // A program that does not compile is left out, so that the others still run.
         let (binaries, mut warnings) = loop {
-            let is_left = |program: &&Program| !errors.contains_key(&program.name());
+            let is_left = |program: &&Module| !errors.contains_key(&program.name);
             self.write_sources(&programs.iter().filter(is_left).collect::<Vec<_>>());
             match self.build() {
                 Ok(built) => break built,
@@ -105,10 +114,14 @@ impl Scratch {
             difference: differences.remove(&name),
             warning: warnings.remove(&name),
         };
-        programs.iter().map(Program::name).map(verdict).collect()
+        programs
+            .iter()
+            .map(|program| program.name.clone())
+            .map(verdict)
+            .collect()
     }
 
-    fn write_sources(&self, programs: &[&Program]) {
+    fn write_sources(&self, programs: &[&Module]) {
         for edition in EDITIONS {
             let sources = format!("edition{edition}/src");
             if self.folder.join(&sources).exists() {
@@ -116,8 +129,8 @@ impl Scratch {
             }
             let (mut modules, mut calls) = (String::new(), String::new());
             for program in programs.iter().filter(|program| program.edition == edition) {
-                let name = program.name();
-                self.write(&format!("{sources}/{name}.rs"), &program.module());
+                let name = &program.name;
+                self.write(&format!("{sources}/{name}.rs"), &program.text);
                 writeln!(modules, "mod {name};").unwrap();
                 writeln!(calls, "oracle::report(\"{name}\", {name}::check());").unwrap();
             }
@@ -167,10 +180,9 @@ impl Scratch {
 /// The program whose file a message points to.
 fn program_in(message: &str) -> Option<String> {
     let is_program = |stem: &&str| {
-        let seed = |grammar: &Grammar| stem.strip_prefix(grammar.name());
-        Grammar::ALL
+        ["edit", "narrow", "wide"]
             .iter()
-            .filter_map(seed)
+            .filter_map(|word| stem.strip_prefix(word))
             .any(|seed| seed.parse::<u64>().is_ok())
     };
     let mut stems = message

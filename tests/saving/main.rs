@@ -5,9 +5,13 @@ mod damage;
 mod edits;
 #[cfg(feature = "tween")]
 mod fair;
+#[path = "../random_programs/oracle/formats.rs"]
+mod formats;
 mod golden;
 mod ids;
+mod loops;
 mod machines;
+mod patches;
 mod refusals;
 mod resume;
 mod rollback;
@@ -16,3 +20,4 @@ mod save_game;
 mod scene;
 mod tickets;
 mod time;
+mod values;

@@ -164,6 +164,10 @@ impl Lowerer {
         let intrinsic =
             |intrinsic, operand| Expr::new(Operator::Intrinsic(intrinsic, at), vec![operand]);
         let iter = self.named_after(&item.syntax, "iter", Role::Iterator, true, at);
+        if let Some((origin, kind)) = self.heads.remove(&target) {
+            let iter = &mut self.tables.locals[iter];
+            (iter.origin, iter.kind_of_loop) = (origin, Some(kind));
+        }
         let counts = matches!(iterable.bare().operator(), Some(Operator::Range { .. }));
         if let Expr::Operation(parens) = &mut iterable
             && let Operator::Paren(_) = parens.operator

@@ -8,6 +8,7 @@ mod control;
 mod flow;
 mod leftovers;
 mod operands;
+mod origins;
 mod places;
 mod reborrows;
 mod sources;
@@ -15,13 +16,13 @@ mod temporaries;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use proc_macro2::Span;
 
 pub use self::flow::*;
-use crate::ids::{CutId, IdVec, LocalId, ScopeId};
+use crate::ids::{CutId, IdVec, LocalId, ScopeId, TargetId};
 use crate::parse::Header;
 use crate::resolve::{Inputs, Notes, Resolved};
 use crate::syntax::Errors;
@@ -43,6 +44,10 @@ struct Lowerer {
     is_saved: bool,
     /// Whether that is `Deserialize`.
     is_loaded: bool,
+    /// Whether it can be saved in a named state.
+    has_origins: bool,
+    /// If so, the origin and the kind of each `for` loop.
+    heads: HashMap<TargetId, (u32, Rc<str>)>,
     is_named: bool,
     /// Counts from the start of the outermost statement, so that an edit elsewhere renames none.
     temporaries: usize,
@@ -63,16 +68,26 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
     let mutable = tables.locals.values().iter().filter(|local| local.mutable);
     let mut lowerer = Lowerer {
         mutable_names: mutable.map(|local| local.spelling.clone()).collect(),
+        has_origins: header.options.derives.uses_serde()
+            && tables
+                .points
+                .values()
+                .iter()
+                .any(|point| point.name.is_some()),
         tables,
         cuts: IdVec::default(),
         is_saved: header.options.derives.uses_serde(),
         is_loaded: header.options.derives.deserialize.is_some(),
         is_named: header.options.name.is_some(),
+        heads: HashMap::new(),
         temporaries: 0,
         seen: HashSet::new(),
         errors: Errors::default(),
     };
     lowerer.cut(header.function.signature.ident.span());
+    if lowerer.has_origins {
+        lowerer.note_origins(&body);
+    }
     let body = lowerer.flow(body);
     lowerer.errors.finish().map(|()| Lowered {
         body,
@@ -260,13 +275,14 @@ impl Lowerer {
             if value.root().is_name() {
                 return Flow::Plain(self.operand(value, Mode::Place, before));
             }
+            let origin = self.origin(&value);
             // An attribute, such as an `allow`, must go on covering the whole initialiser.
             let value = match head.attrs.is_empty() {
                 true => self.flatten(value, before),
                 false => self.flow(value),
             };
             match otherwise {
-                Some(_) => Flow::Plain(self.bind(value, Mode::Place, before)),
+                Some(_) => Flow::Plain(self.bind_flow(value, origin, Mode::Place, before)),
                 None => value,
             }
         });

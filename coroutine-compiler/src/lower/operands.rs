@@ -69,6 +69,7 @@ impl Lowerer {
 
     /// Lowers an operand that suspends, and returns what is left to evaluate in its place.
     pub(super) fn operand(&mut self, expr: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
+        let origin = self.origin(&expr);
         match self.flatten(expr, prefix) {
             Flow::Plain(expr) => expr,
             flow @ Flow::Suspend { point, .. } if !self.tables.points[point].has_value() => {
@@ -76,7 +77,7 @@ impl Lowerer {
                 prefix.push(statement);
                 Expr::unit(Span::call_site())
             }
-            flow => self.bind(flow, mode, prefix),
+            flow => self.bind_flow(flow, origin, mode, prefix),
         }
     }
 
@@ -123,7 +124,7 @@ impl Lowerer {
                 );
                 self.errors.at(root.ident.span(), message);
             }
-            return self.bind(Flow::Plain(expr), mode, prefix);
+            return self.bind(expr, mode, prefix);
         }
         if self.can_wait(&expr, mode) {
             return expr;
@@ -138,7 +139,7 @@ impl Lowerer {
                 "at the end of this operand",
                 "bind the guard with a `let` first",
             );
-            return self.bind(Flow::Plain(expr), mode, prefix);
+            return self.bind(expr, mode, prefix);
         }
         self.name_again(expr, mode, change, call, prefix)
     }

@@ -7,7 +7,7 @@
 use proc_macro2::Span;
 
 use super::change::Change;
-use super::{Flow, Lowerer, Statement};
+use super::{Lowerer, Statement};
 use crate::ids::{LocalId, RouteId};
 use crate::tree::{
     Borrow, Doubt, Expr, Intrinsic, Leaf, LetHead, Method, Mode, Operand, Operator, Pattern, Role,
@@ -57,13 +57,7 @@ impl Lowerer {
         {
             return None;
         }
-        self.temporaries += 1;
-        let early = self.generate(
-            &self.latest_temporary(),
-            Role::Temporary,
-            false,
-            place.span(),
-        );
+        let early = self.next_operand(self.origin(place), place.span());
         let (route, late) = self.fork(
             early,
             place.clone(),
@@ -139,6 +133,7 @@ impl Lowerer {
         let mut route = None;
         if reads_numbers {
             let early = self.generate("operand", Role::Temporary, false, place.span());
+            self.comes_from(early, &original);
             let (id, late) = self.fork(early, place, call.map(|call| call.method), taking, prefix);
             (route, place) = (Some(id), late);
         }
@@ -283,7 +278,7 @@ impl Lowerer {
     /// Returns whether the place has an index.
     fn save_parts(&mut self, place: &mut Expr, prefix: &mut Vec<Statement>) -> bool {
         if !place.is_place() {
-            *place = self.bind(Flow::Plain(place.take()), Mode::Place, prefix);
+            *place = self.bind(place.take(), Mode::Place, prefix);
             return false;
         }
         let Expr::Operation(projection) = place else {
@@ -319,7 +314,7 @@ impl Lowerer {
         match mode {
             Mode::Shared => {
                 let snapshot = call(Intrinsic::Snapshot, vec![borrowed.clone()]);
-                let before = self.bind(Flow::Plain(snapshot), Mode::Shared, prefix);
+                let before = self.bind(snapshot, Mode::Shared, prefix);
                 deref(call(
                     Intrinsic::ReadSnapshot,
                     vec![before.borrowed(Borrow::Shared, at), borrowed],

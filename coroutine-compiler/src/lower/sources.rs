@@ -307,10 +307,11 @@ impl Source<'_> {
     }
 
     /// Makes `expr` leave its value in a new local, and returns a use of that.
-    fn remember(&mut self, expr: &mut Expr, role: &str) -> Expr {
+    fn remember(&mut self, expr: &mut Expr, role: &'static str) -> Expr {
         let local =
             self.lowerer
                 .named_after(self.namesake, role, Role::Position, false, expr.span());
+        self.lowerer.comes_from(local, expr);
         let tables = &mut self.lowerer.tables;
         self.prefix.push(Statement::Plain(
             LetHead::of(tables.pattern(local)).deferred(),

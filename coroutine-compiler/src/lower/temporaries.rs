@@ -12,10 +12,21 @@ use crate::tree::{Borrow, Expr, Intrinsic, Let, LetHead, Local, Mode, Operator, 
 
 impl Lowerer {
     /// Evaluates `value` into a new local, and returns a use of that.
-    pub(super) fn bind(&mut self, value: Flow, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
-        self.temporaries += 1;
+    pub(super) fn bind(&mut self, value: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
+        let origin = self.origin(&value);
+        self.bind_flow(Flow::Plain(value), origin, mode, prefix)
+    }
+
+    /// The same for a value that has been lowered, and its origin from before that.
+    pub(super) fn bind_flow(
+        &mut self,
+        value: Flow,
+        origin: u32,
+        mode: Mode,
+        prefix: &mut Vec<Statement>,
+    ) -> Expr {
         let at = value.span(&self.cuts);
-        let local = self.generate(&self.latest_temporary(), Role::Temporary, false, at);
+        let local = self.next_operand(origin, at);
         self.declare(local, value, prefix);
         let name = self.tables.mention(local);
         match mode {
@@ -23,6 +34,14 @@ impl Lowerer {
             // As a temporary again, it drops when the original would have.
             _ => Expr::new(Operator::Intrinsic(Intrinsic::Move, at), vec![name]).grouped(),
         }
+    }
+
+    pub(super) fn next_operand(&mut self, origin: u32, at: Span) -> LocalId {
+        self.temporaries += 1;
+        let id = self.generate(&self.latest_temporary(), Role::Temporary, false, at);
+        let local = &mut self.tables.locals[id];
+        (local.origin, local.is_operand) = (origin, true);
+        id
     }
 
     pub(super) fn latest_temporary(&self) -> String {
@@ -51,16 +70,18 @@ impl Lowerer {
     pub(super) fn named_after(
         &mut self,
         pat: &Pat,
-        suffix: &str,
+        suffix: &'static str,
         role: Role,
         mutable: bool,
         at: Span,
     ) -> LocalId {
-        let name = match syntax::bindings(pat, false).first() {
-            Some(first) => format!("{}_{suffix}", syntax::spelling(&first.ident)),
-            None => suffix.to_owned(),
+        let Some(first) = syntax::bindings(pat, false).into_iter().next() else {
+            return self.generate(suffix, role, mutable, at);
         };
-        self.generate(&name, role, mutable, at)
+        let variable = syntax::spelling(&first.ident);
+        let local = self.generate(&format!("{variable}_{suffix}"), role, mutable, at);
+        self.tables.locals[local].named_after = Some((variable.into(), suffix));
+        local
     }
 
     /// In `let x = &make();` and `let ref x = make();` the temporary lives to the end of the block.
@@ -88,6 +109,7 @@ impl Lowerer {
         };
         if is_made_at_run_time(value) {
             let local = self.named_after(pat, "referent", Role::Temporary, mutable, value.span());
+            self.comes_from(local, value);
             let value = std::mem::replace(value, self.tables.mention(local));
             self.declare(local, Flow::Plain(value), before);
         }
@@ -112,6 +134,7 @@ impl Lowerer {
             false,
             scrutinee.span(),
         );
+        self.comes_from(local, scrutinee);
         let whole = Pattern {
             is_refutable: pattern.is_refutable,
             ..self.tables.pattern(local)

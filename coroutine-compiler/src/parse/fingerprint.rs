@@ -1,20 +1,32 @@
-//! A hash of the body, which tells a save that an unnamed state has changed its meaning.
+//! Hashes of a function, which tell a save that an unnamed state has changed its meaning.
 //!
-//! It is part of the save format: changing what it covers makes old saves unloadable.
+//! They are part of the save format: changing what they cover makes old saves unloadable.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{Block, Expr, Stmt};
 
+use super::Header;
 use crate::syntax::tokens::is_punct;
-use crate::syntax::{self, Visitor};
+use crate::syntax::{self, Digest, Visitor};
 
-pub fn of(body: &Block) -> u64 {
+/// Covers all that decides the types of the locals. The name is left out, since a key has that already.
+pub fn of(header: &Header<'_>, body: &Group) -> u64 {
+    let (signature, options) = (&header.function.signature, &header.options);
+    let (generics, inputs, output) = (&signature.generics, &signature.inputs, &signature.output);
+    let (clause, yields, answers) = (&generics.where_clause, &options.yields, &options.answers);
+    let mut digest = Digest::default();
+    digest.code(code!([#yields] [#answers] #generics (#inputs) #output #clause #body));
+    digest.0
+}
+
+/// That of format 1, which is read and never written.
+pub fn former(body: &Block) -> u64 {
     let mut body = body.clone();
     Unformat.visit_block(&mut body);
-    let mut hash = Fnv(0xcbf2_9ce4_8422_2325);
-    hash.tokens(body.to_token_stream());
-    hash.0
+    let mut digest = Digest::default();
+    add(&mut digest, body.to_token_stream());
+    digest.0
 }
 
 /// Undoes what rustfmt may add besides commas and semicolons.
@@ -78,42 +90,31 @@ impl Visitor for Unformat {
     }
 }
 
-struct Fnv(u64);
-
-impl Fnv {
-    fn word(&mut self, text: &str) {
-        for byte in text.bytes().chain([0xff]) {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
-        }
-    }
-
-    fn tokens(&mut self, tokens: TokenStream) {
-        let mut tokens = tokens.into_iter().peekable();
-        while let Some(token) = tokens.next() {
-            match token {
-                TokenTree::Group(group) => {
-                    let (open, close) = match group.delimiter() {
-                        Delimiter::Parenthesis => ("(", ")"),
-                        Delimiter::Brace => ("{", "}"),
-                        Delimiter::Bracket => ("[", "]"),
-                        Delimiter::None => ("", ""),
-                    };
-                    self.word(open);
-                    self.tokens(group.stream());
-                    self.word(close);
-                }
-                _ if is_punct(&token, ',')
-                    && tokens.peek().is_none_or(|next| is_punct(next, '>')) => {}
-                _ if is_punct(&token, ';') && tokens.peek().is_none() => {}
-                // The text of a literal has the line breaks and indentation of its source.
-                TokenTree::Literal(literal) => {
-                    match syn::parse2(TokenTree::from(literal.clone()).into()) {
-                        Ok(syn::Lit::Str(text)) => self.word(&format!("\"{}", text.value())),
-                        _ => self.word(&literal.to_string()),
-                    }
-                }
-                other => self.word(&other.to_string()),
+fn add(digest: &mut Digest, tokens: TokenStream) {
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Brace => ("{", "}"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::None => ("", ""),
+                };
+                digest.word(open);
+                add(digest, group.stream());
+                digest.word(close);
             }
+            _ if is_punct(&token, ',') && tokens.peek().is_none_or(|next| is_punct(next, '>')) => {}
+            _ if is_punct(&token, ';') && tokens.peek().is_none() => {}
+            // The text of a literal has the line breaks and indentation of its source.
+            TokenTree::Literal(literal) => {
+                match syn::parse2(TokenTree::from(literal.clone()).into()) {
+                    Ok(syn::Lit::Str(text)) => digest.word(&format!("\"{}", text.value())),
+                    _ => digest.word(&literal.to_string()),
+                }
+            }
+            other => digest.word(&other.to_string()),
         }
     }
 }

@@ -10,6 +10,8 @@ pub struct Header<'a> {
     pub options: Options,
     pub function: Function,
     pub signature: Signature,
+    /// The function's names in older saves.
+    pub aliases: Vec<String>,
     pub owner: Option<&'a Owner>,
 }
 

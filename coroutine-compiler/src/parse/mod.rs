@@ -34,8 +34,8 @@ pub struct Surroundings {
     pub inner_attrs: Vec<Attribute>,
     /// Items of blocks that suspend, to be defined once for all pieces.
     pub items: TokenStream,
-    /// Present if the machine can be saved.
-    pub fingerprint: Option<u64>,
+    /// Present if the machine can be saved. The second is that of format 1.
+    pub fingerprints: Option<[u64; 2]>,
 }
 
 pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
@@ -49,13 +49,14 @@ pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
     let brace_token = syn::token::Brace(braces.delim_span());
     let mut block = Block { brace_token, stmts };
     let is_saved = header.options.derives.uses_serde();
-    let fingerprint = is_saved.then(|| fingerprint::of(&block));
+    let fingerprints =
+        is_saved.then(|| [fingerprint::of(header, braces), fingerprint::former(&block)]);
     let items = items::hoist(&mut block, braces.stream())?;
     previews::insert(header, &mut block);
     let surroundings = Surroundings {
         inner_attrs,
         items,
-        fingerprint,
+        fingerprints,
     };
     Ok(Parsed {
         block,

@@ -10,7 +10,7 @@ use syn::{
     Visibility,
 };
 
-use crate::syntax::{Errors, Names, Visitor, tokens};
+use crate::syntax::{Errors, Names, Saved, Visitor, tokens};
 
 /// The `impl` block round a method, which only `#[coroutines]` can see.
 pub struct Owner {
@@ -70,6 +70,7 @@ fn braces(token: TokenTree) -> syn::Result<Group> {
 
 pub struct Parameter {
     pub attrs: Vec<Attribute>,
+    pub saved: Saved,
     /// The local that holds the whole argument.
     pub ident: Ident,
     pub mutable: bool,
@@ -145,7 +146,7 @@ impl Signature {
                         ));
                     }
                     Some(_) => this.context = Some(context(typed, names, &mut errors)),
-                    None => this.parameters.push(parameter(typed, names)),
+                    None => this.parameters.push(parameter(typed, names, &mut errors)),
                 },
             }
         }
@@ -314,6 +315,7 @@ fn receiver_parameter(receiver: &syn::Receiver, mut ident: Ident) -> Parameter {
     ident.set_span(span);
     Parameter {
         attrs: Vec::new(),
+        saved: Saved::default(),
         ident,
         mutable: receiver.mutability.is_some(),
         pattern: None,
@@ -322,7 +324,7 @@ fn receiver_parameter(receiver: &syn::Receiver, mut ident: Ident) -> Parameter {
     }
 }
 
-fn parameter(typed: &syn::PatType, names: &mut Names) -> Parameter {
+fn parameter(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Parameter {
     let mut unnamed = || crate::syntax::located(&names.claim("argument"), typed.pat.span());
     let (ident, mutable, pattern) = match &*typed.pat {
         Pat::Ident(name) if name.by_ref.is_none() && name.subpat.is_none() => {
@@ -331,8 +333,15 @@ fn parameter(typed: &syn::PatType, names: &mut Names) -> Parameter {
         Pat::Wild(_) => (unnamed(), false, None),
         pattern => (unnamed(), true, Some(pattern.clone())),
     };
+    let mut attrs = typed.attrs.clone();
+    let saved = Saved::take(&mut attrs).map_err(|error| errors.push(error));
+    let saved = saved.unwrap_or_default();
+    if let Some(at) = saved.span.filter(|_| pattern.is_some()) {
+        errors.at(at, "this must be about one local; give the parameter a name, and take it apart in the body");
+    }
     Parameter {
-        attrs: typed.attrs.clone(),
+        attrs,
+        saved,
         ident,
         mutable,
         pattern,

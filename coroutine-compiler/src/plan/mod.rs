@@ -8,6 +8,7 @@ mod code;
 mod conditions;
 mod copies;
 mod decisions;
+pub mod keys;
 mod lints;
 mod names;
 mod prologue;
@@ -22,7 +23,7 @@ mod variables;
 
 pub use self::code::*;
 pub use self::conditions::{Conditions, GAP};
-pub use self::decisions::{Cell, Decision, Decisions, Report};
+pub use self::decisions::{Cell, Decision, Decisions, Level, Report};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Argument, Call, Question, Subject};
 pub use self::slots::{Group, Slots};

@@ -49,8 +49,9 @@ pub(super) fn tied(
         is_tied[local.id] |= local.is_declared && local.form != Some(Form::Value);
     }
     for local in context.lowered.tables.locals.ids() {
+        let declared = &context.lowered.tables.locals[local];
         is_tied[local] |= context.analysis.keeping[local].crosses
-            && context.lowered.tables.locals[local].precedes_glob;
+            && (declared.precedes_glob || declared.saved.default.is_some());
     }
     for answer in decisions
         .answers

@@ -84,29 +84,33 @@ impl Printer<'_> {
         }
         let (mut checks, mut numbers) = (Vec::new(), (0..).map(syn::Index::from));
         for save @ (field, _) in saves {
-            let ty = match (field.local().filter(|_| field.is_in_slot), field.is_cell()) {
+            let cell = match (field.local().filter(|_| field.is_in_slot), field.is_cell()) {
                 (Some(local), _) => {
                     let slot = self.slot(SlotPath {
                         local,
                         is_guarded: false,
                     });
-                    code!(__co::contents(&#slot))
+                    Ok(slot)
                 }
                 (None, is_cell) => {
                     let number = numbers.next();
                     if is_cell {
-                        code!(__co::contents(&fields.#number))
+                        Ok(code!(fields.#number))
                     } else {
-                        code!(__co::Type::of(&fields.#number))
+                        Err(code!(fields.#number))
                     }
                 }
             };
-            checks.push(code!(let saved = #ty;));
-            checks.extend(
-                traits
-                    .iter()
-                    .map(|question| self.check(save, &code!(saved), question)),
-            );
+            checks.push(match &cell {
+                Ok(cell) => code!(let saved = __co::contents(&#cell);),
+                Err(value) => code!(let saved = __co::Type::of(&#value);),
+            });
+            checks.extend(traits.iter().map(|&question| match &cell {
+                Ok(cell) if question.ends_with("serialize") => {
+                    self.check(save, &code!(__co::stored(&#cell)), question)
+                }
+                _ => self.check(save, &code!(saved), question),
+            }));
             checks.extend(self.check_range(save, &code!(saved)));
         }
         let fields = self.state_fields();

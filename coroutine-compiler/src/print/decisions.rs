@@ -8,7 +8,7 @@ use syn::Ident;
 use super::Printer;
 use super::questions::{answer, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Report, SlotPath};
+use crate::plan::{Cell, Decision, Level, Report, SlotPath};
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -126,7 +126,12 @@ impl Printer<'_> {
             .locals
             .iter()
             .map(|decision| self.decide(decision));
-        let all: Vec<_> = answers.chain(routes).chain(locals).chain(reports).collect();
+        let all: Vec<_> = answers
+            .chain(routes)
+            .chain(locals)
+            .chain(self.tie_default_types())
+            .chain(reports)
+            .collect();
         (!all.is_empty()).then(|| code!(__co::types_only!(#(#all)*);))
     }
 
@@ -136,6 +141,13 @@ impl Printer<'_> {
             &self.machine.variables[local].decisions,
             self.question(&decision.keeps),
         );
+        let answer = match &decision.level {
+            None => answer,
+            Some(level) => {
+                let level = self.level(level);
+                code!(__co::kept_at(#answer, #level))
+            }
+        };
         let (first, at) = (&variables[0], self.tables.locals[local].ident.span());
         let main = match &decision.cell {
             Cell::Chosen => code!(#first.with_cell(#answer);),
@@ -166,6 +178,15 @@ impl Printer<'_> {
             .zip(decision.is_there.map(super::questions::answer));
         let is_there = is_there.map(|(decision, answer)| code!(#decision.is(#answer);));
         code!(#main #(#others.is(#answers);)* #is_there)
+    }
+
+    pub(super) fn level(&self, level: &Level<'_>) -> TokenStream {
+        let (is_required, has_serde) = (
+            self.question(&level.is_required),
+            self.question(&level.has_serde),
+        );
+        let dropped = self.subject(&level.dropped);
+        code!(__co::level(#is_required, #has_serde, #dropped))
     }
 
     /// A value that stands for the local's type.

@@ -6,7 +6,44 @@ use super::Printer;
 
 /// Writes the header of an `impl` of a trait for the state enum. If the trait goes through the saved
 /// values, it gets the bound that each must meet, and is given the type of the slots.
-pub type ImplFor<'a> = &'a dyn Fn(TokenStream, Option<TokenStream>) -> TokenStream;
+pub type ImplFor<'a> = &'a dyn Fn(TokenStream, Option<Bound>) -> TokenStream;
+
+pub struct Bound {
+    /// For a type parameter of a named enum.
+    pub named: TokenStream,
+    /// For the inferred type of a field.
+    pub value: TokenStream,
+    /// For the associated types of a cell.
+    pub cell: TokenStream,
+}
+
+impl Bound {
+    fn new(bound: TokenStream, in_cell: TokenStream) -> Self {
+        Self {
+            cell: code!(#in_cell: #bound),
+            value: bound.clone(),
+            named: bound,
+        }
+    }
+
+    pub fn shown() -> Self {
+        Self::new(code!(__co::Debug), code!(Value))
+    }
+
+    pub fn saved() -> Self {
+        Self::new(code!(__co::Serialize), code!(Stored))
+    }
+
+    /// An inferred machine gets its defaults as `Any`.
+    pub fn loaded() -> Self {
+        let Self { named, value, cell } = Self::new(code!(__co::DeserializeOwned), code!(Stored));
+        Self {
+            named,
+            value: code!(#value + 'static),
+            cell: code!(#cell, Value: 'static),
+        }
+    }
+}
 
 impl Printer<'_> {
     pub(super) fn states_impl(&self, impl_for: ImplFor<'_>) -> TokenStream {

@@ -14,6 +14,7 @@ use quote::ToTokens;
 use syn::Ident;
 
 use super::enums::{MANY_FIELDS, generics, group_type};
+use super::impls::Bound;
 use super::lifetimes::name_lifetimes;
 use super::signature::returning;
 use super::{Printed, Printer};
@@ -42,6 +43,7 @@ impl Printer<'_> {
         let attrs = &self.surroundings.inner_attrs;
         let machine = self.machine(
             &self.start(&|parameter| self.header.argument(parameter)),
+            &code!(),
             &code!(),
         );
         Ok(Printed {
@@ -110,7 +112,12 @@ impl Printer<'_> {
     }
 
     /// Statements that leave the machine in `machine`.
-    pub(super) fn machine(&self, start: &TokenStream, loader: &TokenStream) -> TokenStream {
+    pub(super) fn machine(
+        &self,
+        start: &TokenStream,
+        default_types: &TokenStream,
+        loader: &TokenStream,
+    ) -> TokenStream {
         let header = self.header;
         let (private, context, context_type) =
             (header.private(), self.turn_parameter(), header.turn_type());
@@ -147,6 +154,7 @@ impl Printer<'_> {
             #items
             let start = #start;
             #types
+            #default_types
             #lints
             let transition = #transition;
             let machine = __co::Inferred::new(start, transition) #loader;
@@ -180,8 +188,11 @@ impl Printer<'_> {
             generics(&parameters),
             self.state_type(&|parameter| code!(#parameter)),
         );
-        let impl_for = |implemented: TokenStream, bound: Option<TokenStream>| {
-            let Some(bound) = bound else {
+        let impl_for = |implemented: TokenStream, bound: Option<Bound>| {
+            let Some(Bound {
+                value: bound, cell, ..
+            }) = bound
+            else {
                 return match fields.len() < MANY_FIELDS {
                     true => code!(impl #arguments #implemented for #ty),
                     false => {
@@ -195,7 +206,7 @@ impl Printer<'_> {
                 .map(|(field, parameter)| (*parameter, field.is_cell()));
             let bounded = generics(own.chain(slots.iter().map(|slot| (slot, true))).map(
                 |(parameter, is_cell)| match is_cell {
-                    true => code!(#parameter: __co::Cell<Value: #bound>),
+                    true => code!(#parameter: __co::Cell<#cell>),
                     false => code!(#parameter: #bound),
                 },
             ));
@@ -216,7 +227,7 @@ impl Printer<'_> {
         };
         let (states, blocks, structs) = (self.state_enum(), self.block_enum(), self.slot_structs());
         let (states_impl, parent) = (self.states_impl(&impl_for), self.parent_methods(&code!(Cx)));
-        let locals = self.locals_impls(&impl_for, &slots_type);
+        let locals = self.locals_impls(&impl_for, &slots_type, &code!());
         code! {
             #states
             #blocks

@@ -56,7 +56,12 @@ impl Printer<'_> {
             __co::Some((#(#arguments,)*)) => #start,
             __co::None => (__CoroutineState::Done, __co::Default::default()),
         });
-        let machine = self.machine(&start, &code!(.loaded_by::<__Loader #type_generics>()));
+        let (default_types, defaults) = (self.declare_default_types(), self.defaults());
+        let machine = self.machine(
+            &start,
+            &default_types,
+            &code!(.loaded_by::<__Loader #type_generics, _>(#defaults)),
+        );
         let (own, own_clause, opaque, private, attrs) = (
             &signature.generics,
             &signature.generics.where_clause,

@@ -4,16 +4,24 @@
 //! and knows the format.
 
 use proc_macro2::{Literal, TokenStream};
+use quote::ToTokens;
 use syn::Ident;
 
 use super::Printer;
-use super::impls::ImplFor;
+use super::impls::{Bound, ImplFor};
 use super::layout::range;
 use crate::analyse::Form;
 use crate::ids::LocalId;
-use crate::plan::{Content, Field, SlotPath, Variant};
+use crate::plan::{Content, Field, Level, SlotPath, Variant};
 use crate::syntax;
 use crate::tree::Route;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Shows,
+    Saves,
+    Loads,
+}
 
 impl Printer<'_> {
     /// The variable that has a field of the enum in these impls.
@@ -62,6 +70,11 @@ impl Printer<'_> {
             Content::Local(local, Form::Flag) if is_loaded && self.was_temporary(local) => {
                 code!(__co::Form::FormerTemporary)
             }
+            Content::Local(local, Form::Flag)
+                if !field.is_sure && self.tables.locals[local].is_generated() =>
+            {
+                code!(__co::Form::Leftover)
+            }
             Content::Local(_, Form::Flag) if !field.is_sure => code!(__co::Form::Flag),
             Content::Local(..) => code!(__co::Form::Held),
         }
@@ -83,44 +96,82 @@ impl Printer<'_> {
             })
     }
 
-    /// Hands each local of the state to `locals`. `borrow` goes before each variable.
-    fn visit(&self, state: &Variant, borrow: &TokenStream) -> TokenStream {
+    /// Hands each local of the state to `locals`.
+    fn visit(&self, state: &Variant, visit: Visit) -> TokenStream {
+        let is_loaded = visit == Visit::Loads;
+        let borrow = is_loaded.then(|| code!(&mut));
+        let default = |field: &Field| is_loaded.then(|| self.default_of(field)).flatten();
         let position = |field: &Field| {
             field
                 .local()
                 .filter(|_| field.is_in_slot)
                 .and_then(|local| self.machine.slots.position(local))
         };
+        let is_generated = |field: &Field| {
+            field
+                .local()
+                .is_some_and(|local| self.tables.locals[local].is_generated())
+        };
         let is_next = |first: &Field, second: &Field| {
             (first.form(), first.is_used, first.is_sure)
                 == (second.form(), second.is_used, second.is_sure)
                 && first.form() != Some(Form::Optional)
-                && ![first, second]
-                    .iter()
-                    .any(|field| field.local().is_some_and(|local| self.was_temporary(local)))
+                && ![first, second].iter().any(|field| {
+                    field.local().is_some_and(|local| self.was_temporary(local))
+                        || default(field).is_some()
+                })
+                && is_generated(first) == is_generated(second)
                 && position(first).is_some_and(|first| position(second) == Some(first + 1))
         };
         let calls = state.fields.chunk_by(is_next).map(|run| {
             let (field, form, at) = (
                 &run[0],
-                self.form(&run[0], state, !borrow.is_empty()),
+                self.form(&run[0], state, is_loaded),
                 run[0].span(self.tables),
             );
-            if let Some(first) = position(field) {
-                let numbers = range(&(first..first + run.len()));
-                return code!(in_slots(locals, #numbers, #form););
-            }
-            let (method, variable) = (
-                if field.is_cell() {
-                    code!(cell)
-                } else {
-                    code!(value)
-                },
-                self.variable(field),
-            );
-            code!(at => locals.#method(#borrow #variable, #form);)
+            let default = default(field);
+            let cell = match (position(field), field.local()) {
+                (Some(first), _) if default.is_none() => {
+                    let numbers = range(&(first..first + run.len()));
+                    return code!(in_slots(locals, #numbers, #form););
+                }
+                (Some(_), Some(local)) => self.slot(SlotPath {
+                    local,
+                    is_guarded: false,
+                }),
+                _ => self.variable(field).into_token_stream(),
+            };
+            let (prelude, form) = match default {
+                Some(value) => (
+                    code!(let form = locals.or_else(&mut #cell, #form, #value);),
+                    code!(form),
+                ),
+                None => (code!(), form),
+            };
+            let call = match self.named_level(field).filter(|_| visit != Visit::Shows) {
+                Some((level, _)) if field.is_cell() => {
+                    code!(at => locals.cell_at(#level, #borrow #cell, #form);)
+                }
+                Some((level, _)) => code!(at => locals.value_at(#level, #borrow #cell, #form);),
+                None if field.is_cell() || field.is_in_slot => {
+                    code!(at => locals.cell(#borrow #cell, #form);)
+                }
+                None => code!(at => locals.value(#borrow #cell, #form);),
+            };
+            code!(#prelude #call)
         });
         code!({ #(#calls)* })
+    }
+
+    /// The variable that has the level of a finished field of a named enum.
+    pub(super) fn named_level(&self, field: &Field) -> Option<(Ident, &Level<'_>)> {
+        let mut fields = self.machine.decisions.fields.iter().enumerate();
+        let (number, (_, level)) =
+            fields.find(|(_, (content, _))| *content == field.content && !field.is_used)?;
+        Some((
+            quote::format_ident!("level{number}", span = proc_macro2::Span::mixed_site()),
+            level,
+        ))
     }
 
     /// A closure that hands over a run of slots, so that N locals past N yields need no N² calls.
@@ -145,61 +196,60 @@ impl Printer<'_> {
     }
 
     /// The body of a method that reads the locals of the current state.
-    fn read_locals(&self, visitor: &TokenStream) -> TokenStream {
+    fn read_locals(&self, visitor: &TokenStream, visit: Visit) -> TokenStream {
         let arms = self
             .machine
             .states()
             .filter(|state| !state.fields.is_empty())
             .map(|state| {
                 let pattern = self.fields(state, &mut |field| {
-                    Some(quote::ToTokens::into_token_stream(self.variable(field)))
+                    Some(self.variable(field).into_token_stream())
                 });
-                let (name, calls) = (&state.name, self.visit(state, &code!()));
+                let (name, calls) = (&state.name, self.visit(state, visit));
                 code!(Self::#name #pattern => #calls)
             });
         let in_slots = self.in_slots(visitor, &code!(&));
         code!(#in_slots match self { #(#arms)* _ => {} })
     }
 
-    /// `slots` is the type of the slots in the header that `impl_for` writes.
-    pub(super) fn locals_impls(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
+    /// `slots` is the type of the slots in the header that `impl_for` writes, and `levels` declares
+    /// those of a named enum.
+    pub(super) fn locals_impls(
+        &self,
+        impl_for: ImplFor<'_>,
+        slots: &TokenStream,
+        levels: &TokenStream,
+    ) -> TokenStream {
         let all = &self.machine.slots.name;
         let derives = &self.header.options.derives;
         let show = derives.debug.map(|_| {
             let visitor = code!(__co::ShowLocals<'_, '_>);
             let (header, body) = (
-                impl_for(code!(__co::Show<#slots>), Some(code!(__co::Debug))),
-                self.read_locals(&visitor),
+                impl_for(code!(__co::Show<#slots>), Some(Bound::shown())),
+                self.read_locals(&visitor, Visit::Shows),
             );
             code!(#header { fn show(&self, #all: &#slots, locals: &mut #visitor) { #body } })
         });
-        let keyed = self.surroundings.fingerprint.map(|fingerprint| {
-            // The name of an unnamed state says nothing once the body is edited.
-            let (fingerprint, stable) = (
-                format!("{fingerprint:016x}"),
-                self.machine.states().map(|state| state.is_stable),
-            );
-            let header = impl_for(code!(__co::Keyed), None);
-            code!(#header {
-                const FINGERPRINT: &'static __co::str = #fingerprint;
-                const IS_STABLE: &'static [__co::bool] = &[#(#stable,)* true, true];
-            })
-        });
+        let keyed = self.keyed_impl(impl_for);
         let save = derives.serialize.map(|_| {
             let visitor = code!(__co::SaveLocals<__M>);
-            let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(code!(__co::Serialize))), self.read_locals(&visitor));
-            code!(#header { fn save<__M: __co::SerializeMap>(&self, #all: &#slots, locals: &mut #visitor) { #body } })
+            let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(Bound::saved())), self.read_locals(&visitor, Visit::Saves));
+            code!(#header { fn save<__M: __co::SerializeMap>(&self, #all: &#slots, locals: &mut #visitor) { #levels #body } })
         });
-        let load = derives.deserialize.map(|_| self.load(impl_for, slots));
+        let load = derives
+            .deserialize
+            .map(|_| self.load(impl_for, slots, levels));
         code!(#show #keyed #save #load)
     }
 
-    fn load(&self, impl_for: ImplFor<'_>, slots: &TokenStream) -> TokenStream {
+    fn load(
+        &self,
+        impl_for: ImplFor<'_>,
+        slots: &TokenStream,
+        levels: &TokenStream,
+    ) -> TokenStream {
         let all = &self.machine.slots.name;
-        let header = impl_for(
-            code!(__co::Load<#slots>),
-            Some(code!(__co::DeserializeOwned)),
-        );
+        let header = impl_for(code!(__co::Load<#slots>), Some(Bound::loaded()));
         let visitor = code!(__co::LoadLocals<'__de, __M>);
         let fields = self.state_fields();
         let variables = fields.iter().map(|field| self.variable(field));
@@ -215,13 +265,14 @@ impl Printer<'_> {
                 (cell, true) => Some(code!(#cell)),
                 (slot, false) => Some(code!(__co::Slot::take(&mut #slot))),
             });
-            let (name, calls) = (&state.name, self.visit(state, &code!(&mut)));
+            let (name, calls) = (&state.name, self.visit(state, Visit::Loads));
             visits.extend((!state.fields.is_empty()).then(|| code!(#number => #calls)));
             states.push(code!(#number => Self::#name #built,));
         }
         let in_slots = self.in_slots(&visitor, &code!(&mut));
         code!(#header {
-            fn load<'__de, __M: __co::MapAccess<'__de>>(#all: &mut #slots, locals: &mut #visitor) -> Self {
+            fn load<'__de, __M: __co::MapAccess<'__de>>(#all: &mut #slots, locals: &mut #visitor, defaults: __co::Defaults<'_>) -> Self {
+                #levels
                 #(let mut #variables = __co::Default::default();)*
                 #in_slots
                 while let __co::Some(state) = locals.next_pass() {

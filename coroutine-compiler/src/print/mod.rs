@@ -7,6 +7,7 @@ mod enums;
 mod fallback;
 mod impls;
 mod inferred;
+mod keys;
 mod layout;
 mod lifetimes;
 mod loader;

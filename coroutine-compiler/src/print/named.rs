@@ -4,9 +4,10 @@
 use proc_macro2::TokenStream;
 use syn::Ident;
 
+use super::impls::Bound;
 use super::named_type::Named;
 use super::{Printed, Printer};
-use crate::plan::{Content, Field};
+use crate::plan::{Content, Field, Level};
 use crate::syntax::tokens;
 
 impl Printer<'_> {
@@ -44,7 +45,8 @@ impl Printer<'_> {
             .map(|parameter| &parameter.ident)
             .filter(is_saved)
             .collect();
-        let impl_for = |implemented: TokenStream, bound: Option<TokenStream>| {
+        let impl_for = |implemented: TokenStream, bound: Option<Bound>| {
+            let bound = bound.map(|bound| bound.named);
             let bounded = |bound| saved.iter().map(move |parameter| code!(#parameter: #bound));
             named.impl_for(
                 &implemented,
@@ -54,10 +56,10 @@ impl Printer<'_> {
         };
         let (states, locals) = (
             self.states_impl(&impl_for),
-            self.locals_impls(&impl_for, &code!(())),
+            self.locals_impls(&impl_for, &code!(()), &self.named_levels(&value_type)),
         );
         let debug = header.options.derives.debug.map(|_| {
-            let header = impl_for(code!(__co::Debug), Some(code!(__co::Debug)));
+            let header = impl_for(code!(__co::Debug), Some(Bound::shown()));
             code!(#header {
                 fn fmt(&self, f: &mut __co::Formatter<'_>) -> __co::FmtResult { __co::show(self, &(), f) }
             })
@@ -100,6 +102,24 @@ impl Printer<'_> {
             function: header.function(&named.signature, &body),
             siblings,
         })
+    }
+
+    /// Statements that find the level of each finished local, which the type of its field does not have.
+    fn named_levels(&self, value_type: &dyn Fn(&Field) -> TokenStream) -> TokenStream {
+        let fields = self.machine.states().flat_map(|state| &state.fields);
+        let finished = Field::distinct(fields.filter(|field| !field.is_used));
+        let levels = finished.into_iter().filter_map(|field| {
+            let (name, level) = self.named_level(field)?;
+            let (level, ty, value) = (self.level(level), value_type(field), Level::field());
+            Some(code! {
+                let #name = __co::Type::NEW;
+                __co::types_only! {
+                    let #value = __co::Type::<#ty>::NEW.value();
+                    #name.is(#level.borrowed());
+                }
+            })
+        });
+        levels.collect()
     }
 
     fn step_function(&self, named: &Named<'_>, name: &Ident) -> TokenStream {
@@ -145,7 +165,7 @@ impl Printer<'_> {
             let header = named.impl_for(&implemented, &[code!('__de)], &[bound]);
             code!(#header {
                 fn deserialize<__D: __co::Deserializer<'__de>>(deserializer: __D) -> __co::Result<Self, __D::Error> {
-                    __co::load(&mut (), deserializer)
+                    __co::load(&mut (), &__co::no_defaults, deserializer)
                 }
             })
         });

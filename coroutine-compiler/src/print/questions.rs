@@ -103,7 +103,7 @@ impl Printer<'_> {
     }
 
     /// A value that stands for the subject's type.
-    fn subject(&self, subject: &Subject<'_>) -> TokenStream {
+    pub(super) fn subject(&self, subject: &Subject<'_>) -> TokenStream {
         match subject {
             Subject::Place(place) if place.path.is_empty() => self.type_of(place.local),
             Subject::Expr(Expr::Local(usage)) => self.type_of(usage.local),

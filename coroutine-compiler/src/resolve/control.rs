@@ -4,7 +4,7 @@ use proc_macro2::Span;
 use quote::ToTokens;
 use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 
-use super::{Resolver, reference};
+use super::{Resolver, adaptors, reference};
 use crate::ids::TargetId;
 use crate::parse::{find_yield, refuse_yields_in_item};
 use crate::syntax;
@@ -73,7 +73,11 @@ impl Resolver {
                 if sources.len() > 1 && yields() {
                     self.note_merge(sources, None);
                 }
-                let iterable = self.expr(*node.expr);
+                let is_saved = self.is_saved && yields();
+                let mut iterable = self.expr(*node.expr);
+                if is_saved {
+                    adaptors::make_savable(&mut iterable);
+                }
                 self.target(node.label, true, |this, target| {
                     let kind = LoopKind::For {
                         pattern: this.pattern(*node.pat, false),
@@ -151,9 +155,12 @@ impl Resolver {
             // A lone `;`.
             syn::Stmt::Expr(Syntax::Verbatim(tokens), _) if tokens.is_empty() => return None,
             syn::Stmt::Expr(expr, semicolon) => Stmt::Expr(self.expr(expr), semicolon),
-            syn::Stmt::Macro(call) => {
+            syn::Stmt::Macro(mut call) => {
+                let saved = self.take_saved(&mut call.attrs);
                 self.lift_attributes(call.attrs);
-                Stmt::Expr(self.macro_call(call.mac), call.semi_token)
+                let expr = self.macro_call(call.mac);
+                self.note_aliases(saved, &expr, true);
+                Stmt::Expr(expr, call.semi_token)
             }
             syn::Stmt::Item(item) => {
                 let tokens = item.to_token_stream();
@@ -169,7 +176,9 @@ impl Resolver {
         })
     }
 
-    fn let_(&mut self, local: syn::Local) -> Let<Expr> {
+    fn let_(&mut self, mut local: syn::Local) -> Let<Expr> {
+        let saved = self.take_saved(&mut local.attrs);
+        self.check_default(&saved);
         let merged = (local.init.as_ref()).map(|init| self.merged_by_let(&local.pat, &init.expr));
         let (value, otherwise) = match local.init {
             Some(syn::LocalInit {
@@ -185,6 +194,7 @@ impl Resolver {
             _ => None,
         };
         let pattern = self.pattern(local.pat, otherwise.is_some());
+        self.save_as(&saved, &pattern.bindings);
         for &id in &pattern.bindings {
             self.tables.locals[id].attrs.clone_from(&local.attrs);
             self.tables.locals[id].note_reference(kind);

@@ -16,7 +16,7 @@ impl Resolver {
     pub(super) fn expr(&mut self, mut expr: Syntax) -> Expr {
         let is_macro = matches!(expr, Syntax::Macro(_));
         // Those of a binary operation are its left operand's, and stay there.
-        let attrs = match &mut expr {
+        let mut attrs = match &mut expr {
             Syntax::Assign(syn::ExprAssign { attrs, .. })
             | Syntax::Binary(syn::ExprBinary { attrs, .. })
             | Syntax::Cast(syn::ExprCast { attrs, .. }) => std::mem::take(attrs),
@@ -27,9 +27,11 @@ impl Resolver {
         if attrs.is_empty() {
             return self.bare_expr(expr, attrs);
         }
+        let saved = self.take_saved(&mut attrs);
         let is_outer = |attr: &syn::Attribute| matches!(attr.style, AttrStyle::Outer);
         let (outer, inner): (Vec<_>, _) = attrs.iter().cloned().partition(is_outer);
         let resolved = self.bare_expr(expr, inner);
+        self.note_aliases(saved, &resolved, is_macro);
         if is_macro || resolved.suspends() {
             self.lift_attributes(attrs);
             resolved

@@ -149,6 +149,8 @@ impl Resolver {
         };
         let point = self.tables.points.push(Point {
             span,
+            aliases: Vec::new(),
+            namesakes: state.iter().flat_map(|_| self.scopes.namesakes()).collect(),
             name: state,
             is_child,
             child_type,

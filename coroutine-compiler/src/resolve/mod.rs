@@ -1,13 +1,15 @@
 //! Stage 2: binds every name to a local, a loop or "not ours", and builds the [tree](crate::tree).
 //!
-//! Nothing is rewritten yet. This is also where a yield that cannot suspend is refused.
+//! Nothing is moved yet. This is also where a yield that cannot suspend is refused.
 
+mod adaptors;
 mod control;
 mod expr;
 mod known;
 mod lifetimes;
 mod macros;
 mod recursion;
+mod saved;
 mod scope;
 #[cfg(test)]
 mod tests;
@@ -63,6 +65,8 @@ struct Resolver {
     own_name: Option<Ident>,
     /// Whether the receiver is a reference.
     borrows_self: bool,
+    /// Whether it derives a trait of serde.
+    is_saved: bool,
     borrowed: Vec<Borrowed>,
     /// The loops and labelled blocks that a jump from here can leave, outermost first.
     enclosing: Vec<TargetId>,
@@ -84,6 +88,7 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
         receiver: signature.receiver().map(|receiver| receiver.ident.clone()),
         own_name: signature.callable.clone(),
         borrows_self: (signature.receiver()).is_some_and(|it| matches!(it.ty, Type::Reference(_))),
+        is_saved: header.options.derives.uses_serde(),
         borrowed: Vec::new(),
         enclosing: Vec::new(),
         barrier: None,
@@ -99,6 +104,9 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
     });
     let declare = |parameter| resolver.parameter(parameter);
     let parameters: Vec<_> = signature.parameters.iter().map(declare).collect();
+    for parameter in &signature.parameters {
+        resolver.check_default(&parameter.saved);
+    }
     let each = signature.parameters.iter().zip(&parameters).enumerate();
     resolver.borrowed = each
         .filter_map(|(position, (parameter, &local))| Borrowed::new(parameter, position, local))
@@ -130,6 +138,7 @@ impl Resolver {
         }
         local.note_reference(reference(&parameter.ty));
         local.attrs.clone_from(&parameter.attrs);
+        local.saved.clone_from(&parameter.saved);
         self.declare(local)
     }
 

@@ -41,6 +41,12 @@ impl Scopes {
         self.declared.push(spelling);
     }
 
+    /// The locals in scope that share their spelling with another.
+    pub fn namesakes(&self) -> impl Iterator<Item = LocalId> {
+        let shared = self.meanings.values().filter(|meanings| meanings.len() > 1);
+        shared.flatten().flatten().copied()
+    }
+
     pub fn define(&mut self, definition: OwnMacro) {
         self.macros.push(definition);
     }

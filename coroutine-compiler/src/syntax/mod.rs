@@ -4,8 +4,10 @@ use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::{Expr, Ident};
 
+pub use self::digest::Digest;
 pub use self::names::Names;
 pub use self::patterns::*;
+pub use self::saved::{Fallback, Saved};
 pub use self::walk::*;
 
 /// `quote!` with hygiene: locals and labels written here are invisible to the user's code.
@@ -18,8 +20,10 @@ macro_rules! code {
     };
 }
 
+mod digest;
 mod names;
 mod patterns;
+mod saved;
 pub mod tokens;
 mod walk;
 

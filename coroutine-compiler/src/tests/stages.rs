@@ -18,6 +18,7 @@ pub fn header(options: &str, source: &str) -> (Header<'static>, Names) {
     valid.and(is_valid).unwrap();
     (
         Header {
+            aliases: Vec::new(),
             options,
             function,
             signature,

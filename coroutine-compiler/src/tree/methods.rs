@@ -129,3 +129,6 @@ pub fn is_arithmetic(method: &str) -> bool {
 
 /// The methods by which the standard locks give a guard.
 pub const LOCKING: &str = "borrow borrow_mut lock read write";
+
+/// The adaptors that the runtime has in a form that can be saved.
+pub const SAVABLE: &str = "enumerate rev skip step_by take zip";

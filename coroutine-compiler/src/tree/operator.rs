@@ -121,6 +121,8 @@ pub enum Intrinsic {
     Lend,
     /// Swaps an iterator that serde has no faithful form for.
     Savable,
+    /// Swaps an iterator for one whose adaptors can be saved.
+    Adaptable,
     /// Copies a place if its type is `Copy`.
     Snapshot,
     /// That copy if one was made, or else the place.

@@ -7,7 +7,7 @@ use syn::{Attribute, Ident, Lifetime, Type};
 
 use super::{Borrow, Doubt, Expr, Pattern, Route, Use};
 use crate::ids::{Counter, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId};
-use crate::syntax::{self, Names};
+use crate::syntax::{self, Names, Saved};
 
 /// The scope of the parameters.
 pub const PARAMETERS: ScopeId = ScopeId(0);
@@ -44,6 +44,15 @@ pub struct Local {
     /// Whether an inner block imports all of a module, and so might do that too.
     pub precedes_glob: bool,
     pub attrs: Vec<Attribute>,
+    pub saved: Saved,
+    /// A hash of what its value was made from.
+    pub origin: u32,
+    /// The kind of loop that it drives, or would.
+    pub kind_of_loop: Option<Rc<str>>,
+    /// `x` and `iter`, for `x_iter`.
+    pub named_after: Option<(Rc<str>, &'static str)>,
+    /// Whether its name is just a number among the operands of a statement.
+    pub is_operand: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,6 +92,10 @@ pub struct Point {
     pub span: Span,
     /// From `state = Name`.
     pub name: Option<Ident>,
+    /// The state's names in older saves.
+    pub aliases: Vec<String>,
+    /// For a named state, the locals in scope that shadow another or are shadowed.
+    pub namesakes: Vec<LocalId>,
     pub is_child: bool,
     /// From `type = T`.
     pub child_type: Option<Type>,
@@ -111,6 +124,11 @@ impl Local {
             may_be_hidden: false,
             precedes_glob: false,
             attrs: Vec::new(),
+            saved: Saved::default(),
+            origin: 0,
+            kind_of_loop: None,
+            named_after: None,
+            is_operand: false,
         }
     }
 

@@ -151,7 +151,10 @@ impl Program {
             Copying::Cloned => ", derive(Clone)",
             Copying::Saved => ", derive(Clone, Serialize, Deserialize)",
         };
-        let function = self.function("machine");
+        let mut function = self.function("machine");
+        if self.copying == Copying::Saved && self.seed % 2 == 1 {
+            function = with_named_states(&function);
+        }
         let prelude = &self.prelude;
         format!("{prelude}#[coroutine_core::coroutine(yields = u32{derives})]\n{function}")
     }
@@ -161,7 +164,7 @@ impl Program {
         let copiers = match self.copying {
             Copying::Not => "",
             Copying::Cloned => "cloned",
-            Copying::Saved => "cloned, through_json, through_postcard",
+            Copying::Saved => "cloned, saved::<0, _>, saved::<1, _>, saved::<2, _>, saved::<3, _>",
         };
         let stopped = match self.output {
             Type::Noisy => "Noisy(0)",
@@ -190,6 +193,21 @@ pub fn check() -> Result<(), String> {{
 "
         )
     }
+}
+
+/// Named states are saved under other keys than unnamed ones, and in other bytes.
+fn with_named_states(code: &str) -> String {
+    let (mut named, mut open, mut states) = (String::new(), Vec::new(), 0);
+    for character in code.chars() {
+        if character == '(' {
+            open.push(named.ends_with("yield_!") || named.ends_with("yield_from!"));
+        } else if character == ')' && open.pop() == Some(true) {
+            states += 1;
+            named += &format!(", state = S{states}");
+        }
+        named.push(character);
+    }
+    named
 }
 
 struct Generator {

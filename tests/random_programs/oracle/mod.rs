@@ -1,7 +1,9 @@
 //! What the programs call, and the comparison of a machine with its plain function.
 
+mod formats;
 mod guards;
 mod methods;
+pub mod patches;
 mod places;
 
 use std::cell::{Cell, RefCell};
@@ -12,6 +14,7 @@ use coroutine_core::{Instruction, Step};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use self::formats::Format;
 #[allow(unused_imports)] // Only the programs use these.
 pub use self::{guards::*, places::*};
 
@@ -215,14 +218,17 @@ pub fn cloned<M: Clone>(machine: &M) -> (&'static str, M) {
     ("a clone", machine.clone())
 }
 
-pub fn through_json<M: Serialize + DeserializeOwned>(machine: &M) -> (&'static str, M) {
-    let text = serde_json::to_string(machine).unwrap();
-    ("a save in JSON", serde_json::from_str(&text).unwrap())
-}
-
-pub fn through_postcard<M: Serialize + DeserializeOwned>(machine: &M) -> (&'static str, M) {
-    let bytes = postcard::to_allocvec(machine).unwrap();
-    ("a save in postcard", postcard::from_bytes(&bytes).unwrap())
+/// Through the format at this position of [`Format::ALL`].
+pub fn saved<const FORMAT: usize, M: Serialize + DeserializeOwned>(
+    machine: &M,
+) -> (&'static str, M) {
+    let names = [
+        "a save in JSON",
+        "a save in postcard",
+        "a save in RON",
+        "a save in MessagePack",
+    ];
+    (names[FORMAT], Format::ALL[FORMAT].copy(machine))
 }
 
 /// Hides a machine's type, so that the comparison is compiled once.

@@ -188,7 +188,10 @@ fn loan(expr: &Expr) -> Option<Loan<'_>> {
             },
             ..loan
         }),
-        Operator::Intrinsic(Intrinsic::Lend | Intrinsic::Letters | Intrinsic::Savable, _)
+        Operator::Intrinsic(
+            Intrinsic::Lend | Intrinsic::Letters | Intrinsic::Savable | Intrinsic::Adaptable,
+            _,
+        )
         | Operator::Try(_) => loan(first),
         Operator::Method(method) => match &*method.name.to_string() {
             name if first.is_place() && is_in(LOCKING, name) => of(first, LoanKind::Guard),
@@ -212,6 +215,7 @@ fn is_iterator(expr: &Expr) -> bool {
             let name = method.name.to_string();
             is_in(ITERATING, &name) || (is_in(LAZY, &name) && is_iterator(first))
         }
+        Some((Operator::Intrinsic(Intrinsic::Adaptable, _), [inner])) => is_iterator(inner),
         other => matches!(other, Some((Operator::Intrinsic(Intrinsic::Letters, _), _))),
     }
 }
@@ -225,7 +229,10 @@ fn borrowed(expr: &Expr, is_borrowed: bool) -> Option<(LocalId, UseId)> {
     };
     match operator {
         Operator::Borrow(..) => borrowed(first, true),
-        Operator::Intrinsic(Intrinsic::IntoIter | Intrinsic::Lend | Intrinsic::Savable, _)
+        Operator::Intrinsic(
+            Intrinsic::IntoIter | Intrinsic::Lend | Intrinsic::Savable | Intrinsic::Adaptable,
+            _,
+        )
         | Operator::Try(_) => borrowed(first, is_borrowed),
         Operator::Deref(_) | Operator::Field(..) | Operator::Index(_) if is_borrowed => {
             borrowed(first, true)

@@ -114,6 +114,9 @@ impl Source {
     }
 }
 
+/// The other collections whose iterator is swapped in a machine that can be saved.
+const SWAPPED: &str = "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque";
+
 pub fn of_type(ty: &Type, called_once: &[Ident]) -> Hint {
     match ty {
         Type::Group(node) => of_type(&node.elem, called_once),
@@ -314,8 +317,16 @@ impl Builder<'_> {
         let source = self.source(iterable);
         let item = Some(Box::new(source.item()));
         let ty = source.ty.and_then(|ty| {
+            let is_listed = |ty: &syn::TypePath| {
+                SWAPPED
+                    .split(' ')
+                    .any(|name| crate::syntax::ends_in(&ty.path, name))
+            };
+            let is_listed = matches!(&ty, Type::Path(ty) if is_listed(ty));
             if is_swapped
-                && (source.hint == Hint::Sequence || tokens::contains(code!(#ty), "RangeInclusive"))
+                && (source.hint == Hint::Sequence
+                    || is_listed
+                    || tokens::contains(code!(#ty), "RangeInclusive"))
             {
                 written(code!(<#ty as __co::Savable>::Iter))
             } else if counts {

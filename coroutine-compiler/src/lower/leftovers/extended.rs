@@ -61,6 +61,7 @@ impl Lowerer {
                 true,
                 root.span(),
             );
+            self.comes_from(local, root);
             let value = std::mem::replace(root, self.tables.mention(local));
             before.push(Statement::Plain(
                 LetHead::of(self.tables.pattern(local)).with(value.regrouped()),

@@ -311,6 +311,7 @@ impl Lowerer {
             .chain(named.scrutinee);
         held.rev().fold(expr, |inner, (local, value)| {
             let part = self.generate("part", Role::Temporary, false, value.span());
+            self.comes_from(local, &value);
             let assignment = self
                 .tables
                 .mention(local)
@@ -325,7 +326,10 @@ impl Lowerer {
     /// Unlike a `let`, a `match` leaves alive the temporaries that the value borrows.
     fn holding(&mut self, held: Option<(LocalId, Expr)>, inner: Expr) -> Expr {
         match held {
-            Some((local, value)) => self.matched(value, self.tables.pattern(local), inner),
+            Some((local, value)) => {
+                self.comes_from(local, &value);
+                self.matched(value, self.tables.pattern(local), inner)
+            }
             None => inner,
         }
     }

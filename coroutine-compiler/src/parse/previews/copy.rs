@@ -146,6 +146,10 @@ impl Visitor for Copier<'_> {
         self.is_faithful &= !matches!(pat, Pat::Guard(_) | Pat::Macro(_));
     }
 
+    fn visit_attributes(&mut self, attrs: &mut Vec<syn::Attribute>) {
+        attrs.retain(|attr| !syntax::Saved::is(attr));
+    }
+
     fn visit_item(&mut self, _: &mut syn::Item) {
         self.is_faithful = false;
     }

@@ -2,6 +2,7 @@
 //! which way to go.
 
 mod leftovers;
+mod levels;
 mod loans;
 mod moves;
 mod routes;
@@ -10,11 +11,13 @@ use std::collections::{BTreeMap, HashMap};
 
 use proc_macro2::Span;
 
-use super::{Context, Question, Slots, Subject};
+use super::{Content, Context, Question, Slots, Subject};
 use crate::analyse::{Condition, Declared, Form, Hint};
 use crate::ids::{AnswerId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
 use crate::tree::Role;
+
+pub use self::levels::Level;
 
 pub struct Decisions<'a> {
     /// Each depends only on those before it.
@@ -24,6 +27,8 @@ pub struct Decisions<'a> {
     /// Whether each hole is filled.
     pub refills: BTreeMap<MoveId, AnswerId>,
     pub locals: Vec<Decision<'a>>,
+    /// The finished fields of a named enum.
+    pub fields: Vec<(Content, Level<'a>)>,
     pub reports: Vec<Report<'a>>,
     /// The `yield_from!`s whose child a question is about.
     pub children: Vec<CutId>,
@@ -54,6 +59,8 @@ pub struct Decision<'a> {
     pub stores: Vec<Question<'a>>,
     /// Whether it is there where its form is [`Form::Optional`].
     pub is_there: Option<AnswerId>,
+    /// Whether a save needs it once it is finished. Without this it does.
+    pub level: Option<Level<'a>>,
 }
 
 /// What holds the local.
@@ -89,6 +96,7 @@ pub(super) fn decide<'a>(
         routes: tables.routes.table(None),
         refills: BTreeMap::new(),
         locals: Vec::new(),
+        fields: Vec::new(),
         reports: Vec::new(),
         children: Vec::new(),
     };
@@ -105,12 +113,14 @@ pub(super) fn decide<'a>(
     }
     analysis.holes.iter().for_each(|hole| asker.refill(hole));
     let (mut has_cell, mut is_optional) = (tables.locals.table(false), tables.locals.table(false));
+    let mut is_ever_used = tables.locals.table(false);
     for saved in context
         .pieces
         .iter()
         .flat_map(|piece| &analysis.saved[piece.cut])
     {
         has_cell[saved.local] |= saved.form != Form::Value;
+        is_ever_used[saved.local] |= saved.is_used || saved.form == Form::Value;
         is_optional[saved.local] |= saved.form == Form::Optional;
     }
     for local in analysis.graph.locals_in_order() {
@@ -122,8 +132,12 @@ pub(super) fn decide<'a>(
             Some(slot) if slot.holds_value => Cell::OwnSlot,
             _ => Cell::Chosen,
         };
-        let decision = asker.decision(local, cell, is_optional[local]);
+        let mut decision = asker.decision(local, cell, is_optional[local]);
+        decision.level = asker.level_of_cell(&decision, is_ever_used[local] || is_optional[local]);
         asker.decisions.locals.push(decision);
+    }
+    if is_named {
+        asker.levels_of_fields();
     }
     asker.doubts();
     asker.loans(is_named);
@@ -182,6 +196,7 @@ impl<'a> Asker<'a, '_> {
             keeps,
             stores,
             is_there,
+            level: None,
         }
     }
 

@@ -232,6 +232,7 @@ impl Writer<'_> {
             Intrinsic::Resume => code!(at => __co::resume(#operands)),
             Intrinsic::Letters => code!(at => __co::letters!(#operands)),
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
+            Intrinsic::Adaptable => code!(at => __co::Head(#operands).__adaptable()),
             Intrinsic::Snapshot => code!(at => __co::snapshot!(#operands)),
             Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#first, || #second)),
             Intrinsic::RequireBorrowed { reads_numbers } => {

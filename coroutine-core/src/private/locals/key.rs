@@ -6,95 +6,108 @@
 //! ```
 //!
 //! Maps with string keys read the same in every format, self-describing or not. A cell is written
-//! as its bare value, and left out when it is empty.
+//! as its bare value, and left out when it is empty. The key of a packed value ends in `$` or `*`.
 
 use core::fmt::{self, Display, Formatter};
 
 use serde::{Serialize, Serializer};
 
+use super::Stable;
 use crate::inspect::Layout;
 use crate::private::States;
+use crate::private::packed::Packing;
 
 pub trait Keyed: States {
-    /// A hash of the body's tokens.
-    const FINGERPRINT: &'static str;
-    /// For each state, whether its name still means the same after an edit.
-    const IS_STABLE: &'static [bool];
+    const KEYS: &'static Keys;
 }
 
 /// How the states of one coroutine are named in a save. It is no generic, so that it is compiled once.
-#[derive(Clone, Copy)]
 pub struct Keys {
     pub layout: &'static Layout,
-    fingerprint: &'static str,
-    is_stable: &'static [bool],
+    /// The function's names in older saves.
+    pub aliases: &'static [&'static str],
+    /// A hash of the function's tokens, and the one that format 1 has.
+    pub fingerprints: [&'static str; 2],
+    /// For each state before `Done`, whether its name still means the same after an edit.
+    pub stable: &'static [Option<Stable<'static>>],
 }
 
 /// The name of one state.
-pub struct Key(pub Keys, pub usize);
+pub struct Key(pub &'static Keys, pub usize);
 
 /// What is wrong with a name.
 pub struct Reason(pub &'static str);
 
 impl Keys {
-    pub fn of<S: Keyed>() -> Self {
-        Self {
-            layout: S::LAYOUT,
-            fingerprint: S::FINGERPRINT,
-            is_stable: S::IS_STABLE,
-        }
+    pub(super) fn stable(&self, state: usize) -> Option<&'static Stable<'static>> {
+        (self.stable.get(state)).map_or(Some(&Stable::PLAIN), Option::as_ref)
     }
 
-    pub fn state(self, key: &str) -> Result<usize, Reason> {
-        let (coroutine, state) = key
-            .split_once("::")
-            .ok_or(Reason("is not the name of a state"))?;
-        if coroutine != self.layout.name {
-            return Err(Reason("is a state of another coroutine"));
+    pub(super) fn state(&self, key: &str) -> Result<usize, Reason> {
+        let own = key.strip_prefix(self.layout.name);
+        let state = match own.and_then(|rest| rest.strip_prefix("::")) {
+            Some(state) => state,
+            None => match key.split_once("::") {
+                Some((function, state)) if self.aliases.contains(&function) => state,
+                Some(_) => return Err(Reason("is a state of another coroutine")),
+                None => return Err(Reason("is not the name of a state")),
+            },
+        };
+        let states = self.layout.states;
+        let named = |name| states.iter().position(|state| state.name == name);
+        let has_alias = |it: &Option<Stable<'_>>| it.is_some_and(|it| it.aliases.contains(&state));
+        let found = named(state).filter(|&index| self.stable(index).is_some());
+        if let Some(index) = found.or_else(|| self.stable.iter().position(has_alias)) {
+            return Ok(index);
         }
-        let (name, fingerprint) = state
-            .split_once('#')
-            .map_or((state, None), |(name, hash)| (name, Some(hash)));
-        if fingerprint.is_some_and(|saved| saved != self.fingerprint) {
-            return Err(Reason(
+        match state.split_once('#') {
+            Some((_, fingerprint)) if !self.fingerprints.contains(&fingerprint) => Err(Reason(
                 "was saved before the body was edited; only a state named with `state =` survives that",
-            ));
+            )),
+            unnamed => unnamed
+                .and_then(|(name, _)| named(name))
+                .filter(|&index| self.stable(index).is_none())
+                .ok_or(Reason("is not one of its states")),
         }
-        let index = self
-            .layout
-            .states
-            .iter()
-            .position(|state| state.name == name);
-        index
-            .filter(|&index| self.is_stable[index] == fingerprint.is_none())
-            .ok_or(Reason("is not one of its states"))
     }
 }
 
 impl Display for Key {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(
-            Keys {
-                layout,
-                fingerprint,
-                is_stable,
-            },
-            index,
-        ) = *self;
-        let fingerprint = if is_stable[index] {
-            ["", ""]
-        } else {
-            ["#", fingerprint]
-        };
-        let name = [layout.name, "::", layout.states[index].name];
-        name.iter()
-            .chain(&fingerprint)
-            .try_for_each(|part| f.write_str(part))
+        let Self(keys, index) = *self;
+        let name = [keys.layout.name, "::", keys.layout.states[index].name];
+        let fingerprint = keys
+            .stable(index)
+            .is_none()
+            .then_some(["#", keys.fingerprints[0]]);
+        (name.iter().chain(fingerprint.iter().flatten())).try_for_each(|part| f.write_str(part))
     }
 }
 
 impl Serialize for Key {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
+    }
+}
+
+/// The key of a local whose value is packed.
+#[cfg(feature = "alloc")]
+pub(super) struct PackedKey(pub &'static str, pub Packing);
+
+#[cfg(feature = "alloc")]
+impl Serialize for PackedKey {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let end = if self.1 == Packing::Spelled { "$" } else { "*" };
+        serializer.collect_str(&format_args!("{}{end}", self.0))
+    }
+}
+
+/// Takes apart the key of a local.
+#[inline]
+pub(super) fn packing(key: &str) -> (&str, Packing) {
+    match (key.strip_suffix('$'), key.strip_suffix('*')) {
+        (Some(key), _) => (key, Packing::Spelled),
+        (_, Some(key)) => (key, Packing::Bytes),
+        _ => (key, Packing::Plain),
     }
 }

@@ -1,6 +1,5 @@
 //! Reads a machine in the form that `key` describes.
 
-use core::any::Any;
 use core::fmt::{self, Formatter};
 use core::marker::PhantomData;
 
@@ -8,15 +7,20 @@ pub use serde::de::{DeserializeOwned, MapAccess};
 use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
 pub use serde::{Deserialize, Deserializer};
 
-use super::key::{Keys, Reason};
-use super::{Form, Keyed, Names};
+use super::key::{self, Keys, Reason};
+use super::{Defaults, Form, Found, Keyed, Names, Stable};
 use crate::inspect::State;
-use crate::private::{Cell, Inferred, Slot};
+use crate::private::packed::Packing;
+use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Load<V>: Keyed {
     /// The result means nothing if `locals` has met an error.
-    fn load<'de, M: MapAccess<'de>>(slots: &mut V, locals: &mut LoadLocals<'de, M>) -> Self;
+    fn load<'de, M: MapAccess<'de>>(
+        slots: &mut V,
+        locals: &mut LoadLocals<'de, M>,
+        defaults: Defaults<'_>,
+    ) -> Self;
 }
 
 /// Reads a string without allocating, and hands it to a function.
@@ -48,8 +52,13 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     map: M,
     index: usize,
     state: &'static State,
+    stable: &'static Stable<'static>,
     names: Names,
     pass: Pass,
+    /// That of the value which comes next.
+    packing: Packing,
+    /// Whether the save has a local that the state does not.
+    has_stray: bool,
     error: Option<M::Error>,
     input: PhantomData<&'de ()>,
 }
@@ -100,23 +109,27 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             child,
             ..
         } = self.state;
-        let find = |name: &str| {
-            let known = locals
-                .iter()
-                .chain(*held)
-                .chain(child)
-                .find(|known| **known == name);
-            Ok(known
-                .map(|known| Pass::Reads(known))
-                .or_else(|| is_temporary(name).then_some(Pass::ReadsTemporary)))
+        let labels = locals.iter().chain(*held).chain(child).copied();
+        let stable = self.stable;
+        let find = |key: &str| {
+            let (key, packing) = key::packing(key);
+            let pass = match stable.find(key, labels.clone()) {
+                Found::Local(label) => Some(Pass::Reads(label)),
+                _ if is_temporary(key) => Some(Pass::ReadsTemporary),
+                Found::Shadowed => return Err(Reason(SHADOWED)),
+                Found::Stray => None,
+            };
+            Ok((pass, packing))
         };
-        loop {
-            match self.map.next_key_seed(Text(find))? {
-                Some(Some(pass)) => return Ok(pass),
-                Some(None) => self.skip()?,
-                None => return Ok(Pass::Checks),
+        while let Some((pass, packing)) = self.map.next_key_seed(Text(find))? {
+            self.packing = packing;
+            match pass {
+                Some(pass) => return Ok(pass),
+                None => self.skip()?,
             }
+            self.has_stray = true;
         }
+        Ok(Pass::Checks)
     }
 
     fn skip(&mut self) -> Result<(), M::Error> {
@@ -125,21 +138,32 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 "cannot pass over a local that it no longer has: {error}"
             ))
         };
-        self.map
-            .next_value::<IgnoredAny>()
-            .map(drop)
-            .map_err(failed)
+        self.next_value::<IgnoredAny>().map(drop).map_err(failed)
     }
 
-    pub fn value<T: Deserialize<'de>>(&mut self, slot: &mut Slot<T>, form: Form) {
+    fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
+        match self.packing {
+            Packing::Plain => self.map.next_value(),
+            #[cfg(feature = "alloc")]
+            packing => {
+                use crate::private::packed::{Decoder, Unpack};
+                let unpack = Unpack(packing, |packed: Decoder<'_>| packed.value());
+                self.map.next_value_seed(unpack)?.map_err(Error::custom)
+            }
+            #[cfg(not(feature = "alloc"))]
+            _ => Err(Error::custom("loading it needs the feature `alloc`")),
+        }
+    }
+
+    pub fn value<T: DeserializeOwned>(&mut self, slot: &mut Slot<T>, form: Form) {
         self.cell(slot, form);
     }
 
-    pub fn cell<C: Cell<Value: Deserialize<'de>>>(&mut self, cell: &mut C, form: Form) {
+    pub fn cell<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
         let (name, counts) = (self.names.next(form), form.counts::<C>());
-        let (alias, is_required) = match form {
-            Form::Receiver { early, is_late } => (Some(early).filter(|_| is_late), is_late),
-            _ => (None, !matches!(form, Form::Flag | Form::FormerTemporary)),
+        let alias = match form {
+            Form::Receiver { early, is_late } => Some(early).filter(|_| is_late),
+            _ => None,
         };
         let result = match self.pass {
             Pass::Reads(next) if alias == Some(next) => {
@@ -156,43 +180,100 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 self.pass = Pass::None;
                 self.read(cell, name)
             }
-            Pass::Reads(next) if next == name && counts => self.read(cell, name),
+            Pass::Reads(next) if next == name && counts && C::IS_STORED => self.read(cell, name),
             Pass::Reads(next) if next == name && is_temporary(name) => {
                 self.pass = Pass::ReadsTemporary;
                 return;
             }
             Pass::Reads(next) if next == name => self.skip(),
-            Pass::Checks if counts && is_required && cell.value().is_none() => Err(Error::custom(
-                format_args!("the save has no value for `{name}`"),
-            )),
+            Pass::Checks if counts && cell.value().is_none() => self.lacks(name, form, C::NEED),
             _ => return,
         };
         self.error = self.error.take().or(result.err());
     }
 
-    fn read<C: Cell<Value: Deserialize<'de>>>(
+    /// For the cell of a named enum, whose type does not have its level.
+    pub fn cell_at<T, L>(&mut self, _: Type<L>, cell: &mut Slot<T>, form: Form)
+    where
+        L: Level<Stored<T>: DeserializeOwned>,
+    {
+        let mut levelled: Slot<T, Keep<L>> = cell.moved();
+        self.cell(&mut levelled, form);
+        *cell = levelled.moved();
+    }
+
+    /// The same for a plain field.
+    pub fn value_at<T, L>(&mut self, level: Type<L>, slot: &mut Slot<T>, form: Form)
+    where
+        L: Refills<T> + Level<Stored<T>: DeserializeOwned>,
+    {
+        self.cell_at(level, slot, form);
+        if let Some(empty) =
+            L::empty().filter(|_| self.pass == Pass::Checks && slot.value().is_none())
+        {
+            slot.set(empty);
+        }
+    }
+
+    /// Goes before the visit of a local that has a `#[saved(default)]`, and gives the form for that.
+    pub fn or_else<C: Cell>(
+        &self,
+        cell: &mut C,
+        form: Form,
+        value: impl FnOnce() -> C::Value,
+    ) -> Form {
+        // A save that lacks this one may have moved it.
+        if matches!(form, Form::Flag | Form::FormerTemporary) {
+            return Form::Leftover;
+        }
+        if self.pass == Pass::Checks && form.counts::<C>() && cell.value().is_none() {
+            cell.set(value());
+        }
+        form
+    }
+
+    fn lacks(&self, name: &str, form: Form, finished: Need) -> Result<(), M::Error> {
+        match (form.need(finished), form) {
+            (Need::Required, _) => Err(Error::custom(format_args!(
+                "the save has no value for `{name}`"
+            ))),
+            // Its destructor would be lost.
+            (Need::Optional, Form::Held | Form::Flag) if self.has_stray => {
+                Err(Error::custom(format_args!(
+                    "the save has no value for `{name}`, but has one that may be its own under another name"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn read<C: Cell<Stored: DeserializeOwned>>(
         &mut self,
         cell: &mut C,
         name: &str,
     ) -> Result<(), M::Error> {
         let value = self
-            .map
             .next_value()
             .map_err(|error| Error::custom(format_args!("in `{name}`: {error}")))?;
         if cell.value().is_some() {
             return Err(Error::custom(format_args!("`{name}` is given twice")));
         }
-        cell.set(value);
+        cell.restore(value);
         Ok(())
     }
 }
 
+const SHADOWED: &str =
+    "was shadowed by a local of the same name, and it is not known which of the two is left";
+
+/// Whether it is the name of an operand, with no mark.
 fn is_temporary(name: &str) -> bool {
-    name.starts_with("temp")
+    let number = name.strip_prefix("temp").unwrap_or_default();
+    number.starts_with(|digit: char| digit.is_ascii_digit()) && !number.contains('#')
 }
 
 /// Reads the outer map if it has no state yet, and else the locals of that state.
-struct Reader<'a, T, V>(Option<usize>, &'a mut V, PhantomData<T>);
+struct Reader<'a, T, V>(Option<usize>, &'a mut V, Defaults<'a>, PhantomData<T>);
 
 impl<'de, T: Load<V>, V> DeserializeSeed<'de> for Reader<'_, T, V> {
     type Value = T;
@@ -215,8 +296,8 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {
         let Some(index) = self.0 else {
-            let index = read_state(&mut map, Keys::of::<T>())?;
-            let loaded = map.next_value_seed(Self(Some(index), self.1, PhantomData))?;
+            let index = read_state(&mut map, T::KEYS)?;
+            let loaded = map.next_value_seed(Self(Some(index), self.1, self.2, PhantomData))?;
             let extra = map.next_key_seed(Text(second_state));
             return extra.map(|_| loaded);
         };
@@ -226,12 +307,15 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
             map,
             index,
             state,
+            stable: T::KEYS.stable(index).unwrap_or(&Stable::PLAIN),
             names,
             pass: Pass::None,
+            packing: Packing::Plain,
+            has_stray: false,
             error: None,
             input: PhantomData,
         };
-        let loaded = T::load(self.1, &mut locals);
+        let loaded = T::load(self.1, &mut locals, self.2);
         match locals.error {
             Some(error) => Err(error),
             None if index == T::DONE => Ok(T::ended(true)),
@@ -240,7 +324,7 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
     }
 }
 
-fn read_state<'de, M: MapAccess<'de>>(map: &mut M, keys: Keys) -> Result<usize, M::Error> {
+fn read_state<'de, M: MapAccess<'de>>(map: &mut M, keys: &Keys) -> Result<usize, M::Error> {
     let state = map.next_key_seed(Text(|key: &str| keys.state(key)))?;
     state.ok_or_else(|| Error::custom("the save has no state"))
 }
@@ -252,6 +336,7 @@ fn second_state(_: &str) -> Result<(), Reason> {
 /// `slots` must be empty.
 pub fn load<'de, T: Load<V>, V, D: Deserializer<'de>>(
     slots: &mut V,
+    defaults: Defaults<'_>,
     deserializer: D,
 ) -> Result<T, D::Error> {
     let failed = |error| {
@@ -260,31 +345,7 @@ pub fn load<'de, T: Load<V>, V, D: Deserializer<'de>>(
             T::LAYOUT.name
         ))
     };
-    Reader(None, slots, PhantomData)
+    Reader(None, slots, defaults, PhantomData)
         .deserialize(deserializer)
         .map_err(failed)
-}
-
-/// Makes a finished machine, for the sake of its transition: a closure, which has no other source.
-pub trait Loader {
-    /// `slot` is an `Option` of the machine, whose type the implementation cannot name.
-    fn hand_over(slot: &mut dyn Any);
-}
-
-pub fn hand_over<M: Any>(machine: M, slot: &mut dyn Any) {
-    if let Some(slot) = slot.downcast_mut() {
-        *slot = Some(machine);
-    }
-}
-
-impl<'de, T: Load<V> + 'static, V: 'static, F: 'static, R: 'static, L: Loader + 'static>
-    Deserialize<'de> for Inferred<T, V, F, R, L>
-{
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut blank: Option<Self> = None;
-        L::hand_over(&mut blank);
-        let mut machine = blank.expect("a loader makes the machine that names it");
-        machine.state = load(&mut machine.slots, deserializer)?;
-        Ok(machine)
-    }
 }

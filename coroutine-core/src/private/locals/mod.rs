@@ -7,12 +7,15 @@ mod key;
 #[cfg(feature = "serde")]
 mod load;
 #[cfg(feature = "serde")]
+mod loader;
+#[cfg(feature = "serde")]
 mod save;
 mod show;
+mod stable;
 
-pub use self::show::*;
 #[cfg(feature = "serde")]
-pub use self::{key::Keyed, load::*, save::*};
+pub use self::{key::Keyed, key::Keys, load::*, loader::*, save::*};
+pub use self::{show::*, stable::*};
 use super::Cell;
 use crate::inspect::State;
 
@@ -32,6 +35,8 @@ pub enum Form {
     Held,
     /// The same, if it has not been moved.
     Flag,
+    /// The same, for a value that the user gave no name.
+    Leftover,
     /// The same, for a local that format 1 moved into a temporary because of the name of a method.
     FormerTemporary,
     Child,
@@ -44,6 +49,18 @@ impl Form {
             C::HAS_ROOM
         } else {
             C::KEEPS
+        }
+    }
+
+    /// Whether a save must have it, given the need for it once it is finished.
+    #[cfg(feature = "serde")]
+    fn need(self, finished: super::Need) -> super::Need {
+        use super::Need;
+        match (self, finished) {
+            (Self::Flag | Self::Leftover | Self::FormerTemporary, Need::Required) => Need::Optional,
+            (Self::Held | Self::Flag | Self::Leftover | Self::FormerTemporary, need) => need,
+            (Self::Receiver { is_late: false, .. }, _) => Need::Optional,
+            _ => Need::Required,
         }
     }
 }
@@ -69,7 +86,9 @@ impl Names {
             Form::Used | Form::Borrowed | Form::Receiver { .. } => {
                 self.used.split_off_first().copied()
             }
-            Form::Held | Form::Flag | Form::FormerTemporary => self.held.split_off_first().copied(),
+            Form::Held | Form::Flag | Form::Leftover | Form::FormerTemporary => {
+                self.held.split_off_first().copied()
+            }
             Form::Child => self.child,
         };
         name.unwrap_or_default()

@@ -1,11 +1,13 @@
 //! Writes a machine in the form that `key` describes.
 
+use serde::ser::Error;
 pub use serde::ser::SerializeMap;
 pub use serde::{Serialize, Serializer};
 
-use super::key::{Key, Keys};
-use super::{Form, Keyed, Names};
-use crate::private::{Cell, Inferred};
+use super::key::Key;
+use super::{Form, Keyed, Names, Stable};
+use crate::private::packed::{self, Medium, Packing};
+use crate::private::{Cell, Inferred, Level, Need, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Save<V>: Keyed {
@@ -14,24 +16,67 @@ pub trait Save<V>: Keyed {
 
 pub struct SaveLocals<M: SerializeMap> {
     names: Names,
+    stable: Option<&'static Stable<'static>>,
+    medium: Medium,
     count: usize,
     /// Absent in a first pass that only counts, since some formats need the length of a map first.
     map: Option<Result<M, M::Error>>,
+    #[cfg(feature = "alloc")]
+    encoder: packed::Encoder<'static>,
 }
 
 impl<M: SerializeMap> SaveLocals<M> {
     pub fn value(&mut self, value: &impl Serialize, form: Form) {
-        let name = self.names.next(form);
+        let label = self.names.next(form);
         self.count += 1;
-        if let Some(Ok(map)) = &mut self.map
-            && let Err(error) = map.serialize_entry(name, value)
-        {
+        let Some(Ok(map)) = &mut self.map else {
+            return;
+        };
+        let key = self.stable.map_or(label, |stable| stable.key(label));
+        let is_lossy = || packed::is_lossy(value);
+        let written = match self.medium.packing(self.stable.is_some(), is_lossy) {
+            Packing::Plain => map.serialize_entry(key, value),
+            #[cfg(feature = "alloc")]
+            packing => {
+                self.encoder.restart(packing);
+                (self.encoder.value(value).map_err(Error::custom)).and_then(|()| {
+                    let key = super::key::PackedKey(key, packing);
+                    map.serialize_entry(&key, &packed::Packed(&self.encoder))
+                })
+            }
+            #[cfg(not(feature = "alloc"))]
+            _ => Err(Error::custom(format_args!(
+                "`{label}` would not load as it is; saving it as text needs the feature `alloc`"
+            ))),
+        };
+        if let Err(error) = written {
             self.map = Some(Err(error));
         }
     }
 
-    pub fn cell<C: Cell<Value: Serialize>>(&mut self, cell: &C, form: Form) {
-        match cell.value().filter(|_| form.counts::<C>()) {
+    pub fn cell<C: Cell<Stored: Serialize>>(&mut self, cell: &C, form: Form) {
+        self.stored(cell.stored().filter(|_| form.counts::<C>()), form, C::NEED);
+    }
+
+    /// For the cell of a named enum, whose type does not have its level.
+    pub fn cell_at<T, L>(&mut self, _: Type<L>, cell: &Slot<T>, form: Form)
+    where
+        L: Level<Stored<T>: Serialize>,
+    {
+        self.stored(cell.value().and_then(L::stored), form, L::NEED);
+    }
+
+    /// The same for a plain field.
+    pub fn value_at<T, L>(&mut self, _: Type<L>, value: &T, form: Form)
+    where
+        L: Level<Stored<T>: Serialize>,
+    {
+        self.stored(L::stored(value), form, L::NEED);
+    }
+
+    fn stored(&mut self, value: Option<&impl Serialize>, form: Form, need: Need) {
+        // One that may have been moved is written all the same, so that the copy knows whether it was.
+        match value.filter(|_| (form, need) != (Form::Held, Need::Freed)) {
             Some(value) => self.value(value, form),
             None => _ = self.names.next(form),
         }
@@ -42,12 +87,16 @@ struct Locals<'a, S, V>(&'a S, &'a V);
 
 impl<T: Save<V>, V> Serialize for Locals<'_, T, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (index, medium) = (self.0.index(), Medium::of(&serializer));
         let pass = |map| {
-            let names = Names::of(&T::LAYOUT.states[self.0.index()]);
             let mut locals = SaveLocals::<S::SerializeMap> {
-                names,
+                names: Names::of(&T::LAYOUT.states[index]),
+                stable: T::KEYS.stable(index),
+                medium,
                 count: 0,
                 map,
+                #[cfg(feature = "alloc")]
+                encoder: packed::Encoder::default(),
             };
             self.0.save(self.1, &mut locals);
             locals
@@ -62,8 +111,11 @@ pub fn save<T: Save<V>, V, S: Serializer>(
     slots: &V,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
+    let medium = Medium::of(&serializer);
     let mut map = serializer.serialize_map(Some(1))?;
-    map.serialize_entry(&Key(Keys::of::<T>(), state.index()), &Locals(state, slots))?;
+    if medium != Medium::Scan {
+        map.serialize_entry(&Key(T::KEYS, state.index()), &Locals(state, slots))?;
+    }
     map.end()
 }
 

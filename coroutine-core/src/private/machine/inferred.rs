@@ -14,7 +14,8 @@ pub struct Inferred<S, V, F, R, L = ()> {
     pub(crate) state: S,
     pub(crate) slots: V,
     pub(crate) transition: F,
-    pub(crate) loader: PhantomData<fn() -> (L, R)>,
+    pub(crate) loader: L,
+    pub(crate) output: PhantomData<fn() -> R>,
 }
 
 impl<S, V, F, R> Inferred<S, V, F, R> {
@@ -26,17 +27,8 @@ impl<S, V, F, R> Inferred<S, V, F, R> {
             state,
             slots,
             transition,
-            loader: PhantomData,
-        }
-    }
-
-    #[inline]
-    pub fn loaded_by<L>(self) -> Inferred<S, V, F, R, L> {
-        Inferred {
-            state: self.state,
-            slots: self.slots,
-            transition: self.transition,
-            loader: PhantomData,
+            loader: (),
+            output: PhantomData,
         }
     }
 }
@@ -80,13 +72,14 @@ impl<S: States, V, F, R, L> Generated for Inferred<S, V, F, R, L> {
 
 impl<S: States, V, F, R, L, K> Machine<K> for Inferred<S, V, F, R, L> {}
 
-impl<S: Clone, V: Clone, F: Copy, R, L> Clone for Inferred<S, V, F, R, L> {
+impl<S: Clone, V: Clone, F: Copy, R, L: Copy> Clone for Inferred<S, V, F, R, L> {
     fn clone(&self) -> Self {
         Self {
             state: self.state.clone(),
             slots: self.slots.clone(),
             transition: self.transition,
-            loader: PhantomData,
+            loader: self.loader,
+            output: PhantomData,
         }
     }
 }

@@ -7,18 +7,21 @@
 //! Until the choice is made, rustc returns to each open bound after nearly every expression. So these
 //! types have as few as they can.
 
+use core::marker::PhantomData;
 use core::mem::needs_drop;
 
-use super::{Skipped, Slot};
+use super::{Guards, Level, Skipped, Slot};
 use crate::private::{Inert, No, Type, Yes, never};
 
-pub struct Keep;
+/// `L` is its [`Level`] in a save.
+pub struct Keep<L = Guards>(PhantomData<fn() -> L>);
 
 /// With `CLAIMS_NO_DROP`, it rests on a `NoDrop` impl, which is checked.
 pub enum Skip<const CLAIMS_NO_DROP: bool> {}
 
 pub trait Choice: Sized {
     type Opposite: Choice;
+    type Level: Level;
 
     const KEEPS: bool;
     const CLAIMS_NO_DROP: bool;
@@ -26,20 +29,22 @@ pub trait Choice: Sized {
     fn token() -> Self;
 }
 
-impl Choice for Keep {
+impl<L: Level> Choice for Keep<L> {
     type Opposite = Skip<false>;
+    type Level = L;
 
     const KEEPS: bool = true;
     const CLAIMS_NO_DROP: bool = false;
 
     #[inline]
     fn token() -> Self {
-        Self
+        Self(PhantomData)
     }
 }
 
 impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
     type Opposite = Keep;
+    type Level = Guards;
 
     const KEEPS: bool = false;
     const CLAIMS_NO_DROP: bool = CLAIMS_NO_DROP;
@@ -59,6 +64,11 @@ pub trait Answer {
 impl Answer for Yes {
     type Choice = Keep;
     type Cell<T, C> = Slot<T, C>;
+}
+
+impl<L> Answer for Type<L> {
+    type Choice = Keep<L>;
+    type Cell<T, C> = Slot<T, Keep<L>>;
 }
 
 impl Answer for No {

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::mem;
 
-use super::{Choice, Keep};
+use super::{Choice, Keep, Level, Need};
 use crate::private::{Type, never};
 
 /// Holds a local, or nothing. `C` tells whether it counts as saved once nothing uses it any more.
@@ -39,6 +39,11 @@ impl<T, C> Slot<T, C> {
         let Some(value) = self.0.take() else { never() };
         value
     }
+
+    /// Takes all that it holds, into a slot with another choice.
+    pub fn moved<D>(&mut self) -> Slot<T, D> {
+        Slot(self.0.take(), PhantomData)
+    }
 }
 
 impl<T, C> Default for Slot<T, C> {
@@ -62,20 +67,29 @@ pub struct Skipped;
 /// A [`Slot`] or [`Skipped`], as `Debug` and saving see them.
 pub trait Cell: Default {
     type Value;
+    /// What a save has of the value.
+    type Stored;
 
     /// Whether a finished local in it is saved.
     const KEEPS: bool;
     const HAS_ROOM: bool;
+    const NEED: Need;
+    const IS_STORED: bool;
 
     fn value(&self) -> Option<&Self::Value>;
     fn set(&mut self, value: Self::Value);
+    fn stored(&self) -> Option<&Self::Stored>;
+    fn restore(&mut self, stored: Self::Stored);
 }
 
 impl<T, C: Choice> Cell for Slot<T, C> {
     type Value = T;
+    type Stored = <C::Level as Level>::Stored<T>;
 
     const KEEPS: bool = C::KEEPS;
     const HAS_ROOM: bool = true;
+    const NEED: Need = <C::Level>::NEED;
+    const IS_STORED: bool = <C::Level>::IS_STORED;
 
     fn value(&self) -> Option<&T> {
         self.0.as_ref()
@@ -84,22 +98,43 @@ impl<T, C: Choice> Cell for Slot<T, C> {
     fn set(&mut self, value: T) {
         self.0 = Some(value);
     }
+
+    fn stored(&self) -> Option<&Self::Stored> {
+        self.0.as_ref().and_then(<C::Level>::stored)
+    }
+
+    fn restore(&mut self, stored: Self::Stored) {
+        self.0 = <C::Level>::restored(stored);
+    }
 }
 
 impl Cell for Skipped {
     type Value = ();
+    type Stored = ();
 
     const KEEPS: bool = false;
     const HAS_ROOM: bool = false;
+    const NEED: Need = Need::Freed;
+    const IS_STORED: bool = false;
 
     fn value(&self) -> Option<&()> {
         None
     }
 
     fn set(&mut self, (): ()) {}
+
+    fn stored(&self) -> Option<&()> {
+        None
+    }
+
+    fn restore(&mut self, (): ()) {}
 }
 
 pub fn contents<C: Cell>(_: &C) -> Type<C::Value> {
+    Type::NEW
+}
+
+pub fn stored<C: Cell>(_: &C) -> Type<C::Stored> {
     Type::NEW
 }
 

@@ -122,6 +122,35 @@ conversion! {
     #[cfg(feature = "std")] [T: ?Sized] std::sync::Arc<T> => T;
 }
 
+conversion! {
+    /// What is dropped with a standard container, if that does no more than free memory itself.
+    elements:
+    #[cfg(feature = "alloc")] [T: ?Sized] Box<T> => T;
+    #[cfg(feature = "alloc")] [T] Vec<T> => T;
+    #[cfg(feature = "alloc")] [T] VecDeque<T> => T;
+    #[cfg(feature = "alloc")] [T] LinkedList<T> => T;
+    #[cfg(feature = "alloc")] [T] BinaryHeap<T> => T;
+    #[cfg(feature = "alloc")] [T] BTreeSet<T> => T;
+    #[cfg(feature = "alloc")] [K, V] BTreeMap<K, V> => (K, V);
+    #[cfg(feature = "std")] [T] HashSet<T> => T;
+    #[cfg(feature = "std")] [K, V] HashMap<K, V> => (K, V);
+    [T] Option<T> => T;
+    [T] [T] => T;
+    [T, const N: usize] [T; N] => T;
+}
+
+conversion! {
+    /// A pair without a first part that is [`Harmless`], as the key of a map mostly is.
+    past_key:
+    [K: Harmless, V] (K, V) => V;
+}
+
+conversion! {
+    /// `()` for a type that is [`Harmless`].
+    harm:
+    [T: Harmless + ?Sized] T => ();
+}
+
 #[allow(drop_bounds)] // The question is just that: whether the type itself implements `Drop`.
 mod own_destructor {
     use super::{Harmless, No, Ref, RefMut, Type, Yes};

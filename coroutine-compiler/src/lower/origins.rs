@@ -1,0 +1,167 @@
+//! Says where the value of each local comes from, so that a save can tell two of one name apart.
+//!
+//! These hashes and words are part of the save format.
+
+use std::rc::Rc;
+
+use quote::ToTokens;
+use syn::RangeLimits;
+
+use super::Lowerer;
+use crate::ids::LocalId;
+use crate::syntax::Digest;
+use crate::tree::{
+    Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, methods,
+};
+
+impl Lowerer {
+    /// Goes through the locals that the user has declared.
+    pub(super) fn note_origins(&mut self, body: &Expr) {
+        fn linked(link: &Link) -> Option<(&Pattern, &Expr)> {
+            Some((&link.pattern.as_ref()?.1, &link.value))
+        }
+        let mut matched = Vec::new();
+        body.each(&mut |expr| match expr {
+            Expr::Block(block) => {
+                matched.extend(block.stmts.iter().filter_map(|stmt| match stmt {
+                    Stmt::Let(node) => Some((&node.head.pattern, node.value.as_ref()?)),
+                    _ => None,
+                }))
+            }
+            Expr::If(node) => matched.extend(node.links.iter().filter_map(linked)),
+            Expr::Match(node) => {
+                for arm in &node.arms {
+                    matched.push((&arm.pattern, &node.scrutinee));
+                    matched.extend(arm.links().iter().filter_map(linked));
+                }
+            }
+            Expr::Loop(node) => matched.extend(match &node.kind {
+                LoopKind::Endless => None,
+                LoopKind::While(link) => linked(link),
+                LoopKind::For {
+                    pattern, iterable, ..
+                } => Some((pattern, iterable)),
+            }),
+            _ => {}
+        });
+        matched.sort_by_key(|(pattern, _)| pattern.bindings.first());
+        for (pattern, value) in matched
+            .into_iter()
+            .filter(|(it, _)| !it.bindings.is_empty())
+        {
+            let (origin, kind) = (self.origin(value), self.kind_of_loop(value));
+            for (position, &local) in (0..).zip(&pattern.bindings) {
+                let local = &mut self.tables.locals[local];
+                (local.origin, local.kind_of_loop) =
+                    (origin.wrapping_add(position), Some(kind.clone()));
+            }
+        }
+        body.each(&mut |expr| {
+            if let Expr::Loop(node) = expr
+                && let LoopKind::For { iterable, .. } = &node.kind
+            {
+                let head = (self.origin(iterable), self.kind_of_loop(iterable));
+                self.heads.insert(node.target, head);
+            }
+        });
+    }
+
+    pub(super) fn comes_from(&mut self, local: LocalId, value: &Expr) {
+        self.tables.locals[local].origin = self.origin(value);
+    }
+
+    /// A hash of the expression, if a save can have use for it.
+    pub(super) fn origin(&self, value: &Expr) -> u32 {
+        if !self.has_origins {
+            return 0;
+        }
+        let mut digest = Digest::default();
+        value.each(&mut |expr| match expr {
+            Expr::Leaf(leaf) => digest.code(match &**leaf {
+                Leaf::Literal(literal) => literal.to_token_stream(),
+                Leaf::Path(path) => path.to_token_stream(),
+                Leaf::Macro(call) => call.to_token_stream(),
+                Leaf::Other(tokens) => tokens.clone(),
+            }),
+            Expr::Local(usage) => match &self.tables.locals[usage.local] {
+                local if local.is_generated() => digest.word(&local.origin.to_string()),
+                // Renaming it changes nothing.
+                local => digest.word(
+                    local
+                        .saved
+                        .aliases
+                        .first()
+                        .map_or(&local.name, |alias| alias),
+                ),
+            },
+            Expr::Macro(opaque) => digest.code(opaque.call.to_token_stream()),
+            Expr::Operation(operation) => digest.code(spelling(&operation.operator)),
+            _ => {}
+        });
+        (digest.0 >> 32) as u32 ^ digest.0 as u32
+    }
+
+    /// Words such as `range.rev`, for the kind of iterator that a loop over this has. Its bounds and its
+    /// items are values, and so can change.
+    fn kind_of_loop(&self, head: &Expr) -> Rc<str> {
+        let kind = match head.bare().parts() {
+            Some((
+                Operator::Range {
+                    limits: RangeLimits::HalfOpen(_),
+                    ..
+                },
+                _,
+            )) => "range",
+            Some((Operator::Intrinsic(Intrinsic::Adaptable, _), [start])) => {
+                return self.kind_of_loop(start);
+            }
+            Some((Operator::Range { .. }, _)) => "inclusive",
+            Some((Operator::Method(method), [receiver, ..])) => match &*method.name.to_string() {
+                name if methods::is_in(methods::SAVABLE, name) => {
+                    return format!("{}.{name}", self.kind_of_loop(receiver)).into();
+                }
+                "clone" | "into_iter" => return self.kind_of_loop(receiver),
+                _ => "items",
+            },
+            _ => "items",
+        };
+        let declared = head
+            .as_local()
+            .map(|usage| &self.tables.locals[usage.local]);
+        (declared.and_then(|local| local.kind_of_loop.clone())).unwrap_or_else(|| kind.into())
+    }
+}
+
+/// The tokens that tell an operator from others. Brackets and what lowering adds have none.
+fn spelling(operator: &Operator) -> proc_macro2::TokenStream {
+    match operator {
+        Operator::Field(_, member) => code!(.#member),
+        Operator::Index(_) => code!([]),
+        Operator::Deref(_) => code!(*),
+        Operator::Borrow(Borrow::Unique, _) => code!(&mut),
+        Operator::Borrow(..) => code!(&),
+        Operator::Unary(op) => code!(#op),
+        Operator::Binary(op) | Operator::Lazy { op, .. } => code!(#op),
+        Operator::Cast(_, ty) => code!(as #ty),
+        Operator::Range { limits, .. } => code!(#limits),
+        Operator::Try(_) => code!(?),
+        Operator::Method(method) => {
+            let name = &method.name;
+            code!(.#name())
+        }
+        Operator::Macro(known) => {
+            let (path, rest) = (&known.original.path, &known.rest);
+            code!(#path! #rest)
+        }
+        Operator::Repeat(_, length) => length.clone(),
+        Operator::Struct(literal) => {
+            let (path, fields) = (
+                &literal.path,
+                literal.fields.iter().map(|(_, member, _)| member),
+            );
+            code!(#path #(#fields)*)
+        }
+        Operator::Suspend(..) => code!(yield_),
+        _ => code!(),
+    }
+}

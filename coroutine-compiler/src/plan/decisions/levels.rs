@@ -1,0 +1,94 @@
+//! Asks whether a save needs a finished local, or whether dropping that only frees memory.
+
+use proc_macro2::Span;
+use syn::Ident;
+
+use super::{Asker, Cell, Decision};
+use crate::analyse::{Form, Hint};
+use crate::ids::LocalId;
+use crate::plan::{Content, Question, Subject};
+use crate::tree::Role;
+
+/// The arguments of the runtime's `level`.
+pub struct Level<'a> {
+    pub is_required: Question<'a>,
+    pub has_serde: Question<'a>,
+    pub dropped: Subject<'a>,
+}
+
+impl Level<'_> {
+    /// In the level of a named enum's field, what stands for a value of its type.
+    pub fn field() -> Ident {
+        Ident::new("finished", Span::mixed_site())
+    }
+}
+
+impl<'a> Asker<'a, '_> {
+    /// A local that some state saves for its use `has_serde`, or the checks refuse it.
+    pub(super) fn level_of_cell(
+        &self,
+        decision: &Decision<'a>,
+        has_serde: bool,
+    ) -> Option<Level<'a>> {
+        let is_inferred = !matches!(decision.cell, Cell::None | Cell::Named);
+        (is_inferred && self.has_level(decision.local))
+            .then(|| self.level(Subject::local(decision.local), has_serde))
+    }
+
+    /// The types of a named enum's fields are fixed, so its impls ask again.
+    pub(super) fn levels_of_fields(&mut self) {
+        let Self { context, .. } = *self;
+        let states = context.pieces.iter().filter(|piece| piece.entry.is_state());
+        for saved in states.flat_map(|piece| &context.analysis.saved[piece.cut]) {
+            let content = Content::Local(saved.local, saved.form);
+            if saved.is_used
+                || !self.has_level(saved.local)
+                || self
+                    .decisions
+                    .fields
+                    .iter()
+                    .any(|(known, _)| *known == content)
+            {
+                continue;
+            }
+            let subject = Subject::Binding(Level::field());
+            let mut level = self.level(subject.clone(), false);
+            if saved.form == Form::Value {
+                // A plain field needs something in its place.
+                level.is_required = level.is_required.or(subject.ask("is_vacant").negated());
+            }
+            self.decisions.fields.push((content, level));
+        }
+    }
+
+    fn has_level(&self, local: LocalId) -> bool {
+        let facts = &self.context.analysis.graph.locals[local];
+        // The traits of a closure cannot be asked for this early.
+        let has_closure =
+            matches!(facts.hint, Hint::Closure | Hint::HoldsClosure) || !facts.owns.is_empty();
+        self.derives.uses_serde()
+            && self.context.lowered.tables.locals[local].role == Role::Written
+            && !has_closure
+    }
+
+    fn level(&self, subject: Subject<'a>, has_serde: bool) -> Level<'a> {
+        let traits = [
+            (self.derives.serialize, "can_serialize"),
+            (self.derives.deserialize, "can_deserialize"),
+        ];
+        let traits = traits
+            .into_iter()
+            .filter_map(|(derived, question)| derived.map(|_| subject.ask(question)));
+        // A list of references would pass for `DeserializeOwned` until its lifetimes are checked.
+        let implements = subject
+            .ask("holds_borrows")
+            .negated()
+            .and(Question::All(traits.collect()));
+        let conversions = ["elements", "past_key", "elements", "harm"];
+        Level {
+            is_required: subject.is_observable(),
+            has_serde: if has_serde { Question::Yes } else { implements },
+            dropped: conversions.into_iter().fold(subject, Subject::converted),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Gives the head of a `for` loop the runtime's adaptors, which can be saved:
+//!
+//! ```text
+//! (0..n).step_by(2).zip(names)   =>   Head(0..n).__adaptable().step_by(2).zip(names)
+//! ```
+//!
+//! It comes before lowering, which may move parts of the head into temporaries.
+
+use crate::tree::{Expr, Intrinsic, Operator, methods};
+
+pub(super) fn make_savable(head: &mut Expr) {
+    let (mut start, mut adaptors) = (head, Vec::new());
+    while let Some(name) = method(start).filter(|name| methods::is_in(methods::SAVABLE, name)) {
+        let Expr::Operation(call) = start else { return };
+        let (receiver, arguments) = call.operands.split_at_mut(1);
+        if name == "zip" {
+            arguments.iter_mut().for_each(make_savable);
+        }
+        adaptors.push(name);
+        start = &mut receiver[0];
+    }
+    // A method may only borrow a place, where the swap would move it. A loop that borrows saves a position.
+    let is_owned =
+        !start.is_place() && method(start).is_none_or(|name| methods::view(&name).is_none());
+    // A lone `rev` is swapped whole, which keeps the form that format 1 has for a range.
+    if is_owned && !adaptors.is_empty() && adaptors != ["rev"] {
+        let swap = Operator::Intrinsic(Intrinsic::Adaptable, start.span());
+        *start = Expr::new(swap, vec![start.take().regrouped()]);
+    }
+}
+
+fn method(expr: &Expr) -> Option<String> {
+    match expr {
+        Expr::Operation(call) => match &call.operator {
+            Operator::Method(method) => Some(method.name.to_string()),
+            _ => None,
+        },
+        _ => None,
+    }
+}

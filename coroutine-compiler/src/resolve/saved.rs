@@ -1,0 +1,82 @@
+//! Gives each `#[saved(..)]` to the local or the state that it is about.
+
+use syn::Attribute;
+
+use super::Resolver;
+use crate::ids::LocalId;
+use crate::parse::find_yield;
+use crate::syntax::Saved;
+use crate::tree::{Expr, LoopKind, Operator};
+
+impl Resolver {
+    pub(super) fn take_saved(&mut self, attrs: &mut Vec<Attribute>) -> Saved {
+        let saved = Saved::take(attrs).map_err(|error| self.errors.push(error));
+        saved.unwrap_or_default()
+    }
+
+    /// A default is evaluated on loading, outside the body.
+    pub(super) fn check_default(&mut self, saved: &Saved) {
+        let Some((at, value)) =
+            (saved.default.as_ref()).and_then(|it| Some((it.span, it.value.as_ref()?)))
+        else {
+            return;
+        };
+        if let Some(name) = find_yield(value.clone()) {
+            self.errors
+                .at(name.span(), "a default cannot suspend; give a plain value");
+        } else if let Some(&local) = self.mentioned_in(value).first() {
+            let name = &self.tables.locals[local].name;
+            let message = format!(
+                "a default cannot use the local `{name}`; give a constant or a call, \
+                 or work the value out after the yield"
+            );
+            self.errors.at(at, message);
+        }
+    }
+
+    /// `bindings` are those of a `let`.
+    pub(super) fn save_as(&mut self, saved: &Saved, bindings: &[LocalId]) {
+        let is_of_one = !saved.aliases.is_empty()
+            || saved.default.as_ref().is_some_and(|it| it.value.is_some());
+        if let Some(at) = saved.span.filter(|_| is_of_one && bindings.len() != 1) {
+            self.errors.at(
+                at,
+                "this must be about one local; bind that with a `let` of its own",
+            );
+        }
+        for &local in bindings {
+            self.tables.locals[local].saved = saved.clone();
+        }
+    }
+
+    /// The attribute stands before this expression, which must be a `for` or a yield with a named state.
+    pub(super) fn note_aliases(&mut self, saved: Saved, expr: &Expr, is_macro: bool) {
+        let Some(at) = saved.span else { return };
+        let mut point = None;
+        expr.each(&mut |part| {
+            // A point is numbered after those in its own arguments.
+            if let Some(&Operator::Suspend(id, _)) = part.operator().filter(|_| is_macro) {
+                point = point.max(Some(id));
+            }
+        });
+        let variable = match expr {
+            Expr::Loop(node) => match &node.kind {
+                LoopKind::For { pattern, .. } => pattern.bindings.first(),
+                _ => None,
+            },
+            _ => None,
+        };
+        let renamed = match (variable, point.map(|id| &mut self.tables.points[id])) {
+            (Some(&local), _) => (saved.aliases_of("a loop"))
+                .map(|names| self.tables.locals[local].saved.aliases = names),
+            (_, Some(point)) if point.name.is_some() => saved
+                .aliases_of("a state")
+                .map(|names| point.aliases = names),
+            _ => Err(syn::Error::new(
+                at,
+                "`#[saved]` goes on a `let`, a parameter, a `for`, a yield with `state =`, or the function",
+            )),
+        };
+        renamed.unwrap_or_else(|error| self.errors.push(error));
+    }
+}

@@ -1,0 +1,76 @@
+//! Loads a machine whose type is inferred, and so can be reached only through its own function.
+
+use core::any::Any;
+use core::marker::PhantomData;
+
+use super::{Deserialize, Deserializer, Load, load};
+use crate::private::{Inferred, Type};
+
+/// Makes a finished machine, for the sake of its transition: a closure, which has no other source.
+pub trait Loader {
+    /// `slot` is an `Option` of the machine, whose type the implementation cannot name.
+    fn hand_over(slot: &mut dyn Any);
+}
+
+pub fn hand_over<M: Any>(value: M, slot: &mut dyn Any) {
+    if let Some(slot) = slot.downcast_mut() {
+        *slot = Some(value);
+    }
+}
+
+/// Hands over the value of the `#[saved(default)]` with this number.
+pub type Defaults<'a> = &'a dyn Fn(usize, &mut dyn Any);
+
+/// What such a function calls. `ty` is that of the local.
+pub fn hand_over_default<T: Any>(_: Type<T>, slot: &mut dyn Any, value: T) {
+    hand_over(value, slot);
+}
+
+pub fn default_of<T: Any>(defaults: Defaults<'_>, number: usize) -> T {
+    let mut value = None;
+    defaults(number, &mut value);
+    value.expect("a default has the type of its local")
+}
+
+pub fn no_defaults(_: usize, _: &mut dyn Any) {}
+
+/// The [`Loader`] `L`, and the [`Defaults`].
+pub struct Loading<L, D>(PhantomData<fn() -> L>, D);
+
+impl<L, D: Copy> Clone for Loading<L, D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<L, D: Copy> Copy for Loading<L, D> {}
+
+impl<S, V, F, R> Inferred<S, V, F, R> {
+    #[inline]
+    pub fn loaded_by<L, D>(self, defaults: D) -> Inferred<S, V, F, R, Loading<L, D>>
+    where
+        D: Fn(usize, &mut dyn Any),
+    {
+        Inferred {
+            state: self.state,
+            slots: self.slots,
+            transition: self.transition,
+            loader: Loading(PhantomData, defaults),
+            output: PhantomData,
+        }
+    }
+}
+
+impl<'de, T: Load<V>, V, F, R, L: Loader, D> Deserialize<'de> for Inferred<T, V, F, R, Loading<L, D>>
+where
+    D: Fn(usize, &mut dyn Any),
+    Self: 'static,
+{
+    fn deserialize<I: Deserializer<'de>>(deserializer: I) -> Result<Self, I::Error> {
+        let mut blank: Option<Self> = None;
+        L::hand_over(&mut blank);
+        let mut machine = blank.expect("a loader makes the machine that names it");
+        machine.state = load(&mut machine.slots, &machine.loader.1, deserializer)?;
+        Ok(machine)
+    }
+}

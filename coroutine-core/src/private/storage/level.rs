@@ -1,0 +1,123 @@
+//! Whether a save needs a finished local, which is kept only to be dropped.
+
+use core::marker::PhantomData;
+use core::mem::needs_drop;
+
+use super::Vacant;
+use crate::private::{Bool, Type};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// A save that lacks it is refused.
+    Required,
+    /// It is saved, since something inside it may have a destructor, but older saves may lack it.
+    Optional,
+    /// Dropping it only frees memory, so it is not saved. Format 1 has it all the same.
+    Freed,
+}
+
+pub trait Level {
+    /// What a save has of a local of the type `T`.
+    type Stored<T>;
+
+    const NEED: Need;
+    /// Whether that is the local itself.
+    const IS_STORED: bool = true;
+
+    fn stored<T>(value: &T) -> Option<&Self::Stored<T>>;
+    fn restored<T>(stored: Self::Stored<T>) -> Option<T>;
+}
+
+/// It has a destructor of its own.
+pub struct Guards;
+
+/// Beyond freeing memory, dropping it drops values of the type `X`.
+pub struct Drops<X: ?Sized>(PhantomData<X>);
+
+/// The same, for a type that serde cannot write.
+pub struct Unwritten<X: ?Sized>(PhantomData<X>);
+
+macro_rules! written {
+    ($([$($generics:tt)*] $level:ty => $need:expr;)*) => {$(
+        impl<$($generics)*> Level for $level {
+            type Stored<T> = T;
+
+            const NEED: Need = $need;
+
+            fn stored<T>(value: &T) -> Option<&T> {
+                Some(value)
+            }
+
+            fn restored<T>(stored: T) -> Option<T> {
+                Some(stored)
+            }
+        }
+    )*};
+}
+
+written! {
+    [] Guards => Need::Required;
+    [X: ?Sized] Drops<X> => if needs_drop::<X>() { Need::Optional } else { Need::Freed };
+}
+
+impl<X: ?Sized> Level for Unwritten<X> {
+    type Stored<T> = ();
+
+    const NEED: Need = {
+        assert!(
+            !needs_drop::<X>(),
+            "a local that is in scope at a yield may have a destructor, so a save needs it, but its \
+             type is not `Serialize`; `drop` it before the yield, or implement the trait"
+        );
+        Need::Freed
+    };
+    const IS_STORED: bool = false;
+
+    fn stored<T>(_: &T) -> Option<&()> {
+        None
+    }
+
+    fn restored<T>((): ()) -> Option<T> {
+        None
+    }
+}
+
+/// A level for the field of a named enum, which must have a value after loading.
+pub trait Refills<T>: Level {
+    fn empty() -> Option<T>;
+}
+
+impl<T> Refills<T> for Guards {
+    fn empty() -> Option<T> {
+        None
+    }
+}
+
+impl<T: Vacant, X: ?Sized> Refills<T> for Drops<X> {
+    fn empty() -> Option<T> {
+        Some(T::default())
+    }
+}
+
+impl<T: Vacant, X: ?Sized> Refills<T> for Unwritten<X> {
+    fn empty() -> Option<T> {
+        Some(T::default())
+    }
+}
+
+type Unguarded<S, X> = <S as Bool>::Select<Type<Drops<X>>, Type<Unwritten<X>>>;
+
+/// The level of a local, from whether a save must have it, whether it has serde's traits, and what is
+/// dropped with it.
+pub fn level<G: Bool, S: Bool, X: ?Sized>(
+    is_required: G,
+    has_serde: S,
+    _: Type<X>,
+) -> G::Select<Type<Guards>, Unguarded<S, X>> {
+    is_required.select(Type::NEW, has_serde.select(Type::NEW, Type::NEW))
+}
+
+/// Turns a yes to "must it be kept?" into this level.
+pub fn kept_at<K: Bool, L>(keeps: K, level: Type<L>) -> K::Select<Type<L>, K> {
+    keeps.select(level, keeps)
+}

@@ -1,0 +1,274 @@
+//! Iterators over ranges, arrays and collections that can be saved.
+
+#[cfg(feature = "alloc")]
+use alloc::vec::{self, Vec};
+use core::fmt::{self, Formatter};
+use core::marker::PhantomData;
+use core::ops::{Range, RangeInclusive};
+
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::ser::SerializeSeq;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// serde saves a `RangeInclusive` as its bounds, so an exhausted one would come back with an item.
+#[derive(Clone, Debug)]
+pub struct Inclusive<T>(Option<RangeInclusive<T>>);
+
+impl<T> Inclusive<T> {
+    #[inline]
+    pub(super) fn new(range: RangeInclusive<T>) -> Self {
+        Self(Some(range))
+    }
+}
+
+/// Writes the three traits of an iterator. `$inner` is a standard one, or returns early if there is none.
+macro_rules! forward {
+    (
+        [$($generics:tt)*] $name:ty as $standard:ty, |$this:ident| $inner:expr, $len:expr;
+        $next:ident $nth:ident, $next_back:ident $nth_back:ident
+    ) => {
+        impl<$($generics)*> Iterator for $name
+        where
+            $standard: DoubleEndedIterator<Item = T>,
+        {
+            type Item = T;
+
+            #[inline]
+            fn next(&mut self) -> Option<T> {
+                let $this = self;
+                $inner.$next()
+            }
+
+            #[inline]
+            fn nth(&mut self, n: usize) -> Option<T> {
+                let $this = self;
+                $inner.$nth(n)
+            }
+        }
+
+        impl<$($generics)*> DoubleEndedIterator for $name
+        where
+            $standard: DoubleEndedIterator<Item = T>,
+        {
+            #[inline]
+            fn next_back(&mut self) -> Option<T> {
+                let $this = self;
+                $inner.$next_back()
+            }
+
+            #[inline]
+            fn nth_back(&mut self, n: usize) -> Option<T> {
+                let $this = self;
+                $inner.$nth_back(n)
+            }
+        }
+
+        impl<$($generics)*> ExactSizeIterator for $name
+        where
+            $standard: DoubleEndedIterator<Item = T> + ExactSizeIterator,
+        {
+            #[inline]
+            fn len(&self) -> usize {
+                let $this = self;
+                $len
+            }
+        }
+    };
+}
+
+forward! {
+    [T] Inclusive<T> as RangeInclusive<T>, |this| this.0.as_mut()?,
+    this.0.as_ref().map_or(0, ExactSizeIterator::len);
+    next nth, next_back nth_back
+}
+
+impl<T: Serialize + PartialOrd> Serialize for Inclusive<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0
+            .as_ref()
+            .filter(|range| !range.is_empty())
+            .serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Inclusive<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Option::deserialize(deserializer).map(Self)
+    }
+}
+
+/// A reversed range, which has no serde impl and does not show the range inside it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent, bound(serialize = "T: Serialize + PartialOrd"))]
+pub struct Descending<T>(Inclusive<T>);
+
+impl<T> Descending<T> {
+    #[inline]
+    pub(super) fn new(mut reversed: impl DoubleEndedIterator<Item = T> + Clone) -> Self {
+        let bounds = reversed.clone().next_back().zip(reversed.next());
+        Self(Inclusive(bounds.map(|(low, high)| low..=high)))
+    }
+}
+
+forward! {
+    [T] Descending<T> as RangeInclusive<T>, |this| this.0, this.0.len();
+    next_back nth_back, next nth
+}
+
+/// What is left of a collection. Unless its own iterator `JUMPS`, what is skipped from the back drops
+/// last to first.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Debug)]
+pub struct Items<T, const JUMPS: bool = true>(vec::IntoIter<T>);
+
+#[cfg(feature = "alloc")]
+impl<T, const JUMPS: bool> Items<T, JUMPS> {
+    /// A `Vec` and its iterator keep their memory.
+    #[inline]
+    pub(super) fn new(items: impl IntoIterator<Item = T>) -> Self {
+        Self(Vec::from_iter(items).into_iter())
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T, const JUMPS: bool> Iterator for Items<T, JUMPS> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.0.next()
+    }
+
+    #[inline]
+    fn nth(&mut self, n: usize) -> Option<T> {
+        self.0.nth(n)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T, const JUMPS: bool> DoubleEndedIterator for Items<T, JUMPS> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        self.0.next_back()
+    }
+
+    #[inline]
+    fn nth_back(&mut self, n: usize) -> Option<T> {
+        match JUMPS {
+            true => self.0.nth_back(n),
+            false => super::adaptors::one_by_one(n, || self.0.next_back()),
+        }
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T, const JUMPS: bool> ExactSizeIterator for Items<T, JUMPS> {
+    #[inline]
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Serialize, const JUMPS: bool> Serialize for Items<T, JUMPS> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.as_slice().serialize(serializer)
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<'de, T: Deserialize<'de>, const JUMPS: bool> Deserialize<'de> for Items<T, JUMPS> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self::new)
+    }
+}
+
+/// What is left of an array: the full slots, which are those in `left`.
+#[derive(Clone, Debug)]
+pub struct Elements<T, const N: usize> {
+    slots: [Option<T>; N],
+    left: Range<usize>,
+}
+
+impl<T, const N: usize> Elements<T, N> {
+    #[inline]
+    pub(super) fn new(mut items: impl ExactSizeIterator<Item = T>) -> Self {
+        Self {
+            left: 0..items.len(),
+            slots: core::array::from_fn(|_| items.next()),
+        }
+    }
+}
+
+impl<T, const N: usize> Iterator for Elements<T, N> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.slots.get_mut(self.left.next()?)?.take()
+    }
+}
+
+impl<T, const N: usize> DoubleEndedIterator for Elements<T, N> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        self.slots.get_mut(self.left.next_back()?)?.take()
+    }
+
+    fn nth_back(&mut self, n: usize) -> Option<T> {
+        let skipped = self.left.end - n.min(self.len())..self.left.end;
+        self.left.end = skipped.start;
+        self.slots[skipped].fill_with(|| None);
+        self.next_back()
+    }
+}
+
+impl<T, const N: usize> ExactSizeIterator for Elements<T, N> {
+    #[inline]
+    fn len(&self) -> usize {
+        self.left.len()
+    }
+}
+
+impl<T: Serialize, const N: usize> Serialize for Elements<T, N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let left = || self.slots.iter().flatten();
+        let mut sequence = serializer.serialize_seq(Some(left().count()))?;
+        left().try_for_each(|item| sequence.serialize_element(item))?;
+        sequence.end()
+    }
+}
+
+impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Elements<T, N> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Left<T, const N: usize>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for Left<T, N> {
+            type Value = Elements<T, N>;
+
+            fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                write!(f, "at most {N} elements")
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(
+                self,
+                mut sequence: A,
+            ) -> Result<Self::Value, A::Error> {
+                let mut slots = [const { None }; N];
+                let mut count = 0;
+                while let Some(item) = sequence.next_element()? {
+                    *slots
+                        .get_mut(count)
+                        .ok_or_else(|| Error::invalid_length(N + 1, &self))? = Some(item);
+                    count += 1;
+                }
+                Ok(Elements {
+                    slots,
+                    left: 0..count,
+                })
+            }
+        }
+
+        deserializer.deserialize_seq(Left(PhantomData))
+    }
+}

@@ -1,0 +1,308 @@
+//! Single machines that meet a patched version of their function.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+
+use coroutine_core::prelude::*;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::formats::Format;
+
+/// Saves `old` after its first step and loads that as a `New`. Every format must agree, and the error is
+/// that of JSON.
+fn carried<New>(mut old: impl Iterator + Serialize, _: New) -> Result<Vec<i64>, String>
+where
+    New: Iterator<Item = i64> + DeserializeOwned,
+{
+    old.next();
+    let [json, others @ ..] =
+        Format::ALL.map(|format| format.read::<New>(&format.write(&old)).map(Vec::from_iter));
+    for other in others {
+        assert_eq!(other.as_ref().ok(), json.as_ref().ok(), "{other:?}");
+    }
+    json
+}
+
+/// Defines a function `f` twice, and gives what [`carried`] does.
+macro_rules! patch {
+    ([$($old:tt)*] $arguments:tt => [$($new:tt)*] $blank:tt $(, $($option:tt)*)?) => {{
+        let old = {
+            #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+            $($old)*
+            f $arguments
+        };
+        #[co::coroutine(yields = i64, derive(Serialize, Deserialize) $(, $($option)*)?)]
+        $($new)*
+        carried(old, f $blank)
+    }};
+}
+
+#[track_caller]
+fn assert_refused(outcome: Result<Vec<i64>, String>, reason: &str) {
+    let error = outcome.unwrap_err();
+    assert!(error.contains(reason), "{error}");
+}
+
+thread_local!(static RELEASED: Cell<i64> = const { Cell::new(0) });
+
+#[derive(Default, Serialize, Deserialize)]
+struct Guard(i64);
+
+impl Drop for Guard {
+    fn drop(&mut self) {
+        RELEASED.set(self.0);
+    }
+}
+
+#[test]
+fn a_new_local_takes_its_default() {
+    let outcome = patch!(
+        [fn f(gold: i64) { yield_!(0, state = Away); yield_!(gold); }] (100)
+        => [fn f(gold: i64, #[saved(default = 20)] tax: i64) {
+            #[saved(default = 5)]
+            let bonus = gold / 10;
+            #[saved(default)]
+            let (mut loot, luck) = (vec![9], 9);
+            yield_!(0, state = Away);
+            loot.push(luck);
+            yield_!(gold + bonus - tax + loot.iter().sum::<i64>());
+        }] (0, 0)
+    );
+    assert_eq!(outcome, Ok(vec![85]));
+}
+
+#[test]
+fn a_default_gives_way_to_a_saved_value_and_works_in_a_named_enum() {
+    let outcome = patch!(
+        [fn f(gold: i64) { yield_!(0, state = Away); yield_!(gold); }] (100)
+        => [fn f(#[saved(default)] gold: i64) {
+            #[saved(default = "five".to_owned())]
+            let title: String = String::new();
+            yield_!(0, state = Away);
+            yield_!(gold + title.len() as i64);
+        }] (0), name = Quest
+    );
+    assert_eq!(outcome, Ok(vec![104]));
+}
+
+#[test]
+fn a_new_guard_is_refused_unless_it_has_a_default() {
+    let outcome = patch!(
+        [fn f() { yield_!(0, state = S); }] ()
+        => [fn f() { let _lock = Guard(1); yield_!(0, state = S); }] ()
+    );
+    assert_refused(outcome, "no value for `_lock`");
+    let outcome = patch!(
+        [fn f() { yield_!(0, state = S); }] ()
+        => [fn f() {
+            { #[saved(default = Guard(7))] let _lock = Guard(1); yield_!(0, state = S); }
+            yield_!(RELEASED.get());
+        }] ()
+    );
+    assert_eq!(outcome, Ok(vec![7]));
+}
+
+#[test]
+fn a_renamed_guard_that_may_have_moved_does_not_vanish() {
+    macro_rules! renamed {
+        ($(#[$attribute:meta])?) => {
+            patch!(
+                [fn f(early: bool) { let lock = Guard(3); if early { drop(lock); } yield_!(0, state = S); }] (false)
+                => [fn f(early: bool) {
+                    { $(#[$attribute])? let input = Guard(3); if early { drop(input); } yield_!(0, state = S); RELEASED.set(0); }
+                    yield_!(RELEASED.get());
+                }] (false)
+            )
+        };
+    }
+    assert_refused(
+        renamed!(),
+        "no value for `input`, but has one that may be its own",
+    );
+    assert_eq!(renamed!(#[saved(alias = "lock")]), Ok(vec![3]));
+}
+
+#[test]
+fn locals_loops_states_and_functions_can_be_renamed() {
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    fn quest(gold: i64, days: Vec<i64>) {
+        for day in &days {
+            for n in 0..2 {
+                yield_!(0, state = Away);
+                yield_!(gold + day + n);
+            }
+        }
+    }
+
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    #[saved(alias = "errand", alias = "quest")]
+    fn voyage(#[saved(alias = "gold")] coins: i64, #[saved(alias = "days")] legs: Vec<i64>) {
+        #[saved(alias = "day")]
+        for leg in &legs {
+            #[saved(alias = "n")]
+            for turn in 0..2 {
+                let () = #[saved(alias = "Away")]
+                yield_!(0, state = AtSea);
+                yield_!(coins + leg + turn);
+            }
+        }
+    }
+
+    let outcome = carried(quest(100, vec![10, 20]), voyage(0, Vec::new()));
+    assert_eq!(outcome, Ok(vec![110, 0, 111, 0, 120, 0, 121]));
+}
+
+#[test]
+fn two_locals_can_swap_their_names() {
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    fn f(a: i64, b: i64) {
+        yield_!(0, state = S);
+        yield_!(a - b);
+    }
+
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    #[saved(alias = "f")]
+    fn g(#[saved(alias = "a")] b: i64, #[saved(alias = "b")] a: i64) {
+        yield_!(0, state = S);
+        yield_!(b - a);
+    }
+
+    assert_eq!(carried(f(5, 1), g(0, 0)), Ok(vec![4]));
+    assert_eq!(carried(g(5, 1), g(0, 0)), Ok(vec![4]));
+}
+
+#[test]
+fn an_unnamed_state_can_be_given_a_name_afterwards() {
+    let outcome = patch!(
+        [fn f(gold: i64) { yield_!(0); yield_!(gold); }] (4)
+        => [fn f(gold: i64) { #[saved(alias = "Yield1#3d703b64f7f9ccd2")] yield_!(0, state = S); yield_!(gold * 2); }] (0)
+    );
+    assert_eq!(outcome, Ok(vec![8]));
+}
+
+#[test]
+fn a_local_that_is_gone_does_no_harm() {
+    let outcome = patch!(
+        [fn f(map: HashMap<u8, Option<String>>, wave: i64, wave_2: i64) {
+            yield_!(0, state = S);
+            yield_!(map.len() as i64 + wave + wave_2);
+        }] (HashMap::from([(1, None)]), 7, 8)
+        => [fn f(wave: i64) { yield_!(0, state = S); yield_!(wave); }] (0)
+    );
+    assert_eq!(outcome, Ok(vec![7]));
+}
+
+#[test]
+fn finished_values_are_no_part_of_a_save() {
+    struct NoSerde(i64);
+
+    #[derive(Serialize, Deserialize)]
+    struct Unit {
+        name: String,
+    }
+
+    macro_rules! logged {
+        ($($option:tt)*) => {
+            patch!(
+                [fn f(id: i64) { yield_!(0, state = S); yield_!(id); }] (7)
+                => [fn f(id: i64) {
+                    let note: String = format!("order {id}");
+                    let words: Vec<&'static str> = vec!["a"];
+                    let plain: Vec<NoSerde> = vec![NoSerde(id)];
+                    let table: HashMap<String, Vec<NoSerde>> = HashMap::new();
+                    let units: Vec<Unit> = Vec::new();
+                    assert_eq!((note.len(), words.len(), plain[0].0, table.len(), units.len()), (7, 1, 7, 0, 0));
+                    yield_!(0, state = S);
+                    yield_!(id);
+                }] (0) $($option)*
+            )
+        };
+    }
+    let outcome = patch!(
+        [fn f() { yield_!(0, state = S); }] ()
+        => [fn f() { let plain = NoSerde(1); yield_!(plain.0, state = S); }] ()
+    );
+    assert_eq!(outcome, Ok(Vec::new()));
+    assert_eq!(logged!(), Ok(vec![7]));
+    assert_eq!(logged!(, name = Order), Ok(vec![7]));
+}
+
+#[test]
+fn a_guard_inside_a_finished_value_is_saved() {
+    #[derive(Serialize, Deserialize)]
+    struct Holder(Guard);
+
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    fn f(line: String) {
+        {
+            let _holders = vec![Holder(Guard(line.len() as i64))];
+            yield_!(0, state = S);
+            RELEASED.set(0);
+        }
+        yield_!(RELEASED.get());
+    }
+
+    let mut machine = f("four".into());
+    machine.next();
+    assert_eq!(
+        serde_json::to_string(&machine).unwrap(),
+        r#"{"f::S":{"_holders":[4]}}"#
+    );
+    assert_eq!(carried(f("four".into()), f(String::new())), Ok(vec![4]));
+}
+
+#[test]
+fn a_change_of_type_keeps_the_value_or_is_refused() {
+    let outcome = patch!(
+        [fn f(hp: u32) { yield_!(0); yield_!(hp.into()); }] (101)
+        => [fn f(hp: i32) { yield_!(0); yield_!(hp.into()); }] (0)
+    );
+    assert_refused(outcome, "before the body was edited");
+    let outcome = patch!(
+        [fn f(hp: u32) { yield_!(0, state = S); yield_!(hp.into()); }] (101)
+        => [fn f(hp: i32) { yield_!(0, state = S); yield_!(hp.into()); }] (0)
+    );
+    assert_eq!(outcome, Ok(vec![101]));
+    let outcome = patch!(
+        [fn f(hp: u32) { yield_!(0, state = S); yield_!(hp.into()); }] (300)
+        => [fn f(hp: u8) { yield_!(0, state = S); yield_!(hp.into()); }] (0)
+    );
+    assert_refused(outcome, "in `hp`: invalid value: integer `300`");
+}
+
+#[test]
+fn a_loop_keeps_its_saves_when_only_its_bounds_change() {
+    let outcome = patch!(
+        [fn f() { for i in 0..3 { yield_!(i, state = S); } }] ()
+        => [fn f() { for i in 0..30 { yield_!(i, state = S); } }] ()
+    );
+    assert_eq!(outcome, Ok(vec![1, 2]));
+}
+
+#[test]
+fn a_loop_of_another_kind_or_over_another_local_is_refused() {
+    let outcome = patch!(
+        [fn f() { let turns = 0..3; for i in turns { yield_!(i, state = S); } }] ()
+        => [fn f() { let turns = (0..3).rev(); for i in turns { yield_!(i, state = S); } }] ()
+    );
+    assert_refused(outcome, "no value for `i_iter`");
+    let outcome = patch!(
+        [fn f(a: Vec<i64>, b: Vec<i64>) { for x in &a { yield_!(*x, state = S); } yield_!(b[0]); }] (vec![1], vec![2])
+        => [fn f(a: Vec<i64>, b: Vec<i64>) { for x in &b { yield_!(*x, state = S); } yield_!(a[0]); }] (vec![], vec![])
+    );
+    assert_refused(outcome, "no value for `x_position`");
+}
+
+#[test]
+fn namesakes_of_format_1_are_not_mixed_up() {
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    fn f(gold: i64) {
+        yield_!(0, state = S);
+        yield_!(gold);
+    }
+
+    let save = serde_json::json!({"f::S": {"gold_2": 500, "gold": 50}});
+    let error = f(0).load(save).unwrap_err().to_string();
+    assert!(error.contains("`gold_2` was shadowed"), "{error}");
+}

@@ -1,0 +1,9 @@
+use coroutine_core::prelude::*;
+
+#[co::coroutine(yields = u32, derive(Serialize, Deserialize))]
+fn quest() {
+    #[saved(alias = "Away")]
+    yield_!(0);
+}
+
+fn main() {}
