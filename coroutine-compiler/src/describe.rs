@@ -11,6 +11,7 @@ use crate::lower::Lowered;
 use crate::parse::{Header, Surroundings};
 use crate::plan::keys::{self, Keys};
 use crate::plan::{Field, GAP, Machine, Variant};
+use crate::split::Entry;
 use crate::syntax;
 
 /// The states of one coroutine and the transitions between them.
@@ -41,6 +42,8 @@ pub struct State {
     pub is_stable: bool,
     /// Its names in older saves.
     pub aliases: Vec<String>,
+    /// If it can be saved, the functions and methods that its child is made with, outermost first.
+    pub calls: Vec<String>,
     /// Runs of positions, so that a long body whose states can all be skipped stays small.
     successors: Vec<Range<usize>>,
     conditions: Vec<String>,
@@ -62,6 +65,8 @@ pub struct Saved {
     pub has_default: bool,
     /// Whether the user gave it its name.
     pub is_written: bool,
+    /// Whether it may be a borrow that is made again, and so not be saved after all.
+    pub may_be_made_again: bool,
     /// Whether no code names it after its declaration, as with a guard.
     pub is_never_named: bool,
     /// Its type, if the source states that.
@@ -112,6 +117,8 @@ pub fn describe(
         keys,
         has_default: local(field).is_some_and(|local| local.saved.default.is_some()),
         is_written: local(field).is_some_and(|local| !local.is_generated()),
+        may_be_made_again: local(field)
+            .is_some_and(|local| !local.is_generated() && local.route.is_some()),
         is_never_named: facts(field).is_some_and(|facts| facts.last_mention.is_none()),
         ty: (facts(field).filter(|_| surroundings.fingerprints.is_some()))
             .and_then(|facts| Some(facts.ty.as_ref()?.to_token_stream())),
@@ -133,6 +140,10 @@ pub fn describe(
             .zip(keys::of(variant, tables))
             .map(saved)
             .collect(),
+        calls: match variant.entry {
+            Entry::Resume(point) => tables.points[point].calls.clone(),
+            _ => Vec::new(),
+        },
         is_stable: variant.is_stable,
         aliases: keys::aliases_of(variant, tables).to_vec(),
         successors: variant.successors.clone(),
@@ -145,6 +156,7 @@ pub fn describe(
             .as_ref()
             .map_or(name.span(), proc_macro2::Group::span_close),
         saved: Vec::new(),
+        calls: Vec::new(),
         is_stable: true,
         aliases: Vec::new(),
         successors: Vec::new(),

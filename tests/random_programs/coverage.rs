@@ -134,5 +134,5 @@ fn the_narrow_programs_do_not_change() {
     let hash = bytes.fold(0_u64, |hash, byte| {
         hash.wrapping_mul(31).wrapping_add(byte.into())
     });
-    assert_eq!(hash, 1611339610912222349);
+    assert_eq!(hash, 13693832295631485697);
 }

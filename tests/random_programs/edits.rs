@@ -113,16 +113,16 @@ impl Generator {
         }
     }
 
-    fn block(&mut self, depth: u32) -> Vec<Stmt> {
-        let mut stmts: Vec<_> = (0..self.rng.u32(2..5)).map(|_| self.stmt(depth)).collect();
+    fn block(&mut self, depth: usize) -> Vec<Stmt> {
+        let mut stmts: Vec<_> = (0..self.rng.u32(1..5)).map(|_| self.stmt(depth)).collect();
         let names = vec![self.name(), self.name()];
         stmts.push(self.yield_(names));
         stmts
     }
 
-    fn stmt(&mut self, depth: u32) -> Stmt {
+    fn stmt(&mut self, depth: usize) -> Stmt {
         let name = self.name();
-        match self.rng.u32(..if depth < 3 { 9 } else { 6 }) {
+        match self.rng.u32(..[9, 8, 8, 6][depth]) {
             0..3 => self.let_(name),
             3..5 => self.yield_(vec![name]),
             5 => Stmt::Call {

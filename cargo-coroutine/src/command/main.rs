@@ -2,6 +2,7 @@
 
 mod check;
 mod file;
+mod lock;
 mod report;
 mod show;
 mod table;
@@ -34,6 +35,8 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         flags: Vec<OsString>,
     },
+    /// Record the states and locals that saves hold, or check that an edit keeps those saves
+    Lock(lock::Options),
 }
 
 #[derive(Args)]
@@ -56,6 +59,10 @@ enum Format {
     Json,
 }
 
+fn cargo() -> std::process::Command {
+    std::process::Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
 fn main() -> ExitCode {
     let mut arguments: Vec<_> = std::env::args_os().collect();
     // Cargo passes the subcommand's own name first.
@@ -67,6 +74,7 @@ fn main() -> ExitCode {
         Command::Expand(selection) => show::expand(selection),
         Command::Graph { selection, format } => show::graph(selection, format),
         Command::Check { flags } => check::run(flags),
+        Command::Lock(options) => lock::run(options),
     };
     let thread = std::thread::Builder::new()
         .stack_size(Source::STACK)

@@ -7,9 +7,10 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use cargo_coroutine::{Problem, Source};
 
-/// An error at a place in a file.
+/// An error or a warning at a place in a file.
 #[derive(Default)]
 pub struct Report {
+    pub is_warning: bool,
     pub message: String,
     /// Such as `E0597`.
     pub code: Option<String>,
@@ -43,11 +44,17 @@ impl Report {
                 kind.span(range.clone())
                     .label((!label.is_empty()).then_some(label))
             });
-        let mut title = Level::ERROR.primary_title(&self.message);
+        let level = if self.is_warning {
+            Level::WARNING
+        } else {
+            Level::ERROR
+        };
+        let mut title = level.primary_title(&self.message);
         if let Some(code) = &self.code {
             title = title.id(code);
         }
-        let group = title.element(Snippet::source(source.text()).path(path).annotations(marks));
+        let snippet = Snippet::source(source.text()).path(path).annotations(marks);
+        let group = title.elements((!self.marks.is_empty()).then_some(snippet));
         renderer.render(&[group.elements(self.help.iter().map(|help| Level::HELP.message(help)))])
     }
 

@@ -4,6 +4,7 @@ mod check;
 mod find;
 mod formats;
 mod input;
+mod lock;
 mod mended;
 mod samples;
 mod support;

@@ -49,6 +49,7 @@ fn in_a_branch(v: Vec<u32>) {
 }
 
 #[co::coroutine(yields = u32)]
+#[allow(clippy::redundant_locals)] // It is what the help says to write.
 fn moved_by_a_macro(text: String) {
     {
         let text = text;

@@ -6,7 +6,7 @@ use syn::Ident;
 use super::Printer;
 use super::impls::ImplFor;
 use crate::ids::LocalId;
-use crate::plan::{Field, Variant, keys};
+use crate::plan::{Variant, keys};
 use crate::syntax::Fallback;
 
 /// The variable that stands for the type of a local with a default.
@@ -69,9 +69,8 @@ impl Printer<'_> {
         fallback.value.clone().unwrap_or_else(standard)
     }
 
-    /// A closure for the default of a field, for the impl that loads it.
-    pub(super) fn default_of(&self, field: &Field) -> Option<TokenStream> {
-        let local = field.local()?;
+    /// A closure for the default of a local, for the impl that loads it.
+    pub(super) fn default_of(&self, local: LocalId) -> Option<TokenStream> {
         let fallback = self.tables.locals[local].saved.default.as_ref()?;
         if self.header.options.name.is_some() {
             let value = self.header.without_self(self.default_value(fallback));

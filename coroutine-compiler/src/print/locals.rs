@@ -100,7 +100,6 @@ impl Printer<'_> {
     fn visit(&self, state: &Variant, visit: Visit) -> TokenStream {
         let is_loaded = visit == Visit::Loads;
         let borrow = is_loaded.then(|| code!(&mut));
-        let default = |field: &Field| is_loaded.then(|| self.default_of(field)).flatten();
         let position = |field: &Field| {
             field
                 .local()
@@ -116,10 +115,9 @@ impl Printer<'_> {
             (first.form(), first.is_used, first.is_sure)
                 == (second.form(), second.is_used, second.is_sure)
                 && first.form() != Some(Form::Optional)
-                && ![first, second].iter().any(|field| {
-                    field.local().is_some_and(|local| self.was_temporary(local))
-                        || default(field).is_some()
-                })
+                && ![first, second]
+                    .iter()
+                    .any(|field| field.local().is_some_and(|local| self.was_temporary(local)))
                 && is_generated(first) == is_generated(second)
                 && position(first).is_some_and(|first| position(second) == Some(first + 1))
         };
@@ -129,31 +127,18 @@ impl Printer<'_> {
                 self.form(&run[0], state, is_loaded),
                 run[0].span(self.tables),
             );
-            let default = default(field);
-            let cell = match (position(field), field.local()) {
-                (Some(first), _) if default.is_none() => {
-                    let numbers = range(&(first..first + run.len()));
-                    return code!(in_slots(locals, #numbers, #form););
-                }
-                (Some(_), Some(local)) => self.slot(SlotPath {
-                    local,
-                    is_guarded: false,
-                }),
-                _ => self.variable(field).into_token_stream(),
-            };
-            let (prelude, form) = match default {
-                Some(value) => (
-                    code!(let form = locals.or_else(&mut #cell, #form, #value);),
-                    code!(form),
-                ),
-                None => (code!(), form),
-            };
+            if let Some(first) = position(field) {
+                let numbers = range(&(first..first + run.len()));
+                return code!(in_slots(locals, #numbers, #form););
+            }
+            let cell = self.variable(field).into_token_stream();
+            let (prelude, form) = self.or_default(field.local().filter(|_| is_loaded), &cell, form);
             let call = match self.named_level(field).filter(|_| visit != Visit::Shows) {
                 Some((level, _)) if field.is_cell() => {
                     code!(at => locals.cell_at(#level, #borrow #cell, #form);)
                 }
                 Some((level, _)) => code!(at => locals.value_at(#level, #borrow #cell, #form);),
-                None if field.is_cell() || field.is_in_slot => {
+                None if field.is_cell() => {
                     code!(at => locals.cell(#borrow #cell, #form);)
                 }
                 None => code!(at => locals.value(#borrow #cell, #form);),
@@ -161,6 +146,22 @@ impl Printer<'_> {
             code!(#prelude #call)
         });
         code!({ #(#calls)* })
+    }
+
+    /// What gives the cell its default before it is visited, if it has one, and the form for that visit.
+    fn or_default(
+        &self,
+        local: Option<LocalId>,
+        cell: &TokenStream,
+        form: TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        match local.and_then(|local| self.default_of(local)) {
+            Some(value) => (
+                code!(let form = locals.or_else(&mut #cell, #form, #value);),
+                code!(form),
+            ),
+            None => (code!(), form),
+        }
     }
 
     /// The variable that has the level of a finished field of a named enum.
@@ -175,20 +176,26 @@ impl Printer<'_> {
     }
 
     /// A closure that hands over a run of slots, so that N locals past N yields need no N² calls.
-    fn in_slots(&self, visitor: &TokenStream, borrow: &TokenStream) -> Option<TokenStream> {
-        let slots = self.machine.slots.all.iter().map(|slot| {
-            self.slot(SlotPath {
-                local: slot.local,
+    fn in_slots(&self, visitor: &TokenStream, visit: Visit) -> Option<TokenStream> {
+        let (slots, is_loaded) = (&self.machine.slots.all, visit == Visit::Loads);
+        let mutable = is_loaded.then(|| code!(mut));
+        let arms = slots.iter().enumerate().map(|(number, slot)| {
+            let (number, local) = (Literal::usize_unsuffixed(number), slot.local);
+            let slot = self.slot(SlotPath {
+                local,
                 is_guarded: false,
-            })
+            });
+            let (prelude, form) = self.or_default(is_loaded.then_some(local), &slot, code!(form));
+            match prelude.is_empty() {
+                true => code!(#number => locals.cell(&#mutable #slot, #form),),
+                false => code!(#number => { #prelude locals.cell(&#mutable #slot, #form) }),
+            }
         });
-        let numbers = (0..).map(Literal::usize_unsuffixed);
-        let (slots, mutable): (Vec<_>, _) = (slots.collect(), borrow.clone().into_iter().nth(1));
         (!slots.is_empty()).then(|| {
             code! {
                 let #mutable in_slots = |locals: &mut #visitor, numbers: __co::Range<__co::usize>, form| {
                     for number in numbers {
-                        match number { #(#numbers => locals.cell(#borrow #slots, form),)* _ => {} }
+                        match number { #(#arms)* _ => {} }
                     }
                 };
             }
@@ -208,7 +215,7 @@ impl Printer<'_> {
                 let (name, calls) = (&state.name, self.visit(state, visit));
                 code!(Self::#name #pattern => #calls)
             });
-        let in_slots = self.in_slots(visitor, &code!(&));
+        let in_slots = self.in_slots(visitor, visit);
         code!(#in_slots match self { #(#arms)* _ => {} })
     }
 
@@ -269,7 +276,7 @@ impl Printer<'_> {
             visits.extend((!state.fields.is_empty()).then(|| code!(#number => #calls)));
             states.push(code!(#number => Self::#name #built,));
         }
-        let in_slots = self.in_slots(&visitor, &code!(&mut));
+        let in_slots = self.in_slots(&visitor, Visit::Loads);
         code!(#header {
             fn load<'__de, __M: __co::MapAccess<'__de>>(#all: &mut #slots, locals: &mut #visitor, defaults: __co::Defaults<'_>) -> Self {
                 #levels

@@ -153,6 +153,11 @@ impl Resolver {
             namesakes: state.iter().flat_map(|_| self.scopes.namesakes()).collect(),
             name: state,
             is_child,
+            calls: if is_child && self.is_saved {
+                value.calls()
+            } else {
+                Vec::new()
+            },
             child_type,
             answer: self.answer.clone().filter(|_| !is_child),
         });

@@ -97,6 +97,8 @@ pub struct Point {
     /// For a named state, the locals in scope that shadow another or are shadowed.
     pub namesakes: Vec<LocalId>,
     pub is_child: bool,
+    /// The functions and methods that its child is made with, outermost first.
+    pub calls: Vec<String>,
     /// From `type = T`.
     pub child_type: Option<Type>,
     /// What a `yield_!` evaluates to, if not `()`.

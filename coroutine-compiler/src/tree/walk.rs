@@ -80,6 +80,22 @@ impl Expr {
         });
     }
 
+    /// The names of the functions and methods that it calls, outermost first.
+    pub fn calls(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        self.each(&mut |expr| {
+            let name = match expr.parts() {
+                Some((Operator::Call(_), [callee, ..])) => callee
+                    .as_path()
+                    .and_then(|it| Some(&it.path.segments.last()?.ident)),
+                Some((Operator::Method(method), _)) => Some(&method.name),
+                _ => None,
+            };
+            names.extend(name.map(crate::syntax::spelling));
+        });
+        names
+    }
+
     pub fn suspends(&self) -> bool {
         self.any(&mut |expr| matches!(expr.operator(), Some(Operator::Suspend(..))))
     }

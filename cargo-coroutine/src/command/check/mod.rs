@@ -9,16 +9,13 @@ mod workspace;
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 
 use serde_json::Value;
 
 use self::flags::Flags;
 use self::workspace::{Verdict, Workspace};
-
-fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
-}
+use crate::cargo;
 
 pub fn run(flags: Vec<OsString>) -> io::Result<ExitCode> {
     let flags = Flags::read(flags)?;

@@ -81,7 +81,7 @@ impl Workspace {
 }
 
 fn root(manifest: &str) -> Option<PathBuf> {
-    let output = super::cargo()
+    let output = crate::cargo()
         .args([
             "locate-project",
             "--workspace",

@@ -61,7 +61,8 @@ impl<S, V, F, R> Inferred<S, V, F, R> {
     }
 }
 
-impl<'de, T: Load<V>, V, F, R, L: Loader, D> Deserialize<'de> for Inferred<T, V, F, R, Loading<L, D>>
+impl<'de, T: Load<V>, V, F, R, L: Loader, D> Deserialize<'de>
+    for Inferred<T, V, F, R, Loading<L, D>>
 where
     D: Fn(usize, &mut dyn Any),
     Self: 'static,

@@ -34,7 +34,19 @@ pub struct Guards;
 /// Beyond freeing memory, dropping it drops values of the type `X`.
 pub struct Drops<X: ?Sized>(PhantomData<X>);
 
-/// The same, for a type that serde cannot write.
+/// The same, for a type that serde cannot write. Only a constant can tell whether that loses a destructor:
+///
+/// ```compile_fail,E0080
+/// struct Log(std::fs::File);
+///
+/// #[coroutine_core::coroutine(yields = u32, derive(Serialize))]
+/// fn cutscene() {
+///     let _log = std::fs::File::open("log").map(Log);
+///     yield_!(0);
+/// }
+///
+/// serde_json::to_string(&cutscene());
+/// ```
 pub struct Unwritten<X: ?Sized>(PhantomData<X>);
 
 macro_rules! written {

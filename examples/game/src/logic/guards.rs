@@ -1,4 +1,5 @@
-//! Guards patrol until they see the player, give chase for a while, and go back to their rounds.
+//! Guards patrol until they see the player, give chase, and go back to their rounds. Each alarm
+//! makes them chase for longer.
 
 use std::f32::consts::{PI, TAU};
 
@@ -15,11 +16,18 @@ const RUNNING_SPEED: f32 = 165.0;
 
 #[co::coroutine(derive(Clone, Serialize, Deserialize))]
 pub fn guard(#[context] cx: &mut Cx<'_>, id: usize) {
+    // Saves of the first version have no such count.
+    #[saved(default)]
+    let mut alarms: u8 = 0;
     loop {
         yield_from!(race(patrol(id), look_out(id)), state = OnDuty);
         cx.world.guards[id].alert = true;
         yield_!(Wait::seconds(0.35), state = Startled);
-        yield_from!(timeout(2.0, chase(id)), state = Chasing);
+        yield_from!(
+            timeout(2.0 + 0.5 * f32::from(alarms), chase(id)),
+            state = Chasing
+        );
+        alarms = (alarms + 1).min(4);
         cx.world.guards[id].alert = false;
         yield_!(Wait::seconds(1.5), state = Resting);
     }

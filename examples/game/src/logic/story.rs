@@ -14,8 +14,7 @@ pub fn story(#[context] cx: &mut Cx<'_>) {
         cx.start_child(guards::guard(id));
     }
 
-    // Watched or skipped, the cutscene leaves the same world behind. A `finally` could see to that
-    // too, but it is a closure, and a run that has one cannot be saved.
+    // Watched or skipped, the cutscene leaves the same world behind.
     yield_from!(race(cutscene(), skip_key()), state = Cutscene);
     cx.world.player.at = level::START;
     cx.world.bars = 0.0;

@@ -201,6 +201,35 @@ fn a_save_from_any_moment_carries_on_in_a_new_game() {
     fs::remove_file(path).unwrap();
 }
 
+/// The first version of the game wrote these saves, and went on to these figures.
+#[test]
+fn saves_of_the_first_version_carry_on_after_the_patch() {
+    for (name, input, expected, first_guard) in [
+        (
+            "cutscene",
+            IDLE,
+            (Stage::Cutscene, 5, 60),
+            vec2(498.75, 95.0),
+        ),
+        ("chase", IDLE, (Stage::Sneaking, 3, 60), vec2(247.0, 95.0)),
+        ("fight", FIRE, (Stage::Fighting, 995, 23), vec2(212.5, 95.0)),
+    ] {
+        let mut game = Session::new();
+        let path = format!("{}/saves/{name}.json", env!("CARGO_MANIFEST_DIR"));
+        game.load(path.as_ref()).unwrap();
+        let world = play(&mut game, input, 200).pop().unwrap();
+        assert_eq!(
+            (world.stage, world.player.hearts, world.boss.health),
+            expected
+        );
+        assert!(
+            world.guards[0].at.distance(first_guard) < 0.01,
+            "{name}: {:?}",
+            world.guards[0]
+        );
+    }
+}
+
 #[test]
 fn a_bad_save_is_refused_and_costs_nothing() {
     let path = scratch_file("bad");

@@ -159,6 +159,7 @@ impl Case<'_> {
         let mut marks = vec![place, (name, label)];
         marks.dedup_by(|a, b| a.0 == b.0);
         Report {
+            is_warning: false,
             message: format!("{message} the yield on line {}", state.line),
             code: None,
             marks,
@@ -262,6 +263,7 @@ impl Case<'_> {
         self.primary()
             .filter(|mark| mark.range == self.site.attribute)?;
         Some(Report {
+            is_warning: false,
             message: format!(
                 "`{}` saves a value that borrows from two parameters",
                 self.machine.name
