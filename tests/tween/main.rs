@@ -12,6 +12,8 @@ mod interruption;
 mod layers;
 mod loops;
 #[cfg(feature = "serde")]
+mod registration;
+#[cfg(feature = "serde")]
 mod save;
 mod sequence;
 mod stage;

@@ -15,7 +15,7 @@ pub struct Game {
 }
 
 /// An index into `Game::values`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Value(pub usize);
 

@@ -1,6 +1,8 @@
 //! The types of instruction that can be copied, saved and loaded.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 use core::any::{Any, TypeId};
 use core::fmt;
 
@@ -37,11 +39,14 @@ constructors!(A B C D E F G H I J K L);
 
 pub(super) type Copier<W> = fn(&dyn Any) -> AnyInstruction<W>;
 
+type StandIn<W> = Box<dyn Fn(&dyn Any) -> Option<AnyInstruction<W>>>;
+
 /// The types of instruction that snapshots and saves can hold.
 ///
 /// Register each type that is given to `start` or `finally_start`. Those that run inside it, through `yield_from!` or
 /// a combinator, are part of it.
 pub struct Registry<W = ()> {
+    stand_ins: Vec<StandIn<W>>,
     pub(super) copiers: BTreeMap<TypeId, Copier<W>>,
     #[cfg(feature = "serde")]
     pub(super) writers: BTreeMap<TypeId, (Label, Writer)>,
@@ -59,6 +64,7 @@ impl<W> Registry<W> {
     #[must_use]
     pub const fn new() -> Self {
         Self {
+            stand_ins: Vec::new(),
             copiers: BTreeMap::new(),
             #[cfg(feature = "serde")]
             writers: BTreeMap::new(),
@@ -79,6 +85,24 @@ impl<W> Registry<W> {
             |instruction| AnyInstruction::new(downcast::<I>(instruction).clone());
         self.copiers.insert(TypeId::of::<I>(), copier);
         self
+    }
+
+    /// Lets one registered type stand in for many. `convert` is given each instruction whose own
+    /// type is not registered, and may return an `I` that a snapshot or save holds in its place.
+    pub fn add_stand_in<I: Startable<W>>(
+        &mut self,
+        convert: impl Fn(&dyn Any) -> Option<I> + 'static,
+    ) -> &mut Self {
+        let stand_in = move |instruction: &dyn Any| convert(instruction).map(AnyInstruction::new);
+        self.stand_ins.push(Box::new(stand_in));
+        self
+    }
+
+    #[cold]
+    pub(super) fn stand_in(&self, instruction: &dyn Any) -> Option<AnyInstruction<W>> {
+        self.stand_ins
+            .iter()
+            .find_map(|convert| convert(instruction))
     }
 }
 

@@ -28,9 +28,15 @@ struct Original<W>(AnyInstruction<W>, Copier<W>);
 impl<W> Original<W> {
     #[inline]
     fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Unregistered> {
-        let copier = registry.copiers.get(&Any::type_id(instruction));
-        let copier = *copier.ok_or(Unregistered::Snapshots)?;
-        Ok(Self(copier(instruction), copier))
+        let copier = |instruction| registry.copiers.get(&Any::type_id(instruction)).copied();
+        if let Some(copier) = copier(instruction) {
+            return Ok(Self(copier(instruction), copier));
+        }
+        let stand_in = registry
+            .stand_in(instruction)
+            .ok_or(Unregistered::Snapshots)?;
+        let copier = copier(stand_in.as_any()).ok_or(Unregistered::Snapshots)?;
+        Ok(Self(stand_in, copier))
     }
 
     #[inline]

@@ -14,7 +14,9 @@ use super::state::Writer;
 use super::{FORMAT_VERSION, Registry, SaveError};
 use crate::Scheduler;
 use crate::private::packed::{Encoder, Medium};
-use crate::scheduler::description::{self as plain, AnyCallback, Description, Label};
+use crate::scheduler::description::{
+    self as plain, AnyCallback, AnyInstruction, Description, Label,
+};
 
 /// A scheduler that is ready to be written to any serde format. Made by [`Scheduler::save`].
 pub struct Save<'a, W = ()>(Runs<'a, W>);
@@ -24,8 +26,11 @@ struct Runs<'a, W> {
     registry: &'a Registry<W>,
     description: Description,
     /// Each run's position in the description and its entry in the registry, in start order.
-    states: Vec<(usize, &'a (Label, Writer))>,
+    states: Vec<(usize, &'a (Label, Writer), StandIn<W>)>,
 }
+
+/// What is written in place of an instruction whose own type is not registered.
+type StandIn<W> = Option<AnyInstruction<W>>;
 
 impl<W> Scheduler<W> {
     /// The clock and every run that is not transient, as a value to serialize. The world is the
@@ -39,7 +44,8 @@ impl<W> Scheduler<W> {
         let mut states = Vec::with_capacity(self.len());
         let description = self.describe(
             |instruction| {
-                states.push((states.len(), registry.writer(instruction)?));
+                let (writer, stand_in) = registry.writer(instruction)?;
+                states.push((states.len(), writer, stand_in));
                 Ok(())
             },
             |callback| match callback {
@@ -48,7 +54,7 @@ impl<W> Scheduler<W> {
             },
         );
         let description = description.map_err(SaveError)?;
-        states.sort_unstable_by_key(|&(position, _)| description.runs[position].order);
+        states.sort_unstable_by_key(|&(position, ..)| description.runs[position].order);
         Ok(Save(Runs {
             scheduler: self,
             registry,
@@ -59,9 +65,17 @@ impl<W> Scheduler<W> {
 }
 
 impl<W> Registry<W> {
-    fn writer(&self, instruction: &dyn Any) -> Result<&(Label, Writer), Unregistered> {
-        let writer = self.writers.get(&Any::type_id(instruction));
-        writer.ok_or(Unregistered::Saves)
+    fn writer(
+        &self,
+        instruction: &dyn Any,
+    ) -> Result<(&(Label, Writer), StandIn<W>), Unregistered> {
+        let writer = |instruction| self.writers.get(&Any::type_id(instruction));
+        if let Some(writer) = writer(instruction) {
+            return Ok((writer, None));
+        }
+        let stand_in = self.stand_in(instruction).ok_or(Unregistered::Saves)?;
+        let writer = writer(stand_in.as_any()).ok_or(Unregistered::Saves)?;
+        Ok((writer, Some(stand_in)))
     }
 }
 
@@ -75,9 +89,12 @@ impl<W> Serialize for Runs<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (medium, mut encoder) = (Medium::of(&serializer), Encoder::default());
         let mut runs = serializer.serialize_seq(Some(self.states.len()))?;
-        for &(position, (name, writer)) in &self.states {
+        for &(position, (name, writer), ref stand_in) in &self.states {
             let run = &self.description.runs[position];
             let written = self.scheduler.with_instruction(run, |instruction| {
+                let instruction = stand_in
+                    .as_ref()
+                    .map_or(instruction, AnyInstruction::as_any);
                 let prepared = writer.prepare(instruction, medium, &mut encoder);
                 let (packing, state) = prepared.map_err(S::Error::custom)?;
                 let cleanups = Cleanups(self, run);
@@ -102,7 +119,11 @@ impl<W> Serialize for Cleanups<'_, W> {
         let medium = Medium::of(&serializer);
         let mut cleanups = serializer.serialize_seq(Some(count))?;
         runs.scheduler.try_for_each_cleanup(run, |instruction| {
-            let (name, writer) = runs.registry.writer(instruction).expect("`save` found it");
+            let found = runs.registry.writer(instruction);
+            let ((name, writer), stand_in) = found.expect("`save` found it");
+            let instruction = stand_in
+                .as_ref()
+                .map_or(instruction, AnyInstruction::as_any);
             let mut encoder = Encoder::default();
             let prepared = writer.prepare(instruction, medium, &mut encoder);
             let (packing, state) = prepared.map_err(S::Error::custom)?;

@@ -31,6 +31,8 @@ mod track;
 mod transform;
 
 mod control;
+#[cfg(feature = "serde")]
+mod stored;
 
 pub use glam;
 

@@ -80,6 +80,13 @@ type Entry<W> = (Event, Box<dyn FnMut(&mut Frame<'_, W>)>);
 )]
 pub struct BoxedCallbacks<W>(Option<Box<Vec<Entry<W>>>>);
 
+#[cfg(feature = "serde")]
+impl<W> BoxedCallbacks<W> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+}
+
 impl<W> Default for BoxedCallbacks<W> {
     fn default() -> Self {
         Self(None)

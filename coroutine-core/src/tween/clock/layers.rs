@@ -177,7 +177,8 @@ impl Lifted {
         if is_enough(disturbance) {
             return;
         }
-        let (mut runs, mut is_everyone) = (tween.plan().covers.clone(), false);
+        let known = tween.plan().covers.as_deref();
+        let (mut runs, mut is_everyone) = (known.cloned().unwrap_or_default(), false);
         let mut covers = Vec::new();
         'lifting: loop {
             let before = self.runs.len();
@@ -202,7 +203,7 @@ impl Lifted {
         let was_covered = !covers.is_empty();
         if was_covered {
             covers.reverse();
-            tween.plan_mut().covers = covers;
+            tween.plan_mut().covers = Some(covers.into());
         }
         let mut is_stuck = false;
         tween.visit_layers(false, &mut |layer| is_stuck |= layer.is_laid());

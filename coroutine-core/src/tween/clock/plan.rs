@@ -1,5 +1,6 @@
 //! The settings that most tweens leave alone, kept apart so that those tweens stay small.
 
+use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -36,7 +37,11 @@ pub struct Plan {
     /// During a glide, the moment at which the glide's clock is zero.
     pub glide_origin: Nanos,
     /// The runs whose layers were last found on the tween's values. They are only asked first.
-    pub covers: Vec<Handle>,
+    #[expect(
+        clippy::box_collection,
+        reason = "a plan without them pays one word, not three"
+    )]
+    pub covers: Option<Box<Vec<Handle>>>,
 }
 
 impl Plan {
@@ -52,7 +57,7 @@ impl Plan {
         takes_over: false,
         is_backward: false,
         glide_origin: 0,
-        covers: Vec::new(),
+        covers: None,
     };
 
     /// When the run with this index starts, which is also when the one before it ends.

@@ -62,6 +62,26 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         }
     }
 
+    #[inline(always)]
+    fn glide_on(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
+        let Some(t) = self.glide.advance(cx.time.delta_nanos()) else {
+            return self.full_step(cx);
+        };
+        match self.track.show_inside(t, cx.world) {
+            Ok(()) => Step::Yielded(Wait::NextFrame),
+            Err(Gone) => Step::Done(TweenEnd::TargetGone),
+        }
+    }
+
+    /// Glides on if the value is as the last step left it, and so has no layer on it.
+    #[inline(never)]
+    fn wary_step(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
+        match self.glide.advance(0) {
+            Some(t) if self.track.is_undisturbed_inside(t, cx.world) => self.glide_on(cx),
+            _ => self.full_step(cx),
+        }
+    }
+
     /// Any step but a glide. Kept out of line, so that a glide has few registers to save.
     #[cold]
     #[inline(never)]
@@ -87,15 +107,12 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         self.show_run(goal, Motion::live(true), cx.world)
     }
 
-    #[inline]
-    fn may_be_covered(&mut self, world: &mut K::World) -> bool {
-        K::ROLE == Some(Role::Adds) || layers::exist() && self.is_disturbed(world)
-    }
-
-    #[inline(never)]
-    fn is_disturbed(&self, world: &mut K::World) -> bool {
-        let t = self.track_share(self.position());
-        self.is_in_runs() && self.track.disturbance(t, self.plan().laps(), world) > 0.0
+    fn may_be_covered(&self, world: &mut K::World) -> bool {
+        let mut is_disturbed = || {
+            let t = self.track_share(self.position());
+            self.track.disturbance(t, self.plan().laps(), world) > 0.0
+        };
+        K::ROLE == Some(Role::Adds) || layers::exist() && is_disturbed()
     }
 
     fn try_gliding(&mut self) {
@@ -148,15 +165,12 @@ where
 
     #[inline]
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, TweenEnd> {
-        if K::HAS_STEPS || self.may_be_covered(cx.world) {
-            return self.full_step(cx);
-        }
-        let Some(t) = self.glide.advance(cx.time.delta_nanos()) else {
-            return self.full_step(cx);
-        };
-        match self.track.show_inside(t, cx.world) {
-            Ok(()) => Step::Yielded(Wait::NextFrame),
-            Err(Gone) => Step::Done(TweenEnd::TargetGone),
+        if K::HAS_STEPS || K::ROLE == Some(Role::Adds) {
+            self.full_step(cx)
+        } else if layers::exist() {
+            self.wary_step(cx)
+        } else {
+            self.glide_on(cx)
         }
     }
 

@@ -10,6 +10,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::builder::Tween;
+use super::callbacks::BoxedCallbacks;
 use super::glide::Glide;
 use super::plan::{Looping, Plan, Speed};
 use super::timeline::{FOREVER, Nanos, Phase, Track};
@@ -140,6 +141,27 @@ impl<'de, K: Track + Deserialize<'de>, C: NoClosures> Deserialize<'de> for Tween
             Some(flaw) => Err(D::Error::custom(format_args!("corrupt tween: {flaw}"))),
             None => Ok(tween),
         }
+    }
+}
+
+impl<K, C> Tween<K, C> {
+    /// A copy of the clock, around another track.
+    pub(crate) fn with_track<L>(&self, track: L) -> Tween<L> {
+        Tween {
+            track,
+            callbacks: (),
+            plan: self.plan.clone(),
+            glide: self.glide,
+            phase: self.phase,
+            is_ticking: self.is_ticking,
+        }
+    }
+}
+
+impl<K, W> Tween<K, BoxedCallbacks<W>> {
+    /// The same, unless that would lose a callback.
+    pub(crate) fn without_callbacks<L>(&self, track: L) -> Option<Tween<L>> {
+        self.callbacks.is_empty().then(|| self.with_track(track))
     }
 }
 

@@ -257,6 +257,11 @@ pub trait Track {
         0.0
     }
 
+    /// Whether there is no disturbance, during a glide.
+    fn is_undisturbed_inside(&self, t: f32, world: &mut Self::World) -> bool {
+        self.disturbance(t, 0, world) == 0.0
+    }
+
     fn as_layer(&mut self) -> Option<&mut dyn Layer<Self::World>> {
         None
     }

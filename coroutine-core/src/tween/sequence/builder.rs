@@ -97,7 +97,7 @@ impl<W> Default for Sequence<W> {
 /// Ways to begin a [`Sequence`].
 impl<W> Sequence<W> {
     /// An empty sequence that boxes its steps. Its type stays the same as it grows, so it can be
-    /// built in a loop, but it cannot be cloned or saved.
+    /// built in a loop, but it is not `Clone`, `Send` or `Serialize`.
     pub fn new() -> Self {
         Self::from_track(Steps::new(BoxedSteps(Vec::new()), []))
     }

@@ -223,13 +223,27 @@ impl<W, L: StepList<W>, E: Curve> Track for Eased<W, L, E> {
     }
 }
 
+impl<W, L, E> Eased<W, L, E> {
+    pub(crate) fn parts(&self) -> (&Steps<W, L>, &E) {
+        (&self.steps, &self.curve)
+    }
+
+    /// A copy, given copies of the steps and the curve.
+    pub(crate) fn with_parts<M, F>(&self, steps: Steps<W, M>, curve: F) -> Eased<W, M, F> {
+        Eased {
+            steps,
+            curve,
+            stretch: self.stretch,
+            position: self.position,
+            knots: self.knots.clone(),
+            known: self.known,
+        }
+    }
+}
+
 impl<W, L: Clone, E: Clone> Clone for Eased<W, L, E> {
     fn clone(&self) -> Self {
-        Self {
-            steps: self.steps.clone(),
-            curve: self.curve.clone(),
-            knots: self.knots.clone(),
-            ..*self
-        }
+        let (steps, curve) = self.parts();
+        self.with_parts(steps.clone(), curve.clone())
     }
 }

@@ -45,11 +45,14 @@ pub(super) struct Layout {
     /// The prepended steps, the last added first, and then the others in the order added.
     pub(super) slots: Vec<Slot>,
     leads: usize,
+    /// The last slot has this too, but a frame has no other reason to fetch that.
+    length: Nanos,
 }
 
 impl Layout {
+    #[inline]
     pub(super) fn length(&self) -> Nanos {
-        self.slots.last().map_or(0, |slot| slot.after.end)
+        self.length
     }
 
     pub(super) fn push(&mut self, anchor: Anchor, length: Nanos) {
@@ -109,6 +112,9 @@ impl Layout {
             after,
             ..slot
         };
+        if index + 1 == self.slots.len() {
+            self.length = after.end;
+        }
         after != slot.after
     }
 

@@ -90,7 +90,26 @@ impl<L: Typed, S> Push<S> for L {
     }
 }
 
-pub struct BoxedSteps<W>(pub(super) Vec<Box<dyn Timeline<W>>>);
+pub(super) trait BoxedStep<W>: Timeline<W> {
+    #[cfg(feature = "serde")]
+    fn as_any(&self) -> &dyn core::any::Any;
+}
+
+impl<W, S: Timeline<W> + 'static> BoxedStep<W> for S {
+    #[cfg(feature = "serde")]
+    fn as_any(&self) -> &dyn core::any::Any {
+        self
+    }
+}
+
+pub struct BoxedSteps<W>(pub(super) Vec<Box<dyn BoxedStep<W>>>);
+
+#[cfg(feature = "serde")]
+impl<W> BoxedSteps<W> {
+    pub(crate) fn each_as_any(&self) -> impl Iterator<Item = &dyn core::any::Any> {
+        self.0.iter().map(|step| (**step).as_any())
+    }
+}
 
 impl<W> StepList<W> for BoxedSteps<W> {
     fn count(&self) -> usize {

@@ -273,13 +273,26 @@ impl<W, L: StepList<W>> Track for Steps<W, L> {
     }
 }
 
+impl<W, L> Steps<W, L> {
+    pub(crate) fn list(&self) -> &L {
+        &self.steps
+    }
+
+    /// A copy, given copies of the steps.
+    pub(crate) fn with_list<M>(&self, steps: M) -> Steps<W, M> {
+        Steps {
+            steps,
+            layout: self.layout.clone(),
+            position: self.position,
+            contents: self.contents,
+            agenda: Agenda::default(),
+            world: PhantomData,
+        }
+    }
+}
+
 impl<W, L: Clone> Clone for Steps<W, L> {
     fn clone(&self) -> Self {
-        Self {
-            steps: self.steps.clone(),
-            layout: self.layout.clone(),
-            agenda: Agenda::default(),
-            ..*self
-        }
+        self.with_list(self.list().clone())
     }
 }

@@ -1,7 +1,5 @@
 //! Targets that are some components of another's value.
 
-use core::marker::PhantomData;
-
 use glam::Vec2;
 
 use super::{Target, place::Place};
@@ -23,36 +21,36 @@ use crate::tween::value::path::Point;
 pub trait TargetExt: Target + Sized {
     /// The x of a point.
     #[doc(alias = "DOMoveX", alias = "DOScaleX")]
-    fn x(self) -> Part<Self, Axis<0>> {
-        Part(self, PhantomData)
+    fn x(self) -> Part<Self, Axis> {
+        Part(self, Axis::X)
     }
 
     /// The y of a point.
     #[doc(alias = "DOMoveY", alias = "DOScaleY")]
-    fn y(self) -> Part<Self, Axis<1>> {
-        Part(self, PhantomData)
+    fn y(self) -> Part<Self, Axis> {
+        Part(self, Axis::Y)
     }
 
     /// The z of a point in space.
     #[doc(alias = "DOMoveZ", alias = "DOScaleZ")]
-    fn z(self) -> Part<Self, Axis<2>> {
-        Part(self, PhantomData)
+    fn z(self) -> Part<Self, Axis> {
+        Part(self, Axis::Z)
     }
 
     /// The x and y of a point, as a `Vec2`.
     fn xy(self) -> Part<Self, Plane> {
-        Part(self, PhantomData)
+        Part(self, Plane)
     }
 
     /// All of a colour but its alpha, as an array. A colour converts to and from `[f32; 4]`.
     fn rgb(self) -> Part<Self, Rgb> {
-        Part(self, PhantomData)
+        Part(self, Rgb)
     }
 
     /// The alpha of a colour.
     #[doc(alias = "DOFade", alias = "fade")]
     fn alpha(self) -> Part<Self, Alpha> {
-        Part(self, PhantomData)
+        Part(self, Alpha)
     }
 }
 
@@ -64,60 +62,68 @@ impl<T: Target> TargetExt for T {}
     note = "`x`, `y`, `z` and `xy` need a vector or array of two or three `f32`s; `rgb` and \
             `alpha` need a type that converts to and from `[f32; 4]`"
 )]
-pub trait Lanes<V> {
+pub trait Lanes<V>: Copy {
     type Value: Clone;
 
-    fn read(whole: V) -> Self::Value;
+    fn read(self, whole: V) -> Self::Value;
 
-    fn write(whole: V, part: Self::Value) -> V;
+    fn write(self, whole: V, part: Self::Value) -> V;
 
-    fn narrow(place: Place) -> Place;
+    fn narrow(self, place: Place) -> Place;
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Axis<const INDEX: usize> {}
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+}
 
 #[derive(Clone, Copy, Debug)]
-pub enum Plane {}
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Plane;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Rgb {}
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Rgb;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Alpha {}
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Alpha;
 
-impl<P: Point, const INDEX: usize> Lanes<P> for Axis<INDEX> {
+impl<P: Point> Lanes<P> for Axis {
     type Value = f32;
 
-    fn read(whole: P) -> f32 {
-        whole.to_space()[INDEX]
+    fn read(self, whole: P) -> f32 {
+        whole.to_space()[self as usize]
     }
 
-    fn write(whole: P, part: f32) -> P {
+    fn write(self, whole: P, part: f32) -> P {
         let mut point = whole.to_space();
-        point[INDEX] = part;
+        point[self as usize] = part;
         P::from_space(point)
     }
 
     /// The z of a flat point reads as zero, and lies nowhere.
-    fn narrow(place: Place) -> Place {
+    fn narrow(self, place: Place) -> Place {
         let lanes = size_of::<P>() / size_of::<f32>();
-        place.lanes(INDEX, usize::from(INDEX < lanes), lanes)
+        place.lanes(self as usize, usize::from((self as usize) < lanes), lanes)
     }
 }
 
 impl<P: Point> Lanes<P> for Plane {
     type Value = Vec2;
 
-    fn read(whole: P) -> Vec2 {
+    fn read(self, whole: P) -> Vec2 {
         whole.to_space().truncate()
     }
 
-    fn write(whole: P, part: Vec2) -> P {
+    fn write(self, whole: P, part: Vec2) -> P {
         P::from_space(part.extend(whole.to_space().z))
     }
 
-    fn narrow(place: Place) -> Place {
+    fn narrow(self, place: Place) -> Place {
         place.lanes(0, 2, size_of::<P>() / size_of::<f32>())
     }
 }
@@ -125,16 +131,16 @@ impl<P: Point> Lanes<P> for Plane {
 impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Rgb {
     type Value = [f32; 3];
 
-    fn read(whole: V) -> [f32; 3] {
+    fn read(self, whole: V) -> [f32; 3] {
         let [red, green, blue, _] = whole.into();
         [red, green, blue]
     }
 
-    fn write(whole: V, [red, green, blue]: [f32; 3]) -> V {
-        [red, green, blue, Alpha::read(whole)].into()
+    fn write(self, whole: V, [red, green, blue]: [f32; 3]) -> V {
+        [red, green, blue, Alpha.read(whole)].into()
     }
 
-    fn narrow(place: Place) -> Place {
+    fn narrow(self, place: Place) -> Place {
         place.lanes(0, 3, 4)
     }
 }
@@ -142,16 +148,16 @@ impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Rgb {
 impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Alpha {
     type Value = f32;
 
-    fn read(whole: V) -> f32 {
+    fn read(self, whole: V) -> f32 {
         whole.into()[3]
     }
 
-    fn write(whole: V, alpha: f32) -> V {
-        let [red, green, blue] = Rgb::read(whole);
+    fn write(self, whole: V, alpha: f32) -> V {
+        let [red, green, blue] = Rgb.read(whole);
         [red, green, blue, alpha].into()
     }
 
-    fn narrow(place: Place) -> Place {
+    fn narrow(self, place: Place) -> Place {
         place.lanes(3, 1, 4)
     }
 }
@@ -159,23 +165,19 @@ impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Alpha {
 /// The [`Target`] that is the components `L` of the value of `T`. See [`TargetExt`].
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
-pub struct Part<T, L>(
-    T,
-    #[cfg_attr(feature = "serde", serde(skip))] PhantomData<L>,
-);
+pub struct Part<T, L>(T, L);
 
 impl<T: Target, L: Lanes<T::Value>> Target for Part<T, L> {
     type World = T::World;
     type Value = L::Value;
 
     fn get(&self, world: &mut T::World) -> Option<L::Value> {
-        self.0.get(world).map(L::read)
+        self.0.get(world).map(|whole| self.1.read(whole))
     }
 
     fn set(&self, world: &mut T::World, part: L::Value) -> Option<()> {
         let whole = self.0.get(world)?;
-        self.0.set(world, L::write(whole, part))
+        self.0.set(world, self.1.write(whole, part))
     }
 
     fn identity(&self) -> Option<Mark> {
@@ -183,6 +185,6 @@ impl<T: Target, L: Lanes<T::Value>> Target for Part<T, L> {
     }
 
     fn place(&self, world: &mut T::World) -> Option<Place> {
-        self.0.place(world).map(L::narrow)
+        self.0.place(world).map(|place| self.1.narrow(place))
     }
 }

@@ -51,6 +51,7 @@ impl<V: Tweenable> Blend<V> for Builtin {
         start.lerp(end, t)
     }
 
+    #[inline]
     fn distance(&self, start: &V, end: &V) -> Option<f32> {
         Some(start.distance(end))
     }

@@ -55,6 +55,7 @@ macro_rules! floats {
                 self + offset * Self::from(weight())
             }
 
+            #[inline]
             fn distance(&self, end: &Self) -> f32 {
                 (end - self).abs() as f32
             }
@@ -122,6 +123,7 @@ macro_rules! vectors {
                 Self::from_array(self.to_array().displace(&offset.to_array(), weight))
             }
 
+            #[inline]
             fn distance(&self, end: &Self) -> f32 {
                 $length(*end - *self) as f32
             }

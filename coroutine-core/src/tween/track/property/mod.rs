@@ -295,6 +295,15 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Track for Property<T, E, B> {
         distance.unwrap_or(0.0)
     }
 
+    #[inline(always)]
+    fn is_undisturbed_inside(&self, t: f32, world: &mut T::World) -> bool {
+        let is_as_left = |found| {
+            let left = self.inside(&self.start, &self.end, t);
+            self.blend.distance(&left, &found) == Some(0.0)
+        };
+        !B::HAS_DISTANCE || self.target.get(world).is_none_or(is_as_left)
+    }
+
     fn identity(&self) -> Option<Mark> {
         self.target.identity()
     }

@@ -55,6 +55,26 @@ where
     }
 }
 
+impl<T: Target + Clone, E, B> Property<T, E, B> {
+    pub(crate) fn parts(&self) -> (&E, &B) {
+        (&self.curve, &self.blend)
+    }
+
+    /// A copy with the same curve and blend in other types.
+    pub(crate) fn with_parts<F, C>(&self, curve: F, blend: C) -> Property<T, F, C> {
+        Property {
+            target: self.target.clone(),
+            start: self.start.clone(),
+            end: self.end.clone(),
+            pace: self.pace,
+            pending: self.pending,
+            curve,
+            blend,
+            extras: self.extras.clone(),
+        }
+    }
+}
+
 struct Fields<T, V, E, B>(PhantomData<(T, V, E, B)>);
 
 fn next<'de, T: Deserialize<'de>, A: SeqAccess<'de>>(
