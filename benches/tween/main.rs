@@ -1,6 +1,8 @@
 //! One frame of 100,000 `Vec3` tweens: on the scheduler, in a plain loop, and in two other crates.
+//! Then the frames of sequences.
 
 mod peers;
+mod sequences;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -9,8 +11,8 @@ use std::time::Duration;
 
 use coroutine_core::Ease;
 use coroutine_core::prelude::*;
-use coroutine_core::tween::Target;
 use coroutine_core::tween::glam::Vec3;
+use coroutine_core::tween::{Field, Target};
 
 use support::{Contender, compare, report_target, selected};
 
@@ -25,6 +27,17 @@ enum Easing {
     InOutCubic,
     InQuart,
     Linear,
+}
+
+impl Easing {
+    fn ours(self) -> Ease {
+        match self {
+            Self::OutQuad => Ease::OutQuad,
+            Self::InOutCubic => Ease::InOutCubic,
+            Self::InQuart => Ease::InQuart,
+            Self::Linear => Ease::Linear,
+        }
+    }
 }
 
 /// One tween of a workload.
@@ -65,16 +78,33 @@ fn on_scheduler<T: co::tween::Animation<Vec<Vec3>>>(
 ) -> FrameFn {
     let (mut scheduler, mut positions) = (Scheduler::new(), starts(specs));
     for (index, spec) in specs.iter().enumerate() {
-        let ease = match spec.easing {
-            Easing::OutQuad => Ease::OutQuad,
-            Easing::InOutCubic => Ease::InOutCubic,
-            Easing::InQuart => Ease::InQuart,
-            Easing::Linear => Ease::Linear,
-        };
         let duration = Duration::from_secs_f32(spec.secs);
-        scheduler.start(&mut positions, tween(index, spec.end, duration, ease));
+        scheduler.start(
+            &mut positions,
+            tween(index, spec.end, duration, spec.easing.ours()),
+        );
     }
     ticking(scheduler)
+}
+
+/// A batch has one curve, so this needs specs that all have the same.
+fn as_batch(specs: &[Spec]) -> FrameFn {
+    let all = Field::new(|all: &mut Vec<Vec3>| Some(&mut all[..]));
+    let batch = Tween::batch(all, specs.iter().map(|spec| spec.end), 0);
+    let batch = batch
+        .durations(|index| specs[index].secs)
+        .ease(specs[0].easing.ours());
+    let mut scheduler = Scheduler::new();
+    scheduler.start(&mut starts(specs), batch);
+    ticking(scheduler)
+}
+
+/// While a punch exists, each tween checks whether one has touched its value.
+fn beside_a_punch(mut frame: FrameFn) -> FrameFn {
+    Box::new(move |positions| {
+        let _punch = Tween::target(Position(0), Vec3::ONE, 1).punch(1);
+        frame(positions);
+    })
 }
 
 fn ticking(mut scheduler: Scheduler<Vec<Vec3>>) -> FrameFn {
@@ -98,11 +128,11 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
     let data =
         |index, end, duration, ease: Ease| Tween::target(Position(index), end, duration).ease(ease);
     let closure = |index: usize, end, duration, ease: Ease| {
-        Tween::to(move |all: &mut Vec<Vec3>| all.get_mut(index), end, duration).ease(ease)
+        Tween::field(move |all: &mut Vec<Vec3>| all.get_mut(index), end, duration).ease(ease)
     };
     let looping =
         |index, end, duration, ease| data(index, end, duration, ease).yoyo().repeat_forever();
-    let mut entries = [
+    let mut entries = vec![
         ("plain loop", peers::plain_loop(&specs)),
         ("tween crate, boxed", peers::tween_boxed(&specs)),
         ("keyframe crate, boxed", peers::keyframe_boxed(&specs)),
@@ -110,8 +140,14 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
         ("ours, data target", on_scheduler(&specs, data)),
         ("ours, closure target", on_scheduler(&specs, closure)),
         ("ours, endless yoyo", on_scheduler(&specs, looping)),
-    ]
-    .map(|(name, frame)| (name, frame, starts(&specs)));
+        (
+            "ours, beside a punch",
+            beside_a_punch(on_scheduler(&specs, data)),
+        ),
+    ];
+    entries.extend((easings.len() == 1).then(|| ("ours, one batch", as_batch(&specs))));
+    let with_positions = |(name, frame)| (name, frame, starts(&specs));
+    let mut entries: Vec<_> = entries.into_iter().map(with_positions).collect();
 
     let contenders = entries.iter_mut().map(|(name, frame, positions)| {
         Contender::new(name, move || {
@@ -130,7 +166,7 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
     }
 
     println!("{name}: {TWEENS} Vec3 tweens");
-    let (plain, boxed) = (&results[0], &results[1]);
+    let plain = &results[0];
     for result in &results {
         println!(
             "  {:<22} {:6.2} ns a tween  {:5.2} x plain  {} allocations",
@@ -140,17 +176,9 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
             result.allocations,
         );
     }
-    for ours in &results[4..] {
-        report_target(
-            &format!("{} to plain loop", ours.name),
-            ours.ratio_to(plain),
-            3.0,
-        );
-        report_target(
-            &format!("{} to tween crate", ours.name),
-            ours.ratio_to(boxed),
-            1.0,
-        );
+    report_target("data target to plain loop", results[4].ratio_to(plain), 3.0);
+    if let Some(batch) = results.get(8) {
+        report_target("batch to plain loop", batch.ratio_to(plain), 1.2);
     }
 }
 
@@ -164,4 +192,5 @@ fn main() {
             frames_in_a_row,
         );
     }
+    sequences::run();
 }
