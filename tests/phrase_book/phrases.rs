@@ -2,8 +2,11 @@ use std::time::Duration;
 
 use coroutine_core::prelude::*;
 use coroutine_core::scheduler::{UnknownName, Waiting};
-use coroutine_core::tween::glam::Vec3;
-use coroutine_core::tween::{Animation, Transform, TransformMut};
+use coroutine_core::tween::glam::{Vec2, Vec3};
+use coroutine_core::tween::{
+    Animation, ColorSpace, Facing, Path, PathError, Target, TargetExt, Transform, TransformMut,
+    Translation,
+};
 use coroutine_core::{Ease, Handle, Owner};
 
 type Cx<'a> = Frame<'a, Transform>;
@@ -80,8 +83,8 @@ fn f(_: &mut Cx<'_>) {}
 
 fn making_tweens(cx: &mut Cx<'_>, id: Id, vectors: [Vec3; 3], time: Duration) {
     let ([end, degrees, strength], swings, jolts, seed) = (vectors, 4, 10, 1);
-    cx.start(Tween::to(find, 5.0, time));
-    cx.start(Tween::with(callback, time));
+    cx.start(Tween::field(find, 5.0, time));
+    cx.start(Tween::setter(callback, time));
     cx.start(id.do_translate(end, time));
     cx.start(id.do_rotate(degrees, time));
     cx.start(id.do_scale(end, time));
@@ -89,9 +92,37 @@ fn making_tweens(cx: &mut Cx<'_>, id: Id, vectors: [Vec3; 3], time: Duration) {
     cx.start(id.do_translate(strength, time).shake(jolts, seed));
 }
 
+fn ways(
+    cx: &mut Cx<'_>,
+    id: Id,
+    points: [Vec3; 2],
+    point: Vec2,
+    time: Duration,
+) -> Result<(), PathError> {
+    let ([end, degrees], path) = (points, Path::linear(points)?);
+    cx.start(Tween::target(Translation::of(id).y(), 3.0, time));
+    cx.start(id.do_translate_2d(point, time));
+    cx.start(id.do_rotate(degrees, time).relative());
+    cx.start(id.do_translate(end, time).jump([0.0, 2.0, 0.0], 3));
+    cx.start(id.do_path(Path::catmull_rom(points)?, time));
+    cx.start(id.do_path(path.closed(), time).facing(Facing::Z));
+    cx.start(id.do_look_at(end, Facing::Z, time));
+    Ok(())
+}
+
+fn colors<T>(cx: &mut Cx<'_>, tint: T, red: [f32; 4], time: Duration)
+where
+    T: Target<World = Transform, Value = [f32; 4]> + Copy + 'static,
+{
+    cx.start(Tween::target(tint, red, time).color(ColorSpace::Srgb));
+    cx.start(Tween::target(tint.alpha(), 0.0, time));
+}
+
 fn settings(cx: &mut Cx<'_>, start: f32, time: Duration) {
     let new = || Tween::to(find, 5.0, time);
     cx.start(new().ease(Ease::InOutSine).delay(time));
+    cx.start(new().ease(Ease::OutBack.with_overshoot(3.0)).on_update(f));
+    cx.start(new().ease(Ease::OutElastic.with_swing(1.70158, 0.3)));
     cx.start(new().repeat_forever().yoyo());
     cx.start(new().repeat(3).incremental());
     cx.start(new().reversed().relative().at_speed(2.0));
@@ -101,6 +132,11 @@ fn settings(cx: &mut Cx<'_>, start: f32, time: Duration) {
 
 fn sequences(cx: &mut Cx<'_>, tween: impl Animation<Transform> + Copy, time: Duration) {
     cx.start(Sequence::new().then(tween).join(tween).insert(time, tween));
+    cx.start(
+        Sequence::new()
+            .prepend(tween)
+            .prepend(Sequence::typed().interval(time)),
+    );
     cx.start(Sequence::new().interval(time).call(f).call_at(time, f));
 }
 
@@ -114,5 +150,10 @@ fn control(cx: &mut Cx<'_>, tween: impl Animation<Transform> + Copy, enemy: Owne
     cx.tweens(x).seek(time);
     cx.tweens(x).rewind();
     cx.tweens(x).restart();
+    let (id, end) = (Id, Vec3::ONE);
+    cx.tweens(x).play_backwards();
+    cx.tweens(x).play_forwards();
+    cx.tweens(x).retarget(end);
+    cx.tweens_of(id).kill();
     cx.all_tweens().kill();
 }
