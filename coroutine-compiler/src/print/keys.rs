@@ -7,7 +7,7 @@ use super::Printer;
 use super::impls::ImplFor;
 use crate::ids::LocalId;
 use crate::plan::{Variant, keys};
-use crate::syntax::Fallback;
+use crate::syntax::{self, Fallback};
 
 /// The variable that stands for the type of a local with a default.
 fn default_type(local: LocalId) -> Ident {
@@ -25,9 +25,21 @@ impl Printer<'_> {
             true => self.stable(state),
             false => code!(__co::None),
         });
+        let function = syntax::spelling(&self.header.function.signature.ident);
+        let name = |state: &Variant| match (syntax::spelling(&state.name), state.is_stable) {
+            (name, true) => name,
+            (name, false) => format!("{name}#{}", fingerprints[0]),
+        };
+        let names = self
+            .machine
+            .states()
+            .map(name)
+            .chain(["Done".into(), "Panicked".into()]);
+        let states = names.map(|name| format!("{function}::{name}*"));
         Some(code!(#header {
             const KEYS: &'static __co::Keys = &__co::Keys {
                 layout: <Self as __co::States>::LAYOUT,
+                states: &[#(#states),*],
                 aliases: &[#(#aliases),*],
                 fingerprints: [#(#fingerprints),*],
                 stable: &[#(#stable),*],

@@ -1,14 +1,16 @@
-//! Single machines that format 1 saved at every step, in JSON and in postcard, go on as they would have.
+//! Single machines that each format saved at every step, in JSON and in postcard, go on as they would have.
 
 #[allow(dead_code, clippy::all)] // The text of these coroutines cannot change.
 mod bodies;
-#[allow(dead_code, clippy::all)] // Nor can that of these.
+#[allow(clippy::all)] // Nor can that of these.
+mod format_2;
+#[allow(dead_code, clippy::all)] // Nor of these.
 mod named_states;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 struct Save {
     coroutine: String,
     /// What the machine had yet to yield.
@@ -22,6 +24,7 @@ fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
     let files = [
         include_str!("../golden/v1.machines.jsonl"),
         include_str!("../golden/v1.named_states.jsonl"),
+        include_str!("../golden/v2.machines.jsonl"),
     ];
     let lines = files.into_iter().flat_map(str::lines);
     let saves = lines.map(|line| serde_json::from_str::<Save>(line).unwrap());
@@ -39,6 +42,54 @@ fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
             assert_eq!(rest.as_ref(), Ok(&save.rest), "from {}", save.json);
         }
     }
+}
+
+/// A line for each step.
+fn lines<M: Iterator<Item = u32> + Serialize>(name: &str, make: impl Fn() -> M) -> String {
+    let (mut machine, all): (_, Vec<_>) = (make(), make().collect());
+    let line = |done| {
+        let bytes = postcard::to_allocvec(&machine).unwrap();
+        let save = Save {
+            coroutine: name.to_owned(),
+            rest: all[done..].to_vec(),
+            json: serde_json::to_string(&machine).unwrap(),
+            postcard: bytes.iter().map(|byte| format!("{byte:02x}")).collect(),
+        };
+        machine.next();
+        serde_json::to_string(&save).unwrap() + "\n"
+    };
+    (0..=all.len()).map(line).collect()
+}
+
+fn written() -> String {
+    [
+        lines("methods", bodies::methods),
+        lines("temporaries", bodies::temporaries),
+        lines("operands", || bodies::operands(1)),
+        lines("loops", || named_states::loops(2)),
+        lines("namesakes", || named_states::namesakes(500, 4)),
+        lines("finished", || named_states::finished("ab".into(), true)),
+        lines("concrete", || named_states::concrete("ab".into(), 2)),
+        lines("spelled", format_2::spelled),
+        lines("adapted", format_2::adapted),
+    ]
+    .concat()
+}
+
+/// A change to the compiler can change a mark or a fingerprint, and with that refuse players' saves.
+#[test]
+fn the_keys_and_the_bytes_have_not_changed() {
+    let golden = include_str!("../golden/v2.machines.jsonl");
+    assert_eq!(
+        written().lines().collect::<Vec<_>>(),
+        golden.lines().collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn spelled_values_and_adaptors() {
+    resumes("spelled", format_2::spelled());
+    resumes("adapted", format_2::adapted());
 }
 
 #[test]

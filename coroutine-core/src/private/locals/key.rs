@@ -6,10 +6,10 @@
 //! ```
 //!
 //! Maps with string keys read the same in every format, self-describing or not. A cell is written
-//! as its bare value, and left out when it is empty. The key of a packed value ends in `$` or `*`.
+//! as its bare value, and left out when it is empty. The key of what is packed, a local or all of a state,
+//! ends in `$` or `*`.
 
-use core::fmt::{self, Display, Formatter};
-
+#[cfg(feature = "alloc")]
 use serde::{Serialize, Serializer};
 
 use super::Stable;
@@ -24,6 +24,8 @@ pub trait Keyed: States {
 /// How the states of one coroutine are named in a save. It is no generic, so that it is compiled once.
 pub struct Keys {
     pub layout: &'static Layout,
+    /// The key of each state, with the `*` that it has if its locals are packed.
+    pub states: &'static [&'static str],
     /// The function's names in older saves.
     pub aliases: &'static [&'static str],
     /// A hash of the function's tokens, and the one that format 1 has.
@@ -31,9 +33,6 @@ pub struct Keys {
     /// For each state before `Done`, whether its name still means the same after an edit.
     pub stable: &'static [Option<Stable<'static>>],
 }
-
-/// The name of one state.
-pub struct Key(pub &'static Keys, pub usize);
 
 /// What is wrong with a name.
 pub struct Reason(pub &'static str);
@@ -43,16 +42,31 @@ impl Keys {
         (self.stable.get(state)).map_or(Some(&Stable::PLAIN), Option::as_ref)
     }
 
+    #[inline]
+    pub(super) fn key(&self, state: usize, packing: Packing) -> &'static str {
+        let key = self.states[state];
+        if packing == Packing::Bytes {
+            key
+        } else {
+            &key[..key.len() - 1]
+        }
+    }
+
     pub(super) fn state(&self, key: &str) -> Result<usize, Reason> {
-        let own = key.strip_prefix(self.layout.name);
-        let state = match own.and_then(|rest| rest.strip_prefix("::")) {
-            Some(state) => state,
-            None => match key.split_once("::") {
-                Some((function, state)) if self.aliases.contains(&function) => state,
-                Some(_) => return Err(Reason("is a state of another coroutine")),
-                None => return Err(Reason("is not the name of a state")),
-            },
-        };
+        let mut states = 0..self.states.len();
+        match states.find(|&state| self.key(state, Packing::Plain) == key) {
+            Some(state) => Ok(state),
+            None => self.older_state(key),
+        }
+    }
+
+    fn older_state(&self, key: &str) -> Result<usize, Reason> {
+        let (function, state) = key
+            .split_once("::")
+            .ok_or(Reason("is not the name of a state"))?;
+        if function != self.layout.name && !self.aliases.contains(&function) {
+            return Err(Reason("is a state of another coroutine"));
+        }
         let states = self.layout.states;
         let named = |name| states.iter().position(|state| state.name == name);
         let has_alias = |it: &Option<Stable<'_>>| it.is_some_and(|it| it.aliases.contains(&state));
@@ -72,24 +86,6 @@ impl Keys {
     }
 }
 
-impl Display for Key {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self(keys, index) = *self;
-        let name = [keys.layout.name, "::", keys.layout.states[index].name];
-        let fingerprint = keys
-            .stable(index)
-            .is_none()
-            .then_some(["#", keys.fingerprints[0]]);
-        (name.iter().chain(fingerprint.iter().flatten())).try_for_each(|part| f.write_str(part))
-    }
-}
-
-impl Serialize for Key {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
 /// The key of a local whose value is packed.
 #[cfg(feature = "alloc")]
 pub(super) struct PackedKey(pub &'static str, pub Packing);
@@ -102,12 +98,12 @@ impl Serialize for PackedKey {
     }
 }
 
-/// Takes apart the key of a local.
+/// Takes that end off a key.
 #[inline]
 pub(super) fn packing(key: &str) -> (&str, Packing) {
-    match (key.strip_suffix('$'), key.strip_suffix('*')) {
-        (Some(key), _) => (key, Packing::Spelled),
-        (_, Some(key)) => (key, Packing::Bytes),
+    match key.as_bytes().last() {
+        Some(b'$') => (&key[..key.len() - 1], Packing::Spelled),
+        Some(b'*') => (&key[..key.len() - 1], Packing::Bytes),
         _ => (key, Packing::Plain),
     }
 }

@@ -142,25 +142,27 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     }
 
     fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
-        match self.packing {
-            Packing::Plain => self.map.next_value(),
-            #[cfg(feature = "alloc")]
-            packing => {
-                use crate::private::packed::{Decoder, Unpack};
-                let unpack = Unpack(packing, |packed: Decoder<'_>| packed.value());
-                self.map.next_value_seed(unpack)?.map_err(Error::custom)
-            }
-            #[cfg(not(feature = "alloc"))]
-            _ => Err(Error::custom("loading it needs the feature `alloc`")),
-        }
+        read_value(&mut self.map, self.packing, PhantomData)
     }
 
+    #[inline]
     pub fn value<T: DeserializeOwned>(&mut self, slot: &mut Slot<T>, form: Form) {
         self.cell(slot, form);
     }
 
+    #[inline]
     pub fn cell<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
-        let (name, counts) = (self.names.next(form), form.counts::<C>());
+        let name = self.names.next(form);
+        // Each local is visited in each pass, and most of those are about another.
+        match self.pass {
+            Pass::Reads(next) if next != name && !matches!(form, Form::Receiver { .. }) => {}
+            Pass::Checks if cell.value().is_some() => {}
+            _ => self.visit(cell, name, form),
+        }
+    }
+
+    fn visit<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, name: &str, form: Form) {
+        let counts = form.counts::<C>();
         let alias = match form {
             Form::Receiver { early, is_late } => Some(early).filter(|_| is_late),
             _ => None,
@@ -266,6 +268,28 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
 const SHADOWED: &str =
     "was shadowed by a local of the same name, and it is not known which of the two is left";
 
+#[inline]
+fn read_value<'de, M: MapAccess<'de>, S, T>(
+    map: &mut M,
+    packing: Packing,
+    seed: S,
+) -> Result<T, M::Error>
+where
+    S: for<'any> DeserializeSeed<'any, Value = T>,
+{
+    match packing {
+        Packing::Plain => map.next_value_seed(seed),
+        #[cfg(feature = "alloc")]
+        packing => {
+            use crate::private::packed::{Decoder, Unpack};
+            let unpack = Unpack(packing, |packed: Decoder<'_>| packed.seeded(seed));
+            map.next_value_seed(unpack)?.map_err(Error::custom)
+        }
+        #[cfg(not(feature = "alloc"))]
+        _ => Err(Error::custom("loading it needs the feature `alloc`")),
+    }
+}
+
 /// Whether it is the name of an operand, with no mark.
 fn is_temporary(name: &str) -> bool {
     let number = name.strip_prefix("temp").unwrap_or_default();
@@ -296,8 +320,12 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {
         let Some(index) = self.0 else {
-            let index = read_state(&mut map, T::KEYS)?;
-            let loaded = map.next_value_seed(Self(Some(index), self.1, self.2, PhantomData))?;
+            let (index, packing) = read_state(&mut map, T::KEYS)?;
+            let loaded = read_value(
+                &mut map,
+                packing,
+                Self(Some(index), self.1, self.2, PhantomData),
+            )?;
             let extra = map.next_key_seed(Text(second_state));
             return extra.map(|_| loaded);
         };
@@ -324,8 +352,14 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
     }
 }
 
-fn read_state<'de, M: MapAccess<'de>>(map: &mut M, keys: &Keys) -> Result<usize, M::Error> {
-    let state = map.next_key_seed(Text(|key: &str| keys.state(key)))?;
+fn read_state<'de, M: MapAccess<'de>>(
+    map: &mut M,
+    keys: &Keys,
+) -> Result<(usize, Packing), M::Error> {
+    let state = map.next_key_seed(Text(|key: &str| {
+        let (key, packing) = key::packing(key);
+        Ok((keys.state(key)?, packing))
+    }))?;
     state.ok_or_else(|| Error::custom("the save has no state"))
 }
 

@@ -73,6 +73,7 @@ struct Names {
 }
 
 impl Names {
+    #[inline]
     fn of(state: &State) -> Self {
         Self {
             used: state.locals,
@@ -81,6 +82,7 @@ impl Names {
         }
     }
 
+    #[inline]
     fn next(&mut self, form: Form) -> &'static str {
         let name = match form {
             Form::Used | Form::Borrowed | Form::Receiver { .. } => {

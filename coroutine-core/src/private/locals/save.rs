@@ -4,7 +4,6 @@ use serde::ser::Error;
 pub use serde::ser::SerializeMap;
 pub use serde::{Serialize, Serializer};
 
-use super::key::Key;
 use super::{Form, Keyed, Names, Stable};
 use crate::private::packed::{self, Medium, Packing};
 use crate::private::{Cell, Inferred, Level, Need, Slot, Type};
@@ -21,8 +20,6 @@ pub struct SaveLocals<M: SerializeMap> {
     count: usize,
     /// Absent in a first pass that only counts, since some formats need the length of a map first.
     map: Option<Result<M, M::Error>>,
-    #[cfg(feature = "alloc")]
-    encoder: packed::Encoder<'static>,
 }
 
 impl<M: SerializeMap> SaveLocals<M> {
@@ -34,16 +31,10 @@ impl<M: SerializeMap> SaveLocals<M> {
         };
         let key = self.stable.map_or(label, |stable| stable.key(label));
         let is_lossy = || packed::is_lossy(value);
-        let written = match self.medium.packing(self.stable.is_some(), is_lossy) {
+        let written = match self.medium.packing(false, is_lossy) {
             Packing::Plain => map.serialize_entry(key, value),
             #[cfg(feature = "alloc")]
-            packing => {
-                self.encoder.restart(packing);
-                (self.encoder.value(value).map_err(Error::custom)).and_then(|()| {
-                    let key = super::key::PackedKey(key, packing);
-                    map.serialize_entry(&key, &packed::Packed(&self.encoder))
-                })
-            }
+            packing => write_packed(map, &super::key::PackedKey(key, packing), value, packing),
             #[cfg(not(feature = "alloc"))]
             _ => Err(Error::custom(format_args!(
                 "`{label}` would not load as it is; saving it as text needs the feature `alloc`"
@@ -83,6 +74,19 @@ impl<M: SerializeMap> SaveLocals<M> {
     }
 }
 
+#[cfg(feature = "alloc")]
+fn write_packed<M: SerializeMap>(
+    map: &mut M,
+    key: &impl Serialize,
+    value: &impl Serialize,
+    packing: Packing,
+) -> Result<(), M::Error> {
+    let mut encoder = packed::Encoder::default();
+    encoder.restart(packing);
+    encoder.value(value).map_err(Error::custom)?;
+    map.serialize_entry(key, &packed::Packed(&encoder))
+}
+
 struct Locals<'a, S, V>(&'a S, &'a V);
 
 impl<T: Save<V>, V> Serialize for Locals<'_, T, V> {
@@ -95,13 +99,12 @@ impl<T: Save<V>, V> Serialize for Locals<'_, T, V> {
                 medium,
                 count: 0,
                 map,
-                #[cfg(feature = "alloc")]
-                encoder: packed::Encoder::default(),
             };
             self.0.save(self.1, &mut locals);
             locals
         };
-        let map = serializer.serialize_map(Some(pass(None).count));
+        let count = (medium != Medium::Packed).then(|| pass(None).count);
+        let map = serializer.serialize_map(count);
         pass(Some(map)).map.expect("a pass keeps its map")?.end()
     }
 }
@@ -113,8 +116,14 @@ pub fn save<T: Save<V>, V, S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     let medium = Medium::of(&serializer);
     let mut map = serializer.serialize_map(Some(1))?;
-    if medium != Medium::Scan {
-        map.serialize_entry(&Key(T::KEYS, state.index()), &Locals(state, slots))?;
+    let (index, locals) = (state.index(), Locals(state, slots));
+    let packing = medium.packing(T::KEYS.stable(index).is_some(), || false);
+    let key = T::KEYS.key(index, packing);
+    match packing {
+        _ if medium == Medium::Scan => {}
+        #[cfg(feature = "alloc")]
+        Packing::Bytes => write_packed(&mut map, &key, &locals, packing)?,
+        _ => map.serialize_entry(key, &locals)?,
     }
     map.end()
 }

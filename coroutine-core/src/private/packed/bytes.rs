@@ -200,7 +200,7 @@ impl<'a> Input<'a> {
         self.0.split_off(..length).ok_or_else(Error::damaged)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn item(&mut self) -> Result<Item<'a>, Error> {
         let [tag] = self.fixed()?;
         Ok(match tag {
@@ -222,7 +222,19 @@ impl<'a> Input<'a> {
         })
     }
 
+    /// Takes the next value if it is short text. Keys are, and this spares them the other cases of [`Self::item`].
+    #[inline]
+    pub fn key(&mut self) -> Option<&'a [u8]> {
+        let [tag::TEXT, length @ ..0x80, rest @ ..] = self.0 else {
+            return None;
+        };
+        let (key, rest) = rest.split_at_checked(usize::from(*length))?;
+        self.0 = rest;
+        Some(key)
+    }
+
     /// Passes over one value, and returns its bytes.
+    #[inline]
     pub fn value(&mut self) -> Result<Self, Error> {
         let all = self.0;
         while let Item::Some = self.item()? {}

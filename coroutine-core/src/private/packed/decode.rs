@@ -3,6 +3,8 @@
 //! A `Deserialize` that was written for one format may know only that format's calls. So where the bytes
 //! fit what it asks for, it gets just that: a `u16` as a `u16`, and in a binary format a struct as a list.
 
+use core::marker::PhantomData;
+
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{
     self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess,
@@ -27,7 +29,12 @@ impl<'de> Decoder<'de> {
     /// Reads a value that takes up all of the bytes.
     #[inline]
     pub(crate) fn value<T: Deserialize<'de>>(self) -> Result<T, Error> {
-        self.within(self.input, |all| T::deserialize(all))
+        self.seeded(PhantomData)
+    }
+
+    #[inline]
+    pub(crate) fn seeded<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
+        self.within(self.input, |all| seed.deserialize(all))
     }
 
     #[inline]
@@ -95,7 +102,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     forward_to_deserialize_any! {
-        bool f32 f64 str string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+        bool f32 f64 string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
     }
 
     integers! {
@@ -103,6 +110,14 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         deserialize_i64 visit_i64 deserialize_i128 visit_i128
         deserialize_u8 visit_u8 deserialize_u16 visit_u16 deserialize_u32 visit_u32
         deserialize_u64 visit_u64 deserialize_u128 visit_u128
+    }
+
+    #[inline]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.input.key() {
+            Some(key) => visitor.visit_borrowed_str(text(key)?),
+            None => self.deserialize_any(visitor),
+        }
     }
 
     fn deserialize_char<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -178,9 +193,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
 /// Whether these are the keys of the map, in this order.
 fn has_just(mut map: Input<'_>, fields: &[&str]) -> bool {
-    let mut is_next = |field: &&str| {
-        matches!(map.item(), Ok(Item::Text(key)) if key == field.as_bytes()) && map.value().is_ok()
-    };
+    let mut is_next = |field: &&str| map.key() == Some(field.as_bytes()) && map.value().is_ok();
     fields.iter().all(&mut is_next) && map.0.is_empty()
 }
 
@@ -227,9 +240,7 @@ impl<'de> SeqAccess<'de> for Fields<'_, 'de> {
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        if !self.0.input.0.is_empty() {
-            self.0.input.item()?;
-        }
+        self.0.input.key();
         self.0.next_element_seed(seed)
     }
 }

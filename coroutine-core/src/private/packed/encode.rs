@@ -36,6 +36,8 @@ impl<'a> Encoder<'a> {
     /// Forgets what it has packed. Types such as addresses take their form for text if they will be spelled.
     pub(crate) fn restart(&mut self, packing: Packing) {
         self.output.0.clear();
+        // Most states fit.
+        self.output.0.reserve(256);
         self.is_text = packing == Packing::Spelled;
     }
 
