@@ -8,3 +8,4 @@ mod lock;
 mod mended;
 mod samples;
 mod support;
+mod tutorial;
