@@ -238,9 +238,10 @@ const CONTROL: &[(&str, Work)] = &[
             (cx.set_name(run, "b"), cx.set_owner(run, Owner(2)))
         });
     }),
-    ("add_tag to each run", |rig, n| {
+    ("add_tag and remove_tag, on each run", |rig, n| {
         let runs = rig.crowd(n, PLAIN);
-        rig.each(&reversed(runs), |cx, run| cx.add_tag(run, "a"));
+        rig.each(&runs, |cx, run| cx.add_tag(run, "a"));
+        rig.each(&reversed(runs), |cx, run| cx.remove_tag(run, "a"));
     }),
     ("add_tag to one run", |rig, n| {
         let run = rig.cx().start(sleeper());

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use allocation_counter::measure;
 use coroutine_core::prelude::*;
-use coroutine_core::wait_for;
+use coroutine_core::scheduler::Startable;
+use coroutine_core::{timeout, wait_for};
 use support::{Contender, Measurement, compare, report_target, selected};
 
 const FRAME: Duration = Duration::from_millis(16);
@@ -124,6 +125,61 @@ fn frames(title: &str, crowd: Crowd, target: f64) {
     }
 }
 
+#[co::coroutine]
+fn flicker(#[context] cx: &mut Frame<'_, u64>, mut count: u64) {
+    loop {
+        work(cx.world, &mut count);
+        yield_!();
+        work(cx.world, &mut count);
+        yield_!();
+    }
+}
+
+#[co::coroutine]
+fn parent(#[context] _cx: &mut Frame<'_, u64>, count: u64) {
+    yield_from!(actor(count));
+}
+
+#[co::coroutine]
+fn parent_of_a_box(#[context] _cx: &mut Frame<'_, u64>, count: u64) {
+    yield_from!(actor(count).boxed());
+}
+
+#[co::coroutine]
+fn parent_of_a_timeout(#[context] _cx: &mut Frame<'_, u64>, count: u64) {
+    yield_from!(timeout(1e6, actor(count)));
+}
+
+/// A step costs more where there are more states, which the scheduler compares for the tracker.
+fn shapes(size: u64) {
+    fn crowd<I: Startable<u64>>(size: u64, make: impl Fn(u64) -> I) -> impl FnMut() {
+        let (mut scheduler, mut world) = (Scheduler::new(), 0);
+        (0..size).for_each(|id| _ = scheduler.start(&mut world, make(id)));
+        move || scheduler.tick(&mut world, FRAME)
+    }
+
+    let title = format!("shapes, {size} coroutines");
+    if !selected(&title) {
+        return;
+    }
+    println!("{title}");
+    let mut worlds: [(_, Box<dyn FnMut()>); _] = [
+        (
+            "closures",
+            Box::new(peers::closures(Crowd { size, one_in: 1 })),
+        ),
+        ("one state", Box::new(crowd(size, actor))),
+        ("a new state each frame", Box::new(crowd(size, flicker))),
+        ("in a child", Box::new(crowd(size, parent))),
+        ("in a boxed child", Box::new(crowd(size, parent_of_a_box))),
+        ("in a timeout", Box::new(crowd(size, parent_of_a_timeout))),
+    ];
+    let contenders = worlds
+        .iter_mut()
+        .map(|(name, frame)| contender(name, STEPS / size, frame));
+    print(&compare(ROUNDS, contenders.collect()), STEPS);
+}
+
 /// Every coroutine sleeps for between one and three seconds, again and again.
 fn expiring_timers(size: u64) {
     let title = format!("expiring timers, {size} coroutines");
@@ -206,6 +262,7 @@ fn main() {
         expiring_timers(size);
         starts(size);
     }
+    shapes(100_000);
     fire_and_forget();
     growth::report();
 }
