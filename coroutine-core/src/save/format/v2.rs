@@ -143,7 +143,7 @@ impl Run {
         Self {
             coroutine,
             handle: run.handle,
-            waits: match run.due {
+            waits: match run.due.into() {
                 plain::Due::Several => dues,
                 due => vec![due],
             },
@@ -189,7 +189,7 @@ impl Run {
             handle: self.handle,
             order,
             site: Location::caller(),
-            due,
+            due: due.into(),
             waited_ms: self.waited_ms,
             paused: self.paused,
             paused_with_parent,

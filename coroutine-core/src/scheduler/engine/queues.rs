@@ -57,7 +57,6 @@ impl<W> Core<W> {
         }
     }
 
-    #[inline(never)]
     fn set_timer(&mut self, heap: usize, timer: Timer) {
         let timers = &self.queues.timers[heap];
         if timers.len() == timers.capacity() {

@@ -93,6 +93,7 @@ impl<W> Core<W> {
     }
 
     /// For how many unscaled milliseconds a run has slept, or polled in its present state.
+    #[inline]
     pub(crate) fn waited_ms(&self, index: u32) -> u32 {
         self.millis.wrapping_sub(self.record(index).since)
     }
@@ -189,6 +190,7 @@ impl<W> Core<W> {
     }
 
     /// When a live run is next to be stepped.
+    #[inline]
     pub(crate) fn due(&self, index: u32) -> Due {
         let record = self.record(index);
         if record.place != Storage::Awake {

@@ -16,7 +16,7 @@ use crate::scheduler::tables::extras::{Claim, Extra, Links};
 use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::clock::Clock;
-use crate::scheduler::values::due::Due;
+use crate::scheduler::values::due::{Due, PackedDue};
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::panic::Site;
 #[cfg(feature = "std")]
@@ -61,7 +61,7 @@ pub(crate) struct Run {
     /// Higher for a later start, and above 0.
     pub(crate) order: u32,
     pub(crate) site: Site,
-    pub(crate) due: Due,
+    pub(crate) due: PackedDue,
     pub(crate) waited_ms: u32,
     pub(crate) paused: bool,
     pub(crate) paused_with_parent: bool,
@@ -86,6 +86,7 @@ pub(crate) struct Details {
 }
 
 impl Details {
+    #[inline]
     pub(crate) fn boxed_unless_empty(self) -> Option<Box<Self>> {
         let is_empty = self.links.is_empty()
             && self.dues.is_empty()
@@ -163,16 +164,18 @@ impl<W> Scheduler<W> {
                 free.push(Vacancy { next, previous });
                 return Ok(());
             }
-            let accepted = match core.extras.get(index) {
-                Some(extra) => show_callbacks(extra, &mut accept_callback),
-                None => Ok(()),
-            };
-            let accepted = accepted.and_then(|()| body.unobserved().ok_or(Obstacle::Task));
-            let accepted = accepted.and_then(|it| accept(it).map_err(Obstacle::Instruction));
-            accepted.map_err(|obstacle| core.refusal(index, body, obstacle))?;
-            runs.push(core.describe_run(index));
+            let refuse = |obstacle| core.refusal(index, body, obstacle);
+            let mut details = None;
+            if let Some(extra) = core.extras.get(index) {
+                show_callbacks(extra, &mut accept_callback).map_err(refuse)?;
+                details = core.details(index, extra);
+            }
+            let instruction = body.unobserved().ok_or_else(|| refuse(Obstacle::Task))?;
+            accept(instruction).map_err(|why| refuse(Obstacle::Instruction(why)))?;
+            runs.push(core.describe_run(index, details));
             Ok(())
-        })?;
+        })
+        .map_err(|refusal: Box<_>| *refusal)?;
         free.reverse();
         core.list_vacancies(&mut free);
         Ok(Description {
@@ -248,6 +251,7 @@ impl<W> Scheduler<W> {
     }
 }
 
+#[inline(never)]
 fn show_callbacks<W, E>(
     extra: &Extra<Callback<W>>,
     accept: &mut impl FnMut(AnyCallback<W, &dyn Any>) -> Result<(), E>,
@@ -270,19 +274,21 @@ fn show_callbacks<W, E>(
 }
 
 impl<W> Core<W> {
+    /// It is boxed so that a success fits in a register.
     #[cold]
-    fn refusal<E>(&self, index: u32, body: &dyn Body<W>, obstacle: Obstacle<E>) -> Refusal<E> {
+    fn refusal<E>(&self, index: u32, body: &dyn Body<W>, obstacle: Obstacle<E>) -> Box<Refusal<E>> {
         let extra = self.extras.get(index);
         let name = extra.and_then(|extra| extra.links().name.as_deref());
-        Refusal {
+        Box::new(Refusal {
             handle: self.handle(index),
             name: name.unwrap_or_else(|| describe(body)).to_string(),
             site: self.record(index).site,
             obstacle,
-        }
+        })
     }
 
-    fn details(&self, index: u32, extra: &Extra<Callback<W>>) -> Details {
+    #[inline(never)]
+    fn details(&self, index: u32, extra: &Extra<Callback<W>>) -> Option<Box<Details>> {
         let ids = extra.callbacks.as_ref().map_or(Vec::new(), |own| own.ids());
         let if_open = |claim: &Claim| match *claim {
             Claim::Child(child) => self.find(child).map(|_| Claim::Child(child)),
@@ -290,7 +296,7 @@ impl<W> Core<W> {
         };
         let scopes = extra.scopes.iter();
         let scopes = scopes.map(|(&id, claims)| (id, claims.iter().filter_map(if_open).collect()));
-        Details {
+        let details = Details {
             links: extra.links().clone(),
             dues: match self.due(index) {
                 Due::Several => self.plain_dues(index),
@@ -299,14 +305,17 @@ impl<W> Core<W> {
             beat: extra.beat,
             callbacks: ids.iter().map(|id| id.topic()).collect(),
             scopes: scopes.collect(),
-        }
+        };
+        details.boxed_unless_empty()
     }
 
-    #[inline]
-    fn describe_run(&self, index: u32) -> Run {
-        let (record, due) = (self.record(index), self.due(index));
-        let details = self.extras.get(index);
-        let details = details.and_then(|extra| self.details(index, extra).boxed_unless_empty());
+    #[inline(always)]
+    fn describe_run(&self, index: u32, details: Option<Box<Details>>) -> Run {
+        let record = self.record(index);
+        let due = match record.place {
+            Storage::Awake => self.due(index).into(),
+            _ => record.due,
+        };
         Run {
             handle: self.handle(index),
             order: record.order,
@@ -332,23 +341,27 @@ impl<W> Core<W> {
         }));
     }
 
-    #[inline]
+    #[inline(always)]
     fn rebuild_run(&mut self, run: &Run) {
-        let index = run.handle.index;
         self.next_order = self.next_order.max(run.order + 1);
-        let record = &mut self.slots[index as usize].record;
-        (record.place, record.generation) = (Storage::Slot, run.handle.generation);
-        (record.order, record.site) = (run.order, run.site);
-        record.since = self.millis.wrapping_sub(run.waited_ms);
-        record.set_due(run.due);
-        let flags = &mut record.flags;
+        let mut flags = Flags::NONE;
         flags.set(Flags::OWN_PAUSE, run.paused);
         flags.set(Flags::PARENT_PAUSE, run.paused_with_parent);
         flags.set(Flags::PAUSED, run.paused || run.paused_with_parent);
         flags.set_awaited(run.awaited);
         flags.set_previous(run.previous);
+        *self.record_mut(run.handle.index) = Record {
+            site: run.site,
+            order: run.order,
+            generation: run.handle.generation,
+            since: self.millis.wrapping_sub(run.waited_ms),
+            due: run.due,
+            place: Storage::Slot,
+            flags,
+        };
     }
 
+    #[inline(never)]
     fn rebuild_details(
         &mut self,
         index: u32,

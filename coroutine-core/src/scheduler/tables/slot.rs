@@ -136,7 +136,7 @@ pub(crate) struct Record {
     /// When it began to sleep, or to poll in its present state, in unscaled milliseconds.
     /// It wraps, and only the tracker reads it.
     pub(crate) since: u32,
-    due: PackedDue,
+    pub(crate) due: PackedDue,
     pub(crate) place: Storage,
     pub(crate) flags: Flags,
 }
