@@ -146,6 +146,24 @@ fn however_time_is_cut_the_values_and_callbacks_are_the_same() {
 }
 
 #[test]
+fn nor_does_it_matter_going_backwards() {
+    for seed in seeds() {
+        let rng = &mut Rng::with_seed(!seed);
+        let (ahead, back) = (rng.u64(1..100) * 10, rng.u64(1..50));
+        let [whole, cut] = [1, back].map(|frames| {
+            let mut stage = stage_for(seed, 1.0);
+            stage.tick(ahead);
+            stage.cx().all_tweens().play_backwards();
+            (0..frames).for_each(|_| _ = stage.tick(back * 10 / frames));
+            stage.cx().all_tweens().play_forwards();
+            stage.tick(15);
+            stage.game
+        });
+        assert_eq!(cut, whole, "seed {seed}");
+    }
+}
+
+#[test]
 fn seeking_ahead_and_playing_on_equals_playing_all_the_way() {
     for seed in seeds() {
         let rng = &mut Rng::with_seed(!seed);

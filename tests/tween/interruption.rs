@@ -1,9 +1,10 @@
 //! Finding tweens by what they move, taking over from them, retargeting and reversing them.
 
 use coroutine_core::prelude::*;
-use coroutine_core::tween::glam::Vec3;
+use coroutine_core::tween::glam::{Quat, Vec3};
 use coroutine_core::tween::{
-    Field, Place, Scale, Target, TargetExt, Transform, TransformMut, Translation, TweenEnd,
+    Field, IntoRotation, Place, Scale, Target, TargetExt, Transform, TransformMut, Translation,
+    TweenEnd,
 };
 use coroutine_core::{Ease, Mark};
 
@@ -226,6 +227,45 @@ fn retargeting_takes_an_array_for_a_vector_and_refuses_what_does_not_fit() {
     assert!(errors[1].contains("moves one value") && errors.len() == 2);
     cx.all_tweens().complete();
     assert_eq!(point, Vec3::new(1.0, 2.0, 3.0));
+}
+
+#[test]
+fn retargeting_takes_literals_for_any_number_and_angles_for_a_rotation() {
+    let (mut world, mut scheduler) = ((0_u8, 0.0_f32, Quat::IDENTITY), Scheduler::new());
+    type World = (u8, f32, Quat);
+    let mut cx = scheduler.frame(&mut world);
+    cx.start(Tween::field(|world: &mut World| Some(&mut world.0), 1, 1));
+    cx.start(Tween::field(|world: &mut World| Some(&mut world.1), 1.0, 1));
+    cx.all_tweens().retarget(200);
+    let turn = cx.start(Tween::field(
+        |world: &mut World| Some(&mut world.2),
+        Quat::IDENTITY,
+        1,
+    ));
+    cx.tweens(turn).retarget([0.0, 90.0, 0.0]);
+    cx.all_tweens().complete();
+    assert_eq!(world, (200, 200.0, [0.0, 90.0, 0.0].into_rotation()));
+}
+
+#[test]
+fn a_rotation_on_a_spring_keeps_its_velocity() {
+    let angles = |retargets: bool| {
+        let (mut fleet, mut scheduler) = (Fleet::default(), Scheduler::new());
+        let turn = scheduler.start(
+            &mut fleet,
+            Ship::<true>(0).do_rotate_2d(90.0, 1).spring(0.3),
+        );
+        scheduler.tick(&mut fleet, ms(200));
+        if retargets {
+            scheduler
+                .frame(&mut fleet)
+                .tweens(turn)
+                .retarget([0.0, 0.0, 90.001]);
+        }
+        scheduler.tick(&mut fleet, ms(200));
+        fleet.ships[0].rotation.to_array()
+    };
+    assert_close(angles(true), angles(false));
 }
 
 /// A spring with a period of half a second, by small steps of Newton's law.

@@ -87,6 +87,30 @@ fn punches_inside_scripts_add_to_others_and_to_an_earlier_move() {
 }
 
 #[test]
+fn a_punch_inside_a_script_leaves_nothing_after_a_later_move() {
+    let in_script = |cx: &mut Frame<'_, Game>| _ = cx.start(script(punch()));
+    let slide = |cx: &mut Frame<'_, Game>| _ = cx.start(to(X, 6.0, 200));
+    assert_eq!(trace(&[(0, &in_script), (1, &slide)])[19], 6.0);
+}
+
+#[test]
+fn callbacks_see_the_sum_and_may_start_and_kill_punches() {
+    let hit = |cx: &mut Frame<'_, Game>| {
+        cx.world.log.push(cx.world.values[0].to_string());
+        cx.start(punch());
+    };
+    let (mut stage, _) = Stage::playing(to(X, 4.0, 400).punch(1));
+    stage.cx().start(to(X, 2.0, 200).on_complete(hit));
+    let kill_all = |cx: &mut Frame<'_, Game>| _ = cx.all_tweens().kill();
+    let steps = Sequence::new().then(punch()).call_at(ms(330), kill_all);
+    stage.trace::<2>(100);
+    assert_eq!(stage.game.log, ["6"]);
+    stage.cx().start(steps);
+    assert_eq!(stage.trace::<4>(100)[3], 2.0);
+    assert!(stage.scheduler.is_empty());
+}
+
+#[test]
 fn a_punch_adds_to_a_move_in_the_same_sequence() {
     let both = |cx: &mut Frame<'_, Game>| {
         cx.start(
@@ -126,6 +150,15 @@ fn a_punch_follows_a_value_that_the_program_sets_or_nudges() {
         });
         assert_close(seen, sum(alone, places));
     }
+}
+
+#[test]
+fn a_punch_that_is_killed_leaves_a_value_that_was_just_set() {
+    let (mut stage, handle) = Stage::playing(punch());
+    stage.tick(50);
+    stage.game.values[0] = 9.0;
+    stage.cx().terminate(handle);
+    assert_eq!(stage.x(), 9.0);
 }
 
 #[test]
@@ -197,4 +230,27 @@ fn a_snapshot_keeps_a_stack_of_punches() {
     stage.scheduler.restore(&snapshot);
     assert_eq!(stage.trace(50), expected);
     assert_eq!(expected[11], 6.0);
+}
+
+/// Whole numbers often cancel, so that a covered value looks bare.
+#[test]
+fn nor_is_anything_left_on_a_whole_number_when_layers_are_paused_and_killed() {
+    for seed in seeds() {
+        let (mut x, mut scheduler) = (0_i32, Scheduler::new());
+        let (rng, mut layers) = (&mut Rng::with_seed(seed), Vec::new());
+        let tween = |by: i32, millis| Tween::field(|x: &mut i32| Some(x), by, ms(millis));
+        for frame in 0..39 {
+            let mut cx = scheduler.frame(&mut x);
+            match (frame % 13, rng.u8(..8), rng.choice(layers.clone())) {
+                (3, ..) => _ = cx.start(tween(4, rng.u64(..400)).relative()),
+                (_, 0, Some(layer)) => _ = cx.terminate(layer),
+                (_, 1, Some(layer)) => _ = cx.pause(layer),
+                _ => layers.push(cx.start(tween(3, rng.u64(..600)).shake(6, rng.u64(..)))),
+            }
+            scheduler.tick(&mut x, ms(rng.u64(31..70)));
+        }
+        scheduler.frame(&mut x).all_tweens().play();
+        scheduler.tick(&mut x, ms(1000));
+        assert_eq!(x, 12, "seed {seed}");
+    }
 }

@@ -87,9 +87,7 @@ fn show() -> impl Saved<Game> {
         .repeat(3)
 }
 
-#[test]
-fn so_it_is_with_batches_paths_turns_and_eased_sequences() {
-    assert_survives(Stage::new().game, show());
+fn stunt() -> impl Saved<Transform> {
     let path = Path::catmull_rom([[1.0, 2.0], [3.0, 0.0]])
         .unwrap()
         .closed();
@@ -100,7 +98,38 @@ fn so_it_is_with_batches_paths_turns_and_eased_sequences() {
         .then(Ship.do_look_at([4.0, 4.0, 0.0], Facing::Y_2D, ms(100)))
         .join(Ship.do_translate_2d([1.0, 1.0], ms(100)))
         .join(glow.color(ColorSpace::Oklab));
-    assert_survives(Transform::IDENTITY, flight.repeat(2));
+    flight.repeat(2)
+}
+
+#[test]
+fn so_it_is_with_batches_paths_turns_and_eased_sequences() {
+    assert_survives(Stage::new().game, show());
+    assert_survives(Transform::IDENTITY, stunt());
+}
+
+/// Checks a line of `golden/v2.jsonl`: a tween in its 36th frame, as JSON and in postcard.
+fn assert_golden<W: Clone + PartialEq + std::fmt::Debug, T: Saved<W>>(
+    line: usize,
+    world: W,
+    tween: T,
+) {
+    let golden = include_str!("golden/v2.jsonl").lines().nth(line).unwrap();
+    let (json, bytes): (T, Vec<u8>) = serde_json::from_str(golden).unwrap();
+    let expected = history(world.clone(), tween.clone(), T::clone);
+    for loaded in [json, postcard::from_bytes(&bytes).unwrap()] {
+        let frame = std::cell::Cell::new(0);
+        let swap = |own: &T| match frame.replace(frame.get() + 1) {
+            35 => loaded.clone(),
+            _ => own.clone(),
+        };
+        assert_eq!(history(world.clone(), tween.clone(), swap), expected);
+    }
+}
+
+#[test]
+fn saves_of_format_2_load() {
+    assert_golden(0, Stage::new().game, show());
+    assert_golden(1, Transform::IDENTITY, stunt());
 }
 
 #[test]

@@ -199,9 +199,9 @@ impl<W> Tweens<'_, '_, W> {
     /// or `on_start`, and a [spring](super::Tween::spring) keeps its velocity. The end that a
     /// tween has already changes nothing, so this can be called in every frame.
     ///
-    /// `end` must be of the tween's type, except that `f64`s and arrays serve for `f32`s and
-    /// vectors. Otherwise, or if the tween has no one end value, as a sequence, a path or a punch
-    /// has not, it logs an error and goes on.
+    /// `end` must be of the tween's type, except that a literal serves for any number, and an
+    /// array for a vector or for Euler angles. Otherwise, or if the tween has no one end value, as
+    /// a sequence, a path or a punch has not, it logs an error and goes on.
     ///
     /// ```
     /// # use std::time::Duration;

@@ -20,6 +20,9 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     pub(super) fn play_to(&mut self, goal: Nanos, cx: &mut Frame<'_, K::World>) -> Progress {
         let mut lifted = Lifted::default();
         let progress = self.cross_events(goal.min(LAST_MOMENT), &mut lifted, cx);
+        if self.contents().updates {
+            lifted.go_beneath(self, cx);
+        }
         progress.and(lifted.lay(self, cx))?;
         let is_killed = || cx.handle().is_some_and(|run| cx.is_terminating(run));
         if self.contents().updates && self.is_in_runs() && !is_killed() {
@@ -58,6 +61,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             }
             let upcoming = self.upcoming(motion);
             if upcoming.is_heard {
+                lifted.go_beneath(self, cx);
                 lifted.lay(self, cx)?;
                 self.fire_next(motion, cx);
                 lifted.lift(self, cx);

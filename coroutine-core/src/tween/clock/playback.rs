@@ -17,7 +17,7 @@ use super::callbacks::{Callbacks, Event};
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::search;
 use super::timeline::{
-    Contents, FOREVER, Gone, Layer, Motion, Nanos, Phase, Progress, Role, Timeline, Track,
+    Contents, FOREVER, Gone, Layer, Motion, Nanos, Owners, Phase, Progress, Role, Timeline, Track,
     Upcoming, share,
 };
 use crate::scheduler::complain;
@@ -399,6 +399,13 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
             (self.track).visit_playing(upwards, &mut |step, _| step.visit_layers(upwards, visit));
         } else if self.is_in_runs() {
             self.track.as_layer().into_iter().for_each(visit);
+        }
+    }
+
+    fn owners(&self) -> Owners {
+        match K::ROLE {
+            Some(_) => self.track.identity().map_or(Owners::Anyone, Owners::One),
+            None => self.track.owners_of_steps(),
         }
     }
 

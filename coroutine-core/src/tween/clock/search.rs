@@ -51,15 +51,6 @@ pub(super) fn is_in_own_run<W>(cx: &Frame<'_, W>) -> bool {
     (cx.handle()).is_some_and(|run| cx.has_mark(run, Group::Tweens.mark()))
 }
 
-/// The identity of all that a tween moves, if there is one.
-fn sole_identity<W>(tween: &impl Timeline<W>) -> Option<Mark> {
-    let (mut first, mut are_alike) = (None, true);
-    tween.visit_identities(&mut |_, identity| {
-        are_alike &= *first.get_or_insert(identity) == identity;
-    });
-    first.flatten().filter(|_| are_alike)
-}
-
 /// What to do about a tween that is on one of the places.
 #[derive(Clone, Copy)]
 enum Purpose {
@@ -141,7 +132,7 @@ pub(crate) fn find<W>(
 pub(super) fn is_moved_by_another<W>(tween: &impl Timeline<W>, cx: &mut Frame<'_, W>) -> bool {
     let mut places = Vec::new();
     tween.gather_places(Some(Role::Adds), cx.world, &mut places);
-    !ask(Purpose::FindMove, sole_identity(tween), places, cx).is_empty()
+    !ask(Purpose::FindMove, tween.owners().sole(), places, cx).is_empty()
 }
 
 fn ask<W>(
@@ -175,7 +166,7 @@ pub(super) fn take_over<W>(tween: &impl Timeline<W>, cx: &mut Frame<'_, W>) {
             continue;
         }
         let (places, mut even_waiting) = (Rc::<[Place]>::from(places), true);
-        for run in candidates(sole_identity(tween), cx) {
+        for run in candidates(tween.owners().sole(), cx) {
             if Some(run) == own {
                 even_waiting = false;
                 continue;

@@ -108,6 +108,37 @@ impl BitOr for Contents {
     }
 }
 
+/// The identities of all that a timeline moves.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Owners {
+    #[default]
+    Nobody,
+    One(Mark),
+    /// Several, or a target that has none.
+    Anyone,
+}
+
+impl Owners {
+    pub fn sole(self) -> Option<Mark> {
+        match self {
+            Self::One(identity) => Some(identity),
+            Self::Nobody | Self::Anyone => None,
+        }
+    }
+}
+
+impl BitOr for Owners {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Nobody, only) | (only, Self::Nobody) => only,
+            _ if self == other => self,
+            _ => Self::Anyone,
+        }
+    }
+}
+
 /// What is special about a timeline's next event.
 #[derive(Clone, Copy, Default)]
 pub struct Upcoming {
@@ -133,13 +164,18 @@ pub trait Layer<W> {
     /// Takes the offset off, if the value is as it was left. Returns whether it did.
     fn lift(&mut self, world: &mut W) -> bool;
 
-    fn is_laid(&self) -> bool;
+    /// Writes what was beneath the offset whatever the value is now, and keeps that value. Returns
+    /// whether there was an offset.
+    fn force_lift(&mut self, world: &mut W) -> bool;
 
-    /// Takes the offset off a value that has been changed behind its back.
-    fn tear_off(&mut self, writer: Writer, world: &mut W);
+    /// After a forced lift, writes the kept value again, less the offset if it still had that.
+    fn give_back(&mut self, writer: Writer, world: &mut W);
 
-    /// Puts the offset on, unless it is on.
-    fn lay(&mut self, world: &mut W) -> Progress;
+    /// Puts the offset on, unless it is on. A hidden layer is one that others cannot have lifted.
+    fn lay(&mut self, is_hidden: bool, world: &mut W) -> Progress;
+
+    /// What [`Self::lay`] was last told.
+    fn was_hidden(&self) -> bool;
 }
 
 /// A whole tween, delay and loops included, with its type erased. Times count from its start.
@@ -188,6 +224,8 @@ pub trait Timeline<W> {
 
     /// The layers that are playing, from the bottom up or from the top down.
     fn visit_layers(&mut self, upwards: bool, visit: &mut dyn FnMut(&mut dyn Layer<W>));
+
+    fn owners(&self) -> Owners;
 
     fn visit_identities(&self, visit: &mut dyn FnMut(Role, Option<Mark>));
 
@@ -290,6 +328,10 @@ pub trait Track {
 
     fn contents(&self) -> Contents {
         Contents::default()
+    }
+
+    fn owners_of_steps(&self) -> Owners {
+        Owners::Nobody
     }
 
     fn next_event(&mut self, _motion: Motion) -> Option<Nanos> {

@@ -11,7 +11,7 @@ use super::steps::Steps;
 use crate::Frame;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Contents, FOREVER, Motion, Nanos, Progress, Timeline, Track, VisitPlaying, share,
+    Contents, FOREVER, Motion, Nanos, Owners, Progress, Timeline, Track, VisitPlaying, share,
 };
 use crate::tween::curve::{Curve, pinned};
 
@@ -171,6 +171,10 @@ impl<W, L: StepList<W>, E: Curve> Track for Eased<W, L, E> {
 
     fn contents(&self) -> Contents {
         self.steps.contents()
+    }
+
+    fn owners_of_steps(&self) -> Owners {
+        self.steps.owners_of_steps()
     }
 
     fn next_event(&mut self, motion: Motion) -> Option<Nanos> {

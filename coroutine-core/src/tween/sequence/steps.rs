@@ -11,7 +11,7 @@ use super::step_list::{Push, StepList};
 use crate::Frame;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Contents, FOREVER, Motion, Nanos, Phase, Progress, Timeline, Track, VisitPlaying,
+    Contents, FOREVER, Motion, Nanos, Owners, Phase, Progress, Timeline, Track, VisitPlaying,
 };
 
 /// The next event of a slot's step. At one moment, steps take turns in the order in which they
@@ -58,6 +58,7 @@ pub struct Steps<W, L> {
     /// The moment last shown.
     pub(super) position: Nanos,
     contents: Contents,
+    owners: Owners,
     agenda: Agenda,
     world: PhantomData<fn(&mut W)>,
 }
@@ -66,15 +67,18 @@ impl<W, L: StepList<W>> Steps<W, L> {
     /// `anchors` has one entry for each step.
     pub(super) fn new(steps: L, anchors: impl IntoIterator<Item = Anchor>) -> Self {
         let (mut layout, mut contents) = (Layout::default(), Contents::default());
+        let mut owners = Owners::Nobody;
         for (index, anchor) in anchors.into_iter().enumerate() {
             layout.push(anchor, steps.step(index).length());
             contents = contents | steps.step(index).contents();
+            owners = owners | steps.step(index).owners();
         }
         Self {
             steps,
             layout,
             position: 0,
             contents,
+            owners,
             agenda: Agenda::default(),
             world: PhantomData,
         }
@@ -88,6 +92,7 @@ impl<W, L: StepList<W>> Steps<W, L> {
         self.layout.push(anchor, step.length());
         Steps {
             contents: self.contents | step.contents(),
+            owners: self.owners | step.owners(),
             steps: self.steps.push_step(step),
             layout: self.layout,
             position: self.position,
@@ -178,6 +183,10 @@ impl<W, L: StepList<W>> Track for Steps<W, L> {
 
     fn contents(&self) -> Contents {
         self.contents
+    }
+
+    fn owners_of_steps(&self) -> Owners {
+        self.owners
     }
 
     fn hasten(&mut self, speed: Speed) {
@@ -285,6 +294,7 @@ impl<W, L> Steps<W, L> {
             layout: self.layout.clone(),
             position: self.position,
             contents: self.contents,
+            owners: self.owners,
             agenda: Agenda::default(),
             world: PhantomData,
         }

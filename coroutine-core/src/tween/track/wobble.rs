@@ -76,80 +76,21 @@ enum Laid {
     /// An offset that a save of format 1 does not record.
     #[cfg(feature = "serde")]
     Something,
+    /// None, for the moment of a forced lift from this share. `rest` holds the value to give back.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    Forced(f32),
 }
 
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(from = "SavedSway", into = "SavedSway"))]
 struct Sway {
     pattern: Pattern,
     /// The share of the run that was last shown.
     shown: f32,
     laid: Laid,
+    is_hidden: bool,
     /// Whether a move that cannot have this layer lifted was last seen on the value.
     rides_a_move: bool,
-}
-
-/// A positional format leaves no room for a new field, but it does for a new variant.
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(rename = "Pattern")]
-enum SavedSway {
-    Punch {
-        swings: u32,
-    },
-    Shake {
-        jolts: u32,
-        seed: u64,
-    },
-    Layer {
-        pattern: Pattern,
-        shown: f32,
-        laid: Laid,
-        rides_a_move: bool,
-    },
-}
-
-#[cfg(feature = "serde")]
-impl From<Sway> for SavedSway {
-    fn from(
-        Sway {
-            pattern,
-            shown,
-            laid,
-            rides_a_move,
-        }: Sway,
-    ) -> Self {
-        Self::Layer {
-            pattern,
-            shown,
-            laid,
-            rides_a_move,
-        }
-    }
-}
-
-#[cfg(feature = "serde")]
-impl From<SavedSway> for Sway {
-    fn from(saved: SavedSway) -> Self {
-        match saved {
-            SavedSway::Punch { swings } => Self::new(Pattern::Punch { swings }, Laid::Something),
-            SavedSway::Shake { jolts, seed } => {
-                Self::new(Pattern::Shake { jolts, seed }, Laid::Something)
-            }
-            SavedSway::Layer {
-                pattern,
-                shown,
-                laid,
-                rides_a_move,
-            } => Self {
-                pattern,
-                shown,
-                laid,
-                rides_a_move,
-            },
-        }
-    }
 }
 
 impl Sway {
@@ -158,8 +99,39 @@ impl Sway {
             pattern,
             shown: 0.0,
             laid,
+            is_hidden: false,
             rides_a_move: false,
         }
+    }
+}
+
+/// Format 1 has only a [`Pattern`] where the sway is. A positional format leaves no room for a new
+/// field, but it does for a new variant.
+#[cfg(feature = "serde")]
+mod saved_sway {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{Laid, Pattern, Sway};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Pattern")]
+    enum Saved {
+        Punch { swings: u32 },
+        Shake { jolts: u32, seed: u64 },
+        Layer(Sway),
+    }
+
+    pub(super) fn serialize<S: Serializer>(sway: &Sway, serializer: S) -> Result<S::Ok, S::Error> {
+        Saved::Layer(*sway).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Sway, D::Error> {
+        let pattern = match Saved::deserialize(from)? {
+            Saved::Punch { swings } => Pattern::Punch { swings },
+            Saved::Shake { jolts, seed } => Pattern::Shake { jolts, seed },
+            Saved::Layer(sway) => return Ok(sway),
+        };
+        Ok(Sway::new(pattern, Laid::Something))
     }
 }
 
@@ -173,7 +145,7 @@ pub struct Wobble<T: Target> {
     rest: T::Value,
     has_begun: bool,
     length: Nanos,
-    #[cfg_attr(feature = "serde", serde(rename = "pattern"))]
+    #[cfg_attr(feature = "serde", serde(rename = "pattern", with = "saved_sway"))]
     sway: Sway,
     #[cfg_attr(feature = "serde", serde(skip))]
     _presence: Presence,
@@ -192,7 +164,7 @@ impl<T: Target<Value: Tweenable>> Wobble<T> {
     /// How far the value is from what this left there, if it left anything.
     fn drift(&self, world: &mut T::World) -> Option<f32> {
         match self.sway.laid {
-            Laid::Nothing => None,
+            Laid::Nothing | Laid::Forced(_) => None,
             Laid::At(t) => {
                 let found = self.target.get(world)?;
                 Some(self.displaced(&self.rest, t, 1.0).distance(&found))
@@ -213,34 +185,49 @@ impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
         is_on_top
     }
 
-    fn is_laid(&self) -> bool {
-        self.sway.laid != Laid::Nothing
+    fn force_lift(&mut self, world: &mut T::World) -> bool {
+        let laid = mem::replace(&mut self.sway.laid, Laid::Nothing);
+        let Laid::At(t) = laid else { return false };
+        let Some(found) = self.target.get(world) else {
+            return false;
+        };
+        self.target.set(world, mem::replace(&mut self.rest, found));
+        self.sway.laid = Laid::Forced(t);
+        true
     }
 
-    fn tear_off(&mut self, writer: Writer, world: &mut T::World) {
-        let laid = mem::replace(&mut self.sway.laid, Laid::Nothing);
-        let (Laid::At(t), Some(found)) = (laid, self.target.get(world)) else {
+    fn give_back(&mut self, writer: Writer, world: &mut T::World) {
+        let Laid::Forced(t) = self.sway.laid else {
             return;
         };
+        self.sway.laid = Laid::Nothing;
         let rode_a_move = mem::replace(&mut self.sway.rides_a_move, writer == Writer::Move);
+        let found = &self.rest;
         let is_still_there = match writer {
             Writer::Move => false,
             // A move that has ended since may have had the last word.
             Writer::Layer => !rode_a_move,
-            Writer::Unknown => {
-                let left = self.displaced(&self.rest, t, 1.0);
-                let change = left.distance(&found);
-                change < self.rest.distance(&found) && change < self.rest.distance(&left)
-            }
+            Writer::Unknown => self.target.get(world).is_some_and(|rest| {
+                let left = self.displaced(&rest, t, 1.0);
+                let change = left.distance(found);
+                change < rest.distance(found) && change < rest.distance(&left)
+            }),
         };
-        if is_still_there {
-            self.target.set(world, self.displaced(&found, t, -1.0));
-        }
+        let value = match is_still_there {
+            true => self.displaced(found, t, -1.0),
+            false => found.clone(),
+        };
+        self.target.set(world, value);
     }
 
-    fn lay(&mut self, world: &mut T::World) -> Progress {
+    fn was_hidden(&self) -> bool {
+        self.sway.is_hidden
+    }
+
+    fn lay(&mut self, is_hidden: bool, world: &mut T::World) -> Progress {
+        self.sway.is_hidden = is_hidden;
         let t = self.sway.shown;
-        if self.is_laid() {
+        if self.sway.laid != Laid::Nothing {
             return Ok(());
         }
         self.rest = self.target.get(world).ok_or(Gone)?;

@@ -8,10 +8,10 @@ use super::{Pending, Property, Way};
 use crate::tween::clock::timeline::{FOREVER, Gone, Retargeted};
 use crate::tween::curve::Curve;
 use crate::tween::targets::Target;
-use crate::tween::value::blend::Blend;
+use crate::tween::value::{blend::Blend, quat};
 
 /// `end` as a `V`. Nothing tells the compiler which type a tween on a scheduler has, so a literal
-/// arrives as an `f64` or an array of them.
+/// arrives as an `i32`, an `f64` or an array of those `f64`s.
 pub(super) fn convert<V: Any + Clone>(end: &dyn Any) -> Option<V> {
     fn floats<const N: usize>(end: &dyn Any) -> Option<[f32; N]> {
         let wide = end.downcast_ref::<[f64; N]>();
@@ -21,10 +21,21 @@ pub(super) fn convert<V: Any + Clone>(end: &dyn Any) -> Option<V> {
     let first = |forms: &[&dyn Any]| forms.iter().find_map(|form| form.downcast_ref().cloned());
     first(&[end])
         .or_else(|| first(&[&(*end.downcast_ref::<f64>()? as f32)]))
+        .or_else(|| {
+            let whole = *end.downcast_ref::<i32>()?;
+            macro_rules! fitting {
+                ($($integer:ty),*) => {
+                    None$(.or_else(|| first(&[&<$integer>::try_from(whole).ok()?])))*
+                };
+            }
+            first(&[&(whole as f32), &f64::from(whole), &i64::from(whole)])
+                .or_else(|| fitting!(i8, i16, isize, u8, u16, u32, u64, usize))
+        })
         .or_else(|| floats(end).and_then(|xy| first(&[&xy, &Vec2::from_array(xy)])))
         .or_else(|| {
             let xyz = floats(end)?;
             first(&[&xyz, &Vec3::from_array(xyz), &Vec3A::from_array(xyz)])
+                .or_else(|| first(&[&quat::from_euler(xyz.into())]))
         })
         .or_else(|| floats(end).and_then(|xyzw| first(&[&xyzw, &Vec4::from_array(xyzw)])))
 }
