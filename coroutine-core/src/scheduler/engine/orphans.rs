@@ -1,5 +1,7 @@
 //! Ending the runs whose owners are gone.
 
+use alloc::vec::Vec;
+
 use super::state::Frame;
 use crate::scheduler::values::panic::{catch, complain};
 use crate::scheduler::values::select::Owner;
@@ -30,14 +32,19 @@ impl<W> Frame<'_, W> {
         let Some(check) = &self.core.services.owner_check else {
             return;
         };
-        let owned = self.core.extras.owners().iter();
-        let orphans = owned.filter(|&(&owner, _)| is_gone(check, self.world, owner));
-        for run in self.core.sorted(orphans.map(|(_, index)| index)) {
+        let mut orphans = Vec::new();
+        for (&owner, runs) in self.core.extras.owners().iter() {
+            if is_gone(check, self.world, owner) {
+                orphans.extend(runs.iter());
+            }
+        }
+        for run in self.core.sorted(orphans.into_iter()) {
             self.end(run, false);
         }
     }
 }
 
+#[inline]
 fn is_gone<W>(check: impl Fn(&W, Owner) -> bool, world: &W, owner: Owner) -> bool {
     catch(|| !check(world, owner)).unwrap_or_else(|_| {
         complain(format_args!(

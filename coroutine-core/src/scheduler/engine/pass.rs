@@ -44,19 +44,18 @@ impl<W> Frame<'_, W> {
     /// Steps awake runs from `position` on, until one needs more than that or the limit is
     /// reached. Returns where to go on from.
     fn walk_awake(&mut self, awake: &Awake<dyn Body<W>>, position: usize) -> usize {
+        let entries = &awake.entries[position..];
+        let mut walk: fn(_, &mut Self, _) -> _ = step_each::<W, false>;
         if self.core.services.owner_check.is_some() {
-            // One run at a time, since any step may remove the next one's owner.
-            let entry = &awake.entries[position];
-            if entry.with_body(|body| body.is_some()) && self.end_if_orphan(entry.key.index()) {
+            let first = &entries[0];
+            if first.with_body(|body| body.is_some()) && self.end_if_orphan(first.key.index()) {
                 return position + 1;
             }
-            let next = awake.entries.get(position + 1);
-            awake.limit.set(next.map_or(Key::LAST, |entry| entry.key));
+            walk = step_each::<W, true>;
         }
 
         self.core.pass.disturbed = false;
-        let (position, outcome) = match catch(|| step_each(awake, self, &awake.entries[position..]))
-        {
+        let (position, outcome) = match catch(|| walk(awake, self, entries)) {
             Ok((left, signal)) => (awake.entries.len() - left, Ok(signal)),
             Err(payload) => {
                 self.core.caller = Caller::default();
@@ -103,15 +102,21 @@ impl<W> Frame<'_, W> {
 
 /// The loop that a frame spends its time in. Steps runs until the limit, or one that does not yield
 /// the next frame. Returns how many entries are left, and what the last step came to.
+///
+/// Any step may remove a later run's owner. With `CHECKS_OWNERS` it stops before such a run.
 #[inline(never)]
-fn step_each<W>(
+fn step_each<W, const CHECKS_OWNERS: bool>(
     awake: &Awake<dyn Body<W>>,
     cx: &mut Frame<'_, W>,
     mut entries: &[Entry<dyn Body<W>>],
 ) -> (usize, Signal) {
+    let all = entries.len();
     while let [entry, rest @ ..] = entries
         && entry.key < awake.limit.get()
     {
+        if CHECKS_OWNERS && entries.len() < all && cx.is_orphan(entry.key.index()) {
+            break;
+        }
         entries = rest;
         let mut lent = entry.lend();
         let Some(body) = &mut lent.1 else {

@@ -62,9 +62,8 @@ impl<K: Ord + Clone> Groups<K> {
         Group(self.0.get(key))
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (&K, u32)> {
-        let groups = self.0.iter();
-        groups.flat_map(|(key, members)| members.iter().map(move |index| (key, index)))
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&K, Group<'_>)> {
+        (self.0.iter()).map(|(key, members)| (key, Group(Some(members))))
     }
 
     #[inline]
