@@ -47,6 +47,62 @@ impl<F: Fn(f32) -> f32> Curve for F {
     }
 }
 
+/// What `ease` accepts: a [`Curve`], or a curve from another crate that has been [adapted](Adapt).
+pub trait IntoCurve<C> {
+    /// The curve that the tween keeps.
+    fn into_curve(self) -> C;
+}
+
+impl<C, Given> IntoCurve<C> for Given
+where
+    (): Adapt<C, Given>,
+{
+    #[inline]
+    fn into_curve(self) -> C {
+        <()>::adapt(self)
+    }
+}
+
+/// Lets `ease` take a `Given` from another crate as it is, by making a `C` of your own from it.
+///
+/// It is implemented for `()`, so that the orphan rule allows an impl for all types with some trait.
+///
+/// ```
+/// use coroutine_core::prelude::*;
+/// use coroutine_core::tween::{Adapt, Curve};
+///
+/// struct Table([f32; 4]);
+///
+/// impl Curve for Table {
+///     fn at(&self, t: f32) -> f32 {
+///         self.0[(t * 3.0) as usize]
+///     }
+/// }
+///
+/// impl Adapt<Table, [f32; 4]> for () {
+///     fn adapt(values: [f32; 4]) -> Table {
+///         Table(values)
+///     }
+/// }
+///
+/// let tween = Tween::field(|x: &mut f32| Some(x), 1.0, 1).ease([0.0, 0.7, 0.9, 1.0]);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Given}` is not a curve",
+    note = "give an `Ease`, a closure from `f32` to `f32`, or a type that implements `Curve`"
+)]
+pub trait Adapt<C, Given> {
+    /// Wraps or converts it.
+    fn adapt(given: Given) -> C;
+}
+
+impl<C: Curve> Adapt<C, C> for () {
+    #[inline]
+    fn adapt(curve: C) -> C {
+        curve
+    }
+}
+
 /// The curve at `t`, but exactly 0 and 1 at the ends, whatever the curve would make of them.
 pub(crate) fn pinned(curve: &impl Curve, t: f32) -> f32 {
     match t {

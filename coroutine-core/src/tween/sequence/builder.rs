@@ -14,7 +14,7 @@ use crate::tween::clock::builder::Tween;
 use crate::tween::clock::callbacks::{Also, BoxedCallbacks, Event};
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{Motion, Nanos, Progress, Timeline, Track};
-use crate::tween::curve::Curve;
+use crate::tween::curve::{Curve, IntoCurve};
 use crate::{Frame, Seconds};
 
 /// Tweens, intervals and callbacks on one timeline.
@@ -205,7 +205,8 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     ///
     /// If a step is endless or goes `at_speed`, so that the sequence's length is not known.
     #[track_caller]
-    pub fn ease<E: Curve>(self, curve: E) -> Tween<Eased<W, L, E>, C> {
+    pub fn ease<E: Curve>(self, curve: impl IntoCurve<E>) -> Tween<Eased<W, L, E>, C> {
+        let curve = curve.into_curve();
         accept(Eased::<W, L, E>::check(&self.track));
         self.map_track(|steps| Eased::new(steps, curve))
     }

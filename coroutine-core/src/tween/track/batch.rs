@@ -7,7 +7,7 @@ use crate::Seconds;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{Gone, Motion, Nanos, Progress, Role, Track, share};
-use crate::tween::curve::{Curve, Ease};
+use crate::tween::curve::{Curve, Ease, IntoCurve};
 use crate::tween::targets::{SliceTarget, place::Place};
 use crate::tween::value::tweenable::Tweenable;
 
@@ -266,7 +266,8 @@ impl<T: SliceTarget<Item: Tweenable>> Tween<Batch<T>> {
 /// Settings of a batch. Each closure is called at once, with the index of each value.
 impl<T: SliceTarget, E, C> Tween<Batch<T, E>, C> {
     /// Has every value follow `curve` in its own time.
-    pub fn ease<F: Curve>(self, curve: F) -> Tween<Batch<T, F>, C> {
+    pub fn ease<F: Curve>(self, curve: impl IntoCurve<F>) -> Tween<Batch<T, F>, C> {
+        let curve = curve.into_curve();
         self.map_track(|track| Batch {
             target: track.target,
             starts: track.starts,

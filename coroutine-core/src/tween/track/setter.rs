@@ -7,7 +7,7 @@ use crate::tween::clock::builder::Tween;
 use crate::tween::clock::callbacks::BoxedCallbacks;
 use crate::tween::clock::plan::{Looping, Speed};
 use crate::tween::clock::timeline::{Gone, Motion, Nanos, Progress, Track, share};
-use crate::tween::curve::{Curve, Ease, pinned};
+use crate::tween::curve::{Curve, Ease, IntoCurve, pinned};
 
 /// What a setter returns: nothing, or an `Option` that is `None` once its target is gone.
 #[diagnostic::on_unimplemented(message = "a tween's setter must return `()` or an `Option`")]
@@ -113,7 +113,8 @@ impl<W, F> Tween<Setter<W, F>, BoxedCallbacks<W>> {
 /// Settings of a tween that calls a setter.
 impl<W, F, E, C> Tween<Setter<W, F, E>, C> {
     /// Passes `t` through `curve`: an [`Ease`], any other [`Curve`], or a closure.
-    pub fn ease<G: Curve>(self, curve: G) -> Tween<Setter<W, F, G>, C> {
+    pub fn ease<G: Curve>(self, curve: impl IntoCurve<G>) -> Tween<Setter<W, F, G>, C> {
+        let curve = curve.into_curve();
         self.map_track(|track| Setter {
             set: track.set,
             length: track.length,

@@ -8,7 +8,7 @@ use super::pace::Pace;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{Gone, Motion, Nanos, Progress, Role, Track, share};
-use crate::tween::curve::{Curve, Ease, pinned};
+use crate::tween::curve::{Curve, Ease, IntoCurve, pinned};
 use crate::tween::targets::{Target, place::Place, place_of};
 use crate::tween::value::path::{Path, Point};
 use crate::tween::value::spline::Spline;
@@ -208,7 +208,8 @@ impl<T: Target<Value: Point>> Tween<Travel<T>> {
 impl<T, E, S, C> Tween<Travel<T, E, S>, C> {
     /// Follows `curve` along the path's length. Where the curve overshoots, the point goes on
     /// round a closed path, and straight on from an open one.
-    pub fn ease<F: Curve>(self, curve: F) -> Tween<Travel<T, F, S>, C> {
+    pub fn ease<F: Curve>(self, curve: impl IntoCurve<F>) -> Tween<Travel<T, F, S>, C> {
+        let curve = curve.into_curve();
         self.map_track(|track| track.map(|_, steering| (curve, steering)))
     }
 

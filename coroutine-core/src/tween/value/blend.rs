@@ -4,16 +4,20 @@ use glam::Vec3;
 
 use super::tweenable::Tweenable;
 
-/// The way between two values of a track.
+/// The way between two values of a tween. See [`Tween::blend`](crate::Tween::blend).
 pub trait Blend<V> {
+    #[doc(hidden)]
     const HAS_DISTANCE: bool = true;
 
+    /// The value at `t` on the way from `start` at 0 to `end` at 1. `t` may overshoot.
     fn blend(&self, start: &V, end: &V, t: f32) -> V;
 
+    /// How far apart two values are. Retargeting to an end that is no distance away does nothing.
     fn distance(&self, _start: &V, _end: &V) -> Option<f32> {
         None
     }
 
+    #[doc(hidden)]
     fn offsets(&self) -> Option<Offsets<V>> {
         None
     }

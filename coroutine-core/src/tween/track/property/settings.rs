@@ -7,9 +7,9 @@ use crate::tween::clock::builder::Tween;
 use crate::tween::clock::callbacks::BoxedCallbacks;
 use crate::tween::clock::plan::Looping;
 use crate::tween::clock::timeline::{FOREVER, Nanos};
-use crate::tween::curve::{Bounce, Curve, Ease, Spring};
+use crate::tween::curve::{Bounce, Curve, Ease, IntoCurve, Spring};
 use crate::tween::targets::{Field, Target};
-use crate::tween::value::blend::{Arithmetic, Builtin, Jump, LerpFn};
+use crate::tween::value::blend::{Arithmetic, Blend, Builtin, Jump, LerpFn};
 use crate::tween::value::color::{ColorSpace, InSpace};
 use crate::tween::value::tweenable::Tweenable;
 
@@ -78,7 +78,8 @@ impl<T: Target> Tween<Property<T>> {
 impl<T: Target, E, B, C> Tween<Property<T, E, B>, C> {
     /// Follows `curve`: an [`Ease`], any other [`Curve`], or a closure.
     #[doc(alias = "SetEase")]
-    pub fn ease<F: Curve>(self, curve: F) -> Tween<Property<T, F, B>, C> {
+    pub fn ease<F: Curve>(self, curve: impl IntoCurve<F>) -> Tween<Property<T, F, B>, C> {
+        let curve = curve.into_curve();
         self.map_track(|track| track.map(|_, blend| (curve, blend)))
     }
 
@@ -152,6 +153,16 @@ impl<T: Target, E, C> Tween<Property<T, E>, C> {
         F: Fn(&T::Value, &T::Value, f32) -> T::Value,
     {
         self.blending_only("lerp", LerpFn(lerp))
+    }
+
+    /// Like [`lerp`](Self::lerp), with data in place of a closure, so that the tween can be saved.
+    ///
+    /// # Panics
+    ///
+    /// After [`relative`](Self::relative) or [`at_speed`](Self::at_speed).
+    #[track_caller]
+    pub fn blend<B: Blend<T::Value>>(self, blend: B) -> Tween<Property<T, E, B>, C> {
+        self.blending_only("blend", blend)
     }
 
     /// Takes the value as a colour, and blends it in `space`.
