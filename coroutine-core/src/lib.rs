@@ -30,6 +30,7 @@
 
 #![no_std]
 #![forbid(unsafe_code)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
@@ -130,3 +131,7 @@ pub mod prelude {
     #[cfg(feature = "tween-alloc")]
     pub use crate::tween::{Sequence, TransformId, Tween};
 }
+
+#[cfg(all(doctest, feature = "scheduler"))]
+#[doc = include_str!("../README.md")]
+struct Readme;
