@@ -1,10 +1,8 @@
-//! Entities as the owners of runs and the targets of tweens.
+//! Entities as the owners of runs.
 
 use bevy_ecs::prelude::*;
-use bevy_transform::components::Transform;
 use coroutine_core::scheduler::{IntoSelect, Startable};
-use coroutine_core::tween::{TransformId, TransformMut};
-use coroutine_core::{Frame, Handle, Mark, Owner, Select};
+use coroutine_core::{Frame, Handle, Owner, Select};
 
 use crate::CoroutinePlugin;
 
@@ -59,24 +57,5 @@ impl EntityCoroutines for Frame<'_, World> {
 
     fn entity(&self) -> Option<Entity> {
         as_entity(self.owner(self.handle()?)?)
-    }
-}
-
-/// Gives entities `do_translate`, `do_rotate` and `do_scale`.
-impl TransformId<CoroutinePlugin> for Entity {
-    type World = World;
-
-    #[inline]
-    fn transform<'w>(&self, world: &'w mut World) -> Option<TransformMut<'w>> {
-        let transform = world.get_mut::<Transform>(*self)?.into_inner();
-        Some(TransformMut {
-            translation: &mut transform.translation,
-            rotation: &mut transform.rotation,
-            scale: &mut transform.scale,
-        })
-    }
-
-    fn identity(&self) -> Option<Mark> {
-        Some(Mark::of(self))
     }
 }

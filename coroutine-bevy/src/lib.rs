@@ -33,6 +33,10 @@
 //! | --- | --- |
 //! | `state` | Waiting for a state, and pausing in one. |
 //! | `asset` | Waiting for an asset. |
+//! | `curve` | `EaseFunction` and Bevy's other curves as easings. |
+//! | `color` | Those, and tweens of fields that are a `Color`. |
+//! | `sprite`, `text` | Those, and tweens of the colour and alpha of sprites or of texts. |
+//! | `ui` | Both, and tweens of the colour, position and size of nodes. |
 //! | `serde` | Saving and loading. |
 
 #![forbid(unsafe_code)]
@@ -52,6 +56,7 @@ mod runs;
 #[cfg(feature = "serde")]
 mod save;
 mod scope;
+mod tweens;
 mod waits;
 
 pub use app::CoroutineApp;
@@ -66,6 +71,17 @@ pub use runs::Runs;
 #[cfg(feature = "serde")]
 pub use save::SaveCoroutines;
 pub use scope::SchedulerScope;
+#[cfg(feature = "curve")]
+pub use tweens::curve::Sampled;
+pub use tweens::lens::{ComponentField, FnLens, Lens, ResourceField};
+pub use tweens::methods::{EntityTweens, do_resource};
+#[cfg(feature = "ui")]
+pub use tweens::node::NodeLength;
+#[cfg(any(feature = "sprite", feature = "text"))]
+pub use tweens::tint::{Opacity, Tint};
+pub use tweens::value::FieldValue;
+#[cfg(feature = "color")]
+pub use tweens::value::{Mixing, MixingTween};
 #[cfg(feature = "asset")]
 pub use waits::asset::{WaitForAsset, wait_for_asset};
 pub use waits::entity::{Despawned, WaitForComponent, WaitForDespawn, WaitForRemoval};
@@ -96,6 +112,7 @@ pub mod prelude {
     pub use crate::{CoroutineCommands, CoroutineEntityCommands, Ticket};
     pub use crate::{Despawned, wait_for_component, wait_for_despawn, wait_for_removal};
     pub use crate::{EntityCoroutines, Inboxes, SystemCalls, as_owner};
+    pub use crate::{EntityTweens, Lens, do_resource};
     #[cfg(feature = "state")]
     pub use crate::{KEEP_PLAYING, wait_for_state};
     pub use crate::{wait_for_event, wait_for_event_on, wait_for_message, wait_for_press};

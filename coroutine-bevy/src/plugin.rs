@@ -58,6 +58,9 @@ impl Plugin for CoroutinePlugin {
             .add_systems(Update, pass(clock::update).in_set(Set::Update))
             .add_systems(Last, pass(clock::end_frame).in_set(Set::EndOfFrame));
 
+        #[cfg(feature = "serde")]
+        crate::save::register_tweens(&mut app.world_mut().non_send_mut());
+
         // A system may have loaded the scheduler, and Bevy's clocks must know before they advance.
         let before_fixed = catch_up.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop);
         app.add_systems(PreStartup, catch_up)

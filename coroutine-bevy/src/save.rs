@@ -78,3 +78,49 @@ impl SaveCoroutines for World {
         })
     }
 }
+
+/// Registers the tweens that the plugin makes, for when they are started by themselves.
+///
+/// These names are part of the format.
+pub(crate) fn register_tweens(registry: &mut Registry<World>) {
+    registry.add_transform_tweens("bevy transform", |entity: Entity| entity);
+    #[cfg(any(feature = "sprite", feature = "text"))]
+    registry.add_tweens("bevy opacity", crate::Opacity);
+
+    // What those cover has only the core's own curves and blends.
+    #[cfg(feature = "curve")]
+    macro_rules! with_ease_function {
+        ($name:literal, $method:ident($end:expr)) => {
+            registry.add(concat!("bevy eased ", $name), |entity: Entity| {
+                entity
+                    .$method($end, 0)
+                    .ease(bevy_curve::EaseFunction::Linear)
+            })
+        };
+    }
+    #[cfg(feature = "curve")]
+    {
+        use coroutine_core::tween::TransformId;
+
+        with_ease_function!("translation", do_translate([0.0; 3]));
+        with_ease_function!("rotation", do_rotate([0.0; 3]));
+        with_ease_function!("scale", do_scale([0.0; 3]));
+        with_ease_function!("translation 2d", do_translate_2d([0.0; 2]));
+        with_ease_function!("scale 2d", do_scale_2d([0.0; 2]));
+    }
+    #[cfg(any(feature = "sprite", feature = "text"))]
+    {
+        use crate::EntityTweens;
+
+        let color = bevy_color::Color::NONE;
+        registry.add("bevy color", |entity: Entity| entity.do_color(color, 0));
+        with_ease_function!("color", do_color(color));
+        with_ease_function!("opacity", do_fade(0.0));
+        #[cfg(feature = "ui")]
+        {
+            let length = bevy_ui::Val::ZERO;
+            registry.add("bevy node", |entity: Entity| entity.do_left(length, 0));
+            with_ease_function!("node", do_left(length));
+        }
+    }
+}

@@ -8,7 +8,12 @@ mod commands;
 mod entities;
 mod errors;
 mod events;
+mod fields;
+#[cfg(feature = "ui")]
+mod looks;
 mod params;
+#[cfg(all(feature = "asset", feature = "state", feature = "ui"))]
+mod prelude;
 mod restoring;
 #[cfg(feature = "serde")]
 mod saving;

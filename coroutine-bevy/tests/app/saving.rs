@@ -261,3 +261,56 @@ fn a_message_wait_is_read_as_the_first_release_wrote_it() {
     let wait: coroutine_bevy::WaitForMessage<Hit> = serde_json::from_str(saved).unwrap();
     assert_eq!(serde_json::to_string(&wait).unwrap(), saved);
 }
+
+#[cfg(feature = "ui")]
+#[test]
+fn the_plugins_own_tweens_need_no_registration() {
+    use bevy_color::{Alpha, Color};
+    use bevy_curve::EaseFunction::QuadraticIn;
+    use bevy_text::TextColor;
+    use bevy_ui::prelude::*;
+
+    let blue = Color::srgb(0.0, 0.0, 1.0);
+    let mut app = carry_over(
+        |app| _ = app.register_type::<(Node, TextColor)>(),
+        |app| {
+            for name in ["plain", "eased", "faded"] {
+                let entity = spawn(app, name);
+                app.world_mut()
+                    .entity_mut(entity)
+                    .insert((Node::default(), TextColor::BLACK));
+            }
+            let [plain, eased, faded] = ["plain", "eased", "faded"].map(|name| find(app, name));
+            start(
+                app,
+                plain
+                    .do_translate_2d([4.0, 0.0], 0.4)
+                    .ease(co::Ease::OutBack),
+            );
+            start(app, plain.do_scale([0.5; 3], 0.4).punch(2));
+            start(app, plain.do_width(px(8), 0.4));
+            start(app, plain.do_color(blue, 0.4));
+            start(
+                app,
+                eased.do_translate([4.0, 0.0, 0.0], 0.4).ease(QuadraticIn),
+            );
+            start(app, eased.do_width(px(8), 0.4).ease(QuadraticIn));
+            start(app, eased.do_color(blue, 0.4).ease(QuadraticIn));
+            let blink = Sequence::chain([0.0, 0.5].map(|end| faded.do_fade(end, 0.2)));
+            start(app, blink);
+            app.update();
+        },
+    );
+    frames(&mut app, 3);
+    assert!(scheduler(&app).is_empty());
+    let [plain, eased, faded] = ["plain", "eased", "faded"].map(|name| find(&mut app, name));
+    for entity in app.world().entity([plain, eased]) {
+        let place = entity.get::<Transform>().unwrap();
+        assert!(place.scale.abs_diff_eq([1.0; 3].into(), 1e-5));
+        assert_eq!(place.translation.x, 4.0);
+        assert_eq!(entity.get::<Node>().unwrap().width, px(8));
+        assert_eq!(entity.get::<TextColor>().unwrap().0, blue);
+    }
+    assert_eq!(app.world().get::<TextColor>(faded).unwrap().0.alpha(), 0.5);
+    assert_scenery_is_untouched(&mut app);
+}

@@ -44,3 +44,28 @@ fn a_tween_ends_when_its_entity_despawns() {
     app.update();
     assert_eq!(log(&mut app), ["3 true"]);
 }
+
+#[test]
+fn tweens_reach_disabled_entities_and_the_worlds_of_two_apps() {
+    #[derive(Component)]
+    struct Frozen;
+
+    let mut apps = [(); 2].map(|()| {
+        let mut app = app();
+        app.world_mut().register_disabling_component::<Frozen>();
+        let ship = app.world_mut().spawn((Transform::default(), Frozen)).id();
+        start(&mut app, ship.do_translate(Vec3::X, 2 * FRAME));
+        (app, ship)
+    });
+    for x in [0.5, 1.0] {
+        for (app, ship) in &mut apps {
+            app.update();
+            assert_eq!(
+                app.world().get::<Transform>(*ship).unwrap().translation.x,
+                x
+            );
+            let mut enabled = app.world_mut().query::<&Transform>();
+            assert_eq!(enabled.iter(app.world()).count(), 0);
+        }
+    }
+}

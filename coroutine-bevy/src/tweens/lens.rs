@@ -1,0 +1,161 @@
+//! A field of a component or a resource as the target of a tween.
+
+use std::any::{TypeId, type_name};
+use std::fmt;
+use std::marker::PhantomData;
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::prelude::*;
+use coroutine_core::Mark;
+use coroutine_core::tween::{Place, Target};
+
+/// Names a field of a component or a resource. Unlike a closure it is data, so it can be saved.
+///
+/// ```
+/// # use bevy_ecs::prelude::*;
+/// use coroutine_bevy::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Lamp { brightness: f32 }
+///
+/// #[derive(Clone)]
+/// struct Brightness;
+///
+/// impl Lens for Brightness {
+///     type Of = Lamp;
+///     type Value = f32;
+///
+///     fn field<'a>(&self, lamp: &'a mut Lamp) -> &'a mut f32 {
+///         &mut lamp.brightness
+///     }
+/// }
+///
+/// # let lamp = Entity::PLACEHOLDER;
+/// let dim = Tween::target(Brightness.of(lamp), 0.0, 1);
+/// ```
+pub trait Lens: Sized {
+    /// The component or resource.
+    type Of: Component<Mutability = Mutable>;
+    /// The type of the field.
+    type Value: Clone;
+
+    /// The field.
+    fn field<'a>(&self, whole: &'a mut Self::Of) -> &'a mut Self::Value;
+
+    /// The target that is this field of an entity's component.
+    fn of(self, entity: Entity) -> ComponentField<Self> {
+        ComponentField { entity, lens: self }
+    }
+
+    /// The target that is this field of the resource.
+    fn of_resource(self) -> ResourceField<Self>
+    where
+        Self::Of: Resource,
+    {
+        ResourceField(self)
+    }
+}
+
+/// The [`Target`] that [`Lens::of`] makes.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ComponentField<L> {
+    entity: Entity,
+    lens: L,
+}
+
+/// The [`Target`] that [`Lens::of_resource`] makes.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ResourceField<L>(L);
+
+/// Reaches a value without Bevy seeing a change, which only writing it should cause.
+pub(super) fn peek<T, R>(value: Option<Mut<'_, T>>, read: impl FnOnce(&mut T) -> R) -> Option<R> {
+    Some(read(value?.bypass_change_detection()))
+}
+
+impl<L: Lens> Target for ComponentField<L> {
+    type World = World;
+    type Value = L::Value;
+
+    fn get(&self, world: &mut World) -> Option<L::Value> {
+        peek(world.get_mut(self.entity), |it| self.lens.field(it).clone())
+    }
+
+    #[inline]
+    fn set(&self, world: &mut World, value: L::Value) -> Option<()> {
+        *self
+            .lens
+            .field(world.get_mut::<L::Of>(self.entity)?.into_inner()) = value;
+        Some(())
+    }
+
+    fn identity(&self) -> Option<Mark> {
+        Some(Mark::of(&self.entity))
+    }
+
+    fn place(&self, world: &mut World) -> Option<Place> {
+        peek(world.get_mut(self.entity), |it| {
+            Place::of(self.lens.field(it))
+        })
+    }
+}
+
+impl<L: Lens<Of: Resource>> Target for ResourceField<L> {
+    type World = World;
+    type Value = L::Value;
+
+    fn get(&self, world: &mut World) -> Option<L::Value> {
+        peek(world.get_resource_mut(), |it| self.0.field(it).clone())
+    }
+
+    #[inline]
+    fn set(&self, world: &mut World, value: L::Value) -> Option<()> {
+        *self
+            .0
+            .field(world.get_resource_mut::<L::Of>()?.into_inner()) = value;
+        Some(())
+    }
+
+    fn identity(&self) -> Option<Mark> {
+        Some(Mark::of(&TypeId::of::<L::Of>()))
+    }
+
+    fn place(&self, world: &mut World) -> Option<Place> {
+        peek(world.get_resource_mut(), |it| Place::of(self.0.field(it)))
+    }
+}
+
+/// A [`Lens`] that is a closure.
+pub struct FnLens<C, V, F>(F, PhantomData<fn(&mut C) -> V>);
+
+impl<C, V, F> FnLens<C, V, F> {
+    pub(super) fn new(field: F) -> Self {
+        Self(field, PhantomData)
+    }
+}
+
+impl<C, V: Clone, F: Fn(&mut C) -> &mut V> Lens for FnLens<C, V, F>
+where
+    C: Component<Mutability = Mutable>,
+{
+    type Of = C;
+    type Value = V;
+
+    #[inline]
+    fn field<'a>(&self, whole: &'a mut C) -> &'a mut V {
+        (self.0)(whole)
+    }
+}
+
+impl<C, V, F: Clone> Clone for FnLens<C, V, F> {
+    fn clone(&self) -> Self {
+        Self::new(self.0.clone())
+    }
+}
+
+impl<C, V, F> fmt::Debug for FnLens<C, V, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "FnLens<{}>", type_name::<C>())
+    }
+}

@@ -1,0 +1,14 @@
+//! Tweens of components and resources, and of Bevy's own kinds of value.
+
+#[cfg(feature = "color")]
+pub(crate) mod color;
+#[cfg(feature = "curve")]
+pub(crate) mod curve;
+pub(crate) mod lens;
+pub(crate) mod methods;
+#[cfg(feature = "ui")]
+pub(crate) mod node;
+#[cfg(any(feature = "sprite", feature = "text"))]
+pub(crate) mod tint;
+mod transform;
+pub(crate) mod value;
