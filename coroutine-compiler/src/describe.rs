@@ -63,6 +63,8 @@ pub struct Saved {
     pub keys: Keys,
     /// Whether it has a `#[saved(default)]`.
     pub has_default: bool,
+    /// Whether it is declared where one can stand.
+    pub takes_attributes: bool,
     /// Whether the user gave it its name.
     pub is_written: bool,
     /// Whether it may be a borrow that is made again, and so not be saved after all.
@@ -116,6 +118,7 @@ pub fn describe(
     let saved = |(field, keys): (&Field, Keys)| Saved {
         keys,
         has_default: local(field).is_some_and(|local| local.saved.default.is_some()),
+        takes_attributes: local(field).is_some_and(|local| local.takes_attributes),
         is_written: local(field).is_some_and(|local| !local.is_generated()),
         may_be_made_again: local(field)
             .is_some_and(|local| !local.is_generated() && local.route.is_some()),

@@ -32,6 +32,18 @@ same! {
         }
     }
 
+    fn an_ignored_part_whose_type_is_still_open() {
+        for (_, id) in [(1, 10), (2, 20)] {
+            yield_!(id);
+        }
+        for (_, id) in [(vec![1.5], 10)] {
+            yield_!(id);
+        }
+        if let (_, Some(id)) = (1, Some(10)) {
+            yield_!(id);
+        }
+    }
+
     fn before_an_else() {
         if let 0 = Noisy(1).id() {
             yield_!(0);

@@ -134,3 +134,18 @@ fn a_method_that_only_has_an_adaptors_name_is_left_alone() {
     machine.next();
     assert!(Format::Json.copy(&machine).eq([3]));
 }
+
+#[test]
+fn adaptors_can_start_from_a_local_range() {
+    #[co::coroutine(yields = u32, derive(Serialize, Deserialize))]
+    fn number() {
+        let ids = 7..11;
+        for (id, size) in ids.zip(vec![10, 20]) {
+            yield_!(id + size);
+        }
+    }
+
+    let mut machine = number();
+    machine.next();
+    assert!(Format::Json.copy(&machine).eq([28]));
+}

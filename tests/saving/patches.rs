@@ -306,3 +306,92 @@ fn namesakes_of_format_1_are_not_mixed_up() {
     let error = f(0).load(save).unwrap_err().to_string();
     assert!(error.contains("`gold_2` was shadowed"), "{error}");
 }
+
+#[test]
+fn a_new_shadow_with_a_default_leaves_the_outer_local_its_value() {
+    let outcome = patch!(
+        [fn f(x: i64) { yield_!(0, state = S); yield_!(x); }] (100)
+        => [fn f(x: i64) { { #[saved(default = 7)] let x = 2; yield_!(0, state = S); yield_!(x); } yield_!(x); }] (0)
+    );
+    assert_eq!(outcome, Ok(vec![7, 100]));
+}
+
+#[test]
+fn a_default_does_not_replace_a_value_that_the_save_may_have() {
+    let outcome = patch!(
+        [fn f(gold: i64) { let gold = gold + 20; yield_!(0, state = S); yield_!(gold); }] (5)
+        => [fn f(gold: i64) { #[saved(default)] let gold = gold + 30; yield_!(0, state = S); yield_!(gold); }] (0)
+    );
+    assert_refused(
+        outcome,
+        "no value for `gold`, only one that other code made",
+    );
+}
+
+#[test]
+fn nested_loops_keep_their_own_turns() {
+    let outcome = patch!(
+        [fn f() { for _ in 0..1 { for _ in 0..3 { yield_!(1, state = S); } yield_!(2); } }] ()
+        => [fn f() { for _ in 0..3 { for _ in 0..1 { yield_!(1, state = S); } yield_!(2); } }] ()
+    );
+    assert_eq!(outcome, Ok(vec![1, 1, 2]));
+    let outcome = patch!(
+        [fn f() { for x in 0..2 { for y in 0..3 { yield_!(x + y, state = S); } } }] ()
+        => [fn f() { for y in 0..3 { for x in 0..2 { yield_!(x + y, state = S); } } }] ()
+    );
+    assert_refused(outcome, "no value for `y_iter`");
+    let outcome = patch!(
+        [fn f() { for _ in 0..3 { yield_!(0, state = S); } }] ()
+        => [fn f() { #[saved(alias = "_")] for n in 0..3 { yield_!(n, state = S); } }] ()
+    );
+    assert_eq!(outcome, Ok(vec![1, 2]));
+}
+
+#[test]
+fn the_children_of_a_race_can_change_but_not_swap() {
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    fn count(to: i64) {
+        for n in 0..to {
+            yield_!(n, state = Counting);
+        }
+    }
+
+    /// The name is what counts.
+    fn race<M>(first: M, _: M) -> M {
+        first
+    }
+
+    let outcome = patch!(
+        [fn f() { yield_from!(race(count(2), count(5)), state = S); }] ()
+        => [fn f() { yield_from!(race(count(3), count(6)), state = S); }] ()
+    );
+    assert_eq!(outcome, Ok(vec![1]));
+    let outcome = patch!(
+        [fn f() { yield_from!(race(count(2), count(5)), state = S); }] ()
+        => [fn f() { yield_from!(race(count(6), count(2)), state = S); }] ()
+    );
+    assert_refused(outcome, "no value for `child`");
+}
+
+#[test]
+fn a_function_can_become_a_method() {
+    #[derive(Serialize, Deserialize)]
+    struct Npc(i64);
+
+    #[co::coroutine(yields = i64, derive(Serialize, Deserialize))]
+    fn talk(npc: Npc) {
+        yield_!(0, state = S);
+        yield_!(npc.0);
+    }
+
+    #[co::coroutines]
+    impl Npc {
+        #[coroutine(yields = i64, derive(Serialize, Deserialize))]
+        fn talk(#[saved(alias = "npc")] self) {
+            yield_!(0, state = S);
+            yield_!(self.0);
+        }
+    }
+
+    assert_eq!(carried(talk(Npc(4)), Npc(0).talk()), Ok(vec![4]));
+}

@@ -78,6 +78,20 @@ fn a_break_names_the_state_the_local_and_the_attribute_and_that_mends_it() {
             "#[saved(alias = \"day\")]",
         ),
         (
+            &QUEST.replace("day", "_"),
+            ("for", "#[saved(alias = \"day\")] for"),
+            "they have no value for `iter`",
+            "#[saved(alias = \"day\")]",
+        ),
+        (
+            &QUEST
+                .replace("yield_", "let gold = 2; yield_")
+                .replace("} }", "} pay(gold); }"),
+            ("let gold", "#[saved(default)] let gold"),
+            "they have no value for `gold`",
+            "on whichever `gold` is new",
+        ),
+        (
             &QUEST.replace("Away", "AtSea"),
             ("yield_", "#[saved(alias = \"Away\")] yield_"),
             "saves in `quest::Away` would be refused: the state is gone",
@@ -138,6 +152,11 @@ fn other_breaks_are_found() {
             "made of other coroutines",
         ),
         (shadow, shadow.replace("/ 2", "/ 3"), "#[saved(alias = \"n#"),
+        (
+            parent,
+            parent.replace("a(), wait(1)", "wait(1), a()"),
+            "no value for `child`",
+        ),
     ] {
         let Output { code, err, .. } = checked(old, &new);
         assert!(code == Some(1) && err.contains(what), "{err}");

@@ -164,10 +164,6 @@ impl Lowerer {
         let intrinsic =
             |intrinsic, operand| Expr::new(Operator::Intrinsic(intrinsic, at), vec![operand]);
         let iter = self.named_after(&item.syntax, "iter", Role::Iterator, true, at);
-        if let Some((origin, kind)) = self.heads.remove(&target) {
-            let iter = &mut self.tables.locals[iter];
-            (iter.origin, iter.kind_of_loop) = (origin, Some(kind));
-        }
         let counts = matches!(iterable.bare().operator(), Some(Operator::Range { .. }));
         if let Expr::Operation(parens) = &mut iterable
             && let Operator::Paren(_) = parens.operator
@@ -196,6 +192,7 @@ impl Lowerer {
         };
         let (mut statements, temporaries) = (Vec::new(), self.temporaries);
         let resumable = self.resumable(&item, &mut iterable, target, &mut statements);
+        self.note_drivers(target, iter, resumable.as_ref().map(|head| head.position));
         let position = resumable.map(|head| (head.position, self.resume(head, iter, &into_iter)));
         let declaration = Let {
             head: LetHead::of(self.tables.pattern(iter)),

@@ -8,8 +8,8 @@ use quote::ToTokens;
 use syn::RangeLimits;
 
 use super::Lowerer;
-use crate::ids::LocalId;
-use crate::syntax::Digest;
+use crate::ids::{LocalId, TargetId};
+use crate::syntax::{self, Digest};
 use crate::tree::{
     Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, methods,
 };
@@ -62,8 +62,49 @@ impl Lowerer {
             {
                 let head = (self.origin(iterable), self.kind_of_loop(iterable));
                 self.heads.insert(node.target, head);
+            } else if let Some((&Operator::Suspend(point, _), [child])) = expr.parts() {
+                self.tables.points[point].rivals = self.rivals(child);
             }
         });
+    }
+
+    /// Gives the iterator of a `for`, and its position if it has one, what is known of the loop.
+    pub(super) fn note_drivers(
+        &mut self,
+        target: TargetId,
+        iter: LocalId,
+        position: Option<LocalId>,
+    ) {
+        let Some((origin, kind)) = self.heads.remove(&target) else {
+            return;
+        };
+        for (local, suffix) in [(Some(iter), "iter"), (position, "position")] {
+            let Some(local) = local else { continue };
+            let aliases = self.tables.targets[target]
+                .aliases
+                .iter()
+                .map(|alias| match &**alias {
+                    "_" => suffix.to_owned(),
+                    variable => format!("{variable}_{suffix}"),
+                });
+            let local = &mut self.tables.locals[local];
+            (local.origin, local.kind_of_loop) = (origin, Some(kind.clone()));
+            local.saved.aliases = aliases.collect();
+        }
+    }
+
+    /// The two children of the outermost `race` or `all`, whose outputs depend on their order.
+    fn rivals(&self, child: &Expr) -> Option<[u32; 2]> {
+        let mut rivals = None;
+        child.each(&mut |expr| {
+            if let Some((Operator::Call(_), [callee, first, second])) = expr.parts()
+                && let Some(path) = callee.as_path()
+                && (syntax::ends_in(&path.path, "race") || syntax::ends_in(&path.path, "all"))
+            {
+                rivals.get_or_insert_with(|| [self.origin(first), self.origin(second)]);
+            }
+        });
+        rivals
     }
 
     pub(super) fn comes_from(&mut self, local: LocalId, value: &Expr) {

@@ -186,7 +186,6 @@ impl Lowerer {
             true,
             iterable.span(),
         );
-        self.comes_from(position, iterable);
         let declaration =
             LetHead::of(self.tables.pattern(position)).with(sources::start(is_in_text));
         prefix.push(Statement::Plain(declaration));

@@ -136,7 +136,8 @@ impl Signature {
                         .iter()
                         .any(|body| may_show_self(body.stream()));
                     let name = names.claim(if is_shown { "self_" } else { "coroutine_self" });
-                    this.parameters.push(receiver_parameter(receiver, name));
+                    this.parameters
+                        .push(receiver_parameter(receiver, name, &mut errors));
                 }
                 FnArg::Typed(typed) => match typed.attrs.iter().find(|attr| is_context(attr)) {
                     Some(attr) if this.context.is_some() => {
@@ -291,7 +292,11 @@ const QUIET: &str = "assert_eq assert_ne eprint eprintln format if matches panic
     wait_until wait_while while write writeln yield_ yield_from";
 
 /// `self` cannot be bound again after a yield, so the body gets it under another name.
-fn receiver_parameter(receiver: &syn::Receiver, mut ident: Ident) -> Parameter {
+fn receiver_parameter(
+    receiver: &syn::Receiver,
+    mut ident: Ident,
+    errors: &mut Errors,
+) -> Parameter {
     let span = receiver.self_token.span;
     let mut ty = Type::Path(syn::TypePath {
         attrs: Vec::new(),
@@ -315,13 +320,18 @@ fn receiver_parameter(receiver: &syn::Receiver, mut ident: Ident) -> Parameter {
     ident.set_span(span);
     Parameter {
         attrs: Vec::new(),
-        saved: Saved::default(),
+        saved: take_saved(&mut receiver.attrs.clone(), errors),
         ident,
         mutable: receiver.mutability.is_some(),
         pattern: None,
         ty,
         is_receiver: true,
     }
+}
+
+fn take_saved(attrs: &mut Vec<Attribute>, errors: &mut Errors) -> Saved {
+    let saved = Saved::take(attrs).map_err(|error| errors.push(error));
+    saved.unwrap_or_default()
 }
 
 fn parameter(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Parameter {
@@ -334,8 +344,7 @@ fn parameter(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Pa
         pattern => (unnamed(), true, Some(pattern.clone())),
     };
     let mut attrs = typed.attrs.clone();
-    let saved = Saved::take(&mut attrs).map_err(|error| errors.push(error));
-    let saved = saved.unwrap_or_default();
+    let saved = take_saved(&mut attrs, errors);
     if let Some(at) = saved.span.filter(|_| pattern.is_some()) {
         errors.at(at, "this must be about one local; give the parameter a name, and take it apart in the body");
     }

@@ -1,8 +1,9 @@
 //! The keys under which a named state saves its locals, and those under which it finds them after an edit.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Field, Variant};
+use crate::ids::LocalId;
 use crate::split::Entry;
 use crate::tree::{Local, Role, Tables};
 
@@ -21,76 +22,127 @@ pub fn of(state: &Variant, tables: &Tables) -> Vec<Keys> {
     if !state.is_stable {
         return vec![Keys::default(); state.fields.len()];
     }
-    let namesakes = match state.entry {
-        Entry::Resume(point) => &tables.points[point].namesakes[..],
-        _ => &[],
+    let point = match state.entry {
+        Entry::Resume(point) => Some(&tables.points[point]),
+        _ => None,
     };
-    let locals = || {
-        state
-            .fields
-            .iter()
-            .flat_map(Field::local)
-            .map(|id| &tables.locals[id])
-    };
-    // How many locals answer to each name.
-    let mut claims: HashMap<&str, usize> = HashMap::new();
-    for local in locals() {
-        let aliases = local.saved.aliases.iter().map(String::as_str);
-        for name in aliases.chain([&*local.name]) {
-            *claims.entry(name).or_default() += 1;
+    let locals: Vec<_> = (state.fields.iter().flat_map(Field::local))
+        .map(|id| (id, &tables.locals[id]))
+        .collect();
+    let mut census = Census::of(&locals);
+    let mut all: Vec<_> = (locals.iter())
+        .map(|&(id, local)| {
+            let is_shadowed = point.is_some_and(|point| point.namesakes.contains(&id));
+            census.keys(local, is_shadowed, aliases(local, tables))
+        })
+        .collect();
+    add_unmarked_namesakes(&locals, &mut all);
+    all.extend(state.child().map(|child| {
+        Keys {
+            own: Vec::from_iter(
+                point
+                    .and_then(|point| point.rivals)
+                    .map(|[first, second]| format!("{}#{first:08x}/{second:08x}", child.label)),
+            ),
+            origin: None,
         }
+    }));
+    all
+}
+
+/// What is known of the locals of a state, as they are gone through in order.
+#[derive(Default)]
+struct Census<'a> {
+    names: HashSet<&'a str>,
+    /// How many locals answer to each name, by an alias too.
+    claims: HashMap<&'a str, usize>,
+    /// How many have had each name and origin so far.
+    repeats: HashMap<(&'a str, u32), u32>,
+    loops: usize,
+    /// How many of those have been passed.
+    depth: usize,
+}
+
+impl<'a> Census<'a> {
+    fn of(locals: &[(LocalId, &'a Local)]) -> Self {
+        let mut this = Self::default();
+        for (_, local) in locals {
+            this.names.insert(&local.name);
+            this.loops += usize::from(local.role == Role::Iterator);
+            let aliases = local.saved.aliases.iter().map(String::as_str);
+            for name in aliases.chain([&*local.name]) {
+                *this.claims.entry(name).or_default() += 1;
+            }
+        }
+        this
     }
-    let mut repeats: HashMap<(&str, u32), u32> = HashMap::new();
-    let keys = |field: &Field| {
-        let Some(id) = field.local() else {
-            return Keys::default();
-        };
-        let local = &tables.locals[id];
+
+    fn keys(&mut self, local: &'a Local, is_shadowed: bool, aliases: Vec<String>) -> Keys {
         let name = if local.is_operand {
             "temp"
         } else {
             &local.name
         };
-        let repeat = repeats
-            .entry((name, local.origin))
-            .and_modify(|count| *count += 1)
-            .or_default();
-        let origin = format!("{:08x}", local.origin.wrapping_add(*repeat << 16));
-        let is_contested = claims[&*local.name] > 1 || namesakes.contains(&id);
+        let repeat = self.repeats.entry((name, local.origin));
+        let repeat = *repeat.and_modify(|count| *count += 1).or_default();
+        let origin = format!("{:08x}", local.origin.wrapping_add(repeat << 16));
+        let is_contested = self.claims[&*local.name] > 1 || is_shadowed;
         let looks_shadowed = name.rsplit_once('_').is_some_and(|(stem, number)| {
-            number.parse::<usize>().is_ok() && claims.contains_key(stem)
+            number.parse::<usize>().is_ok() && self.claims.contains_key(stem)
         });
-        let mark = match (local.role, &local.kind_of_loop) {
-            _ if is_contested || local.is_operand => Some(&*origin),
-            (Role::Position, _) => Some(&*origin),
-            (Role::Iterator, kind) => kind.as_deref(),
-            _ => looks_shadowed.then_some("local"),
+        // Loops that have changed places must not go on with each other's turns.
+        let place = match (self.depth, is_contested) {
+            (depth, true) => format!(".{}of{}", depth + 1, self.loops),
+            (0, false) => String::new(),
+            (depth, false) => format!(".{}", depth + 1),
         };
-        let aliases = aliases(local, tables);
-        let key = |name: &str, mark: &str| format!("{name}#{mark}");
-        if mark.is_none() && aliases.is_empty() {
-            return Keys {
-                own: Vec::new(),
-                origin: Some(key(name, &origin)),
-            };
-        }
-        let mut own = vec![mark.map_or_else(|| name.to_owned(), |mark| key(name, mark))];
-        let marks = || {
-            mark.into_iter()
-                .filter(|mark| *mark != origin)
-                .chain([&*origin])
+        self.depth += usize::from(local.role == Role::Iterator);
+        let marks = match (local.role, &local.kind_of_loop) {
+            (Role::Iterator, kind) => {
+                vec![format!("{}{place}", kind.as_deref().unwrap_or_default())]
+            }
+            (Role::Position, Some(_)) => vec![origin + &place],
+            _ if is_contested || local.is_operand || local.role == Role::Position => vec![origin],
+            _ if looks_shadowed => vec!["local".to_owned(), origin],
+            _ if aliases.is_empty() => {
+                return Keys {
+                    own: Vec::new(),
+                    origin: Some(format!("{name}#{origin}")),
+                };
+            }
+            _ => vec![String::new(), origin],
         };
-        own.extend((mark != Some(&origin)).then(|| key(name, &origin)));
+        let keys = |name: &str| {
+            let key = |mark: &String| format!("{name}#{mark}").trim_end_matches('#').to_owned();
+            marks.iter().map(key).collect::<Vec<_>>()
+        };
+        let mut own = keys(name);
         for alias in aliases {
             // Where two locals have swapped their names, a marked key is of the present meaning.
-            if !alias.contains('#') && claims.get(&*alias).is_none_or(|&count| count == 1) {
-                own.extend(marks().map(|mark| key(&alias, mark)));
+            if !alias.contains('#') && !self.names.contains(&*alias) {
+                own.extend(keys(&alias).into_iter().filter(|key| *key != alias));
             }
             own.push(alias);
         }
         Keys { own, origin: None }
-    };
-    state.fields.iter().map(keys).collect()
+    }
+}
+
+/// A key with no mark means the innermost of its name. But one that has a default is new, and so the
+/// others have the numbers that they had without it.
+fn add_unmarked_namesakes(locals: &[(LocalId, &Local)], all: &mut [Keys]) {
+    let is_new = |local: &Local| local.saved.default.is_some();
+    let names = locals.iter().filter(|(_, local)| is_new(local));
+    let mut numbers: HashMap<_, _> = names.map(|(_, local)| (&local.name, 1)).collect();
+    for ((_, local), keys) in locals.iter().zip(all).rev() {
+        if let Some(number) = numbers.get_mut(&local.name).filter(|_| !is_new(local)) {
+            keys.own.push(match *number {
+                1 => local.name.to_string(),
+                number => format!("{}_{number}", local.name),
+            });
+            *number += 1;
+        }
+    }
 }
 
 /// The names of the state in older saves.
@@ -101,9 +153,13 @@ pub fn aliases_of<'a>(state: &Variant, tables: &'a Tables) -> &'a [String] {
     }
 }
 
-/// `x_iter` is renamed along with `x`.
+/// `x_index` is renamed along with `x`. What drives a loop has been given the aliases of that.
 fn aliases(local: &Local, tables: &Tables) -> Vec<String> {
-    let Some((variable, suffix)) = &local.named_after else {
+    let Some((variable, suffix)) = local
+        .named_after
+        .as_ref()
+        .filter(|_| local.kind_of_loop.is_none())
+    else {
         return local.saved.aliases.clone();
     };
     let all = tables.locals.values().iter();

@@ -21,9 +21,10 @@ impl Printer<'_> {
             .zip(self.tables.locals.values())
         {
             if let Some((decision, others)) = variables.decisions.split_first() {
-                code.push(
-                    code!(let #decision = __co::Decision::NEW; #(let #others = #decision.fork();)*),
-                );
+                // Its constant checks the claims about the local, so an error there should point to that.
+                let at = local.ident.span();
+                let new = code!(at => __co::Decision::NEW);
+                code.push(code!(let #decision = #new; #(let #others = #decision.fork();)*));
             }
             code.extend(
                 variables

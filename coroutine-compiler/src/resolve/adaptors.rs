@@ -6,27 +6,38 @@
 //!
 //! It comes before lowering, which may move parts of the head into temporaries.
 
-use crate::tree::{Expr, Intrinsic, Operator, methods};
+use crate::tree::{Expr, Intrinsic, Operator, Tables, methods};
 
-pub(super) fn make_savable(head: &mut Expr) {
+pub(super) fn make_savable(head: &mut Expr, tables: &Tables) {
     let (mut start, mut adaptors) = (head, Vec::new());
     while let Some(name) = method(start).filter(|name| methods::is_in(methods::SAVABLE, name)) {
         let Expr::Operation(call) = start else { return };
         let (receiver, arguments) = call.operands.split_at_mut(1);
         if name == "zip" {
-            arguments.iter_mut().for_each(make_savable);
+            arguments
+                .iter_mut()
+                .for_each(|other| make_savable(other, tables));
         }
         adaptors.push(name);
         start = &mut receiver[0];
     }
     // A method may only borrow a place, where the swap would move it. A loop that borrows saves a position.
-    let is_owned =
-        !start.is_place() && method(start).is_none_or(|name| methods::view(&name).is_none());
+    let is_owned = match start.as_local() {
+        Some(usage) => tables.locals[usage.local].is_iterator,
+        None => {
+            !start.is_place() && method(start).is_none_or(|name| methods::view(&name).is_none())
+        }
+    };
     // A lone `rev` is swapped whole, which keeps the form that format 1 has for a range.
     if is_owned && !adaptors.is_empty() && adaptors != ["rev"] {
         let swap = Operator::Intrinsic(Intrinsic::Adaptable, start.span());
         *start = Expr::new(swap, vec![start.take().regrouped()]);
     }
+}
+
+pub(super) fn is_iterator(value: &Expr) -> bool {
+    matches!(value.bare().operator(), Some(Operator::Range { .. }))
+        || method(value).is_some_and(|name| name == "into_iter")
 }
 
 fn method(expr: &Expr) -> Option<String> {

@@ -76,7 +76,7 @@ impl Resolver {
                 let is_saved = self.is_saved && yields();
                 let mut iterable = self.expr(*node.expr);
                 if is_saved {
-                    adaptors::make_savable(&mut iterable);
+                    adaptors::make_savable(&mut iterable, &self.tables);
                 }
                 self.target(node.label, true, |this, target| {
                     let kind = LoopKind::For {
@@ -193,11 +193,14 @@ impl Resolver {
             (Pat::Ident(_), Some(Operator::Borrow(kind, _))) => Some(*kind),
             _ => None,
         };
+        let is_iterator =
+            matches!(local.pat, Pat::Ident(_)) && value.as_ref().is_some_and(adaptors::is_iterator);
         let pattern = self.pattern(local.pat, otherwise.is_some());
         self.save_as(&saved, &pattern.bindings);
         for &id in &pattern.bindings {
             self.tables.locals[id].attrs.clone_from(&local.attrs);
             self.tables.locals[id].note_reference(kind);
+            self.tables.locals[id].is_iterator = is_iterator;
         }
         for (parameters, &id) in merged.into_iter().flatten().zip(&pattern.bindings) {
             self.note_merge(parameters, Some(id));

@@ -158,6 +158,7 @@ impl Resolver {
             } else {
                 Vec::new()
             },
+            rivals: None,
             child_type,
             answer: self.answer.clone().filter(|_| !is_child),
         });

@@ -117,6 +117,7 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
         stmts.push(Stmt::Expr(body, None));
         body = resolver.tables.block(stmts);
     }
+    resolver.check_state_aliases();
     resolver.errors.finish().map(|()| Resolved {
         body,
         tables: resolver.tables,
@@ -138,7 +139,7 @@ impl Resolver {
         }
         local.note_reference(reference(&parameter.ty));
         local.attrs.clone_from(&parameter.attrs);
-        local.saved.clone_from(&parameter.saved);
+        (local.saved, local.takes_attributes) = (parameter.saved.clone(), true);
         self.declare(local)
     }
 

@@ -45,7 +45,24 @@ impl Resolver {
             );
         }
         for &local in bindings {
-            self.tables.locals[local].saved = saved.clone();
+            let local = &mut self.tables.locals[local];
+            (local.saved, local.takes_attributes) = (saved.clone(), true);
+        }
+    }
+
+    /// New saves could not be told from old ones if a state had the former name of another.
+    pub(super) fn check_state_aliases(&mut self) {
+        let points = self.tables.points.values();
+        for alias in points.iter().flat_map(|point| &point.aliases) {
+            if let Some(name) = points
+                .iter()
+                .flat_map(|point| &point.name)
+                .find(|name| *name == alias)
+            {
+                let message =
+                    format!("`{name}` is the alias of a state already; choose another name");
+                self.errors.at(name.span(), message);
+            }
         }
     }
 
@@ -59,16 +76,20 @@ impl Resolver {
                 point = point.max(Some(id));
             }
         });
-        let variable = match expr {
+        let for_loop = match expr {
             Expr::Loop(node) => match &node.kind {
-                LoopKind::For { pattern, .. } => pattern.bindings.first(),
+                LoopKind::For { pattern, .. } => Some((node.target, pattern.bindings.first())),
                 _ => None,
             },
             _ => None,
         };
-        let renamed = match (variable, point.map(|id| &mut self.tables.points[id])) {
-            (Some(&local), _) => (saved.aliases_of("a loop"))
-                .map(|names| self.tables.locals[local].saved.aliases = names),
+        let renamed = match (for_loop, point.map(|id| &mut self.tables.points[id])) {
+            (Some((target, variable)), _) => saved.aliases_of("a loop").map(|names| {
+                if let Some(&local) = variable {
+                    self.tables.locals[local].saved.aliases.clone_from(&names);
+                }
+                self.tables.targets[target].aliases = names;
+            }),
             (_, Some(point)) if point.name.is_some() => saved
                 .aliases_of("a state")
                 .map(|names| point.aliases = names),

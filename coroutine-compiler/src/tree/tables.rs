@@ -45,6 +45,10 @@ pub struct Local {
     pub precedes_glob: bool,
     pub attrs: Vec<Attribute>,
     pub saved: Saved,
+    /// Whether it is declared where `#[saved]` can stand.
+    pub takes_attributes: bool,
+    /// Whether its declaration shows that it is a range or an iterator.
+    pub is_iterator: bool,
     /// A hash of what its value was made from.
     pub origin: u32,
     /// The kind of loop that it drives, or would.
@@ -86,6 +90,8 @@ pub struct Target {
     pub is_escaped: bool,
     /// Whether a macro inside it may hide a jump.
     pub has_opaque_macro: bool,
+    /// For a `for`, the names of its first variable in older saves.
+    pub aliases: Vec<String>,
 }
 
 pub struct Point {
@@ -99,6 +105,8 @@ pub struct Point {
     pub is_child: bool,
     /// The functions and methods that its child is made with, outermost first.
     pub calls: Vec<String>,
+    /// If its child has a `race` or an `all`, the origins of that one's two children.
+    pub rivals: Option<[u32; 2]>,
     /// From `type = T`.
     pub child_type: Option<Type>,
     /// What a `yield_!` evaluates to, if not `()`.
@@ -127,6 +135,8 @@ impl Local {
             precedes_glob: false,
             attrs: Vec::new(),
             saved: Saved::default(),
+            takes_attributes: false,
+            is_iterator: false,
             origin: 0,
             kind_of_loop: None,
             named_after: None,

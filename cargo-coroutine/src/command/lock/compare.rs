@@ -130,7 +130,7 @@ impl Pair<'_, '_> {
 
     fn locals(&mut self, old: &State, new: &State) {
         let mut sources: Vec<Option<&Local>> = vec![None; new.saved.len()];
-        let mut strays = Vec::new();
+        let (mut strays, mut changed) = (Vec::new(), Vec::new());
         for (local, found) in old.locals.iter().zip(find_all(&old.locals, &new.saved)) {
             match found {
                 Ok(position) => sources[position] = Some(local),
@@ -145,7 +145,10 @@ impl Pair<'_, '_> {
                     );
                     self.report(true, new.range.clone(), old, &what, help);
                 }
-                Err(_) => strays.push(&*local.key),
+                Err(found) => {
+                    strays.push(&*local.key);
+                    changed.extend(matches!(found, Found::Changed(_)).then(|| name_in(&local.key)));
+                }
             }
         }
         for ((saved, local), source) in new.saved.iter().zip(&new.locals).zip(sources) {
@@ -153,14 +156,20 @@ impl Pair<'_, '_> {
             let at = at.unwrap_or(new.range.clone());
             match source.filter(|source| local.finished || !source.finished) {
                 Some(source) => self.same_type(old, source, local, at),
-                None if saved.has_default => {}
-                None => self.missing(old, saved, &strays, at),
+                None if saved.has_default && !changed.contains(&name_in(&local.key)) => {}
+                None => self.missing(old, saved, name_in(&local.key), &strays, at),
             }
         }
     }
 
-    fn missing(&mut self, state: &State, saved: &Saved, strays: &[&str], at: Range<usize>) {
-        let name = &saved.name;
+    fn missing(
+        &mut self,
+        state: &State,
+        saved: &Saved,
+        name: &str,
+        strays: &[&str],
+        at: Range<usize>,
+    ) {
         let (is_certain, condition) = match saved.reason {
             Reason::Used | Reason::Child if saved.may_be_made_again => {
                 (false, ", unless it is a borrow that is made again")
@@ -174,41 +183,7 @@ impl Pair<'_, '_> {
                 ", which they need if it has a destructor",
             ),
         };
-        let help = if saved.is_written {
-            let aliases = strays
-                .iter()
-                .map(|key| format!("`#[saved(alias = {key:?})]`"));
-            let aliases = aliases.collect::<Vec<_>>().join(" or ");
-            let renamed = if strays.is_empty() {
-                ""
-            } else {
-                "; if it was renamed, "
-            };
-            format!(
-                "if it is new, put `#[saved(default)]` or `#[saved(default = value)]` on it{renamed}{aliases}"
-            )
-        } else {
-            let suffix = name.rsplit('_').next().unwrap_or_default();
-            let variable = |key: &&str| {
-                Some(
-                    key.split('#')
-                        .next()?
-                        .strip_suffix(suffix)?
-                        .strip_suffix('_')?
-                        .to_owned(),
-                )
-            };
-            match strays
-                .iter()
-                .filter_map(variable)
-                .find(|old| **name != format!("{old}_{suffix}"))
-            {
-                Some(old) => format!(
-                    "if its variable was renamed, put `#[saved(alias = {old:?})]` on the `for` or the `let`"
-                ),
-                None => format!("undo the edit of this loop or operand; or {MIGRATE}"),
-            }
-        };
+        let help = advice(saved, name, strays);
         let what = format!("they have no value for `{name}`{condition}");
         self.report(is_certain, at, state, &what, help);
     }
@@ -263,6 +238,50 @@ impl Pair<'_, '_> {
     }
 }
 
+/// How to give a local a value. `strays` are the keys in the saves that no local takes.
+fn advice(saved: &Saved, name: &str, strays: &[&str]) -> String {
+    if !saved.is_written {
+        // `iter`, for `x_iter`.
+        let suffix = name.rsplit('_').next().unwrap_or_default();
+        let variable = |key: &&'_ str| match name_in(key).strip_suffix(suffix)? {
+            _ if name_in(key) == name => None,
+            "" => Some("_".to_owned()),
+            stem => Some(stem.strip_suffix('_')?.to_owned()),
+        };
+        return match strays.iter().find_map(variable) {
+            Some(old) => format!(
+                "if its variable was renamed, put `#[saved(alias = {old:?})]` on the `for` or the `let`"
+            ),
+            None => format!("undo the edit of this loop, child or operand; or {MIGRATE}"),
+        };
+    }
+    let alias = |key: &&str| format!("`#[saved(alias = {key:?})]`");
+    let own: Vec<_> = strays
+        .iter()
+        .filter(|key| name_in(key) == name)
+        .map(alias)
+        .collect();
+    let aliases = strays.iter().map(alias).collect::<Vec<_>>().join(" or ");
+    let default = "`#[saved(default)]` or `#[saved(default = value)]`";
+    let advice = match (own.is_empty(), *saved.name == *name) {
+        (false, _) => format!(
+            "if it is the same local as before, put {} on it; if not, give it another name",
+            own.join(" or ")
+        ),
+        (true, false) => format!("put {default} on whichever `{name}` is new"),
+        (true, true) if strays.is_empty() => format!("if it is new, put {default} on it"),
+        (true, true) => format!("if it is new, put {default} on it; if it was renamed, {aliases}"),
+    };
+    match saved.takes_attributes {
+        true => advice,
+        false => format!("bind it again with a `let` before the yield; then, {advice}"),
+    }
+}
+
+fn name_in(key: &str) -> &str {
+    key.split_once('#').map_or(key, |(name, _)| name)
+}
+
 /// The position of the local that each key is loaded into, as the runtime finds it.
 fn find_all(keys: &[Local], saved: &[Saved]) -> Vec<Result<usize, Found<'static>>> {
     let own: Vec<Vec<&str>> = (saved.iter())
@@ -291,6 +310,7 @@ fn find_all(keys: &[Local], saved: &[Saved]) -> Vec<Result<usize, Found<'static>
             .position(|it| it == label)
             .ok_or(Found::Stray),
         Found::Shadowed => Err(Found::Shadowed),
+        Found::Changed(_) => Err(Found::Changed("")),
         Found::Stray => Err(Found::Stray),
     };
     keys.iter().map(find).collect()

@@ -37,10 +37,11 @@ impl<'a> Asker<'a, '_> {
             "{value} drops at the next yield, where plain Rust would keep it, because it may borrow a local or lacks a derived trait; \
              {fix}, and `drop` it where it should end"
         );
+        // A warning needs its answer at once. For a type with an `{integer}` in it, only the first is known.
         let is_lost = vec![
+            subject.is_observable(),
             Question::Answered(is_there),
             Question::Answered(can_save).negated(),
-            subject.is_observable(),
         ];
         self.decisions.reports.push(Report {
             question: Question::All(is_lost),

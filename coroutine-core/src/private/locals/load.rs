@@ -8,7 +8,7 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
 pub use serde::{Deserialize, Deserializer};
 
 use super::key::{self, Keys, Reason};
-use super::{Defaults, Form, Found, Keyed, Names, Stable};
+use super::{Defaults, Form, Found, Keyed, Names, Stable, shadowed_name};
 use crate::inspect::State;
 use crate::private::packed::Packing;
 use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
@@ -59,6 +59,8 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     packing: Packing,
     /// Whether the save has a local that the state does not.
     has_stray: bool,
+    /// The name of one whose key has another mark than in the save, or `""` if there are several.
+    changed: Option<&'static str>,
     error: Option<M::Error>,
     input: PhantomData<&'de ()>,
 }
@@ -117,17 +119,22 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 Found::Local(label) => Some(Pass::Reads(label)),
                 _ if is_temporary(key) => Some(Pass::ReadsTemporary),
                 Found::Shadowed => return Err(Reason(SHADOWED)),
+                Found::Changed(label) => return Ok((None, packing, Some(label))),
                 Found::Stray => None,
             };
-            Ok((pass, packing))
+            Ok((pass, packing, None))
         };
-        while let Some((pass, packing)) = self.map.next_key_seed(Text(find))? {
+        while let Some((pass, packing, changed)) = self.map.next_key_seed(Text(find))? {
             self.packing = packing;
             match pass {
                 Some(pass) => return Ok(pass),
                 None => self.skip()?,
             }
             self.has_stray = true;
+            self.changed = match (self.changed, changed) {
+                (Some(first), Some(second)) if first != second => Some(""),
+                (first, second) => first.or(second),
+            };
         }
         Ok(Pass::Checks)
     }
@@ -228,14 +235,25 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         if matches!(form, Form::Flag | Form::FormerTemporary) {
             return Form::Leftover;
         }
-        if self.pass == Pass::Checks && form.counts::<C>() && cell.value().is_none() {
+        let is_absent = self.pass == Pass::Checks && form.counts::<C>() && cell.value().is_none();
+        if is_absent && !self.has_changed(self.names.clone().next(form)) {
             cell.set(value());
         }
         form
     }
 
+    /// Whether the save may have this local after all, under another mark.
+    fn has_changed(&self, label: &str) -> bool {
+        self.changed.is_some_and(|name| {
+            name.is_empty() || name == label || shadowed_name(label) == Some(name)
+        })
+    }
+
     fn lacks(&self, name: &str, form: Form, finished: Need) -> Result<(), M::Error> {
         match (form.need(finished), form) {
+            (Need::Required, _) if self.has_changed(name) => Err(Error::custom(format_args!(
+                "the save has no value for `{name}`, only one that other code made under that name"
+            ))),
             (Need::Required, _) => Err(Error::custom(format_args!(
                 "the save has no value for `{name}`"
             ))),
@@ -340,6 +358,7 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
             pass: Pass::None,
             packing: Packing::Plain,
             has_stray: false,
+            changed: None,
             error: None,
             input: PhantomData,
         };

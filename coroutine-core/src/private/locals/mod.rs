@@ -66,6 +66,7 @@ impl Form {
 }
 
 /// The names of a state's locals that have not been handed over yet.
+#[derive(Clone)]
 struct Names {
     used: &'static [&'static str],
     held: &'static [&'static str],

@@ -4,8 +4,9 @@
 //!
 //! | Key | For |
 //! | --- | --- |
-//! | `i_iter#range.rev` | an iterator, and the kind of loop that it drives |
+//! | `i_iter#range.rev` | an iterator, the kind of loop that it drives, and inside others how deep that is |
 //! | `gold#85a1c0de` | a namesake, an operand or a position, and a hash of where its value came from |
+//! | `child#85a1c0de/5e7f3b21` | a `race` or an `all`, whose children can change but not swap |
 //! | `wave_2#local` | a local whose name looks like that of a shadowed one |
 //!
 //! Format 1 has no marks, and tells namesakes apart by numbers.
@@ -34,6 +35,8 @@ pub enum Found<'a> {
     Local(&'a str),
     /// The state no longer has it.
     Stray,
+    /// The same, but it has a local with this label and the same name, made by other code.
+    Changed(&'a str),
     /// The same, but it was one of several with this name, and so the others may be mixed up.
     Shadowed,
 }
@@ -63,6 +66,9 @@ impl<'a> Stable<'a> {
             return Found::Local(label);
         }
         let found = match key.split_once('#') {
+            Some((name, mark)) if mark.contains('/') => {
+                labelled(name).filter(|label| !have_swapped(mark, self.key(label)))
+            }
             Some((name, "local")) => marked(name).or_else(|| labelled(name)),
             Some((name, _)) => {
                 labelled(name).filter(|_| self.origins.split(' ').any(|it| it == key))
@@ -70,12 +76,28 @@ impl<'a> Stable<'a> {
             None if shadowed_name(key).and_then(labelled).is_some() => return Found::Shadowed,
             None => None,
         };
-        found.map_or(Found::Stray, Found::Local)
+        match (
+            found,
+            key.split_once('#').and_then(|(name, _)| labelled(name)),
+        ) {
+            (Some(label), _) => Found::Local(label),
+            (None, namesake) => namesake.map_or(Found::Stray, Found::Changed),
+        }
     }
 }
 
+/// Whether one of the two children in the mark has the other's place in the key.
+fn have_swapped(mark: &str, key: &str) -> bool {
+    let now = key
+        .split_once('#')
+        .and_then(|(_, mark)| mark.split_once('/'));
+    (mark.split_once('/').zip(now)).is_some_and(|((first, second), (new_first, new_second))| {
+        first != new_first && second != new_second && (first == new_second || second == new_first)
+    })
+}
+
 /// `gold` for `gold_2`.
-fn shadowed_name(key: &str) -> Option<&str> {
+pub fn shadowed_name(key: &str) -> Option<&str> {
     let (name, number) = key.rsplit_once('_')?;
     number.parse::<usize>().is_ok().then_some(name)
 }
