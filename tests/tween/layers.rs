@@ -254,3 +254,52 @@ fn nor_is_anything_left_on_a_whole_number_when_layers_are_paused_and_killed() {
         assert_eq!(x, 12, "seed {seed}");
     }
 }
+
+/// A tween on one axis cannot tell that a layer which leaves that axis alone is above it.
+#[test]
+fn layers_and_moves_on_different_axes_leave_nothing_either() {
+    let play = |seed, with_layers: bool| {
+        let (mut ship, mut scheduler) = (Transform::IDENTITY, Scheduler::new());
+        ship.translation = [0.1, 7.3, -2.0].into();
+        let (rng, position) = (&mut Rng::with_seed(seed), || Translation::of(Ship));
+        for frame in 0..60 {
+            let mut cx = scheduler.frame(&mut ship);
+            let size = [(); 3].map(|()| f32::from(rng.u8(..3)));
+            let (time, kind, kills) = (ms(rng.u64(..40) * 10), rng.u8(..8), rng.u8(..20) == 0);
+            let layer = match (frame % 20, kind) {
+                (3, _) => {
+                    cx.start(Tween::target(position().y(), size[0], time / 2).relative());
+                    None
+                }
+                (5, _) => {
+                    cx.start(Tween::target(position().z(), size[0], time / 2).relative());
+                    None
+                }
+                _ if !with_layers => None,
+                (_, 0) => Some(cx.start(Ship.do_translate(size, time).punch(3))),
+                (_, 1) => Some(cx.start(Ship.do_translate(size, time).shake(4, seed))),
+                (_, 2) => Some(cx.start(Ship.do_translate_2d([size[0], size[1]], time).punch(2))),
+                (_, 3) => Some(cx.start(Tween::target(position().y(), 2.0, time).shake(5, seed))),
+                (_, 4) => Some(cx.start(Tween::target(position().x(), 1.5, time).punch(2))),
+                _ => None,
+            };
+            scheduler.tick(&mut ship, ms(10));
+            if let Some(layer) = layer.filter(|_| kills) {
+                scheduler.frame(&mut ship).terminate(layer);
+            }
+        }
+        (0..50).for_each(|_| scheduler.tick(&mut ship, ms(10)));
+        ship
+    };
+    for seed in seeds() {
+        assert_eq!(play(seed, true), play(seed, false), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_strength_that_is_not_finite_leaves_the_value_alone() {
+    for strength in [f32::NAN, f32::INFINITY] {
+        let (mut stage, _) = Stage::playing(to(X, strength, 200).punch(3));
+        assert_eq!(stage.trace(50), [0.0; 6]);
+    }
+}

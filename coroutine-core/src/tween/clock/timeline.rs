@@ -161,7 +161,7 @@ pub enum Writer {
 
 /// An offset that lies on top of a value. Showing it only chooses the offset.
 pub trait Layer<W> {
-    /// Takes the offset off, if the value is as it was left. Returns whether it did.
+    /// Takes the offset off the components that are as they were left. Returns whether there were any.
     fn lift(&mut self, world: &mut W) -> bool;
 
     /// Writes what was beneath the offset whatever the value is now, and keeps that value. Returns

@@ -76,9 +76,6 @@ enum Laid {
     /// An offset that a save of format 1 does not record.
     #[cfg(feature = "serde")]
     Something,
-    /// None, for the moment of a forced lift from this share. `rest` holds the value to give back.
-    #[cfg_attr(feature = "serde", serde(skip))]
-    Forced(f32),
 }
 
 #[derive(Clone, Copy)]
@@ -149,6 +146,12 @@ pub struct Wobble<T: Target> {
     sway: Sway,
     #[cfg_attr(feature = "serde", serde(skip))]
     _presence: Presence,
+    /// Between a lift of only some components and the next lay: what is [left](Self::left).
+    #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
+    remains: Option<T::Value>,
+    /// For the moment of a forced lift: the share that was laid, and the value that was found.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
+    forced: Option<(f32, T::Value)>,
 }
 
 impl<T: Target<Value: Tweenable>> Wobble<T> {
@@ -161,13 +164,24 @@ impl<T: Target<Value: Tweenable>> Wobble<T> {
         })
     }
 
+    /// What the offset for `t` left. A component that is the same as in `rest` carries none of it.
+    fn left(&self, t: f32) -> T::Value {
+        (self.remains.clone()).unwrap_or_else(|| self.displaced(&self.rest, t, 1.0))
+    }
+
+    /// `found`, with what was left in the components that carry the offset.
+    fn expected(&self, t: f32, found: &T::Value) -> T::Value {
+        let left = self.left(t);
+        left.pick_where_same(&self.rest, found, &left)
+    }
+
     /// How far the value is from what this left there, if it left anything.
     fn drift(&self, world: &mut T::World) -> Option<f32> {
         match self.sway.laid {
-            Laid::Nothing | Laid::Forced(_) => None,
+            Laid::Nothing => None,
             Laid::At(t) => {
                 let found = self.target.get(world)?;
-                Some(self.displaced(&self.rest, t, 1.0).distance(&found))
+                Some(self.expected(t, &found).distance(&found))
             }
             #[cfg(feature = "serde")]
             Laid::Something => Some(0.0),
@@ -175,49 +189,61 @@ impl<T: Target<Value: Tweenable>> Wobble<T> {
     }
 }
 
+/// Each component is a stack of its own, since a tween on one axis cannot see what lies on another.
 impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
     fn lift(&mut self, world: &mut T::World) -> bool {
-        let is_on_top = self.drift(world) == Some(0.0);
-        if is_on_top {
-            self.target.set(world, self.rest.clone());
+        let (left, found) = match (self.sway.laid, self.target.get(world)) {
+            (Laid::At(t), Some(found)) => (self.left(t), found),
+            #[cfg(feature = "serde")]
+            (Laid::Something, Some(found)) => (found.clone(), found),
+            _ => return false,
+        };
+        let remains = left.pick_where_same(&found, &self.rest, &left);
+        let is_bare = remains.distance(&self.rest) == 0.0;
+        let has_lifted = is_bare || remains.distance(&left) > 0.0;
+        if has_lifted {
+            let bare = left.pick_where_same(&found, &self.rest, &found);
+            self.target.set(world, bare);
+            self.remains = (!is_bare).then_some(remains);
+        }
+        if is_bare {
             (self.sway.laid, self.sway.rides_a_move) = (Laid::Nothing, false);
         }
-        is_on_top
+        has_lifted
     }
 
     fn force_lift(&mut self, world: &mut T::World) -> bool {
         let laid = mem::replace(&mut self.sway.laid, Laid::Nothing);
-        let Laid::At(t) = laid else { return false };
-        let Some(found) = self.target.get(world) else {
+        let (Laid::At(t), Some(found)) = (laid, self.target.get(world)) else {
             return false;
         };
-        self.target.set(world, mem::replace(&mut self.rest, found));
-        self.sway.laid = Laid::Forced(t);
+        let bare = self.left(t).pick_where_same(&self.rest, &found, &self.rest);
+        self.target.set(world, bare);
+        self.forced = Some((t, found));
         true
     }
 
     fn give_back(&mut self, writer: Writer, world: &mut T::World) {
-        let Laid::Forced(t) = self.sway.laid else {
+        let (Some((t, found)), Some(rest)) = (self.forced.take(), self.target.get(world)) else {
             return;
         };
-        self.sway.laid = Laid::Nothing;
         let rode_a_move = mem::replace(&mut self.sway.rides_a_move, writer == Writer::Move);
-        let found = &self.rest;
+        let left = self.expected(t, &found);
         let is_still_there = match writer {
             Writer::Move => false,
             // A move that has ended since may have had the last word.
             Writer::Layer => !rode_a_move,
-            Writer::Unknown => self.target.get(world).is_some_and(|rest| {
-                let left = self.displaced(&rest, t, 1.0);
-                let change = left.distance(found);
-                change < rest.distance(found) && change < rest.distance(&left)
-            }),
+            Writer::Unknown => {
+                let change = left.distance(&found);
+                change < rest.distance(&found) && change < rest.distance(&left)
+            }
         };
         let value = match is_still_there {
-            true => self.displaced(found, t, -1.0),
+            true => self.displaced(&found, t, -1.0),
             false => found.clone(),
         };
-        self.target.set(world, value);
+        self.target
+            .set(world, left.pick_where_same(&found, &rest, &value));
     }
 
     fn was_hidden(&self) -> bool {
@@ -227,14 +253,23 @@ impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
     fn lay(&mut self, is_hidden: bool, world: &mut T::World) -> Progress {
         self.sway.is_hidden = is_hidden;
         let t = self.sway.shown;
+        if let (Some(remains), Laid::At(t)) = (self.remains.take(), self.sway.laid) {
+            let found = self.target.get(world).ok_or(Gone)?;
+            let value =
+                remains.pick_where_same(&self.rest, &self.displaced(&found, t, 1.0), &found);
+            self.rest = remains.pick_where_same(&self.rest, &found, &self.rest);
+            return self.target.set(world, value).ok_or(Gone);
+        }
         if self.sway.laid != Laid::Nothing {
             return Ok(());
         }
         self.rest = self.target.get(world).ok_or(Gone)?;
         if 0.0 < t && t < 1.0 {
             let value = self.displaced(&self.rest, t, 1.0);
-            // An offset that changes nothing would seem to be on top wherever it lay.
-            if value.distance(&self.rest) != 0.0 {
+            // An offset that changes nothing would seem to be on top wherever it lay, and one that is
+            // not finite never would.
+            let size = value.distance(&self.rest);
+            if size > 0.0 && size.is_finite() {
                 self.sway.laid = Laid::At(t);
                 self.target.set(world, value).ok_or(Gone)?;
             }
@@ -338,6 +373,8 @@ impl<T: Target<Value: Tweenable>, C> Tween<Property<T>, C> {
                 length,
                 sway: Sway::new(pattern, Laid::Nothing),
                 _presence: Presence::default(),
+                remains: None,
+                forced: None,
             }
         })
     }

@@ -35,6 +35,14 @@ pub trait Tweenable: Clone {
         end.displace(self, &mut || -1.0)
     }
 
+    /// The components of `same` where `self` is the same as `other`, and elsewhere those of `apart`.
+    #[doc(hidden)]
+    #[must_use]
+    fn pick_where_same(&self, other: &Self, same: &Self, apart: &Self) -> Self {
+        let is_same = self.distance(other) == 0.0;
+        Self::clone(if is_same { same } else { apart })
+    }
+
     /// A rotation, turned on about its own axes by Euler angles, which can say more than half a turn.
     #[doc(hidden)]
     #[must_use]
@@ -108,6 +116,10 @@ impl<T: Tweenable, const N: usize> Tweenable for [T; N] {
         let parts = self.iter().zip(end).map(|(from, to)| from.distance(to));
         parts.fold(0.0, libm::hypotf)
     }
+
+    fn pick_where_same(&self, other: &Self, same: &Self, apart: &Self) -> Self {
+        array::from_fn(|i| self[i].pick_where_same(&other[i], &same[i], &apart[i]))
+    }
 }
 
 macro_rules! vectors {
@@ -126,6 +138,11 @@ macro_rules! vectors {
             #[inline]
             fn distance(&self, end: &Self) -> f32 {
                 $length(*end - *self) as f32
+            }
+
+            fn pick_where_same(&self, other: &Self, same: &Self, apart: &Self) -> Self {
+                let [own, other, same, apart] = [self, other, same, apart].map(|v| v.to_array());
+                Self::from_array(own.pick_where_same(&other, &same, &apart))
             }
         }
     )*};
