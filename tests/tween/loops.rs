@@ -81,3 +81,16 @@ fn a_steady_frame_allocates_nothing() {
     });
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn an_endless_tween_plays_on_after_any_speed() {
+    let (mut stage, tween) = Stage::playing(to(X, 1.0, 1000).repeat_forever());
+    stage.cx().tweens(tween).set_speed(f32::MAX);
+    (0..10).for_each(|_| _ = stage.tick(16));
+    stage.cx().tweens(tween).set_speed(1.0);
+    let [first, second] = stage.trace(250);
+    assert!(
+        ((second - first).rem_euclid(1.0) - 0.25).abs() < 1e-5,
+        "{first} {second}"
+    );
+}

@@ -7,7 +7,7 @@ use super::callbacks::{Callbacks, Event};
 use super::glide::Glide;
 use super::layers::{self, Request};
 use super::orders::Order;
-use super::plan::Speed;
+use super::plan::{ENDLESS, Speed};
 use super::search::{self, Question};
 use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Role, Timeline, Track};
 use crate::{Frame, Instruction, Mark, Step, Wait};
@@ -48,18 +48,39 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     /// Where this frame takes the tween.
     #[inline]
     fn goal(&mut self, cx: &Frame<'_, K::World>) -> Nanos {
-        let position = self.position();
         let elapsed = match &mut self.plan {
             _ if !self.is_ticking => 0,
             None => cx.time.delta_nanos(),
             Some(plan) if plan.unscaled => plan.apply_speed(cx.time.real_delta_nanos()),
             Some(plan) => plan.apply_speed(cx.time.delta_nanos()),
         };
+        let elapsed = if self.plan().runs == ENDLESS {
+            self.make_room(elapsed)
+        } else {
+            elapsed
+        };
+        let position = self.position();
         if self.plan().is_backward {
             position.saturating_sub(elapsed)
         } else {
             position.saturating_add(elapsed)
         }
+    }
+
+    /// Keeps the clock of an endless tween from running out, by forgetting runs once centuries of them
+    /// have passed. Returns as much of `elapsed` as fits.
+    fn make_room(&mut self, elapsed: Nanos) -> Nanos {
+        const QUARTER: Nanos = Nanos::MAX / 4;
+        if self.position() > QUARTER && self.plan().laps() == 0 {
+            // In pairs, to keep a yoyo's direction.
+            let runs = self.plan().run.saturating_sub(2) & !1;
+            self.plan_mut().run -= runs;
+            self.halt_at(
+                self.position()
+                    .saturating_sub(runs.saturating_mul(self.track.length())),
+            );
+        }
+        elapsed.min(QUARTER)
     }
 
     #[inline(always)]
