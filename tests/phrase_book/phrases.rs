@@ -135,7 +135,7 @@ fn sequences(cx: &mut Cx<'_>, tween: impl Animation<Transform> + Copy, time: Dur
     cx.start(
         Sequence::new()
             .prepend(tween)
-            .prepend(Sequence::typed().interval(time)),
+            .prepend(Sequence::new().interval(time)),
     );
     cx.start(Sequence::new().interval(time).call(f).call_at(time, f));
 }

@@ -367,3 +367,18 @@ fn on_update_sees_each_frames_value_once_and_comes_before_on_complete() {
         assert_eq!(stage.game.log, ["at 0", "at 2", "at 4", "done"]);
     }
 }
+
+#[test]
+fn a_flat_turn_is_retargeted_in_degrees() {
+    use coroutine_core::tween::{Transform, glam::Quat};
+
+    let (mut ship, mut scheduler) = (Transform::IDENTITY, Scheduler::new());
+    let turn = scheduler.start(&mut ship, crate::transform::Ship.do_rotate_2d(90.0, 1));
+    scheduler.tick(&mut ship, ms(500));
+    scheduler.frame(&mut ship).tweens(turn).retarget(-30.0);
+    scheduler.tick(&mut ship, ms(1000));
+    assert!(
+        ship.rotation
+            .abs_diff_eq(Quat::from_rotation_z(-30_f32.to_radians()), 1e-6)
+    );
+}

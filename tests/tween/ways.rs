@@ -172,6 +172,13 @@ fn looking_at_a_point_aims_from_where_the_step_begins() {
     assert_headings(Ship.do_look_at([0.0; 3], Facing::X_2D, 1), [0.0]);
 }
 
+#[test]
+fn a_sprite_does_not_tilt_towards_another_layer() {
+    let look = |point| Ship.do_look_at(point, Facing::X_2D, 1);
+    assert_headings(look([0.0, 5.0, 100.0]), [45.0, 90.0]);
+    assert_headings(look([0.0, 0.0, 100.0]), [0.0]);
+}
+
 /// As another crate might have it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Color([f32; 4]);
