@@ -99,7 +99,7 @@ fn each_rewrite_runs() {
     assert!(closure(1).eq([2, 3]));
     assert!(finished(1).eq([1]));
 
-    assert!(loop_over_a_temporary().eq([]));
+    assert_eq!(loop_over_a_temporary().next(), None);
     assert!(in_a_branch(vec![7]).eq([0, 1]));
     assert!(moved_by_a_macro(String::new()).eq([1]));
     assert!(moved_out_of_a_box(Box::default()).eq([1]));
