@@ -36,7 +36,7 @@ same! {
         for (_, id) in [(1, 10), (2, 20)] {
             yield_!(id);
         }
-        for (_, id) in [(vec![1.5], 10)] {
+        for (_, id) in [(vec![1.5], 10), (vec![], 20)] {
             yield_!(id);
         }
         if let (_, Some(id)) = (1, Some(10)) {
