@@ -192,6 +192,9 @@ impl<T: Target<Value: Tweenable>> Wobble<T> {
 /// Each component is a stack of its own, since a tween on one axis cannot see what lies on another.
 impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
     fn lift(&mut self, world: &mut T::World) -> bool {
+        if self.sway.laid == Laid::Nothing {
+            return false;
+        }
         let (left, found) = match (self.sway.laid, self.target.get(world)) {
             (Laid::At(t), Some(found)) => (self.left(t), found),
             #[cfg(feature = "serde")]
@@ -214,7 +217,8 @@ impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
 
     fn force_lift(&mut self, world: &mut T::World) -> bool {
         let laid = mem::replace(&mut self.sway.laid, Laid::Nothing);
-        let (Laid::At(t), Some(found)) = (laid, self.target.get(world)) else {
+        let Laid::At(t) = laid else { return false };
+        let Some(found) = self.target.get(world) else {
             return false;
         };
         let bare = self.left(t).pick_where_same(&self.rest, &found, &self.rest);
@@ -224,7 +228,10 @@ impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
     }
 
     fn give_back(&mut self, writer: Writer, world: &mut T::World) {
-        let (Some((t, found)), Some(rest)) = (self.forced.take(), self.target.get(world)) else {
+        let Some((t, found)) = self.forced.take() else {
+            return;
+        };
+        let Some(rest) = self.target.get(world) else {
             return;
         };
         let rode_a_move = mem::replace(&mut self.sway.rides_a_move, writer == Writer::Move);
@@ -252,7 +259,6 @@ impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
 
     fn lay(&mut self, is_hidden: bool, world: &mut T::World) -> Progress {
         self.sway.is_hidden = is_hidden;
-        let t = self.sway.shown;
         if let (Some(remains), Laid::At(t)) = (self.remains.take(), self.sway.laid) {
             let found = self.target.get(world).ok_or(Gone)?;
             let value =
@@ -264,6 +270,7 @@ impl<T: Target<Value: Tweenable>> Layer<T::World> for Wobble<T> {
             return Ok(());
         }
         self.rest = self.target.get(world).ok_or(Gone)?;
+        let t = self.sway.shown;
         if 0.0 < t && t < 1.0 {
             let value = self.displaced(&self.rest, t, 1.0);
             // An offset that changes nothing would seem to be on top wherever it lay, and one that is
