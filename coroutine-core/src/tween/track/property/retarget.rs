@@ -20,7 +20,13 @@ pub(super) fn convert<V: Any + Clone>(end: &dyn Any) -> Option<V> {
     }
     let first = |forms: &[&dyn Any]| forms.iter().find_map(|form| form.downcast_ref().cloned());
     first(&[end])
-        .or_else(|| first(&[&(*end.downcast_ref::<f64>()? as f32)]))
+        .or_else(|| {
+            let whole = end.downcast_ref::<i32>().map(|&whole| whole as f32);
+            let wide = end.downcast_ref::<f64>().map(|&wide| wide as f32);
+            let number = whole.or(wide).or(end.downcast_ref().copied())?;
+            // For a rotation it is degrees about z, as `do_rotate_2d` takes them.
+            first(&[&number]).or_else(|| first(&[&quat::from_euler(Vec3::Z * number)]))
+        })
         .or_else(|| {
             let whole = *end.downcast_ref::<i32>()?;
             macro_rules! fitting {
@@ -28,15 +34,8 @@ pub(super) fn convert<V: Any + Clone>(end: &dyn Any) -> Option<V> {
                     None$(.or_else(|| first(&[&<$integer>::try_from(whole).ok()?])))*
                 };
             }
-            first(&[&(whole as f32), &f64::from(whole), &i64::from(whole)])
+            first(&[&f64::from(whole), &i64::from(whole)])
                 .or_else(|| fitting!(i8, i16, isize, u8, u16, u32, u64, usize))
-        })
-        .or_else(|| {
-            // An angle about z, as `do_rotate_2d` takes it.
-            let whole = end.downcast_ref::<i32>().map(|&whole| whole as f32);
-            let wide = end.downcast_ref::<f64>().map(|&wide| wide as f32);
-            let degrees = whole.or(wide).or(end.downcast_ref().copied())?;
-            first(&[&quat::from_euler(Vec3::Z * degrees)])
         })
         .or_else(|| floats(end).and_then(|xy| first(&[&xy, &Vec2::from_array(xy)])))
         .or_else(|| {
