@@ -102,7 +102,7 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
         return Ok((print::declaration(header), None));
     };
     let parsed = parse::parse(header, braces)?;
-    let resolved = resolve::resolve(parsed.block, header, names)?;
+    let resolved = resolve::resolve(parsed.block, header, names.clone())?;
 
     let conditions = plan::Conditions::of(&resolved);
     let lowered = lower::lower(resolved, header)?;
@@ -112,12 +112,16 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
     let description =
         describe::describe(header, &parsed.surroundings, &lowered, &analysis, &machine);
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
+    // Lowering has taken the body apart, and few need it whole.
+    let again = || resolve::resolve(parse::parse(header, braces)?.block, header, names);
+    let whole = analysis.needs_whole_check.then(again).transpose()?;
     let printed = print::print(
         header,
         &parsed.surroundings,
         &lowered,
         &analysis,
         &simplified,
+        whole.as_ref().map(|whole| &whole.body),
     )?;
     Ok((printed, Some(description)))
 }

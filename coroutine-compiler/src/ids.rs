@@ -34,6 +34,8 @@ ids! {
     LocalId
     /// One mention of a local.
     UseId
+    /// A call of a function or a method.
+    CallId
     /// A block, or the bindings of a branch.
     ScopeId
     /// A loop or a labelled block: what a jump goes to.

@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 
 use crate::inspect::{Layout, Location};
 use crate::instruction::forward_instruction;
-use crate::private::Generated;
+use crate::private::{Ends, Generated, LosesNoError};
 #[cfg(feature = "alloc")]
 use crate::private::{Erase, Machine};
 use crate::{Instruction, InstructionExt, Step, TwoWayCoroutine, TwoWayGenerator};
@@ -13,7 +13,8 @@ use crate::{Instruction, InstructionExt, Step, TwoWayCoroutine, TwoWayGenerator}
 /// A coroutine that has no context.
 ///
 /// It is a fused [`Iterator`] over what it yields, and an [`Instruction`] under every context.
-/// Iterating it drops its output; [`GeneratorExt`](crate::GeneratorExt) has the ways that keep an error or a value.
+/// Iterating it drops its output, so one that returns a `Result`, and has `FAILS`, is iterated only through
+/// [`GeneratorExt`](crate::GeneratorExt).
 ///
 /// ```
 /// use coroutine_core::prelude::*;
@@ -32,9 +33,9 @@ use crate::{Instruction, InstructionExt, Step, TwoWayCoroutine, TwoWayGenerator}
 #[derive(Clone)]
 #[must_use = "a coroutine runs none of its body until it is stepped, iterated or started"]
 #[doc(alias = "IEnumerable")]
-pub struct Generator<M>(pub(crate) M);
+pub struct Generator<M, const FAILS: bool = false>(pub(crate) M);
 
-impl<M: Instruction> Generator<M> {
+impl<M: Instruction, const FAILS: bool> Generator<M, FAILS> {
     /// The current state; see [`InstructionExt::location`].
     pub fn location(&self) -> Option<Location> {
         self.0.location()
@@ -47,7 +48,7 @@ impl<M: Instruction> Generator<M> {
     }
 }
 
-impl<Cx: ?Sized, M: Instruction> Instruction<Cx> for Generator<M> {
+impl<Cx: ?Sized, M: Instruction, const FAILS: bool> Instruction<Cx> for Generator<M, FAILS> {
     type Yield = M::Yield;
     type Output = M::Output;
 
@@ -68,7 +69,10 @@ macro_rules! next {
     }};
 }
 
-impl<M: Instruction + Generated> Iterator for Generator<M> {
+impl<M: Instruction + Generated, const FAILS: bool> Iterator for Generator<M, FAILS>
+where
+    &'static Ends<FAILS>: LosesNoError,
+{
     type Item = M::Yield;
 
     #[inline]
@@ -77,7 +81,10 @@ impl<M: Instruction + Generated> Iterator for Generator<M> {
     }
 }
 
-impl<M: Instruction + Generated> FusedIterator for Generator<M> {}
+impl<M: Instruction + Generated, const FAILS: bool> FusedIterator for Generator<M, FAILS> where
+    &'static Ends<FAILS>: LosesNoError
+{
+}
 
 /// `Iterator::next` for any generated machine without a context.
 #[inline]
@@ -114,8 +121,8 @@ impl<Cx: ?Sized, M: Instruction<Cx>> Instruction<Cx> for Coroutine<M> {
 }
 
 macro_rules! shared {
-    ($($wrapper:ident)*) => {$(
-        impl<M: Generated> $wrapper<M> {
+    ($($wrapper:ident $(<$fails:ident>)?),*) => {$(
+        impl<M: Generated $(, const $fails: bool)?> $wrapper<M $(, $fails)?> {
             /// The states of this coroutine and the transitions between them.
             pub fn layout(&self) -> &'static Layout {
                 self.0.layout()
@@ -126,7 +133,7 @@ macro_rules! shared {
             ///
             /// The result is `Clone`, `Debug` and `Send` as far as the coroutine derives them.
             #[cfg(feature = "alloc")]
-            pub fn boxed<'a, K: Erase<'a, M>>(self) -> $wrapper<K::Boxed>
+            pub fn boxed<'a, K: Erase<'a, M>>(self) -> $wrapper<K::Boxed $(, $fails)?>
             where
                 M: Machine<K>,
             {
@@ -135,7 +142,7 @@ macro_rules! shared {
         }
 
         #[cfg(feature = "serde")]
-        impl<M: serde::de::DeserializeOwned> $wrapper<M> {
+        impl<M: serde::de::DeserializeOwned $(, const $fails: bool)?> $wrapper<M $(, $fails)?> {
             /// Replaces this machine by a saved one of the same coroutine, whose type has no name.
             ///
             /// # Errors
@@ -149,20 +156,20 @@ macro_rules! shared {
         }
 
         #[cfg(feature = "serde")]
-        impl<M: serde::Serialize> serde::Serialize for $wrapper<M> {
+        impl<M: serde::Serialize $(, const $fails: bool)?> serde::Serialize for $wrapper<M $(, $fails)?> {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 self.0.serialize(serializer)
             }
         }
 
         #[cfg(feature = "serde")]
-        impl<'de, M: serde::Deserialize<'de>> serde::Deserialize<'de> for $wrapper<M> {
+        impl<'de, M: serde::Deserialize<'de> $(, const $fails: bool)?> serde::Deserialize<'de> for $wrapper<M $(, $fails)?> {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 M::deserialize(deserializer).map(Self)
             }
         }
 
-        impl<M: fmt::Debug> fmt::Debug for $wrapper<M> {
+        impl<M: fmt::Debug $(, const $fails: bool)?> fmt::Debug for $wrapper<M $(, $fails)?> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 self.0.fmt(f)
             }
@@ -170,4 +177,9 @@ macro_rules! shared {
     )*};
 }
 
-shared!(Generator Coroutine TwoWayGenerator TwoWayCoroutine);
+shared!(
+    Generator<FAILS>,
+    Coroutine,
+    TwoWayGenerator,
+    TwoWayCoroutine
+);

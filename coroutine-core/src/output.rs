@@ -1,9 +1,8 @@
 //! Iteration that does not lose what a coroutine ends with.
 
-use core::iter::{Enumerate, Filter, FilterMap, FusedIterator, Map, Product, Sum};
+use core::iter::FusedIterator;
 
-use crate::private::Generated;
-use crate::{Generator, Instruction, InstructionExt, Step};
+use crate::{Instruction, InstructionExt, Step};
 
 /// Ways to iterate a coroutine that has no context, and still see its output.
 pub trait GeneratorExt: Instruction + Sized {
@@ -133,33 +132,3 @@ impl<M: Instruction> Iterator for KeepOutput<M, M::Output> {
 }
 
 impl<M: Instruction> FusedIterator for KeepOutput<M, M::Output> {}
-
-/// An impl of a trait cannot be deprecated, but method lookup prefers these to those of `Iterator`.
-macro_rules! lose_the_error {
-    ($(fn $name:ident $([$($generics:tt)*])? ($($parameter:ident: $type:ty),*) $(-> $output:ty)?;)*) => {
-        impl<T, E, M: Instruction<Output = Result<T, E>> + Generated> Generator<M> {$(
-            #[doc(hidden)]
-            #[deprecated = "this ends at the coroutine's error and loses it; call `keep_output()` first, or `results()` for a `Result<(), E>`"]
-
-            #[inline]
-            pub fn $name $(<$($generics)*>)? (self $(, $parameter: $type)*) $(-> $output)? {
-                Iterator::$name(self $(, $parameter)*)
-            }
-        )*}
-    };
-
-}
-
-lose_the_error! {
-    fn collect[B: FromIterator<M::Yield>]() -> B;
-    fn count() -> usize;
-    fn enumerate() -> Enumerate<Self>;
-    fn filter[P: FnMut(&M::Yield) -> bool](test: P) -> Filter<Self, P>;
-    fn filter_map[B, F: FnMut(M::Yield) -> Option<B>](change: F) -> FilterMap<Self, F>;
-    fn fold[B, F: FnMut(B, M::Yield) -> B](start: B, add: F) -> B;
-    fn for_each[F: FnMut(M::Yield)](visit: F);
-    fn last() -> Option<M::Yield>;
-    fn map[B, F: FnMut(M::Yield) -> B](change: F) -> Map<Self, F>;
-    fn product[P: Product<M::Yield>]() -> P;
-    fn sum[S: Sum<M::Yield>]() -> S;
-}

@@ -1,17 +1,11 @@
 //! Refuses what rustc would no longer notice once the body is in pieces.
 
 use super::{Declared, Graph, Node};
-use crate::ids::{CutId, IdVec, LocalId};
 use crate::split::Piece;
 use crate::syntax::Errors;
 use crate::tree::{Role, Tables};
 
-pub fn check(
-    graph: &Graph<'_>,
-    tables: &Tables,
-    pieces: &[Piece<'_>],
-    cuts_of: &IdVec<LocalId, Vec<CutId>>,
-) -> syn::Result<()> {
+pub fn check(graph: &Graph<'_>, tables: &Tables, pieces: &[Piece<'_>]) -> syn::Result<()> {
     let mut errors = Errors::default();
     let unknown = |declaration: &super::Declaration<'_>| match declaration.what {
         Declared::Unknown(span) => Some(span),
@@ -39,11 +33,6 @@ pub fn check(
         if local.role == Role::Context {
             let message = format!(
                 "cannot assign to the context; it is borrowed anew on every step, so assign to `*{name}`"
-            );
-            errors.at(span, message);
-        } else if !cuts_of[id].is_empty() && graph.locals[id].is_initialised && !local.mutable {
-            let message = format!(
-                "cannot assign twice to immutable variable `{name}`; declare it as `mut {name}`"
             );
             errors.at(span, message);
         }

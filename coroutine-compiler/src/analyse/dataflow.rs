@@ -124,7 +124,7 @@ impl<'a> Dataflow<'a> {
         match (&self.graph.nodes[node], self.entries[node]) {
             (Node::Declare(id), _) if *id == self.local => 0,
             (Node::Assign(id, _), _) if *id == self.local => ASSIGNED,
-            (Node::Use(id, usage), _) if *id == self.local => {
+            (Node::Use(id, usage), _) if *id == self.local && usage.access != Access::Late => {
                 after | LIVE | if usage.is_whole { WHOLE } else { 0 }
             }
             (Node::MayDiverge, _) => after & !SURELY_SAVED,
@@ -240,6 +240,26 @@ impl<'a> Dataflow<'a> {
         moves
     }
 
+    /// The nodes that do more to it than borrow it with `&`.
+    pub fn possible_changes(&self) -> impl Iterator<Item = NodeId> {
+        self.nodes().filter(|&node| match &self.graph.nodes[node] {
+            Node::Assign(id, _) => *id == self.local,
+            Node::Use(id, usage) => *id == self.local && usage.access != Access::Shared,
+            _ => false,
+        })
+    }
+
+    /// Whether it is used in a way that may need it to be `mut`.
+    pub fn may_be_changed(&self) -> bool {
+        self.nodes().any(|node| match &self.graph.nodes[node] {
+            Node::Use(id, usage) if *id == self.local => match usage.access {
+                Access::MaybeMove(id) => !matches!(self.graph.moves[id].kind, MoveKind::Value),
+                _ => !matches!(usage.access, Access::Move | Access::Shared),
+            },
+            _ => false,
+        })
+    }
+
     pub fn is_assigned_later(&self, node: NodeId) -> bool {
         self.before(node) & ASSIGNED != 0
     }
@@ -308,11 +328,7 @@ impl<'a> Dataflow<'a> {
                     before.meet(&Holds::Value(Rc::new([*id])))
                 }
                 Access::Refill(path) => {
-                    let stays = |id: &MoveId| {
-                        let earlier = &self.graph.moves[*id];
-                        !earlier.place.path.starts_with(path)
-                            || matches!(earlier.kind, MoveKind::Call)
-                    };
+                    let stays = |id: &MoveId| !self.graph.moves[*id].place.path.starts_with(path);
                     Holds::Value(moves.iter().copied().filter(stays).collect())
                 }
                 _ => before.clone(),
@@ -324,7 +340,12 @@ impl<'a> Dataflow<'a> {
     /// The later uses which show that this one has left something behind.
     fn disproof(&self, id: MoveId) -> u8 {
         match self.graph.moves[id].kind {
-            MoveKind::Pattern { empties: true, .. } => LIVE,
+            MoveKind::Pattern {
+                may_empty: true,
+                is_separate: false,
+                ..
+            }
+            | MoveKind::Unmatched => LIVE,
             _ => WHOLE,
         }
     }
@@ -340,7 +361,9 @@ impl<'a> Dataflow<'a> {
                         path,
                         ..
                     },
-                ) if *id == self.local && !path.is_empty() => {
+                ) if *id == self.local
+                    && (!path.is_empty() || self.graph.moves[*moved].is_separate()) =>
+                {
                     (self.after(node) & WANTED != 0).then_some((node, *moved))
                 }
                 _ => None,
@@ -422,7 +445,7 @@ impl<'a> Dataflow<'a> {
                 Access::Shared => is_saved_again || is_sequence,
                 Access::Unique | Access::Refill(_) => is_saved_again && mutable,
                 // An immutable local is reached through `&`, which fails if it hides a `&mut`.
-                Access::Inspect | Access::Method | Access::MaybeMove(_) => {
+                Access::Inspect | Access::Late | Access::Method | Access::MaybeMove(_) => {
                     self.after(node) & SURELY_SAVED != 0
                         && (mutable || is_sequence)
                         && (usage.is_whole || !refills)

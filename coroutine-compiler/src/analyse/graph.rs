@@ -10,10 +10,10 @@ use proc_macro2::Span;
 use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
 
 use crate::ids::{
-    CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, RouteId, ScopeId, UseId,
+    CallId, CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, ScopeId, UseId,
 };
 use crate::lower::Lowered;
-use crate::tree::{Expr, Method, PARAMETERS};
+use crate::tree::{Expr, PARAMETERS};
 
 pub struct Graph<'a> {
     pub nodes: IdVec<NodeId, Node>,
@@ -27,6 +27,8 @@ pub struct Graph<'a> {
     pub moves: IdVec<MoveId, MaybeMove<'a>>,
     /// For each `yield_from!`, what the child surely borrows if it is a coroutine.
     pub children: Vec<(CutId, Loan<'a>)>,
+    /// Where a local, or the part of it that these fields lead to, may be assigned to.
+    pub assignments: Vec<(NodeId, LocalId, Vec<&'a Member>)>,
     pub has_imports: bool,
     /// Whether the body may make a raw pointer, through which it could tell when memory is freed.
     pub has_raw_pointers: bool,
@@ -75,6 +77,8 @@ pub enum Access {
     Refill(Vec<Projection>),
     /// Borrows in a way that the types decide.
     Method,
+    /// The same, on the first way of a route. It keeps nothing alive.
+    Late,
     /// Matches it against a pattern, which may look at a part only.
     Inspect,
     /// Names it in tokens that cannot be rewritten, or in a closure that takes it along.
@@ -103,30 +107,36 @@ pub struct MaybeMove<'a> {
     pub top: Option<DeclarationId>,
 }
 
+impl MaybeMove<'_> {
+    pub fn is_separate(&self) -> bool {
+        matches!(
+            self.kind,
+            MoveKind::Pattern {
+                is_separate: true,
+                ..
+            }
+        )
+    }
+}
+
 pub enum MoveKind<'a> {
     /// Used as a value.
     Value,
-    /// The receiver of a method. Unless it `is_probed`, only the standard methods count.
-    Method {
-        method: &'a Method,
-        arguments: &'a [Expr],
-        is_probed: bool,
-    },
-    /// Matched by a pattern that binds by value. With `empties`, nothing is left of an `Option` or a
-    /// `Result` on this path, but the variant may be the user's own.
+    /// It is called, or a method of this name is called on it.
+    Call(CallId, Option<&'a Ident>),
+    /// Matched by a pattern. With `may_empty`, it also counts as moved if nothing of it is left that has
+    /// a destructor.
     Pattern {
         pat: Box<Pat>,
         bindings: Vec<Ident>,
-        empties: bool,
+        may_empty: bool,
+        /// Whether the bindings can be taken out in another way, which leaves empty values.
+        is_separate: bool,
     },
+    /// It has failed to match any `Some`, so if it is an `Option`, nothing is in it.
+    Unmatched,
     /// Handed to `dbg!`, which may be the user's own.
     Shown(&'a syn::Path),
-    /// Used as a value on the second way of a route.
-    Early(RouteId),
-    /// Dropped on the first way of a route.
-    Ended(RouteId),
-    /// A closure that is called.
-    Call,
     /// Not a use, but the question whether what a `move` closure took may have a destructor.
     Owned,
 }
@@ -145,8 +155,6 @@ pub enum Hint {
     Closure,
     /// Has a closure as a part, so asking whether it is `Copy` would get no answer in time.
     HoldsClosure,
-    /// Consumed by a call.
-    CalledOnce,
 }
 
 impl Hint {
@@ -181,16 +189,15 @@ pub struct Facts<'a> {
     pub seems_to_borrow: Option<(LocalId, UseId)>,
     /// The locals that its value may borrow, or may borrow through.
     pub lenders: Vec<LocalId>,
-    /// How many of [`Graph::moves`] come before it has any of them.
-    pub earlier_moves: usize,
     /// What its value surely borrows, if the types are the standard ones.
     pub loan: Option<Loan<'a>>,
     pub hint: Hint,
     /// Its type, where the syntax states it.
     pub ty: Option<Type>,
-    /// What the closures in its initialiser may own, and what calling it may consume.
+    /// What the closures in its initialiser may own.
     pub owns: Vec<MoveId>,
-    pub consumes: Vec<MoveId>,
+    /// Whether a closure may be part of its type, whose traits cannot be asked about.
+    pub may_hold_closure: bool,
 }
 
 /// A borrow that no state could save, unless it goes through a shared reference.
@@ -243,12 +250,11 @@ impl<'a> Graph<'a> {
             is_shadowed: false,
             seems_to_borrow: None,
             lenders: Vec::new(),
-            earlier_moves: 0,
             loan: None,
             hint: Hint::Unknown,
             ty: None,
             owns: Vec::new(),
-            consumes: Vec::new(),
+            may_hold_closure: false,
         };
         Self {
             nodes: IdVec::default(),
@@ -264,6 +270,7 @@ impl<'a> Graph<'a> {
             declarations: IdVec::default(),
             moves: IdVec::default(),
             children: Vec::new(),
+            assignments: Vec::new(),
             has_imports: false,
             has_raw_pointers: false,
         }

@@ -54,11 +54,18 @@ impl<'a> Finder<'a> {
                         .all(|name| name.by_ref.is_none())
                         && !syntax::ignores_a_part(pat)
                 }
-                other => matches!(
-                    other,
-                    MoveKind::Value | MoveKind::Method { .. } | MoveKind::Early(_)
-                ),
+                other => matches!(other, MoveKind::Value | MoveKind::Call(..)),
             };
+            if found.is_separate() {
+                // It is filled as its parts are taken. A later use of another part is not enough.
+                let is_finished = !self.is_named_again(flow, node, local, path);
+                return is_finished.then(|| Hole {
+                    moved,
+                    is_needed: flow.is_used_after_a_cut(node).0,
+                    blocks: None,
+                    edges: Vec::new(),
+                });
+            }
             if !is_whole_field
                 || path.contains(&Projection::Deref)
                 || self.is_named_again(flow, node, local, path)
@@ -139,7 +146,7 @@ impl<'a> Finder<'a> {
             {
                 continue;
             }
-            if matches!(&self.graph.nodes[node], Node::Use(id, usage) if *id == local && (usage.path.starts_with(path) || path.starts_with(&usage.path)))
+            if matches!(&self.graph.nodes[node], Node::Use(id, usage) if *id == local && usage.access != Access::Late && overlaps(&usage.path, path))
             {
                 return true;
             }
@@ -170,4 +177,14 @@ impl<'a> Finder<'a> {
         }
         edges
     }
+}
+
+/// A box is dereferenced whether or not that is written.
+fn overlaps(first: &[Projection], second: &[Projection]) -> bool {
+    let is_field = |step: &&Projection| **step != Projection::Deref;
+    let mut pairs = first
+        .iter()
+        .filter(is_field)
+        .zip(second.iter().filter(is_field));
+    pairs.all(|(first, second)| first == second)
 }

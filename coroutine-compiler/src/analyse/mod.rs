@@ -35,7 +35,7 @@ use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
 use crate::split::{Entry, Piece};
-use crate::tree::{Expr, Reborrow, Route, Tables, methods};
+use crate::tree::{Expr, Reborrow, Role, Route, Tables};
 
 /// The limit on the locals in scope at a cut, summed over all cuts.
 const MAX_PAIRS: usize = 500_000;
@@ -58,6 +58,8 @@ pub struct Analysis<'a> {
     pub stores: IdVec<EdgeId, Vec<Store>>,
     /// Whether a use would mean the same through a reference to its local.
     pub works_in_place: IdVec<UseId, bool>,
+    /// Whether the pieces may compile although the whole would not.
+    pub needs_whole_check: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -156,7 +158,7 @@ pub fn analyse<'a>(
         .context
         .iter()
         .for_each(|&context| cuts_of[context].clear());
-    checks::check(&graph, tables, pieces, &cuts_of)?;
+    checks::check(&graph, tables, pieces)?;
     let mut analysis = Analysis {
         holes: Vec::new(),
         routes: Routes::find(&graph, lowered, &entries, &cuts_of),
@@ -164,6 +166,7 @@ pub fn analyse<'a>(
         keeping: tables.locals.table(Keeping::default()),
         stores: tables.edges.table(Vec::new()),
         works_in_place: tables.uses.table(true),
+        needs_whole_check: lowered.notes.needs_whole_check,
         graph: Graph::new(lowered),
     };
     for &local in &lowered.inputs.parameters {
@@ -191,20 +194,22 @@ pub fn analyse<'a>(
         };
         let dataflow = Dataflow::new(&graph, local, &entries, &cuts_of[local], routed);
         let declared = &tables.locals[local];
-        // A refill makes the local `mut`, which must not excuse a change to it.
-        let can_refill =
-            !declared.is_generated() && (declared.mutable || !graph.locals[local].is_updated);
-        if can_refill && !is_remade && dataflow.moves_of_fields().next().is_some() {
-            let holes = finder.holes(&dataflow, local, &cuts_of[local]);
-            holes
-                .into_iter()
-                .filter(|hole| hole.is_needed || !is_named)
-                .for_each(|hole| analysis.add_hole(&graph, hole));
+        // Each piece declares it anew, and so would let it be assigned again.
+        analysis.needs_whole_check |=
+            declared.role == Role::Written && !declared.mutable && graph.locals[local].is_assigned;
+        if !is_remade && dataflow.moves_of_fields().next().is_some() {
+            for hole in finder.holes(&dataflow, local, &cuts_of[local]) {
+                // A refill makes the local `mut`, which must not excuse a change to it.
+                analysis.needs_whole_check |= !declared.mutable && dataflow.may_be_changed();
+                analysis.add_hole(&graph, hole);
+            }
         }
         let kind = Kind {
-            is_named,
             is_remade,
-            is_leftover: declared.is_leftover(),
+            is_temporary: declared.is_temporary(),
+            is_named,
+            has_field: graph.locals[local].ty.is_some()
+                && !analysis.routes.is_never_early(local, tables),
         };
         analysis.add(&graph, &dataflow, local, &cuts_of[local], kind);
         for usage in dataflow.uses_by_value(declared.mutable, declared.may_be_hidden) {
@@ -216,7 +221,7 @@ pub fn analyse<'a>(
         analysis.stores[edge].sort_by_key(|store| {
             Reverse(
                 tables.locals[store.local]
-                    .is_leftover()
+                    .is_temporary()
                     .then_some(store.local),
             )
         });
@@ -232,7 +237,9 @@ struct Kind {
     is_named: bool,
     /// Whether it has a route.
     is_remade: bool,
-    is_leftover: bool,
+    is_temporary: bool,
+    /// Whether a named enum can have a field for it.
+    has_field: bool,
 }
 
 impl Analysis<'_> {
@@ -293,7 +300,8 @@ impl Analysis<'_> {
         Kind {
             is_named,
             is_remade,
-            is_leftover,
+            is_temporary,
+            has_field,
         }: Kind,
     ) {
         let node = |cut: CutId| graph.cuts[cut].node;
@@ -306,7 +314,9 @@ impl Analysis<'_> {
                     .is_some_and(|moves| !moves.is_empty() || flow.is_assigned_later(node(cut)))
         };
         let needs_flag = may_drop
-            && (is_leftover || cuts.iter().any(is_uncertain) || !flow.stores(&unforced).is_empty());
+            && (is_temporary
+                || cuts.iter().any(is_uncertain)
+                || !flow.stores(&unforced).is_empty());
         let stores = if needs_flag {
             flow.stores(&flow.ownership(true))
         } else {
@@ -315,10 +325,9 @@ impl Analysis<'_> {
         let is_filled =
             flow.reached_from(stores.iter().map(|(edge, _)| graph.edges[*edge]).collect());
 
-        let is_typed = graph.locals[local].ty.is_some();
         let keeping = &mut self.keeping[local];
         keeping.crosses = true;
-        keeping.must_be_skipped = is_named && !is_typed;
+        keeping.must_be_skipped = is_named && !has_field;
         keeping.is_flagged = !stores.is_empty() && !keeping.must_be_skipped;
         keeping.has_no_dead_store = flow.has_no_dead_store();
         let routed = cuts
@@ -344,9 +353,8 @@ impl Analysis<'_> {
                 kind: StoreKind::Flag(condition),
             }));
         }
-        // Format 1 knew no doubt about these, and so has the local wherever it is kept.
-        let is_probed = |&id: &MoveId| matches!(graph.moves[id].kind, MoveKind::Method { method, .. } if !methods::is_flagged_in_named(&method.name.to_string()));
-        let is_sure = !is_leftover
+        let is_probed = |&id: &MoveId| matches!(graph.moves[id].kind, MoveKind::Call(..));
+        let is_sure = !is_temporary
             && routed.is_empty()
             && matches!(&keeping.conditions[..], [Condition { unless, only_if: None }] if !unless.is_empty() && unless.iter().all(is_probed));
         for &cut in cuts {
@@ -357,7 +365,7 @@ impl Analysis<'_> {
             let is_held = may_drop && !needs_flag && is_owned;
             let form = if is_used && (is_remade || !flow.is_live(node)) {
                 Form::Optional
-            } else if is_used || (is_held && is_named && is_typed) {
+            } else if is_used || (is_held && is_named && has_field) {
                 Form::Value
             } else if is_held {
                 if keeping.conditions.is_empty() {

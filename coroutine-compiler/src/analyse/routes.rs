@@ -4,9 +4,9 @@
 //! take that route, so that other programs save no more than they use.
 
 use super::{Dataflow, Entries, Graph};
-use crate::ids::{CutId, IdVec, LocalId, RouteId};
+use crate::ids::{CutId, IdVec, LocalId, NodeId, RouteId};
 use crate::lower::Lowered;
-use crate::tree::{Expr, Operand, Reborrow, Route, Tables, Taking};
+use crate::tree::{Expr, Operand, Reborrow, Root, Route, Tables};
 
 pub struct Routes {
     /// `None` for one that no cut has any use for.
@@ -15,12 +15,16 @@ pub struct Routes {
     pub remade: IdVec<CutId, Vec<(RouteId, Vec<LocalId>)>>,
     /// For each local, the routes that need it, and at which cuts.
     pub needs: IdVec<LocalId, Needs>,
+    /// The bindings that are saved although their route is taken.
+    excluded: Vec<LocalId>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Taken {
     /// For each root, at how many of the route's cuts the user's own code still needs it.
     pub roots: Vec<Used>,
+    /// The roots in which a reference on the way may be replaced while the borrow lasts.
+    pub reassigned: Vec<LocalId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +60,7 @@ impl Routes {
             taken: tables.routes.table(None),
             remade: lowered.cuts.table(Vec::new()),
             needs: tables.locals.table(Needs::default()),
+            excluded: Vec::new(),
         };
         let mut finder = Finder {
             graph,
@@ -69,19 +74,29 @@ impl Routes {
             match &tables.routes[id] {
                 Route::Reborrow(reborrow) => finder.reborrow(id, reborrow),
                 Route::Operand(operand) => finder.operand(id, operand),
-                Route::Plain(_) | Route::EndsBeforeElse(_) | Route::EndsInTail(_) => {
-                    finder.routes.taken[id] = Some(Taken { roots: Vec::new() })
-                }
+                Route::Plain(..) => finder.routes.taken[id] = Some(Taken::default()),
             }
         }
         finder.routes
+    }
+
+    /// Whether it is for the value of an operand that is neither moved nor changed.
+    pub fn is_never_early(&self, local: LocalId, tables: &Tables) -> bool {
+        let is_never = |route: RouteId| match (&tables.routes[route], &self.taken[route]) {
+            (Route::Operand(operand), Some(taken)) => {
+                operand.is_unchanged.known() == Some(true)
+                    && taken.roots.iter().all(|used| *used == Used::Always)
+            }
+            _ => false,
+        };
+        tables.locals[local].route.is_some_and(is_never)
     }
 
     /// The route on one side of which no state saves the local.
     pub fn of(&self, local: LocalId, tables: &Tables) -> Option<RouteId> {
         tables.locals[local]
             .route
-            .filter(|&route| self.taken[route].is_some())
+            .filter(|&route| self.taken[route].is_some() && !self.excluded.contains(&local))
     }
 }
 
@@ -111,10 +126,49 @@ impl Finder<'_> {
     }
 
     fn operand(&mut self, id: RouteId, operand: &Operand) {
-        self.routes.taken[id] = Some(Taken { roots: Vec::new() });
-        if let Taking::Moved = operand.taking {
-            self.need(id, &operand.place, &self.crossed(operand.early));
+        let (cuts, mut taken) = (self.crossed(operand.early), Taken::default());
+        if let Some(root) = operand.place.root().as_local().filter(|_| operand.can_move) {
+            taken
+                .roots
+                .push(self.used(&self.flow(root.local, &cuts), &cuts));
+            self.need(id, &operand.place, &cuts);
         }
+        self.routes.taken[id] = Some(taken);
+    }
+
+    fn used(&self, flow: &Dataflow<'_>, cuts: &[CutId]) -> Used {
+        let is_live = |&&cut: &&CutId| flow.is_live(self.graph.cuts[cut].node);
+        match cuts.iter().filter(is_live).count() {
+            0 => Used::Never,
+            count if count == cuts.len() => Used::Always,
+            _ => Used::Sometimes,
+        }
+    }
+
+    /// Whether one of the bindings is still to be used at the node.
+    fn is_borrowed(&self, bindings: &[LocalId], node: NodeId) -> bool {
+        let crossing = bindings.iter().filter(|&&it| !self.cuts_of[it].is_empty());
+        let mut flows = crossing.map(|&it| self.flow(it, &self.routes.needs[it].cuts));
+        flows.any(|flow| flow.contains(node) && flow.is_needed(node))
+    }
+
+    /// Once a loop is sure to end, only a reference among its items keeps its source from changing.
+    fn exclude_values(&mut self, reborrow: &Reborrow) {
+        let (iterator, items) = reborrow.bindings.split_at(1);
+        let flows: Vec<_> =
+            (reborrow.roots.iter().map(|root| self.flow(root.local, &[]))).collect();
+        let scope = &self.graph.locals[iterator[0]].nodes;
+        let changes = flows.iter().flat_map(Dataflow::possible_changes);
+        let changes: Vec<_> = changes
+            .filter(|node| scope.contains(node) && !self.is_borrowed(iterator, *node))
+            .collect();
+        let is_exposed = |item: &&LocalId| {
+            changes
+                .iter()
+                .any(|&node| self.is_borrowed(&[**item], node))
+        };
+        let exposed: Vec<_> = items.iter().filter(is_exposed).collect();
+        self.routes.excluded.extend(exposed);
     }
 
     fn need(&mut self, id: RouteId, expr: &Expr, cuts: &[CutId]) {
@@ -126,11 +180,14 @@ impl Finder<'_> {
     }
 
     fn reborrow(&mut self, id: RouteId, reborrow: &Reborrow) {
-        let mut crossed: Vec<_> = reborrow
-            .bindings
-            .iter()
-            .map(|&local| self.crossed(local))
-            .collect();
+        if reborrow.gives_values {
+            self.exclude_values(reborrow);
+        }
+        let crossed = |local: &LocalId| match self.routes.excluded.contains(local) {
+            true => Vec::new(),
+            false => self.crossed(*local),
+        };
+        let mut crossed: Vec<_> = reborrow.bindings.iter().map(crossed).collect();
         let cuts = sorted(crossed.concat());
         if reborrow.of_loop.is_some() {
             // It is the iterator that keeps the whole source borrowed.
@@ -151,7 +208,20 @@ impl Finder<'_> {
                 .routes
                 .retain(|&route| route != id);
         }
-        self.routes.taken[id] = Some(Taken { roots });
+        let is_reassigned = |root: &&Root| {
+            self.graph.assignments.iter().any(|(node, local, fields)| {
+                *local == root.local
+                    && fields.len() <= root.fields.len()
+                    && fields
+                        .iter()
+                        .zip(&root.fields)
+                        .all(|(assigned, passed)| *assigned == passed)
+                    && self.is_borrowed(&reborrow.bindings, *node)
+            })
+        };
+        let reassigned = reborrow.roots.iter().filter(is_reassigned);
+        let reassigned = reassigned.map(|root| root.local).collect();
+        self.routes.taken[id] = Some(Taken { roots, reassigned });
         for cut in cuts {
             let bindings = reborrow
                 .bindings
@@ -168,28 +238,16 @@ impl Finder<'_> {
         for root in reborrow.roots.iter().filter(|_| !cuts.is_empty()) {
             let (local, flow) = (&self.tables.locals[root.local], self.flow(root.local, cuts));
             // Rust allows that only if the borrow went through it to somewhere else.
-            let is_borrowed = |node| {
-                let mut flows = reborrow
-                    .bindings
-                    .iter()
-                    .filter(|&&binding| !self.cuts_of[binding].is_empty())
-                    .map(|&binding| self.flow(binding, &self.routes.needs[binding].cuts));
-                flows.any(|flow| flow.contains(node) && flow.is_needed(node))
-            };
+            let held: Vec<_> = (reborrow.bindings.iter().copied())
+                .filter(|it| !self.routes.excluded.contains(it))
+                .collect();
+            let is_borrowed = |node| self.is_borrowed(&held, node);
             let is_copied =
                 local.is_shared_reference || local.route.is_some() || root.way.is_empty();
             if flow.is_lost_to_route(is_copied, is_borrowed) {
                 return None;
             }
-            let used = match cuts
-                .iter()
-                .filter(|&&cut| flow.is_live(self.graph.cuts[cut].node))
-                .count()
-            {
-                0 => Used::Never,
-                count if count == cuts.len() => Used::Always,
-                _ => Used::Sometimes,
-            };
+            let used = self.used(&flow, cuts);
             let leads_out =
                 local.is_shared_reference || (local.is_unique_reference && used == Used::Never);
             may_be_inside |= local.route.is_some() || root.way.is_empty() || !leads_out;

@@ -1,16 +1,20 @@
-//! Stage 3: rewrites the body so that only statements suspend, keeping Rust's order of evaluation.
+//! Stage 3: rewrites the body so that only statements suspend, and every value that is alive at a
+//! suspension point is a local.
 //!
-//! The result is a [`Flow`]: a skeleton of scopes, branches and loops round the suspension points.
-//! Whatever does not suspend hangs from it untouched.
+//! A first pass names the temporaries, by the rules in `scopes`. A second saves the operands, in Rust's
+//! order of evaluation. Its result is a [`Flow`]: a skeleton of scopes, branches and loops round the
+//! suspension points. Whatever does not suspend hangs from it untouched.
 
-mod change;
+mod branches;
 mod control;
 mod flow;
-mod leftovers;
+mod names;
 mod operands;
 mod origins;
+mod patterns;
 mod places;
 mod reborrows;
+mod scopes;
 mod sources;
 mod temporaries;
 #[cfg(test)]
@@ -26,7 +30,9 @@ use crate::ids::{CutId, IdVec, LocalId, ScopeId, TargetId};
 use crate::parse::Header;
 use crate::resolve::{Inputs, Notes, Resolved};
 use crate::syntax::Errors;
-use crate::tree::{Block, Expr, Let, Mode, Operator, Stmt, Tables, generated_braces};
+use crate::tree::{
+    Block, Expr, Let, LetHead, Mode, Operator, Pattern, Role, Stmt, Tables, generated_braces,
+};
 
 /// The output of this stage.
 pub struct Lowered {
@@ -35,6 +41,8 @@ pub struct Lowered {
     pub tables: Tables,
     pub inputs: Inputs,
     pub notes: Notes,
+    /// Whether it derives `Deserialize`.
+    pub is_loaded: bool,
 }
 
 struct Lowerer {
@@ -42,32 +50,37 @@ struct Lowerer {
     cuts: IdVec<CutId, Cut>,
     /// Whether it derives a trait of serde.
     is_saved: bool,
-    /// Whether that is `Deserialize`.
-    is_loaded: bool,
     /// Whether it can be saved in a named state.
     has_origins: bool,
     /// If so, the origin and the kind of each `for` loop.
     heads: HashMap<TargetId, (u32, Rc<str>)>,
-    is_named: bool,
-    /// Counts from the start of the outermost statement, so that an edit elsewhere renames none.
-    temporaries: usize,
-    /// The spellings of the `mut` locals.
-    mutable_names: HashSet<Rc<str>>,
-    /// The first branch of each construct whose temporaries have been seen to.
-    seen: HashSet<ScopeId>,
+    /// False for a named enum, whose fields have one type each, whichever way a route goes.
+    can_reborrow: bool,
+    counts: Counts,
+    pending: scopes::Pending,
+    /// The blocks that have had their temporaries named ahead of their turn.
+    named: HashSet<ScopeId>,
+    /// The locals that may be in scope at a suspension point.
+    crossing: HashSet<LocalId>,
+    notes: Notes,
     errors: Errors,
+}
+
+/// They start anew in each outermost statement, so that an edit elsewhere renames no local.
+#[derive(Default)]
+struct Counts {
+    temporaries: usize,
+    operands: usize,
 }
 
 pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
     let Resolved {
-        body,
+        mut body,
         tables,
         inputs,
         notes,
     } = resolved;
-    let mutable = tables.locals.values().iter().filter(|local| local.mutable);
     let mut lowerer = Lowerer {
-        mutable_names: mutable.map(|local| local.spelling.clone()).collect(),
         has_origins: header.options.derives.uses_serde()
             && tables
                 .points
@@ -77,24 +90,30 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
         tables,
         cuts: IdVec::default(),
         is_saved: header.options.derives.uses_serde(),
-        is_loaded: header.options.derives.deserialize.is_some(),
-        is_named: header.options.name.is_some(),
+        can_reborrow: header.options.name.is_none(),
         heads: HashMap::new(),
-        temporaries: 0,
-        seen: HashSet::new(),
+        counts: Counts::default(),
+        pending: scopes::Pending::default(),
+        named: HashSet::new(),
+        crossing: inputs.parameters.iter().copied().collect(),
+        notes,
         errors: Errors::default(),
     };
     lowerer.cut(header.function.signature.ident.span());
     if lowerer.has_origins {
         lowerer.note_origins(&body);
     }
+    lowerer.name_alone(&mut body, None);
+    lowerer.find_crossing(&body);
+    lowerer.separate_parts(&mut body);
     let body = lowerer.flow(body);
     lowerer.errors.finish().map(|()| Lowered {
         body,
         cuts: lowerer.cuts,
         tables: lowerer.tables,
         inputs,
-        notes,
+        notes: lowerer.notes,
+        is_loaded: header.options.derives.deserialize.is_some(),
     })
 }
 
@@ -117,11 +136,10 @@ impl Lowerer {
     }
 
     /// Lowers an expression that stands alone. What must run first goes into a block round it.
-    fn flow(&mut self, mut expr: Expr) -> Flow {
+    fn flow(&mut self, expr: Expr) -> Flow {
         if !expr.suspends() {
             return Flow::Plain(expr);
         }
-        self.name_in_statement(&mut expr, None);
         let mut statements = Vec::new();
         let last = self.flatten(expr, &mut statements);
         if statements.is_empty() {
@@ -139,7 +157,7 @@ impl Lowerer {
 
     /// Lowers an expression that suspends, and adds what must run first to `prefix`.
     fn flatten(&mut self, expr: Expr, prefix: &mut Vec<Statement>) -> Flow {
-        match self.name_leftovers(expr, None) {
+        match expr {
             Expr::Operation(mut operation) => match operation.operator {
                 Operator::Paren(_) | Operator::Group => {
                     self.flatten(operation.operands.remove(0), prefix)
@@ -151,11 +169,9 @@ impl Lowerer {
                 Operator::Suspend(point, span) => {
                     self.operands(&mut operation, prefix);
                     let value = operation.operands.remove(0);
-                    Flow::Suspend {
-                        point,
-                        cut: self.cut(span),
-                        value,
-                    }
+                    let cut = self.cut(span);
+                    self.tables.points[point].cut = cut;
+                    Flow::Suspend { point, cut, value }
                 }
                 _ => {
                     self.operands(&mut operation, prefix);
@@ -165,7 +181,7 @@ impl Lowerer {
             Expr::Block(block) => self.scope(*block),
             Expr::Labelled(labelled) => self.labelled(*labelled),
             Expr::If(node) => self.if_(*node, prefix),
-            Expr::Match(node) => self.match_(*node, true, prefix),
+            Expr::Match(node) => self.match_(*node, prefix),
             Expr::Loop(node) => self.loop_(*node, prefix),
             plain @ (Expr::Leaf(_) | Expr::Local(_) | Expr::Closure(_) | Expr::Macro(_)) => {
                 Flow::Plain(plain)
@@ -209,48 +225,60 @@ impl Lowerer {
         })))
     }
 
-    fn scope(&mut self, mut block: Block) -> Flow {
-        self.name_in_tail(&mut block);
-        // An import is visible in its whole block, so each piece begins with all of them.
-        block
-            .stmts
-            .sort_by_key(|stmt| !matches!(stmt, Stmt::Import(_)));
-        let suspends: Vec<_> = block
-            .stmts
-            .iter()
-            .map(|stmt| stmt.exprs().any(Expr::suspends))
-            .collect();
-        let last = suspends.iter().rposition(|&suspends| suspends).unwrap_or(0);
-        let outlives = outliving(&block.stmts, &suspends);
+    /// Prepares a value to be the tail of a block that the user did not write. A panic there would drop
+    /// its temporaries before its operands, and anywhere else drops them after.
+    fn as_tail(&mut self, value: Flow) -> Flow {
+        let has_temporary = &mut |expr: &Expr| {
+            let (operator, operands) = expr.parts().unwrap_or((&Operator::Group, &[]));
+            let is_made = |(index, operand): (usize, &Expr)| {
+                operator.mode(index) != Mode::Value && !operand.is_place()
+            };
+            operands.iter().enumerate().any(is_made)
+        };
+        match value {
+            Flow::Plain(value @ Expr::Operation(_))
+                if !value.is_place() && value.any(has_temporary) =>
+            {
+                let (unit, arm) = (
+                    Expr::unit(value.span()),
+                    self.tables.arm(Pattern::wildcard(), value),
+                );
+                Flow::Plain(unit.matched(vec![arm]))
+            }
+            other => other,
+        }
+    }
+
+    fn scope(&mut self, block: Block) -> Flow {
         let mut statements = Vec::new();
-        for (index, stmt) in block.stmts.into_iter().enumerate() {
-            let temporaries = self.temporaries;
+        for stmt in block.stmts {
+            let operands = self.counts.operands;
             let statement = match stmt {
+                _ if !stmt.exprs().any(Expr::suspends) => Statement::Plain(stmt),
+                Stmt::Expr(expr, Some(_)) if has_branch_values(&expr) => {
+                    let head = LetHead::of(Pattern::wildcard());
+                    let (value, otherwise) = (Some(expr), None);
+                    self.let_(
+                        Let {
+                            head,
+                            value,
+                            otherwise,
+                        },
+                        &mut statements,
+                    )
+                }
                 // A block round the statement would end its temporaries sooner than Rust does.
-                Stmt::Expr(mut expr, semicolon) if suspends[index] => {
-                    self.name_in_statement(&mut expr, semicolon);
+                Stmt::Expr(expr, semicolon) => {
                     let mut flow = self.flatten(expr, &mut statements);
                     if !block.is_written && semicolon.is_none() {
                         flow = self.as_tail(flow);
                     }
                     self.statement(flow, semicolon)
                 }
-                Stmt::Let(mut node) if suspends[index] => {
-                    self.reborrow_let(&mut node, &outlives, &mut statements);
-                    if let Some(value) = node.value.as_mut().filter(|value| !value.is_place()) {
-                        self.name_in_statement(value, None);
-                    }
-                    self.let_(*node, &mut statements)
-                }
-                Stmt::Let(mut node) if index < last => {
-                    self.name_extended_temporary(&mut node, &mut statements);
-                    self.name_extended(&mut node, &mut statements);
-                    self.reborrow_let(&mut node, &outlives, &mut statements);
-                    Statement::Plain(Stmt::Let(node))
-                }
+                Stmt::Let(node) => self.let_(*node, &mut statements),
                 stmt => Statement::Plain(stmt),
             };
-            self.temporaries = temporaries;
+            self.counts.operands = operands;
             statements.push(statement);
         }
         Flow::Scope(Box::new(Scope {
@@ -263,10 +291,17 @@ impl Lowerer {
 
     fn let_(&mut self, node: Let<Expr>, before: &mut Vec<Statement>) -> Statement {
         let Let {
-            head,
+            mut head,
             value,
             otherwise,
         } = node;
+        let is_typed = matches!(head.pattern.syntax, syn::Pat::Type(_));
+        if let Some(value) = value
+            .as_ref()
+            .filter(|it| !is_typed && it.suspends() && has_branch_values(it))
+        {
+            head.witness = Some(self.generate("value", Role::Witness, false, value.span()));
+        }
         let value = value.map(|value| {
             if !value.suspends() {
                 return Flow::Plain(value);
@@ -295,33 +330,33 @@ impl Lowerer {
     }
 }
 
-/// The bindings of a block's own `let`s that are named in or after a later statement that suspends, or
-/// in the value of such a binding.
-fn outliving(stmts: &[Stmt], suspends: &[bool]) -> HashSet<LocalId> {
-    // What is named after the nearest suspension below, and what is named before it.
-    let (mut after, mut before, mut found) = (HashSet::new(), Vec::new(), HashSet::new());
-    let is_let = |stmt: &Stmt| matches!(stmt, Stmt::Let(_));
-    let first = stmts.iter().position(is_let).unwrap_or(stmts.len());
-    for (stmt, &suspends) in stmts.iter().zip(suspends).skip(first).rev() {
-        let mut outlives = false;
-        if let Stmt::Let(node) = stmt {
-            for local in node
-                .head
-                .pattern
-                .bindings
-                .iter()
-                .filter(|local| after.contains(*local))
-            {
-                found.insert(*local);
-                outlives = true;
+/// Whether it has branches that end in a value, whose types tell one another.
+fn has_branch_values(expr: &Expr) -> bool {
+    fn ends_in_value(expr: &Expr) -> bool {
+        match expr.bare() {
+            Expr::Block(block) => {
+                matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if ends_in_value(tail))
             }
-        }
-        let named = before.len();
-        stmt.exprs()
-            .for_each(|expr| expr.each_local(&mut |local| before.push(local)));
-        if suspends || outlives {
-            after.extend(before.drain(if suspends { 0 } else { named }..));
+            Expr::If(_) | Expr::Match(_) | Expr::Labelled(_) | Expr::Loop(_) => {
+                has_branch_values(expr)
+            }
+            other => !matches!(
+                other.parts(),
+                Some(
+                    (Operator::Tuple(_), [])
+                        | (
+                            Operator::Jump(_) | Operator::Return(_) | Operator::Suspend(..),
+                            _
+                        )
+                )
+            ),
         }
     }
-    found
+    match expr.bare() {
+        Expr::Block(block) => matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_branch_values(tail)),
+        Expr::If(node) => ends_in_value(&node.then.body) && ends_in_value(&node.otherwise.body),
+        Expr::Match(node) => node.arms.iter().filter(|arm| ends_in_value(&arm.branch.body)).count() > 1,
+        Expr::Labelled(_) | Expr::Loop(_) => expr.any(&mut |part| matches!(part.parts(), Some((Operator::Jump(_), [value])) if ends_in_value(value))),
+        _ => false,
+    }
 }

@@ -1,54 +1,91 @@
 //! Evaluates the operands that come before a suspension, and saves their values across it.
 //!
 //! ```text
-//! f(a(), yield_from!(b), c())   =>   { let temp1 = a(); let temp2 = yield_from!(b); f(temp1, temp2, c()) }
+//! f(a(), yield_from!(b), c())   =>   { let operand1 = a(); let operand2 = yield_from!(b); f(operand1, operand2, c()) }
 //! ```
 
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 
-use super::change::Change;
-use super::places::{Receives, deref};
-use super::temporaries::is_made_at_run_time;
 use super::{Flow, Lowerer, Statement};
-use crate::tree::{Borrow, Closure, Expr, Intrinsic, Leaf, Mode, Operation, Operator, methods};
+use crate::ids::{LocalId, PointId};
+use crate::tree::{
+    Borrow, Closure, Expr, Intrinsic, Leaf, Let, LetHead, Mode, Operation, Operator, Purpose, Role,
+};
+
+/// The operands that follow another, up to the last that suspends.
+pub(super) struct Later<'a> {
+    operands: Vec<&'a Expr>,
+    pub point: PointId,
+    /// The operator.
+    pub at: Span,
+}
+
+impl Later<'_> {
+    pub fn mentions(&self, local: LocalId) -> bool {
+        self.operands.iter().any(|operand| operand.mentions(local))
+    }
+
+    /// Whether they may assign to the place, or to one that it is a part of.
+    pub fn may_assign(&self, place: &Expr) -> bool {
+        let Some(root) = place.root().as_local().map(|usage| usage.local) else {
+            return false;
+        };
+        let covers = |assigned: &&Expr| {
+            assigned
+                .root()
+                .as_local()
+                .is_some_and(|it| it.local == root)
+                && place.fields().starts_with(&assigned.fields())
+        };
+        let assigns = &mut |expr: &Expr| match (expr, expr.parts()) {
+            (Expr::Macro(opaque), _) => opaque.mentions.contains(&root),
+            (_, Some((Operator::Assign(_), [left, _]))) => left.assignees().iter().any(covers),
+            (_, Some((operator, [left, _]))) => {
+                operator.assigns() && left.as_local().is_some() && covers(&left)
+            }
+            _ => false,
+        };
+        self.operands.iter().any(|operand| operand.any(assigns))
+    }
+}
 
 impl Lowerer {
     /// Leaves no suspension in any operand.
     pub(super) fn operands(&mut self, operation: &mut Operation, prefix: &mut Vec<Statement>) {
         self.check_assignment(operation);
         let Operation { operator, operands } = operation;
-        let mut order: Vec<_> = (0..operands.len()).collect();
-        if operator.assigns() {
-            order.reverse();
-        }
-        let Some(last) = order.iter().rposition(|&index| operands[index].suspends()) else {
+        let order: Vec<_> = operator.order(operands.len()).collect();
+        let points = order.iter().map(|&index| operands[index].point());
+        let Some((last, Some(point))) = points
+            .enumerate()
+            .filter(|(_, point)| point.is_some())
+            .last()
+        else {
             return;
         };
-        // A closure must stand in the call to get its types, and a copy would be another one.
-        let can_fork = matches!(operator, Operator::Method(_))
-            && !operands[1..]
-                .iter()
-                .any(|it| matches!(it.bare(), Expr::Closure(_)));
         for (position, &index) in order[..=last].iter().enumerate() {
-            let (mode, mut operand) = (mode_of(operator, index), operands[index].take());
+            let (mode, mut operand) = (operator.mode(index), operands[index].take());
             let is_grouped = matches!(
                 operand.operator(),
                 Some(Operator::Paren(_) | Operator::Group)
             );
             if operand.suspends() {
-                operand = self.operand(operand, mode, prefix);
+                // The left side of a destructuring assignment is a pattern, and may leave parts behind.
+                let is_matched = matches!(operator, Operator::Assign(_))
+                    && index == 1
+                    && !operands[0].is_place();
+                operand =
+                    self.operand(operand, if is_matched { Mode::Place } else { mode }, prefix);
             }
             if position < last {
-                let later: Vec<_> = order[position + 1..=last]
-                    .iter()
-                    .map(|&at| &operands[at])
-                    .collect();
-                let call = match &*operator {
-                    Operator::Method(method) if index == 0 => Some(Receives { method, can_fork }),
-                    _ => None,
+                let later = order[position + 1..=last].iter().map(|&at| &operands[at]);
+                let later = Later {
+                    operands: later.collect(),
+                    point,
+                    at: operand.span(),
                 };
-                operand = self.save(operand, mode, &later, call, prefix);
+                operand = self.save(operand, operator, mode, &later, prefix);
             }
             operands[index] = match is_grouped && !operator.encloses(index) {
                 true => operand.grouped(),
@@ -57,7 +94,6 @@ impl Lowerer {
         }
         match operator {
             Operator::Macro(known) => known.is_lowered = true,
-            Operator::Method(_) => self.note_arguments(operands),
             Operator::Struct(literal) => {
                 for (_, _, colon) in literal.fields.iter_mut().take(last + 1) {
                     colon.get_or_insert_default();
@@ -82,135 +118,136 @@ impl Lowerer {
     }
 
     /// Makes a plain operand mean after the `later` ones what it meant before them.
-    pub(super) fn save(
+    fn save(
         &mut self,
         mut expr: Expr,
+        operator: &Operator,
         mode: Mode,
-        later: &[&Expr],
-        call: Option<Receives<'_>>,
+        later: &Later<'_>,
         prefix: &mut Vec<Statement>,
     ) -> Expr {
-        if let Expr::Operation(group) = &mut expr
-            && matches!(group.operator, Operator::Group)
-            && !matches!(group.operands[0].operator(), Some(Operator::Intrinsic(..)))
-        {
-            return self
-                .save(group.operands.remove(0), mode, later, call, prefix)
-                .grouped();
-        }
-        if let Some(late) = call
-            .filter(|_| mode == Mode::Value)
-            .and_then(|call| self.take_early(&expr, call, later, prefix))
-        {
-            return late;
-        }
-        let borrowed = match expr.parts() {
-            Some((Operator::Borrow(Borrow::Shared | Borrow::Unique, _), [place])) => Some(place),
-            _ => None,
-        };
-        let root = borrowed.unwrap_or(&expr).root();
-        let can_borrow_later =
-            borrowed.is_some_and(|place| root.is_name() || is_made_at_run_time(place));
-        let change = root
-            .as_local()
-            .map_or(Change::None, |root| self.change(root.local, later));
-        if let (Change::Assigned, Some(root)) = (change, root.as_local()) {
-            // The types decide whether Rust has read such a place by then, or only borrowed it.
-            if mode == Mode::Place || (mode == Mode::Receiver && expr.as_local().is_none()) {
-                let message = format!(
-                    "`{}` is assigned by a later operand, which suspends; \
-                     bind that operand with a `let` first",
-                    root.ident
-                );
-                self.errors.at(root.ident.span(), message);
+        let purpose = match (operator, mode) {
+            (_, Mode::Value) => {
+                expr = self.save_value(expr, later, prefix);
+                if matches!(
+                    operator,
+                    Operator::Call(_) | Operator::Method(_) | Operator::Struct(_)
+                ) {
+                    self.check_coercion(&mut expr, later);
+                }
+                return expr;
             }
-            return self.bind(expr, mode, prefix);
+            _ if self.can_wait(&expr) => return expr,
+            _ if !expr.is_place() => return self.bind(expr, mode, prefix),
+            (Operator::Call(_), _) if expr.as_path().is_some() => return expr,
+            (Operator::Method(method), _) => Purpose::Receiver(Some(method.name.clone())),
+            (Operator::Call(_), _) => Purpose::Receiver(None),
+            (_, Mode::Shared) => Purpose::Borrowed,
+            _ => {
+                self.borrow_again(&mut expr, true, later, prefix);
+                return expr;
+            }
+        };
+        self.read_or_borrow_again(expr, operator.call(), purpose, later, prefix)
+    }
+
+    pub(super) fn save_value(
+        &mut self,
+        mut expr: Expr,
+        later: &Later<'_>,
+        prefix: &mut Vec<Statement>,
+    ) -> Expr {
+        if let Some(usage) = expr.as_local() {
+            let local = &self.tables.locals[usage.local];
+            // Passing a `&mut` reborrows it, which a `let` would not.
+            let is_reborrowed =
+                local.is_unique_reference && !(local.mutable && later.may_assign(&expr));
+            if is_reborrowed || local.purpose == Some(Purpose::Passed) {
+                self.notes.needs_whole_check |= later.mentions(usage.local);
+                return expr;
+            }
         }
-        if self.can_wait(&expr, mode) {
+        if let Expr::Operation(borrow) = &mut expr
+            && let (Operator::Borrow(Borrow::Shared | Borrow::Unique, _), [place]) =
+                (&borrow.operator, &mut borrow.operands[..])
+            && place.is_place()
+        {
+            self.borrow_again(place, false, later, prefix);
             return expr;
         }
-        if let (Expr::Operation(borrow), true) = (&mut expr, can_borrow_later) {
-            self.save_borrowed(&mut borrow.operands[0], prefix);
-            return expr;
+        match self.can_wait(&expr) {
+            true => expr,
+            false => self.bind(expr, Mode::Value, prefix),
         }
-        if mode == Mode::Value || !expr.is_place() {
-            self.doubt_guards(
-                &expr,
-                "at the end of this operand",
-                "bind the guard with a `let` first",
-            );
-            return self.bind(expr, mode, prefix);
-        }
-        self.name_again(expr, mode, change, call, prefix)
     }
 
     /// Whether nothing can tell that the operand is evaluated only after the suspension.
-    fn can_wait(&self, expr: &Expr, mode: Mode) -> bool {
+    fn can_wait(&self, expr: &Expr) -> bool {
         match expr {
             Expr::Leaf(leaf) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
             // Left in place, it keeps the expected type that gives its parameters theirs.
             Expr::Closure(closure) => !closure.is_async_block && !captures(closure),
-            // Passing a `&mut` reborrows it, which a `let` would not.
-            Expr::Local(usage) => {
-                let local = &self.tables.locals[usage.local];
-                let is_latest =
-                    || *local.name == self.tables.names.unwritten(&self.latest_temporary());
-                mode == Mode::Value && (local.is_unique_reference || is_latest())
-            }
-            _ => matches!(expr.parts(), Some((Operator::Tuple(_), []))),
+            _ => match expr.parts() {
+                Some((Operator::Group, [inner])) => self.can_wait(inner),
+                other => matches!(other, Some((Operator::Tuple(_), []))),
+            },
         }
     }
 
-    /// `a += b` evaluates `b` first for primitives, and `a` first for all else. Only the first order
-    /// can suspend, so where the two can be told apart, the left side must be a primitive.
+    /// Evaluates `value` into a new local, and returns a use of that.
+    pub(super) fn bind(&mut self, value: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
+        let origin = self.origin(&value);
+        self.bind_flow(Flow::Plain(value.regrouped()), origin, mode, prefix)
+    }
+
+    /// The same for a value that has been lowered, and its origin from before that.
+    pub(super) fn bind_flow(
+        &mut self,
+        value: Flow,
+        origin: u32,
+        mode: Mode,
+        prefix: &mut Vec<Statement>,
+    ) -> Expr {
+        let local = self.numbered(Role::Operand, Purpose::Passed, value.span(&self.cuts));
+        self.tables.locals[local].origin = origin;
+        let statement = self.let_statement(Let {
+            head: LetHead::of(self.tables.pattern(local)),
+            value: Some(value),
+            otherwise: None,
+        });
+        prefix.push(statement);
+        let name = self.tables.mention(local);
+        match mode {
+            Mode::Value => name,
+            // As a temporary again, it drops when the original would have.
+            _ => name.inside(Intrinsic::Move).grouped(),
+        }
+    }
+
     fn check_assignment(&mut self, Operation { operator, operands }: &mut Operation) {
         let [left, right] = &mut operands[..] else {
             return;
         };
-        match operator {
-            Operator::Assign(equals) if !left.is_place() && left.suspends() => {
+        match (&*operator, right.point().or_else(|| left.point())) {
+            (Operator::Assign(equals), _) if !left.is_place() && left.suspends() => {
                 let message = "cannot suspend on the left of a destructuring assignment; \
                                bind that part with a `let` first";
                 self.errors.at(equals.span, message);
                 left.take();
             }
-            Operator::Binary(op) => {
-                let at = op.span();
-                if operator.is_compound_assignment() && self.shows_order(left, right) {
-                    let place = left.take().borrowed(Borrow::Unique, at);
-                    *left = deref(Expr::new(
-                        Operator::Intrinsic(Intrinsic::RequirePrimitive, at),
-                        vec![place],
-                    ));
-                }
+            (Operator::Binary(op), Some(point)) if operator.is_compound_assignment() => {
+                let (operands, at) = (vec![&*right], op.span());
+                self.check_update(
+                    left,
+                    &Later {
+                        operands,
+                        point,
+                        at,
+                    },
+                );
             }
             _ => {}
         }
-    }
-
-    fn shows_order(&self, left: &Expr, right: &Expr) -> bool {
-        let mut is_assigned = |part: &Expr| {
-            part.as_local()
-                .is_some_and(|usage| self.change(usage.local, &[right]) == Change::Assigned)
-        };
-        left.any(&mut |expr| match (expr, expr.parts()) {
-            (Expr::Macro(_) | Expr::Block(_) | Expr::Labelled(_), _) => true,
-            (Expr::Leaf(leaf), _) => matches!(**leaf, Leaf::Macro(_)),
-            (_, Some((Operator::Call(_) | Operator::Method(_) | Operator::Suspend(..), _))) => true,
-            (_, Some((Operator::Index(_), [_, index]))) => index.any(&mut is_assigned),
-            _ => false,
-        })
-    }
-}
-
-/// The receiver of a method that is named like a consuming one is evaluated as a value, unless a route
-/// can tell better.
-fn mode_of(operator: &Operator, index: usize) -> Mode {
-    match operator {
-        Operator::Method(method) if methods::may_take_early(&method.name.to_string()) => {
-            Mode::Value
-        }
-        _ => operator.mode(index),
     }
 }
 

@@ -10,9 +10,7 @@ use syn::RangeLimits;
 use super::Lowerer;
 use crate::ids::{LocalId, TargetId};
 use crate::syntax::{self, Digest};
-use crate::tree::{
-    Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, methods,
-};
+use crate::tree::{Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, views};
 
 impl Lowerer {
     /// Goes through the locals that the user has declared.
@@ -158,7 +156,7 @@ impl Lowerer {
             }
             Some((Operator::Range { .. }, _)) => "inclusive",
             Some((Operator::Method(method), [receiver, ..])) => match &*method.name.to_string() {
-                name if methods::is_in(methods::SAVABLE, name) => {
+                name if views::is_savable(name) => {
                     return format!("{}.{name}", self.kind_of_loop(receiver)).into();
                 }
                 "clone" | "into_iter" => return self.kind_of_loop(receiver),

@@ -4,17 +4,16 @@
 //! lets nothing change what it borrows, so the same expression gives the same reference. Whether it
 //! does borrow from the machine depends on types, so each gets a [`Route`].
 
-use std::collections::HashSet;
-
 use proc_macro2::Span;
 use syn::{Ident, Pat};
 
-use super::sources::{self, Shape, Source};
-use super::{Lowerer, Statement};
+use super::Lowerer;
+use super::sources::{self, Source};
 use crate::ids::{LocalId, RouteId, TargetId};
 use crate::syntax::{self, Visitor};
+use crate::tree::views::{self, Shape};
 use crate::tree::{
-    Expr, Intrinsic, Let, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Test,
+    Expr, Intrinsic, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Stmt, Test,
 };
 
 /// A loop whose head is read, and whose iterator is yet to be declared.
@@ -24,28 +23,20 @@ pub(super) struct Resumable {
 }
 
 impl Lowerer {
-    pub(super) fn shape(&self, value: &Expr) -> Option<Shape> {
-        // The fields of a named enum have one type each, whichever way is taken.
-        sources::shape(value, &self.tables)
-            .filter(|_| !self.is_named && sources::may_borrow_a_local(value, &self.tables))
+    fn shape_of_borrow(&self, value: &Expr) -> Option<Shape> {
+        (self.shape(value)).filter(|_| self.can_reborrow && self.may_borrow_a_local(value))
     }
 
-    /// Gives a route to the bindings of a `let` that are `wanted`, if they borrow from a local.
+    /// Gives a route to the bindings of a `let`, if one that `is_wanted` borrows from a local.
     pub(super) fn reborrow_let(
         &mut self,
-        node: &mut Let<Expr>,
-        wanted: &HashSet<LocalId>,
-        prefix: &mut Vec<Statement>,
+        pattern: &Pattern,
+        value: &mut Expr,
+        is_wanted: &dyn Fn(LocalId) -> bool,
     ) {
-        let (pattern, Some(value)) = (&node.head.pattern, &mut node.value) else {
-            return;
-        };
-        let is_wanted = |local| wanted.contains(&local);
         match self.as_let_else(pattern, value) {
-            Some((pattern, scrutinee)) => {
-                self.reborrow_matched(&[&pattern], scrutinee, &is_wanted, prefix)
-            }
-            None => self.reborrow_matched(&[pattern], value, &is_wanted, prefix),
+            Some((pattern, scrutinee)) => self.reborrow_matched(&[&pattern], scrutinee, is_wanted),
+            None => self.reborrow_matched(&[pattern], value, is_wanted),
         }
     }
 
@@ -101,24 +92,19 @@ impl Lowerer {
         patterns: &[&Pattern],
         value: &mut Expr,
         is_wanted: &dyn Fn(LocalId) -> bool,
-        prefix: &mut Vec<Statement>,
     ) {
         let is_coerced = patterns
             .iter()
             .any(|pattern| matches!(pattern.syntax, Pat::Type(_)));
         // A stated type coerces each branch, and without it they may not agree.
         let Some(shape) = self
-            .shape(value)
+            .shape_of_borrow(value)
             .filter(|_| !(is_coerced && matches!(value, Expr::If(_))))
         else {
             return;
         };
-        // The pattern of a loop has its route already.
-        if patterns
-            .iter()
-            .flat_map(|pattern| &pattern.bindings)
-            .any(|&local| self.tables.locals[local].route.is_some())
-        {
+        // A `ref` would borrow what the view gave, and not what that refers to.
+        if shape != Shape::Place && patterns.iter().any(|it| syntax::has_ref(&it.syntax)) {
             return;
         }
         let root = value
@@ -145,14 +131,14 @@ impl Lowerer {
         let Some((first, _)) = found.first() else {
             return;
         };
-        let mut source = self.source(&first.syntax, None, prefix);
+        let mut source = self.source(&first.syntax, None);
         let copy = source.copy(value);
         let (roots, tests) = (source.roots, source.tests);
         for (pattern, bindings) in found {
             let mut source = Source {
                 roots: roots.clone(),
                 tests: tests.clone(),
-                ..self.source(&pattern.syntax, None, prefix)
+                ..self.source(&pattern.syntax, None)
             };
             source.matched(&pattern.syntax, &copy);
             let (roots, tests) = (source.roots, source.tests);
@@ -161,6 +147,7 @@ impl Lowerer {
                 pattern: pattern.syntax.clone(),
                 bindings,
                 of_loop: None,
+                gives_values: false,
                 roots,
                 tests,
             });
@@ -173,10 +160,10 @@ impl Lowerer {
         item: &Pattern,
         iterable: &mut Expr,
         target: TargetId,
-        prefix: &mut Vec<Statement>,
+        stmts: &mut Vec<Stmt>,
     ) -> Option<Resumable> {
-        let is_in_text = self.shape(iterable)? == Shape::Letters;
-        if !is_in_text && !sources::is_iterable(iterable, &self.tables) {
+        let is_in_text = self.shape_of_borrow(iterable)? == Shape::Letters;
+        if !is_in_text && !self.is_iterable(iterable) {
             return None;
         }
         let position = self.named_after(
@@ -188,19 +175,23 @@ impl Lowerer {
         );
         let declaration =
             LetHead::of(self.tables.pattern(position)).with(sources::start(is_in_text));
-        prefix.push(Statement::Plain(declaration));
-        let gives_values = is_in_text
+        stmts.push(declaration);
+        let gives_only_values = is_in_text
+            || syntax::has_ref(&item.syntax)
             || matches!(iterable.operator(), Some(Operator::Method(method)) if method.name == "copied" || method.name == "bytes");
-        let mut source = self.source(&item.syntax, Some(position), prefix);
+        let is_value = |name: &String| views::is_in("bytes copied enumerate zip", name);
+        let gives_values = iterable.calls().iter().any(is_value);
+        let mut source = self.source(&item.syntax, Some(position));
         let reborrow = Reborrow {
             source: source.iterable(iterable),
             pattern: item.syntax.clone(),
-            bindings: if gives_values {
+            bindings: if gives_only_values {
                 Vec::new()
             } else {
                 borrowing(item, true)
             },
             of_loop: Some(target),
+            gives_values,
             roots: source.roots,
             tests: source.tests,
         };
@@ -238,16 +229,10 @@ impl Lowerer {
         self.route(reborrow)
     }
 
-    fn source<'a>(
-        &'a mut self,
-        namesake: &'a Pat,
-        position: Option<LocalId>,
-        prefix: &'a mut Vec<Statement>,
-    ) -> Source<'a> {
+    fn source<'a>(&'a mut self, pattern: &'a Pat, position: Option<LocalId>) -> Source<'a> {
         Source {
             lowerer: self,
-            prefix,
-            namesake,
+            pattern,
             position,
             roots: Vec::new(),
             tests: Vec::new(),
@@ -294,8 +279,10 @@ impl Source<'_> {
         while let Some(part) = pending.pop() {
             if is_destructuring(part) {
                 let select = |other: &Pat| std::ptr::eq(other, part).then(|| code!(part));
-                self.tests
-                    .extend(syntax::narrowed(pat, &select).map(Test::StaysInside));
+                self.tests.extend(
+                    syntax::narrowed(pat, &select)
+                        .map(|part| Test::StaysInside(value.clone(), part)),
+                );
                 pending.extend(syntax::subpatterns(part));
             }
         }

@@ -10,105 +10,123 @@
 use proc_macro2::Span;
 use syn::Pat;
 
-use super::{Lowerer, Statement};
+use super::Lowerer;
 use crate::ids::LocalId;
-use crate::tree::methods::{self, View};
+use crate::tree::views::{self, Shape, View};
 use crate::tree::{
-    Borrow, Expr, Intrinsic, Leaf, LetHead, Link, Operator, Passed, Role, Root, Tables, Test,
+    Borrow, Expr, Intrinsic, Leaf, Link, Operator, Passed, Role, Root, Tables, Test,
 };
 
-/// What such an expression gives.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
-    Place,
-    /// References, perhaps in an `Option` or a tuple.
-    Borrow,
-    Items,
-    Letters,
-}
-
-/// `None` if evaluating it again could mean something else, whatever the types.
-pub(super) fn shape(expr: &Expr, tables: &Tables) -> Option<Shape> {
-    if let Expr::If(node) = expr {
-        let is_plain =
-            matches!(&node.links[..], [Link { pattern: None, value, .. }] if !value.suspends());
-        let branches = [&node.then.body, &node.otherwise.body];
-        return (is_plain
-            && branches
+impl Lowerer {
+    /// `None` if evaluating it again could mean something else, whatever the types.
+    pub(super) fn shape(&self, expr: &Expr) -> Option<Shape> {
+        if let Expr::If(node) = expr {
+            let is_plain =
+                matches!(&node.links[..], [Link { pattern: None, value, .. }] if !value.suspends());
+            let branches = [&node.then.body, &node.otherwise.body];
+            let are_fixed = branches
                 .iter()
-                .all(|branch| is_fixed_borrow(branch.unbraced(), tables)))
-        .then_some(Shape::Borrow);
+                .all(|it| self.is_fixed_borrow(it.unbraced()));
+            return (is_plain && are_fixed).then_some(Shape::Pair);
+        }
+        if let Some((usage, values)) = expr.as_temporary() {
+            let is_root = values.len() == 1 && !self.pending.ending.contains(&usage.local);
+            return self.shape(&values[0]).or(is_root.then_some(Shape::Place));
+        }
+        let Some((operator, [first, arguments @ ..])) = expr.bare().parts() else {
+            let local = &self.tables.locals[expr.as_local()?.local];
+            return (local.role != Role::Context && !local.may_be_hidden).then_some(Shape::Place);
+        };
+        let inner = self.shape(first)?;
+        let is_reached = matches!(inner, Shape::Place | Shape::Reference);
+        let content = match inner {
+            Shape::Optional { is_pair: true } => Some(Shape::Pair),
+            Shape::Optional { is_pair: false } => Some(Shape::Reference),
+            _ => None,
+        };
+        match operator {
+            _ if operator.is_projection() => {
+                let is_plain = |index: &Expr| {
+                    !index.any(&mut |part| matches!(part, Expr::Closure(_))) && !index.suspends()
+                };
+                (is_reached && arguments.iter().all(is_plain)).then_some(Shape::Place)
+            }
+            Operator::Borrow(Borrow::Shared | Borrow::Unique, _) => {
+                (inner == Shape::Place).then_some(Shape::Reference)
+            }
+            Operator::Try(_) => content,
+            Operator::Method(method) if method.turbofish.is_none() => {
+                let name = method.name.to_string();
+                let are_valid = match (&*name, arguments) {
+                    ("zip", [other]) => is_counter(other) || self.is_iterable(other),
+                    _ => (arguments.iter()).all(|argument| is_number(argument, &self.tables)),
+                };
+                let shape = match (views::view(&name)?, inner) {
+                    (View::Of { gives, .. }, _) if is_reached => gives,
+                    (View::Content, _) => content?,
+                    (View::Adaptor, Shape::Items) => inner,
+                    (View::Adaptor, Shape::Letters) if name == "enumerate" || name == "rev" => {
+                        inner
+                    }
+                    _ => return None,
+                };
+                are_valid.then_some(shape)
+            }
+            _ => None,
+        }
     }
-    let Some((operator, [first, arguments @ ..])) = expr.bare().parts() else {
-        let local = &tables.locals[expr.as_local()?.local];
-        return (local.role != Role::Context && !local.may_be_hidden).then_some(Shape::Place);
-    };
-    let (inner, is_plain) = (shape(first, tables)?, |index: &Expr| {
-        !index.any(&mut |part| matches!(part, Expr::Closure(_))) && !index.suspends()
-    });
-    let is_reached = matches!(inner, Shape::Place | Shape::Borrow);
-    match operator {
-        Operator::Field(..) | Operator::Deref(_) | Operator::Index(_) => {
-            (is_reached && arguments.iter().all(is_plain)).then_some(Shape::Place)
-        }
-        Operator::Borrow(Borrow::Shared | Borrow::Unique, _) => {
-            (inner == Shape::Place).then_some(Shape::Borrow)
-        }
-        Operator::Try(_) => (inner == Shape::Borrow).then_some(inner),
-        Operator::Method(method) if method.turbofish.is_none() => {
-            let name = method.name.to_string();
-            let are_valid = match (&*name, arguments) {
-                ("zip", [other]) => is_counter(other) || is_iterable(other, tables),
-                _ => arguments.iter().all(|argument| is_number(argument, tables)),
-            };
-            let shape = match (methods::view(&name)?, inner) {
-                (View::Part(_), _) if is_reached => Shape::Borrow,
-                (View::Items(_), _) if is_reached => Shape::Items,
-                (View::Letters, _) if is_reached => Shape::Letters,
-                (View::Content, Shape::Borrow) | (View::Adaptor, Shape::Items) => inner,
-                (View::Adaptor, Shape::Letters) if name == "enumerate" || name == "rev" => inner,
-                _ => return None,
-            };
-            are_valid.then_some(shape)
-        }
-        _ => None,
-    }
-}
 
-/// Whether it is `&place`, or a tuple of such, with no index to remember. That of a branch which is not
-/// taken would have no value.
-fn is_fixed_borrow(expr: &Expr, tables: &Tables) -> bool {
-    match expr.parts() {
-        Some((Operator::Tuple(_), parts @ [_, ..])) => {
-            parts.iter().all(|part| is_fixed_borrow(part, tables))
+    /// Whether it is `&place`, or a tuple of such, with no index to remember. That of a branch which is
+    /// not taken would have no value.
+    fn is_fixed_borrow(&self, expr: &Expr) -> bool {
+        match expr.parts() {
+            Some((Operator::Tuple(_), parts @ [_, ..])) => {
+                parts.iter().all(|part| self.is_fixed_borrow(part))
+            }
+            Some((Operator::Borrow(..), [place])) => {
+                let has_index = place.any(&mut |part| matches!(part.parts(), Some((Operator::Index(_), [_, index])) if !index.is_literal()));
+                place.root().as_local().is_some() && !has_index && self.shape(expr).is_some()
+            }
+            _ => false,
         }
-        Some((Operator::Borrow(..), [place])) => {
-            let has_index = place.any(&mut |part| matches!(part.parts(), Some((Operator::Index(_), [_, index])) if !is_literal(index)));
-            place.root().as_local().is_some() && !has_index && shape(expr, tables).is_some()
+    }
+
+    /// Whether iterating it can begin again in the middle.
+    pub(super) fn is_iterable(&self, expr: &Expr) -> bool {
+        match self.shape(expr) {
+            // Any other place would be moved.
+            Some(Shape::Place) => expr.as_local().is_some_and(|usage| {
+                let local = &self.tables.locals[usage.local];
+                local.route.is_some() || local.is_shared_reference
+            }),
+            shape => matches!(shape, Some(Shape::Reference | Shape::Items)),
         }
-        _ => false,
     }
-}
 
-/// Whether iterating it can begin again in the middle.
-pub(super) fn is_iterable(expr: &Expr, tables: &Tables) -> bool {
-    match shape(expr, tables) {
-        // Any other place would be moved.
-        Some(Shape::Place) => expr.as_local().is_some_and(|usage| {
-            let local = &tables.locals[usage.local];
-            local.route.is_some() || local.is_shared_reference
-        }),
-        shape => matches!(shape, Some(Shape::Borrow | Shape::Items)),
+    /// Whether some local that it starts from may lie in the machine, or lead to what does.
+    pub(super) fn may_borrow_a_local(&self, expr: &Expr) -> bool {
+        let any = |parts: &[&Expr]| parts.iter().any(|part| self.may_borrow_a_local(part));
+        match (expr, expr.bare().parts()) {
+            (Expr::If(node), _) => {
+                any(&[node.then.body.unbraced(), node.otherwise.body.unbraced()])
+            }
+            (_, Some((Operator::Temporary(_), [value]))) if self.shape(value).is_none() => true,
+            (_, Some((Operator::Method(method), [first, other]))) if method.name == "zip" => {
+                any(&[first, other])
+            }
+            (_, Some((Operator::Tuple(_), parts))) => any(&Vec::from_iter(parts)),
+            (_, Some((_, [first, ..]))) => any(&[first]),
+            _ => expr.as_local().is_some_and(|usage| {
+                let local = &self.tables.locals[usage.local];
+                local.route.is_some() || !local.is_shared_reference
+            }),
+        }
     }
-}
-
-fn is_literal(expr: &Expr) -> bool {
-    matches!(expr.bare(), Expr::Leaf(leaf) if matches!(**leaf, Leaf::Literal(_)))
 }
 
 /// A range of literals, such as `1..`.
 fn is_counter(expr: &Expr) -> bool {
-    matches!(expr.bare().parts(), Some((Operator::Range { .. }, ends)) if ends.iter().all(is_literal))
+    matches!(expr.bare().parts(), Some((Operator::Range { .. }, ends)) if ends.iter().all(Expr::is_literal))
 }
 
 /// Whether an argument looks like arithmetic, whose type does not depend on what is expected of it.
@@ -119,7 +137,7 @@ fn is_number(expr: &Expr, tables: &Tables) -> bool {
         }
         (Expr::Leaf(_), _) => false,
         (_, Some(Operator::Method(method))) => {
-            !methods::is_in("len max min", &method.name.to_string())
+            !views::is_in("len max min", &method.name.to_string())
         }
         (_, Some(operator)) => {
             !(operator.is_transparent()
@@ -131,41 +149,18 @@ fn is_number(expr: &Expr, tables: &Tables) -> bool {
                         | Operator::Field(..)
                         | Operator::Index(_)
                         | Operator::Range { .. }
+                        | Operator::Temporary(_)
                 ))
         }
         _ => true,
     })
 }
 
-/// Whether some local that it starts from may lie in the machine, or lead to what does.
-pub(super) fn may_borrow_a_local(expr: &Expr, tables: &Tables) -> bool {
-    if let Expr::If(node) = expr {
-        let branches = [&node.then.body, &node.otherwise.body];
-        return branches
-            .iter()
-            .any(|branch| may_borrow_a_local(branch.unbraced(), tables));
-    }
-    match expr.bare().parts() {
-        Some((Operator::Method(method), [first, other])) if method.name == "zip" => {
-            may_borrow_a_local(first, tables) || may_borrow_a_local(other, tables)
-        }
-        Some((Operator::Tuple(_), parts)) => {
-            parts.iter().any(|part| may_borrow_a_local(part, tables))
-        }
-        Some((_, [first, ..])) => may_borrow_a_local(first, tables),
-        _ => expr.as_local().is_some_and(|usage| {
-            let local = &tables.locals[usage.local];
-            local.route.is_some() || !local.is_shared_reference
-        }),
-    }
-}
-
-/// Copies an expression that has a [`shape`], and collects what must be asked about it.
+/// Copies an expression that has a [`Shape`], and collects what must be asked about it.
 pub(super) struct Source<'a> {
     pub lowerer: &'a mut Lowerer,
-    pub prefix: &'a mut Vec<Statement>,
     /// What the locals for indices are named after.
-    pub namesake: &'a Pat,
+    pub pattern: &'a Pat,
     /// The position of a loop over characters.
     pub position: Option<LocalId>,
     pub roots: Vec<Root>,
@@ -186,21 +181,38 @@ impl Source<'_> {
                 .tables
                 .if_(node.token, vec![link], then, Some(otherwise));
         }
-        let Expr::Operation(operation) = expr else {
-            let Some(local) = expr.as_local().map(|usage| usage.local) else {
-                return expr.clone();
-            };
+        let root = match (&*expr, expr.parts()) {
+            (Expr::Local(usage), _) => Some(usage.local),
+            (_, Some((Operator::Temporary(usage), [value])))
+                if self.lowerer.shape(value).is_none() =>
+            {
+                Some(usage.local)
+            }
+            _ => None,
+        };
+        if let Some(local) = root {
             self.roots.push(Root {
                 local,
                 is_borrowed_uniquely: false,
+                fields: Vec::new(),
                 way: Vec::new(),
             });
             return self.lowerer.tables.mention(local);
+        }
+        let Expr::Operation(operation) = expr else {
+            return expr.clone();
         };
-        let (operator, operands) = (operation.operator.clone(), &mut operation.operands);
+        // What a view gives needs no keeping.
+        if let Operator::Temporary(_) = operation.operator {
+            return self.copy(&mut operation.operands[0]).grouped();
+        }
+        let (mut operator, operands) = (operation.operator.clone(), &mut operation.operands);
+        if let Operator::Method(method) = &mut operator {
+            method.id = self.lowerer.tables.calls.next();
+        }
         let first = self.copy(&mut operands[0]);
         let view = match &operator {
-            Operator::Method(method) => methods::view(&method.name.to_string()),
+            Operator::Method(method) => views::view(&method.name.to_string()),
             _ => None,
         };
         self.note(&operator, view, &first);
@@ -214,7 +226,17 @@ impl Source<'_> {
             });
         }
         let copy = Expr::new(operator, copies);
-        let Some(position) = self.position.filter(|_| view == Some(View::Letters)) else {
+        let (is_inherited, gives) = match view {
+            Some(View::Of {
+                is_inherited,
+                gives,
+                ..
+            }) => (is_inherited, Some(gives)),
+            _ => (false, None),
+        };
+        self.tests
+            .extend(is_inherited.then(|| Test::IsUnshadowed(copy.clone())));
+        let Some(position) = self.position.filter(|_| gives == Some(Shape::Letters)) else {
             return copy;
         };
         let letters = Operator::Intrinsic(Intrinsic::Letters, copy.span());
@@ -237,7 +259,7 @@ impl Source<'_> {
 
     pub fn iterable(&mut self, expr: &mut Expr) -> Expr {
         let is_iterator = matches!(
-            shape(expr, &self.lowerer.tables),
+            self.lowerer.shape(expr),
             Some(Shape::Items | Shape::Letters)
         );
         let copy = self.copy(expr);
@@ -273,14 +295,17 @@ impl Source<'_> {
         };
         if let Some(root) = self.roots.last_mut() {
             root.is_borrowed_uniquely |= is_unique;
+            if let Operator::Field(_, member) = operator {
+                root.fields.push(member.clone());
+            }
         }
-        let value = operand.clone();
         self.tests.push(match (operator, view) {
-            (Operator::Field(..), _) => Test::IsPlain(value),
-            (Operator::Deref(_), _) => Test::Any(&["is_pointer", "is_sequence", "is_text"], value),
-            (Operator::Index(_), _) => Test::Any(&["is_sequence", "is_text"], value),
-            (_, Some(View::Part(question) | View::Items(question))) => Test::Is(question, value),
-            (_, Some(View::Letters)) => Test::Is("is_text", value),
+            (Operator::Field(..), _) => Test::IsPlain(operand.clone()),
+            (Operator::Deref(_), _) => {
+                Test::is_any(&["is_pointer", "is_sequence", "is_text"], operand)
+            }
+            (Operator::Index(_), _) => Test::is_any(&["is_sequence", "is_text"], operand),
+            (_, Some(View::Of { receiver, .. })) => Test::is_any(receiver, operand),
             // The rest are called on what a standard method gave.
             _ => return,
         });
@@ -288,7 +313,7 @@ impl Source<'_> {
     }
 
     fn number(&mut self, expr: &mut Expr) -> Expr {
-        if is_literal(expr) {
+        if expr.is_literal() {
             return expr.clone();
         }
         if let Expr::Operation(range) = expr
@@ -310,17 +335,11 @@ impl Source<'_> {
     fn remember(&mut self, expr: &mut Expr, role: &'static str) -> Expr {
         let local =
             self.lowerer
-                .named_after(self.namesake, role, Role::Position, false, expr.span());
+                .named_after(self.pattern, role, Role::Position, false, expr.span());
         self.lowerer.comes_from(local, expr);
-        let tables = &mut self.lowerer.tables;
-        self.prefix.push(Statement::Plain(
-            LetHead::of(tables.pattern(local)).deferred(),
-        ));
-        *expr = tables
-            .mention(local)
-            .after(tables.mention(local).assigned(expr.take()));
-
-        tables.mention(local)
+        self.lowerer.pending.in_scope.push(local);
+        *expr = expr.take().regrouped().inside(Intrinsic::Remember(local));
+        self.lowerer.tables.mention(local)
     }
 }
 

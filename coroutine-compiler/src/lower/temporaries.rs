@@ -1,180 +1,261 @@
-//! Gives names to the values that must outlive a yield and have none.
-//!
-//! The names are part of the save format.
+//! Gives a temporary its local, or where it cannot have one, makes sure that nothing can tell.
 
-use proc_macro2::Span;
-use syn::{Pat, Token};
+use syn::{BinOp, Pat};
 
-use super::{Flow, Lowerer, Statement};
-use crate::ids::LocalId;
+use super::Lowerer;
+use super::scopes::Site;
+use crate::ids::{CallId, PointId};
 use crate::syntax;
-use crate::tree::{Borrow, Expr, Intrinsic, Let, LetHead, Local, Mode, Operator, Pattern, Role};
+use crate::tree::{
+    Borrow, Expr, Intrinsic, Leaf, Operator, Purpose, Requirement, Role, Route, Struct, Test,
+};
+
+/// What is done with a place.
+#[derive(Clone)]
+pub(super) struct Usage {
+    pub purpose: Purpose,
+    /// The call whose receiver it is.
+    pub call: Option<CallId>,
+    /// Whether it is written to, or borrowed with `&mut`.
+    pub changes: bool,
+    /// Whether a borrow of it can outlive its scope, if Rust promotes it to a constant.
+    pub may_promote: bool,
+}
+
+impl Usage {
+    pub fn new(purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            call: None,
+            changes: false,
+            may_promote: false,
+        }
+    }
+
+    pub fn matched(pats: &[&Pat]) -> Self {
+        let names: Vec<_> = (pats.iter().flat_map(|pat| syntax::bindings(pat, true))).collect();
+        let ignores = pats.iter().any(|pat| syntax::ignores_a_part(pat));
+        Self {
+            changes: (names.iter()).any(|name| name.by_ref.is_some() && name.mutability.is_some()),
+            ..Self::new(Purpose::Matched { ignores })
+        }
+    }
+
+    /// What that does to the base of a projection.
+    pub fn through(&self, projection: &Operator) -> Self {
+        match projection {
+            Operator::Deref(_) => Self::new(Purpose::Read),
+            _ => Self {
+                purpose: Purpose::Read,
+                ..self.clone()
+            },
+        }
+    }
+}
+
+const KEPT: &str = "plain Rust keeps it alive through the yield";
 
 impl Lowerer {
-    /// Evaluates `value` into a new local, and returns a use of that.
-    pub(super) fn bind(&mut self, value: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
-        let origin = self.origin(&value);
-        self.bind_flow(Flow::Plain(value), origin, mode, prefix)
-    }
-
-    /// The same for a value that has been lowered, and its origin from before that.
-    pub(super) fn bind_flow(
-        &mut self,
-        value: Flow,
-        origin: u32,
-        mode: Mode,
-        prefix: &mut Vec<Statement>,
-    ) -> Expr {
-        let at = value.span(&self.cuts);
-        let local = self.next_operand(origin, at);
-        self.declare(local, value, prefix);
-        let name = self.tables.mention(local);
-        match mode {
-            Mode::Value => name,
-            // As a temporary again, it drops when the original would have.
-            _ => Expr::new(Operator::Intrinsic(Intrinsic::Move, at), vec![name]).grouped(),
+    /// For a value that is used as a place.
+    pub(super) fn name_temporary(&mut self, value: &mut Expr, site: Site, usage: &Usage) {
+        let Some(point) = site.extends.or(site.follows) else {
+            return self.name_operand(value, site);
+        };
+        let is_constant = is_constant(value);
+        if value.as_path().is_some() && (value.is_global() || !value.is_constructor()) {
+            return self.check_global(value, usage, point);
         }
-    }
-
-    pub(super) fn next_operand(&mut self, origin: u32, at: Span) -> LocalId {
-        self.temporaries += 1;
-        let id = self.generate(&self.latest_temporary(), Role::Temporary, false, at);
-        let local = &mut self.tables.locals[id];
-        (local.origin, local.is_operand) = (origin, true);
-        id
-    }
-
-    pub(super) fn latest_temporary(&self) -> String {
-        format!("temp{}", self.temporaries)
-    }
-
-    fn declare(&mut self, local: LocalId, value: Flow, prefix: &mut Vec<Statement>) {
-        let statement = self.let_statement(Let {
-            head: LetHead::of(self.tables.pattern(local)),
-            value: Some(value),
-            otherwise: None,
-        });
-        prefix.push(statement);
-    }
-
-    /// Several locals may be shown under one name, but no two variables get the same.
-    pub(super) fn generate(&mut self, name: &str, role: Role, mutable: bool, at: Span) -> LocalId {
-        let ident = syntax::located(&self.tables.names.claim(name), at);
-        self.tables.locals.push(Local {
-            name: self.tables.names.unwritten(name).into(),
-            ..Local::new(&ident, role, mutable)
-        })
-    }
-
-    /// `x_iter` for the pattern `x`: a name that tells the reader of `Debug` output what it is.
-    pub(super) fn named_after(
-        &mut self,
-        pat: &Pat,
-        suffix: &'static str,
-        role: Role,
-        mutable: bool,
-        at: Span,
-    ) -> LocalId {
-        let Some(first) = syntax::bindings(pat, false).into_iter().next() else {
-            return self.generate(suffix, role, mutable, at);
+        let is_lent = site.extends.is_some() || usage.purpose == Purpose::Borrowed;
+        let needs_no_name = match is_constant {
+            true => !usage.changes || matches!(value.parts(), Some((Operator::Array(_), []))),
+            false => !is_lent,
         };
-        let variable = syntax::spelling(&first.ident);
-        let local = self.generate(&format!("{variable}_{suffix}"), role, mutable, at);
-        self.tables.locals[local].named_after = Some((variable.into(), suffix));
-        local
+        let is_macro = matches!(value, Expr::Macro(_));
+        if (needs_no_name && is_inert(value)) || value.diverges(&self.tables) {
+            return self.name_operand(value, site);
+        }
+        if self.pending.is_guard {
+            self.name_operand(value, site);
+            let test = Test::IsExcused(self.witness(value));
+            let message = "a coroutine cannot keep this temporary of a match guard";
+            let fix = "match it inside the arm, with `if let`";
+            return self.require(test, value.span(), message.to_owned(), KEPT, fix, point);
+        }
+        let (at, mut values) = (value.span(), Vec::new());
+        let mut is_promoted = Vec::new();
+        if is_constant && usage.may_promote {
+            values.push(value.clone());
+            self.test_constant(value, &mut is_promoted);
+        } else {
+            // Its own temporaries end with the `let`, and not with the assignment that makes it.
+            let follows = Some(point);
+            let is_extending = usage.purpose != Purpose::Read || is_inert(value);
+            let extends = site.extends.filter(|_| is_extending);
+            self.name_operand(value, Site { follows, extends });
+        }
+        let local = match site.extends {
+            Some(_) => self.named_for(
+                self.pending.variable.clone(),
+                "temporary",
+                Role::Temporary,
+                true,
+                at,
+            ),
+            None => self.numbered(Role::Temporary, usage.purpose.clone(), at),
+        };
+        (self.tables.locals[local].purpose).get_or_insert(Purpose::Extended);
+        self.comes_from(local, value);
+        match site.extends {
+            Some(_) => self.pending.extended.push(local),
+            None => self.pending.in_scope.push(local),
+        }
+        let is_unchanged = match usage.call {
+            Some(call) => Test::Changes(call).negated(),
+            None if usage.changes => Test::NO,
+            None => Test::YES,
+        };
+        if is_macro {
+            let is_copy = Test::Is("is_copy", self.tables.mention(local));
+            let message =
+                "this macro may stand for a place, of which a coroutine would change a copy";
+            let (test, fix) = (
+                is_unchanged.or(is_copy.negated()),
+                "bind the result with a `let` first",
+            );
+            self.require(test, at, message.to_owned(), KEPT, fix, point);
+        } else if !values.is_empty() {
+            is_promoted.push(is_unchanged);
+            let route = Route::Plain(Test::All(is_promoted), point);
+            self.tables.locals[local].route = Some(self.tables.routes.push(route));
+        }
+        values.insert(0, value.take().regrouped());
+        *value = Expr::new(Operator::Temporary(self.tables.usage(local)), values);
     }
 
-    /// In `let x = &make();` and `let ref x = make();` the temporary lives to the end of the block.
-    pub(super) fn name_extended_temporary(
-        &mut self,
-        node: &mut Let<Expr>,
-        before: &mut Vec<Statement>,
-    ) {
-        let Some(value) = node.value.as_mut().filter(|_| node.otherwise.is_none()) else {
+    /// Rust promotes a constant if no part of it has a destructor, or can change.
+    fn test_constant(&mut self, value: &mut Expr, tests: &mut Vec<Test>) {
+        if is_inert(value) && !matches!(value.operator(), Some(Operator::Borrow(..))) {
             return;
-        };
-        let pat = &node.head.pattern.syntax;
-        let mut by_ref = syntax::bindings(pat, false);
-        by_ref.retain(|name| name.by_ref.is_some());
-        let borrow = match value.operator() {
-            Some(Operator::Borrow(kind @ (Borrow::Shared | Borrow::Unique), _)) => Some(*kind),
-            _ => None,
-        };
-        let (value, mutable) = match (value, borrow) {
-            (Expr::Operation(borrow), Some(kind)) => {
-                (&mut borrow.operands[0], kind == Borrow::Unique)
+        }
+        let (is_global, is_call) = (value.is_global(), value.operator().and_then(Operator::call));
+        if let Expr::Operation(operation) = value {
+            let is_borrow = matches!(operation.operator, Operator::Borrow(..));
+            for operand in &mut operation.operands[usize::from(is_call.is_some())..] {
+                // It may be a static, which cannot be moved.
+                if !(is_borrow && operand.is_global()) {
+                    self.test_constant(operand, tests);
+                }
             }
-            (_, _) if by_ref.is_empty() => return,
-            (value, _) => (value, by_ref.iter().any(|name| name.mutability.is_some())),
-        };
-        if is_made_at_run_time(value) {
-            let local = self.named_after(pat, "referent", Role::Temporary, mutable, value.span());
-            self.comes_from(local, value);
-            let value = std::mem::replace(value, self.tables.mention(local));
-            self.declare(local, Flow::Plain(value), before);
         }
-    }
-
-    /// In `if let Some(_) = lock.try_lock()` the temporary lives through the branch. If the pattern
-    /// takes nothing out of it, it can be saved whole, as `matched @ Some(_)`.
-    pub(super) fn name_matched_temporary(&mut self, pattern: &mut Pattern, scrutinee: &Expr) {
-        let is_named = scrutinee
-            .as_local()
-            .is_some_and(|usage| self.tables.locals[usage.local].is_leftover());
-        if !(is_named || makes_value(scrutinee))
-            || !syntax::ignores_a_part(&pattern.syntax)
-            || !pattern.bindings.is_empty()
-        {
-            return;
-        }
-        let local = self.named_after(
-            &pattern.syntax,
-            "matched",
-            Role::Temporary,
-            false,
-            scrutinee.span(),
-        );
-        self.comes_from(local, scrutinee);
-        let whole = Pattern {
-            is_refutable: pattern.is_refutable,
-            ..self.tables.pattern(local)
+        let question = match (&*value, value.operator()) {
+            (_, Some(Operator::Call(_) | Operator::Struct(_))) => "has_destructor",
+            (_, Some(Operator::Binary(_) | Operator::Unary(_))) => "is_primitive",
+            (Expr::Leaf(_), _) if !is_global && value.is_constructor() => "has_destructor",
+            (Expr::Leaf(_), _) => "is_copy",
+            _ => return,
         };
-        let inner = Pat::Paren(syn::PatParen {
-            attrs: Vec::new(),
-            paren_token: syn::token::Paren(Span::mixed_site()),
-            pat: Box::new(std::mem::replace(pattern, whole).syntax),
+        let test = Test::Is(question, self.witness(value));
+        tests.push(if question == "has_destructor" {
+            test.negated()
+        } else {
+            test
         });
-        if let Pat::Ident(whole) = &mut pattern.syntax {
-            whole.subpat = Some((Token![@](Span::mixed_site()), Box::new(inner)));
+    }
+
+    /// A static is no temporary, but a constant is, and only the borrow checker can tell them apart.
+    fn check_global(&mut self, path: &Expr, usage: &Usage, point: PointId) {
+        if path.is_global() && !self.tables.names.is_written("unsafe") {
+            let is_moved = usage.call.map_or(Test::NO, Test::Moves);
+            let is_excused = Box::new(Test::IsExcused(path.clone()).or(is_moved));
+            let test = Test::IsStatic(path.clone(), is_excused);
+            self.require(test, path.span(), String::new(), "", "", point);
+        }
+    }
+
+    /// The base of a struct literal keeps the fields that the literal gives itself.
+    pub(super) fn check_base(&mut self, base: &mut Expr, literal: &Struct, point: Option<PointId>) {
+        let Some(point) = point else { return };
+        let (at, whole) = (base.span(), self.witness(base));
+        let mut tests = vec![Test::Is("has_destructor", whole.clone()).negated()];
+        for (_, member, _) in &literal.fields {
+            let field = Operator::Field(syn::Token![.](at), member.clone());
+            tests.push(Test::IsExcused(Expr::new(field, vec![whole.clone()])));
+        }
+        let message = "a coroutine cannot keep what is left of this base".to_owned();
+        let fix = "bind the new struct with a `let` first";
+        self.require(Test::All(tests), at, message, KEPT, fix, point);
+    }
+
+    /// What a macro expands to is out of sight, so rustc is made to refuse a temporary in it.
+    pub(super) fn seal_macro(&mut self, call: &mut Expr, site: Site) {
+        if site.follows.is_some() {
+            let witness = self.generate("value", Role::Witness, false, call.span());
+            *call = call.take().inside(Intrinsic::LeavesNothing(witness));
+        } else if site.extends.is_some() {
+            *call = call.take().inside(Intrinsic::Unextended);
+        }
+    }
+
+    /// Takes the making of a named temporary out of the place that starts from it.
+    pub(super) fn make_root(&mut self, place: &mut Expr) -> Option<Expr> {
+        let local = place.root().as_temporary()?.0.local;
+        // It is about to be used after a suspension, and so is no constant.
+        self.tables.locals[local].route = None;
+        let mut temporary = std::mem::replace(place.root_mut(), self.tables.mention(local));
+        if let Expr::Operation(operation) = &mut temporary {
+            operation.operands.truncate(1);
+        }
+        Some(temporary.inside(Intrinsic::Make))
+    }
+
+    pub(super) fn require(
+        &mut self,
+        test: Test,
+        at: proc_macro2::Span,
+        message: String,
+        label: &'static str,
+        fix: &'static str,
+        point: PointId,
+    ) {
+        if test.known() != Some(true) {
+            self.tables.requirements.push(Requirement {
+                test,
+                at,
+                message,
+                label,
+                fix,
+                point,
+            });
         }
     }
 }
 
-/// Whether the expression makes a temporary that cannot be promoted to a constant.
-pub(super) fn is_made_at_run_time(value: &Expr) -> bool {
-    let is_call = |expr: &Expr| match expr.parts() {
-        Some((Operator::Call(_), [callee, ..])) => !callee.is_constructor(),
-        Some((Operator::Macro(known), _)) => !known.is("format_args"),
-        other => matches!(other, Some((Operator::Method(_), _))),
+/// Whether it is made of literals, paths and constructors, so that Rust may promote it.
+pub(super) fn is_constant(expr: &Expr) -> bool {
+    let Some((operator, operands)) = expr.bare().parts() else {
+        return matches!(expr.bare(), Expr::Leaf(_));
     };
-    match value.operator() {
-        Some(Operator::Call(_) | Operator::Struct(_) | Operator::Try(_) | Operator::Tuple(_)) => {
-            value.any(&mut |part| is_call(part) || matches!(part, Expr::Local(_)))
-        }
-        _ => is_call(value),
-    }
+    let is_built = match operator {
+        Operator::Call(_) => operands[0].is_constructor(),
+        Operator::Binary(BinOp::Div(_) | BinOp::Rem(_)) => operands[1].is_literal(),
+        Operator::Struct(literal) => literal.dots.is_none(),
+        Operator::Array(_) | Operator::Repeat(..) | Operator::Tuple(_) => true,
+        Operator::Borrow(Borrow::Shared, _) | Operator::Cast(..) | Operator::Range { .. } => true,
+        other => matches!(other, Operator::Binary(_) | Operator::Unary(_)) && !other.assigns(),
+    };
+    is_built && operands.iter().all(is_constant)
 }
 
-/// Whether the scrutinee is a temporary, rather than a place.
-pub(super) fn makes_value(scrutinee: &Expr) -> bool {
-    use Operator::{Array, Call, Intrinsic, Method, Struct, Try, Tuple};
-    match scrutinee.bare() {
-        Expr::Block(block) => block.unsafety.is_none(),
-        Expr::Labelled(_) | Expr::If(_) | Expr::Match(_) => true,
-        other if other.sequenced().is_some_and(makes_value) => true,
-        other => matches!(
-            other.operator(),
-            Some(Array(_) | Call(_) | Intrinsic(..) | Method(_) | Struct(_) | Try(_) | Tuple(_))
-        ),
+/// Whether its form shows that it has no destructor.
+fn is_inert(expr: &Expr) -> bool {
+    match (expr.bare(), expr.bare().parts()) {
+        (Expr::Leaf(leaf), _) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
+        (_, Some((Operator::Borrow(..) | Operator::Lazy { .. }, _))) => true,
+        (_, Some((Operator::Macro(known), _))) => known.is("format_args") || known.is("matches"),
+        (_, Some((Operator::Range { .. }, ends @ [_, ..]))) => ends.iter().any(Expr::is_literal),
+        (_, Some((operator, _))) if operator.is_comparison() => true,
+        (_, Some((Operator::Call(_) | Operator::Struct(_), _))) => false,
+        (_, Some((_, operands))) => is_constant(expr) && operands.iter().all(is_inert),
+        _ => false,
     }
 }

@@ -20,7 +20,7 @@ use syn::{Attribute, Block};
 pub use self::fragments::protect_fragments;
 pub use self::header::Header;
 pub use self::options::{Derives, Options};
-pub use self::signature::{Function, Owner, Parameter, Signature, has_fn_once};
+pub use self::signature::{Function, Owner, Parameter, Signature};
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
 
 /// The output of this stage, besides the [`Header`].

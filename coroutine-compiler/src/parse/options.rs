@@ -89,6 +89,19 @@ fn unknown_option(span: Span) -> Error {
 }
 
 impl Derives {
+    /// For each trait that is derived, the runtime's check of it and its question about it.
+    pub fn checks(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        let traits = [
+            (self.clone, "is_clone", "can_clone"),
+            (self.debug, "is_debug", "can_debug"),
+            (self.send, "is_send", "can_send"),
+            (self.serialize, "is_serialize", "can_serialize"),
+            (self.deserialize, "is_deserialize", "can_deserialize"),
+        ];
+        (traits.into_iter())
+            .filter_map(|(derived, check, question)| derived.map(|_| (check, question)))
+    }
+
     fn add(&mut self, path: &Path) -> syn::Result<()> {
         let Some(last) = path.segments.last() else {
             return Ok(());

@@ -89,8 +89,6 @@ pub struct Context {
 pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub context: Option<Context>,
-    /// The type parameters that are bound by `FnOnce`.
-    pub called_once: Vec<Ident>,
     /// The function's name, if the box of a recursive call cannot be a trait object.
     pub callable: Option<Ident>,
 }
@@ -118,7 +116,6 @@ impl Signature {
         let mut this = Self {
             parameters: Vec::new(),
             context: None,
-            called_once: called_once(&signature.generics),
             callable: None,
         };
         for input in &signature.inputs {
@@ -249,20 +246,6 @@ fn bounds(
         _ => None,
     });
     declared.chain(constrained)
-}
-
-fn called_once(generics: &Generics) -> Vec<Ident> {
-    bounds(generics)
-        .filter(|(_, bounds)| has_fn_once(*bounds))
-        .map(|(name, _)| name.clone())
-        .collect()
-}
-
-pub fn has_fn_once<'a>(bounds: impl IntoIterator<Item = &'a syn::TypeParamBound>) -> bool {
-    bounds.into_iter().any(|bound| match bound {
-        syn::TypeParamBound::Trait(bound) => crate::syntax::ends_in(&bound.path, "FnOnce"),
-        _ => false,
-    })
 }
 
 fn is_context(attr: &Attribute) -> bool {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::{Field, Variant};
 use crate::ids::LocalId;
 use crate::split::Entry;
-use crate::tree::{Local, Role, Tables};
+use crate::tree::{Local, Purpose, Role, Tables};
 
 /// The keys of one field.
 #[derive(Clone, Debug, Default)]
@@ -78,10 +78,11 @@ impl<'a> Census<'a> {
     }
 
     fn keys(&mut self, local: &'a Local, is_shadowed: bool, aliases: Vec<String>) -> Keys {
-        let name = if local.is_operand {
-            "temp"
-        } else {
-            &local.name
+        // The number in the name of such a value says nothing after an edit.
+        let (name, is_numbered) = match (local.role, &local.purpose) {
+            (_, None | Some(Purpose::Extended)) => (&*local.name, false),
+            (Role::Operand, _) => ("operand", true),
+            _ => ("temporary", true),
         };
         let repeat = self.repeats.entry((name, local.origin));
         let repeat = *repeat.and_modify(|count| *count += 1).or_default();
@@ -102,7 +103,7 @@ impl<'a> Census<'a> {
                 vec![format!("{}{place}", kind.as_deref().unwrap_or_default())]
             }
             (Role::Position, Some(_)) => vec![origin + &place],
-            _ if is_contested || local.is_operand || local.role == Role::Position => vec![origin],
+            _ if is_contested || is_numbered || local.role == Role::Position => vec![origin],
             _ if looks_shadowed => vec!["local".to_owned(), origin],
             _ if aliases.is_empty() => {
                 return Keys {

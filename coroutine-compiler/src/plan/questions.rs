@@ -1,11 +1,11 @@
 //! What is asked of the type checker. The answers are types, which are inferred after the user's code.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use syn::{Ident, ItemUse};
 
 use crate::analyse::Place;
-use crate::ids::{AnswerId, CutId, LocalId};
-use crate::tree::{Expr, Method};
+use crate::ids::{AnswerId, CallId, CutId, LocalId};
+use crate::tree::Expr;
 
 pub enum Question<'a> {
     Yes,
@@ -17,15 +17,28 @@ pub enum Question<'a> {
     Answered(AnswerId),
     /// One of the runtime's questions.
     Ask(&'static str, Subject<'a>),
-    /// Whether this method of a trait in `std::io` is in scope.
-    CanCall(&'static str),
-    /// Whether this token is of edition 2024 or later.
-    Is2024(Span),
+    /// How a call takes its receiver. It is answered last of all, so no type can depend on it.
+    Takes(CallId, Taking),
+    /// Yes, but if the answer is no, the borrow checker refuses a constant with a destructor.
+    Static(&'a Expr, Box<Self>),
     /// Matches the subject against a pattern, and asks about its bindings.
     Matched(Subject<'a>, TokenStream, Box<Self>),
-    Call(Box<Call<'a>>),
     /// A question that needs the imports of some blocks, innermost first.
     Within(Vec<Vec<&'a ItemUse>>, Box<Self>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Taking {
+    Moves,
+    Changes,
+}
+
+/// What is asked about a call.
+#[derive(Default)]
+pub struct Probe {
+    pub asked: Vec<Taking>,
+    /// Its receiver, if that is a part of a local.
+    pub place: Option<Place>,
 }
 
 /// Something that has a type.
@@ -35,6 +48,10 @@ pub enum Subject<'a> {
     Expr(&'a Expr),
     /// The pair of a local's type and that of this macro's value for it.
     Shown(LocalId, &'a syn::Path),
+    /// The pair of two types.
+    Both(Box<[Self; 2]>),
+    /// The type of a call, if no trait of the user's stands before the standard method.
+    Unshadowed(&'a Expr),
     /// The child of a `yield_from!`.
     Child(CutId),
     /// A binding of [`Question::Matched`].
@@ -43,29 +60,6 @@ pub enum Subject<'a> {
     Converted(&'static str, Box<Self>),
     /// The first if the answer is yes.
     Either(AnswerId, Box<[Self; 2]>),
-}
-
-/// A method call, and a question about how it takes its receiver.
-pub struct Call<'a> {
-    pub receiver: Subject<'a>,
-    pub method: &'a Method,
-    pub arguments: Vec<Argument<'a>>,
-    /// Whether it is a standard method that takes `self`.
-    pub is_known: Question<'a>,
-    /// Whether anything depends on the answer.
-    pub matters: Question<'a>,
-    /// The runtime's macro that asks.
-    pub probe: &'static str,
-}
-
-/// What stands for an argument in a call that never runs. It must have a type whichever method is found.
-pub enum Argument<'a> {
-    /// Fits any type that the method states, but none that it leaves to the caller.
-    Unknown,
-    /// With this many parameters.
-    Closure(usize),
-    Same(&'a Expr),
-    Tokens(TokenStream),
 }
 
 impl<'a> Question<'a> {
@@ -86,21 +80,14 @@ impl<'a> Question<'a> {
     /// Calls `visit` on each local whose type it depends on.
     pub fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
         match self {
-            Self::Yes | Self::Inert | Self::Answered(_) | Self::CanCall(_) | Self::Is2024(_) => {}
-            Self::Not(inner) | Self::Within(_, inner) => inner.each_local(visit),
+            Self::Yes | Self::Inert | Self::Answered(_) | Self::Takes(..) => {}
+            Self::Not(inner) | Self::Static(_, inner) | Self::Within(_, inner) => {
+                inner.each_local(visit)
+            }
             Self::All(parts) | Self::Any(parts) => {
                 parts.iter().for_each(|part| part.each_local(visit))
             }
             Self::Ask(_, subject) | Self::Matched(subject, ..) => subject.each_local(visit),
-            Self::Call(call) => {
-                call.receiver.each_local(visit);
-                call.matters.each_local(visit);
-                for argument in &call.arguments {
-                    if let Argument::Same(expr) = argument {
-                        expr.each_local(visit);
-                    }
-                }
-            }
         }
     }
 }
@@ -122,6 +109,11 @@ impl<'a> Subject<'a> {
             .ask("is_observable")
     }
 
+    /// Whether anything may be able to tell when such a value drops.
+    pub fn matters(&self) -> Question<'a> {
+        self.ask("is_harmless").negated().and(self.ask("may_drop"))
+    }
+
     pub fn ask(&self, question: &'static str) -> Question<'a> {
         Question::Ask(question, self.clone())
     }
@@ -133,11 +125,13 @@ impl<'a> Subject<'a> {
     fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
         match self {
             Self::Place(place) => visit(place.local),
-            Self::Expr(expr) => expr.each_local(visit),
+            Self::Expr(expr) | Self::Unshadowed(expr) => expr.each_local(visit),
             Self::Shown(local, _) => visit(*local),
             Self::Binding(_) | Self::Child(_) => {}
             Self::Converted(_, inner) => inner.each_local(visit),
-            Self::Either(_, both) => both.iter().for_each(|subject| subject.each_local(visit)),
+            Self::Both(both) | Self::Either(_, both) => {
+                both.iter().for_each(|subject| subject.each_local(visit))
+            }
         }
     }
 }

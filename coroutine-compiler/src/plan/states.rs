@@ -217,7 +217,7 @@ pub(super) fn require_types(context: &Context<'_, '_>, variants: &[Variant]) -> 
                      loop over a range with a typed end, or over a local with a stated type"
                         .to_owned()
                 }
-                Role::Temporary => {
+                Role::Operand => {
                     "this value is saved across a yield, and `name =` needs its type; \
                                     bind it with `let value: Type` first"
                         .to_owned()

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use super::older;
 use crate::analyse::{Analysis, StoreKind};
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, NodeId, RouteId, TargetId};
 use crate::lower::Lowered;
 use crate::split::{Code, Line, Part, Piece};
-use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt};
+use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt, Use};
 
 #[derive(Default)]
 #[allow(clippy::struct_excessive_bools)] // They are independent facts.
@@ -83,6 +84,15 @@ impl Summary {
         walk.code(&piece.body);
         for (route, bindings) in &analysis.routes.remade[piece.cut] {
             walk.remake(*route, bindings);
+        }
+        for saved in &analysis.saved[piece.cut] {
+            let tables = &lowered.tables;
+            // It is read from its place if a save lacks it.
+            if let Some(place) = older::place_of(saved.local, tables).filter(|_| lowered.is_loaded)
+            {
+                walk.mention(saved.local, true);
+                place.each(&mut |part| walk.local(part));
+            }
         }
         walk.summary
     }
@@ -208,6 +218,13 @@ impl Walk<'_, '_> {
         self.first_own = first_own;
     }
 
+    fn local(&mut self, expr: &Expr) {
+        if let Expr::Local(usage) = expr {
+            self.mention(usage.local, !self.analysis.works_in_place[usage.id])
+                .is_named = true;
+        }
+    }
+
     fn stmt(&mut self, stmt: &Stmt) {
         self.summary.is_unique |= !matches!(stmt, Stmt::Let(_) | Stmt::Expr(..));
     }
@@ -224,10 +241,7 @@ impl Walk<'_, '_> {
             Expr::Leaf(leaf) => {
                 self.summary.is_unique |= matches!(**leaf, Leaf::Macro(_) | Leaf::Other(_))
             }
-            Expr::Local(usage) => {
-                self.mention(usage.local, !self.analysis.works_in_place[usage.id])
-                    .is_named = true
-            }
+            Expr::Local(_) => self.local(expr),
             Expr::Operation(operation) => self.operation(&operation.operator, &operation.operands),
             Expr::Closure(_) => {
                 (
@@ -268,10 +282,25 @@ impl Walk<'_, '_> {
                 self.macro_(&known.mentions);
                 self.macro_(&known.shown);
             }
-            Operator::Intrinsic(Intrinsic::TakeLate(route), _) => {
-                let moves = self.lowered.tables.routes[*route].moves();
+            Operator::Intrinsic(Intrinsic::TakeLate(_), _) => {
                 operands[1]
-                    .each_local(&mut |local| self.mention(local, moves).may_be_skipped = true);
+                    .each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
+            }
+            &Operator::Temporary(Use { local, .. })
+            | &Operator::Intrinsic(Intrinsic::Remember(local), _) => {
+                self.mention(local, true).is_named = true;
+            }
+            Operator::Parts(_) => {
+                let (graph, root) = (&self.analysis.graph, operands[0].root().as_local());
+                let is_hole = |root: &&Use| {
+                    self.analysis
+                        .holes
+                        .iter()
+                        .any(|hole| graph.moves[hole.moved].place.usage == Some(root.id))
+                };
+                if let Some(root) = root.filter(is_hole) {
+                    self.mention(root.local, true).is_refilled = true;
+                }
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,
             Operator::Field(..) | Operator::Method(_) => self.summary.looks_into_types = true,

@@ -8,6 +8,7 @@ use super::{Cell, Context, Decision, Decisions};
 use crate::analyse::Form;
 use crate::ids::{IdVec, LocalId};
 use crate::syntax::Names;
+use crate::tree::Role;
 
 #[derive(Clone)]
 pub struct Variables {
@@ -50,24 +51,43 @@ pub(super) fn tied(
     }
     for local in context.lowered.tables.locals.ids() {
         let declared = &context.lowered.tables.locals[local];
+        is_tied[local] |= declared.role == Role::Witness;
         is_tied[local] |= context.analysis.keeping[local].crosses
             && (declared.precedes_glob || declared.saved.default.is_some());
     }
-    for answer in decisions
-        .answers
-        .values()
-        .iter()
-        .chain(decisions.reports.iter().map(|report| &report.question))
-    {
-        answer.each_local(&mut |local| is_tied[local] = true);
+    // Keeping a local tells its own decision the type.
+    let mut own = decisions.answers.table(None);
+    for decision in &decisions.locals {
+        own[decision.keeps] = Some(decision.local);
+        (decision.traits.iter()).for_each(|it| own[it.is_implemented] = Some(decision.local));
+    }
+    for id in decisions.answers.ids() {
+        decisions.answers[id].each_local(&mut |local| is_tied[local] |= own[id] != Some(local));
+    }
+    for report in &decisions.reports {
+        report
+            .question
+            .each_local(&mut |local| is_tied[local] = true);
     }
     for decision in &decisions.locals {
         is_tied[decision.local] |=
             matches!(decision.cell, Cell::None) || decision.is_there.is_some();
-        // Keeping a local tells its own decision the type.
-        decision
-            .keeps
-            .each_local(&mut |local| is_tied[local] |= local != decision.local);
+        let required = decision.traits.iter().map(|it| &it.is_required);
+        for question in decision.stores.iter().chain(required) {
+            question.each_local(&mut |local| is_tied[local] |= local != decision.local);
+        }
+    }
+    for place in decisions.probes.values().flat_map(|probe| &probe.place) {
+        is_tied[place.local] = true;
+    }
+    for &local in context
+        .lowered
+        .inputs
+        .parameters
+        .iter()
+        .filter(|_| context.analysis.needs_whole_check)
+    {
+        is_tied[local] = true;
     }
     is_tied
 }
@@ -127,7 +147,7 @@ pub(super) fn name(
             (variables.saved, variables.reference) = (claim(id, "saved"), claim(id, "ref"));
             variables.alias = claim(id, "shadowed");
             variables.is_unused = analysis.graph.locals[id].last_mention.is_none()
-                && local.role == crate::tree::Role::Written
+                && local.role == Role::Written
                 && !local.spelling.starts_with('_');
         }
     }

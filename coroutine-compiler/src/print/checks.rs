@@ -62,17 +62,12 @@ impl Printer<'_> {
     /// The checks of an inferred machine. They never run, and one that fails makes the machine's type
     /// unknown, which silences the later error that would spell it out.
     pub(super) fn checks(&self) -> Option<TokenStream> {
-        let derives = &self.header.options.derives;
-        let traits = [
-            (derives.clone, "is_clone"),
-            (derives.debug, "is_debug"),
-            (derives.send, "is_send"),
-            (derives.serialize, "is_serialize"),
-            (derives.deserialize, "is_deserialize"),
-        ];
-        let traits: Vec<_> = traits
-            .into_iter()
-            .filter_map(|(derived, question)| derived.and(Some(question)))
+        let traits: Vec<_> = self
+            .header
+            .options
+            .derives
+            .checks()
+            .map(|(check, _)| check)
             .collect();
         let saves = if traits.is_empty() {
             Vec::new()
@@ -84,33 +79,30 @@ impl Printer<'_> {
         }
         let (mut checks, mut numbers) = (Vec::new(), (0..).map(syn::Index::from));
         for save @ (field, _) in saves {
-            let cell = match (field.local().filter(|_| field.is_in_slot), field.is_cell()) {
-                (Some(local), _) => {
-                    let slot = self.slot(SlotPath {
-                        local,
-                        is_guarded: false,
-                    });
-                    Ok(slot)
-                }
-                (None, is_cell) => {
-                    let number = numbers.next();
-                    if is_cell {
-                        Ok(code!(fields.#number))
-                    } else {
-                        Err(code!(fields.#number))
+            let number = (!field.is_in_slot).then(|| numbers.next());
+            // A cell that may have no room is checked where that is decided.
+            checks.push(
+                match field
+                    .local()
+                    .and_then(|local| self.machine.slots.of(local))
+                    .filter(|_| field.is_in_slot)
+                {
+                    Some(slot) if slot.holds_value => {
+                        let slot = self.slot(SlotPath {
+                            local: slot.local,
+                            is_guarded: false,
+                        });
+                        code!(let saved = __co::contents(&#slot);)
                     }
-                }
-            };
-            checks.push(match &cell {
-                Ok(cell) => code!(let saved = __co::contents(&#cell);),
-                Err(value) => code!(let saved = __co::Type::of(&#value);),
-            });
-            checks.extend(traits.iter().map(|&question| match &cell {
-                Ok(cell) if question.ends_with("serialize") => {
-                    self.check(save, &code!(__co::stored(&#cell)), question)
-                }
-                _ => self.check(save, &code!(saved), question),
-            }));
+                    None if !field.is_cell() => code!(let saved = __co::Type::of(&fields.#number);),
+                    _ => continue,
+                },
+            );
+            checks.extend(
+                traits
+                    .iter()
+                    .map(|question| self.check(save, &code!(saved), question)),
+            );
             checks.extend(self.check_range(save, &code!(saved)));
         }
         let fields = self.state_fields();

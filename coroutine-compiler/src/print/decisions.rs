@@ -6,9 +6,9 @@ use proc_macro2::TokenStream;
 use syn::Ident;
 
 use super::Printer;
-use super::questions::{answer, child_type, route};
+use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Level, Report, SlotPath};
+use crate::plan::{Cell, Decision, Level, Report, SlotPath, Taking};
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -60,6 +60,20 @@ impl Printer<'_> {
                 .copied()
                 .map(child_type),
         );
+        for (&call, probe) in &self.machine.decisions.probes {
+            let (answers, local) = (
+                call_answers(call),
+                probe.place.as_ref().map(|place| self.type_of(place.local)),
+            );
+            let local = local.unwrap_or_else(|| code!(__co::Type::<()>::NEW));
+            let [moves, changes] = [Taking::Moves, Taking::Changes].map(|taking| {
+                match probe.asked.contains(&taking) {
+                    true => code!(_),
+                    false => code!(()),
+                }
+            });
+            code.push(code!(let #answers = __co::Call::<_, #moves, #changes>::new(#local);));
+        }
         code!(#(#code)* #(let #routes = __co::Route::NEW;)* #(let #children = __co::Type::NEW;)*)
     }
 
@@ -71,30 +85,16 @@ impl Printer<'_> {
             .iter()
             .flatten()
             .chain(decisions.refills.values())
+            .chain(decisions.early_moves.values())
             .copied()
     }
 
-    /// A warning is a deprecation, and an error a missing trait, since those can be worded.
-    fn report(
-        &self,
-        Report {
-            question,
-            at,
-            message,
-            refusal,
-        }: &Report<'_>,
-    ) -> TokenStream {
-        let (answer, at) = (self.question(question), *at);
-        let Some(refusal) = refusal else {
-            return code!(at => __co::warn_if!(#answer, here, #message););
-        };
+    /// An error is a missing trait, since that can be worded.
+    fn report(&self, report: &Report<'_>) -> TokenStream {
+        let (answer, at, label) = (self.question(&report.question), report.at, report.label);
         let escaped = |text: &str| text.replace('{', "{{").replace('}', "}}");
-        let (message, label, fix, suspends) = (
-            escaped(message),
-            refusal.label,
-            escaped(&refusal.fix),
-            self.lowered.cuts[refusal.cut].span,
-        );
+        let (message, fix) = (escaped(&report.message), escaped(&report.fix));
+        let suspends = self.lowered.cuts[report.cut].span;
         let argument = code!(at => is_refused);
         code!(suspends => {
             #[diagnostic::on_unimplemented(message = #message, label = #label, note = #fix)]
@@ -132,15 +132,31 @@ impl Printer<'_> {
             .chain(locals)
             .chain(self.tie_default_types())
             .chain(reports)
+            .chain(self.confirm_edition())
+            .chain(self.header.confirm_infallible())
+            .chain(self.whole_check())
             .collect();
         (!all.is_empty()).then(|| code!(__co::types_only!(#(#all)*);))
+    }
+
+    /// Has rustc confirm the edition that lowering went by.
+    fn confirm_edition(&self) -> Option<TokenStream> {
+        let has_temporaries = self
+            .tables
+            .locals
+            .values()
+            .iter()
+            .any(|it| it.is_temporary());
+        let (at, is_2024) = self.lowered.notes.edition.filter(|_| has_temporaries)?;
+        let keyword = Ident::new("gen", at);
+        Some(code!(__co::confirm_edition!(#keyword, #is_2024);))
     }
 
     fn decide(&self, decision: &Decision<'_>) -> TokenStream {
         let local = decision.local;
         let (variables, answer) = (
             &self.machine.variables[local].decisions,
-            self.question(&decision.keeps),
+            quote::ToTokens::into_token_stream(answer(decision.keeps)),
         );
         let answer = match &decision.level {
             None => answer,
@@ -150,11 +166,29 @@ impl Printer<'_> {
             }
         };
         let (first, at) = (&variables[0], self.tables.locals[local].ident.span());
+        let has = |checks: &[&str]| {
+            let traits = decision
+                .traits
+                .iter()
+                .filter(|it| checks.contains(&it.check));
+            let answers = traits.map(|it| super::questions::answer(it.is_implemented));
+            answers.fold(code!(__co::Yes), |all, one| code!(__co::and(#one, #all)))
+        };
+        let traits = [
+            &["is_clone"][..],
+            &["is_debug"],
+            &["is_serialize", "is_deserialize"],
+        ]
+        .map(has);
+        let traits = match decision.traits.is_empty() {
+            true => code!(__co::ALL_TRAITS),
+            false => code!((#(#traits),*)),
+        };
         let main = match &decision.cell {
-            Cell::Chosen => code!(#first.with_cell(#answer);),
+            Cell::Chosen => code!(#first.with_cell(#answer, #traits);),
             Cell::ChosenBy(room) => {
-                let room = self.question(room);
-                code!(#first.has_room(#room); #first.is(#answer);)
+                let room = super::questions::answer(*room);
+                code!(#first.has_room(#room, #traits); #first.is(#answer);)
             }
             Cell::OwnSlot => {
                 let slot = self.slot(SlotPath {
@@ -164,6 +198,9 @@ impl Printer<'_> {
                 code!(#first.is_for(&#slot); #first.is(#answer);)
             }
             Cell::Named => code!(#first.with_field(#answer);),
+            Cell::None if self.tables.locals[local].is_generated() => {
+                code!(#first.without_cell(__co::No);)
+            }
             Cell::None => code!(at => let answer = #answer; #first.without_cell(answer);),
         };
         let (others, answers) = (
@@ -178,7 +215,16 @@ impl Printer<'_> {
             .as_ref()
             .zip(decision.is_there.map(super::questions::answer));
         let is_there = is_there.map(|(decision, answer)| code!(#decision.is(#answer);));
-        code!(#main #(#others.is(#answers);)* #is_there)
+        let (ty, suspends) = (self.type_of(local), self.lowered.cuts[decision.cut].span);
+        let checks = decision.traits.iter().map(|it| {
+            let (check, proof) = (Ident::new(it.check, crate::syntax::generated(suspends)), code!(at => proof));
+            let (is_required, is_implemented) = (self.question(&it.is_required), super::questions::answer(it.is_implemented));
+            code! { suspends =>
+                let proof = __co::select(#is_implemented, __co::Present, __co::select(#is_required, __co::No, __co::Present));
+                let __co::Present = __co::#check::require(__co::Present, #ty, #proof);
+            }
+        });
+        code!(#main #(#others.is(#answers);)* #is_there #(#checks)*)
     }
 
     pub(super) fn level(&self, level: &Level<'_>) -> TokenStream {

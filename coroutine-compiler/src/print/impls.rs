@@ -27,7 +27,7 @@ impl Bound {
     }
 
     pub fn shown() -> Self {
-        Self::new(code!(__co::Debug), code!(Value))
+        Self::new(code!(__co::Debug), code!(Shown))
     }
 
     pub fn saved() -> Self {

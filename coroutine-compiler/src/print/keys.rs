@@ -6,7 +6,7 @@ use syn::Ident;
 use super::Printer;
 use super::impls::ImplFor;
 use crate::ids::LocalId;
-use crate::plan::{Variant, keys};
+use crate::plan::{Variant, keys, older};
 use crate::syntax::{self, Fallback};
 
 /// The variable that stands for the type of a local with a default.
@@ -36,6 +36,16 @@ impl Printer<'_> {
             .map(name)
             .chain(["Done".into(), "Panicked".into()]);
         let states = names.map(|name| format!("{function}::{name}*"));
+        let older = older::Keys::new(self.tables);
+        let pairs = |state| {
+            let pairs = older
+                .of(state)
+                .into_iter()
+                .filter(|_| self.lowered.is_loaded);
+            Vec::from_iter(pairs.map(|(key, label)| format!("{key}={label}"))).join(" ")
+        };
+        let mut older: Vec<_> = self.machine.states().map(pairs).collect();
+        while older.pop_if(|pairs| pairs.is_empty()).is_some() {}
         Some(code!(#header {
             const KEYS: &'static __co::Keys = &__co::Keys {
                 layout: <Self as __co::States>::LAYOUT,
@@ -43,6 +53,7 @@ impl Printer<'_> {
                 aliases: &[#(#aliases),*],
                 fingerprints: [#(#fingerprints),*],
                 stable: &[#(#stable),*],
+                older: &[#(#older),*],
             };
         }))
     }

@@ -12,9 +12,8 @@ use super::impls::{Bound, ImplFor};
 use super::layout::range;
 use crate::analyse::Form;
 use crate::ids::LocalId;
-use crate::plan::{Content, Field, Level, SlotPath, Variant};
+use crate::plan::{Content, Field, Level, SlotPath, Variant, older};
 use crate::syntax;
-use crate::tree::Route;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Visit {
@@ -35,65 +34,24 @@ impl Printer<'_> {
         syntax::located(&variable, field.span(self.tables))
     }
 
-    fn form(&self, field: &Field, state: &Variant, is_loaded: bool) -> TokenStream {
-        match field.content {
-            Content::Child(_) => code!(__co::Form::Child),
-            Content::Local(local, Form::Optional)
-                if self.analysis.routes.of(local, self.tables).is_none() =>
-            {
-                let routes = &self.analysis.routes.needs[local].routes;
-                // If the temporary has a slot, whether this local was moved into it is out of sight.
-                let otherwise = match routes
-                    .iter()
-                    .any(|&route| self.tables.routes[route].moves())
-                {
-                    true => code!(__co::Form::Receiver {
-                        early: "",
-                        is_late: false
-                    }),
-                    false => code!(__co::Form::Borrowed),
-                };
-                let is_early = |other: &&Field| {
-                    let route = other
-                        .local()
-                        .and_then(|early| self.tables.locals[early].route);
-                    route.is_some_and(|route| {
-                        routes.contains(&route) && self.tables.routes[route].moves()
-                    })
-                };
-                state.inline().find(is_early).filter(|_| is_loaded).map_or(otherwise, |early| {
-                    let (label, cell) = (&*early.label, self.variable(early));
-                    code!(__co::Form::Receiver { early: #label, is_late: !__co::has_room(&#cell) })
-                })
+    fn form(&self, field: &Field) -> TokenStream {
+        let Content::Local(id, form) = field.content else {
+            return code!(__co::Form::Child);
+        };
+        match form {
+            Form::Optional if self.analysis.routes.of(id, self.tables).is_none() => {
+                code!(__co::Form::Borrowed)
+            }
+            Form::Optional if older::place_of(id, self.tables).is_some() => {
+                code!(__co::Form::Early)
             }
             _ if field.is_used => code!(__co::Form::Used),
-            Content::Local(local, Form::Flag) if is_loaded && self.was_temporary(local) => {
-                code!(__co::Form::FormerTemporary)
+            Form::Flag if self.tables.locals[id].is_generated() => code!(__co::Form::Temporary),
+            Form::Flag if !field.is_sure || older::may_have_dropped(id, self.analysis) => {
+                code!(__co::Form::Flag)
             }
-            Content::Local(local, Form::Flag)
-                if !field.is_sure && self.tables.locals[local].is_generated() =>
-            {
-                code!(__co::Form::Leftover)
-            }
-            Content::Local(_, Form::Flag) if !field.is_sure => code!(__co::Form::Flag),
-            Content::Local(..) => code!(__co::Form::Held),
+            _ => code!(__co::Form::Held),
         }
-    }
-
-    /// Format 1 moved the receiver of `expect_reply(..)` before a yield in the arguments, and kept it so.
-    fn was_temporary(&self, local: LocalId) -> bool {
-        self.analysis.routes.needs[local]
-            .routes
-            .iter()
-            .any(|&route| match &self.tables.routes[route] {
-                Route::Operand(operand) => {
-                    operand.place.as_local().is_some()
-                        && operand.call.as_ref().is_some_and(|(method, _)| {
-                            method.name.to_string().starts_with("expect_")
-                        })
-                }
-                _ => false,
-            })
     }
 
     /// Hands each local of the state to `locals`.
@@ -106,27 +64,14 @@ impl Printer<'_> {
                 .filter(|_| field.is_in_slot)
                 .and_then(|local| self.machine.slots.position(local))
         };
-        let is_generated = |field: &Field| {
-            field
-                .local()
-                .is_some_and(|local| self.tables.locals[local].is_generated())
-        };
         let is_next = |first: &Field, second: &Field| {
-            (first.form(), first.is_used, first.is_sure)
-                == (second.form(), second.is_used, second.is_sure)
-                && first.form() != Some(Form::Optional)
-                && ![first, second]
-                    .iter()
-                    .any(|field| field.local().is_some_and(|local| self.was_temporary(local)))
-                && is_generated(first) == is_generated(second)
-                && position(first).is_some_and(|first| position(second) == Some(first + 1))
+            position(first).is_some_and(|first| position(second) == Some(first + 1))
+                && (first.form(), first.is_used) == (second.form(), second.is_used)
+                && (matches!(first.form(), Some(Form::Value | Form::Held))
+                    || self.form(first).to_string() == self.form(second).to_string())
         };
         let calls = state.fields.chunk_by(is_next).map(|run| {
-            let (field, form, at) = (
-                &run[0],
-                self.form(&run[0], state, is_loaded),
-                run[0].span(self.tables),
-            );
+            let (field, form, at) = (&run[0], self.form(&run[0]), run[0].span(self.tables));
             if let Some(first) = position(field) {
                 let numbers = range(&(first..first + run.len()));
                 return code!(in_slots(locals, #numbers, #form););
@@ -143,7 +88,10 @@ impl Printer<'_> {
                 }
                 None => code!(at => locals.value(#borrow #cell, #form);),
             };
-            code!(#prelude #call)
+            let is_wrapped = |local: &LocalId| is_loaded && older::is_wrapped(*local, self.tables);
+            let unwrap =
+                (field.local().filter(is_wrapped)).map(|_| code!(locals.wrapped(&mut #cell);));
+            code!(#prelude #unwrap #call)
         });
         code!({ #(#calls)* })
     }

@@ -5,6 +5,7 @@ mod checks;
 mod decisions;
 mod enums;
 mod fallback;
+mod fallible;
 mod impls;
 mod inferred;
 mod keys;
@@ -18,6 +19,7 @@ mod questions;
 mod signature;
 mod transition;
 mod user;
+mod whole;
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::Ident;
@@ -29,7 +31,7 @@ use crate::lower::Lowered;
 use crate::parse::{Header, Surroundings};
 use crate::plan::Machine;
 use crate::simplify::Simplified;
-use crate::tree::Tables;
+use crate::tree::{Expr, Tables};
 
 /// The output of this stage.
 #[derive(Default)]
@@ -49,6 +51,10 @@ struct Printer<'a> {
     parameters: Parameters,
     /// The state enum, as the transition names it.
     states: Ident,
+    /// The body before lowering, if rustc is to check that too.
+    whole: Option<&'a Expr>,
+    /// How many arguments have been given a witness.
+    witnesses: std::cell::Cell<usize>,
 }
 
 pub fn print<'a>(
@@ -57,6 +63,7 @@ pub fn print<'a>(
     lowered: &'a Lowered,
     analysis: &'a Analysis<'a>,
     Simplified(machine): &'a Simplified<'a>,
+    whole: Option<&'a Expr>,
 ) -> syn::Result<Printed> {
     let name = header.options.name.as_ref();
     let printer = Printer {
@@ -66,6 +73,8 @@ pub fn print<'a>(
         tables: &lowered.tables,
         analysis,
         machine,
+        whole,
+        witnesses: 0.into(),
         parameters: Parameters::new(machine, &lowered.tables),
         states: name
             .cloned()

@@ -189,9 +189,13 @@ impl<'a> Named<'a> {
                 code!(cx),
             )
         } else {
+            let loses_nothing =
+                Vec::from_iter(header.fails().map(
+                    |fails| code!(for<'__any> &'__any __co::Ends<#fails>: __co::LosesNoError),
+                ));
             let (iterator, fused) = (
-                self.impl_for(&code!(__co::Iterator), &[], &[]),
-                self.impl_for(&code!(__co::FusedIterator), &[], &[]),
+                self.impl_for(&code!(__co::Iterator), &[], &loses_nothing),
+                self.impl_for(&code!(__co::FusedIterator), &[], &loses_nothing),
             );
             code.extend(code! {
                 #iterator {

@@ -1,15 +1,15 @@
 //! Writes a question as an expression whose type is the answer. None of this code ever runs.
 
 use proc_macro2::{Span, TokenStream};
-use syn::{GenericArgument, Ident};
+use syn::Ident;
 
 use super::Printer;
 use super::user::Writer;
 use crate::analyse::{Place, Projection};
-use crate::ids::{AnswerId, CutId};
-use crate::plan::{Argument, Call, Question, Subject};
-use crate::syntax::{self, tokens};
-use crate::tree::Expr;
+use crate::ids::{AnswerId, CallId, CutId};
+use crate::plan::{Question, Subject, Taking};
+use crate::syntax;
+use crate::tree::{Expr, Operator};
 
 /// The variable that has an answer.
 pub fn answer(id: AnswerId) -> Ident {
@@ -19,6 +19,11 @@ pub fn answer(id: AnswerId) -> Ident {
 /// The variable by which code goes one of two ways, as the answer says.
 pub fn route(id: AnswerId) -> Ident {
     quote::format_ident!("route{}", id.0 + 1, span = Span::mixed_site())
+}
+
+/// The variable that has the answers about a call.
+pub fn call_answers(id: CallId) -> Ident {
+    quote::format_ident!("call{}", id.0 + 1, span = Span::mixed_site())
 }
 
 /// The variable that stands for the type of a child.
@@ -62,9 +67,20 @@ impl Printer<'_> {
             }
             Question::Answered(id) => quote::ToTokens::into_token_stream(answer(*id)),
             Question::Ask(question, subject) => self.ask(question, subject),
-            Question::CanCall(method) => {
-                let method = Ident::new(method, Span::mixed_site());
-                code!(__co::ask!(is_found, __co::Type::of(&__co::Reader.#method())))
+            Question::Takes(call, taking) => {
+                let answers = call_answers(*call);
+                match taking {
+                    Taking::Moves => code!(#answers.moves()),
+                    Taking::Changes => code!(#answers.changes()),
+                }
+            }
+            Question::Static(path, unless) => {
+                let (at, path, unless) = (
+                    path.span(),
+                    Writer::of_types(self).expr(path),
+                    self.question(unless),
+                );
+                code!(at => __co::require_static!(#unless, &#path))
             }
             Question::Matched(subject, pattern, inner) => {
                 let (value, inner) = (self.value(subject), self.question(inner));
@@ -72,16 +88,6 @@ impl Printer<'_> {
                     #[allow(non_shorthand_field_patterns, unreachable_patterns, unused_mut, unused_variables)]
                     match #value { #pattern => #inner, _ => __co::never() }
                 })
-            }
-            Question::Call(call) => self.call(call),
-            // Only in a macro of edition 2024 does `expr` match `_`.
-            Question::Is2024(at) => {
-                let (yes, no) = (code!(__co::Yes), code!(__co::No));
-                let test = quote::quote_spanned! {*at=>
-                    macro_rules! __is_2024 { ($any:expr) => { #yes }; (_) => { #no }; }
-                    __is_2024!(_)
-                };
-                code!({ #test })
             }
             Question::Within(blocks, inner) => blocks.iter().fold(
                 self.question(inner),
@@ -108,6 +114,24 @@ impl Printer<'_> {
             Subject::Place(place) if place.path.is_empty() => self.type_of(place.local),
             Subject::Expr(Expr::Local(usage)) => self.type_of(usage.local),
             Subject::Converted(conversion, inner) => self.ask(conversion, inner),
+            Subject::Both(both) => {
+                let both = both.iter().map(|subject| self.subject(subject));
+                code!(__co::Type::of(&(#(#both),*)))
+            }
+            Subject::Unshadowed(call) => {
+                let Some((Operator::Method(method), [receiver, arguments @ ..])) = call.parts()
+                else {
+                    return code!(__co::Type::<()>::NEW);
+                };
+                let conversions = ["pointee", "pointee", "owner"].into_iter();
+                let owner =
+                    self.subject(&conversions.fold(Subject::Expr(receiver), Subject::converted));
+                let (name, arguments) = (
+                    &method.name,
+                    arguments.iter().map(|it| self.subject(&Subject::Expr(it))),
+                );
+                code!(__co::unshadowed!(#owner, #name #(, #arguments)*))
+            }
             Subject::Child(cut) => quote::ToTokens::into_token_stream(child_type(*cut)),
             Subject::Shown(local, path) => {
                 let (ty, ident) = (self.type_of(*local), &self.tables.locals[*local].ident);
@@ -148,7 +172,9 @@ impl Printer<'_> {
                 code!((#expr))
             }
             Subject::Binding(name) => code!(#name),
-            Subject::Child(_)
+            Subject::Both(_)
+            | Subject::Unshadowed(_)
+            | Subject::Child(_)
             | Subject::Converted(..)
             | Subject::Either(..)
             | Subject::Shown(..) => {
@@ -157,51 +183,4 @@ impl Printer<'_> {
             }
         }
     }
-
-    fn call(&self, call: &Call<'_>) -> TokenStream {
-        let (receiver, is_known, matters) = (
-            self.subject(&call.receiver),
-            self.question(&call.is_known),
-            self.question(&call.matters),
-        );
-        let at = call.method.name.span();
-        let argument = |argument: &Argument<'_>| match argument {
-            Argument::Unknown => (code!(()), code!(at => __co::never())),
-            Argument::Closure(count) => {
-                let (types, holes) = (vec![code!(()); *count], vec![code!(_); *count]);
-                (
-                    code!(impl __co::FnMut(#(#types),*)),
-                    code!(at => |#(#holes),*| __co::never()),
-                )
-            }
-            Argument::Same(expr) => (code!(impl __co::Sized), Writer::of_types(self).expr(expr)),
-            Argument::Tokens(tokens) => (code!(impl __co::Sized), tokens.clone()),
-        };
-        let (types, arguments): (Vec<_>, Vec<_>) = call.arguments.iter().map(argument).unzip();
-        let turbofish = call
-            .method
-            .turbofish
-            .as_ref()
-            .filter(|given| given.args.iter().all(is_whole_type));
-        let generics = (0..turbofish.map_or(0, |given| given.args.len()))
-            .map(|index| quote::format_ident!("__T{index}"));
-        let mut name = call.method.name.clone();
-        name.set_span(syntax::generated(at));
-        let probe = Ident::new(call.probe, syntax::generated(at));
-        code!(at => __co::#probe!(#receiver, #is_known, #matters, (#name [#(#generics)*] [#(#types),*] #turbofish (#(#arguments),*))))
-    }
-}
-
-/// Whether it is surely a type and no constant, and leaves nothing to be inferred.
-fn is_whole_type(argument: &GenericArgument) -> bool {
-    let GenericArgument::Type(ty) = argument else {
-        return false;
-    };
-    let may_be_constant = |path: &syn::Path| {
-        path.segments.last().is_some_and(|last| {
-            last.arguments.is_none() && !last.ident.to_string().contains(char::is_lowercase)
-        })
-    };
-    !matches!(ty, syn::Type::Path(named) if may_be_constant(&named.path))
-        && !tokens::contains(code!(#ty), "_")
 }

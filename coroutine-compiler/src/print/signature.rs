@@ -24,7 +24,7 @@ impl Visitor for Inferred {
     }
 }
 
-fn in_body(mut ty: Type) -> Type {
+pub(super) fn in_body(mut ty: Type) -> Type {
     Inferred.visit_type(&mut ty);
     ty
 }
@@ -143,7 +143,11 @@ impl Header<'_> {
             (Some(_), None) => (code!(TwoWayGenerator), code!(two_way_generator)),
             (Some(_), Some(_)) => (code!(TwoWayCoroutine), code!(two_way_coroutine)),
         };
-        (code!(#runtime::#wrapper<#opaque>), code!(#private::#wrap))
+        let fails = self.fails().map(|fails| code!(, #fails));
+        (
+            code!(#runtime::#wrapper<#opaque #fails>),
+            code!(#private::#wrap),
+        )
     }
 
     /// How the rewritten function names an argument. The body cannot see that name, so it cannot

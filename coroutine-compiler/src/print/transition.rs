@@ -31,10 +31,10 @@ impl Printer<'_> {
         let (machine, mut label) = (self.machine, None);
         let mut arms = Vec::new();
         for (variant, arm) in machine.variants.iter().zip(&machine.arms) {
-            let (named, code) =
-                Writer::new(self, arm).inside(Construct::Dispatch, None, |writer| {
-                    self.arm(writer, variant, arm)
-                });
+            let mut writer = Writer::new(self, arm);
+            let (named, code) = writer.inside(Construct::Dispatch, None, |writer| {
+                self.arm(writer, variant, arm)
+            });
             label = label.or(named);
             arms.push(code);
         }
@@ -124,7 +124,8 @@ impl Printer<'_> {
             arm.is_dead.then(|| code!(__co::never();)),
         );
         let takes_answer = matches!(variant.entry, Entry::Resume(point) if self.tables.points[point].answer.is_some());
-        let lines = writer.lines(&arm.body);
+        let (lines, witnesses) = (writer.lines(&arm.body), &writer.witnesses);
+        let lines = code!(#(let #witnesses = __co::Type::NEW;)* #lines);
         let lines = match takes_answer {
             true => code!(let output = __co::take_answer(given); #lines),
             false => lines,
@@ -174,13 +175,10 @@ impl Printer<'_> {
             None => code!(at => __co::IntoWait::into_wait(value)),
         };
         let (turn, step) = (
-            self.turn(at),
+            self.own_turn(at),
             self.send(code!(at => __co::Step::Yielded(#value))),
         );
-        let advance = match (&self.header.options.answers, &self.header.options.name) {
-            (Some(_), Some(_)) => code!(at => __co::Child::advance),
-            _ => code!(at => __co::step_child),
-        };
+        let advance = self.advance(at);
         code! { at =>
             let output = match #advance(child, #turn) {
                 __co::Step::Yielded(value) => return #step,
@@ -189,9 +187,20 @@ impl Printer<'_> {
         }
     }
 
+    pub(super) fn advance(&self, at: Span) -> TokenStream {
+        match (&self.header.options.answers, &self.header.options.name) {
+            (Some(_), Some(_)) => code!(at => __co::Child::advance),
+            _ => code!(at => __co::step_child),
+        }
+    }
+
     /// Makes the value of a `yield_from!` what its state holds.
-    pub(super) fn start_child(&self, child: &TokenStream, at: Span) -> TokenStream {
-        let turn = self.turn(at);
+    pub(super) fn start_child(
+        &self,
+        child: &TokenStream,
+        turn: &TokenStream,
+        at: Span,
+    ) -> TokenStream {
         match (&self.header.options.answers, &self.header.options.name) {
             (None, _) => code!(at => __co::start_child(#child, #turn)),
             (Some(_), None) => code!(at => __co::start_adapted(#child, #turn)),
@@ -200,8 +209,12 @@ impl Printer<'_> {
     }
 
     /// What a child is given. Errors about it point to `at`.
-    fn turn(&self, at: Span) -> TokenStream {
+    pub(super) fn own_turn(&self, at: Span) -> TokenStream {
         let context = syntax::located(&self.context_parameter(), at);
+        self.turn(&code!(#context), at)
+    }
+
+    pub(super) fn turn(&self, context: &TokenStream, at: Span) -> TokenStream {
         match self.header.options.answers {
             Some(_) => code!(at => &mut __co::Turn::new(given.take(), &mut *#context)),
             None => code!(at => &mut *#context),
@@ -216,7 +229,7 @@ impl Printer<'_> {
         }
     }
 
-    fn context_parameter(&self) -> Ident {
+    pub(super) fn context_parameter(&self) -> Ident {
         match &self.header.signature.context {
             Some(context) => context.ident.clone(),
             None => Ident::new("cx", Span::mixed_site()),

@@ -6,11 +6,11 @@
 //!
 //! It comes before lowering, which may move parts of the head into temporaries.
 
-use crate::tree::{Expr, Intrinsic, Operator, Tables, methods};
+use crate::tree::{Expr, Intrinsic, Operator, Tables, views};
 
 pub(super) fn make_savable(head: &mut Expr, tables: &Tables) {
     let (mut start, mut adaptors) = (head, Vec::new());
-    while let Some(name) = method(start).filter(|name| methods::is_in(methods::SAVABLE, name)) {
+    while let Some(name) = method(start).filter(|name| views::is_savable(name)) {
         let Expr::Operation(call) = start else { return };
         let (receiver, arguments) = call.operands.split_at_mut(1);
         if name == "zip" {
@@ -24,14 +24,11 @@ pub(super) fn make_savable(head: &mut Expr, tables: &Tables) {
     // A method may only borrow a place, where the swap would move it. A loop that borrows saves a position.
     let is_owned = match start.as_local() {
         Some(usage) => tables.locals[usage.local].is_iterator,
-        None => {
-            !start.is_place() && method(start).is_none_or(|name| methods::view(&name).is_none())
-        }
+        None => !start.is_place() && method(start).is_none_or(|name| views::view(&name).is_none()),
     };
-    // A lone `rev` is swapped whole, which keeps the form that format 1 has for a range.
+    // A lone `rev` is swapped whole, so that a range stays a pair of bounds.
     if is_owned && !adaptors.is_empty() && adaptors != ["rev"] {
-        let swap = Operator::Intrinsic(Intrinsic::Adaptable, start.span());
-        *start = Expr::new(swap, vec![start.take().regrouped()]);
+        *start = start.take().regrouped().inside(Intrinsic::Adaptable);
     }
 }
 

@@ -210,6 +210,7 @@ impl Resolver {
             token: local.let_token.span,
             pattern,
             semicolon: local.semi_token.span,
+            witness: None,
         };
         Let {
             head,

@@ -8,7 +8,7 @@ use syn::{AttrStyle, BinOp, Error, Expr as Syntax, Ident, UnOp};
 use super::Resolver;
 use crate::parse::{find_yield, misplaced};
 use crate::syntax;
-use crate::tree::{Borrow, Closure, Expr, Leaf, Method, Operator, Struct, Use};
+use crate::tree::{Borrow, Call, Closure, Expr, Leaf, Method, Operator, Struct, Use};
 
 const CONSTANT: &str = "a constant; compute the value outside it";
 
@@ -158,15 +158,17 @@ impl Resolver {
                     [*node.base],
                 )
             }
-            Syntax::Call(node) => self.operation(
-                Operator::Call(node.paren_token),
-                [*node.func].into_iter().chain(node.args),
-            ),
+            Syntax::Call(node) => {
+                let (id, parens) = (self.tables.calls.next(), node.paren_token);
+                let operands = [*node.func].into_iter().chain(node.args);
+                self.operation(Operator::Call(Call { id, parens }), operands)
+            }
             Syntax::MethodCall(node) => {
                 node.turbofish
                     .iter()
                     .for_each(|types| self.refuse_yields_in_type(types));
                 let method = Method {
+                    id: self.tables.calls.next(),
                     dot: node.dot_token,
                     name: node.method,
                     turbofish: node.turbofish,

@@ -6,6 +6,7 @@ use syn::{Error, Ident, ItemMacro, Macro};
 
 use super::scope::OwnMacro;
 use super::{Resolver, known};
+use crate::ids::CutId;
 use crate::parse::{YIELDS, Yield, misplaced, protect_fragments};
 use crate::syntax::{self, tokens};
 use crate::tree::{Expr, KnownMacro, Leaf, OpaqueMacro, Operator, Point, Stmt, Target};
@@ -149,6 +150,7 @@ impl Resolver {
         };
         let point = self.tables.points.push(Point {
             span,
+            cut: CutId(0),
             aliases: Vec::new(),
             namesakes: state.iter().flat_map(|_| self.scopes.namesakes()).collect(),
             name: state,

@@ -51,6 +51,10 @@ pub struct Notes {
     /// The macros of the runtime that the attribute consumed.
     pub consumed: Vec<Ident>,
     pub merges: Vec<Merge>,
+    /// A token whose edition lowering has gone by, and whether it took that for 2024 or later.
+    pub edition: Option<(proc_macro2::Span, bool)>,
+    /// Whether the pieces may compile although the whole would not.
+    pub needs_whole_check: bool,
 }
 
 struct Resolver {
@@ -135,7 +139,7 @@ impl Resolver {
         if parameter.is_receiver {
             (local.role, local.name) = (Role::Receiver, "self".into());
         } else if !self.tables.names.is_written(&local.spelling) {
-            local.role = Role::Temporary;
+            local.role = Role::Operand;
         }
         local.note_reference(reference(&parameter.ty));
         local.attrs.clone_from(&parameter.attrs);

@@ -60,6 +60,20 @@ pub fn generated(at: Span) -> Span {
     Span::mixed_site().located_at(at)
 }
 
+/// `__co::name`, whatever the user has in scope.
+pub fn runtime_path(name: &str, at: Span) -> syn::ExprPath {
+    let segments =
+        ["__co", name].map(|name| syn::PathSegment::from(Ident::new(name, generated(at))));
+    syn::ExprPath {
+        attrs: Vec::new(),
+        qself: None,
+        path: syn::Path {
+            leading_colon: None,
+            segments: segments.into_iter().collect(),
+        },
+    }
+}
+
 pub fn ends_in(path: &syn::Path, name: &str) -> bool {
     path.segments.last().is_some_and(|last| last.ident == name)
 }
@@ -81,6 +95,17 @@ pub fn hygiene_of(span: Span) -> String {
     text.split_once(' ')
         .filter(|(mark, _)| mark.starts_with('#'))
         .map_or_else(String::new, |(mark, _)| mark.to_owned())
+}
+
+/// Whether a token is of edition 2024 or later, where `gen` is a keyword and so is printed apart from a
+/// parenthesis. Outside rustc every token is. The expansion has rustc confirm what it was told.
+pub fn is_2024(span: Span) -> bool {
+    let call = [
+        proc_macro2::TokenTree::from(Ident::new("gen", span)),
+        proc_macro2::Group::new(proc_macro2::Delimiter::Parenthesis, code!()).into(),
+    ];
+    let text = proc_macro2::TokenStream::from_iter(call).to_string();
+    text.contains(' ')
 }
 
 /// The outer attributes of an expression. Those before `a + b` belong to `a`.

@@ -50,6 +50,34 @@ pub fn ignores_a_part(pat: &Pat) -> bool {
         || subpatterns(pat).into_iter().any(ignores_a_part)
 }
 
+/// Whether it is `Some`, `None`, `Ok` or `Err`. Only a type can tell that it is not the user's own.
+pub fn is_standard_variant(pat: &Pat) -> bool {
+    match pat {
+        Pat::Ident(name) => name.ident == "None",
+        Pat::TupleStruct(variant) => ["Some", "Ok", "Err"]
+            .iter()
+            .any(|name| variant.path.is_ident(name)),
+        _ => false,
+    }
+}
+
+/// Whether a match leaves nothing behind that has a destructor. A variant may have one of its own,
+/// unless it `is_standard`.
+pub fn takes_everything(pat: &Pat, refutable: bool, is_standard: fn(&Pat) -> bool) -> bool {
+    let takes = |inner| takes_everything(inner, refutable, is_standard);
+    match pat {
+        Pat::Ident(name) if binds(name, refutable) => name.by_ref.is_none(),
+        Pat::Lit(_) | Pat::Range(_) | Pat::Reference(_) => true,
+        Pat::Or(node) => node.cases.iter().all(takes),
+        Pat::Paren(_) | Pat::Slice(_) | Pat::Tuple(_) => subpatterns(pat).into_iter().all(takes),
+        _ => is_standard(pat) && subpatterns(pat).into_iter().all(takes),
+    }
+}
+
+pub fn has_ref(pat: &Pat) -> bool {
+    bindings(pat, true).iter().any(|name| name.by_ref.is_some())
+}
+
 /// The pattern without its parentheses and its type.
 pub fn bare_pattern(pat: &Pat) -> &Pat {
     match pat {
@@ -123,8 +151,34 @@ pub fn some(pat: Pat, at: Span) -> Pat {
     Pat::TupleStruct(syn::PatTupleStruct {
         attrs: Vec::new(),
         qself: None,
-        path: syn::parse_quote_spanned!(super::generated(at)=> __co::Some),
+        path: super::runtime_path("Some", at).path,
         paren_token: syn::token::Paren(super::generated(at)),
         elems: [pat].into_iter().collect(),
     })
+}
+
+/// The sub-patterns of a tuple, a struct or a slice, to change them.
+pub fn fields_mut(pat: &mut Pat) -> Vec<&mut Pat> {
+    match pat {
+        Pat::Paren(node) => vec![&mut node.pat],
+        Pat::Slice(node) => node.elems.iter_mut().collect(),
+        Pat::Struct(node) => (node.fields.iter_mut())
+            .map(|field| {
+                field.colon_token.get_or_insert_default();
+                &mut *field.pat
+            })
+            .collect(),
+        Pat::Tuple(node) => node.elems.iter_mut().collect(),
+        Pat::TupleStruct(node) => node.elems.iter_mut().collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Calls `visit` on each part of the pattern that has no [fields](fields_mut).
+pub fn each_leaf(pat: &mut Pat, visit: &mut dyn FnMut(&mut Pat)) {
+    let fields = fields_mut(pat);
+    if fields.is_empty() {
+        return visit(pat);
+    }
+    fields.into_iter().for_each(|field| each_leaf(field, visit));
 }

@@ -46,6 +46,8 @@ pub struct LetHead {
     pub token: Span,
     pub pattern: Pattern,
     pub semicolon: Span,
+    /// Makes the value have one type in all pieces that give it.
+    pub witness: Option<LocalId>,
 }
 
 /// One way through an `if`, a `match`, a loop or a labelled block.
@@ -151,6 +153,19 @@ pub fn generated_braces() -> DelimSpan {
     syn::token::Brace(Span::mixed_site()).span
 }
 
+impl Expr {
+    /// A `match` that the user did not write.
+    pub fn matched(self, arms: Vec<Arm<Self>>) -> Self {
+        Self::Match(Box::new(Match {
+            token: syntax::generated(self.span()),
+            scrutinee: self,
+            braces: generated_braces(),
+            inner_attrs: Vec::new(),
+            arms,
+        }))
+    }
+}
+
 impl Stmt {
     /// `expr;`
     pub fn of(expr: Expr) -> Self {
@@ -165,6 +180,7 @@ impl LetHead {
             token: Span::mixed_site(),
             pattern,
             semicolon: Span::mixed_site(),
+            witness: None,
         }
     }
 
@@ -248,6 +264,28 @@ impl Tables {
             edge: self.edges.next(),
         };
         Expr::new(Operator::Jump(jump), value.into_iter().collect())
+    }
+
+    pub fn arm(&mut self, pattern: Pattern, body: Expr) -> Arm<Expr> {
+        Arm {
+            attrs: Vec::new(),
+            pattern,
+            guard: None,
+            branch: self.branch(body),
+        }
+    }
+
+    /// `Some(value)`
+    pub fn some(&mut self, value: Expr) -> Expr {
+        let (id, at) = (self.calls.next(), value.span());
+        let parens = syn::token::Paren(syntax::generated(at));
+        let call = Operator::Call(super::Call { id, parens });
+        Expr::new(call, vec![Expr::runtime("Some", at), value])
+    }
+
+    /// `let local;`
+    pub fn declaration(&self, local: LocalId) -> Stmt {
+        LetHead::of(self.pattern(local)).deferred()
     }
 
     /// `loop { turn }`

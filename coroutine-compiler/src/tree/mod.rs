@@ -5,10 +5,10 @@
 
 mod control;
 mod diverges;
-pub mod methods;
 mod operator;
 mod routes;
 mod tables;
+pub mod views;
 mod walk;
 
 use proc_macro2::{Span, TokenStream};
@@ -84,6 +84,13 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    pub fn none(at: Span) -> Self {
+        Self {
+            syntax: Pat::Path(crate::syntax::runtime_path("None", at)),
+            ..Self::wildcard()
+        }
+    }
+
     pub fn wildcard() -> Self {
         Self {
             syntax: Pat::Wild(syn::PatWild {
@@ -101,9 +108,24 @@ impl Expr {
         Self::Operation(Box::new(Operation { operator, operands }))
     }
 
-    pub fn unit(at: Span) -> Self {
+    pub fn tuple(fields: Vec<Self>, at: Span) -> Self {
         let parens = syn::token::Paren(crate::syntax::generated(at));
-        Self::new(Operator::Tuple(parens), Vec::new())
+        Self::new(Operator::Tuple(parens), fields)
+    }
+
+    pub fn unit(at: Span) -> Self {
+        Self::tuple(Vec::new(), at)
+    }
+
+    /// One of the runtime's names.
+    pub fn runtime(name: &str, at: Span) -> Self {
+        Self::Leaf(Box::new(Leaf::Path(crate::syntax::runtime_path(name, at))))
+    }
+
+    /// `(*self)`
+    pub fn dereferenced(self) -> Self {
+        let star = syn::Token![*](Span::mixed_site());
+        Self::new(Operator::Deref(star), vec![self]).grouped()
     }
 
     /// Leaves `()` in its place.
@@ -120,34 +142,32 @@ impl Expr {
         Self::new(Operator::Borrow(kind, tokens), vec![self])
     }
 
-    /// `self = value`, in generated tokens.
-    pub fn assigned(self, value: Self) -> Self {
-        Self::new(
-            Operator::Assign(syn::Token![=](Span::mixed_site())),
-            vec![self, value.regrouped()],
-        )
+    /// An intrinsic with this one operand.
+    pub fn inside(self, intrinsic: Intrinsic) -> Self {
+        Self::new(Operator::Intrinsic(intrinsic, self.span()), vec![self])
     }
 
-    /// `(first, self).1`. Unlike a block, a tuple leaves the temporaries of both alive.
-    pub fn after(self, first: Self) -> Self {
-        let at = Span::mixed_site();
-        let both = Self::new(Operator::Tuple(syn::token::Paren(at)), vec![first, self]);
-        Self::new(
-            Operator::Field(syn::Token![.](at), syn::Member::from(1)),
-            vec![both],
-        )
-    }
-
-    /// The value of what [`Self::after`] has built.
-    pub fn sequenced(&self) -> Option<&Self> {
-        match self.projected()?.parts()? {
-            (Operator::Tuple(_), [first, value])
-                if first.operator().is_some_and(Operator::assigns) =>
-            {
-                Some(value)
-            }
+    /// The local of a named temporary, and what gives it its value.
+    pub fn as_temporary(&self) -> Option<(&Use, &[Self])> {
+        match self.bare().parts()? {
+            (Operator::Temporary(usage), values) => Some((usage, values)),
             _ => None,
         }
+    }
+
+    /// The expression without a witness round it.
+    pub fn unlike(&self) -> &Self {
+        match self.parts() {
+            Some((Operator::Intrinsic(Intrinsic::Like(_), _), [inner])) => inner,
+            _ => self,
+        }
+    }
+
+    /// The expression as it was before it was named.
+    pub fn unnamed(&self) -> &Self {
+        self.as_temporary()
+            .map_or(self, |(_, values)| &values[0])
+            .bare()
     }
 
     /// The expression in a form that can stand beside any operator.
@@ -221,15 +241,37 @@ impl Expr {
     /// The operand of a field access, an index or a dereference.
     pub fn projected(&self) -> Option<&Self> {
         match self.bare().parts()? {
-            (Operator::Deref(_) | Operator::Field(..) | Operator::Index(_), [base, ..]) => {
-                Some(base)
-            }
+            (operator, [base, ..]) if operator.is_projection() => Some(base),
             _ => None,
         }
     }
 
     pub fn is_place(&self) -> bool {
-        self.as_local().is_some() || self.as_path().is_some() || self.projected().is_some()
+        let is_named = self.as_local().is_some() || self.as_temporary().is_some();
+        is_named || self.as_path().is_some() || self.projected().is_some()
+    }
+
+    /// The bases of its projections, outermost first.
+    pub fn bases(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(self.projected(), |base| base.projected())
+    }
+
+    /// The fields that lead from the root of a place to it.
+    pub fn fields(&self) -> Vec<&syn::Member> {
+        let mut fields = self.projected().map_or_else(Vec::new, Self::fields);
+        if let Some(Operator::Field(_, member)) = self.bare().operator() {
+            fields.push(member);
+        }
+        fields
+    }
+
+    /// Whether it is a local, or is reached from one by fields alone.
+    pub fn is_local_or_field(&self) -> bool {
+        self.root().as_local().is_some() && self.fields().len() == self.bases().count()
+    }
+
+    pub fn is_literal(&self) -> bool {
+        matches!(self.bare(), Self::Leaf(leaf) if matches!(**leaf, Leaf::Literal(_)))
     }
 
     /// What a place such as `a.b[c]` starts from.
@@ -258,6 +300,13 @@ impl Expr {
     pub fn is_constructor(&self) -> bool {
         let last = self.as_path().and_then(|path| path.path.segments.last());
         last.is_some_and(|last| crate::syntax::is_capitalised(&last.ident))
+    }
+
+    /// Whether it is a path in capitals, as a static or a constant has.
+    pub fn is_global(&self) -> bool {
+        let last = self.as_path().and_then(|path| path.path.segments.last());
+        let name = last.map(|last| last.ident.to_string());
+        name.is_some_and(|name| name.len() > 1 && !name.contains(char::is_lowercase))
     }
 
     /// The token that errors about its value point to.

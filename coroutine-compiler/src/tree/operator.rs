@@ -7,8 +7,8 @@ use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
 use syn::{Attribute, BinOp, Ident, Member, RangeLimits, Token, Type, UnOp, token};
 
-use super::Expr;
-use crate::ids::{EdgeId, LocalId, PointId, RouteId, TargetId};
+use super::{Expr, Pattern, Use};
+use crate::ids::{CallId, EdgeId, LocalId, PointId, RouteId, TargetId};
 use crate::syntax;
 
 #[derive(Clone)]
@@ -48,7 +48,7 @@ pub enum Operator {
     Await(Token![.], Token![await]),
 
     /// The callee, then the arguments.
-    Call(token::Paren),
+    Call(Call),
     /// The receiver, then the arguments.
     Method(Box<Method>),
     /// A macro whose arguments can be read as Rust.
@@ -67,6 +67,17 @@ pub enum Operator {
     Suspend(PointId, Span),
     /// Made by lowering.
     Intrinsic(Intrinsic, Span),
+    /// A temporary that has a name: the place of this local, once it is given the operand. A constant
+    /// has a second operand, which stands in its place on the first way of the local's route.
+    Temporary(Use),
+    /// A tuple of what this pattern binds of a place that it is known to match.
+    Parts(Box<Pattern>),
+}
+
+#[derive(Clone)]
+pub struct Call {
+    pub id: CallId,
+    pub parens: token::Paren,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +89,7 @@ pub enum Borrow {
 
 #[derive(Clone)]
 pub struct Method {
+    pub id: CallId,
     pub dot: Token![.],
     pub name: Ident,
     pub turbofish: Option<syn::AngleBracketedGenericArguments>,
@@ -117,30 +129,28 @@ pub enum Intrinsic {
     Resume,
     /// Swaps an iterator over characters for one that can resume at a position in constant time.
     Letters,
-    /// Swaps a borrowed iterator for a stand-in that borrows nothing.
+    /// Swaps its second operand, if that borrows the same iterator as its first, for a stand-in that borrows nothing.
     Lend,
     /// Swaps an iterator that serde has no faithful form for.
     Savable,
     /// Swaps an iterator for one whose adaptors can be saved.
     Adaptable,
-    /// Copies a place if its type is `Copy`.
-    Snapshot,
-    /// That copy if one was made, or else the place.
-    ReadSnapshot,
-    /// Refuses a receiver that is `Copy`, unless it is a primitive and those are read early.
-    RequireBorrowed {
-        reads_numbers: bool,
-    },
+    /// Only makes the named temporary that is its operand.
+    Make,
+    /// Its operand, of which this local is given a copy.
+    Remember(LocalId),
+    /// Its operand, whose type this witness is given.
+    Like(LocalId),
+    /// A macro call, which rustc refuses if it leaves a temporary of its own. The witness has its type.
+    LeavesNothing(LocalId),
+    /// A macro call, whose temporaries a `let` does not extend.
+    Unextended,
     /// On the route's second way, gives the first operand the value of the second, a place.
     TakeEarly(RouteId),
     /// That place on the route's first way, or else that value.
     TakeLate(RouteId),
-    /// Drops its operand on the route's first way.
-    End(RouteId),
-    /// Its first operand on the route's first way, or else its second, which names all that the first does.
+    /// Its first operand on the route's first way, or else its second. Neither moves a local.
     Either(RouteId),
-    /// The same, for two that name different locals and move none.
-    EitherBorrow(RouteId),
     /// Evaluates its operand only on the route's first way.
     Check(RouteId),
     /// Refuses a place that is no primitive.
@@ -183,6 +193,12 @@ pub enum Mode {
 }
 
 impl KnownMacro {
+    /// Whether the temporaries of its arguments end inside it.
+    pub fn ends_temporaries(&self) -> bool {
+        let open = "assert_eq assert_ne dbg format_args matches vec write writeln";
+        !open.split(' ').any(|name| self.is(name))
+    }
+
     pub fn is(&self, name: &str) -> bool {
         syntax::ends_in(&self.original.path, name)
     }
@@ -201,6 +217,16 @@ impl Operator {
     /// Whether it means just what its operand means.
     pub fn is_transparent(&self) -> bool {
         matches!(self, Self::Paren(_) | Self::Group | Self::Attributes(_))
+    }
+
+    pub fn is_projection(&self) -> bool {
+        matches!(self, Self::Deref(_) | Self::Field(..) | Self::Index(_))
+    }
+
+    /// The positions of this many operands, in the order of their evaluation.
+    pub fn order(&self, count: usize) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        let is_reversed = self.assigns();
+        (0..count).map(move |at| if is_reversed { count - 1 - at } else { at })
     }
 
     pub fn is_comparison(&self) -> bool {
@@ -238,11 +264,20 @@ impl Operator {
         matches!(self, Self::Assign(_)) || self.is_compound_assignment()
     }
 
+    pub fn call(&self) -> Option<CallId> {
+        match self {
+            Self::Call(call) => Some(call.id),
+            Self::Method(method) => Some(method.id),
+            _ => None,
+        }
+    }
+
     pub fn mode(&self, operand: usize) -> Mode {
         match (self, operand) {
             (Self::Field(..) | Self::Index(_) | Self::Deref(_) | Self::Borrow(..), 0) => {
                 Mode::Place
             }
+            (Self::Intrinsic(Intrinsic::Make, _), _) | (Self::Parts(_), _) => Mode::Place,
             (Self::Call(_) | Self::Method(_), 0) => Mode::Receiver,
             (Self::Macro(known), _) => known.arguments[operand].mode,
             (Self::Struct(literal), _) if operand == literal.fields.len() => Mode::Place,
@@ -258,6 +293,7 @@ impl Operator {
             Self::Index(_) | Self::Call(_) | Self::Method(_) => operand > 0,
             Self::Paren(_) | Self::Group | Self::Macro(_) | Self::Tuple(_) | Self::Array(_) => true,
             Self::Repeat(..) | Self::Struct(_) | Self::Suspend(..) | Self::Intrinsic(..) => true,
+            Self::Temporary(_) | Self::Parts(_) => true,
             _ => false,
         }
     }

@@ -1,63 +1,41 @@
-//! Code that is written in two ways, between which the types choose.
+//! What only the types can settle: which of two ways some code goes, and whether it is refused.
 
-use proc_macro2::Span;
-use syn::Pat;
+use proc_macro2::{Span, TokenStream};
+use syn::{Member, Pat};
 
-use super::{Expr, Method};
-use crate::ids::{CutId, LocalId, RouteId, TargetId};
+use super::Expr;
+use crate::ids::{CallId, LocalId, PointId, TargetId};
 
-/// Each says when the first way is taken.
+/// Code that is written in two ways. Each kind says when the first is taken.
 pub enum Route {
     Reborrow(Box<Reborrow>),
     Operand(Box<Operand>),
-    /// If all these tests hold.
-    Plain(Tests),
-    /// If this temporary of an `if let` is still there, and the edition drops it before the `else`.
-    EndsBeforeElse(Temporary),
-    /// Unless this temporary of a block's tail is still there, and the edition drops it after the block's
-    /// locals. Then it moves to a local that is declared before them.
-    EndsInTail(Temporary),
+    /// If the test holds. What it names is in scope at the point.
+    Plain(Test, PointId),
 }
 
-#[derive(Clone, Copy)]
-pub struct Temporary {
-    pub local: LocalId,
-    /// A token of the user's edition.
-    pub at: Span,
-    /// Whether a pattern may have matched it by then.
-    pub is_matched: bool,
-}
-
-/// A place that is named before a suspension and used after it. If Rust has taken its value by then,
-/// that is saved in `early`. The first way is to name it again.
+/// A place that is named before a suspension and used after it. If Rust has moved or copied its value
+/// by then, that is saved in `early`. The first way is to name it again.
 pub struct Operand {
     pub early: LocalId,
     pub place: Expr,
-    /// The method whose receiver it is, and the arguments.
-    pub call: Option<(Method, Vec<Expr>)>,
-    pub taking: Taking,
+    /// The call whose receiver it is.
+    pub call: Option<CallId>,
+    /// Whether that could move it.
+    pub can_move: bool,
+    /// Whether a copy, too, is as good when it is made after the suspension.
+    pub is_unchanged: Test,
 }
 
-pub enum Taking {
-    /// The method is named like one that takes `self`.
-    Moved,
-    /// It may be a primitive. That need not be read early if these tests are given, and hold.
-    Read(Option<Vec<Test>>),
-}
-
-#[derive(Clone)]
-pub struct Tests {
-    pub all: Vec<Test>,
-    /// The next cut, where what they name is in scope.
-    pub cut: CutId,
-}
-
-/// A warning, unless the tests hold or the route takes its second way.
-pub struct Doubt {
+/// An error, unless the test holds.
+pub struct Requirement {
+    pub test: Test,
     pub at: Span,
     pub message: String,
-    pub tests: Tests,
-    pub route: Option<RouteId>,
+    pub label: &'static str,
+    pub fix: &'static str,
+    /// The suspension that is in the way.
+    pub point: PointId,
 }
 
 /// Bindings that may borrow from a local. If they do, no state saves them: each piece makes them
@@ -68,6 +46,8 @@ pub struct Reborrow {
     /// In order of declaration. For a loop, its iterator comes first.
     pub bindings: Vec<LocalId>,
     pub of_loop: Option<TargetId>,
+    /// Whether a binding may be a value, such as a count, which keeps nothing borrowed.
+    pub gives_values: bool,
     pub roots: Vec<Root>,
     /// If all hold, evaluating the source runs none of the user's code.
     pub tests: Vec<Test>,
@@ -78,7 +58,9 @@ pub struct Reborrow {
 pub struct Root {
     pub local: LocalId,
     pub is_borrowed_uniquely: bool,
-    /// The values that the borrow goes through. If one is a shared reference, it leaves the machine.
+    /// The fields that the borrow goes through.
+    pub fields: Vec<Member>,
+    /// The values that it goes through. If one is a shared reference, it leaves the machine.
     pub way: Vec<Passed>,
 }
 
@@ -89,33 +71,39 @@ pub struct Passed {
     pub is_ours: bool,
 }
 
+/// A fact about types.
 #[derive(Clone)]
 pub enum Test {
-    /// The answer to one of these questions about the expression's type is yes.
-    Any(&'static [&'static str], Expr),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+    Not(Box<Self>),
+    /// The answer to this question of the runtime's, about the expression's type, is yes.
     Is(&'static str, Expr),
-    /// Looking for a field in it, or coercing it, calls no `Deref` of the user's.
+    /// Looking for a field or a method in it, or coercing it, calls no `Deref` of the user's.
     IsPlain(Expr),
     /// Indexing it calls none of the user's code.
     IsIndexedPlainly(Expr),
-    /// It is no `&mut` or box through which a method may copy a value.
-    IsNotCopied(Expr),
-    /// It has no destructor of its own.
-    IsUnobservable(Expr),
-    /// What this pattern binds as `part` is no reference to elsewhere, so what is inside it is still
-    /// borrowed from the root.
-    StaysInside(proc_macro2::TokenStream),
+    /// It is a `Copy` value in a box.
+    IsBoxedCopy(Expr),
+    /// Nothing can tell when it drops.
+    IsExcused(Expr),
+    /// This call of a view finds the standard method.
+    IsUnshadowed(Expr),
+    AreSame(Expr, Expr),
+    /// Always holds, but unless the test does, the borrow checker refuses a constant with a destructor.
+    IsStatic(Expr, Box<Self>),
+    /// The call moves its receiver.
+    Moves(CallId),
+    /// The call borrows its receiver uniquely.
+    Changes(CallId),
+    /// The route goes its first way.
+    Takes(crate::ids::RouteId),
+    /// What this pattern binds as `part` of the expression is no reference to elsewhere, so what is
+    /// inside it is still borrowed from the root.
+    StaysInside(Expr, TokenStream),
 }
 
 impl Route {
-    /// Whether it is for an operand that may be moved early.
-    pub fn moves(&self) -> bool {
-        match self {
-            Self::Operand(operand) => matches!(operand.taking, Taking::Moved),
-            other => matches!(other, Self::EndsInTail(_)),
-        }
-    }
-
     pub fn reborrow(&self) -> Option<&Reborrow> {
         match self {
             Self::Reborrow(reborrow) => Some(reborrow),
@@ -125,15 +113,33 @@ impl Route {
 }
 
 impl Test {
-    pub fn expr(&self) -> Option<&Expr> {
+    pub const YES: Self = Self::All(Vec::new());
+    pub const NO: Self = Self::Any(Vec::new());
+
+    pub fn is_any(questions: &[&'static str], expr: &Expr) -> Self {
+        let is = |question: &&'static str| Self::Is(question, expr.clone());
+        Self::Any(questions.iter().map(is).collect())
+    }
+
+    pub fn negated(self) -> Self {
+        Self::Not(Box::new(self))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self::Any(vec![self, other])
+    }
+
+    /// The answer, if it does not depend on any type.
+    pub fn known(&self) -> Option<bool> {
         match self {
-            Self::Any(_, expr)
-            | Self::Is(_, expr)
-            | Self::IsPlain(expr)
-            | Self::IsIndexedPlainly(expr)
-            | Self::IsNotCopied(expr)
-            | Self::IsUnobservable(expr) => Some(expr),
-            Self::StaysInside(_) => None,
+            Self::All(parts) | Self::Any(parts) => {
+                let decisive = matches!(self, Self::Any(_));
+                let is_decided = parts.iter().any(|part| part.known() == Some(decisive));
+                let is_known = is_decided || parts.iter().all(|part| part.known().is_some());
+                is_known.then_some(is_decided == decisive)
+            }
+            Self::Not(inner) => inner.known().map(|answer| !answer),
+            _ => None,
         }
     }
 }

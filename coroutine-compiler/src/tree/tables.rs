@@ -5,8 +5,10 @@ use std::rc::Rc;
 use proc_macro2::Span;
 use syn::{Attribute, Ident, Lifetime, Type};
 
-use super::{Borrow, Doubt, Expr, Pattern, Route, Use};
-use crate::ids::{Counter, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId};
+use super::{Borrow, Expr, Pattern, Requirement, Route, Use};
+use crate::ids::{
+    CallId, Counter, CutId, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId,
+};
 use crate::syntax::{self, Names, Saved};
 
 /// The scope of the parameters.
@@ -18,10 +20,13 @@ pub struct Tables {
     pub targets: IdVec<TargetId, Target>,
     pub points: IdVec<PointId, Point>,
     pub routes: IdVec<RouteId, Route>,
-    pub doubts: Vec<Doubt>,
+    /// The values that are saved as operands, each with how many come before it in its statement.
+    pub operands: Vec<(LocalId, usize)>,
+    pub requirements: Vec<Requirement>,
     pub scopes: Counter<ScopeId>,
     pub edges: Counter<EdgeId>,
     pub uses: Counter<UseId>,
+    pub calls: Counter<CallId>,
     pub names: Names,
 }
 
@@ -55,8 +60,8 @@ pub struct Local {
     pub kind_of_loop: Option<Rc<str>>,
     /// `x` and `iter`, for `x_iter`.
     pub named_after: Option<(Rc<str>, &'static str)>,
-    /// Whether its name is just a number among the operands of a statement.
-    pub is_operand: bool,
+    /// For a temporary or an operand, what the expression round it does with it.
+    pub purpose: Option<Purpose>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,13 +73,33 @@ pub enum Role {
     Iterator,
     /// An index, or how far a loop has come: what it takes to make a borrow again.
     Position,
-    /// A temporary, or a part that a pattern ignores, which Rust keeps until later. It is saved only if
-    /// the types allow that. With `is_constant`, it has a value only if its drop can be observed.
-    Leftover {
-        is_constant: bool,
-    },
-    /// Any other value that the user gave no name.
+    /// A value that Rust keeps to the end of a temporary scope, or a part of one that a pattern ignores.
     Temporary,
+    /// A value that is on its way into an operator, a pattern or a parameter.
+    Operand,
+    /// Never has a value. It stands for the type of an expression, so that a question can name that.
+    Witness,
+}
+
+/// Why a value that the user gave no name is alive at a suspension point.
+#[derive(Clone, PartialEq)]
+pub enum Purpose {
+    /// It is passed on as it is.
+    Passed,
+    /// A method is called on it, or on a part of it. A function that is called has no name.
+    Receiver(Option<Ident>),
+    /// A part of it is read.
+    Read,
+    /// It is compared, formatted, or borrowed with `&`.
+    Borrowed,
+    /// A `let` keeps it to the end of its block.
+    Extended,
+    /// Patterns are matched against it, of which one may ignore a part.
+    Matched { ignores: bool },
+    /// It is the item of a `for` loop with this variable.
+    Item(Option<Rc<str>>),
+    /// A `_` ignores it.
+    Ignored,
 }
 
 #[derive(Default)]
@@ -96,6 +121,8 @@ pub struct Target {
 
 pub struct Point {
     pub span: Span,
+    /// Set by lowering.
+    pub cut: CutId,
     /// From `state = Name`.
     pub name: Option<Ident>,
     /// The state's names in older saves.
@@ -140,7 +167,7 @@ impl Local {
             origin: 0,
             kind_of_loop: None,
             named_after: None,
-            is_operand: false,
+            purpose: None,
         }
     }
 
@@ -153,19 +180,58 @@ impl Local {
         !matches!(self.role, Role::Written | Role::Receiver | Role::Context)
     }
 
-    pub fn is_leftover(&self) -> bool {
-        matches!(self.role, Role::Leftover { .. })
+    pub fn is_temporary(&self) -> bool {
+        self.role == Role::Temporary
     }
 }
 
 impl Tables {
-    /// A new mention of the local.
-    pub fn mention(&mut self, local: LocalId) -> Expr {
-        Expr::Local(Use {
+    pub fn usage(&mut self, local: LocalId) -> Use {
+        Use {
             id: self.uses.next(),
             local,
             ident: self.locals[local].ident.clone(),
-        })
+        }
+    }
+
+    /// A new mention of the local.
+    pub fn mention(&mut self, local: LocalId) -> Expr {
+        Expr::Local(self.usage(local))
+    }
+
+    /// A copy of a place, whose mentions are uses of their own.
+    pub fn mention_again(&mut self, place: &Expr) -> Expr {
+        match place {
+            Expr::Local(usage) => Expr::Local(Use {
+                id: self.uses.next(),
+                ..usage.clone()
+            }),
+            Expr::Operation(operation) => {
+                let operands = operation.operands.iter();
+                let operands = operands.map(|operand| self.mention_again(operand));
+                Expr::new(operation.operator.clone(), operands.collect())
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// The pattern `(a, b)`.
+    pub fn tuple_of(&self, locals: &[LocalId]) -> Pattern {
+        let mut elems: syn::punctuated::Punctuated<_, _> =
+            (locals.iter().map(|&local| self.pattern(local).syntax)).collect();
+        if elems.len() == 1 {
+            elems.push_punct(syn::Token![,](Span::mixed_site()));
+        }
+        let tuple = syn::PatTuple {
+            attrs: Vec::new(),
+            paren_token: syn::token::Paren(Span::mixed_site()),
+            elems,
+        };
+        Pattern {
+            syntax: syn::Pat::Tuple(tuple),
+            is_refutable: false,
+            bindings: locals.to_vec(),
+        }
     }
 
     /// The pattern that binds just this local.

@@ -1,7 +1,7 @@
 //! Visits the parts of an expression.
 
 use super::{Expr, Link, LoopKind, Operator, Stmt};
-use crate::ids::{EdgeId, LocalId};
+use crate::ids::{EdgeId, LocalId, PointId};
 
 fn values(links: &[Link]) -> impl Iterator<Item = &Expr> {
     links.iter().map(|link| &link.value)
@@ -55,6 +55,46 @@ impl Expr {
         }
     }
 
+    /// The same, to change them. It does not go into closures.
+    pub fn each_child_mut(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        match self {
+            Self::Leaf(_) | Self::Local(_) | Self::Macro(_) | Self::Closure(_) => {}
+            Self::Operation(operation) => operation.operands.iter_mut().for_each(visit),
+            Self::Block(block) => {
+                for stmt in &mut block.stmts {
+                    match stmt {
+                        Stmt::Let(node) => {
+                            node.value.iter_mut().for_each(&mut *visit);
+                            node.otherwise.iter_mut().for_each(&mut *visit);
+                        }
+                        Stmt::Expr(expr, _) => visit(expr),
+                        _ => {}
+                    }
+                }
+            }
+            Self::Labelled(labelled) => visit(&mut labelled.body.body),
+            Self::If(node) => {
+                node.links.iter_mut().for_each(|it| visit(&mut it.value));
+                visit(&mut node.then.body);
+                visit(&mut node.otherwise.body);
+            }
+            Self::Match(node) => {
+                visit(&mut node.scrutinee);
+                (node.arms.iter_mut()).for_each(|arm| visit(&mut arm.branch.body));
+            }
+            Self::Loop(node) => {
+                if let LoopKind::While(Link { value, .. })
+                | LoopKind::For {
+                    iterable: value, ..
+                } = &mut node.kind
+                {
+                    visit(value);
+                }
+                visit(&mut node.body.body);
+            }
+        }
+    }
+
     /// Whether `test` holds for the expression or for one inside it.
     pub fn any(&self, test: &mut dyn FnMut(&Self) -> bool) -> bool {
         let mut is_found = test(self);
@@ -71,7 +111,7 @@ impl Expr {
     /// Calls `visit` on each local that it names, in macros too.
     pub fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
         self.each(&mut |expr| match (expr, expr.operator()) {
-            (Self::Local(usage), _) => visit(usage.local),
+            (Self::Local(usage), _) | (_, Some(Operator::Temporary(usage))) => visit(usage.local),
             (Self::Macro(opaque), _) => opaque.mentions.iter().copied().for_each(&mut *visit),
             (_, Some(Operator::Macro(known))) => {
                 known.mentions.iter().copied().for_each(&mut *visit)
@@ -96,8 +136,28 @@ impl Expr {
         names
     }
 
+    pub fn mentions(&self, local: LocalId) -> bool {
+        let mut is_found = false;
+        self.each_local(&mut |other| is_found |= other == local);
+        is_found
+    }
+
+    /// The first suspension point in it.
+    pub fn point(&self) -> Option<PointId> {
+        let mut found = None;
+        self.each_child(&mut |child| {
+            if found.is_none() {
+                found = child.point();
+            }
+        });
+        match self.operator() {
+            Some(&Operator::Suspend(point, _)) if found.is_none() => Some(point),
+            _ => found,
+        }
+    }
+
     pub fn suspends(&self) -> bool {
-        self.any(&mut |expr| matches!(expr.operator(), Some(Operator::Suspend(..))))
+        self.point().is_some()
     }
 
     /// Whether it may make temporaries that outlive it, to the end of the enclosing statement.

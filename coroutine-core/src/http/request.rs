@@ -24,8 +24,6 @@ pub struct Request {
     pub(super) pool: Option<WorkerPool>,
 }
 
-impl crate::private::Builder for Request {}
-
 impl Request {
     /// A request for `url`. A bad URL is reported as the download's result.
     pub fn get(url: impl Into<String>) -> Self {

@@ -5,7 +5,7 @@ use super::Builder;
 use crate::analyse::{Hint, Loan, LoanKind};
 use crate::ids::{CutId, LocalId, UseId};
 use crate::syntax;
-use crate::tree::methods::{LOCKING, is_in};
+use crate::tree::views::is_in;
 use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern, Stmt};
 
 /// How the methods begin that return a borrow of their receiver, and those that end a borrow.
@@ -23,11 +23,13 @@ const ITERATING: &str = "bytes char_indices chars chunks drain iter iter_mut key
     split_whitespace splitn values values_mut windows";
 const LAZY: &str = "chain cloned copied cycle enumerate filter filter_map flat_map flatten inspect map map_while peekable rev \
     skip skip_while step_by take take_while zip";
+const LOCKING: &str = "borrow borrow_mut lock read write";
 const FINDING: &str = "as_slice as_str entry first first_mut get get_mut last last_mut trim";
 
 impl<'a> Builder<'a> {
     pub(super) fn note_borrow(&mut self, pattern: &Pattern, value: Option<&'a Expr>) {
         let Some(value) = value else { return };
+        let may_hold_closure = self.may_hold_closure(value);
         let (usage, lenders) = (borrowed(value, false), self.lenders(value));
         // Further inside, a pattern may go on through a reference.
         let inner = match syntax::bare_pattern(&pattern.syntax) {
@@ -43,7 +45,7 @@ impl<'a> Builder<'a> {
         let loan = loan(value).filter(|_| matches!(inner, syn::Pat::Ident(_)) && !is_coerced);
         for &local in &pattern.bindings {
             let facts = &mut self.graph.locals[local];
-            facts.earlier_moves = self.graph.moves.values().len();
+            facts.may_hold_closure = may_hold_closure;
             (facts.seems_to_borrow, facts.lenders, facts.loan) =
                 (usage, lenders.clone(), loan.clone());
         }
@@ -53,9 +55,6 @@ impl<'a> Builder<'a> {
         if let Some(root) = place.root().as_local() {
             let lenders = self.lenders(value);
             let facts = &mut self.graph.locals[root.local];
-            if facts.lenders.is_empty() {
-                facts.earlier_moves = self.graph.moves.values().len();
-            }
             facts.lenders.extend(lenders);
             facts.lenders.sort_unstable();
             facts.lenders.dedup();
@@ -64,7 +63,7 @@ impl<'a> Builder<'a> {
 
     /// A coroutine keeps all its arguments.
     pub(super) fn note_child(&mut self, cut: CutId, child: &'a Expr) {
-        let (is_method, operands) = match child.bare().parts() {
+        let (is_method, operands) = match child.unnamed().parts() {
             Some((Operator::Method(method), [inner])) if method.name == "boxed" => {
                 return self.note_child(cut, inner);
             }
@@ -75,7 +74,7 @@ impl<'a> Builder<'a> {
         // Otherwise the function may just hand on a coroutine that it is given.
         if operands.iter().any(|operand| {
             matches!(
-                operand.bare().operator(),
+                operand.unnamed().operator(),
                 Some(Operator::Call(_) | Operator::Method(_))
             )
         }) {
@@ -172,7 +171,7 @@ impl<'a> Builder<'a> {
 const MAX_LENDERS: usize = 16;
 
 fn loan(expr: &Expr) -> Option<Loan<'_>> {
-    let (operator, [first, ..]) = expr.bare().parts()? else {
+    let (operator, [first, ..]) = expr.unnamed().parts()? else {
         return None;
     };
     let of = |place, kind| {
@@ -189,13 +188,17 @@ fn loan(expr: &Expr) -> Option<Loan<'_>> {
             ..loan
         }),
         Operator::Intrinsic(
-            Intrinsic::Lend | Intrinsic::Letters | Intrinsic::Savable | Intrinsic::Adaptable,
+            Intrinsic::Letters | Intrinsic::Like(_) | Intrinsic::Savable | Intrinsic::Adaptable,
             _,
         )
         | Operator::Try(_) => loan(first),
         Operator::Method(method) => match &*method.name.to_string() {
-            name if first.is_place() && is_in(LOCKING, name) => of(first, LoanKind::Guard),
-            name if first.is_place() && (is_in(ITERATING, name) || is_in(FINDING, name)) => {
+            name if first.unnamed().is_place() && is_in(LOCKING, name) => {
+                of(first, LoanKind::Guard)
+            }
+            name if first.unnamed().is_place()
+                && (is_in(ITERATING, name) || is_in(FINDING, name)) =>
+            {
                 of(first, LoanKind::Items)
             }
             name if is_in("expect or_default or_insert or_insert_with unwrap", name)
@@ -210,7 +213,7 @@ fn loan(expr: &Expr) -> Option<Loan<'_>> {
 }
 
 fn is_iterator(expr: &Expr) -> bool {
-    match expr.bare().parts() {
+    match expr.unnamed().parts() {
         Some((Operator::Method(method), [first, ..])) => {
             let name = method.name.to_string();
             is_in(ITERATING, &name) || (is_in(LAZY, &name) && is_iterator(first))
@@ -221,7 +224,7 @@ fn is_iterator(expr: &Expr) -> bool {
 }
 
 fn borrowed(expr: &Expr, is_borrowed: bool) -> Option<(LocalId, UseId)> {
-    let Some((operator, [first, ..])) = expr.bare().parts() else {
+    let Some((operator, [first, ..])) = expr.unnamed().parts() else {
         return expr
             .as_local()
             .filter(|_| is_borrowed)
@@ -229,10 +232,7 @@ fn borrowed(expr: &Expr, is_borrowed: bool) -> Option<(LocalId, UseId)> {
     };
     match operator {
         Operator::Borrow(..) => borrowed(first, true),
-        Operator::Intrinsic(
-            Intrinsic::IntoIter | Intrinsic::Lend | Intrinsic::Savable | Intrinsic::Adaptable,
-            _,
-        )
+        Operator::Intrinsic(Intrinsic::IntoIter | Intrinsic::Savable | Intrinsic::Adaptable, _)
         | Operator::Try(_) => borrowed(first, is_borrowed),
         Operator::Deref(_) | Operator::Field(..) | Operator::Index(_) if is_borrowed => {
             borrowed(first, true)

@@ -3,9 +3,9 @@
 use super::hints::Source;
 use super::{Builder, assignee_pattern};
 use crate::analyse::{Access, Hint, MaybeMove, MoveKind, Node, Place, Projection, Usage};
-use crate::ids::{LocalId, MoveId, NodeId};
+use crate::ids::{CallId, LocalId, MoveId, NodeId, RouteId};
 use crate::tree::{
-    Borrow, Closure, Expr, Intrinsic, KnownMacro, Mode, Operation, Operator, methods,
+    Borrow, Closure, Expr, Intrinsic, KnownMacro, Mode, Operation, Operator, Route, Use,
 };
 
 /// The uses of outer locals in the closure or `async` block being added.
@@ -13,16 +13,6 @@ pub(super) struct Captures {
     /// Its own locals are declared from here on.
     first_node: NodeId,
     uses: Vec<(Place, Access)>,
-}
-
-/// What a closure may do with a place.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Capture {
-    /// Takes it along, because it is a `move` closure.
-    Owns,
-    /// Consumes it when it is called.
-    Consumes,
-    OwnsToConsume,
 }
 
 fn whole(local: LocalId) -> Place {
@@ -43,10 +33,8 @@ impl<'a> Builder<'a> {
         if let Some(captures) = self.closures.last_mut().filter(|_| is_captured) {
             return captures.uses.push((place.clone(), access));
         }
-        let is_whole = place.path.is_empty()
-            && access != Access::Inspect
-            && !self.is_pattern(&access)
-            && !self.is_end(&access);
+        let is_whole =
+            place.path.is_empty() && access != Access::Inspect && !self.is_pattern(&access);
         let node = self.push(Node::Use(
             place.local,
             Usage {
@@ -60,11 +48,7 @@ impl<'a> Builder<'a> {
     }
 
     fn is_pattern(&self, access: &Access) -> bool {
-        matches!(access, Access::MaybeMove(id) if matches!(self.graph.moves[*id].kind, MoveKind::Pattern { .. }))
-    }
-
-    fn is_end(&self, access: &Access) -> bool {
-        matches!(access, Access::MaybeMove(id) if matches!(self.graph.moves[*id].kind, MoveKind::Ended(_)))
+        matches!(access, Access::MaybeMove(id) if matches!(self.graph.moves[*id].kind, MoveKind::Pattern { .. } | MoveKind::Unmatched))
     }
 
     /// Records a use that makes a `move` closure take all of the place.
@@ -108,6 +92,13 @@ impl<'a> Builder<'a> {
                     ..whole(usage.local)
                 });
             }
+            (_, Some((Operator::Temporary(usage), [value, ..]))) => {
+                self.make_temporary(usage, value);
+                return Some(Place {
+                    usage: Some(usage.id),
+                    ..whole(usage.local)
+                });
+            }
             (_, Some((Operator::Field(_, member), [base]))) => {
                 (base, Projection::Field(member.clone()))
             }
@@ -125,6 +116,21 @@ impl<'a> Builder<'a> {
         let mut place = self.place(base, access)?;
         place.path.push(projection);
         Some(place)
+    }
+
+    /// It is declared before this, but only its value tells anything about it.
+    fn make_temporary(&mut self, usage: &Use, value: &'a Expr) {
+        let (first_node, first_capture) = (self.graph.nodes.next_id(), self.captured.len());
+        let mut source = self.source(value);
+        self.value(value);
+        self.note_closures(&mut source, first_node, first_capture);
+        self.note_borrow(&self.lowered.tables.pattern(usage.local), Some(value));
+        let node = self.push(Node::Assign(usage.local, usage.ident.span()));
+        self.items
+            .extend(source.item.map(|item| (usage.local, *item)));
+        let facts = &mut self.graph.locals[usage.local];
+        (facts.hint, facts.ty, facts.owns) = (source.hint, source.ty, source.owns);
+        facts.last_mention = Some(node);
     }
 
     pub(super) fn borrow(&mut self, expr: &'a Expr, access: Access) {
@@ -148,6 +154,11 @@ impl<'a> Builder<'a> {
             Expr::Macro(opaque) => {
                 self.opaque(&opaque.mentions);
                 let node = self.push(Node::Nothing);
+                let assignments = opaque
+                    .mentions
+                    .iter()
+                    .map(|&local| (node, local, Vec::new()));
+                self.graph.assignments.extend(assignments);
                 for enclosing in &mut self.enclosing {
                     enclosing
                         .exits
@@ -162,12 +173,6 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// Whether the local's type is that of a named enum's field, or is not to be asked about.
-    pub(super) fn is_fixed(&self, local: LocalId) -> bool {
-        let facts = &self.graph.locals[local];
-        (self.is_named && facts.ty.is_some()) || facts.hint.has_closure()
-    }
-
     fn operation(&mut self, Operation { operator, operands }: &'a Operation) {
         self.graph.has_raw_pointers |= match operator {
             Operator::Cast(_, ty) => matches!(**ty, syn::Type::Ptr(_)),
@@ -177,34 +182,49 @@ impl<'a> Builder<'a> {
             (Operator::Borrow(Borrow::Unique, _), [place]) => self.borrow(place, Access::Unique),
             (Operator::Borrow(Borrow::Shared, _), [place]) => self.borrow(place, Access::Shared),
             (Operator::Assign(_), [left, right]) => self.assignment(left, right),
-            (Operator::Intrinsic(Intrinsic::TakeEarly(route), at), [early, place]) => {
-                self.note_assignment(early, place);
-                let place = self.place(place, &Access::Shared);
-                match (place, self.lowered.tables.routes[*route].moves()) {
-                    (Some(place), true) => self.maybe_move(&place, MoveKind::Early(*route)),
-                    (place, _) => place
-                        .iter()
-                        .for_each(|place| self.access(place, Access::Shared)),
-                }
-                early
-                    .as_local()
-                    .iter()
-                    .for_each(|early| self.assign(early.local, *at));
+            (Operator::Intrinsic(Intrinsic::Make, _), [temporary]) => {
+                _ = self.place(temporary, &Access::Shared)
             }
-            (Operator::Intrinsic(Intrinsic::TakeLate(route), _), [early, place]) => {
+            (&Operator::Intrinsic(Intrinsic::Remember(local), at), [value]) => {
+                self.value(value);
+                self.assign(local, at);
+                self.access(&whole(local), Access::Move);
+            }
+            (
+                &Operator::Intrinsic(Intrinsic::TakeEarly(route), at),
+                [Expr::Local(early), place],
+            ) => {
+                if place.as_local().is_some() {
+                    let source = self.source(place);
+                    self.graph.locals[early.local].ty =
+                        source.ty.filter(|_| source.hint != Hint::Reference);
+                }
+                self.graph.locals[early.local].may_hold_closure = self.may_hold_closure(place);
+                match (self.place(place, &Access::Shared), self.moving_call(route)) {
+                    (Some(place), Some(call)) => {
+                        self.maybe_move(&place, MoveKind::Call(call, None))
+                    }
+                    (place, _) => _ = place.inspect(|place| self.access(place, Access::Shared)),
+                }
+                self.assign(early.local, at);
+            }
+            (&Operator::Intrinsic(Intrinsic::TakeLate(route), _), [early, place]) => {
                 self.value(early);
                 // What may have been moved is needed on the first way only, which is for the route to say.
-                if !self.lowered.tables.routes[*route].moves() {
-                    self.borrow(place, Access::Method);
-                }
+                self.borrow(
+                    place,
+                    self.moving_call(route)
+                        .map_or(Access::Method, |_| Access::Late),
+                );
             }
-            (Operator::Intrinsic(Intrinsic::End(route), _), [temporary]) => {
-                self.place(temporary, &Access::Shared)
-                    .iter()
-                    .for_each(|place| self.maybe_move(place, MoveKind::Ended(*route)));
+            (Operator::Parts(pattern), [place]) => {
+                let place = self.scrutinee(place);
+                place.inspect(|place| {
+                    self.take_apart(place, &pattern.syntax, pattern.is_refutable, true)
+                });
             }
             (Operator::Macro(known), [Expr::Local(usage)])
-                if known.is("dbg") && !self.is_fixed(usage.local) =>
+                if known.is("dbg") && !self.graph.locals[usage.local].hint.has_closure() =>
             {
                 self.opaque(&known.shown);
                 self.maybe_move(
@@ -215,7 +235,6 @@ impl<'a> Builder<'a> {
                     MoveKind::Shown(&known.original.path),
                 );
             }
-            (Operator::Intrinsic(Intrinsic::Either(_), _), [_, second]) => self.value(second),
             // The position is saved only together with what it points into.
             (Operator::Intrinsic(Intrinsic::Advance(_), _), [iter, _]) => self.value(iter),
             (_, [left, right]) if operator.is_compound_assignment() => {
@@ -238,8 +257,7 @@ impl<'a> Builder<'a> {
             (Operator::Call(_) | Operator::Method(_), [receiver, arguments @ ..]) => {
                 // A move comes before the arguments, and a borrow lasts until after them.
                 let receiver = self.place(receiver, &Access::Method);
-                let borrowed =
-                    receiver.filter(|place| !self.may_consume(operator, arguments, place));
+                let borrowed = receiver.filter(|place| !self.may_consume(operator, place));
                 arguments.iter().for_each(|argument| self.value(argument));
                 borrowed
                     .iter()
@@ -270,33 +288,24 @@ impl<'a> Builder<'a> {
     }
 
     /// Records the move, if the call may be one.
-    fn may_consume(&mut self, call: &'a Operator, arguments: &'a [Expr], place: &Place) -> bool {
+    fn may_consume(&mut self, call: &'a Operator, place: &Place) -> bool {
         let facts = &self.graph.locals[place.local];
-        let kind = match (call, facts.hint) {
-            (Operator::Method(method), hint) => {
-                let name = method.name.to_string();
-                // The traits of a closure are known too late, and a sequence has only standard methods.
-                let is_probed =
-                    !(hint.has_closure() || (hint == Hint::Sequence && place.path.is_empty()));
-                let is_asked = match self.is_named && facts.ty.is_some() {
-                    true => methods::is_flagged_in_named(&name),
-                    false => {
-                        is_probed
-                            || methods::is_conventional(&name)
-                            || !methods::consumers(&name).is_empty()
-                    }
-                };
-                is_asked.then_some(MoveKind::Method {
-                    method,
-                    arguments,
-                    is_probed,
-                })
-            }
-            (_, Hint::CalledOnce) if place.path.is_empty() => Some(MoveKind::Value),
-            (_, Hint::Closure) if !facts.consumes.is_empty() => Some(MoveKind::Call),
-            _ => None,
+        let owns_nothing = facts.hint == Hint::Closure && facts.owns.is_empty();
+        let kind = match call {
+            Operator::Method(method) => MoveKind::Call(method.id, Some(&method.name)),
+            Operator::Call(call) if !owns_nothing => MoveKind::Call(call.id, None),
+            _ => return false,
         };
-        kind.map(|kind| self.maybe_move(place, kind)).is_some()
+        self.maybe_move(place, kind);
+        true
+    }
+
+    /// The call that may move the place of an operand's route.
+    fn moving_call(&self, route: RouteId) -> Option<CallId> {
+        match &self.lowered.tables.routes[route] {
+            Route::Operand(operand) => operand.call.filter(|_| operand.can_move),
+            _ => None,
+        }
     }
 
     fn known_macro(&mut self, known: &KnownMacro) {
@@ -338,6 +347,12 @@ impl<'a> Builder<'a> {
         for assignee in left.assignees() {
             self.note_update(assignee);
             self.note_assignment(assignee, right);
+            if let Some(root) = assignee.root().as_local() {
+                let node = self.push(Node::Nothing);
+                self.graph
+                    .assignments
+                    .push((node, root.local, assignee.fields()));
+            }
             let Some(place) = self.place(assignee, &Access::Unique) else {
                 continue;
             };
@@ -385,17 +400,15 @@ impl<'a> Builder<'a> {
             .map(|captures| captures.uses)
             .unwrap_or_default()
         {
-            let consumed = match access {
-                Access::Move => Some(self.add_move(&place, MoveKind::Value)),
-                Access::MaybeMove(id) => Some(id),
-                _ => None,
-            };
-            let capture = if closure.is_move {
-                Capture::Consumes
-            } else {
-                Capture::OwnsToConsume
-            };
-            self.captured.extend(consumed.map(|id| (id, capture)));
+            match access {
+                _ if closure.is_move => {}
+                Access::Move => {
+                    let consumed = self.add_move(&place, MoveKind::Value);
+                    self.captured.push(consumed);
+                }
+                Access::MaybeMove(consumed) => self.captured.push(consumed),
+                _ => {}
+            }
             match access {
                 _ if closure.is_move => self.move_into_closure(place, access),
                 Access::Refill(_) => self.access(&place, Access::Unique),
@@ -414,7 +427,7 @@ impl<'a> Builder<'a> {
         let is_whole_path = fields == place.path.len();
         place.path.truncate(fields);
         let owned = self.add_move(&place, MoveKind::Owned);
-        self.captured.push((owned, Capture::Owns));
+        self.captured.push(owned);
         self.access(&place, Access::Opaque);
         // A pattern or a macro may reach only a part of the place, or none of it.
         match access {

@@ -6,10 +6,8 @@ use quote::ToTokens;
 use syn::{BinOp, Ident, Lit, Pat, RangeLimits, Type};
 
 use super::Builder;
-use super::expr::Capture;
 use crate::analyse::Hint;
 use crate::ids::{LocalId, MoveId, NodeId};
-use crate::parse::has_fn_once;
 use crate::syntax::{self, tokens};
 use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt};
 
@@ -28,7 +26,6 @@ pub struct Source {
     /// The same for each item, if it is iterated.
     pub item: Option<Box<Source>>,
     pub owns: Vec<MoveId>,
-    pub consumes: Vec<MoveId>,
 }
 
 fn written(tokens: proc_macro2::TokenStream) -> Option<Type> {
@@ -55,7 +52,7 @@ impl Source {
         };
         Self {
             elements,
-            ..Self::new(of_type(ty, &[]), is_complete.then(|| ty.clone()))
+            ..Self::new(of_type(ty), is_complete.then(|| ty.clone()))
         }
     }
 
@@ -76,6 +73,16 @@ impl Source {
                 written(code!(<#ty as __co::IntoIterator>::Item)),
             ),
             _ => Self::default(),
+        }
+    }
+
+    fn of_bindings(self, pat: &Pat, refutable: bool, found: &mut Vec<Self>) {
+        let mut parts = self.parts(pat).into_iter();
+        found.extend(
+            matches!(pat, Pat::Ident(name) if syntax::binds(name, refutable)).then_some(self),
+        );
+        for inner in syntax::subpatterns(pat) {
+            (parts.next().unwrap_or_default()).of_bindings(inner, refutable, found);
         }
     }
 
@@ -117,36 +124,14 @@ impl Source {
 /// The other collections whose iterator is swapped in a machine that can be saved.
 const SWAPPED: &str = "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque";
 
-pub fn of_type(ty: &Type, called_once: &[Ident]) -> Hint {
+pub fn of_type(ty: &Type) -> Hint {
     match ty {
-        Type::Group(node) => of_type(&node.elem, called_once),
-        Type::Paren(node) => of_type(&node.elem, called_once),
+        Type::Group(node) => of_type(&node.elem),
+        Type::Paren(node) => of_type(&node.elem),
         Type::FnPtr(_) | Type::Ptr(_) | Type::Reference(_) => Hint::Reference,
         Type::Array(_) => Hint::Sequence,
-        Type::ImplTrait(node) if has_fn_once(&node.bounds) => Hint::CalledOnce,
         Type::Path(node) if SCALARS.iter().any(|name| node.path.is_ident(name)) => Hint::Scalar,
-        Type::Path(node) if called_once.iter().any(|name| node.path.is_ident(name)) => {
-            Hint::CalledOnce
-        }
-        Type::Path(node) => match node
-            .path
-            .segments
-            .last()
-            .map(|last| (last.ident.to_string(), &last.arguments))
-        {
-            Some((name, _)) if name == "Vec" => Hint::Sequence,
-            Some((name, syn::PathArguments::AngleBracketed(inner))) if name == "Box" => {
-                match inner.args.first() {
-                    Some(syn::GenericArgument::Type(Type::TraitObject(object)))
-                        if has_fn_once(&object.bounds) =>
-                    {
-                        Hint::CalledOnce
-                    }
-                    _ => Hint::Unknown,
-                }
-            }
-            _ => Hint::Unknown,
-        },
+        Type::Path(node) if syntax::ends_in(&node.path, "Vec") => Hint::Sequence,
         _ => Hint::Unknown,
     }
 }
@@ -211,6 +196,23 @@ impl Builder<'_> {
             (Operator::Macro(known), _) if known.is("vec") => Source::new(Hint::Sequence, None),
             (Operator::Borrow(..), _) => Source::new(Hint::Reference, None),
             (Operator::Cast(_, ty), _) => Source::stated(ty),
+            (
+                Operator::Temporary(_)
+                | Operator::Intrinsic(Intrinsic::Like(_) | Intrinsic::Move, _),
+                [value, ..],
+            ) => self.source(value),
+            (Operator::Parts(pattern), [whole]) => {
+                let mut elements = Vec::new();
+                self.source(whole).of_bindings(
+                    &pattern.syntax,
+                    pattern.is_refutable,
+                    &mut elements,
+                );
+                Source {
+                    elements,
+                    ..Source::default()
+                }
+            }
             (Operator::Repeat(..), _) => Source::new(Hint::Sequence, None),
             (Operator::Array(_), _) => or_closure(Hint::Sequence),
             (Operator::Struct(_), _) => or_closure(Hint::Unknown),
@@ -280,7 +282,6 @@ impl Builder<'_> {
             },
             item: self.items.get(&local).cloned().map(Box::new),
             owns: facts.owns.clone(),
-            consumes: facts.consumes.clone(),
         }
     }
 
@@ -353,16 +354,17 @@ impl Builder<'_> {
         first_node: NodeId,
         first_capture: usize,
     ) {
-        let is_closure = source.hint == Hint::Closure;
-        for &(id, capture) in &self.captured[first_capture..] {
+        for &id in &self.captured[first_capture..] {
             let facts = &self.graph.locals[self.graph.moves[id].place.local];
-            if facts.nodes.start < first_node && !facts.hint.has_no_destructor() {
-                let is_consumed = is_closure && capture != Capture::Owns;
-                let is_owned =
-                    capture == Capture::Owns || (is_consumed && capture == Capture::OwnsToConsume);
-                source.owns.extend(is_owned.then_some(id));
-                source.consumes.extend(is_consumed.then_some(id));
-            }
+            let is_outer = facts.nodes.start < first_node && !facts.hint.has_no_destructor();
+            source.owns.extend(is_outer.then_some(id));
         }
+    }
+
+    pub(super) fn may_hold_closure(&self, value: &Expr) -> bool {
+        value.any(&mut |part| match part {
+            Expr::Local(usage) => self.graph.locals[usage.local].may_hold_closure,
+            other => matches!(other, Expr::Closure(_)),
+        })
     }
 }

@@ -19,7 +19,6 @@ use crate::tree::{PARAMETERS, Role};
 
 struct Builder<'a> {
     lowered: &'a Lowered,
-    is_named: bool,
     graph: Graph<'a>,
     /// The node that the next one follows, or `None` after a jump.
     current: Option<NodeId>,
@@ -30,8 +29,8 @@ struct Builder<'a> {
     visible: HashMap<&'a str, LocalId>,
     enclosing: Vec<Enclosing>,
     closures: Vec<expr::Captures>,
-    /// The places that the closures so far have captured.
-    captured: Vec<(MoveId, expr::Capture)>,
+    /// The places that the closures so far may own.
+    captured: Vec<MoveId>,
     /// A guard that fails moves nothing, so a move in one is left for rustc to object to.
     in_guard: bool,
     /// What is known of the items of each local that is an iterator.
@@ -53,7 +52,6 @@ pub fn build<'a>(lowered: &'a Lowered, header: &Header<'_>) -> Graph<'a> {
     let signature = &header.signature;
     let mut builder = Builder {
         lowered,
-        is_named: header.options.name.is_some(),
         graph: Graph::new(lowered),
         current: None,
         top: None,
@@ -71,7 +69,7 @@ pub fn build<'a>(lowered: &'a Lowered, header: &Header<'_>) -> Graph<'a> {
             this.declare(context, Hint::Reference, None, true);
         }
         for (&local, parameter) in lowered.inputs.parameters.iter().zip(&signature.parameters) {
-            let hint = hints::of_type(&parameter.ty, &signature.called_once);
+            let hint = hints::of_type(&parameter.ty);
             this.declare(local, hint, Some(parameter.ty.clone()), true);
         }
         this.cut(START);

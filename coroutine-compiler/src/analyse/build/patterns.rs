@@ -8,7 +8,7 @@ use super::Builder;
 use super::hints::Source;
 use crate::analyse::{Access, Declared, Hint, MoveKind, Place};
 use crate::ids::LocalId;
-use crate::syntax::{self, bare_pattern};
+use crate::syntax::{self, bare_pattern, is_standard_variant, takes_everything};
 use crate::tree::{Expr, Operator, Pattern};
 
 impl<'a> Builder<'a> {
@@ -20,7 +20,16 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn pattern_matched(&mut self, place: Option<&Place>, pat: &Pat, refutable: bool) {
-        let Some(place) = place else { return };
+        place.inspect(|place| self.take_apart(place, pat, refutable, false));
+    }
+
+    pub(super) fn take_apart(
+        &mut self,
+        place: &Place,
+        pat: &Pat,
+        refutable: bool,
+        is_separate: bool,
+    ) {
         let pat = bare_pattern(pat);
         if is_standard_variant(pat) {
             self.capture(place);
@@ -29,24 +38,34 @@ impl<'a> Builder<'a> {
             .into_iter()
             .filter(|name| name.by_ref.is_none());
         let bindings: Vec<_> = moving.map(|name| name.ident.clone()).collect();
+        // In a closure this would read as a capture by value.
+        let is_whole = place.path.is_empty() && self.closures.is_empty();
+        let is_emptied = |is_standard| {
+            is_whole
+                && !matches!(pat, Pat::Lit(_) | Pat::Range(_))
+                && takes_everything(pat, refutable, is_standard)
+        };
+        let is_temporary = self.lowered.tables.locals[place.local].is_temporary();
         if matches!(pat, Pat::Ident(_)) && !bindings.is_empty() {
             self.maybe_move(place, MoveKind::Value);
-        } else if place.path.is_empty()
-            && !matches!(pat, Pat::Lit(_) | Pat::Range(_))
-            && takes_everything(pat, refutable)
-            && self.closures.is_empty()
+        } else if is_emptied(|_| false)
+            || (is_emptied(is_standard_variant) && self.is_standard(place.local))
         {
-            self.empty(place, pat, bindings);
-        } else if !bindings.is_empty() {
-            let pat = Box::new(pat.clone());
-            self.maybe_move(
-                place,
-                MoveKind::Pattern {
-                    pat,
-                    bindings,
-                    empties: false,
-                },
-            );
+            self.access(place, Access::Move);
+        } else {
+            let may_empty = is_emptied(is_standard_variant) || (is_whole && is_temporary);
+            if may_empty || !bindings.is_empty() {
+                let pat = Box::new(pat.clone());
+                self.maybe_move(
+                    place,
+                    MoveKind::Pattern {
+                        pat,
+                        bindings,
+                        may_empty,
+                        is_separate,
+                    },
+                );
+            }
         }
     }
 
@@ -58,33 +77,21 @@ impl<'a> Builder<'a> {
             }
             _ => false,
         };
-        // In a closure this would read as a capture by value.
-        if let Some(place) =
-            place.filter(|place| is_any_some && place.path.is_empty() && self.closures.is_empty())
+        match place.filter(|place| is_any_some && place.path.is_empty() && self.closures.is_empty())
         {
-            self.empty(place, bare_pattern(pat), Vec::new());
+            Some(place) if self.is_standard(place.local) => self.access(place, Access::Move),
+            Some(place) => self.maybe_move(place, MoveKind::Unmatched),
+            None => {}
         }
     }
 
-    /// Records that nothing is left of a local, if the variant in the pattern is a standard one.
-    fn empty(&mut self, place: &Place, pat: &Pat, bindings: Vec<syn::Ident>) {
-        let is_standard = |ty: &syn::Type| matches!(ty, syn::Type::Path(named) if ["Option", "Result"].iter().any(|name| syntax::ends_in(&named.path, name)));
-        let facts = &self.graph.locals[place.local];
-        if !is_standard_variant(pat)
-            || self.is_fixed(place.local)
+    /// Whether there is no need to ask if the local is an `Option` or a `Result`.
+    fn is_standard(&self, local: LocalId) -> bool {
+        let is_stated = |ty: &syn::Type| matches!(ty, syn::Type::Path(named) if ["Option", "Result"].iter().any(|name| syntax::ends_in(&named.path, name)));
+        let facts = &self.graph.locals[local];
+        facts.hint.has_closure()
             || facts.hint.has_no_destructor()
-            || facts.ty.as_ref().is_some_and(is_standard)
-        {
-            return self.access(place, Access::Move);
-        }
-        self.maybe_move(
-            place,
-            MoveKind::Pattern {
-                pat: Box::new(pat.clone()),
-                bindings,
-                empties: true,
-            },
-        );
+            || facts.ty.as_ref().is_some_and(is_stated)
     }
 
     pub(super) fn bind(&mut self, pattern: &'a Pattern, source: Source, is_initialised: bool) {
@@ -115,8 +122,7 @@ impl<'a> Builder<'a> {
                     None => self.declare(local, source.hint, source.ty, is_initialised),
                 }
                 self.items.extend(source.item.map(|item| (local, *item)));
-                let facts = &mut self.graph.locals[local];
-                (facts.owns, facts.consumes) = (source.owns, source.consumes);
+                self.graph.locals[local].owns = source.owns;
             }
             Pat::Ident(name) if name.ident != "None" => {
                 self.add_declaration(Declared::Constant(&name.ident))
@@ -133,34 +139,6 @@ impl<'a> Builder<'a> {
                 is_initialised,
             );
         }
-    }
-}
-
-/// Whether a match leaves nothing behind that has a destructor. Only for the standard types is it
-/// known that the container has none of its own.
-fn takes_everything(pat: &Pat, refutable: bool) -> bool {
-    let all = || {
-        syntax::subpatterns(pat)
-            .into_iter()
-            .all(|inner| takes_everything(inner, refutable))
-    };
-    match pat {
-        Pat::Ident(name) if syntax::binds(name, refutable) => name.by_ref.is_none(),
-        Pat::Ident(name) => name.ident == "None",
-        Pat::Lit(_) | Pat::Range(_) => true,
-        Pat::Paren(_) | Pat::Tuple(_) => all(),
-        Pat::TupleStruct(_) => is_standard_variant(pat) && all(),
-        _ => false,
-    }
-}
-
-fn is_standard_variant(pat: &Pat) -> bool {
-    match pat {
-        Pat::Ident(name) => name.ident == "None",
-        Pat::TupleStruct(variant) => ["Some", "Ok", "Err"]
-            .iter()
-            .any(|name| variant.path.is_ident(name)),
-        _ => false,
     }
 }
 

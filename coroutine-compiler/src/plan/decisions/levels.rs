@@ -31,8 +31,17 @@ impl<'a> Asker<'a, '_> {
         has_serde: bool,
     ) -> Option<Level<'a>> {
         let is_inferred = !matches!(decision.cell, Cell::None | Cell::Named);
-        (is_inferred && self.has_level(decision.local))
-            .then(|| self.level(Subject::local(decision.local), has_serde))
+        let (local, analysis) = (decision.local, self.context.analysis);
+        let holes = analysis
+            .holes
+            .iter()
+            .filter(|hole| analysis.graph.moves[hole.moved].place.local == local);
+        let is_rest = holes.map(|hole| Question::Answered(self.decisions.refills[&hole.moved]));
+        let mut level = (is_inferred && self.has_level(local))
+            .then(|| self.level(Subject::local(local), has_serde))?;
+        // A rest is not refused for what serde cannot write. Its cell leaves that out.
+        level.has_serde = level.has_serde.or(Question::Any(is_rest.collect()));
+        Some(level)
     }
 
     /// The types of a named enum's fields are fixed, so its impls ask again.

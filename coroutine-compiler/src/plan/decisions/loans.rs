@@ -2,7 +2,7 @@
 //!
 //! rustc would refuse it too, but in terms of the generated code, and without a way round.
 
-use super::{Asker, Refusal, Report};
+use super::{Asker, Report};
 use crate::analyse::{Form, Loan, LoanKind, Saved};
 use crate::ids::{CutId, LocalId};
 use crate::plan::{Question, Subject};
@@ -59,22 +59,17 @@ impl<'a> Asker<'a, '_> {
             }
         }
         self.decisions.children.dedup();
-        // The first error stands for the others, which often follow from it.
         let mut earlier = Question::NO;
         for (question, loan, holder, cut) in refusals {
-            let (own, before) = (
-                self.decisions
-                    .answers
-                    .push(self.within(graph.cuts[cut].top, question)),
-                self.decisions.answers.push(earlier),
-            );
-            earlier = Question::Answered(before).or(Question::Answered(own));
+            let question = self.is_first(self.within(graph.cuts[cut].top, question), &mut earlier);
             let (message, label, fix) = self.words(loan, holder, is_named);
             self.decisions.reports.push(Report {
-                question: Question::Answered(own).and(Question::Answered(before).negated()),
+                question,
                 at: loan.place.root().span(),
                 message,
-                refusal: Some(Refusal { label, fix, cut }),
+                label,
+                fix,
+                cut,
             });
         }
     }
@@ -90,12 +85,9 @@ impl<'a> Asker<'a, '_> {
             Form::Value => saved.is_used.then_some(Question::Yes),
             Form::Optional => decision()?.is_there.map(Question::Answered),
             Form::Held | Form::Flag => {
-                let (local, is_leftover) = (
-                    Subject::local(saved.local),
-                    self.context.lowered.tables.locals[saved.local].is_leftover(),
-                );
-                (saved.is_owned && !is_leftover && loan.kind == LoanKind::Guard)
-                    .then(|| local.ask("is_lending").and(local.ask("is_moved")))
+                let is_guard = Subject::local(saved.local).ask("is_guard");
+                let keeps = decision().filter(|_| loan.kind == LoanKind::Guard)?.keeps;
+                Some(is_guard.and(Question::Answered(keeps)))
             }
         }
     }
@@ -105,15 +97,21 @@ impl<'a> Asker<'a, '_> {
         let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
         let place = Subject::Expr(loan.place);
         let Some(root) = loan.place.root().as_local().map(|usage| usage.local) else {
-            let is_owned = matches!(loan.place.operator(), Some(Operator::Macro(known)) if known.is("format") || known.is("vec"));
+            let is_owned = matches!(loan.place.unnamed().operator(), Some(Operator::Macro(known)) if known.is("format") || known.is("vec"));
             return is_owned.then_some(Question::Yes);
         };
         let (declared, mut has_types) = (&tables.locals[root], true);
         loan.place
             .each_local(&mut |local| has_types &= self.has_type(local));
-        let has_paths = loan
-            .place
-            .any(&mut |part| !matches!(part, Expr::Leaf(_) | Expr::Local(_) | Expr::Operation(_)));
+        // Only a plain place can be written again, and one that is assigned to may be another by then.
+        let is_plain = |part: &Expr| {
+            part.operator()
+                .map_or(matches!(part, Expr::Leaf(_) | Expr::Local(_)), |it| {
+                    !matches!(it, Operator::Intrinsic(..) | Operator::Temporary(_))
+                })
+        };
+        let has_paths = loan.place.any(&mut |part| !is_plain(part))
+            || (analysis.graph.locals[root].is_assigned && !declared.is_generated());
         let is_used = declared.role == Role::Context
             || analysis.saved[cut]
                 .iter()
@@ -127,8 +125,7 @@ impl<'a> Asker<'a, '_> {
         if !has_types || has_paths || is_outside || (loan.kind == LoanKind::Implied && !is_used) {
             return None;
         }
-        let mut passed: Vec<_> =
-            std::iter::successors(loan.place.projected(), |base| base.projected()).collect();
+        let mut passed: Vec<_> = loan.place.bases().collect();
         passed.extend((is_argument || loan.kind != LoanKind::Reference).then_some(loan.place));
         let mut all = Vec::new();
         for value in passed {
@@ -190,10 +187,7 @@ impl<'a> Asker<'a, '_> {
             Holder::Local(local) if locals[local].role == Role::Iterator => {
                 ("this loop".to_owned(), true, false)
             }
-            Holder::Local(local) if locals[local].is_generated() => {
-                ("this value".to_owned(), false, false)
-            }
-            Holder::Local(local) => (format!("`{}`", locals[local].name), false, false),
+            Holder::Local(local) => (self.name_of(local), false, false),
         };
         let (role, is_unique) = (
             root.map(|root| root.role),
@@ -219,6 +213,9 @@ impl<'a> Asker<'a, '_> {
                 "let the child take the value itself, and hand it over, or a `.clone()` of it"
                     .to_owned()
             }
+            (_, LoanKind::Guard) if holder == "this value" => format!(
+                "bind what you need with a `let` first, which ends the guard; or take {name} as a `&` argument"
+            ),
             (_, LoanKind::Guard) => format!(
                 "copy out what you need, and `drop` the guard before the yield; or take {name} as a `&` argument"
             ),

@@ -1,23 +1,24 @@
 //! Puts the questions: for each local that may not be needed, whether to keep it, and for each route,
 //! which way to go.
 
-mod leftovers;
 mod levels;
 mod loans;
 mod moves;
 mod routes;
+mod traits;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
 use proc_macro2::Span;
 
-use super::{Content, Context, Question, Slots, Subject};
+use super::{Content, Context, Probe, Question, Slots, Subject, Taking, older};
 use crate::analyse::{Condition, Declared, Form, Hint};
-use crate::ids::{AnswerId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
+use crate::ids::{AnswerId, CallId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
-use crate::tree::Role;
+use crate::tree::Route;
 
 pub use self::levels::Level;
+use self::traits::Trait;
 
 pub struct Decisions<'a> {
     /// Each depends only on those before it.
@@ -26,6 +27,9 @@ pub struct Decisions<'a> {
     pub routes: IdVec<RouteId, Option<AnswerId>>,
     /// Whether each hole is filled.
     pub refills: BTreeMap<MoveId, AnswerId>,
+    /// Whether each operand that is taken early is moved, and not copied.
+    pub early_moves: BTreeMap<LocalId, AnswerId>,
+    pub probes: BTreeMap<CallId, Probe>,
     pub locals: Vec<Decision<'a>>,
     /// The finished fields of a named enum.
     pub fields: Vec<(Content, Level<'a>)>,
@@ -34,16 +38,11 @@ pub struct Decisions<'a> {
     pub children: Vec<CutId>,
 }
 
-/// What the user is told if the answer is yes.
+/// An error, if the answer is yes.
 pub struct Report<'a> {
     pub question: Question<'a>,
     pub at: Span,
     pub message: String,
-    /// Makes it an error.
-    pub refusal: Option<Refusal>,
-}
-
-pub struct Refusal {
     pub label: &'static str,
     pub fix: String,
     /// The yield that is in the way.
@@ -52,23 +51,26 @@ pub struct Refusal {
 
 pub struct Decision<'a> {
     pub local: LocalId,
-    pub cell: Cell<'a>,
+    pub cell: Cell,
     /// Whether it is kept once it is finished.
-    pub keeps: Question<'a>,
+    pub keeps: AnswerId,
     /// If its stores have conditions of their own, one question for each.
     pub stores: Vec<Question<'a>>,
     /// Whether it is there where its form is [`Form::Optional`].
     pub is_there: Option<AnswerId>,
     /// Whether a save needs it once it is finished. Without this it does.
     pub level: Option<Level<'a>>,
+    pub traits: Vec<Trait<'a>>,
+    /// The first cut that it is finished or optional at.
+    pub cut: CutId,
 }
 
 /// What holds the local.
-pub enum Cell<'a> {
+pub enum Cell {
     /// A cell that has room only if the local is kept.
     Chosen,
     /// The same, with room if the answer is yes.
-    ChosenBy(Question<'a>),
+    ChosenBy(AnswerId),
     /// The slot that held it while it was in use.
     OwnSlot,
     /// The field of a named enum.
@@ -81,7 +83,6 @@ struct Asker<'a, 'b> {
     context: &'b Context<'a, 'b>,
     decisions: Decisions<'a>,
     derives: &'b Derives,
-    calls: HashMap<MoveId, AnswerId>,
 }
 
 pub(super) fn decide<'a>(
@@ -95,6 +96,8 @@ pub(super) fn decide<'a>(
         answers: IdVec::default(),
         routes: tables.routes.table(None),
         refills: BTreeMap::new(),
+        early_moves: BTreeMap::new(),
+        probes: BTreeMap::new(),
         locals: Vec::new(),
         fields: Vec::new(),
         reports: Vec::new(),
@@ -104,7 +107,6 @@ pub(super) fn decide<'a>(
         context,
         decisions,
         derives: &options.derives,
-        calls: HashMap::new(),
     };
     for id in tables.routes.ids() {
         asker.decisions.routes[id] = asker
@@ -112,91 +114,164 @@ pub(super) fn decide<'a>(
             .map(|question| asker.decisions.answers.push(question));
     }
     analysis.holes.iter().for_each(|hole| asker.refill(hole));
-    let (mut has_cell, mut is_optional) = (tables.locals.table(false), tables.locals.table(false));
+    let (mut first_cell, mut is_optional) = (tables.locals.table(None), tables.locals.table(false));
     let mut is_ever_used = tables.locals.table(false);
-    for saved in context
-        .pieces
-        .iter()
-        .flat_map(|piece| &analysis.saved[piece.cut])
+    // An error names a yield if it can.
+    let (states, joins): (Vec<_>, _) = context.pieces.iter().partition(|it| it.entry.is_state());
+    for cut in states
+        .into_iter()
+        .chain::<Vec<_>>(joins)
+        .map(|piece| piece.cut)
     {
-        has_cell[saved.local] |= saved.form != Form::Value;
-        is_ever_used[saved.local] |= saved.is_used || saved.form == Form::Value;
-        is_optional[saved.local] |= saved.form == Form::Optional;
+        for saved in &analysis.saved[cut] {
+            first_cell[saved.local] =
+                first_cell[saved.local].or((saved.form != Form::Value).then_some(cut));
+            is_ever_used[saved.local] |= saved.is_used || saved.form == Form::Value;
+            is_optional[saved.local] |= saved.form == Form::Optional;
+        }
     }
     for local in analysis.graph.locals_in_order() {
         let keeping = &analysis.keeping[local];
-        let cell = match slots.of(local) {
-            _ if keeping.must_be_skipped && !keeping.conditions.is_empty() => Cell::None,
-            _ if !has_cell[local] => continue,
-            _ if is_named => Cell::Named,
-            Some(slot) if slot.holds_value => Cell::OwnSlot,
-            _ => Cell::Chosen,
+        let (cell, cut) = match (slots.of(local), first_cell[local]) {
+            _ if keeping.must_be_skipped && !keeping.conditions.is_empty() => {
+                (Cell::None, asker.last_cut(local))
+            }
+            (_, None) => continue,
+            (_, Some(cut)) if is_named => (Cell::Named, cut),
+            (Some(slot), Some(cut)) if slot.holds_value => (Cell::OwnSlot, cut),
+            (_, Some(cut)) => (Cell::Chosen, cut),
         };
-        let mut decision = asker.decision(local, cell, is_optional[local]);
+        let mut decision = asker.decision(local, cell, is_optional[local], cut);
         decision.level = asker.level_of_cell(&decision, is_ever_used[local] || is_optional[local]);
+        decision.traits = asker.traits(&decision);
         asker.decisions.locals.push(decision);
     }
     if is_named {
         asker.levels_of_fields();
     }
-    asker.doubts();
+    asker.requirements();
     asker.loans(is_named);
     asker.decisions
 }
 
 impl<'a> Asker<'a, '_> {
-    fn decision(&mut self, local: LocalId, mut cell: Cell<'a>, is_optional: bool) -> Decision<'a> {
-        let analysis = self.context.analysis;
-        let conditions = &analysis.keeping[local].conditions;
-        let mut keeps = self.keeps(local, conditions);
-        let mut has_forks = conditions.len() > 1 && !matches!(cell, Cell::None);
+    fn decision(
+        &mut self,
+        local: LocalId,
+        mut cell: Cell,
+        is_optional: bool,
+        cut: CutId,
+    ) -> Decision<'a> {
+        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        let (conditions, is_temporary) = (
+            &analysis.keeping[local].conditions,
+            tables.locals[local].is_temporary(),
+        );
         let is_there = is_optional.then(|| self.is_there(local));
-        if self.context.lowered.tables.locals[local].is_leftover() {
-            // Its stores take it whether or not there is room, so that it is gone before its lender moves.
-            let room = self.leftover(local, keeps);
-            let room = self
-                .decisions
-                .answers
-                .push(is_there.map_or(Question::NO, Question::Answered).or(room));
-            (keeps, has_forks) = (Question::Answered(room), true);
-            if let Cell::Chosen = cell {
-                cell = Cell::ChosenBy(Question::Answered(room));
-            }
-        } else if let Some(is_there) = is_there {
-            if analysis
-                .routes
-                .of(local, &self.context.lowered.tables)
-                .is_some()
-            {
-                cell = Cell::ChosenBy(Question::Answered(is_there));
-            } else {
-                // It is shown and saved if this says so, whichever form it has.
-                keeps = Question::Answered(is_there).or(keeps);
-                has_forks = true;
-                if let Cell::Chosen = cell {
-                    let room = self
-                        .decisions
-                        .answers
-                        .push(std::mem::replace(&mut keeps, Question::NO));
-                    (keeps, cell) = (
-                        Question::Answered(room),
-                        Cell::ChosenBy(Question::Answered(room)),
-                    );
-                }
-            }
+        let is_routed = is_optional && analysis.routes.of(local, tables).is_some();
+        let mut keeps = self.keeps(local, conditions);
+        if is_temporary {
+            keeps = self
+                .matters(local)
+                .and(keeps)
+                .or(self.may_be_in_save(local));
         }
-        self.remainder(local);
+        if let Some(&moves) = self.decisions.early_moves.get(&local).filter(|_| is_routed) {
+            // No save can do without it.
+            keeps = Question::Answered(moves);
+        }
+        if let Some(is_there) = is_there.filter(|_| !is_routed) {
+            // It is shown and saved if this says so, whichever form it has.
+            keeps = Question::Answered(is_there).or(keeps);
+        }
+        let keeps = self.decisions.answers.push(keeps);
+        match (is_there, &cell) {
+            (Some(is_there), _) if is_routed => cell = Cell::ChosenBy(is_there),
+            (Some(_), Cell::Chosen) => cell = Cell::ChosenBy(keeps),
+            (_, Cell::None) if tables.locals[local].is_generated() => {
+                self.decisions.reports.push(Report {
+                    question: Question::Answered(keeps),
+                    at: tables.locals[local].ident.span(),
+                    message: "this temporary is saved across a yield, and `name =` needs its type"
+                        .to_owned(),
+                    label: "it may have a destructor",
+                    fix: "bind it with `let value: Type` first".to_owned(),
+                    cut,
+                })
+            }
+            _ => {}
+        }
+        self.refuse_rests(local, cut);
+        // A temporary is taken whether or not there is room, so that it is gone before its lender moves.
+        let has_forks = (conditions.len() > 1 || is_temporary || (is_optional && !is_routed))
+            && !matches!(cell, Cell::None);
         let forks = conditions.chunks(1).filter(|_| has_forks);
-        let stores = forks
-            .map(|condition| self.keeps(local, condition))
-            .collect();
         Decision {
+            stores: forks
+                .map(|condition| self.keeps(local, condition))
+                .collect(),
             local,
             cell,
             keeps,
-            stores,
             is_there,
             level: None,
+            traits: Vec::new(),
+            cut,
+        }
+    }
+
+    fn may_be_in_save(&self, local: LocalId) -> Question<'a> {
+        let (subject, facts) = (
+            Subject::local(local),
+            &self.context.analysis.graph.locals[local],
+        );
+        let is_loaded = self.derives.deserialize.is_some()
+            && !self.context.analysis.keeping[local].must_be_skipped;
+        if !is_loaded
+            || facts.may_hold_closure
+            || !older::may_have(&self.context.lowered.tables.locals[local])
+        {
+            return Question::NO;
+        }
+        Question::All(vec![
+            subject.ask("may_drop"),
+            subject.ask("holds_borrows").negated(),
+            subject.ask("can_deserialize"),
+        ])
+    }
+
+    fn last_cut(&self, local: LocalId) -> CutId {
+        let states = self.context.pieces.iter().filter(|it| it.entry.is_state());
+        let mut cuts = states.map(|piece| piece.cut);
+        cuts.rfind(|&cut| self.context.analysis.graph.is_in_scope(local, cut))
+            .unwrap_or(crate::lower::START)
+    }
+
+    /// How a message refers to the local.
+    fn name_of(&self, local: LocalId) -> String {
+        match &self.context.lowered.tables.locals[local] {
+            local if local.is_generated() => "this value".to_owned(),
+            local => format!("`{}`", local.name),
+        }
+    }
+
+    /// The first error stands for the `earlier` ones' successors, which often follow from it.
+    fn is_first(&mut self, question: Question<'a>, earlier: &mut Question<'a>) -> Question<'a> {
+        let own = self.decisions.answers.push(question);
+        let before = (self.decisions.answers).push(std::mem::replace(earlier, Question::NO));
+        *earlier = Question::Answered(before).or(Question::Answered(own));
+        Question::Answered(own).and(Question::Answered(before).negated())
+    }
+
+    /// Whether anything may be able to tell when the local drops. A raw pointer can, if memory is freed.
+    fn matters(&mut self, local: LocalId) -> Question<'a> {
+        let may_drop = self.has_destructor(local);
+        match self.context.analysis.graph.has_raw_pointers {
+            true => may_drop,
+            false => Subject::local(local)
+                .ask("is_harmless")
+                .negated()
+                .and(may_drop),
         }
     }
 
@@ -207,7 +282,7 @@ impl<'a> Asker<'a, '_> {
             None => {
                 let routes = analysis.routes.needs[local].routes.iter();
                 let is_needed =
-                    Question::Any(routes.map(|&route| self.goes_first_way(route)).collect());
+                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect());
                 let unrouted = analysis.keeping[local].unrouted.as_slice();
                 is_needed.or(self.keeps(
                     local,
@@ -220,6 +295,21 @@ impl<'a> Asker<'a, '_> {
             }
         };
         self.decisions.answers.push(question)
+    }
+
+    fn needs_roots(&mut self, route: RouteId) -> Question<'a> {
+        let tables = &self.context.lowered.tables;
+        match &tables.routes[route] {
+            Route::Operand(operand)
+                if self.derives.deserialize.is_some()
+                    && older::may_lack(&tables.locals[operand.early]) =>
+            {
+                operand.call.map_or(Question::Yes, |call| {
+                    self.takes(call, Taking::Moves).negated()
+                })
+            }
+            _ => self.goes_first_way(route),
+        }
     }
 
     fn goes_first_way(&self, route: RouteId) -> Question<'a> {
@@ -290,10 +380,6 @@ impl<'a> Asker<'a, '_> {
             &graph.locals[local],
             &self.context.lowered.tables.locals[local],
         );
-        if let Role::Leftover { is_constant: true } = declared.role {
-            // Otherwise it is never given a value.
-            return subject.is_observable();
-        }
         let may_borrow = facts.scope != crate::tree::PARAMETERS
             && (declared.mutable || !facts.lenders.is_empty());
         if graph.has_raw_pointers || !may_borrow {

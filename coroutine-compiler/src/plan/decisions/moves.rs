@@ -1,237 +1,262 @@
-//! Asks whether a use has moved out of a local.
+//! Asks whether a use has moved out of a local, and refuses a rest that would then be lost.
+//!
+//! A local that a part is missing from cannot be saved. If the part has an empty value, that fills the
+//! hole. If not, what is left must be of types that nothing can see drop.
 
 use quote::ToTokens;
-use syn::Lit;
+use syn::{Ident, Member, Pat};
 
-use super::Asker;
-use crate::analyse::{MaybeMove, MoveKind};
-use crate::ids::{LocalId, MoveId};
-use crate::plan::{Argument, Call, Question, Subject};
-use crate::tree::{Expr, Leaf, Method, Operator, Role, methods};
+use super::{Asker, Report};
+use crate::analyse::{Hole, MaybeMove, MoveKind, Place, Projection};
+use crate::ids::{CallId, CutId, LocalId, MoveId};
+use crate::plan::{Question, Subject, Taking};
+use crate::syntax;
+
+/// The runtime's conversions to each element of a tuple.
+const ELEMENTS: [&str; 4] = ["element0", "element1", "element2", "element3"];
+
+const PARTIAL: &str = "a coroutine cannot save part of a value";
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn any_moves(&mut self, moves: &[MoveId]) -> Question<'a> {
-        Question::Any(moves.iter().map(|&id| self.is_move(id)).collect())
+        Question::Any(moves.iter().map(|&id| self.is_gone(id)).collect())
     }
 
-    /// Whether the use leaves a hole.
-    pub(super) fn is_move(&mut self, id: MoveId) -> Question<'a> {
-        let is_moved = self.takes_value(id);
+    pub(super) fn takes(&mut self, call: CallId, taking: Taking) -> Question<'a> {
+        let asked = &mut self.decisions.probes.entry(call).or_default().asked;
+        asked.extend((!asked.contains(&taking)).then_some(taking));
+        Question::Takes(call, taking)
+    }
+
+    /// Whether the use leaves no whole value that is worth keeping.
+    fn is_gone(&mut self, id: MoveId) -> Question<'a> {
+        let MaybeMove { place, kind, .. } = &self.context.analysis.graph.moves[id];
+        match kind {
+            MoveKind::Pattern {
+                may_empty: true, ..
+            } => self.leaves_hole(id).or(self.is_left(id, &[]).negated()),
+            MoveKind::Unmatched => Subject::Place(place.clone()).ask("is_option"),
+            _ => self.leaves_hole(id),
+        }
+    }
+
+    fn leaves_hole(&mut self, id: MoveId) -> Question<'a> {
+        let is_moved = self.is_move(id);
         match self.decisions.refills.get(&id) {
             Some(&is_refilled) => is_moved.and(Question::Answered(is_refilled).negated()),
             None => is_moved,
         }
     }
 
-    fn takes_value(&mut self, id: MoveId) -> Question<'a> {
+    fn is_move(&mut self, id: MoveId) -> Question<'a> {
         let graph = &self.context.analysis.graph;
-        let MaybeMove { place, kind, top } = &graph.moves[id];
-        let (facts, is_whole, subject) = (
-            &graph.locals[place.local],
-            place.path.is_empty(),
-            Subject::Place(place.clone()),
-        );
+        let MaybeMove { place, kind, .. } = &graph.moves[id];
+        let (is_whole, subject) = (place.path.is_empty(), Subject::Place(place.clone()));
         match kind {
-            MoveKind::Call => self.any_moves(&facts.consumes),
             MoveKind::Owned if is_whole => self.has_destructor(place.local),
             MoveKind::Owned => subject.ask("may_drop"),
-            MoveKind::Value if is_whole && facts.hint.has_closure() => {
+            MoveKind::Value if is_whole && graph.locals[place.local].hint.has_closure() => {
                 self.has_destructor(place.local)
             }
             MoveKind::Value => subject.ask("is_moved"),
-            MoveKind::Method {
-                method,
-                arguments,
-                is_probed,
-            } => {
-                if !self.calls.contains_key(&id) {
-                    let question = match self.context.lowered.tables.locals[place.local].role {
-                        Role::Leftover { .. } => self.consumes_leftover(subject, method, arguments),
-                        _ => {
-                            let matters =
-                                is_probed.then(|| Subject::local(place.local).ask("may_drop"));
-                            self.consumes(subject, method, arguments, matters)
-                        }
-                    };
-                    let question = self.within(*top, question);
-                    self.calls.insert(id, self.decisions.answers.push(question));
-                }
-                Question::Answered(self.calls[&id])
+            &MoveKind::Call(call, _) => {
+                self.decisions.probes.entry(call).or_default().place = Some(place.clone());
+                self.takes(call, Taking::Moves)
             }
-            MoveKind::Pattern {
-                pat,
-                bindings,
-                empties,
-            } => {
-                let is_moved = bindings
-                    .iter()
-                    .map(|binding| Subject::Binding(binding.clone()).ask("is_moved"));
-                let is_moved = Box::new(Question::Any(is_moved.collect()));
-                let mut any = Vec::new();
-                any.extend(
-                    ["is_option", "is_result"]
-                        .into_iter()
-                        .filter(|_| *empties)
-                        .map(|question| subject.ask(question)),
-                );
-                any.extend((!bindings.is_empty()).then(|| {
-                    self.within(
-                        *top,
-                        Question::Matched(subject, pat.to_token_stream(), is_moved),
-                    )
-                }));
-                Question::Any(any)
-            }
+            MoveKind::Pattern { .. } => self.of_bindings(id, |each| {
+                Question::Any(each.iter().map(|it| it.ask("is_moved")).collect())
+            }),
+            MoveKind::Unmatched => Question::NO,
             MoveKind::Shown(path) => Subject::Shown(place.local, path).ask("are_same"),
-            MoveKind::Early(route) => self
-                .goes_first_way(*route)
-                .negated()
-                .and(subject.ask("is_moved")),
-            MoveKind::Ended(route) => self.goes_first_way(*route),
         }
     }
 
-    /// Without `matters`, only the name and the type of the receiver count.
-    fn consumes(
-        &self,
-        receiver: Subject<'a>,
-        method: &'a Method,
-        arguments: &'a [Expr],
-        matters: Option<Question<'a>>,
-    ) -> Question<'a> {
-        let name = method.name.to_string();
-        let is_conventional = methods::is_conventional(&name);
-        match matters.filter(|_| !methods::is_in("into try_into", &name)) {
-            None if is_conventional => receiver
-                .ask("is_moved")
-                .and(receiver.ask("is_lending").negated()),
-            None => is_known(&receiver, &name),
-            Some(matters) => self.call(
-                if is_conventional {
-                    "consumes_unless_borrowed"
-                } else {
-                    "consumes"
-                },
-                receiver,
-                method,
-                arguments,
-                matters,
-            ),
-        }
-    }
-
-    /// A program that has a temporary consumed compiles without an answer, so a probe must not fail on
-    /// it. Where one might, or nothing could be observed, the temporary counts as consumed.
-    fn consumes_leftover(
-        &self,
-        receiver: Subject<'a>,
-        method: &'a Method,
-        arguments: &'a [Expr],
-    ) -> Question<'a> {
-        let borrows = methods::is_in(
-            "all any find next next_back nth peek position",
-            &method.name.to_string(),
-        );
-        let is_safe = || {
-            let mut all = vec![receiver.ask("is_box").negated()];
-            all.extend((!borrows).then(|| receiver.ask("is_iterator").negated()));
-            all.push(receiver.is_observable());
-            Question::All(all)
-        };
-        let is_assumed = receiver.ask("is_moved").and(is_safe().negated());
-        is_assumed.or(self.consumes(receiver.clone(), method, arguments, Some(is_safe())))
-    }
-
-    pub(super) fn call(
-        &self,
-        probe: &'static str,
-        receiver: Subject<'a>,
-        method: &'a Method,
-        arguments: &'a [Expr],
-        matters: Question<'a>,
-    ) -> Question<'a> {
-        let is_known = is_known(&receiver, &method.name.to_string());
-        let arguments = arguments
-            .iter()
-            .map(|argument| self.argument(argument))
-            .collect();
-        Question::Call(Box::new(Call {
-            receiver,
-            method,
-            arguments,
-            is_known,
-            matters,
-            probe,
-        }))
-    }
-
-    fn argument(&self, expr: &'a Expr) -> Argument<'a> {
-        match (expr.bare(), expr.bare().parts()) {
-            (Expr::Closure(closure), _) if !closure.is_async_block => {
-                Argument::Closure(closure.parameters.len())
+    /// A question about what a pattern binds by value.
+    fn of_bindings(&self, id: MoveId, ask: fn(&[Subject<'a>]) -> Question<'a>) -> Question<'a> {
+        match &self.context.analysis.graph.moves[id].kind {
+            MoveKind::Pattern { pat, bindings, .. } if !bindings.is_empty() => {
+                let bindings: Vec<_> = bindings.iter().cloned().map(Subject::Binding).collect();
+                self.matched(id, pat.to_token_stream(), ask(&bindings))
             }
-            // Without the type that is expected of it, a large number would be out of range.
-            (Expr::Leaf(leaf), _) => match &**leaf {
-                Leaf::Literal(Lit::Int(number)) if number.suffix().is_empty() => {
-                    Argument::Tokens(code!(0))
+            _ => ask(&[]),
+        }
+    }
+
+    fn matched(
+        &self,
+        id: MoveId,
+        pattern: proc_macro2::TokenStream,
+        question: Question<'a>,
+    ) -> Question<'a> {
+        let MaybeMove { place, top, .. } = &self.context.analysis.graph.moves[id];
+        self.within(
+            *top,
+            Question::Matched(Subject::Place(place.clone()), pattern, Box::new(question)),
+        )
+    }
+
+    pub(super) fn refill(&mut self, hole: &Hole) {
+        let moved = &self.context.analysis.graph.moves[hole.moved];
+        let (place, is_moved) = (&moved.place, self.is_move(hole.moved));
+        let is_moved = self.decisions.answers.push(is_moved);
+        let is_vacant = || Subject::Place(place.clone()).ask("is_vacant");
+        let mut all = vec![Question::Answered(is_moved)];
+        if moved.is_separate() {
+            all.push(self.of_bindings(hole.moved, |each| {
+                Question::All(
+                    each.iter()
+                        .map(|part| part.ask("is_copy").or(part.ask("is_vacant")))
+                        .collect(),
+                )
+            }));
+            all.extend((!hole.is_needed).then(|| self.is_left(hole.moved, &[])));
+        } else {
+            all.push(is_vacant());
+            all.extend((!hole.is_needed).then(|| self.matters(place.local)));
+        }
+        let answer = self.decisions.answers.push(Question::All(all));
+        self.decisions.refills.insert(hole.moved, answer);
+        if let Some(cut) = hole.blocks {
+            let (name, field) = (self.name_of(place.local), self.spelled(place));
+            self.decisions.reports.push(Report {
+                question: Question::Answered(is_moved).and(is_vacant().negated()),
+                at: self.span_of(place),
+                message: format!("{field} is moved out of {name} before a yield, and the rest of {name} is used after it"),
+                label: PARTIAL,
+                fix: format!("take {name} apart first, with a `let` whose pattern binds its fields"),
+                cut,
+            });
+        }
+    }
+
+    /// Refuses a move that leaves something in a finished local, which is in scope at `cut`.
+    pub(super) fn refuse_rests(&mut self, local: LocalId, cut: CutId) {
+        let analysis = self.context.analysis;
+        let conditions = analysis.keeping[local].conditions.iter();
+        let mut moves: Vec<_> = conditions.flat_map(|it| &it.unless).copied().collect();
+        moves.sort_unstable();
+        moves.dedup();
+        let mut earlier = Question::NO;
+        for &id in &moves {
+            let is_left = self.is_left(id, &moves);
+            if matches!(&is_left, Question::Any(parts) if parts.is_empty()) {
+                continue;
+            }
+            let is_lost = Question::All(vec![self.leaves_hole(id), is_left, self.matters(local)]);
+            let (name, place) = (self.name_of(local), &analysis.graph.moves[id].place);
+            let (question, at) = (self.is_first(is_lost, &mut earlier), self.span_of(place));
+            self.decisions.reports.push(Report {
+                question,
+                at,
+                message: format!("a part of {name} is moved out, and plain Rust keeps the rest through a yield"),
+                label: PARTIAL,
+                fix: format!("take {name} apart with a pattern that binds every part, or end its scope before the yield"),
+                cut,
+            });
+        }
+    }
+
+    /// Whether the use leaves a part of its local that matters, and that none of `others` moves.
+    fn is_left(&mut self, id: MoveId, others: &[MoveId]) -> Question<'a> {
+        let moves = &self.context.analysis.graph.moves;
+        let MaybeMove { place, kind, .. } = &moves[id];
+        let mut parts = Vec::new();
+        for (depth, step) in place.path.iter().enumerate() {
+            let whole = Subject::Place(Place {
+                path: place.path[..depth].to_vec(),
+                ..place.clone()
+            });
+            match step {
+                // A box leaves only its memory.
+                Projection::Deref => {}
+                Projection::Field(Member::Named(_)) => parts.push(whole.matters()),
+                Projection::Field(Member::Unnamed(own)) => {
+                    for (index, element) in ELEMENTS.iter().enumerate() {
+                        let mut path = place.path[..depth].to_vec();
+                        path.push(Projection::Field(index.into()));
+                        let taken = others
+                            .iter()
+                            .filter(|&&it| moves[it].place.path.starts_with(&path));
+                        if index != own.index as usize {
+                            let is_taken = self.any_moves(&taken.copied().collect::<Vec<_>>());
+                            parts.push(
+                                is_taken
+                                    .negated()
+                                    .and(whole.clone().converted(element).matters()),
+                            );
+                        }
+                    }
                 }
-                Leaf::Literal(_) => Argument::Same(expr),
-                _ => Argument::Unknown,
-            },
-            (_, Some((Operator::Macro(known), _))) if known.is("format") => {
-                let path = &known.original.path;
-                Argument::Tokens(code!(#path!("")))
             }
-            _ if self.has_own_type(expr) => Argument::Same(expr),
-            _ => Argument::Unknown,
+        }
+        if let MoveKind::Pattern { pat, .. } = kind {
+            match &**pat {
+                Pat::Or(node) => node
+                    .cases
+                    .iter()
+                    .for_each(|case| self.left_by(id, case, case, &mut parts)),
+                pat => self.left_by(id, pat, pat, &mut parts),
+            }
+        }
+        Question::Any(parts)
+    }
+
+    /// Adds a question for each way in which `part` of the pattern `whole` may leave something.
+    fn left_by(&self, id: MoveId, whole: &Pat, part: &Pat, found: &mut Vec<Question<'a>>) {
+        let name = Ident::new("part", proc_macro2::Span::mixed_site());
+        let (subject, inner) = (Subject::Binding(name.clone()), syntax::subpatterns(part));
+        let rest = inner.iter().position(|it| matches!(it, Pat::Rest(_)));
+        let (question, goes_on) = match (part, rest) {
+            _ if syntax::takes_everything(part, true, |_| false) => return,
+            (Pat::Rest(_), _) => return,
+            (Pat::Tuple(_), Some(first)) => {
+                // Where fields follow the `..`, those are counted as left too.
+                let skipped = ELEMENTS[first.min(ELEMENTS.len() - 1)..].iter();
+                let skipped = skipped.map(|element| subject.clone().converted(element).matters());
+                (Some(Question::Any(skipped.collect())), true)
+            }
+            (Pat::Struct(node), _) if node.rest.is_some() => (Some(subject.matters()), false),
+            (Pat::Paren(_) | Pat::Slice(_) | Pat::Tuple(_), None) => (None, true),
+            (Pat::Path(_) | Pat::Struct(_) | Pat::TupleStruct(_), None) => {
+                (Some(subject.ask("has_destructor")), true)
+            }
+            (Pat::Ident(name), _) if name.by_ref.is_none() => {
+                (Some(subject.ask("has_destructor")), false)
+            }
+            _ => (Some(subject.matters()), false),
+        };
+        let select = |other: &Pat| std::ptr::eq(other, part).then(|| code!(#name));
+        found.extend(
+            question.map(|question| match syntax::narrowed(whole, &select) {
+                Some(pattern) => self.matched(id, pattern, question),
+                None => Question::Yes,
+            }),
+        );
+        for inner in inner.into_iter().filter(|_| goes_on) {
+            self.left_by(id, whole, inner, found);
         }
     }
 
-    /// Whether a question can name the local's type, for which it must be declared between the cuts.
-    pub(super) fn has_type(&self, local: LocalId) -> bool {
-        self.context.analysis.keeping[local].crosses
-            || matches!(
-                self.context.lowered.tables.locals[local].role,
-                Role::Context | Role::Temporary
-            )
+    fn spelled(&self, place: &Place) -> String {
+        let local = &self.context.lowered.tables.locals[place.local];
+        let mut text = if local.is_generated() {
+            String::new()
+        } else {
+            local.name.to_string()
+        };
+        for step in &place.path {
+            if let Projection::Field(member) = step {
+                text += &format!(".{}", code!(#member));
+            }
+        }
+        format!("`{text}`")
     }
 
-    /// Whether the types of some saved locals are all that it takes to infer that of the expression.
-    fn has_own_type(&self, expr: &Expr) -> bool {
-        match (expr.bare(), expr.bare().parts()) {
-            (Expr::Local(usage), _) => self.has_type(usage.local),
-            (Expr::Leaf(leaf), _) => matches!(**leaf, Leaf::Literal(Lit::Str(_))),
-            (_, Some((Operator::Borrow(..) | Operator::Field(..), [place]))) => {
-                self.has_own_type(place)
-            }
-            (_, Some((Operator::Method(method), [receiver]))) => {
-                methods::is_in(
-                    "as_str clone len to_owned to_string",
-                    &method.name.to_string(),
-                ) && self.has_own_type(receiver)
-            }
-            (_, Some((Operator::Call(_), [callee, arguments @ ..]))) => {
-                let segments = callee.as_path().map(|path| &path.path.segments);
-                segments
-                    .is_some_and(|segments| segments.len() == 2 && segments[0].ident == "String")
-                    && arguments.iter().all(|argument| self.has_own_type(argument))
-            }
-            _ => false,
+    fn span_of(&self, place: &Place) -> proc_macro2::Span {
+        match place.path.last() {
+            Some(Projection::Field(Member::Named(name))) => name.span(),
+            Some(Projection::Field(Member::Unnamed(position))) => position.span,
+            _ => self.context.lowered.tables.locals[place.local].ident.span(),
         }
     }
-}
-
-/// Whether it is a standard method that takes `self`.
-fn is_known<'a>(receiver: &Subject<'a>, method: &str) -> Question<'a> {
-    let confirm = |question| match question {
-        "is_reader" => receiver.ask(question).and(Question::CanCall("bytes")),
-        "is_line_reader" => receiver.ask(question).and(Question::CanCall("lines")),
-        _ => receiver.ask(question),
-    };
-    Question::Any(
-        methods::consumers(method)
-            .into_iter()
-            .map(confirm)
-            .collect(),
-    )
 }

@@ -4,12 +4,10 @@ use proc_macro2::Span;
 use syn::Ident;
 
 use super::{Asker, Report};
-use crate::analyse::{MoveKind, Used};
-use crate::ids::{MoveId, RouteId};
-use crate::plan::{Question, Subject};
-use crate::tree::{
-    Doubt, Expr, Operand, Passed, Reborrow, Root, Route, Taking, Temporary, Test, methods,
-};
+use crate::analyse::Used;
+use crate::ids::{LocalId, RouteId};
+use crate::plan::{Question, Subject, Taking, older};
+use crate::tree::{Operand, Passed, Reborrow, Role, Root, Route, Test};
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn route(&mut self, id: RouteId) -> Option<Question<'a>> {
@@ -19,128 +17,157 @@ impl<'a> Asker<'a, '_> {
         let (top, question) = match &lowered.tables.routes[id] {
             Route::Reborrow(reborrow) => (
                 graph.locals[reborrow.bindings[0]].follows,
-                self.is_made_again(reborrow, &taken.roots),
+                self.is_made_again(reborrow, &taken.roots, &taken.reassigned),
             ),
             Route::Operand(operand) => (
                 graph.locals[operand.early].follows,
                 self.is_taken_early(operand).negated(),
             ),
-            Route::Plain(tests) => (graph.cuts[tests.cut].top, self.pass(&tests.all)),
-            &Route::EndsBeforeElse(temporary) => (
-                None,
-                Question::Is2024(temporary.at).and(self.is_left_whole(temporary)),
-            ),
-            &Route::EndsInTail(temporary) => (
-                None,
-                Question::Is2024(temporary.at).or(self.is_left_whole(temporary).negated()),
+            Route::Plain(test, point) => (
+                graph.cuts[lowered.tables.points[*point].cut].top,
+                self.passes(test),
             ),
         };
         Some(self.within(top, question))
     }
 
-    fn is_left_whole(
-        &mut self,
-        Temporary {
-            local, is_matched, ..
-        }: Temporary,
-    ) -> Question<'a> {
-        let moves = &self.context.analysis.graph.moves;
-        let is_use = |&id: &MoveId| {
-            moves[id].place.local == local
-                && match moves[id].kind {
-                    MoveKind::Early(_) | MoveKind::Ended(_) => false,
-                    MoveKind::Pattern { .. } => is_matched,
-                    _ => true,
-                }
-        };
-        let uses: Vec<_> = moves.ids().filter(is_use).collect();
-        self.any_moves(&uses).negated().and(self.may_drop(local))
-    }
-
-    /// Warns of each doubt that the types do not clear.
-    pub(super) fn doubts(&mut self) {
-        for Doubt {
-            at,
-            message,
-            tests,
-            route,
-        } in &self.context.lowered.tables.doubts
-        {
-            let is_named_again = route.map_or(Question::Yes, |route| self.goes_first_way(route));
-            let fails = self.within(
-                self.context.analysis.graph.cuts[tests.cut].top,
-                self.pass(&tests.all).negated(),
+    /// Refuses the body for each requirement that the types do not meet.
+    pub(super) fn requirements(&mut self) {
+        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        for requirement in &tables.requirements {
+            let (cut, passes) = (
+                tables.points[requirement.point].cut,
+                self.passes(&requirement.test),
             );
+            let question = self.within(analysis.graph.cuts[cut].top, passes.negated());
+            if let Test::IsStatic(..) = requirement.test {
+                self.decisions.answers.push(question);
+                continue;
+            }
             self.decisions.reports.push(Report {
-                question: is_named_again.and(fails),
-                at: *at,
-                message: message.clone(),
-                refusal: None,
+                question,
+                at: requirement.at,
+                message: requirement.message.clone(),
+                label: requirement.label,
+                fix: requirement.fix.to_owned(),
+                cut,
             });
+        }
+        for route in tables.routes.ids() {
+            if let Route::Operand(operand) = &tables.routes[route]
+                && analysis.keeping[operand.early].must_be_skipped
+            {
+                self.decisions.reports.push(Report {
+                    question: self.goes_first_way(route).negated(),
+                    at: operand.place.span(),
+                    message: "this value is saved across a yield, and `name =` needs its type"
+                        .to_owned(),
+                    label: "plain Rust takes it before the operand that yields",
+                    fix: "bind it with `let value: Type` first".to_owned(),
+                    cut: self.last_cut(operand.early),
+                });
+            }
         }
     }
 
-    /// A test of a local that lives inside one operand is taken to hold.
-    fn pass(&self, tests: &'a [Test]) -> Question<'a> {
-        let can_be_asked = |test: &&Test| {
-            let mut has_types = true;
-            test.expr()
-                .iter()
-                .for_each(|expr| expr.each_local(&mut |local| has_types &= self.has_type(local)));
-            has_types
-        };
-        Question::All(
-            tests
-                .iter()
-                .filter(can_be_asked)
-                .map(|test| passes(test, None))
-                .collect(),
-        )
+    /// Whether a question can name the local's type, for which it must be declared between the cuts.
+    pub(super) fn has_type(&self, local: LocalId) -> bool {
+        let role = self.context.lowered.tables.locals[local].role;
+        self.context.analysis.keeping[local].crosses
+            || matches!(
+                role,
+                Role::Context | Role::Operand | Role::Temporary | Role::Witness
+            )
     }
 
-    fn is_taken_early(
-        &self,
-        Operand {
-            place,
-            call,
-            taking,
-            ..
-        }: &'a Operand,
-    ) -> Question<'a> {
-        let place = Subject::Expr(place);
-        let is_number = match (call, taking) {
-            (Some((method, arguments)), Taking::Moved) => {
-                return self.call("takes_early", place, method, arguments, Question::Yes);
+    fn is_taken_early(&mut self, operand: &'a Operand) -> Question<'a> {
+        let (analysis, early) = (self.context.analysis, operand.early);
+        let is_saved_anyway = self.derives.uses_serde()
+            && !analysis.keeping[early].must_be_skipped
+            && older::has_receiver(&self.context.lowered.tables.locals[early]);
+        let is_wanted = match is_saved_anyway {
+            true => Question::Yes,
+            false => self.passes(&operand.is_unchanged).negated(),
+        };
+        // A closure is taken for `Copy` when that is asked, and then must be.
+        let read = match operand.call {
+            Some(_) => Subject::Expr(&operand.place).converted("behind_unique"),
+            None => Subject::Expr(&operand.place),
+        };
+        let is_copied = match analysis.graph.locals[early].may_hold_closure
+            && operand.place.as_local().is_some()
+        {
+            true => Question::NO,
+            false => is_wanted.and(read.ask("is_copy")),
+        };
+        let Some(call) = operand.call else {
+            return is_copied;
+        };
+        let is_copied = is_copied.and(self.takes(call, Taking::Changes).negated());
+        if !operand.can_move {
+            return is_copied;
+        }
+        let is_moved = self.takes(call, Taking::Moves);
+        let is_moved = self.decisions.answers.push(is_moved);
+        self.decisions.early_moves.insert(early, is_moved);
+        is_copied.or(Question::Answered(is_moved))
+    }
+
+    fn passes(&mut self, test: &'a Test) -> Question<'a> {
+        let behind = |expr| Subject::Expr(expr).converted("pointee");
+        match test {
+            Test::All(parts) => Question::All(parts.iter().map(|part| self.passes(part)).collect()),
+            Test::Any(parts) => Question::Any(parts.iter().map(|part| self.passes(part)).collect()),
+            Test::Not(inner) => self.passes(inner).negated(),
+            Test::Is(question, expr) => Subject::Expr(expr).ask(question),
+            Test::IsPlain(expr) => behind(expr).converted("pointee").ask("is_plain"),
+            Test::IsIndexedPlainly(expr) => {
+                let subject = Subject::Expr(expr);
+                Question::Any(vec![
+                    subject.ask("is_sequence"),
+                    subject.ask("is_text"),
+                    behind(expr).ask("is_plain_map"),
+                ])
             }
-            (Some((method, arguments)), _)
-                if !methods::is_in(methods::ORDERING, &method.name.to_string()) =>
-            {
-                let wrapper = place.clone().converted("pointee");
-                let asks = place.ask("is_number").and(
-                    wrapper
-                        .ask("is_primitive")
-                        .or(wrapper.ask("is_pointer"))
-                        .negated(),
-                );
-                place.ask("is_number").and(
-                    self.call("has_own_method", wrapper, method, arguments, asks)
-                        .negated(),
+            Test::IsBoxedCopy(expr) => Subject::Expr(expr)
+                .ask("is_box")
+                .and(behind(expr).ask("is_copy")),
+            Test::IsExcused(expr) => Subject::Expr(expr).matters().negated(),
+            Test::IsStatic(path, unless) => Question::Static(path, Box::new(self.passes(unless))),
+            Test::IsUnshadowed(call) => Subject::Unshadowed(call).ask("is_unshadowed"),
+            Test::AreSame(first, second) => {
+                Subject::Both(Box::new([first, second].map(Subject::Expr))).ask("are_same")
+            }
+            &Test::Moves(call) => self.takes(call, Taking::Moves),
+            &Test::Changes(call) => self.takes(call, Taking::Changes),
+            &Test::Takes(route) => self.goes_first_way(route),
+            Test::StaysInside(source, pattern) => {
+                let part = Subject::Binding(Ident::new("part", Span::mixed_site()));
+                // Only a place is matched by value, and there a reference is the user's own.
+                let part = match source.is_place() && source.as_local().is_none() {
+                    true => part,
+                    false => part.converted("referent"),
+                };
+                Question::Matched(
+                    Subject::Expr(source),
+                    pattern.clone(),
+                    Box::new(part.ask("leads_out").negated()),
                 )
             }
-            _ => place.ask("is_primitive"),
-        };
-        match taking {
-            Taking::Read(Some(tests)) => is_number.and(self.pass(tests).negated()),
-            _ => is_number,
         }
     }
 
     /// Whether the source borrows from the machine, and gives the same when it is evaluated again.
-    fn is_made_again(&mut self, reborrow: &'a Reborrow, used: &[Used]) -> Question<'a> {
+    fn is_made_again(
+        &mut self,
+        reborrow: &'a Reborrow,
+        used: &[Used],
+        reassigned: &[LocalId],
+    ) -> Question<'a> {
         let mut all: Vec<_> = reborrow
             .tests
             .iter()
-            .map(|test| passes(test, Some(&reborrow.source)))
+            .map(|test| self.passes(test))
             .collect();
         let mut is_inside = Vec::new();
         for (root, &used) in reborrow.roots.iter().zip(used) {
@@ -154,6 +181,20 @@ impl<'a> Asker<'a, '_> {
                     Question::NO
                 };
                 all.push(self.on_the_way(root, "leads_out").negated().or(is_fixed));
+            }
+            if reassigned.contains(&root.local) {
+                // Rust lets a `&mut` be replaced while what it led to stays borrowed.
+                let is_fixed = !self.context.lowered.tables.locals[root.local].mutable;
+                let way = root
+                    .way
+                    .iter()
+                    .filter(|it| !(it.is_ours || (is_fixed && it.value.as_local().is_some())));
+                all.extend(way.map(|it| {
+                    Subject::Expr(&it.value)
+                        .converted("pointer")
+                        .ask("is_unique")
+                        .negated()
+                }));
             }
             all.extend(self.is_available(root, used));
         }
@@ -201,51 +242,5 @@ impl<'a> Asker<'a, '_> {
             .ask(question)
         };
         Question::Any(root.way.iter().map(ask).collect())
-    }
-}
-
-fn passes<'a>(test: &'a Test, source: Option<&'a Expr>) -> Question<'a> {
-    match test {
-        Test::Is(question, expr) => Subject::Expr(expr).ask(question),
-        Test::Any(questions, expr) => Question::Any(
-            questions
-                .iter()
-                .map(|question| Subject::Expr(expr).ask(question))
-                .collect(),
-        ),
-        Test::IsPlain(expr) => Subject::Expr(expr)
-            .converted("pointee")
-            .converted("pointee")
-            .ask("is_plain"),
-        Test::IsIndexedPlainly(expr) => {
-            let subject = Subject::Expr(expr);
-            let is_map = subject.clone().converted("pointee").ask("is_plain_map");
-            Question::Any(vec![
-                subject.ask("is_sequence"),
-                subject.ask("is_text"),
-                is_map,
-            ])
-        }
-        Test::IsNotCopied(expr) => {
-            let subject = Subject::Expr(expr);
-            subject
-                .ask("is_copy")
-                .or(subject.converted("pointee").ask("is_copy").negated())
-        }
-        Test::IsUnobservable(expr) => Subject::Expr(expr).is_observable().negated(),
-        Test::StaysInside(pattern) => source.map_or(Question::NO, |source| {
-            let part = Subject::Binding(Ident::new("part", Span::mixed_site()));
-            // Only a place is matched by value, and there a reference is the user's own.
-            let part = if source.is_place() && source.as_local().is_none() {
-                part
-            } else {
-                part.converted("referent")
-            };
-            Question::Matched(
-                Subject::Expr(source),
-                pattern.clone(),
-                Box::new(part.ask("leads_out").negated()),
-            )
-        }),
     }
 }

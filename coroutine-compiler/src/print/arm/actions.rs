@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::Pat;
 
 use crate::ids::{LocalId, RouteId};
-use crate::plan::{Action, SlotPath, Variables};
+use crate::plan::{Action, SlotPath, Variables, older};
 use crate::print::user::Writer;
 use crate::syntax;
 use crate::tree::Reborrow;
@@ -82,7 +82,14 @@ impl Writer<'_> {
                 let cell = slot
                     .map(|slot| printer.slot(slot))
                     .map_or_else(|| code!(#saved), |slot| code!(__co::take_cell(&mut #slot)));
-                code!(__co::either!(#is_there, #ident = #is_there.take(#cell), ());)
+                let mut value = code!(#is_there.take(#cell));
+                if let Some(place) =
+                    older::place_of(local, printer.tables).filter(|_| printer.lowered.is_loaded)
+                {
+                    let (place, decision) = (self.expr(place), &variables[local].decisions[0]);
+                    value = code!(__co::or_copy_late!(#decision, #is_there, #cell, #place));
+                }
+                code!(__co::either!(#is_there, #ident = #value, ());)
             }
             Action::Remake(route, ref bindings) => self.remake(route, bindings),
             Action::Restore(route, local) => {

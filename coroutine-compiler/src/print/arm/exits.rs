@@ -23,7 +23,7 @@ impl Writer<'_> {
         let first = match exit.kind {
             ExitKind::Yield(value) => printer.yielded(&self.expr(value), at),
             ExitKind::Child(child) => {
-                let child = printer.start_child(&self.expr(child), at);
+                let child = printer.start_child(&self.expr(child), &printer.own_turn(at), at);
                 let ty = machine
                     .decisions
                     .children

@@ -31,7 +31,10 @@ impl Writer<'_> {
         match line {
             Line::User(stmt) => self.stmt(stmt),
             Line::Let(node) => {
-                let value = node.value.as_ref().map(|value| self.value(value));
+                let mut value = node.value.as_ref().map(|value| self.value(value));
+                if let Some(ty) = node.head.witness.map(|it| self.printer.type_of(it)) {
+                    value = Some(code!(__co::type_of!(#ty).like(#value)));
+                }
                 let otherwise = node.otherwise.as_ref().map(|otherwise| match otherwise {
                     Code::User(_) | Code::Block(_) => self.code(otherwise),
                     _ => group(Delimiter::Brace, Span::mixed_site(), self.code(otherwise)),

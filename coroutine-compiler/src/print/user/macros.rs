@@ -3,12 +3,17 @@
 use proc_macro2::TokenStream;
 
 use super::Writer;
-use crate::tree::{Expr, KnownMacro};
+use crate::tree::{Expr, KnownMacro, Operator};
 
 impl Writer<'_> {
-    pub(super) fn known_macro(&mut self, known: &KnownMacro, operands: &[Expr]) -> TokenStream {
+    pub(super) fn known_macro(
+        &mut self,
+        operator: &Operator,
+        known: &KnownMacro,
+        operands: &[Expr],
+    ) -> TokenStream {
         let changes = self.changes;
-        let operands: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
+        let operands = self.operands(operator, operands);
         let is_as_written = !known.is_lowered && self.changes == changes;
         let has_message = known.rest.clone().into_iter().nth(1).is_some();
         let mut call = known.original.clone();

@@ -1,10 +1,12 @@
 //! Writes the user's code back. It changes only where the plan says so: a local in its slot, a store
 //! into a drop flag, a `return`, or the label of a jump.
 
+mod calls;
 mod control;
 mod labels;
 mod macros;
 mod operators;
+mod temporaries;
 
 use std::collections::HashMap;
 
@@ -32,10 +34,21 @@ pub struct Writer<'a> {
     /// The loops and labelled blocks round this point, outermost first.
     open: Vec<Open>,
     in_closure: bool,
-    /// Whether the code is a question, in which only the type of each local is at hand.
-    is_question: bool,
+    pub reading: Reading,
+    /// What must be declared at the start of the closure that is being written.
+    pub witnesses: Vec<Ident>,
     /// Counts what has been written otherwise than the user did.
     changes: usize,
+}
+
+/// What the code is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Arm,
+    /// A question, in which only the type of each local is at hand.
+    Question,
+    /// The body as it was written.
+    Whole,
 }
 
 impl<'a> Writer<'a> {
@@ -46,16 +59,28 @@ impl<'a> Writer<'a> {
             in_place: HashMap::new(),
             open: Vec::new(),
             in_closure: false,
-            is_question: false,
+            reading: Reading::Arm,
+            witnesses: Vec::new(),
             changes: 0,
         }
     }
 
     pub fn of_types(printer: &'a Printer<'a>) -> Self {
         Self {
-            is_question: true,
+            reading: Reading::Question,
             ..Self::new(printer, &printer.machine.arms[0])
         }
+    }
+
+    pub fn of_whole(printer: &'a Printer<'a>) -> Self {
+        Self {
+            reading: Reading::Whole,
+            ..Self::of_types(printer)
+        }
+    }
+
+    fn is_live(&self) -> bool {
+        self.reading == Reading::Arm
     }
 
     pub fn expr(&mut self, expr: &Expr) -> TokenStream {
@@ -67,14 +92,18 @@ impl<'a> Writer<'a> {
                 Leaf::Other(tokens) => tokens.clone(),
             },
             Expr::Local(usage) => self.local(usage),
-            Expr::Operation(operation) => self.operation(&operation.operator, &operation.operands),
+            Expr::Operation(operation) => self.value_of(expr, operation),
             Expr::Closure(closure) => {
                 let outer = (
                     std::mem::replace(&mut self.in_closure, true),
                     std::mem::take(&mut self.open),
+                    std::mem::take(&mut self.witnesses),
                 );
-                let (head, body) = (&closure.head, self.expr(&closure.body));
-                (self.in_closure, self.open) = outer;
+                let (head, mut body) = (&closure.head, self.expr(&closure.body));
+                if let own @ [_, ..] = &self.witnesses[..] {
+                    body = code!({ #(let #own = __co::Type::NEW;)* #body });
+                }
+                (self.in_closure, self.open, self.witnesses) = outer;
                 code!(#head #body)
             }
             Expr::Macro(opaque) => opaque.call.to_token_stream(),
@@ -93,7 +122,7 @@ impl<'a> Writer<'a> {
     }
 
     fn local(&mut self, usage: &Use) -> TokenStream {
-        if self.is_question {
+        if self.reading == Reading::Question {
             let ty = self.printer.type_of(usage.local);
             return code!((*#ty.borrowed()));
         }
@@ -118,6 +147,9 @@ impl<'a> Writer<'a> {
 
     /// The statements that move locals into their flags on this edge, if there are any.
     pub fn stores(&mut self, edge: EdgeId) -> Option<TokenStream> {
+        if !self.is_live() {
+            return None;
+        }
         let Printer {
             analysis,
             machine,
@@ -132,7 +164,7 @@ impl<'a> Writer<'a> {
                     let (decision, flag) = (variables.decision_for(condition), &variables.cell);
 
                     // The borrow checker must see that it is gone.
-                    match tables.locals[store.local].is_leftover() {
+                    match tables.locals[store.local].is_temporary() {
                         true => {
                             let room = &variables.decisions[0];
                             code!(__co::either!(#decision, __co::either!(#room, #flag = (#room.hold)((#room.token)(), #local), __co::drop(#local)), ());)

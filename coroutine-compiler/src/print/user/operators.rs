@@ -6,83 +6,28 @@ use syn::BinOp;
 
 use super::{Writer, followed_by};
 use crate::analyse::assignee_pattern;
-use crate::print::group;
-use crate::tree::{Expr, Intrinsic, Leaf, Operator, Struct};
+use crate::print::questions::route;
+use crate::print::{Printer, group};
+use crate::syntax;
+use crate::tree::{Expr, Intrinsic, Operator, Pattern, Struct};
 
 impl Writer<'_> {
     pub(super) fn operation(&mut self, operator: &Operator, operands: &[Expr]) -> TokenStream {
         match (operator, operands) {
-            (Operator::Macro(known), _) => return self.known_macro(known, operands),
+            (Operator::Macro(known), _) => return self.known_macro(operator, known, operands),
             (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
-            // One way may move its receiver and the other borrow it, so each has a call of its own.
-            (Operator::Method(_), [receiver, arguments @ ..]) => {
-                if let Some((
-                    &Operator::Intrinsic(Intrinsic::TakeLate(route), at),
-                    [early, place],
-                )) = receiver.bare().parts()
-                {
-                    let is_moved = self.printer.tables.routes[route].moves();
-                    let star = Operator::Deref(syn::Token![*](Span::mixed_site()));
-                    let early = if is_moved {
-                        early.clone()
-                    } else {
-                        Expr::new(star, vec![early.clone()]).grouped()
-                    };
-                    // The arguments are evaluated outside, since a branch would end their temporaries.
-                    let (mut names, mut values) = (Vec::new(), Vec::new());
-                    let mut name = |argument: &Expr| {
-                        let is_simple =
-                            |expr: &Expr| matches!(expr.bare(), Expr::Leaf(_) | Expr::Local(_));
-                        if is_simple(argument)
-                            || argument.parts().is_some_and(|(_, operands)| {
-                                operands.iter().all(is_simple) && argument.is_place()
-                            })
-                        {
-                            return argument.clone();
-                        }
-                        let name = quote::format_ident!(
-                            "argument{}",
-                            names.len() + 1,
-                            span = Span::mixed_site()
-                        );
-                        values.push(self.expr(argument));
-                        names.push(name.clone());
-                        Expr::Leaf(Box::new(Leaf::Other(code!(#name))))
-                    };
-                    let arguments: Vec<_> = arguments.iter().map(&mut name).collect();
-                    // A receiver that was moved early is an operand before them, which a panic drops first.
-                    let (mut early, route) = (early, self.printer.route(route));
-                    if is_moved && !names.is_empty() {
-                        let (name, value) = (
-                            syn::Ident::new("receiver", Span::mixed_site()),
-                            self.expr(&early),
-                        );
-                        values.insert(
-                            0,
-                            code!(at => __co::either!(#route, __co::None, __co::Some(#value))),
-                        );
-                        early =
-                            Expr::Leaf(Box::new(Leaf::Other(code!(__co::Option::unwrap(#name)))));
-                        names.insert(0, name);
-                    }
-                    let [late, early] = [place.clone(), early].map(|receiver| {
-                        self.operation(operator, &[&[receiver], &*arguments].concat())
-                    });
-                    let call = code!(at => __co::either!(#route, #late, #early));
-                    return match names.is_empty() {
-                        true => call,
-                        false => code!(at => (match (#(#values,)*) { (#(#names,)*) => #call })),
-                    };
-                }
-            }
-            (Operator::Assign(_), [left, right]) => {
+            (Operator::Call(call), _) => return self.call(call.id, operator, operands),
+            (Operator::Method(method), _) => return self.call(method.id, operator, operands),
+            (Operator::Temporary(usage), _) => return self.local(usage),
+            (Operator::Parts(pattern), [place]) => return self.parts(pattern, place),
+            (Operator::Assign(_), [left, right]) if self.is_live() => {
                 if let Some(code) = self.assign_to_flagged(left, right) {
                     return code;
                 }
             }
             _ => {}
         }
-        let written: Vec<_> = operands.iter().map(|operand| self.expr(operand)).collect();
+        let written = self.operands(operator, operands);
         let (first, rest) = (written.first(), written.get(1..).unwrap_or_default());
         let parens = |span: &DelimSpan, tokens| group(Delimiter::Parenthesis, span.join(), tokens);
         let brackets = |span: &DelimSpan, tokens| group(Delimiter::Bracket, span.join(), tokens);
@@ -122,20 +67,6 @@ impl Writer<'_> {
             Operator::Range { limits, .. } => code!(#limits #first),
             Operator::Try(question) => code!(#first #question),
             Operator::Await(dot, token) => code!(#first #dot #token),
-            Operator::Call(token) => {
-                let arguments = parens(&token.span, code!(#(#rest),*));
-                code!(#first #arguments)
-            }
-            Operator::Method(method) => {
-                let crate::tree::Method {
-                    dot,
-                    name,
-                    turbofish,
-                    ..
-                } = &**method;
-                let arguments = parens(&method.parens.span, code!(#(#rest),*));
-                code!(#first #dot #name #turbofish #arguments)
-            }
             Operator::Tuple(token) if written.len() == 1 => parens(&token.span, code!(#first,)),
             Operator::Tuple(token) => parens(&token.span, code!(#(#written),*)),
             Operator::Array(token) => brackets(&token.span, code!(#(#written),*)),
@@ -155,10 +86,41 @@ impl Writer<'_> {
                 (jump, None, None) => jump,
             },
             Operator::Intrinsic(intrinsic, at) => self.intrinsic(*intrinsic, *at, &written),
-            Operator::Macro(_) | Operator::Struct(_) | Operator::Suspend(..) => {
-                code!(__co::never())
-            }
+            Operator::Suspend(point, _) => self.printer.as_call(*point, &code!(#first)),
+            Operator::Call(_)
+            | Operator::Macro(_)
+            | Operator::Method(_)
+            | Operator::Parts(_)
+            | Operator::Struct(_)
+            | Operator::Temporary(_) => code!(),
         }
+    }
+
+    pub(super) fn operands(&mut self, operator: &Operator, operands: &[Expr]) -> Vec<TokenStream> {
+        let mut written = Vec::new();
+        for (index, operand) in operands.iter().enumerate() {
+            written.push(self.operand(operator, index, operand));
+        }
+        written
+    }
+
+    /// What the pattern binds. Where a rest is to be saved, empty values are left in their place.
+    fn parts(&mut self, pattern: &Pattern, place: &Expr) -> TokenStream {
+        let Printer {
+            analysis, machine, ..
+        } = self.printer;
+        let names = syntax::bindings(&pattern.syntax, pattern.is_refutable);
+        let names: Vec<_> = names.into_iter().map(|name| &name.ident).collect();
+        let usage = place.root().as_local().map(|usage| usage.id);
+        let mut refills = machine.decisions.refills.iter();
+        let refill = refills.find(|(moved, _)| analysis.graph.moves[**moved].place.usage == usage);
+        let (place, pat) = (self.place(place), &pattern.syntax);
+        let moved = code!(__co::parts!(#place, #pat => (#(#names,)*)));
+        let Some(route) = refill.map(|(_, &answer)| route(answer)) else {
+            return moved;
+        };
+        let taken = code!(__co::parts!(&mut #place, #pat => (#(__co::take_part!(#names),)*)));
+        code!(__co::either!(#route, __co::chosen!(#route, #taken), #moved))
     }
 
     fn struct_literal(&mut self, literal: &Struct, operands: &[Expr]) -> TokenStream {
@@ -220,7 +182,7 @@ impl Writer<'_> {
 
     fn intrinsic(&self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
         let (first, second, operands) = (operands.first(), operands.get(1), code!(#(#operands),*));
-        let route = |route| self.printer.route(route);
+        let route = |id| self.printer.route(id);
         match intrinsic {
             Intrinsic::Move => code!({ #operands }),
             Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
@@ -233,28 +195,47 @@ impl Writer<'_> {
             Intrinsic::Letters => code!(at => __co::letters!(#operands)),
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
             Intrinsic::Adaptable => code!(at => __co::Head(#operands).__adaptable()),
-            Intrinsic::Snapshot => code!(at => __co::snapshot!(#operands)),
-            Intrinsic::ReadSnapshot => code!(at => __co::Snapshot::read(#first, || #second)),
-            Intrinsic::RequireBorrowed { reads_numbers } => {
-                let exception = reads_numbers.then(|| code!(, unless is_primitive));
-                code!(at => __co::require_borrowed!(#operands #exception))
+            Intrinsic::Make => code!(),
+            Intrinsic::Remember(local) => {
+                let ident = &self.printer.tables.locals[local].ident;
+                code!((#ident = #operands, #ident).1)
             }
-            Intrinsic::TakeEarly(id) => match (route(id), self.printer.tables.routes[id].moves()) {
-                (route, true) => code!(at => __co::either!(#route, (), #first = #second)),
-                (route, false) => {
-                    code!(at => __co::either!(#route, (), #first = __co::read_number!(#second)))
-                }
-            },
+            Intrinsic::Like(witness) => {
+                let ty = self.printer.type_of(witness);
+                code!(__co::type_of!(#ty).like(#operands))
+            }
+            Intrinsic::LeavesNothing(witness) => {
+                let ty = self.printer.type_of(witness);
+                let returned = self.printer.send(code!(__co::any()));
+                code!(at => __co::first(__co::type_of!(#ty).like(#operands), __co::leaves_nothing!(#ty, #operands, #returned)))
+            }
+            Intrinsic::Unextended => code!(at => __co::first({ #operands }, ())),
+            Intrinsic::TakeEarly(id) => {
+                let copied = code!(at => #first = __co::copy_early!(#second));
+                let (tables, moves) = (
+                    self.printer.tables,
+                    &self.printer.machine.decisions.early_moves,
+                );
+                let moves = moves
+                    .iter()
+                    .find(|(early, _)| tables.locals[**early].route == Some(id));
+                let (route, taken) = match moves
+                    .map(|(_, &answer)| crate::print::questions::route(answer))
+                {
+                    Some(moves) => (
+                        route(id),
+                        code!(at => __co::either!(#moves, #first = __co::chosen!(#moves, #second), #copied)),
+                    ),
+                    None => (route(id), copied),
+                };
+                code!(at => __co::either!(#route, (), #taken))
+            }
             Intrinsic::TakeLate(id) => {
                 let route = route(id);
-                code!(at => (*__co::either!(#route, &#second, &*#first)))
-            }
-            Intrinsic::End(id) => {
-                let route = route(id);
-                code!(at => __co::either!(#route, __co::drop(#first), ()))
+                code!(at => (*__co::either!(#route, &#second, __co::early!(__co::Type::of(&#second), place, &#first))))
             }
             Intrinsic::Lend => code!(at => __co::lend!(#operands)),
-            Intrinsic::Either(id) | Intrinsic::EitherBorrow(id) => {
+            Intrinsic::Either(id) => {
                 let route = route(id);
                 code!(at => __co::either!(#route, #operands))
             }

@@ -8,10 +8,11 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
 pub use serde::{Deserialize, Deserializer};
 
 use super::key::{self, Keys, Reason};
+use super::older::{self, After, Before, Renamed};
 use super::{Defaults, Form, Found, Keyed, Names, Stable, shadowed_name};
 use crate::inspect::State;
 use crate::private::packed::Packing;
-use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
+use crate::private::{Cell, Keep, Level, Need, Refills, Skipped, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Load<V>: Keyed {
@@ -53,6 +54,7 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     index: usize,
     state: &'static State,
     stable: &'static Stable<'static>,
+    renamed: Renamed,
     names: Names,
     pass: Pass,
     /// That of the value which comes next.
@@ -68,10 +70,12 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
 #[derive(Clone, Copy, PartialEq)]
 enum Pass {
     None,
-    /// The value of this local comes next.
-    Reads(&'static str),
-    /// That of a temporary which the state no longer has.
-    ReadsTemporary,
+    /// A value comes next. It goes to the first local with room for it that has this label, or that the
+    /// older key leads to.
+    Reads {
+        label: Option<&'static str>,
+        older: Option<&'static str>,
+    },
     Checks,
 }
 
@@ -82,7 +86,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             return None;
         }
         self.names = Names::of(self.state);
-        let skipped = if self.pass == Pass::ReadsTemporary {
+        let skipped = if matches!(self.pass, Pass::Reads { .. }) {
             self.skip()
         } else {
             Ok(())
@@ -112,17 +116,19 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             ..
         } = self.state;
         let labels = locals.iter().chain(*held).chain(child).copied();
-        let stable = self.stable;
+        let (stable, renamed) = (self.stable, self.renamed);
         let find = |key: &str| {
             let (key, packing) = key::packing(key);
-            let pass = match stable.find(key, labels.clone()) {
-                Found::Local(label) => Some(Pass::Reads(label)),
-                _ if is_temporary(key) => Some(Pass::ReadsTemporary),
+            let older = renamed.find(key);
+            let label = match stable.find(key, labels.clone()) {
+                Found::Local(label) => Some(label),
+                _ if older.is_some() => None,
                 Found::Shadowed => return Err(Reason(SHADOWED)),
                 Found::Changed(label) => return Ok((None, packing, Some(label))),
-                Found::Stray => None,
+                Found::Stray if older::class(key).is_some() => None,
+                Found::Stray => return Ok((None, packing, None)),
             };
-            Ok((pass, packing, None))
+            Ok((Some(Pass::Reads { label, older }), packing, None))
         };
         while let Some((pass, packing, changed)) = self.map.next_key_seed(Text(find))? {
             self.packing = packing;
@@ -162,43 +168,42 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         let name = self.names.next(form);
         // Each local is visited in each pass, and most of those are about another.
         match self.pass {
-            Pass::Reads(next) if next != name && !matches!(form, Form::Receiver { .. }) => {}
+            Pass::None => {}
+            Pass::Reads { label, older: None } if label != Some(name) => {}
             Pass::Checks if cell.value().is_some() => {}
             _ => self.visit(cell, name, form),
         }
     }
 
     fn visit<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, name: &str, form: Form) {
-        let counts = form.counts::<C>();
-        let alias = match form {
-            Form::Receiver { early, is_late } => Some(early).filter(|_| is_late),
-            _ => None,
-        };
+        let (counts, is_empty) = (form.counts::<C>(), cell.value().is_none());
         let result = match self.pass {
-            Pass::Reads(next) if alias == Some(next) => {
-                self.pass = Pass::None;
-                self.read(cell, name)
+            Pass::Reads { label, .. } if counts && C::IS_STORED => {
+                if label != Some(name) && !(is_empty && self.is_renamed_to(name)) {
+                    return;
+                }
+                self.read(name, cell, |value| value)
             }
-            Pass::ReadsTemporary
-                if matches!(
-                    form,
-                    Form::FormerTemporary | Form::Receiver { early: "", .. }
-                ) && counts
-                    && cell.value().is_none() =>
-            {
-                self.pass = Pass::None;
-                self.read(cell, name)
-            }
-            Pass::Reads(next) if next == name && counts && C::IS_STORED => self.read(cell, name),
-            Pass::Reads(next) if next == name && is_temporary(name) => {
-                self.pass = Pass::ReadsTemporary;
-                return;
-            }
-            Pass::Reads(next) if next == name => self.skip(),
-            Pass::Checks if counts && cell.value().is_none() => self.lacks(name, form, C::NEED),
+            Pass::Checks if counts && is_empty => self.lacks(name, form, form.need::<C>()),
             _ => return,
         };
         self.error = self.error.take().or(result.err());
+    }
+
+    fn is_renamed_to(&self, name: &str) -> bool {
+        matches!(self.pass, Pass::Reads { older: Some(key), .. } if self.renamed.leads(key, name))
+    }
+
+    /// Goes before the visit of an operand that older saves have in a wrapper.
+    pub fn wrapped<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C) {
+        let name = self.names.clone().next(Form::Early);
+        if self.is_renamed_to(name) {
+            let result = match C::HAS_ROOM {
+                true => self.read(name, cell, |Before(value)| value),
+                false => self.read(name, &mut Skipped, |After| ()),
+            };
+            self.error = self.error.take().or(result.err());
+        }
     }
 
     /// For the cell of a named enum, whose type does not have its level.
@@ -232,8 +237,8 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         value: impl FnOnce() -> C::Value,
     ) -> Form {
         // A save that lacks this one may have moved it.
-        if matches!(form, Form::Flag | Form::FormerTemporary) {
-            return Form::Leftover;
+        if form == Form::Flag {
+            return Form::Temporary;
         }
         let is_absent = self.pass == Pass::Checks && form.counts::<C>() && cell.value().is_none();
         if is_absent && !self.has_changed(self.names.clone().next(form)) {
@@ -249,8 +254,8 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         })
     }
 
-    fn lacks(&self, name: &str, form: Form, finished: Need) -> Result<(), M::Error> {
-        match (form.need(finished), form) {
+    fn lacks(&self, name: &str, form: Form, need: Need) -> Result<(), M::Error> {
+        match (need, form) {
             (Need::Required, _) if self.has_changed(name) => Err(Error::custom(format_args!(
                 "the save has no value for `{name}`, only one that other code made under that name"
             ))),
@@ -267,18 +272,20 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         }
     }
 
-    fn read<C: Cell<Stored: DeserializeOwned>>(
+    fn read<C: Cell, T: DeserializeOwned>(
         &mut self,
-        cell: &mut C,
         name: &str,
+        cell: &mut C,
+        unwrap: impl FnOnce(T) -> C::Stored,
     ) -> Result<(), M::Error> {
+        self.pass = Pass::None;
         let value = self
             .next_value()
             .map_err(|error| Error::custom(format_args!("in `{name}`: {error}")))?;
         if cell.value().is_some() {
             return Err(Error::custom(format_args!("`{name}` is given twice")));
         }
-        cell.restore(value);
+        cell.restore(unwrap(value));
         Ok(())
     }
 }
@@ -306,12 +313,6 @@ where
         #[cfg(not(feature = "alloc"))]
         _ => Err(Error::custom("loading it needs the feature `alloc`")),
     }
-}
-
-/// Whether it is the name of an operand, with no mark.
-fn is_temporary(name: &str) -> bool {
-    let number = name.strip_prefix("temp").unwrap_or_default();
-    number.starts_with(|digit: char| digit.is_ascii_digit()) && !number.contains('#')
 }
 
 /// Reads the outer map if it has no state yet, and else the locals of that state.
@@ -354,6 +355,7 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
             index,
             state,
             stable: T::KEYS.stable(index).unwrap_or(&Stable::PLAIN),
+            renamed: Renamed(T::KEYS.older.get(index).copied().unwrap_or_default()),
             names,
             pass: Pass::None,
             packing: Packing::Plain,

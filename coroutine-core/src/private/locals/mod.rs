@@ -9,6 +9,8 @@ mod load;
 #[cfg(feature = "serde")]
 mod loader;
 #[cfg(feature = "serde")]
+mod older;
+#[cfg(feature = "serde")]
 mod save;
 mod show;
 mod stable;
@@ -25,41 +27,35 @@ pub enum Form {
     Used,
     /// For a borrow that is made again, if the types allow that.
     Borrowed,
-    /// For a method that is called on it. Unless that `is_late`, the receiver is saved under the name
-    /// `early`, as format 1 has it for either kind of method.
-    Receiver {
-        early: &'static str,
-        is_late: bool,
-    },
+    /// An operand that was copied or moved out of its place before the yield, if the types call for that.
+    Early,
     /// For its destructor, if it has one.
     Held,
     /// The same, if it has not been moved.
     Flag,
     /// The same, for a value that the user gave no name.
-    Leftover,
-    /// The same, for a local that format 1 moved into a temporary because of the name of a method.
-    FormerTemporary,
+    Temporary,
     Child,
 }
 
 impl Form {
     /// Whether what is in a cell of this type counts as saved.
     fn counts<C: Cell>(self) -> bool {
-        if self == Self::Used {
+        if matches!(self, Self::Used | Self::Early) {
             C::HAS_ROOM
         } else {
             C::KEEPS
         }
     }
 
-    /// Whether a save must have it, given the need for it once it is finished.
+    /// Whether a save must have what is in a cell of this type.
     #[cfg(feature = "serde")]
-    fn need(self, finished: super::Need) -> super::Need {
+    fn need<C: Cell>(self) -> super::Need {
         use super::Need;
-        match (self, finished) {
-            (Self::Flag | Self::Leftover | Self::FormerTemporary, Need::Required) => Need::Optional,
-            (Self::Held | Self::Flag | Self::Leftover | Self::FormerTemporary, need) => need,
-            (Self::Receiver { is_late: false, .. }, _) => Need::Optional,
+        match (self, C::NEED) {
+            (Self::Flag | Self::Temporary, Need::Required) => Need::Optional,
+            (Self::Held | Self::Flag | Self::Temporary, need) => need,
+            (Self::Early, _) if !C::KEEPS => Need::Optional,
             _ => Need::Required,
         }
     }
@@ -86,12 +82,8 @@ impl Names {
     #[inline]
     fn next(&mut self, form: Form) -> &'static str {
         let name = match form {
-            Form::Used | Form::Borrowed | Form::Receiver { .. } => {
-                self.used.split_off_first().copied()
-            }
-            Form::Held | Form::Flag | Form::Leftover | Form::FormerTemporary => {
-                self.held.split_off_first().copied()
-            }
+            Form::Used | Form::Borrowed | Form::Early => self.used.split_off_first().copied(),
+            Form::Held | Form::Flag | Form::Temporary => self.held.split_off_first().copied(),
             Form::Child => self.child,
         };
         name.unwrap_or_default()

@@ -17,9 +17,9 @@ impl ShowLocals<'_, '_> {
         self.1.field(self.0.next(form), value);
     }
 
-    pub fn cell<C: Cell<Value: Debug>>(&mut self, cell: &C, form: Form) {
+    pub fn cell<C: Cell<Shown: Debug>>(&mut self, cell: &C, form: Form) {
         let name = self.0.next(form);
-        if let Some(value) = cell.value().filter(|_| form.counts::<C>()) {
+        if let Some(value) = cell.shown().filter(|_| form.counts::<C>()) {
             self.1.field(name, value);
         }
     }

@@ -85,7 +85,7 @@ impl<S: Clone, V: Clone, F: Copy, R, L: Copy> Clone for Inferred<S, V, F, R, L> 
 }
 
 #[inline]
-pub fn generator<M>(machine: M) -> Generator<M> {
+pub fn generator<M, const FAILS: bool>(machine: M) -> Generator<M, FAILS> {
     Generator(machine)
 }
 

@@ -5,6 +5,7 @@ mod blank;
 #[cfg(feature = "alloc")]
 mod boxed;
 mod child;
+mod fallible;
 mod inferred;
 mod layout;
 mod named;
@@ -16,7 +17,8 @@ mod stub;
 mod wire;
 
 pub use self::{
-    answers::*, child::*, inferred::*, layout::*, named::*, states::*, step::*, stub::*, wire::*,
+    answers::*, child::*, fallible::*, inferred::*, layout::*, named::*, states::*, step::*,
+    stub::*, wire::*,
 };
 #[cfg(feature = "alloc")]
 pub use self::{boxed::*, recursion::*};

@@ -88,3 +88,13 @@ pub fn drop<T>(_: T) {}
 #[cold]
 #[inline]
 pub fn cold() {}
+
+/// What a `yield_!` is in code that never runs.
+pub fn answer_to<Y, A>(_: Y) -> A {
+    crate::private::never()
+}
+
+/// The same for a `yield_from!`, given a step of its child.
+pub fn finished<Y, R>(_: Step<Y, R>) -> R {
+    crate::private::never()
+}

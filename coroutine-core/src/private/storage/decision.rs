@@ -57,28 +57,28 @@ impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
 /// What follows from the answer to "must it be kept?".
 pub trait Answer {
     type Choice;
-    /// What holds a local of the type `T`, with the choice `C` for when it is finished.
-    type Cell<T, C>;
+    /// What holds a local of the type `T`, with the choice `C` for when it is finished and the traits `H`.
+    type Cell<T, C, H>;
 }
 
 impl Answer for Yes {
     type Choice = Keep;
-    type Cell<T, C> = Slot<T, C>;
+    type Cell<T, C, H> = Slot<T, C, H>;
 }
 
 impl<L> Answer for Type<L> {
     type Choice = Keep<L>;
-    type Cell<T, C> = Slot<T, Keep<L>>;
+    type Cell<T, C, H> = Slot<T, Keep<L>, H>;
 }
 
 impl Answer for No {
     type Choice = Skip<false>;
-    type Cell<T, C> = Skipped;
+    type Cell<T, C, H> = Skipped;
 }
 
 impl Answer for Inert {
     type Choice = Skip<true>;
-    type Cell<T, C> = Skipped;
+    type Cell<T, C, H> = Skipped;
 }
 
 /// A cell that has no room drops what it is given, and nothing asks it for that again.
@@ -97,7 +97,7 @@ pub trait Holds<T>: Default {
     }
 }
 
-impl<T, C> Holds<T> for Slot<T, C> {
+impl<T, C, H> Holds<T> for Slot<T, C, H> {
     #[inline]
     fn holding<Token>(_: Token, value: T) -> Self {
         Self::new(value)
@@ -183,10 +183,10 @@ impl<T, F, C> Decision<T, F, C> {
     pub fn is(self, _: impl Answer<Choice = C>) {}
 
     /// Makes the choice, and gives the cell room only if the local is kept.
-    pub fn with_cell(self, _: impl Answer<Choice = C, Cell<T, Keep> = F>) {}
+    pub fn with_cell<H>(self, _: impl Answer<Choice = C, Cell<T, Keep, H> = F>, _: H) {}
 
     /// Gives the cell room or not, whatever the choice.
-    pub fn has_room(self, _: impl Answer<Cell<T, C> = F>) {}
+    pub fn has_room<H>(self, _: impl Answer<Cell<T, C, H> = F>, _: H) {}
 }
 
 impl<T, C> Decision<T, Slot<T, C>, C> {
@@ -248,3 +248,32 @@ macro_rules! __either {
 }
 
 pub use __either as either;
+
+/// Implemented by the token of a route. Only on the way that is taken must the two types be one.
+pub trait Passes<A, B> {
+    fn pass(self, value: A) -> B;
+}
+
+impl<T> Passes<T, T> for Keep {
+    #[inline]
+    fn pass(self, value: T) -> T {
+        value
+    }
+}
+
+impl<A, B, const CLAIMS_NO_DROP: bool> Passes<A, B> for Skip<CLAIMS_NO_DROP> {
+    fn pass(self, _: A) -> B {
+        never()
+    }
+}
+
+/// A value on the first way of a route. It has any type if that is not chosen.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __chosen {
+    ($route:ident, $value:expr) => {
+        $crate::__private::Passes::pass(($route.token)(), $value)
+    };
+}
+
+pub use __chosen as chosen;

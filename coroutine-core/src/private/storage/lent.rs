@@ -5,23 +5,23 @@
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
-use crate::private::never;
+use crate::private::{No, Type, Yes, never};
 
-/// The head of a loop. An inherent `__lend` swaps a borrowed iterator.
-pub struct Lending<H>(pub H);
+/// The type of a local, and the head of a loop. An inherent `__lend` swaps a borrow of an iterator.
+pub struct Lending<L, H>(pub Type<L>, pub H);
 
 pub trait KeepLending<H> {
     fn __lend(self) -> H;
 }
 
-impl<H> KeepLending<H> for Lending<H> {
+impl<L, H> KeepLending<H> for Lending<L, H> {
     #[inline]
     fn __lend(self) -> H {
-        self.0
+        self.1
     }
 }
 
-impl<I: Iterator> Lending<&mut I> {
+impl<I: Iterator> Lending<I, &mut I> {
     #[inline]
     pub fn __lend(self) -> Lent<I::Item> {
         Lent(PhantomData)
@@ -37,6 +37,10 @@ impl<T> Iterator for Lent<T> {
     fn next(&mut self) -> Option<T> {
         never()
     }
+}
+
+classes! {
+    is_lent { [T] &Type<Lent<T>>; }
 }
 
 impl<T> crate::NoDrop for Lent<T> {}
@@ -70,10 +74,9 @@ impl<'de, T> serde::Deserialize<'de> for Lent<T> {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __lend {
-    ($head:expr) => {{
-        #[allow(unused_imports)]
+    ($local:expr, $head:expr) => {{
         use $crate::__private::KeepLending as _;
-        $crate::__private::Lending($head).__lend()
+        $crate::__private::Lending($crate::__private::Type::of($local), $head).__lend()
     }};
 }
 pub use __lend as lend;

@@ -206,7 +206,6 @@ letters! {
 #[macro_export]
 macro_rules! __letters {
     ($iter:expr, $position:expr) => {{
-        #[allow(unused_imports)]
         use $crate::__private::KeepStart as _;
         $crate::__private::Start($iter, $position).__letters()
     }};

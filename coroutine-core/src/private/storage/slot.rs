@@ -4,12 +4,56 @@ use core::marker::PhantomData;
 use core::mem;
 
 use super::{Choice, Keep, Level, Need};
-use crate::private::{Type, never};
+use crate::private::{No, Type, Yes, never};
 
 /// Holds a local, or nothing. `C` tells whether it counts as saved once nothing uses it any more.
-pub struct Slot<T, C = Keep>(Option<T>, PhantomData<fn() -> C>);
+///
+/// `H` tells whether it has `Clone`, `Debug` and serde's traits. A copy that needs one that it lacks is empty.
+pub struct Slot<T, C = Keep, H = (Yes, Yes, Yes)>(Option<T>, PhantomData<fn() -> (C, H)>);
 
-impl<T, C> Slot<T, C> {
+pub const ALL_TRAITS: (Yes, Yes, Yes) = (Yes, Yes, Yes);
+
+/// Lets a value through to a trait, or does not.
+pub trait Gate {
+    type Passed<T>;
+
+    const IS_OPEN: bool;
+
+    fn pass<T>(value: &T) -> Option<&Self::Passed<T>>;
+    fn back<T>(value: Self::Passed<T>) -> Option<T>;
+}
+
+impl Gate for Yes {
+    type Passed<T> = T;
+
+    const IS_OPEN: bool = true;
+
+    #[inline]
+    fn pass<T>(value: &T) -> Option<&T> {
+        Some(value)
+    }
+
+    #[inline]
+    fn back<T>(value: T) -> Option<T> {
+        Some(value)
+    }
+}
+
+impl Gate for No {
+    type Passed<T> = ();
+
+    const IS_OPEN: bool = false;
+
+    fn pass<T>(_: &T) -> Option<&()> {
+        None
+    }
+
+    fn back<T>((): ()) -> Option<T> {
+        None
+    }
+}
+
+impl<T, C, H> Slot<T, C, H> {
     #[inline]
     pub fn new(value: T) -> Self {
         Self(Some(value), PhantomData)
@@ -46,16 +90,17 @@ impl<T, C> Slot<T, C> {
     }
 }
 
-impl<T, C> Default for Slot<T, C> {
+impl<T, C, H> Default for Slot<T, C, H> {
     #[inline]
     fn default() -> Self {
         Self(None, PhantomData)
     }
 }
 
-impl<T: Clone, C> Clone for Slot<T, C> {
+impl<T, C, G: Gate<Passed<T>: Clone>, D, S> Clone for Slot<T, C, (G, D, S)> {
     fn clone(&self) -> Self {
-        Self(self.0.clone(), PhantomData)
+        let copy = self.0.as_ref().and_then(G::pass).cloned();
+        Self(copy.and_then(G::back), PhantomData)
     }
 }
 
@@ -67,7 +112,9 @@ pub struct Skipped;
 /// A [`Slot`] or [`Skipped`], as `Debug` and saving see them.
 pub trait Cell: Default {
     type Value;
-    /// What a save has of the value.
+    /// What `Debug` sees of the value.
+    type Shown;
+    /// What a save has of it.
     type Stored;
 
     /// Whether a finished local in it is saved.
@@ -78,18 +125,24 @@ pub trait Cell: Default {
 
     fn value(&self) -> Option<&Self::Value>;
     fn set(&mut self, value: Self::Value);
+    fn shown(&self) -> Option<&Self::Shown>;
     fn stored(&self) -> Option<&Self::Stored>;
     fn restore(&mut self, stored: Self::Stored);
 }
 
-impl<T, C: Choice> Cell for Slot<T, C> {
+impl<T, C: Choice, G, D: Gate, S: Gate> Cell for Slot<T, C, (G, D, S)> {
     type Value = T;
-    type Stored = <C::Level as Level>::Stored<T>;
+    type Shown = D::Passed<T>;
+    type Stored = S::Passed<<C::Level as Level>::Stored<T>>;
 
     const KEEPS: bool = C::KEEPS;
     const HAS_ROOM: bool = true;
-    const NEED: Need = <C::Level>::NEED;
-    const IS_STORED: bool = <C::Level>::IS_STORED;
+    const NEED: Need = if S::IS_OPEN {
+        <C::Level>::NEED
+    } else {
+        Need::Freed
+    };
+    const IS_STORED: bool = S::IS_OPEN && <C::Level>::IS_STORED;
 
     fn value(&self) -> Option<&T> {
         self.0.as_ref()
@@ -99,17 +152,25 @@ impl<T, C: Choice> Cell for Slot<T, C> {
         self.0 = Some(value);
     }
 
+    fn shown(&self) -> Option<&Self::Shown> {
+        self.0.as_ref().and_then(D::pass)
+    }
+
     fn stored(&self) -> Option<&Self::Stored> {
-        self.0.as_ref().and_then(<C::Level>::stored)
+        self.0
+            .as_ref()
+            .and_then(<C::Level>::stored)
+            .and_then(S::pass)
     }
 
     fn restore(&mut self, stored: Self::Stored) {
-        self.0 = <C::Level>::restored(stored);
+        self.0 = S::back(stored).and_then(<C::Level>::restored);
     }
 }
 
 impl Cell for Skipped {
     type Value = ();
+    type Shown = ();
     type Stored = ();
 
     const KEEPS: bool = false;
@@ -123,6 +184,10 @@ impl Cell for Skipped {
 
     fn set(&mut self, (): ()) {}
 
+    fn shown(&self) -> Option<&()> {
+        None
+    }
+
     fn stored(&self) -> Option<&()> {
         None
     }
@@ -131,10 +196,6 @@ impl Cell for Skipped {
 }
 
 pub fn contents<C: Cell>(_: &C) -> Type<C::Value> {
-    Type::NEW
-}
-
-pub fn stored<C: Cell>(_: &C) -> Type<C::Stored> {
     Type::NEW
 }
 
@@ -159,8 +220,4 @@ impl<G: Default> Drop for Scoped<'_, G> {
     fn drop(&mut self) {
         *self.0 = G::default();
     }
-}
-
-pub fn has_room<C: Cell>(_: &C) -> bool {
-    C::HAS_ROOM
 }

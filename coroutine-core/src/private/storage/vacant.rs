@@ -75,3 +75,58 @@ macro_rules! __refill {
 }
 
 pub use __refill as refill;
+
+/// Takes a part from behind a `&mut`, where the type allows that.
+pub mod taking {
+    use super::{Type, Vacant};
+
+    pub trait Copied<T: Copy> {
+        #[inline]
+        fn take(&self, part: &mut T) -> T {
+            *part
+        }
+    }
+
+    impl<T: Copy> Copied<T> for &&Type<&mut T> {}
+
+    pub trait Emptied<T: Vacant> {
+        #[inline]
+        fn take(&self, part: &mut T) -> T {
+            core::mem::take(part)
+        }
+    }
+
+    impl<T: Vacant> Emptied<T> for &Type<&mut T> {}
+
+    pub trait Otherwise<T> {
+        #[inline]
+        fn take(&self, part: T) -> T {
+            part
+        }
+    }
+
+    impl<T> Otherwise<T> for Type<T> {}
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __take_part {
+    ($part:ident) => {{
+        use $crate::__private::taking::*;
+        (&&&$crate::__private::Type::of(&$part)).take($part)
+    }};
+}
+
+/// Matches a place against a pattern that it is known to fit.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __parts {
+    ($place:expr, $pattern:pat => $parts:expr) => {
+        match $place {
+            $pattern => $parts,
+            _ => $crate::__private::never(),
+        }
+    };
+}
+
+pub use {__parts as parts, __take_part as take_part};

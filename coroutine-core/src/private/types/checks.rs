@@ -6,6 +6,7 @@
 
 use super::{No, Type};
 
+#[derive(Clone, Copy)]
 pub struct Present;
 
 pub trait Proven {

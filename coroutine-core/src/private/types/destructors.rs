@@ -21,7 +21,7 @@ question! {
     may_drop:
     IsCopy => No { [T: Copy] &&Type<T>; }
     IsNoDrop<M> => Inert { [M, T: NoDrop<M>] &Type<T>; }
-    Otherwise => Yes { [T] Type<T>; }
+    Otherwise => Yes { [T: ?Sized] Type<T>; }
 }
 
 /// A standard type whose drop does no more than free memory.
@@ -163,9 +163,13 @@ mod own_destructor {
         IsDrop => Yes { [T: Drop + ?Sized] &Type<T>; }
         Otherwise => No { [T: ?Sized] Type<T>; }
     }
+
+    classes! {
+        has_destructor { [T: Drop + ?Sized] &Type<T>; }
+    }
 }
 
-pub use self::own_destructor::is_observable;
+pub use self::own_destructor::{has_destructor, is_observable};
 
 classes! {
     can_clone { [T: Clone] &Type<T>; }
@@ -176,15 +180,18 @@ classes! {
 }
 
 macro_rules! elements {
-    ($($module:ident $element:ident $(($($all:ident),*))*;)*) => {$(conversion! {
-        /// That element of a tuple.
+    ($($module:ident: $($tuple:tt => $element:ty),*;)*) => {$(
+        elements!(@one $module $($tuple $element;)*);
+    )*};
+    (@one $module:ident $(($($all:ident),*) $element:ty;)*) => {conversion! {
+        /// That element of a tuple, or `()` if it is shorter. Any other type stands for its own parts.
         $module: $([$($all),*] ($($all,)*) => $element;)*
-    })*};
+    }};
 }
 
 elements! {
-    element0 A (A, B) (A, B, C) (A, B, C, D);
-    element1 B (A, B) (A, B, C) (A, B, C, D);
-    element2 C (A, B, C) (A, B, C, D);
-    element3 D (A, B, C, D);
+    element0: (A) => A, (A, B) => A, (A, B, C) => A, (A, B, C, D) => A;
+    element1: (A) => (), (A, B) => B, (A, B, C) => B, (A, B, C, D) => B;
+    element2: (A) => (), (A, B) => (), (A, B, C) => C, (A, B, C, D) => C;
+    element3: (A) => (), (A, B) => (), (A, B, C) => (), (A, B, C, D) => D;
 }

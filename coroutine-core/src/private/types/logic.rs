@@ -43,6 +43,12 @@ impl<T> Type<T> {
     pub fn value(self) -> T {
         unreachable!()
     }
+
+    /// Gives a value this type, or learns the type from it.
+    #[inline(always)]
+    pub fn like(self, value: T) -> T {
+        value
+    }
 }
 
 impl<A, B> Type<(A, B)> {
@@ -61,14 +67,31 @@ pub struct Shared<T>(PhantomData<T>);
 #[macro_export]
 macro_rules! __types_only {
     ($($code:tt)*) => {
-        #[allow(unreachable_code)]
         if false {
-            $crate::__private::never();
+            // Inside a `match`, no lint takes this for the end of the code.
+            match () { () => $crate::__private::any::<$crate::__private::Infallible>() };
             $($code)*
         }
     };
 }
 pub use __types_only as types_only;
+
+/// A [`Type`] that the borrow checker does not tie to the one given.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __type_of {
+    ($type:expr) => {
+        (if false {
+            match () {
+                () => $crate::__private::any::<$crate::__private::Infallible>(),
+            };
+            $type
+        } else {
+            $crate::__private::Type::NEW
+        })
+    };
+}
+pub use __type_of as type_of;
 
 /// A copy of code that follows a yield, from which rustc learns types in the order of the source.
 #[doc(hidden)]
@@ -86,6 +109,11 @@ pub use __preview;
 
 pub fn never() -> ! {
     unreachable!()
+}
+
+/// A value for code that never runs.
+pub fn any<T>() -> T {
+    never()
 }
 
 #[derive(Clone, Copy)]

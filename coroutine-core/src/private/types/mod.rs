@@ -3,14 +3,14 @@
 #[macro_use]
 mod probe;
 
+mod calls;
 mod checks;
 mod destructors;
 mod logic;
-mod methods;
 mod operand;
 mod places;
-mod report;
+mod temporaries;
 
 pub use self::{
-    checks::*, destructors::*, logic::*, methods::*, operand::*, places::*, probe::*, report::*,
+    calls::*, checks::*, destructors::*, logic::*, operand::*, places::*, probe::*, temporaries::*,
 };

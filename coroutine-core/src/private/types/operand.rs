@@ -1,173 +1,114 @@
 //! Keeps Rust's order of evaluation for a place that is named before a yield and used after it.
 //!
-//! Whether such a place is read before the yield, or only borrowed, depends on its type.
+//! Whether such a place is read before the yield, or only borrowed, depends on its type. Both ways are
+//! written, so each of these has a type also where it never runs.
 
 use core::convert::Infallible;
 
-use core::ops::Deref;
+/// What is taken from a place before the yield, and how that stands for the place afterwards.
+pub mod early {
+    use crate::private::{Type, never};
 
-use super::{No, Type, Yes};
+    pub trait BehindUnique<T: Copy> {
+        #[inline]
+        fn copy(&self, place: &&mut T) -> T {
+            **place
+        }
 
-/// The value that a `Copy` place had before the yield.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Before<T>(T);
+        #[inline]
+        fn receiver<'a>(&self, early: &'a mut Option<T>) -> &'a mut T {
+            early.as_mut().unwrap_or_else(|| never())
+        }
 
-/// Stands for any other place, which is borrowed after the yield.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct After;
-
-impl<T> Deref for Before<T> {
-    type Target = T;
-
-    #[inline]
-    fn deref(&self) -> &T {
-        &self.0
+        fn place<'a, 'b>(&self, _: &'a T) -> &'a &'b mut T {
+            never()
+        }
     }
-}
 
-/// A place is reached through a closure, so that it is evaluated only if it is wanted.
-pub trait Snapshot<T: ?Sized> {
-    fn read<'a>(&'a self, place: impl FnOnce() -> &'a T) -> &'a T;
-}
+    impl<T: Copy> BehindUnique<T> for &&&Type<&mut T> {}
 
-impl<T> Snapshot<T> for Before<T> {
-    #[inline]
-    fn read<'a>(&'a self, _: impl FnOnce() -> &'a T) -> &'a T {
-        &self.0
+    pub trait Copied<T: Copy> {
+        #[inline]
+        fn copy(&self, place: &T) -> T {
+            *place
+        }
     }
-}
 
-impl<T: ?Sized> Snapshot<T> for After {
-    #[inline]
-    fn read<'a>(&'a self, place: impl FnOnce() -> &'a T) -> &'a T {
-        place()
+    impl<T: Copy> Copied<T> for &&Type<T> {}
+
+    pub trait Whole<T> {
+        fn copy(&self, _: &T) -> T {
+            never()
+        }
+
+        #[inline]
+        fn receiver(&self, early: &mut Option<T>) -> T {
+            early.take().unwrap_or_else(|| never())
+        }
+
+        #[inline]
+        fn place<'a>(&self, early: &'a T) -> &'a T {
+            early
+        }
     }
-}
 
-pub struct Operand<T: ?Sized, F>(Type<T>, F);
+    impl<T> Whole<T> for &Type<T> {}
 
-#[inline]
-pub fn operand<'a, T: ?Sized + 'a, F: Fn() -> &'a T>(place: F) -> Operand<T, F> {
-    Operand(Type::NEW, place)
-}
+    pub trait Unsized<T: ?Sized> {
+        fn copy(&self, _: &T) {}
 
-pub trait ReadBefore<T> {
-    fn snapshot(&self) -> Before<T>;
-}
+        fn receiver<'a>(&self, _: &mut Option<()>) -> &'a mut T {
+            never()
+        }
 
-impl<'a, T: Copy + 'a, F: Fn() -> &'a T> ReadBefore<T> for &Operand<T, F> {
-    #[inline]
-    fn snapshot(&self) -> Before<T> {
-        Before(*(self.1)())
+        fn place<'a>(&self, (): &()) -> &'a T {
+            never()
+        }
     }
+
+    impl<T: ?Sized> Unsized<T> for Type<T> {}
 }
 
-pub trait ReadAfter {
-    #[inline]
-    fn snapshot(&self) -> After {
-        After
-    }
-}
-
-impl<T: ?Sized, F> ReadAfter for Operand<T, F> {}
-
+/// Calls one of the methods in [`early`], for a place of the type `$type`.
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __snapshot {
-    ($reference:expr) => {{
-        #[allow(unused_imports)]
-        use $crate::__private::{ReadAfter as _, ReadBefore as _};
-        (&&$crate::__private::operand(|| $reference)).snapshot()
-    }};
-}
-
-pub use __snapshot as snapshot;
-
-question! {
-    /// Does a method of the primitives, called on this type, get to one?
-    is_number:
-    IsPrimitive => Yes { [T: Primitive] &&&Type<T>; }
-    IsPointer => Yes { [T: Deref<Target: Primitive>] &&Type<T>; }
-    IsTwoPointers => Yes { [T: Deref<Target: Deref<Target: Primitive>>] &Type<T>; }
-    Otherwise => No { [T: ?Sized] Type<T>; }
-}
-
-/// Reads the primitive that `is_number` has found. Any other place stays as it is, so that the call on
-/// it, which then never runs, has the types of the real one.
-pub mod number {
-    use super::{Before, Deref, Primitive};
-
-    pub struct Place<'a, T: ?Sized>(pub &'a T);
-
-    macro_rules! ways {
-        ($($name:ident [$($bound:tt)*] $on:ty => $read:ty, |$place:ident| $body:expr;)*) => {$(
-            pub trait $name {
-                type Read;
-
-                fn number(&self) -> Self::Read;
+macro_rules! __early {
+    ($type:expr, $method:ident, $argument:expr) => {
+        match ($crate::__type_of!($type), $argument) {
+            (ty, argument) => {
+                use $crate::__private::early::*;
+                (&&&&ty).$method(argument)
             }
-
-            impl<'a, T: $($bound)*> $name for $on {
-                type Read = $read;
-
-                #[inline]
-                fn number(&self) -> $read {
-                    let $place = self.0;
-                    $body
-                }
-            }
-        )*};
-    }
-
-    ways! {
-        Itself [Primitive] &&&Place<'a, T> => Before<T>, |place| Before(*place);
-        Behind [Deref<Target: Primitive>] &&Place<'a, T> => Before<T::Target>, |place| Before(**place);
-        BehindTwo [Deref<Target: Deref<Target: Primitive>>] &Place<'a, T>
-            => Before<<T::Target as Deref>::Target>, |place| Before(***place);
-        Otherwise [?Sized] Place<'a, T> => &'a T, |place| place;
-    }
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __read_number {
-    ($place:expr) => {{
-        #[allow(unused_imports)]
-        use $crate::__private::number::{Behind as _, BehindTwo as _, Itself as _, Otherwise as _};
-        (&&&&$crate::__private::number::Place(&$place)).number()
-    }};
-}
-
-pub use __read_number as read_number;
-
-#[diagnostic::on_unimplemented(
-    message = "this receiver may change while the arguments of its method are suspended",
-    label = "cannot tell whether the method reads this before the yield or after",
-    note = "bind the receiver, or the argument that yields, with a `let` before the call"
-)]
-pub trait Borrowed {}
-
-impl Borrowed for No {}
-
-#[inline]
-pub fn borrowed(_: impl Borrowed) {}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __require_borrowed {
-    ($reference:expr $(, unless $question:ident)?) => {
-        $crate::__types_only! {
-            let ty = $crate::__private::Type::of($reference);
-            let is_copy = $crate::__ask!(is_copy, ty);
-            $(let is_copy = $crate::__private::and(is_copy, $crate::__private::not($crate::__ask!($question, ty)));)?
-            $crate::__private::borrowed(is_copy);
         }
     };
 }
 
-pub use __require_borrowed as require_borrowed;
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __copy_early {
+    ($place:expr) => {
+        $crate::__early!($crate::__private::Type::of(&$place), copy, &$place)
+    };
+}
+
+/// The copy from its cell. An older save has none, and then the place is read now, as its release did.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __or_copy_late {
+    ($is_moved:ident, $is_there:ident, $cell:expr, $place:expr) => {
+        match $cell {
+            cell if $is_moved.keeps || $crate::__private::Cell::value(&cell).is_some() => {
+                $is_there.take(cell)
+            }
+            _ => {
+                $is_moved.otherwise();
+                $crate::__copy_early!($place)
+            }
+        }
+    };
+}
+
+pub use {__copy_early as copy_early, __early as early, __or_copy_late as or_copy_late};
 
 #[diagnostic::on_unimplemented(
     message = "the place on the left would stay borrowed while the right side is suspended",

@@ -20,14 +20,16 @@ use std::collections::{HashMap, HashSet};
 
 #[cfg(feature = "alloc")]
 use super::Harmless;
-use super::{No, Type, Yes};
+use super::{Bool, No, Type, Yes};
 use crate::private::Adapted;
 
 /// A standard pointer. Dereferencing it has no effect, and always gives the same value.
 pub trait Pointer: Deref {}
 
-/// A slice, or a standard type that leads to one or has the same methods.
-pub trait Sequence {}
+/// A slice or a deque, or a standard type that leads to one.
+pub trait Sequence {
+    type IsSlice: Bool;
+}
 
 /// The same for `str`.
 pub trait Text {}
@@ -39,7 +41,7 @@ macro_rules! pointers {
     ($($(#[$cfg:meta])* [$($bound:tt)*] $type:ty;)*) => {$(
         $(#[$cfg])* impl<T: ?Sized $($bound)*> Pointer for $type {}
         $(#[$cfg])* impl<T: ?Sized + LeadsOut $($bound)*> LeadsOut for $type {}
-        $(#[$cfg])* impl<T: ?Sized + Sequence $($bound)*> Sequence for $type {}
+        $(#[$cfg])* impl<T: ?Sized + Sequence $($bound)*> Sequence for $type { type IsSlice = T::IsSlice; }
         $(#[$cfg])* impl<T: ?Sized + Text $($bound)*> Text for $type {}
     )*};
 }
@@ -59,15 +61,25 @@ pointers! {
 
 impl<T: ?Sized> Pointer for &T {}
 impl<T: ?Sized> LeadsOut for &T {}
-impl<T: ?Sized + Sequence> Sequence for &T {}
+impl<T: ?Sized + Sequence> Sequence for &T {
+    type IsSlice = T::IsSlice;
+}
 impl<T: ?Sized + Text> Text for &T {}
 
-impl<T> Sequence for [T] {}
-impl<T, const N: usize> Sequence for [T; N] {}
+impl<T> Sequence for [T] {
+    type IsSlice = Yes;
+}
+impl<T, const N: usize> Sequence for [T; N] {
+    type IsSlice = Yes;
+}
 #[cfg(feature = "alloc")]
-impl<T> Sequence for Vec<T> {}
+impl<T> Sequence for Vec<T> {
+    type IsSlice = Yes;
+}
 #[cfg(feature = "alloc")]
-impl<T> Sequence for VecDeque<T> {}
+impl<T> Sequence for VecDeque<T> {
+    type IsSlice = No;
+}
 impl Text for str {}
 #[cfg(feature = "alloc")]
 impl Text for String {}
@@ -85,8 +97,32 @@ conversion! {
     [T: ?Sized] &mut T => T;
 }
 
+conversion! {
+    /// What a `&mut` refers to.
+    behind_unique:
+    [T: ?Sized] &mut T => T;
+}
+
+conversion! {
+    /// What a box holds, which the borrow checker sees as a part of it.
+    pointer:
+    #[cfg(feature = "alloc")] [T: ?Sized] Box<T> => T;
+}
+
 classes! {
     is_sequence { [T: Sequence + ?Sized] &Type<T>; }
+    is_slice { [T: Sequence<IsSlice = Yes> + ?Sized] &Type<T>; }
+    is_deque { [T: Sequence<IsSlice = No> + ?Sized] &Type<T>; }
+    is_option { [T] &Type<Option<T>>; }
+    is_result { [T, E] &Type<Result<T, E>>; }
+    is_box { #[cfg(feature = "alloc")] [T: ?Sized] &Type<Box<T>>; }
+    is_guard {
+        [T: ?Sized] &Type<Ref<'_, T>>;
+        [T: ?Sized] &Type<RefMut<'_, T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<MutexGuard<'_, T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<RwLockReadGuard<'_, T>>;
+        #[cfg(feature = "std")] [T: ?Sized] &Type<RwLockWriteGuard<'_, T>>;
+    }
     is_text { [T: Text + ?Sized] &Type<T>; }
     is_pointer { [T: Pointer] &Type<T>; }
 
@@ -94,9 +130,9 @@ classes! {
     is_primitive { [T: super::Primitive] &Type<T>; }
     is_shared { [T: ?Sized] &Type<&T>; }
     is_machine {
-        [M] &Type<crate::Generator<M>>;
+        [M, const FAILS: bool] &Type<crate::Generator<M, FAILS>>;
         [M] &Type<crate::Coroutine<M>>;
-        [M, K] &Type<Adapted<crate::Generator<M>, K>>;
+        [M, K, const FAILS: bool] &Type<Adapted<crate::Generator<M, FAILS>, K>>;
         [M, K] &Type<Adapted<crate::Coroutine<M>, K>>;
         [M, K] &Type<Adapted<crate::TwoWayGenerator<M>, K>>;
         [M, K] &Type<Adapted<crate::TwoWayCoroutine<M>, K>>; }

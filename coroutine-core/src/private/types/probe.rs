@@ -75,6 +75,13 @@ question! {
     Otherwise => Yes { [T: ?Sized] Type<T>; }
 }
 
+question! {
+    /// Are the two types of the pair the same?
+    are_same:
+    IsSame => Yes { [T: ?Sized] &Type<(Type<T>, Type<T>)>; }
+    Otherwise => No { [T] Type<T>; }
+}
+
 /// Asks a question: `ask!(may_drop, type)`.
 #[doc(hidden)]
 #[macro_export]
@@ -83,7 +90,6 @@ macro_rules! __ask {
         // The type may be the answer to another question, which must not see this one's traits.
         let subject = $type;
         {
-            #[allow(unused_imports)]
             use $crate::__private::$question::*;
             (&&&&subject).answer()
         }

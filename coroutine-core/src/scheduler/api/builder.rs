@@ -24,8 +24,6 @@ pub struct RunBuilder<'f, 'a, W, I> {
     setup: Setup<W>,
 }
 
-impl<W, I> crate::private::Builder for RunBuilder<'_, '_, W, I> {}
-
 impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     pub(in crate::scheduler) fn new(
         frame: &'f mut Frame<'a, W>,

@@ -24,8 +24,6 @@ pub enum Outcome<R> {
     Panicked(Panic),
 }
 
-impl<R> crate::private::Builder for Outcome<R> {}
-
 impl<R> Outcome<R> {
     /// The output, or `None` if the run was terminated.
     ///

@@ -41,8 +41,6 @@ pub struct Tween<K, C = ()> {
     pub(super) is_ticking: bool,
 }
 
-impl<K, C> crate::private::Builder for Tween<K, C> {}
-
 impl<K, C> Tween<K, C> {
     pub(crate) fn from_track(track: K) -> Self
     where

@@ -1,0 +1,184 @@
+//! All that the compiler knows of save formats 1 and 2: under which keys they have what a state now
+//! saves, and what they lack. Nothing here changes what a program does.
+
+use crate::analyse::{Analysis, MoveKind};
+use crate::ids::{IdVec, LocalId};
+use crate::plan::{Field, Variant};
+use crate::tree::{Expr, Local, Operand, Purpose, Role, Route, Tables};
+
+/// Whether they moved the receiver into an operand, because of the name of its method.
+pub fn has_receiver(early: &Local) -> bool {
+    is_called(early, &["expect", "into_", "unwrap"])
+}
+
+fn is_called(local: &Local, starts: &[&str]) -> bool {
+    let Some(Purpose::Receiver(Some(method))) = &local.purpose else {
+        return false;
+    };
+    starts
+        .iter()
+        .any(|start| method.to_string().starts_with(start))
+}
+
+/// Whether they may lack this early copy of an operand. They read its place after the suspension.
+pub fn may_lack(early: &Local) -> bool {
+    !has_receiver(early)
+}
+
+fn operand(early: LocalId, tables: &Tables) -> Option<&Operand> {
+    match &tables.routes[tables.locals[early].route?] {
+        Route::Operand(operand) => Some(operand),
+        _ => None,
+    }
+}
+
+/// What to read, if the local is such a copy.
+pub fn place_of(local: LocalId, tables: &Tables) -> Option<&Expr> {
+    let operand = operand(local, tables).filter(|_| may_lack(&tables.locals[local]));
+    operand.map(|operand| &operand.place)
+}
+
+/// Whether they have a wrapper round this early copy, or a unit struct in its place.
+pub fn is_wrapped(local: LocalId, tables: &Tables) -> bool {
+    operand(local, tables)
+        .is_some_and(|it| it.call.is_none() && it.is_unchanged.known() == Some(false))
+}
+
+/// Whether they may have this temporary where no type calls for it. A format such as postcard cannot
+/// pass over a value, so there must be room to read it into.
+pub fn may_have(temporary: &Local) -> bool {
+    matches!(
+        temporary.purpose,
+        Some(Purpose::Extended | Purpose::Item(_) | Purpose::Matched { ignores: true })
+    )
+}
+
+/// Whether they may lack a finished local because the name of a method seemed to move it.
+pub fn may_have_dropped(local: LocalId, analysis: &Analysis<'_>) -> bool {
+    let moves = analysis.keeping[local]
+        .conditions
+        .iter()
+        .flat_map(|it| &it.unless);
+    moves
+        .into_iter()
+        .any(|&id| match analysis.graph.moves[id].kind {
+            MoveKind::Call(_, Some(method)) => {
+                let name = method.to_string();
+                ["boxed", "into", "leak", "try_into", "unwrap"]
+                    .iter()
+                    .any(|start| name.starts_with(start))
+            }
+            _ => true,
+        })
+}
+
+/// Their keys for the fields of each state.
+pub struct Keys<'a> {
+    tables: &'a Tables,
+    /// Their number for each value that they had as an operand.
+    numbers: IdVec<LocalId, Option<usize>>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(tables: &'a Tables) -> Self {
+        let (mut numbers, mut counts) = (tables.locals.table(None), Vec::new());
+        for &(local, position) in &tables.operands {
+            let is_counted = match operand(local, tables) {
+                Some(operand) if operand.call.is_some() => {
+                    let is_written =
+                        |root: &crate::tree::Use| !tables.locals[root.local].is_generated();
+                    has_receiver(&tables.locals[local])
+                        && operand.place.root().as_local().is_none_or(is_written)
+                }
+                Some(_) => is_wrapped(local, tables),
+                None => true,
+            };
+            counts.truncate(position);
+            let count = counts.last().unwrap_or(&0) + usize::from(is_counted);
+            counts.push(count);
+            numbers[local] = is_counted.then_some(count);
+        }
+        Self { tables, numbers }
+    }
+
+    /// Pairs of a key and a label. A value goes to the first label of its key that has room for it.
+    pub fn of(&self, state: &'a Variant) -> Vec<(String, &'a str)> {
+        let locals: Vec<_> = (state
+            .fields
+            .iter()
+            .filter_map(|field| Some((field.local()?, field))))
+        .collect();
+        let field_of = |local| {
+            locals
+                .iter()
+                .find(|(other, _)| *other == local)
+                .map(|(_, field)| *field)
+        };
+        let operands = locals
+            .iter()
+            .filter(|(local, _)| self.numbers[*local].is_some())
+            .count();
+        let mut pairs = Vec::new();
+        for &(local, field) in &locals {
+            let root = operand(local, self.tables).and_then(|it| it.place.as_local());
+            let root = root.map(|root| root.local);
+            let mut keys = self.operand_keys(local);
+            // A let chain before it may have taken a number.
+            keys.extend((operands == 1 && !keys.is_empty()).then(|| "temp".to_owned()));
+            if let Some((root, of_root)) = root.and_then(|root| Some((root, field_of(root)?))) {
+                // Either of the two may now be where the receiver is.
+                pairs.extend(keys.iter().map(|key| (key.clone(), &*of_root.label)));
+                keys.extend(self.operand_keys(root));
+                keys.extend((!is_live(of_root)).then(|| of_root.label.to_string()));
+            }
+            keys.extend(self.other_keys(local, field));
+            pairs.extend(keys.into_iter().map(|key| (key, &*field.label)));
+        }
+        pairs
+    }
+
+    fn operand_keys(&self, local: LocalId) -> Vec<String> {
+        let origin = self.tables.locals[local].origin;
+        let keys = self.numbers[local]
+            .map(|number| [format!("temp{number}"), format!("temp#{origin:08x}")]);
+        keys.into_iter().flatten().collect()
+    }
+
+    fn other_keys(&self, id: LocalId, field: &Field) -> Vec<String> {
+        let local = &self.tables.locals[id];
+        let named = |variable: Option<&str>, suffix: &str| match variable {
+            Some(variable) => format!("{variable}_{suffix}"),
+            None => suffix.to_owned(),
+        };
+        // Format 1 kept the receiver of `expect_reply(..)` in its operand, to the end of its scope.
+        let is_receiver = |&(early, _): &(LocalId, usize)| {
+            is_called(&self.tables.locals[early], &["expect_"])
+                && operand(early, self.tables)
+                    .is_some_and(|it| it.place.as_local().is_some_and(|root| root.local == id))
+        };
+        match (local.role, &local.purpose) {
+            (Role::Temporary, Some(Purpose::Extended)) => {
+                let variable = local.named_after.as_ref().map(|(variable, _)| &**variable);
+                vec![named(variable, "referent"), "temporary".to_owned()]
+            }
+            (Role::Temporary, Some(Purpose::Item(variable))) => {
+                vec![named(variable.as_deref(), "item")]
+            }
+            (Role::Temporary, Some(Purpose::Ignored)) => vec!["ignored".to_owned()],
+            (Role::Temporary, Some(Purpose::Matched { .. })) => {
+                vec!["matched".to_owned(), "scrutinee".to_owned()]
+            }
+            (Role::Temporary, _) if self.numbers[id].is_none() => vec!["temporary".to_owned()],
+            (Role::Written | Role::Receiver, _)
+                if !field.is_used && self.tables.operands.iter().any(is_receiver) =>
+            {
+                vec!["temp".to_owned()]
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn is_live(field: &Field) -> bool {
+    field.is_used && !field.is_cell()
+}

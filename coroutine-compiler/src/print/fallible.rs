@@ -1,0 +1,82 @@
+//! Tells whether a coroutine ends with a `Result`. Then it is no `Iterator`, which would lose the error.
+
+use proc_macro2::{Span, TokenStream};
+use syn::{GenericParam, Lifetime, ReturnType, Type};
+
+use crate::parse::Header;
+use crate::syntax::{self, Visitor, tokens};
+
+struct Anonymous;
+
+impl Visitor for Anonymous {
+    fn visit_lifetime(&mut self, lifetime: &mut Lifetime) {
+        *lifetime = Lifetime::new("'_", Span::call_site());
+    }
+
+    fn visit_type_fn_ptr(&mut self, _: &mut syn::TypeFnPtr) {}
+}
+
+impl Header<'_> {
+    /// The written output, if the machine could be iterated.
+    fn iterated_output(&self) -> Option<&Type> {
+        match &self.function.signature.output {
+            ReturnType::Type(_, ty) if !self.has_turn() && !matches!(**ty, Type::Never(_)) => {
+                Some(ty)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether a constant in the signature cannot name the type.
+    fn is_generic(&self, ty: &Type) -> bool {
+        let lists = self
+            .owner
+            .map(|owner| &owner.generics)
+            .into_iter()
+            .chain([&self.function.signature.generics]);
+        let names = lists
+            .flat_map(|list| &list.params)
+            .filter_map(|parameter| match parameter {
+                GenericParam::Type(parameter) => Some(parameter.ident.to_string()),
+                GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
+                GenericParam::Lifetime(_) => None,
+            });
+        let mut names = names.chain(["Self", "impl", "for"].map(String::from));
+        names.any(|name| tokens::contains(code!(#ty), &name))
+    }
+
+    /// The answer as a const argument, unless it is no.
+    pub(super) fn fails(&self) -> Option<TokenStream> {
+        let mut ty = self.iterated_output()?.clone();
+        if is_spelled_result(&ty) {
+            return Some(code!(true));
+        }
+        Anonymous.visit_type(&mut ty);
+        let private = self.private();
+        (!self.is_generic(&ty)).then(|| code!({ #private::fails!(#ty) }))
+    }
+
+    /// Refuses a `Result` behind a generic alias, which [`Self::fails`] cannot see through.
+    pub(super) fn confirm_infallible(&self) -> Option<TokenStream> {
+        let ty = self.iterated_output().filter(|_| self.fails().is_none())?;
+        let (at, ty) = (
+            syn::spanned::Spanned::span(ty),
+            super::signature::in_body(ty.clone()),
+        );
+        let is_path = matches!(ty, Type::Path(_)) && !tokens::contains(code!(#ty), "_");
+        is_path.then(
+            || code!(at => __co::is_no_result(__co::ask!(is_result, __co::Type::<#ty>::NEW));),
+        )
+    }
+}
+
+fn is_spelled_result(ty: &Type) -> bool {
+    match ty {
+        Type::Group(group) => is_spelled_result(&group.elem),
+        Type::Path(path) => {
+            syntax::ends_in(&path.path, "Result")
+                && path.path.segments.iter().any(|it| !it.arguments.is_none())
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,59 @@
+//! Writes the body once more as it was, in a closure that never runs, so that rustc refuses what it would
+//! refuse in plain Rust. The pieces can hide a conflict of borrows, or a second assignment.
+
+use proc_macro2::TokenStream;
+
+use super::Printer;
+use super::user::Writer;
+use crate::ids::PointId;
+use crate::syntax::tokens;
+
+impl Printer<'_> {
+    pub(super) fn whole_check(&self) -> Option<TokenStream> {
+        let (header, body) = (self.header, self.whole?);
+        let (yields, output) = (header.yield_type(), header.output_type());
+        // A second closure would be another type behind the same `impl Trait`.
+        if tokens::contains(code!(#yields #output), "impl") {
+            return None;
+        }
+        let parameters = self.lowered.inputs.parameters.iter().map(|&id| {
+            let (local, ty) = (&self.tables.locals[id], self.type_of(id));
+            let (mutability, ident) = (local.mutable.then(|| code!(mut)), &local.ident);
+            code!(let #mutability #ident = #ty.value();)
+        });
+        let body = Writer::of_whole(self).expr(body);
+        let (step, context) = (header.step_type(), self.context_parameter());
+        let (typed, done) = (
+            self.send(code!(__co::Type::<#step>::NEW.value())),
+            self.done(Some(&body), proc_macro2::Span::call_site()),
+        );
+        Some(code! {
+            let turn = __co::Type::of(&*#context);
+            let _ = || {
+                __co::types_only!(return #typed;);
+                #(#parameters)*
+                #done
+            };
+        })
+    }
+
+    /// A suspension point in that copy.
+    pub(super) fn as_call(&self, point: PointId, value: &TokenStream) -> TokenStream {
+        let point = &self.tables.points[point];
+        let at = point.span;
+        if point.is_child {
+            let turn = self.turn(&code!(turn.borrowed()), at);
+            let (child, advance) = (self.start_child(value, &turn, at), self.advance(at));
+            return code!(at => __co::finished(#advance(&mut #child, #turn)));
+        }
+        let answer = point
+            .answer
+            .as_ref()
+            .map_or_else(|| code!(()), |ty| code!(#ty));
+        let ty = self.header.yield_type_in_body();
+        match self.header.options.yields {
+            Some(_) => code!(at => __co::answer_to::<#ty, #answer>(#value)),
+            None => code!(at => __co::answer_to::<#ty, #answer>(__co::IntoWait::into_wait(#value))),
+        }
+    }
+}
