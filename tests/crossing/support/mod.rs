@@ -1,0 +1,4 @@
+//! The crate that the cases link to.
+
+pub mod driver;
+pub mod vocabulary;
