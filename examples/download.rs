@@ -12,8 +12,8 @@ use coroutine_core::prelude::*;
 const FRAME: Duration = Duration::from_millis(16);
 
 #[co::coroutine]
-fn fetch(#[context] cx: &mut Frame<'_>, url: String) -> Result<(), DownloadError> {
-    let download = Request::get(url).timeout(Duration::from_secs(60)).send();
+fn fetch(#[context] cx: &mut Frame<'_>, request: Request) -> Result<(), DownloadError> {
+    let download = request.timeout(Duration::from_secs(60)).send();
     while !download.is_done() {
         let (frame, bytes) = (cx.time.frame(), download.received_bytes());
         println!(
@@ -32,11 +32,13 @@ fn fetch(#[context] cx: &mut Frame<'_>, url: String) -> Result<(), DownloadError
 }
 
 fn main() -> ExitCode {
-    let manifest = env!("CARGO_MANIFEST_PATH").trim_start_matches('/');
-    let url = env::args().nth(1).unwrap_or(format!("file:///{manifest}"));
+    let request = match env::args().nth(1) {
+        Some(url) => Request::get(url),
+        None => Request::file(env!("CARGO_MANIFEST_PATH")),
+    };
 
     let mut scheduler = Scheduler::new();
-    let task = scheduler.frame(&mut ()).start_task(fetch(url));
+    let task = scheduler.frame(&mut ()).start_task(fetch(request));
     while !scheduler.is_empty() {
         thread::sleep(FRAME);
         scheduler.tick(&mut (), FRAME);

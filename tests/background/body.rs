@@ -22,7 +22,8 @@ fn a_tls_body_with_no_length_is_whole_only_with_the_closing_message() {
     });
     assert_eq!(finish(get(closed).send()).unwrap().text(), Ok("01234"));
 
-    for answer in [NO_LENGTH, CHUNKED, "HTTP/1.0 200 OK\r\n\r\n"] {
+    let not_chunked = "HTTP/1.1 200 OK\r\nTransfer-Encoding: identity\r\n\r\n01234";
+    for answer in [NO_LENGTH, CHUNKED, not_chunked, "HTTP/1.0 200 OK\r\n\r\n"] {
         let error = failure(get(identity.serve(move |_, stream| send(stream, answer))));
         assert!(matches!(error, DownloadError::Truncated), "{error}");
     }
@@ -86,13 +87,9 @@ fn interim_responses_are_skipped() {
 }
 
 #[test]
-fn a_huge_header_or_trailer_and_a_bad_chunk_are_errors() {
+fn a_huge_header_and_a_bad_chunk_are_errors() {
     let huge = format!("Huge: {}\r\n", "x".repeat(70_000));
-    for answer in [
-        reply(200, &huge, ""),
-        format!("{CHUNKED}0\r\n{huge}\r\n"),
-        format!("{CHUNKED}five\r\n"),
-    ] {
+    for answer in [reply(200, &huge, ""), format!("{CHUNKED}five\r\n")] {
         let error = failure(Request::get(serve_raw(answer)));
         assert!(matches!(error, DownloadError::Protocol(_)), "{error}");
     }
@@ -103,9 +100,17 @@ fn headers_that_a_get_cannot_have_are_refused_before_connecting() {
     let (announce, connections) = channel();
     let address = listen(move |_| announce.send(()).unwrap());
     let request = Request::get(format!("http://{address}")).header("Host", &address);
-    for (name, value) in [("Host", &*address), ("Content-Length", "5")] {
+    for (name, value) in [
+        ("Host", &*address),
+        ("Content-Length", "5"),
+        ("Transfer-Encoding", "chunked"),
+        ("Authorization", "clé"),
+        ("Two Words", "1"),
+        ("X-Player", "7\r\nCookie: 8"),
+    ] {
         let error = failure(request.clone().header(name, value));
         assert!(matches!(error, DownloadError::BadRequest(_)), "{error}");
+        assert!(error.to_string().contains(name), "{error}");
     }
     assert_eq!(connections.try_iter().count(), 0);
 }

@@ -104,7 +104,15 @@ fn a_redirect_loop_and_a_server_that_is_not_http_are_errors() {
 fn a_truncated_response_is_an_error() {
     let half_a_chunk = format!("{CHUNKED}a\r\n01234");
     let no_last_chunk = format!("{CHUNKED}5\r\n01234\r\n");
-    for answer in [HALF_OF_TEN, &half_a_chunk, &no_last_chunk, "HTTP/1.1 2", ""] {
+    let half_a_size = format!("{no_last_chunk}1");
+    for answer in [
+        HALF_OF_TEN,
+        &half_a_chunk,
+        &no_last_chunk,
+        &half_a_size,
+        "HTTP/1.1 2",
+        "",
+    ] {
         let error = failure(Request::get(serve_raw(answer)));
         let truncated = matches!(error, DownloadError::Truncated);
         assert!(truncated, "{answer:?}: {error}");

@@ -10,7 +10,9 @@ mod body;
 mod download;
 #[cfg(feature = "http")]
 mod encoding;
-// These need a resolver that reads `127.1` as an address.
+#[cfg(feature = "http")]
+mod file;
+// These need sockets that reach an IPv4 server by its IPv6 spelling.
 #[cfg(all(feature = "http", unix))]
 mod proxy;
 #[cfg(all(feature = "http", unix))]

@@ -1,6 +1,6 @@
 //! The proxy variables. Each download runs in a process of its own, since they are global.
 //!
-//! `127.0.0.1` is never proxied, so the URLs here spell that same address in two other ways.
+//! `127.0.0.1` is never proxied, so the URLs here spell that same address as IPv6.
 
 use std::env;
 use std::process::Command;
@@ -11,9 +11,7 @@ use crate::finish;
 use crate::proxy_server::{proxy, proxy_to_tls, tls_proxy};
 use crate::server::{Identity, listen, redirect_or_echo, reply, send, serve, serve_raw, stall};
 
-const SHORT: &str = "127.1";
-/// Unlike [`SHORT`], this can stand in a certificate, and a `Location` does not rewrite it.
-const MAPPED: &str = "[::ffff:127.0.0.1]";
+const MAPPED: &str = "[::ffff:7f00:1]";
 
 /// A server that answers `direct`: its `host:port`.
 fn server(host: &str) -> String {
@@ -50,31 +48,25 @@ fn child() {
 
 #[test]
 fn each_kind_of_proxy_is_used() {
-    let (proxy, target) = (proxy("p"), server(SHORT));
-    let resolved = target.replace(SHORT, "127.0.0.1");
+    let (proxy, target) = (proxy("p"), server(MAPPED));
     for (start, asked) in [
-        ("", format!("connect:{target}")),
-        ("http://", format!("connect:{target}")),
-        (
-            "http://me:p%40ss@",
-            format!("connect:bWU6cEBzcw==@{target}"),
-        ),
-        ("socks4://", format!("socks4:{resolved}")),
-        ("socks4a://", format!("socks4:{target}")),
-        ("socks://", format!("socks5:{resolved}")),
-        ("SOCKS5://", format!("socks5:{resolved}")),
-        ("socks5h://", format!("socks5:{target}")),
-        ("socks5h://me:p%40ss@", format!("socks5:me:p@ss@{target}")),
+        ("", "connect:"),
+        ("http://", "connect:"),
+        ("http://me:p%40ss@", "connect:bWU6cEBzcw==@"),
+        ("socks://", "socks5:"),
+        ("SOCKS5://", "socks5:"),
+        ("socks5h://", "socks5:"),
+        ("socks5h://me:p%40ss@", "socks5:me:p@ss@"),
     ] {
         let variables = [("ALL_PROXY", &*format!("{start}{proxy}"))];
         let outcome = download(&format!("http://{target}"), &variables);
-        assert_eq!(outcome, format!("p:{asked}"));
+        assert_eq!(outcome, format!("p:{asked}{target}"));
     }
 }
 
 #[test]
 fn a_proxy_may_be_reached_by_tls() {
-    let (identity, target) = (Identity::new(&["127.0.0.1"]), server(SHORT));
+    let (identity, target) = (Identity::new(&["127.0.0.1"]), server(MAPPED));
     let proxy = format!("https://{}", tls_proxy("p", identity.clone()));
     let variables = [("HTTP_PROXY", &*proxy), ("CHILD_PEM", &identity.pem)];
     let outcome = download(&format!("http://{target}"), &variables);
@@ -108,12 +100,12 @@ fn the_variable_nearest_to_the_scheme_wins() {
 
 #[test]
 fn no_proxy_goes_round_any_proxy() {
-    let url = format!("http://{}", server(SHORT));
+    let url = format!("http://{}", server(MAPPED));
     assert_eq!(download(&url, &[]), "direct");
     let address = proxy("p");
     for scheme in ["http", "socks5", "unknown"] {
         let proxy = format!("{scheme}://{address}");
-        for list in [("NO_PROXY", "*"), ("no_proxy", "localhost, 127.1")] {
+        for list in [("NO_PROXY", "*"), ("no_proxy", "localhost, ::ffff:0:0/96")] {
             assert_eq!(download(&url, &[("ALL_PROXY", &proxy), list]), "direct");
         }
     }
@@ -135,10 +127,11 @@ fn each_redirect_chooses_its_own_proxy() {
 
 #[test]
 fn a_malformed_variable_is_an_error_that_hides_its_password() {
-    let (url, proxy) = (format!("http://{}", server(SHORT)), proxy("p"));
+    let (url, proxy) = (format!("http://{}", server(MAPPED)), proxy("p"));
     for value in [
         format!("socks6://me:secret@{proxy}"),
         format!("socks5://me:secret word@{proxy}"),
+        format!("socks5://me:secret@{proxy}000"),
     ] {
         let outcome = download(&url, &[("all_proxy", &value)]);
         let expected = "bad request: the variable all_proxy names no proxy";
@@ -149,7 +142,7 @@ fn a_malformed_variable_is_an_error_that_hides_its_password() {
 
 #[test]
 fn a_proxy_that_refuses_is_not_gone_round() {
-    let url = format!("http://{}", server(SHORT));
+    let url = format!("http://{}", server(MAPPED));
     for (scheme, refusal, reason) in [
         ("socks5", &[5, 0xff][..], "no acceptable auth"),
         ("http", b"HTTP/1.1 407 X\r\n\r\n", "407"),

@@ -2,12 +2,11 @@
 //! with the head of the request, under a line that tells what the handshake asked for.
 
 use std::io::{Read, Write};
-use std::iter;
 use std::net::{Ipv4Addr, Ipv6Addr};
 
 use crate::server::{Identity, listen, read_head, redirect_or_echo, send};
 
-/// The `127.0.0.1:port` of a proxy that knows HTTP's `CONNECT`, SOCKS4 and SOCKS5.
+/// The `127.0.0.1:port` of a proxy that knows HTTP's `CONNECT` and SOCKS5.
 pub fn proxy(name: &'static str) -> String {
     listen(move |mut stream| {
         let asked = handshake(&mut stream);
@@ -39,7 +38,6 @@ fn answer(name: &str, asked: &str, stream: &mut (impl Read + Write)) {
 
 fn handshake(stream: &mut (impl Read + Write)) -> String {
     match take(stream) {
-        [4] => socks4(stream),
         [5] => socks5(stream),
         _ => connect(stream),
     }
@@ -51,19 +49,6 @@ fn connect(stream: &mut (impl Read + Write)) -> String {
     let login = (head.lines()).find_map(|line| line.strip_prefix("Proxy-Authorization: Basic "));
     let login = login.map(|login| format!("{login}@")).unwrap_or_default();
     format!("connect:{login}{}", head.split(' ').nth(1).unwrap())
-}
-
-fn socks4(stream: &mut (impl Read + Write)) -> String {
-    let [_command] = take(stream);
-    let port = u16::from_be_bytes(take(stream));
-    let address = Ipv4Addr::from(take::<4>(stream));
-    let _user = until_nul(stream);
-    let host = match address.octets() {
-        [0, 0, 0, _] => until_nul(stream),
-        _ => address.to_string(),
-    };
-    send(stream, [0, 90, 0, 0, 0, 0, 0, 0]);
-    format!("socks4:{host}:{port}")
 }
 
 fn socks5(stream: &mut (impl Read + Write)) -> String {
@@ -80,7 +65,10 @@ fn socks5(stream: &mut (impl Read + Write)) -> String {
     let host = match take(stream) {
         [5, 1, 0, 1] => Ipv4Addr::from(take::<4>(stream)).to_string(),
         [5, 1, 0, 3] => counted(stream),
-        [5, 1, 0, 4] => format!("[{}]", Ipv6Addr::from(take::<16>(stream))),
+        // Spelt as in a URL, which has no dotted form.
+        [5, 1, 0, 4] => {
+            format!("[{}]", Ipv6Addr::from(take::<16>(stream))).replace("127.0.0.1", "7f00:1")
+        }
         other => panic!("not a SOCKS5 request: {other:?}"),
     };
     let port = u16::from_be_bytes(take(stream));
@@ -97,11 +85,6 @@ fn take<const N: usize>(stream: &mut impl Read) -> [u8; N] {
 fn counted(stream: &mut impl Read) -> String {
     let [count] = take(stream);
     (0..count).map(|_| next_char(stream)).collect()
-}
-
-fn until_nul(stream: &mut impl Read) -> String {
-    let text = iter::repeat_with(|| next_char(stream));
-    text.take_while(|&c| c != '\0').collect()
 }
 
 fn next_char(stream: &mut impl Read) -> char {

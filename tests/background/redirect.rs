@@ -1,6 +1,5 @@
 //! Which redirects are followed, where to, and with which headers.
 
-use std::io::Write;
 use std::net::TcpListener;
 use std::sync::mpsc::channel;
 use std::thread;
@@ -15,7 +14,7 @@ use crate::server::{
 use crate::{PATIENCE, finish};
 
 const STATUSES: [u16; 7] = [300, 301, 302, 303, 307, 308, 399];
-const HEADERS: [&str; 4] = ["authorization", "cookie", "x-api-key", "user-agent"];
+const HEADERS: [&str; 4] = ["authorization", "cookie", "x-api-key", "x-session"];
 
 fn server() -> String {
     serve(redirect_or_echo)
@@ -94,6 +93,41 @@ fn headers_are_dropped_when_only_the_scheme_changes() {
         let request = Request::get(format!("{scheme}://{address}/301?to=https://{address}"));
         assert_eq!(secrets_sent(request.trust_only(&*pem)), expected);
     }
+}
+
+#[test]
+fn harmless_headers_follow_to_any_origin() {
+    let (home, away) = (server(), server());
+    for name in [
+        "Range",
+        "If-Range",
+        "If-None-Match",
+        "If-Modified-Since",
+        "Accept",
+        "Accept-Encoding",
+        "Accept-Language",
+        "Cache-Control",
+        "User-Agent",
+    ] {
+        let request = Request::get(format!("{home}/302?to={away}/307?to={home}/end"));
+        let head = echo(request.header(name, "one").header(name, "two"));
+        let name = name.to_lowercase();
+        assert!(
+            head.contains(&format!("{name}: one\r\n{name}: two\r\n")),
+            "{head}"
+        );
+    }
+}
+
+#[test]
+fn a_download_is_resumed_at_a_mirror() {
+    let mirror = serve(|head, stream| match head.contains("range: bytes=5-\r\n") {
+        true => send(stream, reply(206, "", "56789")),
+        false => send(stream, reply(200, "", "0123456789")),
+    });
+    let request = Request::get(format!("{}/302?to={mirror}", server()));
+    let rest = finish(request.header("Range", "bytes=5-").send()).unwrap();
+    assert_eq!((rest.status(), rest.text()), (206, Ok("56789")));
 }
 
 #[test]
@@ -205,38 +239,32 @@ fn a_3xx_that_leads_nowhere_is_a_status() {
 }
 
 #[test]
-fn the_body_of_a_redirect_is_limited_and_not_reported() {
-    let location = format!("Location: {}\r\n", serve_raw(reply(200, "", "end")));
-    for status in STATUSES {
-        let request = Request::get(serve_raw(reply(status, &location, "01234")));
-        let mut download = request.clone().max_bytes(5).send();
+fn the_body_of_a_redirect_is_not_waited_for_limited_or_reported() {
+    let end = serve_raw(reply(200, "", "end"));
+    for rest in [
+        "\r\n",
+        "Content-Length: 1000\r\n\r\nmoved",
+        "Transfer-Encoding: chunked\r\n\r\n",
+        "Content-Encoding: gzip\r\n\r\n",
+    ] {
+        let answer = format!("HTTP/1.1 302 X\r\nLocation: {end}\r\n{rest}");
+        let request = Request::get(serve(move |_, stream| {
+            send(stream, &answer);
+            stall(stream);
+        }));
+        let mut download = request.stall_timeout(Duration::MAX).max_bytes(3).send();
         assert_eq!(finish(&mut download).unwrap().text(), Ok("end"));
         assert_eq!(download.status(), Some(200));
         assert_eq!(download.total_bytes(), Some(3));
         assert_eq!(download.received_bytes(), 3);
-        let error = failure(request.max_bytes(4));
-        assert!(matches!(error, DownloadError::TooLarge { max_bytes: 4 }));
     }
 }
 
 #[test]
-fn an_endless_body_of_a_redirect_is_too_large() {
-    for framing in ["", "Transfer-Encoding: chunked\r\n"] {
-        let url = serve(move |_, stream| {
-            let head = format!("HTTP/1.1 302 X\r\nLocation: /\r\n{framing}\r\n");
-            send(stream, head);
-            while stream.write_all(b"1\r\nx\r\n").is_ok() {}
-        });
-        let error = failure(Request::get(url).max_bytes(1000));
-        assert!(matches!(error, DownloadError::TooLarge { .. }), "{error}");
-    }
-}
-
-#[test]
-fn a_redirect_that_is_cut_short_after_its_location_is_followed() {
+fn a_redirect_that_is_cut_short_after_its_head_is_followed() {
     let identity = Identity::new(&["127.0.0.1"]);
     let end = identity.serve(redirect_or_echo);
-    for rest in ["", "\r\nmoved", "Content-Length: 10\r\n\r\nmoved"] {
+    for rest in ["\r\nmoved", "Content-Length: 10\r\n\r\nmoved"] {
         let answer = format!("HTTP/1.1 302 X\r\nLocation: {end}/end\r\n{rest}");
         let url = identity.serve(move |_, stream| send(stream, &answer));
         let head = echo(Request::get(url).trust_only(&*identity.pem));

@@ -1,72 +1,27 @@
-use std::path::PathBuf;
-use std::{fs, io, process};
+//! How a URL is read, sent and shown.
 
 use coroutine_core::http::{Download, DownloadError, Request};
 
 use crate::download::failure;
 use crate::finish;
-use crate::server::{reply, serve, serve_raw};
-
-/// A folder that holds `a level.txt`, and is removed when dropped.
-struct Folder(PathBuf);
-
-impl Folder {
-    fn new(name: &str) -> Self {
-        let name = format!("download-{name}-{}", process::id());
-        let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
-        fs::create_dir_all(&path).unwrap();
-        fs::write(path.join("a level.txt"), "walls").unwrap();
-        Self(path)
-    }
-
-    /// The folder's path as it stands in a URL.
-    fn in_url(&self) -> String {
-        let path = self.0.to_str().unwrap().replace('\\', "/");
-        let path = path.replace('%', "%25").replace(' ', "%20");
-        format!("/{}", path.trim_start_matches('/'))
-    }
-}
-
-impl Drop for Folder {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.0).unwrap();
-    }
-}
+use crate::server::{redirect_or_echo, reply, serve, serve_raw};
 
 #[test]
-fn a_file_url_is_read_in_each_of_its_forms() {
-    let folder = Folder::new("forms");
-    for start in ["file://", "FILE://localhost", "file:"] {
-        let url = format!("{start}{}/a%20level.txt#top", folder.in_url());
-        let mut download = Download::get(url);
-        let response = finish(&mut download).unwrap();
-        assert_eq!((response.status(), response.text()), (200, Ok("walls")));
-        assert_eq!(download.total_bytes(), Some(5));
+fn a_url_is_encoded_once() {
+    let server = serve(redirect_or_echo);
+    for (written, sent) in [
+        ("/a level/café.png", "/a%20level/caf%C3%A9.png"),
+        ("/?name=Zoë B&map=森", "/?name=Zo%C3%AB%20B&map=%E6%A3%AE"),
+        ("/a%20b%2Fc d?sum=1+1", "/a%20b%2Fc%20d?sum=1+1"),
+        ("/<\"a\">?`[1]|{2}^", "/%3C%22a%22%3E?`[1]|{2}^"),
+        ("/icon@2x.png#top", "/icon@2x.png"),
+        ("/a\r\nCookie: 1", "/aCookie:%201"),
+    ] {
+        let response = finish(Download::get(format!("{server}{written}"))).unwrap();
+        let line = response.text().unwrap().lines().next().unwrap();
+        assert_eq!(line, format!("GET {sent} HTTP/1.1"));
+        assert_eq!(response.url(), format!("{server}{sent}"));
     }
-}
-
-#[test]
-fn a_file_that_is_missing_too_large_or_a_folder_is_an_error() {
-    let folder = Folder::new("errors");
-    let get = |name| Request::get(format!("file://{}/{name}", folder.in_url()));
-
-    let missing = failure(get("missing.txt"));
-    assert!(missing.to_string().contains("missing.txt"), "{missing}");
-    assert!(matches!(missing, DownloadError::Io(e) if e.kind() == io::ErrorKind::NotFound));
-
-    let large = failure(get("a%20level.txt").max_bytes(4));
-    assert!(matches!(large, DownloadError::TooLarge { .. }), "{large}");
-
-    assert!(failure(get("")).to_string().contains("not a regular file"));
-}
-
-#[test]
-fn a_redirect_to_a_file_is_not_followed() {
-    let folder = Folder::new("redirect");
-    let server = serve(|_, _| {}).replace("http", "file");
-    let location = format!("Location: {server}{}/a%20level.txt\r\n", folder.in_url());
-    let error = failure(Request::get(serve_raw(reply(302, &location, ""))));
-    assert!(matches!(error, DownloadError::Protocol(_)), "{error}");
 }
 
 #[test]
@@ -77,13 +32,52 @@ fn a_bad_url_fails_in_parsing_with_the_reason() {
         ("levels/1.json".into(), "must begin with"),
         (server.replace("http://", ""), "must begin with"),
         (server.replace("http", "ftp"), "must begin with"),
-        (format!("{server}/a b"), "invalid uri character"),
-        ("file://levels/1.json".into(), "names no other host"),
-        ("file:levels.json".into(), "not absolute"),
-        ("file:///%ff".into(), "not UTF-8"),
+        (format!("{server}000"), "invalid port"),
+        (format!("{server}x"), "invalid port"),
+        ("http://".into(), "empty host"),
     ] {
         let error = failure(Request::get(&url));
         assert!(matches!(error, DownloadError::BadUrl(_)), "{url}: {error}");
         assert!(error.to_string().contains(reason), "{url}: {error}");
+    }
+}
+
+#[test]
+fn a_response_names_its_url_without_credentials() {
+    let server = serve(redirect_or_echo);
+    let login = server.replace("//", "//ann:sesame@");
+    for url in [
+        format!("{login}/end"),
+        format!("{login}/302?to=/end"),
+        format!("{server}/302?to={login}/end"),
+    ] {
+        let response = finish(Download::get(url)).unwrap();
+        assert_eq!(response.url(), format!("{server}/end"));
+    }
+}
+
+#[test]
+fn no_error_or_debug_text_shows_a_password() {
+    let host = serve_raw(reply(404, "", "")).replace("http://", "");
+    for url in [
+        format!("http://ann:sesame@{host}/level"),
+        format!("http://ann:open@sesame@{host}"),
+        format!("http://sesame@{host}"),
+        format!("http://ann:sesame@{host}000"),
+        format!("http://ann:sesame/sesame@{host}"),
+        format!("http://ann:sesame#sesame@{host}"),
+        format!("ftp://ann:sesame@{host}"),
+        format!("ann:sesame@{host}"),
+    ] {
+        let redirect = serve_raw(reply(302, &format!("Location: {url}\r\n"), ""));
+        for request in [Request::get(&url), Request::get(redirect)] {
+            let mut download = request.clone().send();
+            let error = finish(&mut download).unwrap_err();
+            let shown = format!("{request:?} {download:?} {error:?} {error}");
+            assert!(
+                shown.contains(&host) && !shown.contains("sesame"),
+                "{shown}"
+            );
+        }
     }
 }

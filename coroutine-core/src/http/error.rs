@@ -12,7 +12,7 @@ use crate::background::OperationError;
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum DownloadError {
-    /// The URL is malformed, or is not `http`, `https` or `file`. Nothing was sent.
+    /// The URL is malformed, or is not `http` or `https`. Nothing was sent.
     BadUrl(String),
     /// A header, a trusted certificate or a proxy variable is malformed. The request was not sent.
     BadRequest(String),
@@ -20,7 +20,7 @@ pub enum DownloadError {
     Status(Response),
     /// The connection closed before the response was whole.
     Truncated,
-    /// The body, or that of a redirect, is larger than the request allows.
+    /// The body is larger than the request allows.
     TooLarge {
         /// The request's limit.
         max_bytes: u64,
@@ -29,7 +29,8 @@ pub enum DownloadError {
     TimedOut,
     /// The server's certificate is not trusted, or TLS failed in another way.
     Tls(String),
-    /// The server does not speak HTTP, or its redirects lead nowhere or away from `https`.
+    /// The server does not speak HTTP, its redirects lead nowhere or away from `https`, or its
+    /// body cannot be decoded.
     Protocol(String),
     /// The host or the proxy could not be reached, or the file could not be read.
     Io(io::Error),
@@ -40,7 +41,12 @@ pub enum DownloadError {
 impl DownloadError {
     pub(super) fn from_ureq(error: ureq::Error) -> Self {
         match error {
-            ureq::Error::Io(error) => Self::from_os(error),
+            ureq::Error::Io(error) => Self::from_io(error),
+            ureq::Error::Decompress(_, error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+                Self::Truncated
+            }
+            // What ureq makes of a close in the middle of a chunk's framing.
+            ureq::Error::BodyStalled => Self::Truncated,
             ureq::Error::Timeout(_) => Self::TimedOut,
             ureq::Error::Tls(_) | ureq::Error::Rustls(_) => Self::Tls(error.to_string()),
             ureq::Error::HostNotFound
@@ -50,12 +56,7 @@ impl DownloadError {
         }
     }
 
-    /// Sorts an error from a stream, which may have one of ours or of ureq's inside.
-    pub(super) fn from_io(error: io::Error) -> Self {
-        (error.downcast()).unwrap_or_else(|error| Self::from_ureq(error.into()))
-    }
-
-    fn from_os(error: io::Error) -> Self {
+    fn from_io(error: io::Error) -> Self {
         if (error.get_ref()).is_some_and(|cause| cause.is::<rustls::Error>()) {
             return Self::Tls(error.to_string());
         }

@@ -1,4 +1,4 @@
-//! Downloads that do not block a frame, from `http`, `https` and `file` URLs.
+//! Downloads that do not block a frame, from `http` and `https` URLs and from files.
 //!
 //! ```no_run
 //! use std::time::Duration;
@@ -11,18 +11,14 @@
 //! // In a coroutine: `let response = yield_from!(download)?;`
 //! ```
 
-mod closer;
-mod connector;
+mod cut;
 mod download;
 mod error;
-mod exchange;
-mod input;
-mod no_proxy;
+mod fetch;
 mod proxy;
 mod request;
 mod response;
 mod route;
-mod source;
 mod transfer;
 
 pub use download::Download;

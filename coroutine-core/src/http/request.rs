@@ -2,10 +2,12 @@
 
 use core::fmt;
 use core::time::Duration;
+use std::path::PathBuf;
 use std::string::String;
 use std::vec::Vec;
 
 use super::Download;
+use super::route::redact;
 use crate::background::WorkerPool;
 
 /// Timeouts are cut to this, since adding `Duration::MAX` to an `Instant` overflows.
@@ -15,7 +17,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 #[derive(Clone)]
 #[must_use = "a request does nothing until `send` is called"]
 pub struct Request {
-    pub(super) url: String,
+    pub(super) source: Source,
     pub(super) headers: Vec<(String, String)>,
     pub(super) timeout: Duration,
     pub(super) stall_timeout: Duration,
@@ -24,13 +26,28 @@ pub struct Request {
     pub(super) pool: Option<WorkerPool>,
 }
 
+#[derive(Clone)]
+pub(super) enum Source {
+    Url(String),
+    File(PathBuf),
+}
+
 impl crate::private::Builder for Request {}
 
 impl Request {
-    /// A request for `url`. A bad URL is reported as the download's result.
+    /// A request for an `http` or `https` URL. Any other is reported as the download's result.
     pub fn get(url: impl Into<String>) -> Self {
+        Self::new(Source::Url(url.into()))
+    }
+
+    /// A request for a regular file on this machine. Its response has status 200 and no headers.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self::new(Source::File(path.into()))
+    }
+
+    fn new(source: Source) -> Self {
         Self {
-            url: url.into(),
+            source,
             headers: Vec::new(),
             timeout: LONGEST_TIMEOUT,
             stall_timeout: Duration::from_secs(30),
@@ -40,7 +57,8 @@ impl Request {
         }
     }
 
-    /// Adds a request header. A redirect to another scheme, host or port drops it.
+    /// Adds a request header. A redirect to another scheme, host or port drops it, unless it is
+    /// known to hold no credential, as `Range`, `Accept` and `User-Agent` are.
     pub fn header(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
         self.headers.push((name.into(), value.into()));
         self
@@ -60,7 +78,6 @@ impl Request {
     }
 
     /// Limits the size of the body, which is held in memory. The default is 64 MiB.
-    /// The body of each redirect has the same limit.
     pub fn max_bytes(mut self, max_bytes: u64) -> Self {
         self.max_bytes = max_bytes;
         self
@@ -88,8 +105,11 @@ impl Request {
 impl fmt::Debug for Request {
     // Headers are left out, since they often hold tokens.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Request")
-            .field("url", &self.url)
-            .finish_non_exhaustive()
+        let mut request = f.debug_struct("Request");
+        match &self.source {
+            Source::Url(url) => request.field("url", &redact(url)),
+            Source::File(path) => request.field("file", path),
+        }
+        .finish_non_exhaustive()
     }
 }

@@ -15,7 +15,7 @@ pub struct Response {
 }
 
 impl Response {
-    /// The URL that answered, after any redirects.
+    /// The URL that answered, after any redirects and without credentials. For a file, its path.
     #[must_use]
     pub fn url(&self) -> &str {
         &self.url
@@ -36,7 +36,7 @@ impl Response {
         Some(value)
     }
 
-    /// The body as the server sent it, even if that is compressed.
+    /// The body. If the server compressed it with gzip, that has been undone.
     #[must_use]
     pub fn bytes(&self) -> &[u8] {
         &self.body

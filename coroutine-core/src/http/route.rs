@@ -1,4 +1,7 @@
 //! Where the next request of a download goes, and which headers go with it.
+//!
+//! ureq's own redirects would step from `https` to `http`, and take a header such as `X-Api-Key`
+//! to any host.
 
 use std::format;
 use std::string::{String, ToString};
@@ -7,36 +10,54 @@ use std::vec::Vec;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use percent_encoding::{CONTROLS, percent_decode_str, percent_encode};
-use ureq::http::header::{AUTHORIZATION, LOCATION};
-use ureq::http::{self, HeaderMap, HeaderValue, StatusCode, Uri};
+use ureq::http::{HeaderMap, HeaderName, HeaderValue, header};
 use url::Url;
 
 use super::DownloadError;
-use super::source::web_address;
 
 const MAX_REDIRECTS: u32 = 10;
 
+/// The headers that another origin may see. Any other could be a credential.
+const HARMLESS: [HeaderName; 13] = [
+    header::ACCEPT,
+    header::ACCEPT_CHARSET,
+    header::ACCEPT_ENCODING,
+    header::ACCEPT_LANGUAGE,
+    header::CACHE_CONTROL,
+    header::IF_MATCH,
+    header::IF_MODIFIED_SINCE,
+    header::IF_NONE_MATCH,
+    header::IF_RANGE,
+    header::IF_UNMODIFIED_SINCE,
+    header::PRAGMA,
+    header::RANGE,
+    header::USER_AGENT,
+];
+
 pub(super) struct Route {
-    pub(super) uri: Uri,
-    /// Meant for the origin of `uri` alone. A URL's credentials are one of them.
+    /// Safe to show: its credentials have been moved to `headers`.
+    pub(super) url: Url,
     pub(super) headers: HeaderMap,
     redirects: u32,
 }
 
 impl Route {
-    pub(super) fn new(uri: Uri, headers: &[(String, String)]) -> Result<Self, DownloadError> {
-        let message = (headers.iter())
-            .fold(http::Request::builder(), |message, (name, value)| {
-                message.header(name, value)
-            })
-            .body(())
-            .map_err(|error| DownloadError::BadRequest(error.to_string()))?;
-        let mut headers = message.into_parts().0.headers;
-        if let Some(credentials) = credentials(&uri) {
-            headers.entry(AUTHORIZATION).or_insert(credentials);
+    pub(super) fn new(text: &str, headers: &[(String, String)]) -> Result<Self, DownloadError> {
+        let bad = |reason| DownloadError::BadUrl(format!("{:?}: {reason}", redact(text)));
+        let mut url = match Url::parse(text) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => url,
+            Ok(url) if url.scheme() == "file" => return Err(bad("use `Request::file` for a file")),
+            Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
+                return Err(bad("it must begin with http:// or https://"));
+            }
+            Err(error) => return Err(bad(&error.to_string())),
+        };
+        let mut headers = parse_headers(headers)?;
+        if let Some(credentials) = take_credentials(&mut url) {
+            headers.entry(header::AUTHORIZATION).or_insert(credentials);
         }
         Ok(Self {
-            uri,
+            url,
             headers,
             redirects: 0,
         })
@@ -45,80 +66,63 @@ impl Route {
     pub(super) fn follow(&mut self, location: &HeaderValue) -> Result<(), DownloadError> {
         // Servers put raw bytes here, in any encoding, and expect the same bytes back.
         let location = percent_encode(location.as_bytes(), CONTROLS).to_string();
-        self.move_to(&location).map_err(|reason| {
-            DownloadError::Protocol(format!("its redirect to {location:?} is refused: {reason}"))
-        })
-    }
-
-    fn move_to(&mut self, location: &str) -> Result<(), String> {
+        let refuse = |reason| {
+            let shown = redact(&location);
+            DownloadError::Protocol(format!("its redirect to {shown:?} is refused: {reason}"))
+        };
         if self.redirects == MAX_REDIRECTS {
-            return Err(format!("it comes after {MAX_REDIRECTS} others"));
+            return Err(refuse(format!("it comes after {MAX_REDIRECTS} others")));
         }
-        let mut from = Url::parse(&self.uri.to_string()).map_err(|error| error.to_string())?;
-        // They are in `headers` already. This fails only without a host, and there is one.
-        let _ = (from.set_username(""), from.set_password(None));
-        let to = from.join(location).map_err(|error| error.to_string())?;
-        match (from.scheme(), to.scheme()) {
+        let mut to = (self.url.join(&location)).map_err(|error| refuse(error.to_string()))?;
+        match (self.url.scheme(), to.scheme()) {
             ("http", "http") | (_, "https") => {}
-            (from, to) => return Err(format!("it leads from {from} to {to}")),
+            (from, to) => return Err(refuse(format!("it leads from {from} to {to}"))),
         }
 
-        self.uri = web_address(to.as_str())?;
-        self.redirects += 1;
         // For good: if a stranger leads back to the first origin, the stranger chose the URL.
-        if to.origin() != from.origin() {
-            self.headers.clear();
+        if to.origin() != self.url.origin() {
+            let kept = (self.headers.iter()).filter(|(name, _)| HARMLESS.contains(name));
+            self.headers = kept.map(|(n, value)| (n.clone(), value.clone())).collect();
         }
-        if let Some(credentials) = credentials(&self.uri) {
-            self.headers.insert(AUTHORIZATION, credentials);
+        if let Some(credentials) = take_credentials(&mut to) {
+            self.headers.insert(header::AUTHORIZATION, credentials);
         }
+        self.url = to;
+        self.redirects += 1;
         Ok(())
     }
 }
 
-/// Where `head` redirects to, if it does.
-pub(super) fn location(head: &http::Response<()>) -> Option<&HeaderValue> {
-    let redirects = head.status().is_redirection() && head.status() != StatusCode::NOT_MODIFIED;
-    let location = head.headers().get_all(LOCATION).iter().next_back();
-    location.filter(|_| redirects)
+/// Hides all that could be credentials. In a malformed URL, they may run up to any `@`.
+pub(super) fn redact(url: &str) -> String {
+    (url.rsplit_once('@')).map_or(url.into(), |(_, rest)| format!("***@{rest}"))
 }
 
-/// The `user:password@` of `uri`, as the value of an `Authorization` header.
-fn credentials(uri: &Uri) -> Option<HeaderValue> {
-    let (both, _) = uri.authority()?.as_str().rsplit_once('@')?;
-    let (user, password) = both.split_once(':').unwrap_or((both, ""));
-    let decoded: Vec<u8> = percent_decode_str(&format!("{user}:{password}")).collect();
-    HeaderValue::try_from(format!("Basic {}", BASE64_STANDARD.encode(decoded))).ok()
+/// Removes the `user:password@` of `url`, and returns it as a value for `Authorization`.
+fn take_credentials(url: &mut Url) -> Option<HeaderValue> {
+    let both = format!("{}:{}", url.username(), url.password().unwrap_or_default());
+    // These fail only for a URL without a host, which has no credentials.
+    let _ = (url.set_username(""), url.set_password(None));
+    let decoded: Vec<u8> = percent_decode_str(&both).collect();
+    let value = format!("Basic {}", BASE64_STANDARD.encode(decoded));
+    value.try_into().ok().filter(|_| both != ":")
 }
 
-// Tested here, where a wrong answer cannot turn into a connection.
-#[cfg(test)]
-mod tests {
-    use super::Route;
-
-    /// Whether the redirect keeps the headers, or `None` if it is refused.
-    fn keeps_headers(from: &str, to: &str) -> Option<bool> {
-        let mut route = Route::new(from.parse().unwrap(), &[("a".into(), "b".into())]).unwrap();
-        route.follow(&to.parse().unwrap()).ok()?;
-        Some(route.headers.contains_key("a"))
+fn parse_headers(pairs: &[(String, String)]) -> Result<HeaderMap, DownloadError> {
+    let mut headers = HeaderMap::new();
+    for (name, value) in pairs {
+        let bad = |reason| DownloadError::BadRequest(format!("the header {name:?} {reason}"));
+        let name = HeaderName::try_from(name).map_err(|_| bad("has a malformed name"))?;
+        let parsed = HeaderValue::try_from(value).map_err(|_| bad("has a control character"))?;
+        // ureq refuses these too, but only once connected, and as if the server were at fault.
+        match name {
+            header::CONTENT_LENGTH | header::TRANSFER_ENCODING => return Err(bad("needs a body")),
+            header::HOST if headers.contains_key(&name) => return Err(bad("is given twice")),
+            header::HOST | header::AUTHORIZATION if !value.is_ascii() => {
+                return Err(bad("must be ASCII"));
+            }
+            _ => headers.append(name, parsed),
+        };
     }
-
-    #[test]
-    fn an_origin_is_a_scheme_host_and_port_however_spelt() {
-        for (from, to, expected) in [
-            ("http://localhost", "HTTP://LocalHost:80", Some(true)),
-            ("https://localhost:443", "//localhost", Some(true)),
-            ("http://[::1]", "//[0:0::1]", Some(true)),
-            ("http://localhost", "https://localhost", Some(false)),
-            ("http://localhost", "//localhost:443", Some(false)),
-            ("http://localhost", "//a.localhost", Some(false)),
-            ("http://127.0.0.1", "//127.0.0.2", Some(false)),
-            ("http://localhost", "//localhost@127.0.0.1", Some(false)),
-            ("https://localhost", "http://localhost:443", None),
-            ("http://localhost", "//localhost:99999", None),
-            ("http://localhost", "http://", None),
-        ] {
-            assert_eq!(keeps_headers(from, to), expected, "{from} to {to}");
-        }
-    }
+    Ok(headers)
 }

@@ -1,21 +1,18 @@
 //! The blocking half of a download, which runs on a worker thread.
 
 use core::sync::atomic::{AtomicU64, Ordering};
+use core::time::Duration;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
-use std::string::{String, ToString};
+use std::string::ToString;
 use std::sync::OnceLock;
 use std::time::Instant;
 use std::vec::Vec;
 use std::{format, vec};
 
-use ureq::http::Uri;
-
-use super::connector::Connector;
-use super::exchange::Exchange;
-use super::route::{Route, location};
-use super::source::Source;
+use super::fetch::fetch;
+use super::request::Source;
 use super::{DownloadError, Request, Response};
 use crate::background::Job;
 
@@ -30,8 +27,8 @@ pub(super) struct Arrival {
 }
 
 pub(super) struct Transfer<'a> {
-    request: &'a Request,
-    job: &'a Job,
+    pub(super) request: &'a Request,
+    pub(super) job: &'a Job,
     arrival: &'a Arrival,
     deadline: Instant,
 }
@@ -48,45 +45,9 @@ impl<'a> Transfer<'a> {
             arrival,
             deadline: Instant::now() + request.timeout,
         };
-        match Source::parse(&request.url)? {
-            Source::Web(uri) => transfer.fetch(uri),
-            Source::File(path) => transfer.read_file(&path),
-        }
-    }
-
-    fn fetch(&self, uri: Uri) -> Result<Response, DownloadError> {
-        let connector = Connector::new(self.request, self.deadline, self.job)?;
-        let mut route = Route::new(uri, &self.request.headers)?;
-        let (head, body) = loop {
-            self.check_wanted()?;
-            let (head, body) = Exchange::prepare(&route)?.send(connector.connect(&route.uri)?)?;
-            let Some(location) = location(&head) else {
-                break (head, body);
-            };
-            route.follow(location)?;
-            match self.read_within_limits(body.remaining(), body, |_| {}) {
-                // Nobody sees this body, so nobody misses its end.
-                Ok(_) | Err(DownloadError::Truncated) => {}
-                Err(error) => return Err(error),
-            }
-        };
-
-        let status = head.status();
-        let body = self.read_body(status.as_u16(), body.remaining(), body)?;
-        let headers = head.headers().iter().map(|(name, value)| {
-            let value = String::from_utf8_lossy(value.as_bytes());
-            (name.to_string(), value.into_owned())
-        });
-        let response = Response {
-            url: route.uri.to_string(),
-            status: status.as_u16(),
-            headers: headers.collect(),
-            body,
-        };
-        if status.is_success() {
-            Ok(response)
-        } else {
-            Err(DownloadError::Status(response))
+        match &request.source {
+            Source::Url(url) => fetch(&transfer, url),
+            Source::File(path) => transfer.read_file(path),
         }
     }
 
@@ -102,65 +63,52 @@ impl<'a> Transfer<'a> {
         }
         let file = File::open(path).map_err(named)?;
         Ok(Response {
-            url: self.request.url.clone(),
+            url: path.display().to_string(),
             status: 200,
             headers: Vec::new(),
             body: self.read_body(200, Some(metadata.len()), file)?,
         })
     }
 
-    /// Reads the body of the final response, and reports on it as it arrives.
-    fn read_body(
+    /// Reads a body within the request's limits, and reports on it as it arrives.
+    pub(super) fn read_body(
         &self,
         status: u16,
         total: Option<u64>,
-        reader: impl Read,
+        mut reader: impl Read,
     ) -> Result<Vec<u8>, DownloadError> {
         if let Some(total) = total {
             self.arrival.total_bytes.get_or_init(|| total);
         }
         self.arrival.status.get_or_init(|| status);
-        self.read_within_limits(total, reader, |received| {
-            if let Some(total) = total {
-                self.job.set_progress(received as f32 / total as f32);
-            }
-            (self.arrival.received_bytes).store(received, Ordering::Release);
-        })
-    }
-
-    fn read_within_limits(
-        &self,
-        total: Option<u64>,
-        mut reader: impl Read,
-        report: impl Fn(u64),
-    ) -> Result<Vec<u8>, DownloadError> {
         self.check_size(total.unwrap_or(0))?;
 
         // The body grows as bytes arrive: the announced length is only the server's word.
         let (mut body, mut chunk) = (Vec::new(), vec![0; CHUNK_BYTES]);
         loop {
-            self.check_wanted()?;
+            self.time_left()?;
             let count = match reader.read(&mut chunk) {
                 Ok(0) => return Ok(body),
                 Ok(count) => count,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                Err(error) => return Err(DownloadError::from_io(error)),
+                Err(error) => return Err(DownloadError::from_ureq(error.into())),
             };
             let received = (body.len() + count) as u64;
             self.check_size(received)?;
             body.extend_from_slice(&chunk[..count]);
-            report(received);
+            if let Some(total) = total {
+                self.job.set_progress(received as f32 / total as f32);
+            }
+            (self.arrival.received_bytes).store(received, Ordering::Release);
         }
     }
 
-    fn check_wanted(&self) -> Result<(), DownloadError> {
+    /// The time until the deadline, or the reason to stop now.
+    pub(super) fn time_left(&self) -> Result<Duration, DownloadError> {
         if self.job.is_cancelled() {
             return Err(DownloadError::Cancelled);
         }
-        if Instant::now() >= self.deadline {
-            return Err(DownloadError::TimedOut);
-        }
-        Ok(())
+        (self.deadline.checked_duration_since(Instant::now())).ok_or(DownloadError::TimedOut)
     }
 
     fn check_size(&self, bytes: u64) -> Result<(), DownloadError> {
