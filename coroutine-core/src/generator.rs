@@ -5,7 +5,7 @@ use core::iter::FusedIterator;
 
 use crate::inspect::{Layout, Location};
 use crate::instruction::forward_instruction;
-use crate::private::{Ends, Generated, LosesNoError};
+use crate::private::{Ends, Generated, is_iterable_without_results};
 #[cfg(feature = "alloc")]
 use crate::private::{Erase, Machine};
 use crate::{Instruction, InstructionExt, Step, TwoWayCoroutine, TwoWayGenerator};
@@ -71,7 +71,7 @@ macro_rules! next {
 
 impl<M: Instruction + Generated, const FAILS: bool> Iterator for Generator<M, FAILS>
 where
-    &'static Ends<FAILS>: LosesNoError,
+    &'static Ends<FAILS>: is_iterable_without_results,
 {
     type Item = M::Yield;
 
@@ -82,7 +82,7 @@ where
 }
 
 impl<M: Instruction + Generated, const FAILS: bool> FusedIterator for Generator<M, FAILS> where
-    &'static Ends<FAILS>: LosesNoError
+    &'static Ends<FAILS>: is_iterable_without_results
 {
 }
 

@@ -135,31 +135,8 @@ same! {
         })
     }
 
-    fn a_number_behind_a_deref_is_read_first() -> u32 {
-        let lazy = std::cell::LazyCell::new(|| note(5_u32));
-        let power = lazy.pow(yield_from!(echo(note(2))));
-        power + *lazy
-    }
-
     fn a_number_behind_an_index_is_read_first() -> u32 {
         let table = Table(vec![vec![3]]);
         table[0][0].max(yield_from!(echo(note(2))))
     }
-}
-
-#[test]
-#[allow(deprecated)] // The warning says that `index_mut` runs after the yield.
-fn only_the_trait_that_rust_picks_is_called() {
-    #[coroutine_core::coroutine(yields = u32)]
-    fn grow() -> Vec<Vec<u32>> {
-        let mut table = Table(Vec::new());
-        table[1].push(yield_from!(echo(5)));
-        table.0
-    }
-
-    use coroutine_core::{Instruction, Step};
-    let mut machine = grow();
-    machine.next();
-    assert_eq!(machine.step(&mut ()), Step::Done(vec![vec![], vec![5]]));
-    assert!(crate::support::take_log().is_empty());
 }

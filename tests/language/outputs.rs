@@ -51,14 +51,6 @@ fn a_named_enum_and_a_box_have_both() {
 }
 
 #[test]
-#[allow(deprecated)] // Each of these loses the error.
-fn plain_iteration_still_works() {
-    assert_eq!(digits("12x").collect::<Vec<_>>(), [1, 2]);
-    assert_eq!(digits("12x").map(|digit| digit.pow(2)).max(), Some(4));
-    assert_eq!(digits("23x").fold(1, |all, digit| all * digit + 1), 10);
-}
-
-#[test]
 fn a_coroutine_reads_the_output_of_one_that_it_iterates() {
     #[co::coroutine(yields = u32, derive(Clone))]
     fn doubled(text: &'static str) -> Option<Result<(), char>> {

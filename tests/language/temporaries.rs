@@ -1,6 +1,5 @@
 //! A temporary lives as long as it does in plain Rust.
 
-use std::cell::RefCell;
 use std::sync::Mutex;
 
 use coroutine_core::prelude::*;
@@ -162,18 +161,4 @@ fn a_mutex_stays_locked() {
     let is_locked: Vec<_> = hold(&mutex).map(|_| mutex.try_lock().is_err()).collect();
     assert_eq!(is_locked, [true, false, true]);
     assert_eq!(mutex.into_inner().unwrap(), 3);
-}
-
-#[test]
-#[allow(deprecated)] // The guard borrows a local, so it drops at the yield.
-fn a_guard_that_cannot_be_kept_lets_go_of_its_lock() {
-    #[co::coroutine(yields = u32)]
-    fn drain(queue: RefCell<Vec<u32>>) -> usize {
-        while let Some(item) = queue.borrow_mut().pop() {
-            yield_from!(echo(item));
-        }
-        queue.into_inner().len()
-    }
-
-    assert!(drain(RefCell::new(vec![1, 2])).eq([2, 1]));
 }

@@ -260,18 +260,30 @@ impl Lowerer {
         let is_half_open = |limits: &RangeLimits| matches!(limits, RangeLimits::HalfOpen(_));
         let is_swapped = self.is_saved
             && !matches!(head.operator(), Some(Operator::Range { limits, .. }) if is_half_open(limits));
+        let lent = self.lent_iterator(&head, &body).zip(point);
+        let mut lender =
+            || lent.map(|(local, _)| self.tables.mention(local).borrowed(Borrow::Shared, at));
+        let (lender, again) = (lender(), lender());
+        let lend = |lender, head| match lender {
+            Some(lender) => intrinsic(Intrinsic::Lend, vec![lender, head]),
+            None => head,
+        };
         let into_iter = |mut head| {
             if is_swapped {
                 head = intrinsic(Intrinsic::Savable, vec![head]);
             }
             intrinsic(Intrinsic::IntoIter, vec![head])
         };
-        let lent = self.lent_iterator(&head, &body);
         self.name_operand(&mut head, Site::before(point));
         let mut stmts = Vec::new();
         let resumable = self.resumable(&item, &mut head, target, &mut stmts);
         self.note_drivers(target, iter, resumable.as_ref().map(|head| head.position));
-        let position = resumable.map(|head| (head.position, self.resume(head, iter, &into_iter)));
+        let position = resumable.map(|head| {
+            (
+                head.position,
+                self.resume(head, iter, &|head| into_iter(lend(again.clone(), head))),
+            )
+        });
 
         let borrowed = self.tables.mention(iter).borrowed(Borrow::Unique, at);
         let mut next = match position {
@@ -281,15 +293,13 @@ impl Lowerer {
             ),
             None => intrinsic(Intrinsic::Next, vec![borrowed]),
         };
-        if let Some((local, point)) = lent.zip(point) {
+        if let Some((local, point)) = lent {
             let witness = self.generate("iterator", Role::Witness, false, at);
-            let lender = self.tables.mention(local).borrowed(Borrow::Shared, at);
-            head = intrinsic(Intrinsic::Lend, vec![lender, head]).inside(Intrinsic::Like(witness));
+            head = lend(lender, head).inside(Intrinsic::Like(witness));
             let test = Test::Is("is_lent", self.tables.mention(witness));
             let route = self.tables.routes.push(Route::Plain(test, point));
             let own = self.tables.mention(local).borrowed(Borrow::Unique, at);
-            let own = intrinsic(Intrinsic::IntoIter, vec![own]).borrowed(Borrow::Unique, at);
-            let both = vec![intrinsic(Intrinsic::Next, vec![own]), next];
+            let both = vec![intrinsic(Intrinsic::First, vec![own]), next];
             next = intrinsic(Intrinsic::Either(route), both).grouped();
         }
         stmts.push(LetHead::of(self.tables.pattern(iter)).with(into_iter(head)));

@@ -60,6 +60,7 @@ impl Lowerer {
             place: place.clone(),
             call,
             can_move: call.is_some() && self.can_move(&place),
+            may_be_assigned: later.may_assign(&place),
             is_unchanged,
         })));
         self.tables.locals[early].route = Some(route);

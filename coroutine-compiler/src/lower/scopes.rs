@@ -150,6 +150,10 @@ impl Lowerer {
             Operator::Suspend(point, _) => Some(point),
             _ => site.follows,
         };
+        // A call on a constant is written twice, and two closures are two types.
+        let has_closure = operands
+            .iter()
+            .any(|it| matches!(it.bare(), Expr::Closure(_)));
         let mut order = Vec::new();
         for index in operator.order(operands.len()).rev() {
             order.push((index, follows));
@@ -172,7 +176,7 @@ impl Lowerer {
                 }
                 (Operator::Method(method), _) => Usage {
                     call: Some(method.id),
-                    may_promote: true,
+                    may_promote: !has_closure,
                     ..Usage::new(Purpose::Receiver(Some(method.name.clone())))
                 },
                 (_, Mode::Receiver) => Usage {

@@ -94,7 +94,7 @@ impl Hoister {
         if self.macros.iter().any(is_called) {
             let macros = &self.macros;
             self.hoisted
-                .extend(code!(#(#[allow(unused_macros)] #macros)*));
+                .extend(tokens::as_generated(code!(#(#macros)*), 1));
         }
         self.hoisted.extend(item);
     }

@@ -18,8 +18,6 @@ pub struct Arm<'a> {
     pub named: HashSet<LocalId>,
     /// Those in which it fills a hole, which must be `mut` however they are declared.
     pub refilled: HashSet<LocalId>,
-    /// Those of its locals that it might not read.
-    pub unread: HashSet<LocalId>,
     /// The locals that generated code reaches through a macro, because others hide them.
     pub aliased: HashSet<LocalId>,
     /// The groups of slots that it guards.
@@ -92,8 +90,6 @@ pub struct Let<'a> {
     pub head: &'a LetHead,
     pub value: Option<Code<'a>>,
     pub otherwise: Option<Code<'a>>,
-    /// Whether this value may be all that the arm knows of a local.
-    pub may_be_unread: bool,
 }
 
 /// A slot, and how to get at it from here.
@@ -134,6 +130,13 @@ pub enum Action<'a> {
     Release(SlotPath),
     /// A variable for a local that arrives without a value.
     Declare(LocalId),
+    /// Uses the variable, since another arm may be the one that reads or changes the local.
+    Touch {
+        local: LocalId,
+        has_value: bool,
+        /// Whether it is the user's own declaration.
+        is_written: bool,
+    },
     /// Declares the local again, so that it drops before the flag of an earlier one.
     Redeclare(LocalId),
     /// Keeps a name that a macro makes up from falling through to an outer local.

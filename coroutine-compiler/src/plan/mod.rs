@@ -9,7 +9,6 @@ mod conditions;
 mod copies;
 mod decisions;
 pub mod keys;
-mod lints;
 mod names;
 pub mod older;
 mod prologue;
@@ -54,8 +53,6 @@ pub struct Machine<'a> {
     /// The locals whose drop flags some state needs.
     pub is_flagged: IdVec<LocalId, bool>,
     pub names: NameLists,
-    /// The lints that cutting this body into pieces can set off.
-    pub lints: Vec<&'static str>,
 }
 
 impl Machine<'_> {
@@ -171,7 +168,7 @@ pub fn plan<'a>(
     });
     slots.nest(&arms);
     let variables = variables::name(&context, &decisions, &is_tied, &mut names);
-    let (names, lints) = (NameLists::new(&variants), lints::of(&context, &prologues));
+    let names = NameLists::new(&variants);
     Ok(Machine {
         variants,
         positions,
@@ -181,6 +178,5 @@ pub fn plan<'a>(
         decisions,
         is_flagged,
         names,
-        lints,
     })
 }

@@ -77,6 +77,28 @@ impl<'a> Question<'a> {
         Self::Not(Box::new(self))
     }
 
+    /// The answer, if no type has a say in it.
+    pub fn known(&self) -> Option<bool> {
+        let combined = |parts: &[Self], decisive: bool| {
+            parts
+                .iter()
+                .map(Self::known)
+                .try_fold(Some(!decisive), |all, part| match part {
+                    Some(answer) if answer == decisive => Err(decisive),
+                    _ => Ok(all.and(part)),
+                })
+                .unwrap_or_else(Some)
+        };
+        match self {
+            Self::Yes => Some(true),
+            Self::Not(inner) => inner.known().map(|answer| !answer),
+            Self::All(parts) => combined(parts, false),
+            Self::Any(parts) => combined(parts, true),
+            Self::Matched(_, _, inner) | Self::Within(_, inner) => inner.known(),
+            _ => None,
+        }
+    }
+
     /// Calls `visit` on each local whose type it depends on.
     pub fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
         match self {
@@ -116,6 +138,16 @@ impl<'a> Subject<'a> {
 
     pub fn ask(&self, question: &'static str) -> Question<'a> {
         Question::Ask(question, self.clone())
+    }
+
+    /// Whether the type of a local is all that it depends on.
+    pub fn is_of_local(&self) -> bool {
+        match self {
+            Self::Place(place) => place.path.is_empty(),
+            Self::Expr(expr) => matches!(expr, Expr::Local(_)),
+            Self::Converted(_, inner) => inner.is_of_local(),
+            _ => false,
+        }
     }
 
     pub fn converted(self, conversion: &'static str) -> Self {

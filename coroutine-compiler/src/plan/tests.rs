@@ -95,22 +95,6 @@ fn long_lists_of_names_are_shared() {
 }
 
 #[test]
-fn a_lint_is_allowed_only_where_it_can_fire() {
-    planned(
-        "",
-        "fn f(n: u8) { yield_!(n); yield_!(n + 1); }",
-        |_, _, machine| assert!(machine.lints.is_empty()),
-    );
-    planned(
-        "",
-        "fn f(mut n: u8) {\n unsafe { yield_!(); n += 1; yield_!(n); } }",
-        |_, _, machine| {
-            assert_eq!(machine.lints, ["unused_mut", "unused_unsafe"]);
-        },
-    );
-}
-
-#[test]
 fn an_item_does_not_take_its_iterator_out_of_the_slot() {
     let function = "fn f() { for i in 0..9_u8 { yield_!(); g(i); yield_!(); } }";
     let expansion = crate::coroutine(Default::default(), function.parse().unwrap());

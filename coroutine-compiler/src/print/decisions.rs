@@ -122,7 +122,11 @@ impl Printer<'_> {
             let (route, answer) = (route(id), answer(id));
             code!(#route.is(#answer);)
         });
-        let reports = decisions.reports.iter().map(|report| self.report(report));
+        let reports = decisions
+            .reports
+            .iter()
+            .filter(|report| report.question.known() != Some(false))
+            .map(|report| self.report(report));
         let locals = decisions
             .locals
             .iter()
@@ -136,7 +140,22 @@ impl Printer<'_> {
             .chain(self.header.confirm_infallible())
             .chain(self.whole_check())
             .collect();
-        (!all.is_empty()).then(|| code!(__co::types_only!(#(#all)*);))
+        let in_slots = decisions
+            .locals
+            .iter()
+            .filter(|it| matches!(it.cell, Cell::OwnSlot));
+        let slots = in_slots.map(|&Decision { local, .. }| {
+            let (decision, slot) = (
+                &self.machine.variables[local].decisions[0],
+                self.slot(SlotPath {
+                    local,
+                    is_guarded: false,
+                }),
+            );
+            code!(#decision.is_for(&#slot);)
+        });
+        let facts = self.facts();
+        (!all.is_empty()).then(|| code!(__co::types_only!(#(#slots)* #facts #(#all)*);))
     }
 
     /// Has rustc confirm the edition that lowering went by.
@@ -190,13 +209,7 @@ impl Printer<'_> {
                 let room = super::questions::answer(*room);
                 code!(#first.has_room(#room, #traits); #first.is(#answer);)
             }
-            Cell::OwnSlot => {
-                let slot = self.slot(SlotPath {
-                    local,
-                    is_guarded: false,
-                });
-                code!(#first.is_for(&#slot); #first.is(#answer);)
-            }
+            Cell::OwnSlot => code!(#first.is(#answer);),
             Cell::Named => code!(#first.with_field(#answer);),
             Cell::None if self.tables.locals[local].is_generated() => {
                 code!(#first.without_cell(__co::No);)

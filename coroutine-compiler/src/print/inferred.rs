@@ -172,7 +172,6 @@ impl Printer<'_> {
             .any(|local| local.role == crate::tree::Role::Iterator);
         (has_loop && self.header.options.derives.uses_serde()).then(|| {
             code!(
-                #[allow(unused_imports)]
                 use __co::KeepHead as _;
             )
         })

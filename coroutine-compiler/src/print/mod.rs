@@ -16,6 +16,7 @@ mod locals;
 mod named;
 mod named_type;
 mod questions;
+mod quiet;
 mod signature;
 mod transition;
 mod user;
@@ -55,6 +56,8 @@ struct Printer<'a> {
     whole: Option<&'a Expr>,
     /// How many arguments have been given a witness.
     witnesses: std::cell::Cell<usize>,
+    /// The questions about the type of a local, by their text, each with its number.
+    asked: std::cell::RefCell<std::collections::HashMap<String, (usize, TokenStream)>>,
 }
 
 pub fn print<'a>(
@@ -75,6 +78,7 @@ pub fn print<'a>(
         machine,
         whole,
         witnesses: 0.into(),
+        asked: Default::default(),
         parameters: Parameters::new(machine, &lowered.tables),
         states: name
             .cloned()

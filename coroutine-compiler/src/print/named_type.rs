@@ -174,7 +174,6 @@ impl<'a> Named<'a> {
         );
         let mut code = code! {
             #parent { #methods }
-            #[allow(dead_code)]
             impl #generics #ty #clause { __co::named_methods!(#elided); }
         };
         let transition = code!(&|state: &mut Self, (): &mut (), cx: &mut #elided| #step);
@@ -191,7 +190,7 @@ impl<'a> Named<'a> {
         } else {
             let loses_nothing =
                 Vec::from_iter(header.fails().map(
-                    |fails| code!(for<'__any> &'__any __co::Ends<#fails>: __co::LosesNoError),
+                    |fails| code!(for<'__any> &'__any __co::Ends<#fails>: __co::is_iterable_without_results),
                 ));
             let (iterator, fused) = (
                 self.impl_for(&code!(__co::Iterator), &[], &loses_nothing),

@@ -8,12 +8,16 @@ use super::user::Writer;
 use crate::analyse::{Place, Projection};
 use crate::ids::{AnswerId, CallId, CutId};
 use crate::plan::{Question, Subject, Taking};
-use crate::syntax;
+use crate::syntax::{self, tokens::as_generated};
 use crate::tree::{Expr, Operator};
 
 /// The variable that has an answer.
 pub fn answer(id: AnswerId) -> Ident {
     quote::format_ident!("answer{}", id.0 + 1, span = Span::mixed_site())
+}
+
+fn fact(number: usize) -> Ident {
+    quote::format_ident!("fact{}", number + 1, span = Span::mixed_site())
 }
 
 /// The variable by which code goes one of two ways, as the answer says.
@@ -51,8 +55,13 @@ fn combined(function: &TokenStream, mut parts: Vec<TokenStream>) -> Option<Token
 
 impl Printer<'_> {
     pub(super) fn question(&self, question: &Question<'_>) -> TokenStream {
-        let each = |parts: &[Question<'_>]| parts.iter().map(|part| self.question(part)).collect();
+        let each = |parts: &[Question<'_>], neutral| {
+            let open = parts.iter().filter(|part| part.known() != Some(neutral));
+            open.map(|part| self.question(part)).collect()
+        };
         match question {
+            _ if question.known() == Some(false) => code!(__co::No),
+            _ if question.known() == Some(true) => code!(__co::Yes),
             Question::Yes => code!(__co::Yes),
             Question::Inert => code!(__co::Inert),
             Question::Not(inner) => {
@@ -60,10 +69,10 @@ impl Printer<'_> {
                 code!(__co::not(#inner))
             }
             Question::All(parts) => {
-                combined(&code!(__co::and), each(parts)).unwrap_or_else(|| code!(__co::Yes))
+                combined(&code!(__co::and), each(parts, true)).unwrap_or_default()
             }
             Question::Any(parts) => {
-                combined(&code!(__co::or), each(parts)).unwrap_or_else(|| code!(__co::No))
+                combined(&code!(__co::or), each(parts, false)).unwrap_or_default()
             }
             Question::Answered(id) => quote::ToTokens::into_token_stream(answer(*id)),
             Question::Ask(question, subject) => self.ask(question, subject),
@@ -84,16 +93,27 @@ impl Printer<'_> {
             }
             Question::Matched(subject, pattern, inner) => {
                 let (value, inner) = (self.value(subject), self.question(inner));
-                code!({
-                    #[allow(non_shorthand_field_patterns, unreachable_patterns, unused_mut, unused_variables)]
-                    match #value { #pattern => #inner, _ => __co::never() }
+                let pattern = as_generated(pattern.clone(), usize::MAX);
+                code!((match #value { #pattern => #inner, _ => __co::never() }))
+            }
+            Question::Within(blocks, inner) => {
+                blocks.iter().fold(self.question(inner), |inner, imports| {
+                    let imports = as_generated(code!(#(#imports)*), usize::MAX);
+                    code!({ #imports #inner })
                 })
             }
-            Question::Within(blocks, inner) => blocks.iter().fold(
-                self.question(inner),
-                |inner, imports| code!({ #(#[allow(unused_imports)] #imports)* #inner }),
-            ),
         }
+    }
+
+    /// Asks each question about a local that has come up so far, once.
+    pub(super) fn facts(&self) -> TokenStream {
+        let mut all: Vec<_> = self.asked.take().into_values().collect();
+        all.sort_by_key(|(number, _)| *number);
+        let facts = all.into_iter().map(|(number, asked)| {
+            let name = fact(number);
+            code!(let #name = #asked;)
+        });
+        facts.collect()
     }
 
     fn ask(&self, question: &str, subject: &Subject<'_>) -> TokenStream {
@@ -105,7 +125,14 @@ impl Printer<'_> {
             Ident::new(question, syntax::generated(at)),
             self.subject(subject),
         );
-        code!(__co::ask!(#question, #ty))
+        let asked = code!(__co::ask!(#question, #ty));
+        if !subject.is_of_local() {
+            return asked;
+        }
+        let (mut all, text) = (self.asked.borrow_mut(), asked.to_string());
+        let count = all.len();
+        let number = all.entry(text).or_insert((count, asked)).0;
+        quote::ToTokens::into_token_stream(fact(number))
     }
 
     /// A value that stands for the subject's type.
@@ -171,7 +198,7 @@ impl Printer<'_> {
                 let expr = Writer::of_types(self).expr(expr);
                 code!((#expr))
             }
-            Subject::Binding(name) => code!(#name),
+            Subject::Binding(name) => as_generated(code!(#name), 0),
             Subject::Both(_)
             | Subject::Unshadowed(_)
             | Subject::Child(_)

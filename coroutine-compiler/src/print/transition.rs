@@ -64,9 +64,16 @@ impl Printer<'_> {
             .answers
             .as_ref()
             .map(|_| code!(let (given, #context) = #turn.parts();));
-        let code = code!(#parts #(__co::Imports.#imports();)* #declarations #dispatch #decisions);
+        let dispatch = match decisions {
+            Some(decisions) => {
+                let dispatch = super::quiet::may_finish(&dispatch);
+                code!(#dispatch #decisions __co::never())
+            }
+            None => dispatch,
+        };
+        let code = code!(#parts #(__co::Imports.#imports();)* #declarations #dispatch);
         if !self.lowered.notes.hides_returns {
-            return code!(#code #items);
+            return code!(#items #code);
         }
         let (step, output) = (
             self.header.step_type(),
@@ -79,22 +86,10 @@ impl Printer<'_> {
             false => code!(carrier, __co::Type::<#step>::NEW),
         };
         code! {
-            let carrier = __co::ask!(#question);
-            return carrier.run(#[inline(always)] |carrier| { #code });
             #items
+            let carrier = __co::ask!(#question);
+            carrier.run(#[inline(always)] |carrier| { #code })
         }
-    }
-
-    pub(super) fn allowed_lints(&self) -> TokenStream {
-        let own = self.machine.lints.iter().map(|lint| {
-            let segments = lint
-                .split("::")
-                .map(|segment| Ident::new(segment, Span::mixed_site()));
-            code!(#(#segments)::*)
-        });
-        let (own, lifted): (Vec<_>, _) = (own.collect(), &self.lowered.notes.allowed);
-        let own = (!own.is_empty()).then(|| code!(#[allow(#(#own),*)]));
-        code!(#own #(#[allow(#lifted)])*)
     }
 
     fn arm(&self, writer: &mut Writer<'_>, variant: &Variant, arm: &Arm<'_>) -> TokenStream {
@@ -110,15 +105,6 @@ impl Printer<'_> {
             })
         };
         let bindings = self.fields(variant, &mut binding);
-        let mut values = variant
-            .inline()
-            .filter(|field| !field.is_cell())
-            .filter_map(Field::local);
-        let allow = values.find_map(|local| {
-            writer
-                .allow_unread(local)
-                .filter(|_| arm.bound.contains(&local))
-        });
         let (cold, dead) = (
             arm.is_cold.then(|| code!(__co::cold();)),
             arm.is_dead.then(|| code!(__co::never();)),
@@ -140,11 +126,11 @@ impl Printer<'_> {
         let braces = |code| group(Delimiter::Brace, syntax::generated(at), code);
         if !self.machine.dispatches() {
             let body = braces(code!(#cold #dead #lines));
-            return code!(#allow #states::#name #bindings => #body);
+            return code!(#states::#name #bindings => #body);
         }
         if !variant.entry.is_state() {
             let body = braces(code!(#dead #lines));
-            return code!(#allow (__Block::#name #bindings, _) => #body);
+            return code!((__Block::#name #bindings, _) => #body);
         }
         let test = self.fields(variant, &mut |field| {
             field.local().is_none().then(|| code!(child))
@@ -158,7 +144,7 @@ impl Printer<'_> {
             .map(|child| self.step_child(child.span(self.tables)));
         let take = match variant.inline().any(|field| field.local().is_some()) {
             true => Some(
-                code!(#allow let #states::#name #bindings = __co::take(saved_across_yields) else { __co::never() };),
+                code!(let #states::#name #bindings = __co::take(saved_across_yields) else { __co::never() };),
             ),
             false => variant
                 .child()

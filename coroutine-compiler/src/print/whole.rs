@@ -19,7 +19,7 @@ impl Printer<'_> {
         let parameters = self.lowered.inputs.parameters.iter().map(|&id| {
             let (local, ty) = (&self.tables.locals[id], self.type_of(id));
             let (mutability, ident) = (local.mutable.then(|| code!(mut)), &local.ident);
-            code!(let #mutability #ident = #ty.value();)
+            code!(let #mutability #ident = #ty.value(); _ = &#mutability #ident;)
         });
         let body = Writer::of_whole(self).expr(body);
         let (step, context) = (header.step_type(), self.context_parameter());

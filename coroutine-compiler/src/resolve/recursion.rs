@@ -31,9 +31,11 @@ impl Resolver {
         let (at, callee) = (method.method.span(), self.tables.names.claim("callee"));
         let (function, arguments) = (&call.func, &call.args);
         let holes = arguments.iter().map(|_| code!(_));
-        let rewritten = code! { at => {
-            #[allow(unused_imports)]
+        let import = code!(
             use __co::NotRecursive as _;
+        );
+        let rewritten = code! { at => {
+            #import
             let #callee = #function;
             __co::called::<(#(#holes,)*), _, _>(#callee, #callee(#arguments)).recursive()
         }};

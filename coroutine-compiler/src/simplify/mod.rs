@@ -54,7 +54,7 @@ fn bind_in_pattern(arm: &mut Arm<'_>, tables: &Tables) {
             Line::Action(Action::Borrow { slot, .. }) => {
                 _ = spellings.insert(&tables.locals[slot.local].spelling)
             }
-            Line::Action(Action::Tie(..)) => {}
+            Line::Action(Action::Tie(..) | Action::Touch { .. }) => {}
             _ => is_leading = false,
         }
         true
@@ -231,7 +231,7 @@ fn declares(block: &Block<'_>) -> bool {
         Line::Code { .. } | Line::Exit(_) => false,
         Line::Action(action) => !matches!(
             action,
-            Action::Stores(_) | Action::Release(_) | Action::Tie(..)
+            Action::Stores(_) | Action::Release(_) | Action::Tie(..) | Action::Touch { .. }
         ),
         Line::User(_) | Line::Let(_) => true,
     })

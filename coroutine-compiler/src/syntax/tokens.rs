@@ -246,3 +246,22 @@ pub fn replace(tokens: TokenStream, name: &str, with: &dyn Fn(bool) -> TokenStre
     };
     tokens.iter().enumerate().map(replace).collect()
 }
+
+/// The tokens as a macro's, down to this depth of groups. Items and macros resolve as before, and no
+/// lint minds them.
+pub fn as_generated(tokens: TokenStream, depth: usize) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        let span = super::generated(token.span());
+        match &token {
+            TokenTree::Ident(name) if name == "$crate" => return token,
+            TokenTree::Group(group) if depth > 0 => {
+                token =
+                    Group::new(group.delimiter(), as_generated(group.stream(), depth - 1)).into();
+            }
+            _ => {}
+        }
+        token.set_span(span);
+        token
+    };
+    tokens.into_iter().map(respan).collect()
+}

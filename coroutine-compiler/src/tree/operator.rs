@@ -123,6 +123,8 @@ pub enum Intrinsic {
     Move,
     IntoIter,
     Next,
+    /// The same for a `&mut` to a local that need only be `IntoIterator`.
+    First,
     /// The same, and counts the item in a position if the route saves that in place of the iterator.
     Advance(RouteId),
     /// An iterator as it was at a position, and its last item.

@@ -23,6 +23,7 @@ pub struct Operand {
     pub call: Option<CallId>,
     /// Whether that could move it.
     pub can_move: bool,
+    pub may_be_assigned: bool,
     /// Whether a copy, too, is as good when it is made after the suspension.
     pub is_unchanged: Test,
 }

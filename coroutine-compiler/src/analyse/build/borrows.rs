@@ -153,7 +153,13 @@ impl<'a> Builder<'a> {
         };
         for (index, operand) in operands.iter().enumerate() {
             let is_borrowed = match (operator, operator.mode(index)) {
-                (Operator::Intrinsic(Intrinsic::Next | Intrinsic::Advance(_), _), _)
+                (
+                    Operator::Intrinsic(
+                        Intrinsic::Next | Intrinsic::First | Intrinsic::Advance(_),
+                        _,
+                    ),
+                    _,
+                )
                 | (_, Mode::Shared) => continue,
                 (Operator::Method(method), Mode::Receiver) => {
                     let name = method.name.to_string();

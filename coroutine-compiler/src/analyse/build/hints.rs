@@ -256,7 +256,10 @@ impl Builder<'_> {
             (Operator::Intrinsic(Intrinsic::IntoIter, _), [iterable]) => {
                 self.iterator_source(iterable)
             }
-            (Operator::Intrinsic(Intrinsic::Next | Intrinsic::Advance(_), _), [borrowed, ..]) => {
+            (
+                Operator::Intrinsic(Intrinsic::Next | Intrinsic::First | Intrinsic::Advance(_), _),
+                [borrowed, ..],
+            ) => {
                 let iterators = borrowed.parts().map_or(&[][..], |(_, place)| place);
                 let elements = iterators
                     .iter()

@@ -1,7 +1,7 @@
 //! Plans the blocks, branches and loops of an arm.
 
 use super::{Builder, Status, leaves_temporaries};
-use crate::ids::{EdgeId, LocalId, TargetId};
+use crate::ids::{EdgeId, TargetId};
 use crate::lower::Flow;
 use crate::plan::{Action, Block, Code, Label, Let, Line};
 use crate::split;
@@ -243,16 +243,10 @@ impl<'a> Builder<'a, '_> {
         lines: &mut Vec<Line<'a>>,
     ) {
         let (bindings, has_value) = (&head.pattern.bindings, value.is_some());
-        let is_unread = |&local: &LocalId| {
-            self.inputs.context.analysis.keeping[local].crosses
-                && !self.is_read(local, self.summary.declared.get(&local))
-        };
-        let may_be_unread = bindings.iter().any(is_unread);
         lines.push(Line::Let(Box::new(Let {
             head,
             value,
             otherwise,
-            may_be_unread,
         })));
         lines.extend(self.declared(bindings, has_value));
     }

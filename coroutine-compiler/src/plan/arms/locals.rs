@@ -74,11 +74,13 @@ impl<'a> Builder<'a, '_> {
         };
         if incoming.is_declared {
             actions.push(Action::Declare(local));
+            actions.extend(self.touch(local, None, false, false));
             actions.extend(self.alias(local).into_iter().chain(self.tie(local)));
         }
         match (arrives, form) {
             (Arrives::Moved, Some(Form::Value)) => {
                 actions.push(bind(false));
+                actions.extend(self.touch(local, self.summary.incoming.get(&local), true, false));
                 actions.extend(self.alias(local));
                 // Where an import has taken its name, something else would have been saved.
                 let may_be_hidden = self.inputs.context.lowered.tables.locals[local].precedes_glob;
@@ -116,7 +118,19 @@ impl<'a> Builder<'a, '_> {
                     .declared
                     .get(&local)
                     .is_some_and(|mention| mention.is_refilled);
-            actions.extend(follows_flag.then_some(Action::Redeclare(local)));
+            let has_value = context.analysis.graph.locals[local].is_initialised;
+            let touch = |is_written| {
+                self.touch(
+                    local,
+                    self.summary.declared.get(&local),
+                    has_value,
+                    is_written,
+                )
+            };
+            actions.extend(touch(true));
+            if follows_flag {
+                actions.extend([Action::Redeclare(local)].into_iter().chain(touch(false)));
+            }
             actions.extend(self.alias(local).into_iter().chain(self.tie(local)));
             if self
                 .summary
@@ -218,17 +232,34 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// Whether the arm surely reads the variable, or rustc does not mind.
-    pub(super) fn is_read(&self, local: LocalId, mention: Option<&Mention>) -> bool {
-        let analysis = self.inputs.context.analysis;
-        let is_named = mention.is_some_and(|mention| mention.is_named);
-        let is_changed = analysis.graph.locals[local].is_updated;
-        self.inputs.context.lowered.tables.locals[local]
-            .spelling
-            .starts_with('_')
-            || (is_named && !is_changed)
-            || (self.saved_at_exits.contains_key(&local)
-                && (!is_changed || analysis.keeping[local].has_no_dead_store))
+    /// Unless the arm surely reads the variable, and needs no `mut` for it.
+    fn touch(
+        &self,
+        local: LocalId,
+        mention: Option<&Mention>,
+        has_value: bool,
+        is_written: bool,
+    ) -> Option<Action<'a>> {
+        let context = self.inputs.context;
+        let (declared, crosses) = (
+            &context.lowered.tables.locals[local],
+            context.analysis.keeping[local].crosses,
+        );
+        let is_read = mention.map_or(self.saved_at_exits.contains_key(&local), |it| {
+            it.is_named && !it.may_be_skipped
+        });
+        let is_changed = declared.mutable
+            || context.analysis.graph.locals[local].is_updated
+            || [&self.summary.incoming, &self.summary.declared]
+                .iter()
+                .any(|all| all.get(&local).is_some_and(|it| it.is_refilled));
+        (crosses && !declared.is_generated() && (is_changed || !is_read || !has_value)).then_some(
+            Action::Touch {
+                local,
+                has_value,
+                is_written,
+            },
+        )
     }
 
     fn alias(&self, local: LocalId) -> Option<Action<'a>> {

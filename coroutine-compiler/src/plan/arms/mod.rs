@@ -7,7 +7,7 @@ mod locals;
 
 use std::collections::{HashMap, HashSet};
 
-use super::prologue::{Arrives, Prologue};
+use super::prologue::Prologue;
 use super::{Arm, Block, Code, Context, Label, Line, Slots, Summary, Variant};
 use crate::ids::{CutId, GroupId, IdVec, LocalId, ScopeId, TargetId};
 use crate::split::{self, Entry, Piece};
@@ -107,18 +107,7 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
             let sealed = Code::Labelled(Label::NoHiddenJumps, Box::new(body));
             body = Block::new(Vec::new(), Some(sealed));
         }
-        let is_unread = |local: &&super::prologue::Incoming| {
-            let mention = summary.incoming.get(&local.id);
-            local.arrives == Arrives::Moved
-                && (mention.is_some_and(|it| it.may_be_skipped)
-                    || !builder.is_read(local.id, mention))
-        };
         arms.push(Arm {
-            unread: prologue
-                .locals()
-                .filter(is_unread)
-                .map(|local| local.id)
-                .collect(),
             body,
             bound: Vec::new(),
             named: summary

@@ -96,6 +96,7 @@ impl<'a> Asker<'a, '_> {
         };
         let is_copied = match analysis.graph.locals[early].may_hold_closure
             && operand.place.as_local().is_some()
+            && !operand.may_be_assigned
         {
             true => Question::NO,
             false => is_wanted.and(read.ask("is_copy")),

@@ -6,23 +6,22 @@ use syn::Pat;
 use crate::ids::{LocalId, RouteId};
 use crate::plan::{Action, SlotPath, Variables, older};
 use crate::print::user::Writer;
-use crate::syntax;
+use crate::syntax::{self, tokens::as_generated};
 use crate::tree::Reborrow;
 
 impl Writer<'_> {
+    fn is_mutable(&self, local: LocalId) -> bool {
+        self.arm.refilled.contains(&local)
+            || (self.printer.tables.locals[local].mutable && self.arm.named.contains(&local))
+    }
+
     /// `mut name`, as the user declared it.
     pub fn binding(&self, local: LocalId) -> TokenStream {
-        let (is_named, is_refilled) = (
-            self.arm.named.contains(&local),
-            self.arm.refilled.contains(&local),
-        );
-        let local = &self.printer.tables.locals[local];
+        let ident = &self.printer.tables.locals[local].ident;
         // With a span of ours, rustc's errors would call the local a temporary.
-        let (mutability, ident) = (
-            (is_refilled || (local.mutable && is_named))
-                .then(|| syn::Token![mut](local.ident.span())),
-            &local.ident,
-        );
+        let mutability = self
+            .is_mutable(local)
+            .then(|| syn::Token![mut](ident.span()));
         code!(#mutability #ident)
     }
 
@@ -34,12 +33,6 @@ impl Writer<'_> {
             &machine.variables[local].cell,
         );
         code!(#mutability #cell)
-    }
-
-    /// A local that is unused in one arm may well be used in another.
-    pub fn allow_unread(&self, local: LocalId) -> Option<TokenStream> {
-        let is_written = !self.printer.tables.locals[local].is_generated();
-        (is_written && self.arm.unread.contains(&local)).then(|| code!(#[allow(unused_variables)]))
     }
 
     pub(super) fn action(&mut self, action: &Action<'_>) -> TokenStream {
@@ -62,8 +55,7 @@ impl Writer<'_> {
                 } else {
                     self.binding(local)
                 };
-                let allow = self.allow_unread(local).filter(|_| !is_cell);
-                code!(#allow let #binding = #value;)
+                code!(let #binding = #value;)
             }
             Action::Guard(group) => {
                 let (guard, slots) = (
@@ -116,23 +108,46 @@ impl Writer<'_> {
             }
             Action::Declare(local) => {
                 let binding = self.binding(local);
-                code!(#[allow(unused_variables)] let #binding;)
+                code!(let #binding;)
+            }
+            Action::Touch {
+                local,
+                has_value,
+                is_written,
+            } => {
+                let (ident, is_mutable) = (
+                    &locals[local].ident,
+                    if is_written {
+                        locals[local].mutable
+                    } else {
+                        self.is_mutable(local)
+                    },
+                );
+                let borrow = if is_mutable {
+                    code!(&mut #ident)
+                } else {
+                    code!(&#ident)
+                };
+                match has_value {
+                    true => code!(_ = #borrow;),
+                    false => code!(__co::touch!(#ident, #borrow);),
+                }
             }
             Action::Redeclare(local) => {
                 let (binding, ident) = (self.binding(local), &locals[local].ident);
                 if printer.analysis.graph.locals[local].is_initialised {
-                    return code!(#[allow(unused_variables)] let #binding = #ident;);
+                    return code!(let #binding = #ident;);
                 }
                 let tie = code!(__co::types_only!(deferred.is(&#ident);););
                 code!(let deferred = __co::Type::NEW; #tie let #binding; #tie)
             }
             Action::Hide(local) => {
                 let ident = &locals[local].ident;
-                code!(#[allow(unused_variables)] let #ident: __co::Infallible;)
+                code!(let #ident: __co::Infallible; __co::touch!(#ident, &#ident);)
             }
             Action::Alias(local) => {
                 let (alias, ident) = (&variables[local].alias, &locals[local].ident);
-                code!(#[allow(unused_macros)] macro_rules! #alias { () => { #ident }; })
+                code!(macro_rules! #alias { () => { #ident }; })
             }
             Action::Tie(local, slot) => {
                 let (ty, ident) = (printer.type_of(local), &locals[local].ident);
@@ -147,9 +162,9 @@ impl Writer<'_> {
             }
             Action::Stores(edge) => self.stores(edge).unwrap_or_default(),
             // Another arm may be the one that uses it.
-            Action::Import(import) => code!(#[allow(unused_imports)] #import),
-            Action::Macro(definition) => code!(#[allow(unused_macros)] #definition),
-            Action::Constant(name) => code!({ #[allow(unused_imports)] use #name as _; }),
+            Action::Import(import) => as_generated(code!(#import), usize::MAX),
+            Action::Macro(definition) => as_generated(code!(#definition), 1),
+            Action::Constant(name) => as_generated(code!({ use #name as _; }), 1),
         }
     }
 
@@ -206,13 +221,17 @@ impl Writer<'_> {
         if is_optional {
             let is_there = &printer.machine.variables[id].is_there;
             let shared = (!local.mutable).then(|| code!(&*));
-            return code!(#[allow(unused_variables)] let #reference; __co::either!(#is_there, #reference = #shared #is_there.place(&mut #slot), ()););
+            return code!(let #reference; __co::touch!(#reference, &#reference); __co::either!(#is_there, #reference = #shared #is_there.place(&mut #slot), ()););
         }
-        match (fills, local.mutable) {
+        let binding = match (fills, local.mutable) {
             (true, true) => code!(let #reference = #slot.insert(#ident);),
             (true, false) => code!(let #reference = &*#slot.insert(#ident);),
             (false, true) => code!(let #reference = #slot.get_mut();),
             (false, false) => code!(let #reference = #slot.get();),
-        }
+        };
+        // Its only use may be on a way that is not taken.
+        let touch = (has_own_name && !printer.tables.routes.values().is_empty())
+            .then(|| code!(_ = &#reference;));
+        code!(#binding #touch)
     }
 }

@@ -5,17 +5,34 @@ mod exits;
 
 use proc_macro2::{Delimiter, Span, TokenStream};
 
+use super::quiet::{may_diverge, may_finish};
 use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
 use crate::plan::{Action, Block, Code, Label, Line};
-use crate::tree::Expr;
+use crate::syntax;
+use crate::tree::{Expr, Stmt};
 
 impl Writer<'_> {
     /// The statements of the block, without its braces.
     pub fn lines(&mut self, block: &Block<'_>) -> TokenStream {
+        let is_bookkeeping = |line: &Line<'_>| matches!(line, Line::Action(_));
         let mut code = Vec::new();
         for (index, line) in block.lines.iter().enumerate() {
-            code.push(self.line(line, block.tail.is_none() && index + 1 == block.lines.len()));
+            let rest = &block.lines[index + 1..];
+            let is_ours = match (rest.iter().find(|line| !is_bookkeeping(line)), &block.tail) {
+                (Some(next), _) => Some(!matches!(next, Line::User(_) | Line::Let(_))),
+                (None, tail) => tail.as_ref().map(|tail| !matches!(tail, Code::User(_))),
+            };
+            let written = self.line(line, block.tail.is_none() && rest.is_empty());
+            code.push(match (line, is_ours) {
+                // A macro may declare something.
+                (Line::User(Stmt::Expr(Expr::Macro(_), _)), _) => written,
+                (Line::User(Stmt::Expr(expr, _)), Some(true)) if may_diverge(expr) => {
+                    may_finish(&written)
+                }
+                (Line::Code { .. }, Some(_)) => may_finish(&written),
+                _ => written,
+            });
         }
         let tail = block.tail.as_ref().map(|tail| self.code(tail));
         // Its references end here. A copy of a loop's head may declare the same locals anew.
@@ -31,7 +48,10 @@ impl Writer<'_> {
         match line {
             Line::User(stmt) => self.stmt(stmt),
             Line::Let(node) => {
-                let mut value = node.value.as_ref().map(|value| self.value(value));
+                let mut value = node.value.as_ref().map(|value| match value {
+                    Code::User(_) | Code::Output(_) => self.value(value),
+                    _ => self.finishing(value),
+                });
                 if let Some(ty) = node.head.witness.map(|it| self.printer.type_of(it)) {
                     value = Some(code!(__co::type_of!(#ty).like(#value)));
                 }
@@ -39,11 +59,7 @@ impl Writer<'_> {
                     Code::User(_) | Code::Block(_) => self.code(otherwise),
                     _ => group(Delimiter::Brace, Span::mixed_site(), self.code(otherwise)),
                 });
-                let allow = node
-                    .may_be_unread
-                    .then(|| code!(#[allow(unused_variables)]));
-                let statement = let_(node.head, value, otherwise);
-                code!(#allow #statement)
+                let_(node.head, value, otherwise)
             }
             Line::Code { code, is_unit } => {
                 let has_braces = !matches!(
@@ -68,7 +84,10 @@ impl Writer<'_> {
 
     fn block(&mut self, block: &Block<'_>) -> TokenStream {
         let (unsafety, lines) = (block.unsafety, self.lines(block));
-        let braces = group(Delimiter::Brace, block.braces.join(), lines);
+        let unsafety = unsafety.map(|token| keyword("unsafe", syntax::generated(token.span)));
+        // The statements that called for the braces may be in another arm.
+        let filler = (block.lines.is_empty() && block.tail.is_some()).then(|| code!(();));
+        let braces = group(Delimiter::Brace, block.braces.join(), code!(#filler #lines));
         code!(#unsafety #braces)
     }
 
@@ -101,6 +120,20 @@ impl Writer<'_> {
         match code {
             Code::Output(_) => code!({ #value }),
             _ => value,
+        }
+    }
+
+    /// A value that generated code goes on with.
+    fn finishing(&mut self, code: &Code<'_>) -> TokenStream {
+        let value = self.code(code);
+        match code {
+            Code::Output(_) => value,
+            Code::User(expr) if !may_diverge(expr) => value,
+            _ => group(
+                Delimiter::Parenthesis,
+                Span::mixed_site(),
+                may_finish(&value),
+            ),
         }
     }
 
@@ -158,11 +191,25 @@ impl Writer<'_> {
                 ends_temporaries,
             } => followed_by(self.code(value), self.stores(*edge), *ends_temporaries),
             Code::Diverge(inner) => {
-                let inner = self.code(inner);
+                let inner = may_finish(&self.code(inner));
                 code!(__co::diverge(#inner))
             }
             Code::Finish(value) => {
-                let value = value.as_ref().map(|value| self.code(value));
+                // Before 2024 the temporaries of a tail outlive its block, which a branch would not let them.
+                let ends_them = self
+                    .printer
+                    .header
+                    .function
+                    .body
+                    .as_ref()
+                    .is_some_and(|body| syntax::is_2024(body.span()));
+                let value =
+                    value
+                        .as_ref()
+                        .map(|value| match ends_them || !value.leaves_temporaries() {
+                            true => self.finishing(value),
+                            false => self.code(value),
+                        });
                 let step = self.printer.done(value.as_ref(), Span::call_site());
                 code!(return #step)
             }

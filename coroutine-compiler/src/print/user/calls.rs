@@ -58,9 +58,6 @@ impl Writer<'_> {
         };
         self.changes += 1;
         let witnesses: Vec<_> = arguments.iter().map(|_| self.witness()).collect();
-        for ((value, argument), witness) in values.iter_mut().zip(arguments).zip(&witnesses) {
-            *value = like(witness, argument, value);
-        }
         let root = late.map_or(receiver, |(_, _, place)| place).root();
         let ty = match (&probe.place, self.in_closure) {
             // Naming the receiver would change what the closure captures.
@@ -83,7 +80,19 @@ impl Writer<'_> {
         let route = late
             .map(|(route, ..)| route)
             .or_else(|| self.printer.tables.locals[constant?.0.local].route);
-        let Some(route) = route.map(|route| self.printer.route(route)) else {
+        let route = route.and_then(|route| self.printer.route(route));
+        let is_closure = |argument: &Expr| matches!(argument.unlike().bare(), Expr::Closure(_));
+        let plain = values.clone();
+        for ((value, argument), witness) in values.iter_mut().zip(arguments).zip(&witnesses) {
+            *value = match is_closure(argument) {
+                // Only through a block does a closure learn the types of its parameters from the call.
+                true => {
+                    code!('closure: { __co::types_only!(break 'closure #witness.value();); #value })
+                }
+                false => code!(__co::type_of!(#witness).like(#value)),
+            };
+        }
+        let Some(route) = route else {
             let call = called(&place, &values);
             return code!(#question.like(#call));
         };
@@ -100,16 +109,18 @@ impl Writer<'_> {
             Some(_) => self.promoted(receiver),
             None => place,
         };
-        for (index, (value, argument)) in values.iter_mut().zip(arguments).enumerate() {
+        let mut again = plain;
+        for (index, argument) in arguments.iter().enumerate() {
             // Its borrow may overlap that of the receiver, and so is made in the call.
             let is_borrow = matches!(argument.unlike().parts(), Some((Operator::Borrow(..), [place])) if place.is_local_or_field());
-            if !is_borrow {
+            if !is_borrow && !is_closure(argument) {
                 let name = quote::format_ident!("argument{}", index + 1, span = Span::mixed_site());
                 names.push(code!(#name));
-                evaluated.push(std::mem::replace(value, code!(#name)));
+                again[index] = code!(#name);
+                evaluated.push(std::mem::replace(&mut values[index], code!(#name)));
             }
         }
-        let (first, second) = (called(&first, &values), called(&second, &values));
+        let (first, second) = (called(&first, &values), called(&second, &again));
         code!(#question.like(match (#(#evaluated,)*) { (#(#names,)*) => __co::either!(#route, #first, #second) }))
     }
 
@@ -138,15 +149,4 @@ fn question(
         Taking::Changes => code!(changes),
     });
     code!(__co::probe!(#answers, #ty, [#selector (#(#witnesses.value()),*)] #(#questions)*))
-}
-
-/// Gives the witness the type of an argument.
-fn like(witness: &Ident, argument: &Expr, value: &TokenStream) -> TokenStream {
-    match argument.unlike().bare() {
-        // Only through a block does a closure learn the types of its parameters.
-        Expr::Closure(_) => {
-            code!('closure: { __co::types_only!(break 'closure #witness.value();); #value })
-        }
-        _ => code!(__co::type_of!(#witness).like(#value)),
-    }
 }

@@ -35,8 +35,9 @@ impl Writer<'_> {
                 let expr = self.expr(expr);
                 code!(#expr #semicolon)
             }
-            Stmt::Import(import) => code!(#import),
-            Stmt::Macro(definition) => code!(#definition),
+            // Another arm may be the one that uses it.
+            Stmt::Import(import) => crate::syntax::tokens::as_generated(code!(#import), usize::MAX),
+            Stmt::Macro(definition) => crate::syntax::tokens::as_generated(code!(#definition), 1),
             Stmt::Item(item) => item.clone(),
         }
     }

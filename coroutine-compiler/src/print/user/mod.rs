@@ -198,7 +198,10 @@ pub fn followed_by(
 ) -> TokenStream {
     match then {
         None => value,
-        Some(then) if ends_temporaries => code!({ let value = #value; #then value }),
+        Some(then) if ends_temporaries => {
+            let value = super::quiet::may_finish(&value);
+            code!({ let value = #value; #then value })
+        }
         Some(then) => code!((#value, { #then }).0),
     }
 }

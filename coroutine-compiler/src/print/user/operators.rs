@@ -8,7 +8,7 @@ use super::{Writer, followed_by};
 use crate::analyse::assignee_pattern;
 use crate::print::questions::route;
 use crate::print::{Printer, group};
-use crate::syntax;
+use crate::syntax::{self, tokens::as_generated};
 use crate::tree::{Expr, Intrinsic, Operator, Pattern, Struct};
 
 impl Writer<'_> {
@@ -28,6 +28,18 @@ impl Writer<'_> {
             _ => {}
         }
         let written = self.operands(operator, operands);
+        if let Some(place) = self.stored_in_vain(operator, operands).and(written.first()) {
+            let (value, sign) = (
+                &written[1],
+                match operator {
+                    Operator::Assign(sign) => code!(#sign),
+                    Operator::Binary(sign) => code!(#sign),
+                    _ => code!(),
+                },
+            );
+            self.changes += 1;
+            return code!((#place #sign #value, _ = &raw const #place).0);
+        }
         let (first, rest) = (written.first(), written.get(1..).unwrap_or_default());
         let parens = |span: &DelimSpan, tokens| group(Delimiter::Parenthesis, span.join(), tokens);
         let brackets = |span: &DelimSpan, tokens| group(Delimiter::Bracket, span.join(), tokens);
@@ -96,6 +108,21 @@ impl Writer<'_> {
         }
     }
 
+    /// The local that it assigns to, if this arm may not read that although another copy of the code does.
+    fn stored_in_vain(
+        &self,
+        operator: &Operator,
+        operands: &[Expr],
+    ) -> Option<crate::ids::LocalId> {
+        let place = operands
+            .first()
+            .filter(|it| operator.assigns() && it.is_local_or_field())?;
+        let local = place.root().as_local()?.local;
+        let keeping = &self.printer.analysis.keeping[local];
+        let is_variable = self.is_live() && !self.in_closure && !self.in_place.contains_key(&local);
+        (is_variable && keeping.crosses && !keeping.has_no_dead_store).then_some(local)
+    }
+
     pub(super) fn operands(&mut self, operator: &Operator, operands: &[Expr]) -> Vec<TokenStream> {
         let mut written = Vec::new();
         for (index, operand) in operands.iter().enumerate() {
@@ -110,11 +137,20 @@ impl Writer<'_> {
             analysis, machine, ..
         } = self.printer;
         let names = syntax::bindings(&pattern.syntax, pattern.is_refutable);
-        let names: Vec<_> = names.into_iter().map(|name| &name.ident).collect();
+        let names: Vec<_> = names
+            .into_iter()
+            .map(|syn::PatIdent { ident, .. }| as_generated(code!(#ident), 0))
+            .collect();
         let usage = place.root().as_local().map(|usage| usage.id);
         let mut refills = machine.decisions.refills.iter();
         let refill = refills.find(|(moved, _)| analysis.graph.moves[**moved].place.usage == usage);
-        let (place, pat) = (self.place(place), &pattern.syntax);
+        let (place, pat) = (
+            self.place(place),
+            as_generated(
+                quote::ToTokens::to_token_stream(&pattern.syntax),
+                usize::MAX,
+            ),
+        );
         let moved = code!(__co::parts!(#place, #pat => (#(#names,)*)));
         let Some(route) = refill.map(|(_, &answer)| route(answer)) else {
             return moved;
@@ -187,6 +223,7 @@ impl Writer<'_> {
             Intrinsic::Move => code!({ #operands }),
             Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
             Intrinsic::Next => code!(at => __co::Iterator::next(#operands)),
+            Intrinsic::First => code!(at => __co::first_item(#operands)),
             Intrinsic::Advance(route) => match self.printer.route(route) {
                 Some(route) => code!(at => __co::advance!(#route, #operands)),
                 None => code!(at => __co::Iterator::next(#first)),

@@ -12,10 +12,11 @@ pub struct Ends<const FAILS: bool>;
     label = "call `results()` on this",
     note = "`results()` gives each value as `Ok` and then the error; `keep_output()` keeps any other `Result`"
 )]
-pub trait LosesNoError {}
+#[allow(non_camel_case_types)] // An error about a method of `Iterator` shows only this name.
+pub trait is_iterable_without_results {}
 
 #[diagnostic::do_not_recommend]
-impl LosesNoError for &Ends<false> {}
+impl is_iterable_without_results for &Ends<false> {}
 
 /// The inherent constant comes before that of the trait, where there is one.
 pub struct Output<T>(PhantomData<T>);

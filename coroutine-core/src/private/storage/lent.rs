@@ -28,6 +28,12 @@ impl<I: Iterator> Lending<I, &mut I> {
     }
 }
 
+/// The next item of a `&mut` to the local. It has the same type if the local is no iterator.
+#[inline]
+pub fn first_item<I: IntoIterator>(local: I) -> Option<I::Item> {
+    local.into_iter().next()
+}
+
 /// Borrows nothing, and is never asked for an item.
 pub struct Lent<T>(PhantomData<fn() -> T>);
 

@@ -54,7 +54,7 @@ impl<T> Type<T> {
 impl<A, B> Type<(A, B)> {
     /// The same as [`Self::is`], for a pair.
     #[inline]
-    pub fn are(self, _: &A, _: &B) {}
+    pub fn are(&self, _: &A, _: &B) {}
 }
 
 /// Holds the field types of a large enum. A bound on it leads to one on `T` that is the same at every
@@ -75,6 +75,33 @@ macro_rules! __types_only {
     };
 }
 pub use __types_only as types_only;
+
+/// The value of a branch that is never taken. The borrow checker knows that, and no lint does.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __absent {
+    () => {{
+        match () {
+            () => $crate::__private::any::<$crate::__private::Infallible>(),
+        };
+        $crate::__private::any()
+    }};
+}
+pub use __absent as absent;
+
+/// Counts as a use of a variable that has no value yet.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __touch {
+    ($variable:ident, $borrow:expr) => {
+        if false {
+            $variable = $crate::__private::any();
+            _ = $borrow;
+            $crate::__private::never()
+        }
+    };
+}
+pub use __touch as touch;
 
 /// A [`Type`] that the borrow checker does not tie to the one given.
 #[doc(hidden)]
