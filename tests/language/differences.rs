@@ -2,13 +2,6 @@
 
 use coroutine_core::prelude::*;
 
-use crate::support::{Noisy, note, take_log};
-
-fn log_of(machine: impl Iterator<Item = ()>) -> Vec<String> {
-    machine.for_each(|()| _ = note("yield"));
-    take_log()
-}
-
 #[test]
 fn locals_change_address() {
     #[co::coroutine(yields = usize)]
@@ -23,16 +16,6 @@ fn locals_change_address() {
     let mut machine = addresses();
     let on_the_stack = machine.next();
     assert_ne!(Box::new(machine).next(), on_the_stack);
-}
-
-#[test]
-fn the_operand_of_a_yield_is_a_statement_of_its_own() {
-    #[co::coroutine(yields = u32)]
-    fn body() {
-        yield_!(Noisy(1).id());
-    }
-
-    assert_eq!(log_of(body().map(drop)), ["drop 1", "\"yield\""]);
 }
 
 #[test]

@@ -53,6 +53,7 @@ impl Lowerer {
         if !has_own_type(&place) || (call.is_none() && is_unchanged.known() == Some(true)) {
             return place;
         }
+        let is_method = matches!(purpose, Purpose::Receiver(Some(_)));
         let early = self.numbered(Role::Operand, purpose, at);
         self.comes_from(early, &place);
         let route = self.tables.routes.push(Route::Operand(Box::new(Operand {
@@ -68,7 +69,12 @@ impl Lowerer {
         let mut tests = vec![Test::Takes(route).negated().or(is_late)];
         if let Some(call) = call {
             let is_moved = Test::Moves(call);
-            tests.push(is_plain(&place).or(is_moved.clone()));
+            let is_own = if is_method {
+                Test::Derefs(call).negated()
+            } else {
+                Test::NO
+            };
+            tests.push(is_plain(&place).or(is_moved.clone()).or(is_own));
             if may_change {
                 tests.push(
                     Test::IsBoxedCopy(place.clone())

@@ -20,8 +20,8 @@ use super::temporaries::Usage;
 use crate::ids::{LocalId, PointId};
 use crate::syntax;
 use crate::tree::{
-    Block, Borrow, Expr, Let, Link, LoopKind, Mode, Operation, Operator, Pattern, Purpose, Role,
-    Stmt,
+    Block, Borrow, Expr, Intrinsic, Let, LetHead, Link, LoopKind, Mode, Operation, Operator,
+    Pattern, Purpose, Role, Stmt,
 };
 
 /// What the temporaries of an expression live through.
@@ -54,6 +54,8 @@ pub(super) struct Pending {
     pub ending: Vec<LocalId>,
     /// Whether this is a match guard, whose scope has no start to declare anything at.
     pub is_guard: bool,
+    /// Whether the `let` might extend a temporary that a macro hides.
+    pub has_macro: bool,
 }
 
 impl Lowerer {
@@ -282,6 +284,7 @@ impl Lowerer {
             in_scope: indices,
             extended,
             mut ending,
+            has_macro,
             ..
         } = std::mem::replace(&mut self.pending, outer);
         let declared = extended.iter().chain(&indices);
@@ -295,9 +298,43 @@ impl Lowerer {
             self.declare(&inner, &mut make, Some(Token![;](value.span())));
             stmts.push(Stmt::of(make));
         }
-        (node.otherwise.iter_mut()).for_each(|otherwise| self.name_alone(otherwise, None));
+        if let Some(otherwise) = &mut node.otherwise {
+            self.name_alone(otherwise, None);
+            self.drop_before(&extended, otherwise);
+        }
+        // Such a temporary now ends with the statement, which a use of the binding makes an error.
+        let bindings = node.head.pattern.bindings.iter().filter(|_| has_macro);
+        let uses: Vec<_> = bindings
+            .map(|&local| {
+                let variable = self.tables.mention(local);
+                let at = variable.span();
+                LetHead::of(Pattern::wildcard()).with(variable.borrowed(Borrow::Shared, at))
+            })
+            .collect();
         self.end_with_let(&ending, &mut node);
         stmts.push(Stmt::Let(Box::new(node)));
+        stmts.extend(uses);
+    }
+
+    /// What a `let` would have extended drops before its `else`.
+    fn drop_before(&mut self, extended: &[LocalId], otherwise: &mut Expr) {
+        if extended.is_empty() {
+            return;
+        }
+        let mut stmts = Vec::new();
+        for &local in extended.iter().rev() {
+            let (value, at) = (self.tables.mention(local), otherwise.span());
+            let mut dropped = value.inside(Intrinsic::Drop);
+            if let Some(route) = self.tables.locals[local].route {
+                dropped = Expr::new(
+                    Operator::Intrinsic(Intrinsic::Either(route), at),
+                    vec![Expr::unit(at), dropped],
+                );
+            }
+            stmts.push(Stmt::of(dropped));
+        }
+        stmts.push(Stmt::Expr(otherwise.take(), None));
+        *otherwise = self.tables.block(stmts);
     }
 
     /// Makes `locals` end once the pattern has been matched:

@@ -138,7 +138,11 @@ impl Lowerer {
             return;
         }
         let (is_global, is_call) = (value.is_global(), value.operator().and_then(Operator::call));
-        if let Expr::Operation(operation) = value {
+        // The element of a repetition must stay a constant.
+        let is_repeated = matches!(value.operator(), Some(Operator::Repeat(..)));
+        if let Expr::Operation(operation) = value
+            && !is_repeated
+        {
             let is_borrow = matches!(operation.operator, Operator::Borrow(..));
             for operand in &mut operation.operands[usize::from(is_call.is_some())..] {
                 // It may be a static, which cannot be moved.
@@ -151,7 +155,7 @@ impl Lowerer {
             (_, Some(Operator::Call(_) | Operator::Struct(_))) => "has_destructor",
             (_, Some(Operator::Binary(_) | Operator::Unary(_))) => "is_primitive",
             (Expr::Leaf(_), _) if !is_global && value.is_constructor() => "has_destructor",
-            (Expr::Leaf(_), _) => "is_copy",
+            (Expr::Leaf(_), _) | (_, Some(Operator::Repeat(..))) => "is_copy",
             _ => return,
         };
         let test = Test::Is(question, self.witness(value));
@@ -165,7 +169,11 @@ impl Lowerer {
     /// A static is no temporary, but a constant is, and only the borrow checker can tell them apart.
     fn check_global(&mut self, path: &Expr, usage: &Usage, point: PointId) {
         if path.is_global() && !self.tables.names.is_written("unsafe") {
-            let is_moved = usage.call.map_or(Test::NO, Test::Moves);
+            let is_whole = matches!(usage.purpose, Purpose::Receiver(_));
+            let is_moved = usage
+                .call
+                .filter(|_| is_whole)
+                .map_or(Test::NO, Test::Moves);
             let is_excused = Box::new(Test::IsExcused(path.clone()).or(is_moved));
             let test = Test::IsStatic(path.clone(), is_excused);
             self.require(test, path.span(), String::new(), "", "", point);
@@ -188,10 +196,11 @@ impl Lowerer {
 
     /// What a macro expands to is out of sight, so rustc is made to refuse a temporary in it.
     pub(super) fn seal_macro(&mut self, call: &mut Expr, site: Site) {
-        if site.follows.is_some() {
+        if site.follows.is_some() || (site.extends.is_some() && self.pending.variable.is_none()) {
             let witness = self.generate("value", Role::Witness, false, call.span());
             *call = call.take().inside(Intrinsic::LeavesNothing(witness));
         } else if site.extends.is_some() {
+            self.pending.has_macro = true;
             *call = call.take().inside(Intrinsic::Unextended);
         }
     }

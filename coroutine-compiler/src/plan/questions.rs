@@ -31,6 +31,7 @@ pub enum Question<'a> {
 pub enum Taking {
     Moves,
     Changes,
+    Derefs,
 }
 
 /// What is asked about a call.

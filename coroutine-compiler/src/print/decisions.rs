@@ -66,13 +66,16 @@ impl Printer<'_> {
                 probe.place.as_ref().map(|place| self.type_of(place.local)),
             );
             let local = local.unwrap_or_else(|| code!(__co::Type::<()>::NEW));
-            let [moves, changes] = [Taking::Moves, Taking::Changes].map(|taking| {
-                match probe.asked.contains(&taking) {
-                    true => code!(_),
-                    false => code!(()),
-                }
-            });
-            code.push(code!(let #answers = __co::Call::<_, #moves, #changes>::new(#local);));
+            let [moves, changes, derefs] =
+                [Taking::Moves, Taking::Changes, Taking::Derefs].map(|taking| {
+                    match probe.asked.contains(&taking) {
+                        true => code!(_),
+                        false => code!(()),
+                    }
+                });
+            code.push(
+                code!(let #answers = __co::Call::<_, #moves, #changes, #derefs>::new(#local);),
+            );
         }
         code!(#(#code)* #(let #routes = __co::Route::NEW;)* #(let #children = __co::Type::NEW;)*)
     }

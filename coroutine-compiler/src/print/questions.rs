@@ -81,6 +81,7 @@ impl Printer<'_> {
                 match taking {
                     Taking::Moves => code!(#answers.moves()),
                     Taking::Changes => code!(#answers.changes()),
+                    Taking::Derefs => code!(#answers.derefs()),
                 }
             }
             Question::Static(path, unless) => {
@@ -150,14 +151,15 @@ impl Printer<'_> {
                 else {
                     return code!(__co::Type::<()>::NEW);
                 };
-                let conversions = ["pointee", "pointee", "owner"].into_iter();
-                let owner =
-                    self.subject(&conversions.fold(Subject::Expr(receiver), Subject::converted));
+                let behind = Subject::Expr(receiver)
+                    .converted("pointee")
+                    .converted("pointee");
+                let (asks, ty) = (self.ask("is_owner", &behind), self.subject(&behind));
                 let (name, arguments) = (
                     &method.name,
                     arguments.iter().map(|it| self.subject(&Subject::Expr(it))),
                 );
-                code!(__co::unshadowed!(#owner, #name #(, #arguments)*))
+                code!(__co::unshadowed!(#asks, #ty, #name #(, #arguments)*))
             }
             Subject::Child(cut) => quote::ToTokens::into_token_stream(child_type(*cut)),
             Subject::Shown(local, path) => {

@@ -28,7 +28,13 @@ impl Printer<'_> {
             may_allow_its_name.then(|| code!(non_snake_case)),
             &self.lowered.notes.allowed,
         );
-        code!(#[allow(#(clippy::#clippy,)* #name)] #(#[allow(#lifted)])*)
+        // An unknown macro is written as an expression, so that it can declare no local.
+        let semicolon = self
+            .lowered
+            .notes
+            .hides_outputs
+            .then(|| code!(semicolon_in_expressions_from_macros,));
+        code!(#[allow(#(clippy::#clippy,)* #semicolon #name)] #(#[allow(#lifted)])*)
     }
 }
 

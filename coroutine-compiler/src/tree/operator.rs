@@ -121,6 +121,7 @@ pub struct Jump {
 pub enum Intrinsic {
     /// `{ operand }`, which makes a named value a temporary again.
     Move,
+    Drop,
     IntoIter,
     Next,
     /// The same for a `&mut` to a local that need only be `IntoIterator`.

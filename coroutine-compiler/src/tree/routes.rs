@@ -97,6 +97,8 @@ pub enum Test {
     Moves(CallId),
     /// The call borrows its receiver uniquely.
     Changes(CallId),
+    /// Whether lookup may go on through a `Deref` to find the method.
+    Derefs(CallId),
     /// The route goes its first way.
     Takes(crate::ids::RouteId),
     /// What this pattern binds as `part` of the expression is no reference to elsewhere, so what is

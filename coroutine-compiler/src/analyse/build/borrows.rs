@@ -1,5 +1,5 @@
-//! Reads from the syntax what a value borrows. Names are good enough here: a wrong guess costs a copy, a
-//! warning or a worse error, and a [`Loan`] counts only once the types confirm it.
+//! Reads from the syntax what a value borrows. Names are good enough here: a wrong guess costs a copy or
+//! a worse error, and a [`Loan`] counts only once the types confirm it.
 
 use super::Builder;
 use crate::analyse::{Hint, Loan, LoanKind};
@@ -73,10 +73,12 @@ impl<'a> Builder<'a> {
         };
         // Otherwise the function may just hand on a coroutine that it is given.
         if operands.iter().any(|operand| {
-            matches!(
-                operand.unnamed().operator(),
-                Some(Operator::Call(_) | Operator::Method(_))
-            )
+            operand
+                .unnamed()
+                .operator()
+                .and_then(Operator::call)
+                .is_some()
+                && loan(operand).is_none()
         }) {
             return;
         }
@@ -93,7 +95,10 @@ impl<'a> Builder<'a> {
                     place: operand,
                     kind: LoanKind::Implied,
                 },
-                _ => continue,
+                _ => match loan(operand) {
+                    Some(loan) => loan,
+                    None => continue,
+                },
             };
             self.graph.children.push((cut, loan));
         }
@@ -181,7 +186,9 @@ fn loan(expr: &Expr) -> Option<Loan<'_>> {
         return None;
     };
     let of = |place, kind| {
-        Some(Loan { place, kind }).filter(|loan| loan.place.root().as_local().is_some())
+        Some(Loan { place, kind }).filter(|loan| {
+            loan.place.root().as_local().is_some() || loan.place.as_temporary().is_some()
+        })
     };
     match operator {
         Operator::Borrow(Borrow::Shared | Borrow::Unique, _) => of(first, LoanKind::Reference),
@@ -202,9 +209,7 @@ fn loan(expr: &Expr) -> Option<Loan<'_>> {
             name if first.unnamed().is_place() && is_in(LOCKING, name) => {
                 of(first, LoanKind::Guard)
             }
-            name if first.unnamed().is_place()
-                && (is_in(ITERATING, name) || is_in(FINDING, name)) =>
-            {
+            name if first.is_place() && (is_in(ITERATING, name) || is_in(FINDING, name)) => {
                 of(first, LoanKind::Items)
             }
             name if is_in("expect or_default or_insert or_insert_with unwrap", name)

@@ -97,8 +97,10 @@ impl<'a> Asker<'a, '_> {
         let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
         let place = Subject::Expr(loan.place);
         let Some(root) = loan.place.root().as_local().map(|usage| usage.local) else {
-            let is_owned = matches!(loan.place.unnamed().operator(), Some(Operator::Macro(known)) if known.is("format") || known.is("vec"));
-            return is_owned.then_some(Question::Yes);
+            let (usage, values) = loan.place.as_temporary()?;
+            let owner = Subject::local(usage.local);
+            let is_owned = owner.ask("is_owner").and(owner.ask("is_copy").negated());
+            return (values.len() == 1).then_some(is_owned);
         };
         let (declared, mut has_types) = (&tables.locals[root], true);
         loan.place

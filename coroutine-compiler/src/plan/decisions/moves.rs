@@ -132,7 +132,10 @@ impl<'a> Asker<'a, '_> {
     /// Refuses a move that leaves something in a finished local, which is in scope at `cut`.
     pub(super) fn refuse_rests(&mut self, local: LocalId, cut: CutId) {
         let analysis = self.context.analysis;
-        let conditions = analysis.keeping[local].conditions.iter();
+        let conditions = analysis.keeping[local]
+            .conditions
+            .iter()
+            .chain(&analysis.keeping[local].unrouted);
         let mut moves: Vec<_> = conditions.flat_map(|it| &it.unless).copied().collect();
         moves.sort_unstable();
         moves.dedup();

@@ -141,6 +141,7 @@ impl<'a> Asker<'a, '_> {
             }
             &Test::Moves(call) => self.takes(call, Taking::Moves),
             &Test::Changes(call) => self.takes(call, Taking::Changes),
+            &Test::Derefs(call) => self.takes(call, Taking::Derefs),
             &Test::Takes(route) => self.goes_first_way(route),
             Test::StaysInside(source, pattern) => {
                 let part = Subject::Binding(Ident::new("part", Span::mixed_site()));

@@ -81,7 +81,7 @@ impl Writer<'_> {
                     let (place, decision) = (self.expr(place), &variables[local].decisions[0]);
                     value = code!(__co::or_copy_late!(#decision, #is_there, #cell, #place));
                 }
-                code!(__co::either!(#is_there, #ident = #value, ());)
+                code!(__co::either!(#is_there, { #ident = #value; _ = &#ident }, ());)
             }
             Action::Remake(route, ref bindings) => self.remake(route, bindings),
             Action::Restore(route, local) => {
@@ -90,7 +90,7 @@ impl Writer<'_> {
                     &locals[local].ident,
                     &variables[local].reference,
                 );
-                code!(__co::either!(#route, #ident = #remade, ());)
+                code!(__co::either!(#route, { #ident = #remade; _ = &#ident }, ());)
             }
             Action::Borrow {
                 slot,

@@ -132,7 +132,7 @@ impl Writer<'_> {
             _ => group(
                 Delimiter::Parenthesis,
                 Span::mixed_site(),
-                may_finish(&value),
+                may_finish(&code!((#value))),
             ),
         }
     }
@@ -191,7 +191,8 @@ impl Writer<'_> {
                 ends_temporaries,
             } => followed_by(self.code(value), self.stores(*edge), *ends_temporaries),
             Code::Diverge(inner) => {
-                let inner = may_finish(&self.code(inner));
+                let inner = self.code(inner);
+                let inner = may_finish(&code!((#inner)));
                 code!(__co::diverge(#inner))
             }
             Code::Finish(value) => {

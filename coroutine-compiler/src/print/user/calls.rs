@@ -147,6 +147,7 @@ fn question(
     let questions = probe.asked.iter().map(|taking| match taking {
         Taking::Moves => code!(moves),
         Taking::Changes => code!(changes),
+        Taking::Derefs => code!(derefs),
     });
-    code!(__co::probe!(#answers, #ty, [#selector (#(#witnesses.value()),*)] #(#questions)*))
+    code!(__co::probe!(#answers, #ty, [[#selector] #(#witnesses)*] #(#questions)*))
 }

@@ -47,7 +47,10 @@ impl Writer<'_> {
         branch: &Branch<Expr>,
         ends_temporaries: bool,
     ) -> TokenStream {
-        match self.stores(branch.end) {
+        match self
+            .stores(branch.end)
+            .filter(|_| !branch.body.diverges(self.printer.tables))
+        {
             Some(stores) if is_empty(&branch.body) => code!({ #stores }),
             stores => followed_by(self.expr(&branch.body), stores, ends_temporaries),
         }
@@ -128,6 +131,7 @@ impl Writer<'_> {
             let jump = this.jump(Span::mixed_site(), false, true, &|construct| {
                 construct == Construct::Chain
             });
+            let then = crate::print::quiet::may_finish(&code!((#then)));
             let mut code = code!(#jump (#then););
             for (link, condition) in node.links.iter().zip(conditions).rev() {
                 let stores = this.stores(link.fails);

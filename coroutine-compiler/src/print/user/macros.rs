@@ -29,6 +29,7 @@ impl Writer<'_> {
         }
         // Anyone may define a `bail!` or a `todo!` that goes on.
         if known.diverges {
+            let call = crate::print::quiet::may_finish(&code!(#call));
             code!(__co::diverge(#call))
         } else {
             code!(#call)

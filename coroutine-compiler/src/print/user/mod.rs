@@ -199,7 +199,7 @@ pub fn followed_by(
     match then {
         None => value,
         Some(then) if ends_temporaries => {
-            let value = super::quiet::may_finish(&value);
+            let value = super::quiet::may_finish(&code!((#value)));
             code!({ let value = #value; #then value })
         }
         Some(then) => code!((#value, { #then }).0),

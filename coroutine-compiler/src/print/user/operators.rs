@@ -221,6 +221,7 @@ impl Writer<'_> {
         let route = |id| self.printer.route(id);
         match intrinsic {
             Intrinsic::Move => code!({ #operands }),
+            Intrinsic::Drop => code!(at => __co::drop(#operands)),
             Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
             Intrinsic::Next => code!(at => __co::Iterator::next(#operands)),
             Intrinsic::First => code!(at => __co::first_item(#operands)),
@@ -246,7 +247,7 @@ impl Writer<'_> {
                 let returned = self.printer.send(code!(__co::any()));
                 code!(at => __co::first(__co::type_of!(#ty).like(#operands), __co::leaves_nothing!(#ty, #operands, #returned)))
             }
-            Intrinsic::Unextended => code!(at => __co::first({ #operands }, ())),
+            Intrinsic::Unextended => code!(at => __co::first(#operands, ())),
             Intrinsic::TakeEarly(id) => {
                 let copied = code!(at => #first = __co::copy_early!(#second));
                 let (tables, moves) = (

@@ -11,9 +11,9 @@ use core::panic::UnwindSafe;
 use super::{No, Type, Yes, never};
 
 /// The answers about a call on a part of a local `T`. One that is not asked for is `()`.
-pub struct Call<T: ?Sized, M, C>(PhantomData<(Type<T>, Type<M>, Type<C>)>);
+pub struct Call<T: ?Sized, M, C, D>(PhantomData<(Type<T>, Type<(M, C, D)>)>);
 
-impl<T: ?Sized, M, C> Call<T, M, C> {
+impl<T: ?Sized, M, C, D> Call<T, M, C, D> {
     /// A closure of the user's may capture this, and so it must outlive the step.
     #[inline]
     pub fn new<'a>(_: Type<T>) -> &'a Self {
@@ -31,6 +31,12 @@ impl<T: ?Sized, M, C> Call<T, M, C> {
     pub fn changes(&self) -> C {
         never()
     }
+
+    pub fn derefs(&self) -> D {
+        never()
+    }
+
+    pub fn derefs_as(&self, _: D) {}
 
     pub fn moves_as(&self, _: impl Moves<M>) {}
 
@@ -98,36 +104,51 @@ macro_rules! __probe {
         }
         result
     }};
-    (@moves $answers:ident $receiver:ident $result:ident [$($call:tt)*]) => {
+    (@moves $answers:ident $receiver:ident $result:ident [[$($selector:tt)*] $($argument:ident)*]) => {
         let mut owned = $receiver.owned();
         $answers.moves_as(|| $crate::__types_only! {
             owned.whole();
-            $result.is(&(owned.2) $($call)*);
+            $result.is(&(owned.2) $($selector)* ($($argument.value()),*));
         });
     };
-    (@changes $answers:ident $receiver:ident $result:ident [$($call:tt)*]) => {
+    (@changes $answers:ident $receiver:ident $result:ident [[$($selector:tt)*] $($argument:ident)*]) => {
         let mut reached = $receiver.reached();
-        $answers.changes_as(|| $crate::__types_only!($result.is(&(*reached) $($call)*);));
+        $answers.changes_as(|| $crate::__types_only!($result.is(&(*reached) $($selector)* ($($argument.value()),*));));
+    };
+    (@derefs $answers:ident $receiver:ident $result:ident [[. $name:ident $($generics:tt)*] $($argument:ident)*]) => {
+        let behind = $crate::__ask!(pointee, $crate::__ask!(pointee, $receiver));
+        let asks = $crate::__private::not($crate::__ask!(is_plain, behind));
+        $answers.derefs_as($crate::__ask!(is_unshadowed, $crate::__unshadowed!(asks, behind, $name $(, $argument)*)));
     };
 }
 
 /// What a call gives that has come to a method of ours.
 pub struct Unshadowed;
 
-/// The type of a call on an `$owner`, or [`Unshadowed`] if lookup goes on to what that derefs to.
+/// If it `$asks`, the type of a call on a `$type` that has the method before lookup goes through its `Deref`.
+/// Otherwise [`Unshadowed`].
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __unshadowed {
-    ($owner:expr, $name:ident $(, $argument:expr)*) => {
-        match $owner {
-            owner => {
-                trait LastBeforeDeref {
-                    fn $name(&mut self $(, _: $crate::__unshadowed!(@any $argument))*) -> $crate::__private::Unshadowed {
-                        $crate::__private::Unshadowed
+    ($asks:expr, $type:expr, $name:ident $(, $argument:expr)*) => {
+        match ($asks, $type) {
+            (asks, receiver) => {
+                use $crate::__private::{Type, Unshadowed, select};
+                // An error about two methods shows this name.
+                trait BindTheOperandThatYieldsWithALet {
+                    fn $name(&mut self $(, _: $crate::__unshadowed!(@any $argument))*) -> Unshadowed {
+                        Unshadowed
                     }
                 }
-                impl<T> LastBeforeDeref for T {}
-                $crate::__private::Type::of(&(*owner.borrowed()).$name($($argument.value()),*))
+                impl<T: ?$crate::__private::Sized> BindTheOperandThatYieldsWithALet for T {}
+                struct NotAsked;
+                impl NotAsked {
+                    fn $name(self $(, _: $crate::__unshadowed!(@any $argument))*) -> Unshadowed {
+                        Unshadowed
+                    }
+                }
+                let receiver = select(asks, receiver, Type::<NotAsked>::NEW);
+                Type::of(&(*receiver.borrowed()).$name($($argument.value()),*))
             }
         }
     };
@@ -138,29 +159,10 @@ pub use {__probe as probe, __unshadowed as unshadowed};
 
 classes! {
     is_unshadowed { [] &Type<Unshadowed>; }
-}
-
-/// The type itself if it has the methods of a slice or of `str` only at one remove.
-pub mod owner {
-    use super::{Type, Unshadowed};
-
-    pub trait IsOwner<T> {
-        fn answer(&self) -> Type<T> {
-            Type::NEW
-        }
+    /// Has it the methods of a slice or of `str` only at one remove?
+    is_owner {
+        [T, const N: usize] &Type<[T; N]>;
+        #[cfg(feature = "alloc")] [T] &Type<alloc::vec::Vec<T>>;
+        #[cfg(feature = "alloc")] [] &Type<alloc::string::String>;
     }
-
-    impl<T, const N: usize> IsOwner<[T; N]> for &Type<[T; N]> {}
-    #[cfg(feature = "alloc")]
-    impl<T> IsOwner<alloc::vec::Vec<T>> for &Type<alloc::vec::Vec<T>> {}
-    #[cfg(feature = "alloc")]
-    impl IsOwner<alloc::string::String> for &Type<alloc::string::String> {}
-
-    pub trait Otherwise {
-        fn answer(&self) -> Type<Unshadowed> {
-            Type::NEW
-        }
-    }
-
-    impl<T: ?Sized> Otherwise for Type<T> {}
 }

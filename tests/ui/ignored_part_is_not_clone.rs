@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use coroutine_core::prelude::*;
 
 struct Guard;

@@ -1,13 +1,13 @@
-#![deny(deprecated)]
-
 use coroutine_core::prelude::*;
 
+type Parsed<T> = Result<T, std::num::ParseIntError>;
+
 #[co::coroutine(yields = u32)]
-fn body() -> Result<(), std::num::ParseIntError> {
+fn body() -> Parsed<()> {
     yield_!("1".parse()?);
     Ok(())
 }
 
 fn main() {
-    let _: Vec<_> = body().collect();
+    for _ in body() {}
 }

@@ -1,5 +1,3 @@
-#![deny(deprecated)]
-
 use coroutine_core::prelude::*;
 
 struct Guard(u32);
@@ -8,12 +6,18 @@ impl Drop for Guard {
     fn drop(&mut self) {}
 }
 
+macro_rules! hold {
+    () => {
+        &Guard(Guard(1).0)
+    };
+}
+
 #[co::coroutine(yields = u32)]
-fn body(pair: (Guard, Guard)) {
-    let (first, ..) = pair;
-    yield_!(first.0);
+fn body() {
+    let _held = hold!();
+    yield_!(0);
 }
 
 fn main() {
-    let _ = body((Guard(1), Guard(2)));
+    let _ = body();
 }

@@ -1,14 +1,14 @@
 use coroutine_core::prelude::*;
 
 #[co::coroutine(yields = u32)]
-fn body(mut row: [u32; 2]) {
-    row[{
-        row = [3, 4];
+fn body(mut list: Vec<u32>) {
+    list.push({
+        list.clear();
         yield_!(0);
         1
-    }] = 5;
+    });
 }
 
 fn main() {
-    let _ = body([1, 2]);
+    let _ = body(Vec::new());
 }
