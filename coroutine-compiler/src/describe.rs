@@ -10,7 +10,7 @@ use crate::analyse::{Analysis, Form};
 use crate::lower::Lowered;
 use crate::parse::{Header, Surroundings};
 use crate::plan::keys::{self, Keys};
-use crate::plan::{Field, GAP, Machine, Variant};
+use crate::plan::{Field, GAP, Machine, Variant, older};
 use crate::split::Entry;
 use crate::syntax;
 
@@ -61,6 +61,10 @@ pub struct Saved {
     pub reason: Reason,
     /// What else a save knows it by.
     pub keys: Keys,
+    /// The keys that saves of older formats have it under.
+    pub older_keys: Vec<String>,
+    /// Whether it is a copy of an operand, which a save can do without.
+    pub may_be_lacking: bool,
     /// Whether it has a `#[saved(default)]`.
     pub has_default: bool,
     /// Whether it is declared where one can stand.
@@ -115,8 +119,17 @@ pub fn describe(
     let tables = &lowered.tables;
     let local = |field: &Field| field.local().map(|id| &tables.locals[id]);
     let facts = |field: &Field| field.local().map(|id| &analysis.graph.locals[id]);
-    let saved = |(field, keys): (&Field, Keys)| Saved {
+    let older = older::Keys::new(tables);
+    let saved = |field: &Field, keys: Keys, renamed: &[(String, &str)]| Saved {
         keys,
+        older_keys: renamed
+            .iter()
+            .filter(|(_, label)| **label == *field.label)
+            .map(|(key, _)| key.clone())
+            .collect(),
+        may_be_lacking: field
+            .local()
+            .is_some_and(|id| older::place_of(id, tables).is_some()),
         has_default: local(field).is_some_and(|local| local.saved.default.is_some()),
         takes_attributes: local(field).is_some_and(|local| local.takes_attributes),
         is_written: local(field).is_some_and(|local| !local.is_generated()),
@@ -137,12 +150,13 @@ pub fn describe(
     let state = |variant: &Variant| State {
         name: syntax::spelling(&variant.name),
         span: lowered.cuts[variant.cut].span,
-        saved: variant
-            .fields
-            .iter()
-            .zip(keys::of(variant, tables))
-            .map(saved)
-            .collect(),
+        saved: {
+            let (fields, renamed) = (variant.fields.iter(), older.of(variant));
+            fields
+                .zip(keys::of(variant, tables))
+                .map(|(field, keys)| saved(field, keys, &renamed))
+                .collect()
+        },
         calls: match variant.entry {
             Entry::Resume(point) => tables.points[point].calls.clone(),
             _ => Vec::new(),

@@ -14,7 +14,18 @@ enum Door {
 const _: () = {
     use ::coroutine_core::__private as __co;
     #[inline]
-    #[allow(unused_assignments, clippy::redundant_else)]
+    #[allow(
+        clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
+        clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
+        clippy::redundant_locals,
+        clippy::used_underscore_binding,
+    )]
     fn __door_step(
         saved_across_yields: &mut Door,
         is_pushed: &mut bool,
@@ -24,39 +35,81 @@ const _: () = {
         match __co::take(saved_across_yields) {
             Door::Start { frames } => {
                 __co::cold();
-                if !(*is_pushed) {
-                    let value: () = ();
-                    let saved = Door::Closed { frames };
-                    __co::put(saved_across_yields, saved);
-                    return __co::Step::Yielded(value);
+                if true {
+                    if !(*is_pushed) {
+                        let value: () = ();
+                        let saved = Door::Closed { frames };
+                        __co::put(saved_across_yields, saved);
+                        return __co::Step::Yielded(value);
+                    }
+                } else {
+                    __co::absent!()
                 }
-                {
-                    let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
-                    match __co::Iterator::next(&mut frame_iter) {
-                        __co::None => {}
-                        __co::Some(frame) => {
-                            let value: () = ();
-                            let saved = Door::Opening {
-                                frames,
-                                frame_iter,
-                                frame,
-                            };
-                            __co::put(saved_across_yields, saved);
-                            return __co::Step::Yielded(value);
-                        }
-                    };
+                if true {
+                    {
+                        let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
+                        match __co::Iterator::next(&mut frame_iter) {
+                            __co::None => {}
+                            __co::Some(frame) => {
+                                let value: () = ();
+                                let saved = Door::Opening {
+                                    frames,
+                                    frame_iter,
+                                    frame,
+                                };
+                                __co::put(saved_across_yields, saved);
+                                return __co::Step::Yielded(value);
+                            }
+                        };
+                    }
+                } else {
+                    __co::absent!()
                 }
                 return __co::Step::Done(frames);
             }
             Door::Closed { frames } => {
-                if !(*is_pushed) {
-                    let value: () = ();
-                    let saved = Door::Closed { frames };
-                    __co::put(saved_across_yields, saved);
-                    return __co::Step::Yielded(value);
+                if true {
+                    if !(*is_pushed) {
+                        let value: () = ();
+                        let saved = Door::Closed { frames };
+                        __co::put(saved_across_yields, saved);
+                        return __co::Step::Yielded(value);
+                    }
+                } else {
+                    __co::absent!()
                 }
-                {
-                    let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
+                if true {
+                    {
+                        let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
+                        match __co::Iterator::next(&mut frame_iter) {
+                            __co::None => {}
+                            __co::Some(frame) => {
+                                let value: () = ();
+                                let saved = Door::Opening {
+                                    frames,
+                                    frame_iter,
+                                    frame,
+                                };
+                                __co::put(saved_across_yields, saved);
+                                return __co::Step::Yielded(value);
+                            }
+                        };
+                    }
+                } else {
+                    __co::absent!()
+                }
+                return __co::Step::Done(frames);
+            }
+            Door::Opening { frames, mut frame_iter, frame: frame_saved } => {
+                if true {
+                    {
+                        let frame = frame_saved;
+                        *is_pushed = frame % 2 == 0;
+                    }
+                } else {
+                    __co::absent!()
+                }
+                if true {
                     match __co::Iterator::next(&mut frame_iter) {
                         __co::None => {}
                         __co::Some(frame) => {
@@ -69,27 +122,9 @@ const _: () = {
                             __co::put(saved_across_yields, saved);
                             return __co::Step::Yielded(value);
                         }
-                    };
-                }
-                return __co::Step::Done(frames);
-            }
-            Door::Opening { frames, mut frame_iter, frame: frame_saved } => {
-                {
-                    let frame = frame_saved;
-                    *is_pushed = frame % 2 == 0;
-                }
-                match __co::Iterator::next(&mut frame_iter) {
-                    __co::None => {}
-                    __co::Some(frame) => {
-                        let value: () = ();
-                        let saved = Door::Opening {
-                            frames,
-                            frame_iter,
-                            frame,
-                        };
-                        __co::put(saved_across_yields, saved);
-                        return __co::Step::Yielded(value);
                     }
+                } else {
+                    __co::absent!()
                 }
                 return __co::Step::Done(frames);
             }
@@ -151,7 +186,6 @@ const _: () = {
         __co::hooks!(bool as bool, | this, cx | * this, cx);
     }
     impl __co::Parent<bool> for Door {}
-    #[allow(dead_code)]
     impl Door {
         __co::named_methods!(bool);
     }

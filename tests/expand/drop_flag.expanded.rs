@@ -6,6 +6,7 @@ fn drop_flag(
         Yield = (),
         Output = Result<(), Error>,
     > + ::coroutine_core::__private::Machine,
+    true,
 > {
     use ::coroutine_core::__private as __co;
     enum __CoroutineState<Early, LockHeld, FileHeld> {
@@ -52,12 +53,16 @@ fn drop_flag(
     let start = (__CoroutineState::Start { early }, ());
     let types = __co::Type::of(&start);
     #[allow(
-        unreachable_code,
-        unused_braces,
         clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
         clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
         clippy::redundant_locals,
-        clippy::used_underscore_binding
+        clippy::used_underscore_binding,
     )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_, _, _>,
@@ -68,52 +73,70 @@ fn drop_flag(
         let carrier = __co::ask!(
             carrier, __co::Type:: < __co::Step < (), Result < (), Error > > > ::NEW
         );
-        return carrier
+        carrier
             .run(
                 #[inline(always)]
                 |carrier| {
                     __co::Imports.__yield_();
                     let lock_is_kept = __co::Decision::NEW;
                     let file_is_kept = __co::Decision::NEW;
-                    match __co::take(saved_across_yields) {
-                        __CoroutineState::Start { early } => {
-                            let _lock = acquire()?;
-                            let file = open()?;
-                            let mut file_flag = (file_is_kept.empty)();
-                            if early {
-                                close(file);
-                            } else {
-                                __co::keep!(file_is_kept, file => file_flag);
+                    if true {
+                        match __co::take(saved_across_yields) {
+                            __CoroutineState::Start { early } => {
+                                let _lock = acquire()?;
+                                let file = open()?;
+                                let mut file_flag = (file_is_kept.empty)();
+                                if true {
+                                    if early {
+                                        close(file);
+                                    } else {
+                                        __co::keep!(file_is_kept, file => file_flag);
+                                    }
+                                } else {
+                                    __co::absent!()
+                                }
+                                let value: () = ();
+                                let saved = __CoroutineState::Yield1 {
+                                    _lock: __co::keep!(lock_is_kept, _lock),
+                                    file: file_flag,
+                                };
+                                __co::put(saved_across_yields, saved);
+                                return carrier.send(__co::Step::Yielded(value));
                             }
-                            let value: () = ();
-                            let saved = __CoroutineState::Yield1 {
-                                _lock: __co::keep!(lock_is_kept, _lock),
-                                file: file_flag,
-                            };
-                            __co::put(saved_across_yields, saved);
-                            return carrier.send(__co::Step::Yielded(value));
+                            __CoroutineState::Yield1 {
+                                _lock: lock_saved,
+                                file: file_saved,
+                            } => {
+                                return carrier
+                                    .send(
+                                        __co::Step::Done(
+                                            (if true {
+                                                ({
+                                                    let lock_held = lock_saved;
+                                                    let mut file_flag = file_saved;
+                                                    Ok(())
+                                                })
+                                            } else {
+                                                __co::absent!()
+                                            }),
+                                        ),
+                                    );
+                            }
+                            _ => __co::never(),
                         }
-                        __CoroutineState::Yield1 {
-                            _lock: lock_saved,
-                            file: file_saved,
-                        } => {
-                            return carrier
-                                .send(
-                                    __co::Step::Done({
-                                        let lock_held = lock_saved;
-                                        let mut file_flag = file_saved;
-                                        Ok(())
-                                    }),
-                                );
-                        }
-                        _ => __co::never(),
+                    } else {
+                        __co::absent!()
                     }
                     __co::types_only!(
-                        lock_is_kept.with_cell(__co::ask!(may_drop, lock_is_kept.local));
-                        file_is_kept.with_cell(__co::ask!(may_drop, file_is_kept.local));
+                        let fact1 = __co::ask!(may_drop, lock_is_kept.local); let fact2 =
+                        __co::ask!(may_drop, file_is_kept.local); let answer1 = fact1;
+                        let answer2 = fact2; lock_is_kept.with_cell(answer1,
+                        __co::ALL_TRAITS); file_is_kept.with_cell(answer2,
+                        __co::ALL_TRAITS);
                     );
+                    __co::never()
                 },
-            );
+            )
     };
     let machine = __co::Inferred::new(start, transition);
     ::coroutine_core::__private::generator(machine)

@@ -39,7 +39,18 @@ fn fibonacci() -> ::coroutine_core::Generator<
     }
     impl<Cx: ?__co::Sized, A, B> __co::Parent<Cx> for __CoroutineState<A, B> {}
     let start = (__CoroutineState::Start, ());
-    #[allow(unused_mut)]
+    #[allow(
+        clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
+        clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
+        clippy::redundant_locals,
+        clippy::used_underscore_binding,
+    )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_, _>,
         slots: &mut (),
@@ -50,12 +61,16 @@ fn fibonacci() -> ::coroutine_core::Generator<
             __CoroutineState::Start => {
                 __co::cold();
                 let (mut a, mut b) = (1, 1);
+                _ = &mut a;
+                _ = &mut b;
                 let value: u64 = a;
                 let saved = __CoroutineState::Yield1 { a, b };
                 __co::put(saved_across_yields, saved);
                 return __co::Step::Yielded(value);
             }
             __CoroutineState::Yield1 { mut a, mut b } => {
+                _ = &mut a;
+                _ = &mut b;
                 (a, b) = (b, a + b);
                 let value: u64 = a;
                 let saved = __CoroutineState::Yield1 { a, b };

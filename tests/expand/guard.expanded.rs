@@ -106,7 +106,18 @@ fn guard(
         },
     );
     let types = __co::Type::of(&start);
-    #[allow(unreachable_code, unused_mut)]
+    #[allow(
+        clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
+        clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
+        clippy::redundant_locals,
+        clippy::used_underscore_binding,
+    )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_, _, _, _>,
         slots: &mut __CoroutineSlots<__co::Slot<_>>,
@@ -124,42 +135,56 @@ fn guard(
                     else { __co::never() };
                     let route = slots.route.get();
                     let mut laps = 0;
-                    if !cx.world.alarm {
-                        let mut i_iter = __co::IntoIterator::into_iter(
-                            0..(*route).len(),
-                        );
-                        next = __Block::Head1 { id, laps, i_iter };
-                        continue;
+                    _ = &mut laps;
+                    if true {
+                        if !cx.world.alarm {
+                            let mut i_iter = __co::IntoIterator::into_iter(
+                                0..(*route).len(),
+                            );
+                            next = __Block::Head1 { id, laps, i_iter };
+                            continue;
+                        }
+                    } else {
+                        __co::absent!()
                     }
                     return __co::Step::Done(laps);
                 }
                 (__Block::Head1 { id, mut laps, mut i_iter }, _) => {
                     let route = slots.route.get();
-                    match __co::Iterator::next(&mut i_iter) {
-                        __co::None => {}
-                        __co::Some(i) => {
-                            let child = __co::start_child(
-                                walk_to(id, (*route)[i]),
-                                &mut *cx,
-                            );
-                            let saved = __CoroutineState::Yield1 {
-                                id,
-                                laps,
-                                i_iter,
-                                child,
-                            };
-                            __co::put(saved_across_yields, saved);
-                            next = __Block::Resume;
-                            continue;
+                    _ = &mut laps;
+                    if true {
+                        match __co::Iterator::next(&mut i_iter) {
+                            __co::None => {}
+                            __co::Some(i) => {
+                                let child = __co::start_child(
+                                    walk_to(id, (*route)[i]),
+                                    &mut *cx,
+                                );
+                                let saved = __CoroutineState::Yield1 {
+                                    id,
+                                    laps,
+                                    i_iter,
+                                    child,
+                                };
+                                __co::put(saved_across_yields, saved);
+                                next = __Block::Resume;
+                                continue;
+                            }
                         }
+                    } else {
+                        __co::absent!()
                     }
                     laps += 1;
-                    if !cx.world.alarm {
-                        let mut i_iter = __co::IntoIterator::into_iter(
-                            0..(*route).len(),
-                        );
-                        next = __Block::Head1 { id, laps, i_iter };
-                        continue;
+                    if true {
+                        if !cx.world.alarm {
+                            let mut i_iter = __co::IntoIterator::into_iter(
+                                0..(*route).len(),
+                            );
+                            next = __Block::Head1 { id, laps, i_iter };
+                            continue;
+                        }
+                    } else {
+                        __co::absent!()
                     }
                     return __co::Step::Done(laps);
                 }
@@ -173,7 +198,12 @@ fn guard(
                     let __CoroutineState::Yield1 { id, laps, i_iter, .. } = __co::take(
                         saved_across_yields,
                     ) else { __co::never() };
-                    output;
+                    _ = &laps;
+                    if true {
+                        output;
+                    } else {
+                        __co::absent!()
+                    }
                     let value = __co::IntoWait::into_wait(Wait::seconds(1.5));
                     let saved = __CoroutineState::Looking {
                         id,
@@ -187,6 +217,7 @@ fn guard(
                     let __CoroutineState::Looking { id, laps, i_iter } = __co::take(
                         saved_across_yields,
                     ) else { __co::never() };
+                    _ = &laps;
                     next = __Block::Head1 { id, laps, i_iter };
                 }
                 _ => __co::never(),

@@ -61,7 +61,18 @@ fn join_point(
         (),
     );
     let types = __co::Type::of(&start);
-    #[allow(unreachable_code)]
+    #[allow(
+        clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
+        clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
+        clippy::redundant_locals,
+        clippy::used_underscore_binding,
+    )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_, _, _>,
         slots: &mut (),
@@ -70,48 +81,63 @@ fn join_point(
         types.are(saved_across_yields, slots);
         __co::Imports.__yield_();
         let name_is_kept = __co::Decision::NEW;
-        let mut next = __Block::Resume;
-        loop {
-            match (next, &mut *saved_across_yields) {
-                (__Block::Resume, __CoroutineState::Start { .. }) => {
-                    let __CoroutineState::Start { name, is_shy } = __co::take(
-                        saved_across_yields,
-                    ) else { __co::never() };
-                    if is_shy {
-                        let value: &'static str = "...";
-                        let saved = __CoroutineState::Yield1 { name };
+        if true {
+            let mut next = __Block::Resume;
+            loop {
+                match (next, &mut *saved_across_yields) {
+                    (__Block::Resume, __CoroutineState::Start { .. }) => {
+                        let __CoroutineState::Start { name, is_shy } = __co::take(
+                            saved_across_yields,
+                        ) else { __co::never() };
+                        if true {
+                            if is_shy {
+                                let value: &'static str = "...";
+                                let saved = __CoroutineState::Yield1 { name };
+                                __co::put(saved_across_yields, saved);
+                                return __co::Step::Yielded(value);
+                            }
+                        } else {
+                            __co::absent!()
+                        }
+                        next = __Block::Join1 { name };
+                    }
+                    (__Block::Resume, __CoroutineState::Yield1 { .. }) => {
+                        let __CoroutineState::Yield1 { name } = __co::take(
+                            saved_across_yields,
+                        ) else { __co::never() };
+                        next = __Block::Join1 { name };
+                    }
+                    (__Block::Join1 { name }, _) => {
+                        _ = &name;
+                        if true {
+                            println!("I am {name}");
+                        } else {
+                            __co::absent!()
+                        }
+                        let value: &'static str = "And you?";
+                        let saved = __CoroutineState::Yield2 {
+                            name: __co::keep!(name_is_kept, name),
+                        };
                         __co::put(saved_across_yields, saved);
                         return __co::Step::Yielded(value);
                     }
-                    next = __Block::Join1 { name };
+                    (__Block::Resume, __CoroutineState::Yield2 { .. }) => {
+                        let __CoroutineState::Yield2 { name: name_held } = __co::take(
+                            saved_across_yields,
+                        ) else { __co::never() };
+                        return __co::Step::Done(());
+                    }
+                    _ => __co::never(),
                 }
-                (__Block::Resume, __CoroutineState::Yield1 { .. }) => {
-                    let __CoroutineState::Yield1 { name } = __co::take(
-                        saved_across_yields,
-                    ) else { __co::never() };
-                    next = __Block::Join1 { name };
-                }
-                (__Block::Join1 { name }, _) => {
-                    println!("I am {name}");
-                    let value: &'static str = "And you?";
-                    let saved = __CoroutineState::Yield2 {
-                        name: __co::keep!(name_is_kept, name),
-                    };
-                    __co::put(saved_across_yields, saved);
-                    return __co::Step::Yielded(value);
-                }
-                (__Block::Resume, __CoroutineState::Yield2 { .. }) => {
-                    let __CoroutineState::Yield2 { name: name_held } = __co::take(
-                        saved_across_yields,
-                    ) else { __co::never() };
-                    return __co::Step::Done(());
-                }
-                _ => __co::never(),
             }
+        } else {
+            __co::absent!()
         }
         __co::types_only!(
-            name_is_kept.with_cell(__co::ask!(may_drop, name_is_kept.local));
+            let fact1 = __co::ask!(may_drop, name_is_kept.local); let answer1 = fact1;
+            name_is_kept.with_cell(answer1, __co::ALL_TRAITS);
         );
+        __co::never()
     };
     let machine = __co::Inferred::new(start, transition);
     ::coroutine_core::__private::generator(machine)

@@ -48,7 +48,18 @@ fn slot() -> ::coroutine_core::Generator<
     }
     impl<Cx: ?__co::Sized, IIter> __co::Parent<Cx> for __CoroutineState<IIter> {}
     let start = (__CoroutineState::Start, __co::Default::default());
-    #[allow(unused_mut)]
+    #[allow(
+        clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
+        clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
+        clippy::redundant_locals,
+        clippy::used_underscore_binding,
+    )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_>,
         slots: &mut __CoroutineSlots<__co::Slot<_>>,
@@ -59,31 +70,40 @@ fn slot() -> ::coroutine_core::Generator<
             __CoroutineState::Start => {
                 __co::cold();
                 let mut buffer = [0; 1024];
+                _ = &mut buffer;
                 let buffer = slots.buffer.insert(buffer);
                 let mut i_iter = __co::IntoIterator::into_iter(0..1024);
-                match __co::Iterator::next(&mut i_iter) {
-                    __co::None => {}
-                    __co::Some(i) => {
-                        (*buffer)[i] += 1;
-                        let value: u8 = (*buffer)[i / 2];
-                        let saved = __CoroutineState::Yield1 { i_iter };
-                        __co::put(saved_across_yields, saved);
-                        return __co::Step::Yielded(value);
+                if true {
+                    match __co::Iterator::next(&mut i_iter) {
+                        __co::None => {}
+                        __co::Some(i) => {
+                            (*buffer)[i] += 1;
+                            let value: u8 = (*buffer)[i / 2];
+                            let saved = __CoroutineState::Yield1 { i_iter };
+                            __co::put(saved_across_yields, saved);
+                            return __co::Step::Yielded(value);
+                        }
                     }
+                } else {
+                    __co::absent!()
                 }
                 return __co::Step::Done(());
             }
             __CoroutineState::Yield1 { mut i_iter } => {
                 let buffer = slots.buffer.get_mut();
-                match __co::Iterator::next(&mut i_iter) {
-                    __co::None => {}
-                    __co::Some(i) => {
-                        (*buffer)[i] += 1;
-                        let value: u8 = (*buffer)[i / 2];
-                        let saved = __CoroutineState::Yield1 { i_iter };
-                        __co::put(saved_across_yields, saved);
-                        return __co::Step::Yielded(value);
+                if true {
+                    match __co::Iterator::next(&mut i_iter) {
+                        __co::None => {}
+                        __co::Some(i) => {
+                            (*buffer)[i] += 1;
+                            let value: u8 = (*buffer)[i / 2];
+                            let saved = __CoroutineState::Yield1 { i_iter };
+                            __co::put(saved_across_yields, saved);
+                            return __co::Step::Yielded(value);
+                        }
                     }
+                } else {
+                    __co::absent!()
                 }
                 return __co::Step::Done(());
             }

@@ -51,6 +51,18 @@ fn three_yields(
     for __CoroutineState<First, Second> {}
     let start = (__CoroutineState::Start { first }, ());
     let types = __co::Type::of(&start);
+    #[allow(
+        clippy::diverging_sub_expression,
+        clippy::items_after_statements,
+        clippy::let_unit_value,
+        clippy::needless_continue,
+        clippy::needless_late_init,
+        clippy::never_loop,
+        clippy::no_effect_underscore_binding,
+        clippy::redundant_else,
+        clippy::redundant_locals,
+        clippy::used_underscore_binding,
+    )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_, _>,
         slots: &mut (),

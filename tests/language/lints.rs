@@ -37,7 +37,7 @@ fn busy(mut rounds: u32, items: Vec<u32>) -> u32 {
     if total > 0 {
         late = { yield_from!(echo(total)) } + 1;
     } else {
-        fail()
+        return 0;
     }
     match late {
         0 => fail(),

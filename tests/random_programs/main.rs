@@ -1,6 +1,6 @@
 //! Random bodies behave as coroutines exactly as they do as plain functions.
 //!
-//! Only a warning from the macro excuses a difference, and only in a few programs.
+//! None may differ. A few of the wide ones may be refused, for a value that no machine could keep.
 //!
 //! Each seed gives a narrow program, a wide one, and a script with an edit.
 //! `RANDOM_PROGRAMS_SEED` is the first seed and
@@ -27,8 +27,11 @@ const BATCH: usize = 300;
 /// Seeds whose narrow programs once failed. The default run includes them.
 const REGRESSIONS: [u64; 3] = [20333, 22470, 31546];
 
-/// The share of the programs that may differ after a warning, in percent.
-const MOST_EXCUSED: usize = 5;
+/// The share of the programs that may be refused, in percent.
+const MOST_REFUSED: usize = 10;
+
+/// What marks an error that the macro has worded itself.
+const OWN_ERRORS: [&str; 2] = ["SurvivesThisYield", "as `derive` requires"];
 
 fn setting(name: &str) -> Option<u64> {
     let text = std::env::var(name).ok()?;
@@ -65,7 +68,7 @@ fn programs() -> Vec<Program> {
 #[test]
 fn coroutines_behave_as_plain_functions() {
     let (programs, scratch) = (programs(), Scratch::new());
-    let (mut failed, mut excused, mut warned) = (Vec::new(), Vec::new(), 0);
+    let (mut failed, mut refused) = (Vec::new(), Vec::new());
     for batch in programs.chunks(BATCH) {
         let module = |program: &Program| Module {
             name: program.name(),
@@ -75,11 +78,10 @@ fn coroutines_behave_as_plain_functions() {
         let modules: Vec<_> = batch.iter().map(module).collect();
         for (program, verdict) in batch.iter().zip(scratch.verdicts(&modules)) {
             let (name, edition) = (program.name(), program.edition);
-            warned += usize::from(verdict.warning.is_some());
+            let is_worded = |error: &String| OWN_ERRORS.iter().any(|mark| error.contains(mark));
             // The narrow grammar has nothing that the macro cannot keep.
-            let has_excuse = verdict.warning.is_some() && program.grammar == Grammar::Wide;
-            if has_excuse && verdict.difference.is_some() {
-                excused.push(name);
+            if program.grammar == Grammar::Wide && verdict.error.as_ref().is_some_and(is_worded) {
+                refused.push(name);
             } else if let Some(reason) = verdict.error.or(verdict.difference) {
                 println!(
                     "--- {name}, edition {edition}\n{}\n{reason}\n",
@@ -90,13 +92,13 @@ fn coroutines_behave_as_plain_functions() {
         }
         println!("checked up to seed {}", batch[batch.len() - 1].seed);
     }
-    let (total, count) = (programs.len(), excused.len());
-    println!("{total} programs, {warned} with a warning, {count} excused by it: {excused:?}");
+    let (total, count) = (programs.len(), refused.len());
+    println!("{total} programs, {count} refused: {refused:?}");
     assert!(failed.is_empty(), "these programs fail: {failed:?}");
     // A short run says little about the share.
     assert!(
-        count * 100 <= total.max(100) * MOST_EXCUSED,
-        "warnings excuse too many programs"
+        count * 100 <= total.max(100) * MOST_REFUSED,
+        "too many programs are refused"
     );
 }
 

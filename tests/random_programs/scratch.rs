@@ -33,8 +33,6 @@ pub struct Verdict {
     pub error: Option<String>,
     /// How the coroutine behaved differently.
     pub difference: Option<String>,
-    /// The macro's warning that it may do so.
-    pub warning: Option<String>,
 }
 
 impl Scratch {
@@ -89,7 +87,7 @@ impl Scratch {
     pub fn verdicts(&self, programs: &[Module]) -> Vec<Verdict> {
         let (mut errors, mut differences) = (Reasons::new(), Reasons::new());
         // A program that does not compile is left out, so that the others still run.
-        let (binaries, mut warnings) = loop {
+        let binaries = loop {
             let is_left = |program: &&Module| !errors.contains_key(&program.name);
             self.write_sources(&programs.iter().filter(is_left).collect::<Vec<_>>());
             match self.build() {
@@ -112,7 +110,6 @@ impl Scratch {
         let verdict = |name: String| Verdict {
             error: errors.remove(&name),
             difference: differences.remove(&name),
-            warning: warnings.remove(&name),
         };
         programs
             .iter()
@@ -139,8 +136,8 @@ impl Scratch {
         }
     }
 
-    /// Returns the binaries and the macro's warnings, or the first error in each program that has one.
-    fn build(&self) -> Result<(Vec<PathBuf>, Reasons), Reasons> {
+    /// Returns the binaries, or the first error in each program that has one.
+    fn build(&self) -> Result<Vec<PathBuf>, Reasons> {
         let output = Command::new(env!("CARGO"))
             .args(["build", "--workspace", "--offline", "--keep-going"])
             .args(["--message-format=json", "--target-dir=target"])
@@ -148,28 +145,21 @@ impl Scratch {
             .output()
             .unwrap();
         let (mut binaries, mut reasons, mut others) = (Vec::new(), Reasons::new(), String::new());
-        let mut warnings = Reasons::new();
         for line in String::from_utf8(output.stdout).unwrap().lines() {
             let message: Value = serde_json::from_str(line).unwrap();
             binaries.extend(message["executable"].as_str().map(PathBuf::from));
             let message = &message["message"];
             let text = message["rendered"].as_str().unwrap_or_default();
-            let found = if message["level"] == "error" {
-                &mut reasons
-            } else if message["code"]["code"] == "deprecated"
-                && text.contains("DiffersFromPlainRust")
-            {
-                &mut warnings
-            } else {
+            if message["level"] != "error" {
                 continue;
-            };
+            }
             match program_in(text) {
-                Some(name) => _ = found.entry(name).or_insert_with(|| text.to_owned()),
+                Some(name) => _ = reasons.entry(name).or_insert_with(|| text.to_owned()),
                 None => others.push_str(text),
             }
         }
         if output.status.success() {
-            return Ok((binaries, warnings));
+            return Ok(binaries);
         }
         let stderr = String::from_utf8_lossy(&output.stderr);
         assert!(!reasons.is_empty(), "the build failed:\n{others}{stderr}");

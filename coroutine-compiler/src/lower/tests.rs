@@ -58,15 +58,15 @@ fn lower(body: &str) -> String {
 fn only_operands_before_the_last_suspension_are_saved() {
     assert_eq!(
         lower("g(a(), yield_from!(b), c());"),
-        "{temp1 = _; temp2 = yield; _}"
+        "{operand1 = _; operand2 = yield; _}"
     );
 }
 
 #[test]
-fn places_literals_and_reborrows_are_named_again_afterwards() {
+fn only_a_receiver_may_be_taken_early_among_places_literals_and_reborrows() {
     assert_eq!(
         lower("list.insert(1, total, yield_from!(b));"),
-        "{temp1 = yield; _}"
+        "{operand1 = _; _; operand2 = yield; _}"
     );
 }
 
@@ -74,7 +74,7 @@ fn places_literals_and_reborrows_are_named_again_afterwards() {
 fn each_statement_numbers_its_temporaries_anew() {
     assert_eq!(
         lower("g(yield_from!(a)); g(yield_from!(b));"),
-        "{temp1 = yield; _; temp1 = yield; _}"
+        "{operand1 = yield; _; operand1 = yield; _}"
     );
 }
 
@@ -86,7 +86,7 @@ fn while_for_and_lazy_operators_become_loops_and_branches() {
     );
     assert_eq!(
         lower("for x in list { yield_!(); }"),
-        "{{x_iter = _; loop match _ | {yield}}}"
+        "{{x_iter = _; loop {match _ | {yield}}}}"
     );
     assert_eq!(lower("a || yield_from!(b);"), "{if _ else {yield}}");
 }
@@ -95,7 +95,7 @@ fn while_for_and_lazy_operators_become_loops_and_branches() {
 fn control_flow_whose_head_alone_suspends_is_left_whole() {
     assert_eq!(
         lower("for x in yield_from!(a) { g(x); }"),
-        "{temp1 = yield; _}"
+        "{operand1 = yield; _}"
     );
 }
 
@@ -103,6 +103,6 @@ fn control_flow_whose_head_alone_suspends_is_left_whole() {
 fn an_extended_temporary_gets_a_name_only_before_a_yield() {
     assert_eq!(
         lower("let a = &g(); yield_!(); let b = &g();"),
-        "{a_referent = _; a = _; yield; b = _}"
+        "{a_temporary = _; a = _; yield; b = _}"
     );
 }

@@ -102,7 +102,7 @@ impl<'a> Keys<'a> {
     }
 
     /// Pairs of a key and a label. A value goes to the first label of its key that has room for it.
-    pub fn of(&self, state: &'a Variant) -> Vec<(String, &'a str)> {
+    pub fn of<'s>(&self, state: &'s Variant) -> Vec<(String, &'s str)> {
         let locals: Vec<_> = (state
             .fields
             .iter()

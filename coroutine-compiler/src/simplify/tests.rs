@@ -55,7 +55,7 @@ fn arms(body: &str) -> Vec<String> {
 fn a_loop_that_never_comes_round_is_its_body() {
     assert_eq!(
         arms("let mut a = 1; loop { yield_!(a); a += 1; }"),
-        ["() {let exit}", "(a) {_ exit}"]
+        ["() {let action exit}", "(a) {action _ exit}"]
     );
     assert_eq!(
         arms("wait_until!(c);"),

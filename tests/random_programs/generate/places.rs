@@ -142,7 +142,7 @@ impl Generator {
     }
 
     /// Generates an operand that runs while a place is borrowed. If the way to the place is the user's
-    /// own code, a yield there draws a warning, so it is rare.
+    /// own code, a yield there is refused, so it is rare.
     pub fn borrowing(&mut self, id: usize, generate: impl FnOnce(&mut Self) -> String) -> String {
         if self.locals[id].access == Access::Overloaded && self.chance(95) {
             self.has_temporary = true;

@@ -84,7 +84,7 @@ impl Generator {
             }
             _ => {
                 let head = format!("vec![{}, (make(), make())]", self.expr(Type::Tuple));
-                // What `..` leaves draws a warning.
+                // What `..` leaves is refused.
                 let pattern = if self.chance(10) {
                     "(@, ..)"
                 } else {
@@ -98,7 +98,7 @@ impl Generator {
         Some(code)
     }
 
-    /// A statement with a guard that may be impossible to keep, so that it must draw a warning.
+    /// A statement with a guard that may be impossible to keep, and then is refused.
     pub fn doubtful_temporary(&mut self) -> String {
         let (code, lender) = self.supply(Type::Noisy, false);
         let lock = format!("{}.lock().id", self.locals[lender].place);

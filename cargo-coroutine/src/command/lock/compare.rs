@@ -171,6 +171,7 @@ impl Pair<'_, '_> {
         at: Range<usize>,
     ) {
         let (is_certain, condition) = match saved.reason {
+            _ if saved.may_be_lacking => return,
             Reason::Used | Reason::Child if saved.may_be_made_again => {
                 (false, ", unless it is a borrow that is made again")
             }
@@ -313,5 +314,12 @@ fn find_all(keys: &[Local], saved: &[Saved]) -> Vec<Result<usize, Found<'static>
         Found::Changed(_) => Err(Found::Changed("")),
         Found::Stray => Err(Found::Stray),
     };
-    keys.iter().map(find).collect()
+    let renamed = |local: &Local| {
+        saved
+            .iter()
+            .rposition(|it| it.older_keys.contains(&local.key))
+    };
+    keys.iter()
+        .map(|local| find(local).or_else(|found| renamed(local).ok_or(found)))
+        .collect()
 }

@@ -33,8 +33,6 @@ pub enum Kind {
 pub struct Holders {
     /// In source order, so an inner one comes after those that it is in.
     pub all: Vec<Holder>,
-    /// The bytes of each method call's name, and of its receiver.
-    pub receivers: Vec<(Range<usize>, Range<usize>)>,
     /// The bytes of each macro call.
     pub macros: Vec<Range<usize>>,
     /// Where the innermost block ends.
@@ -128,10 +126,6 @@ impl Visit<'_> for Holders {
             Expr::Assign(node) => self.add_to(node.right.span().byte_range(), &node.left),
             Expr::MethodCall(node) => {
                 self.add_to(node.paren_token.span.join().byte_range(), &node.receiver);
-                self.receivers.push((
-                    node.method.span().byte_range(),
-                    node.receiver.span().byte_range(),
-                ));
             }
             _ => {}
         }

@@ -52,7 +52,6 @@ pub fn explain(error: &Diagnostic, path: &str, source: &Source, site: &Site) -> 
     };
     let report = match code.as_deref() {
         Some("E0277") if error.mentions("SurvivesThisYield") => case.own_error(),
-        Some("E0034") if error.mentions("PutBracesRoundTheReceiver") => case.trait_method(),
         Some("E0700") => case.two_lifetimes(),
         Some("E0382") => case.moved(),
         Some(code) if BORROWS.contains(&code) => case.borrowed(),
@@ -184,24 +183,6 @@ impl Case<'_> {
             (place.range.clone(), place.label.clone()),
             (self.marked_yield()?, label),
             help.message.clone(),
-        ))
-    }
-
-    fn trait_method(&self) -> Option<Report> {
-        let method = &self.primary()?.range;
-        let (_, receiver) = self
-            .holders
-            .receivers
-            .iter()
-            .find(|(name, _)| name == method)?;
-        let place = &self.text[receiver.clone()];
-        let local = place.split(['.', '[']).next()?.trim();
-        let help = format!("write `{{ {place} }}.{}(..)`", &self.text[method.clone()]);
-        Some(self.hidden_move(
-            local,
-            receiver.start..method.end,
-            self.yield_saving(local, method.end)?,
-            help,
         ))
     }
 
