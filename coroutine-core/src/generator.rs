@@ -30,6 +30,21 @@ use crate::{Instruction, InstructionExt, Step, TwoWayCoroutine, TwoWayGenerator}
 /// assert_eq!(squares(3).collect::<Vec<_>>(), [1, 4, 9]);
 /// assert_eq!(squares(0).step(&mut ()), Step::Done("no more"));
 /// ```
+///
+/// That holds for a `Result` under an alias too:
+///
+/// ```compile_fail,E0080
+/// # use coroutine_core::prelude::*;
+/// type Checked = Result<(), String>;
+///
+/// #[co::coroutine(yields = u32)]
+/// fn checked() -> Checked {
+///     yield_!(1);
+///     Err("lost".into())
+/// }
+///
+/// for _ in checked() {}
+/// ```
 #[derive(Clone)]
 #[must_use = "a coroutine runs none of its body until it is stepped, iterated or started"]
 #[doc(alias = "IEnumerable")]
@@ -77,6 +92,7 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<M::Yield> {
+        M::hides_no_error();
         next!(self.0)
     }
 }
@@ -137,6 +153,7 @@ macro_rules! shared {
             where
                 M: Machine<K>,
             {
+                M::hides_no_error();
                 $wrapper(K::erase(self.0))
             }
         }

@@ -222,7 +222,7 @@ fn the_output_of_a_child_is_a_temporary() {
             0 => {}
             n => yield_!(n),
         }
-        _ = yield_from!(acquire(lock));
+        *yield_from!(acquire(lock)) += 1;
         yield_!(2);
     }
 
@@ -247,7 +247,8 @@ fn a_temporary_in_the_operand_of_a_suspension_lasts_through_it() {
 fn memory_is_kept_for_a_raw_pointer() {
     #[co::coroutine(yields = ())]
     fn body() -> bool {
-        let is_reused = |old: *const u8, ()| vec![0_u8; 40].as_ptr() == old;
+        let is_reused =
+            |old: *const u8, ()| vec![0_u8; 40].first().map(std::ptr::from_ref) == Some(old);
         is_reused(vec![7_u8; 40].as_ptr(), yield_!())
     }
 

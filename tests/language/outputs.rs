@@ -68,3 +68,27 @@ fn a_coroutine_reads_the_output_of_one_that_it_iterates() {
         (2, Some(&Some(Err('x'))))
     );
 }
+
+#[test]
+fn an_alias_has_results_and_a_parameter_of_an_impl_is_no_alias() {
+    type Checked = Result<(), char>;
+
+    #[co::coroutine(yields = u32)]
+    fn checked() -> Checked {
+        yield_!(1);
+        Err('x')
+    }
+
+    struct Holder<Value>(Value);
+
+    impl<Value> Holder<Value> {
+        #[co::coroutine(yields = u32)]
+        fn hand_over(self) -> Value {
+            yield_!(2);
+            self.0
+        }
+    }
+
+    assert!(checked().results().eq([Ok(1), Err('x')]));
+    assert!(Holder('y').hand_over().eq([2]));
+}

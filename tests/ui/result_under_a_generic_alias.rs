@@ -2,7 +2,7 @@ use coroutine_core::prelude::*;
 
 type Parsed<T> = Result<T, std::num::ParseIntError>;
 
-#[co::coroutine(yields = u32)]
+#[co::coroutine(yields = u32, name = Body)]
 fn body<T>(value: T) -> Parsed<T> {
     yield_!("1".parse()?);
     Ok(value)

@@ -29,6 +29,7 @@ pub enum Flow {
 
 /// A block.
 pub struct Scope {
+    pub is_written: bool,
     pub braces: DelimSpan,
     pub unsafety: Option<Token![unsafe]>,
     pub scope: ScopeId,

@@ -149,6 +149,7 @@ impl Lowerer {
         statements.push(self.statement(last, None));
         Flow::Scope(Box::new(Scope {
             braces: generated_braces(),
+            is_written: false,
             unsafety: None,
             scope: self.tables.scopes.next(),
             statements,
@@ -283,6 +284,7 @@ impl Lowerer {
         }
         Flow::Scope(Box::new(Scope {
             braces: block.braces,
+            is_written: block.is_written,
             unsafety: block.unsafety,
             scope: block.scope,
             statements,

@@ -69,6 +69,8 @@ pub enum Label {
 pub struct Block<'a> {
     pub braces: DelimSpan,
     pub unsafety: Option<Token![unsafe]>,
+    /// Whether lowering made it, to end the operands and temporaries of a statement.
+    pub is_lowered: bool,
     pub lines: Vec<Line<'a>>,
     pub tail: Option<Code<'a>>,
 }
@@ -192,6 +194,7 @@ impl<'a> Block<'a> {
         Self {
             braces: generated_braces(),
             unsafety: None,
+            is_lowered: false,
             lines,
             tail,
         }

@@ -25,7 +25,7 @@ pub fn may_lack(early: &Local) -> bool {
     !has_receiver(early)
 }
 
-fn operand(early: LocalId, tables: &Tables) -> Option<&Operand> {
+pub fn operand(early: LocalId, tables: &Tables) -> Option<&Operand> {
     match &tables.routes[tables.locals[early].route?] {
         Route::Operand(operand) => Some(operand),
         _ => None,

@@ -27,22 +27,31 @@ impl Header<'_> {
         }
     }
 
-    /// Whether a constant in the signature cannot name the type.
+    /// Whether it may have a generic parameter, which a constant in the signature cannot name.
     fn is_generic(&self, ty: &Type) -> bool {
         let lists = self
             .owner
             .map(|owner| &owner.generics)
             .into_iter()
             .chain([&self.function.signature.generics]);
-        let names = lists
-            .flat_map(|list| &list.params)
-            .filter_map(|parameter| match parameter {
-                GenericParam::Type(parameter) => Some(parameter.ident.to_string()),
-                GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
-                GenericParam::Lifetime(_) => None,
-            });
-        let mut names = names.chain(["Self", "impl", "for"].map(String::from));
-        names.any(|name| tokens::contains(code!(#ty), &name))
+        let parameters =
+            lists
+                .flat_map(|list| &list.params)
+                .filter_map(|parameter| match parameter {
+                    GenericParam::Type(parameter) => Some(parameter.ident.to_string()),
+                    GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
+                    GenericParam::Lifetime(_) => None,
+                });
+        let names: Vec<_> = parameters
+            .chain(["Self", "impl", "for"].map(String::from))
+            .collect();
+        // Without `#[co::coroutines]` there may be an `impl` block round it, with parameters of its own.
+        let may_have_more = self.owner.is_none() && self.options.name.is_none();
+        let is_parameter = |name: &syn::Ident, around: tokens::Around<'_>| {
+            names.iter().any(|it| name == it)
+                || (may_have_more && syntax::is_capitalised(name) && around.may_be_parameter())
+        };
+        tokens::find_ident(code!(#ty), &is_parameter).is_some()
     }
 
     /// The answer as a const argument, unless it is no.
@@ -56,17 +65,24 @@ impl Header<'_> {
         (!self.is_generic(&ty)).then(|| code!({ #private::fails!(#ty) }))
     }
 
-    /// Refuses a `Result` behind a generic alias, which [`Self::fails`] cannot see through.
-    pub(super) fn confirm_infallible(&self) -> Option<TokenStream> {
+    /// Asks in the body about an alias that [`Self::fails`] cannot see through.
+    pub(super) fn fails_unseen(&self) -> Option<TokenStream> {
         let ty = self.iterated_output().filter(|_| self.fails().is_none())?;
         let (at, ty) = (
             syn::spanned::Spanned::span(ty),
             super::signature::in_body(ty.clone()),
         );
-        let is_path = matches!(ty, Type::Path(_)) && !tokens::contains(code!(#ty), "_");
-        is_path.then(
-            || code!(at => __co::is_no_result(__co::ask!(is_result, __co::Type::<#ty>::NEW));),
-        )
+        let is_path =
+            matches!(ty, Type::Path(_) | Type::Group(_)) && !tokens::contains(code!(#ty), "_");
+        is_path.then(|| code!(at => __co::ask!(is_result, __co::Type::<#ty>::NEW)))
+    }
+
+    /// A named enum has nothing to carry that answer, so it is refused.
+    pub(super) fn confirm_infallible(&self) -> Option<TokenStream> {
+        let answer = self
+            .fails_unseen()
+            .filter(|_| self.options.name.is_some())?;
+        Some(code!(__co::is_no_result(#answer);))
     }
 }
 

@@ -138,6 +138,7 @@ impl Printer<'_> {
             Some(lent) => (lent, Some(code!(let #slots_name = #lent;))),
             None => (slots_name, None),
         };
+        let fails = header.fails_unseen().map(|answer| code!(.failing(#answer)));
         let mut transition = code! {
             move |saved_across_yields: &mut #states, #parameter: &mut #slots, #context: &mut #context_type| -> #step {
                 #rename
@@ -157,7 +158,7 @@ impl Printer<'_> {
             #default_types
             #lints
             let transition = #transition;
-            let machine = __co::Inferred::new(start, transition) #loader;
+            let machine = __co::Inferred::new(start, transition) #fails #loader;
             #checks
         }
     }

@@ -42,7 +42,7 @@ impl Printer<'_> {
             Form::Optional if self.analysis.routes.of(id, self.tables).is_none() => {
                 code!(__co::Form::Borrowed)
             }
-            Form::Optional if older::place_of(id, self.tables).is_some() => {
+            Form::Optional if older::operand(id, self.tables).is_some() => {
                 code!(__co::Form::Early)
             }
             _ if field.is_used => code!(__co::Form::Used),

@@ -43,6 +43,12 @@ impl Around<'_> {
         }
     }
 
+    /// In a type: whether it begins a path, and has no arguments.
+    pub fn may_be_parameter(self) -> bool {
+        let ends_path = matches!(self.before, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
+        !ends_path && !self.after.first().is_some_and(|next| is_punct(next, '<'))
+    }
+
     pub fn may_be_variable(self) -> bool {
         let ends_path = matches!(self.before, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
         let is_metavariable = self.before.last().is_some_and(|last| is_punct(last, '$'));

@@ -230,6 +230,7 @@ impl<'a> Builder<'a, '_> {
         Block {
             braces: block.scope.braces,
             unsafety: block.scope.unsafety,
+            is_lowered: !block.scope.is_written,
             lines,
             tail,
         }

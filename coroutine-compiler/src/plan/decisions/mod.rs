@@ -180,7 +180,9 @@ impl<'a> Asker<'a, '_> {
             // No save can do without it.
             keeps = Question::Answered(moves);
         }
-        if let Some(is_there) = is_there.filter(|_| !is_routed) {
+        let is_in_every_save =
+            older::operand(local, tables).is_some() && !older::may_lack(&tables.locals[local]);
+        if let Some(is_there) = is_there.filter(|_| !is_routed || is_in_every_save) {
             // It is shown and saved if this says so, whichever form it has.
             keeps = Question::Answered(is_there).or(keeps);
         }

@@ -10,11 +10,55 @@ use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
 use crate::plan::{Action, Block, Code, Label, Line};
 use crate::syntax;
-use crate::tree::{Expr, Stmt};
+use crate::tree::{Expr, Operator, Stmt};
 
 impl Writer<'_> {
     /// The statements of the block, without its braces.
     pub fn lines(&mut self, block: &Block<'_>) -> TokenStream {
+        self.lines_and(block, Self::code)
+    }
+
+    fn ends_temporaries(&self, block: &Block<'_>) -> bool {
+        let is_temporary = |line: &Line<'_>| match *line {
+            Line::Action(Action::Bind { local, .. } | Action::EmptyFlag(local)) => {
+                self.printer.tables.locals[local].is_temporary()
+            }
+            Line::Action(Action::Guard(_)) => true,
+            _ => false,
+        };
+        block.is_lowered && block.tail.is_some() && block.lines.iter().any(is_temporary)
+    }
+
+    /// A `let` owns its value before its temporaries drop, but a block's value leaks if one of them panics.
+    fn guarded_value(&mut self, block: &Block<'_>) -> TokenStream {
+        let assigned = may_finish(&self.lines_and(block, Self::assigned));
+        // The first branch hands on the type that is expected.
+        code!(({ let whole; if false { let () = __co::absent!(); whole } else { #assigned whole } }))
+    }
+
+    /// The assignment goes inside whatever lowering has put round the value.
+    fn assigned(&mut self, tail: &Code<'_>) -> TokenStream {
+        let value = match tail {
+            Code::Block(block) if block.is_lowered => {
+                let lines = self.lines_and(block, Self::assigned);
+                return code!({ #lines });
+            }
+            Code::User(Expr::Match(node))
+                if node.arms.len() == 1
+                    && matches!(node.scrutinee.parts(), Some((Operator::Tuple(_), []))) =>
+            {
+                self.expr(&node.arms[0].branch.body)
+            }
+            _ => self.code(tail),
+        };
+        code!(whole = (#value);)
+    }
+
+    fn lines_and(
+        &mut self,
+        block: &Block<'_>,
+        tail: fn(&mut Self, &Code<'_>) -> TokenStream,
+    ) -> TokenStream {
         let is_bookkeeping = |line: &Line<'_>| matches!(line, Line::Action(_));
         let mut code = Vec::new();
         for (index, line) in block.lines.iter().enumerate() {
@@ -34,7 +78,7 @@ impl Writer<'_> {
                 _ => written,
             });
         }
-        let tail = block.tail.as_ref().map(|tail| self.code(tail));
+        let tail = block.tail.as_ref().map(|code| tail(self, code));
         // Its references end here. A copy of a loop's head may declare the same locals anew.
         for line in &block.lines {
             if let Line::Action(Action::Borrow { slot, .. }) = line {
@@ -50,6 +94,7 @@ impl Writer<'_> {
             Line::Let(node) => {
                 let mut value = node.value.as_ref().map(|value| match value {
                     Code::User(_) | Code::Output(_) => self.value(value),
+                    Code::Block(block) if self.ends_temporaries(block) => self.guarded_value(block),
                     _ => self.finishing(value),
                 });
                 if let Some(ty) = node.head.witness.map(|it| self.printer.type_of(it)) {

@@ -38,7 +38,7 @@ impl Writer<'_> {
                 },
             );
             self.changes += 1;
-            return code!((#place #sign #value, _ = &raw const #place).0);
+            return code!((#place #sign #value, if false { _ = &raw const #place }).0);
         }
         let (first, rest) = (written.first(), written.get(1..).unwrap_or_default());
         let parens = |span: &DelimSpan, tokens| group(Delimiter::Parenthesis, span.join(), tokens);
@@ -98,7 +98,10 @@ impl Writer<'_> {
                 (jump, None, None) => jump,
             },
             Operator::Intrinsic(intrinsic, at) => self.intrinsic(*intrinsic, *at, &written),
-            Operator::Suspend(point, _) => self.printer.as_call(*point, &code!(#first)),
+            Operator::Suspend(point, _) => {
+                self.changes += 1;
+                self.printer.as_call(*point, &code!(#first))
+            }
             Operator::Call(_)
             | Operator::Macro(_)
             | Operator::Method(_)

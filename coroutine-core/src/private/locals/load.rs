@@ -63,6 +63,8 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     has_stray: bool,
     /// The name of one whose key has another mark than in the save, or `""` if there are several.
     changed: Option<&'static str>,
+    /// A local that is missing, which is in order if an operand has taken it.
+    taken: Option<&'static str>,
     error: Option<M::Error>,
     input: PhantomData<&'de ()>,
 }
@@ -82,6 +84,12 @@ enum Pass {
 impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     /// The position of the state, as long as there is another pass.
     pub fn next_pass(&mut self) -> Option<usize> {
+        if let Some(name) = self.taken.take() {
+            self.error = self
+                .error
+                .take()
+                .or(self.lacks(name, Form::Used, Need::Required).err());
+        }
         if self.error.is_some() || self.pass == Pass::Checks {
             return None;
         }
@@ -170,12 +178,19 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         match self.pass {
             Pass::None => {}
             Pass::Reads { label, older: None } if label != Some(name) => {}
-            Pass::Checks if cell.value().is_some() => {}
+            Pass::Checks if cell.value().is_some() => {
+                self.taken.take_if(|_| form == Form::Early && C::KEEPS);
+            }
             _ => self.visit(cell, name, form),
         }
     }
 
-    fn visit<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, name: &str, form: Form) {
+    fn visit<C: Cell<Stored: DeserializeOwned>>(
+        &mut self,
+        cell: &mut C,
+        name: &'static str,
+        form: Form,
+    ) {
         let (counts, is_empty) = (form.counts::<C>(), cell.value().is_none());
         let result = match self.pass {
             Pass::Reads { label, .. } if counts && C::IS_STORED => {
@@ -183,6 +198,12 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                     return;
                 }
                 self.read(name, cell, |value| value)
+            }
+            Pass::Checks
+                if counts && is_empty && form == Form::Borrowed && self.taken.is_none() =>
+            {
+                self.taken = Some(name);
+                return;
             }
             Pass::Checks if counts && is_empty => self.lacks(name, form, form.need::<C>()),
             _ => return,
@@ -361,6 +382,7 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
             packing: Packing::Plain,
             has_stray: false,
             changed: None,
+            taken: None,
             error: None,
             input: PhantomData,
         };

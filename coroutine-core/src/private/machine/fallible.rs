@@ -43,7 +43,7 @@ macro_rules! __fails {
 pub use __fails as fails;
 
 #[diagnostic::on_unimplemented(
-    message = "a coroutine cannot return a `Result` under a generic alias",
+    message = "with `name =`, a coroutine cannot return a `Result` under a generic alias",
     label = "write this type as `Result<..>`"
 )]
 pub trait IsNoResult {}

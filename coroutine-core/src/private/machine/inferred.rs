@@ -4,11 +4,13 @@ use core::marker::PhantomData;
 
 use super::{Generated, Machine, Parent, States, step};
 use crate::inspect::Layout;
+use crate::private::{Gate, No};
 use crate::{Coroutine, Generator, Instruction, Step};
 
 /// An enum and slots whose types are inferred, the closure that steps them, and how to load them.
 ///
-/// The output `R` is a parameter so that it is known to be `'static` if the machine is.
+/// `R` is the output, so that it is known to be `'static` if the machine is, and whether that is a `Result` under
+/// an alias which the signature could not see through.
 pub struct Inferred<S, V, F, R, L = ()> {
     /// Drops before the slots, which hold the locals that were declared earlier.
     pub(crate) state: S,
@@ -18,7 +20,7 @@ pub struct Inferred<S, V, F, R, L = ()> {
     pub(crate) output: PhantomData<fn() -> R>,
 }
 
-impl<S, V, F, R> Inferred<S, V, F, R> {
+impl<S, V, F, R> Inferred<S, V, F, (R, No)> {
     #[inline]
     pub fn new((state, slots): (S, V), transition: F) -> Self {
         // A capture would be state that `Debug` and saving do not see.
@@ -31,9 +33,20 @@ impl<S, V, F, R> Inferred<S, V, F, R> {
             output: PhantomData,
         }
     }
+
+    #[inline]
+    pub fn failing<E>(self, _: E) -> Inferred<S, V, F, (R, E)> {
+        Inferred {
+            state: self.state,
+            slots: self.slots,
+            transition: self.transition,
+            loader: (),
+            output: PhantomData,
+        }
+    }
 }
 
-impl<Cx: ?Sized, S, V, F, L, Y, R> Instruction<Cx> for Inferred<S, V, F, R, L>
+impl<Cx: ?Sized, S, V, F, L, Y, R, E> Instruction<Cx> for Inferred<S, V, F, (R, E), L>
 where
     S: States + Parent<Cx>,
     V: Default,
@@ -50,7 +63,18 @@ where
     crate::__hooks!(Cx, |this, cx| this.state, cx);
 }
 
-impl<S: States, V, F, R, L> Generated for Inferred<S, V, F, R, L> {
+impl<S: States, V, F, R, E: Gate, L> Generated for Inferred<S, V, F, (R, E), L> {
+    #[inline(always)]
+    fn hides_no_error() {
+        const {
+            assert!(
+                !E::IS_OPEN,
+                "this coroutine returns a `Result`, and iterating it would lose the error: call `results()`; \
+                 to box it, write its return type as `Result<..>`"
+            );
+        }
+    }
+
     #[inline]
     fn is_done(&self) -> bool {
         self.state.index() == S::DONE
@@ -70,7 +94,7 @@ impl<S: States, V, F, R, L> Generated for Inferred<S, V, F, R, L> {
     }
 }
 
-impl<S: States, V, F, R, L, K> Machine<K> for Inferred<S, V, F, R, L> {}
+impl<S: States, V, F, R, E: Gate, L, K> Machine<K> for Inferred<S, V, F, (R, E), L> {}
 
 impl<S: Clone, V: Clone, F: Copy, R, L: Copy> Clone for Inferred<S, V, F, R, L> {
     fn clone(&self) -> Self {

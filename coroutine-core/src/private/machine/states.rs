@@ -26,6 +26,14 @@ pub trait States: Sized {
 
 /// What the public wrappers need to know of the opaque type inside them.
 pub trait Generated {
+    /// Fails to build if the output is a `Result` that the machine's public type does not show.
+    #[inline(always)]
+    fn hides_no_error()
+    where
+        Self: Sized,
+    {
+    }
+
     fn is_done(&self) -> bool;
     fn is_at_start(&self) -> bool;
     /// The position of the current state in the layout.
