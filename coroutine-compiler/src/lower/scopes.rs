@@ -152,10 +152,9 @@ impl Lowerer {
             Operator::Suspend(point, _) => Some(point),
             _ => site.follows,
         };
-        // A call on a constant is written twice, and two closures are two types.
-        let has_closure = operands
-            .iter()
-            .any(|it| matches!(it.bare(), Expr::Closure(_)));
+        // A call on a constant is written twice after its arguments, which nothing must be able to tell.
+        let is_plain = |argument: &Expr| !argument.any(&mut |it| matches!(it, Expr::Closure(_) | Expr::Macro(_)) || it.operator().and_then(Operator::call).is_some());
+        let may_promote = operands.iter().skip(1).all(is_plain);
         let mut order = Vec::new();
         for index in operator.order(operands.len()).rev() {
             order.push((index, follows));
@@ -178,7 +177,7 @@ impl Lowerer {
                 }
                 (Operator::Method(method), _) => Usage {
                     call: Some(method.id),
-                    may_promote: !has_closure,
+                    may_promote,
                     ..Usage::new(Purpose::Receiver(Some(method.name.clone())))
                 },
                 (_, Mode::Receiver) => Usage {
