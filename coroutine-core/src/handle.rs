@@ -13,7 +13,7 @@ pub struct Handle {
 
 impl Handle {
     /// Names no run, on any scheduler.
-    #[cfg(feature = "scheduler-alloc")]
+    #[cfg(feature = "scheduler")]
     pub(crate) const NONE: Self = Self {
         index: 0,
         generation: u32::MAX,

@@ -21,10 +21,10 @@
 //!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `alloc`, `std` | `.boxed()`. Without them the crate is `no_std` and never allocates. |
-//! | `scheduler` (default) | The modules `scheduler`, `save` and `background`. |
+//! | `alloc` | `.boxed()`. Without it the crate never allocates. |
+//! | `std` (default) | With `scheduler`: the module `background`, remotes and the catching of panics. Without it the crate is `no_std`. |
+//! | `scheduler` (default) | The modules `scheduler` and `save`. |
 //! | `tween` | The module `tween`. |
-//! | `scheduler-alloc`, `tween-alloc` | The same two without `std`, and so without `background`, remotes and the catching of panics. |
 //! | `serde` | Saving and loading. |
 //! | `http` | The module `http`. |
 
@@ -55,9 +55,9 @@ mod private;
 mod yields;
 
 mod handle;
-#[cfg(feature = "scheduler-alloc")]
+#[cfg(feature = "scheduler")]
 pub mod save;
-#[cfg(feature = "scheduler-alloc")]
+#[cfg(feature = "scheduler")]
 pub mod scheduler;
 mod wait;
 
@@ -99,23 +99,23 @@ pub use output::{GeneratorExt, KeepOutput, Results};
 pub use yields::markers::*;
 
 pub use handle::Handle;
-#[cfg(feature = "scheduler-alloc")]
+#[cfg(feature = "scheduler")]
 pub use save::{Registry, Snapshot};
-#[cfg(feature = "scheduler-alloc")]
+#[cfg(feature = "scheduler")]
 pub use scheduler::{
     Ending, Event, Frame, Outcome, Owner, Scheduler, Select, Task, Time, Winner, all, race,
     timeout, wait_for,
 };
 pub use wait::{IntoWait, Seconds, Wait};
 
-#[cfg(feature = "scheduler")]
+#[cfg(all(feature = "scheduler", feature = "std"))]
 pub mod background;
 #[cfg(feature = "http")]
 pub mod http;
-#[cfg(feature = "tween-alloc")]
+#[cfg(feature = "tween")]
 pub mod tween;
 
-#[cfg(feature = "tween-alloc")]
+#[cfg(feature = "tween")]
 pub use tween::{Ease, Sequence, Tween};
 
 /// What nearly every user of the crate needs.
@@ -125,13 +125,13 @@ pub mod prelude {
     pub use crate::{wait_until, wait_while, yield_, yield_from};
 
     pub use crate::Wait;
-    #[cfg(feature = "scheduler-alloc")]
+    #[cfg(feature = "scheduler")]
     pub use crate::{Frame, Scheduler, scheduler::KeepWaiting};
 
-    #[cfg(feature = "tween-alloc")]
+    #[cfg(feature = "tween")]
     pub use crate::tween::{Sequence, TransformId, Tween};
 }
 
-#[cfg(all(doctest, feature = "scheduler"))]
+#[cfg(all(doctest, feature = "scheduler", feature = "std"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

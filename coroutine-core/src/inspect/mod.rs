@@ -12,7 +12,7 @@ use core::ops::Range;
 /// Displays as `guard::Looking at src/ai.rs:14`.
 #[derive(Clone, Copy)]
 #[cfg_attr(
-    not(feature = "scheduler-alloc"),
+    not(feature = "scheduler"),
     expect(dead_code, reason = "the tracker reads the branches")
 )]
 pub struct Location {
@@ -26,7 +26,7 @@ pub struct Location {
 
 impl Location {
     /// The location as a combinator reports it for a child.
-    #[cfg(feature = "scheduler-alloc")]
+    #[cfg(feature = "scheduler")]
     #[inline]
     pub(crate) fn in_branch(mut self, is_first: bool) -> Self {
         self.branches += 1;

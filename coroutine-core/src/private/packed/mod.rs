@@ -86,7 +86,7 @@ impl Medium {
 }
 
 /// Writes the field of a `#[serde(transparent)]` type as that would, but so that an `IdMap` sees it.
-#[cfg(feature = "tween-alloc")]
+#[cfg(feature = "tween")]
 pub(crate) fn show_id<S: Serializer>(
     id: &impl Serialize,
     serializer: S,
