@@ -160,10 +160,12 @@ whole_seconds!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
 /// A value that `yield_!` accepts in a coroutine with no `yields = T`.
 ///
-/// As in Unity, a number or a string waits for the next frame, whatever its value.
+/// A [`Duration`] is that much scaled time. As in Unity, a whole number or a string waits for the
+/// next frame, whatever its value. A float is refused, since it reads as seconds.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something a coroutine can wait for",
-    label = "expected a `Wait`, a `Handle`, a number, a string or nothing",
+    label = "expected a `Wait`, a `Duration`, a `Handle`, a whole number, a string or nothing",
+    note = "to wait for a number of seconds, write `yield_!(Wait::seconds(number))`",
     note = "to run an instruction inside this coroutine, write `yield_from!(instruction)`",
     note = "to run it on its own and wait for its end, write `yield_!(cx.start(instruction))`",
     note = "to yield values of this type, add `yields = Type` to the attribute"
@@ -187,6 +189,13 @@ impl IntoWait for Handle {
     }
 }
 
+impl IntoWait for Duration {
+    #[inline]
+    fn into_wait(self) -> Wait {
+        Wait::seconds(self)
+    }
+}
+
 macro_rules! next_frame {
     ($($value:ty),*) => {$(
         #[diagnostic::do_not_recommend]
@@ -199,7 +208,7 @@ macro_rules! next_frame {
     )*};
 }
 
-next_frame!((), &str, f32, f64);
+next_frame!((), &str);
 next_frame!(u8, u16, u32, u64, u128, usize);
 next_frame!(i8, i16, i32, i64, i128, isize);
 #[cfg(feature = "alloc")]

@@ -110,7 +110,7 @@ fn numbers_and_strings_wait_one_frame_with_or_without_a_context() {
     #[co::coroutine]
     fn values() {
         yield_!(0);
-        yield_!(2.5);
+        yield_!(25_u8);
         yield_!("later");
         yield_!(String::from("later still"));
     }
@@ -319,4 +319,19 @@ fn a_woken_run_that_is_paused_before_its_step_goes_on_in_the_next_update() {
     rig.start(meddler());
     rig.tick(2);
     assert_eq!(rig.log(), "0 a, 2 woke in Update: Terminated");
+}
+
+#[test]
+fn a_duration_is_that_much_scaled_time() {
+    #[co::coroutine]
+    fn fuse(#[context] cx: &mut Frame<'_, World>) {
+        yield_!(ms(250));
+        say(cx, "bang");
+    }
+
+    let mut rig = Rig::new();
+    rig.cx().set_time_scale(0.5);
+    rig.start(fuse());
+    rig.tick(6);
+    assert_eq!(rig.log(), "5 bang");
 }
