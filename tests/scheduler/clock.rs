@@ -87,3 +87,27 @@ fn timers_that_are_set_or_paused_keep_their_time_when_deadlines_are_counted_anew
         assert_timers_end_on_time(&mut rig);
     }
 }
+
+#[test]
+fn fast_forward_loses_no_fixed_steps_unless_a_frame_is_late() {
+    let steps_in = |scale: f64, frames: u32, frame: Duration| {
+        let mut rig = Rig::new();
+        rig.start(repeat("step", Wait::FixedUpdate, u32::MAX));
+        rig.cx().set_time_scale(scale);
+        (0..frames).for_each(|_| rig.tick_for(frame));
+        rig.world.log.take().len() - 1
+    };
+    assert_eq!(steps_in(50.0, 30, Duration::from_micros(33_334)), 2500);
+    assert_eq!(steps_in(1000.0, 3, ms(100)), 15_000);
+    assert_eq!(steps_in(2.5, 1, ms(60_000)), 160);
+    assert_eq!(steps_in(0.5, 1, ms(60_000)), 64);
+}
+
+#[test]
+fn fixed_steps_that_nobody_waits_for_count_too() {
+    let mut rig = Rig::new();
+    rig.start(once("step", Wait::FixedUpdate));
+    rig.cx().set_time_scale(1e6);
+    rig.tick(10);
+    assert_eq!(rig.scheduler.time().fixed_elapsed().as_secs(), 1_000_000);
+}

@@ -47,7 +47,7 @@ fn check_clock(clock: &Clock) -> Result<(), &'static str> {
         Err("its fixed step is zero")
     } else if clock.scale > Clock::MAX_SCALE {
         Err("its time scale is too large")
-    } else if clock.frame.max(clock.fixed_steps) > u64::MAX / 2 {
+    } else if clock.frame.max(clock.fixed_steps) > Clock::MAX_COUNT {
         Err("it counts more frames than can have passed")
     } else {
         Ok(())

@@ -115,7 +115,7 @@ pub(crate) type OwnerCheck<W> = dyn Fn(&W, Owner) -> bool;
 pub(crate) type OnOutput<W> = dyn Fn(&mut W, Output<'_>);
 pub(crate) type OwnerNames<W> = dyn Fn(Owner, Option<&W>) -> Option<String>;
 #[cfg(feature = "std")]
-pub(crate) type Inbox<W> = std::sync::Mutex<Vec<Box<dyn FnOnce(&mut Frame<'_, W>) + Send>>>;
+pub(crate) type Commands<W> = std::sync::Mutex<Vec<Box<dyn FnOnce(&mut Frame<'_, W>) + Send>>>;
 
 /// What belongs to the host. Restoring a snapshot keeps it.
 pub(crate) struct Services<W> {
@@ -130,7 +130,7 @@ pub(crate) struct Services<W> {
     /// So that no number comes twice, even for a combinator that outlives a restore.
     pub(crate) agendas_opened: u64,
     #[cfg(feature = "std")]
-    pub(crate) inbox: Option<alloc::sync::Arc<Inbox<W>>>,
+    pub(crate) commands: Option<alloc::sync::Arc<Commands<W>>>,
     #[cfg(feature = "std")]
     pub(crate) tickets: Tickets,
 }
@@ -212,11 +212,22 @@ impl<W> Core<W> {
                 scales_time: false,
                 agendas_opened: 0,
                 #[cfg(feature = "std")]
-                inbox: None,
+                commands: None,
                 #[cfg(feature = "std")]
                 tickets: Tickets::default(),
             },
         }
+    }
+}
+
+impl<W> Core<W> {
+    /// Whether a remote has queued something.
+    pub(crate) fn has_commands(&self) -> bool {
+        #[cfg(feature = "std")]
+        if let Some(commands) = &self.services.commands {
+            return !commands.lock().is_ok_and(|queued| queued.is_empty());
+        }
+        false
     }
 }
 

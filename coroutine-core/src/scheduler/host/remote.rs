@@ -7,7 +7,7 @@ use core::panic::Location;
 use std::sync::PoisonError;
 
 use crate::scheduler::engine::body::Startable;
-use crate::scheduler::engine::state::{Frame, Inbox};
+use crate::scheduler::engine::state::{Frame, Commands};
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::panic::{catch, complain};
 use crate::scheduler::values::select::{OwnedSelect, Select};
@@ -18,7 +18,7 @@ use crate::scheduler::values::ticket::Ticket;
 /// Commands are carried out in order, just before the next phase. Once the scheduler has been
 /// dropped, so are they.
 pub struct Remote<W = ()> {
-    inbox: Weak<Inbox<W>>,
+    queue: Weak<Commands<W>>,
 }
 
 /// Which runs a queued command applies to: anything that a [`Select`] is made from, or a [`Ticket`].
@@ -53,15 +53,15 @@ impl RemoteSelect {
 }
 
 impl<W> Remote<W> {
-    pub(super) fn new(inbox: &Arc<Inbox<W>>) -> Self {
-        let inbox = Arc::downgrade(inbox);
-        Self { inbox }
+    pub(super) fn new(queue: &Arc<Commands<W>>) -> Self {
+        let queue = Arc::downgrade(queue);
+        Self { queue }
     }
 
     /// Queues any work, such as the start of a coroutine that is not `Send` or needs a name.
     pub fn queue(&self, command: impl FnOnce(&mut Frame<'_, W>) + Send + 'static) {
-        if let Some(inbox) = self.inbox.upgrade() {
-            let mut commands = inbox.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(queue) = self.queue.upgrade() {
+            let mut commands = queue.lock().unwrap_or_else(PoisonError::into_inner);
             commands.push(Box::new(command));
         }
     }
@@ -96,7 +96,7 @@ impl<W> Remote<W> {
     /// Whether the scheduler still exists.
     #[must_use]
     pub fn is_connected(&self) -> bool {
-        self.inbox.strong_count() > 0
+        self.queue.strong_count() > 0
     }
 
     fn apply(
@@ -114,8 +114,8 @@ impl<W> Remote<W> {
 
 impl<W> Clone for Remote<W> {
     fn clone(&self) -> Self {
-        let inbox = Weak::clone(&self.inbox);
-        Self { inbox }
+        let queue = Weak::clone(&self.queue);
+        Self { queue }
     }
 }
 
@@ -128,10 +128,10 @@ impl<W> fmt::Debug for Remote<W> {
 impl<W> Frame<'_, W> {
     /// Carries out the commands queued so far. Those that they queue wait for the next phase.
     pub(super) fn obey_remotes(&mut self) {
-        let Some(inbox) = &self.core.services.inbox else {
+        let Some(queue) = &self.core.services.commands else {
             return;
         };
-        let commands = core::mem::take(&mut *inbox.lock().unwrap_or_else(PoisonError::into_inner));
+        let commands = core::mem::take(&mut *queue.lock().unwrap_or_else(PoisonError::into_inner));
         for command in commands {
             if catch(|| command(self)).is_err() {
                 complain(format_args!("a command from a remote panicked"));

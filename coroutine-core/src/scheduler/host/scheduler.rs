@@ -76,8 +76,14 @@ impl<W> Scheduler<W> {
 
     /// Runs as many fixed steps as scaled time has paid for, up to the cap.
     pub fn fixed_steps(&mut self, world: &mut W) {
-        for _ in 0..self.core.clock.take_fixed_steps() {
+        for left in (0..self.core.clock.take_fixed_steps()).rev() {
             self.fixed_step(world, self.fixed_delta());
+            // At a high time scale there can be millions.
+            if self.core.queues.phases[Phase::FixedUpdate as usize].is_empty()
+                && !self.core.has_commands()
+            {
+                return self.core.clock.skip_fixed_steps(left);
+            }
         }
     }
 
@@ -158,6 +164,8 @@ impl<W> Scheduler<W> {
     }
 
     /// Caps the fixed steps of one frame: 64 unless set. Steps beyond the cap are never run.
+    ///
+    /// A time scale above 1 multiplies the cap, so only a frame that is long in real time loses any.
     #[doc(alias = "maximumDeltaTime")]
     pub fn set_max_fixed_steps(&mut self, steps: u16) {
         self.core.clock.max_fixed_steps = steps;
@@ -212,7 +220,7 @@ impl<W> Scheduler<W> {
     /// A way to control this scheduler from any thread.
     #[cfg(feature = "std")]
     pub fn remote(&mut self) -> Remote<W> {
-        Remote::new(self.core.services.inbox.get_or_insert_default())
+        Remote::new(self.core.services.commands.get_or_insert_default())
     }
 
     /// How many runs have not ended, paused ones included.

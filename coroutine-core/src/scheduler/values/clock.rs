@@ -67,6 +67,8 @@ impl Clock {
     const UNIT_SCALE: u64 = 1_000_000_000;
     /// A million.
     pub(crate) const MAX_SCALE: u64 = 1_000_000 * Self::UNIT_SCALE;
+    /// Of frames and of fixed steps. It leaves room to count on.
+    pub(crate) const MAX_COUNT: u64 = u64::MAX / 2;
 
     pub(crate) const fn new() -> Self {
         Self {
@@ -106,11 +108,22 @@ impl Clock {
         self.fixed_elapsed = self.fixed_elapsed.saturating_add(delta);
     }
 
+    /// Counts steps that were owed, and that no run waits for.
+    pub(crate) fn skip_fixed_steps(&mut self, steps: u64) {
+        self.fixed_steps = self.fixed_steps.saturating_add(steps).min(Self::MAX_COUNT);
+        let length = Duration::from_nanos(steps.saturating_mul(self.fixed_delta));
+        self.fixed_elapsed = self.fixed_elapsed.saturating_add(length);
+    }
+
     /// How many fixed steps are owed. Those beyond the cap are forgiven, not carried over.
+    ///
+    /// The cap is there for frames that are late in real time, so it grows as time is sped up.
     pub(crate) fn take_fixed_steps(&mut self) -> u64 {
         let owed = self.unstepped / self.fixed_delta;
         self.unstepped %= self.fixed_delta;
-        owed.min(self.max_fixed_steps.into())
+        let cap = u128::from(self.max_fixed_steps);
+        let sped_up = (cap * u128::from(self.delta)).checked_div(self.real_delta.into());
+        u128::from(owed).min(cap.max(sped_up.unwrap_or(0))) as u64
     }
 
     /// The frame of the first update that has not begun.
