@@ -44,7 +44,7 @@ fn yielding(
     wait_until!(ready);
     wait_while!(busy);
     yield_from!(child());
-    yield_!(cx.start(child()));
+    yield_!(cx.start_child(child()));
     yield_from!(Waiting(custom));
     yield_from!(tween);
 }
@@ -54,8 +54,10 @@ fn setting_up(scheduler: &mut Scheduler<Transform>) {
     scheduler.set_fixed_delta(Duration::from_millis(10));
 }
 
-fn starting_and_stopping(cx: &mut Cx<'_>, enemy: Owner) -> Result<(), UnknownName> {
+fn starting_and_stopping(cx: &mut Cx<'_>, this: Owner, enemy: Owner) -> Result<(), UnknownName> {
     let run: Handle = cx.start(fade());
+    cx.prepare(fade()).owner(this).start();
+    cx.start_child(fade());
     cx.prepare(fade()).owner(enemy).start();
     cx.start_named("Fade")?;
     cx.terminate(run);
