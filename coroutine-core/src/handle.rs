@@ -18,10 +18,17 @@ impl Handle {
         index: 0,
         generation: u32::MAX,
     };
+
+    /// The generations of transient runs. No other run gets one, so none that is saved has such a handle.
+    pub(crate) const TRANSIENT: core::ops::Range<u32> = 2 << 30..3 << 30;
 }
 
 impl core::fmt::Display for Handle {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        write!(f, "#{}.{}", self.index, self.generation)
+        let Self { index, generation } = self;
+        match Self::TRANSIENT.contains(generation) {
+            true => write!(f, "#{index}.t{}", generation - Self::TRANSIENT.start),
+            false => write!(f, "#{index}.{generation}"),
+        }
     }
 }

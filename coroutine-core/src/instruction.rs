@@ -4,6 +4,7 @@
 use alloc::{boxed::Box, vec::Vec};
 
 use core::any::Any;
+use core::fmt;
 
 use crate::Mark;
 use crate::inspect::Location;
@@ -118,6 +119,29 @@ pub trait Instruction<Cx: ?Sized = ()> {
         None
     }
 
+    /// Writes the text of an `Err` that this instruction has returned, for a scheduler to report.
+    ///
+    /// A coroutine writes its error's `Display`, or else its `Debug`. An `Err` is reported whether
+    /// or not this writes anything.
+    ///
+    /// # Errors
+    ///
+    /// If `text` does not take it.
+    fn describe_error(&self, _output: &Self::Output, _text: &mut dyn fmt::Write) -> fmt::Result {
+        Ok(())
+    }
+
+    /// How its drivers have to treat it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __kind(&self) -> Kind {
+        Kind::Custom
+    }
+
+    /// Shows `visit` the outermost machines in it that derive `Debug`.
+    #[doc(hidden)]
+    fn __show_locals(&self, _visit: &mut dyn FnMut(Location, &dyn fmt::Debug)) {}
+
     /// Shows `visit` an `Option` that holds the output, if this is a generated machine.
     ///
     /// Only the machine's own impl can tell that its output borrows nothing if it does not itself.
@@ -126,6 +150,27 @@ pub trait Instruction<Cx: ?Sized = ()> {
     where
         Self: 'static,
     {
+    }
+}
+
+/// The sorts of instruction that a driver tells apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A generated machine.
+    Coroutine,
+    /// One wait.
+    Wait,
+    /// It runs others side by side, and ends with their outputs.
+    Combinator,
+    /// Any other.
+    Custom,
+}
+
+impl Kind {
+    /// Waits and combinators begin nothing themselves, so they stay in the scope that wrote them.
+    #[inline(always)]
+    pub fn is_scope(self) -> bool {
+        matches!(self, Self::Coroutine | Self::Custom)
     }
 }
 
@@ -160,6 +205,33 @@ impl<Cx: ?Sized, I: Instruction<Cx> + ?Sized> InstructionExt<Cx> for I {}
 /// Writes the methods of [`Instruction`] for a wrapper, given the wrapped place and its context.
 macro_rules! forward_instruction {
     (|$this:ident, $cx:tt| $inner:expr, $context:expr) => {
+        $crate::instruction::forward_instruction!(|$this, $cx| $inner, $context, $inner.__kind());
+    };
+    (|$this:ident, $cx:tt| $inner:expr, $context:expr, $kind:expr) => {
+        #[inline(always)]
+        fn __kind(&self) -> $crate::instruction::Kind {
+            #[allow(unused_variables, reason = "some wrappers know their kind")]
+            let $this = self;
+            $kind
+        }
+
+        fn describe_error(
+            &self,
+            output: &Self::Output,
+            text: &mut dyn core::fmt::Write,
+        ) -> core::fmt::Result {
+            let $this = self;
+            $inner.describe_error(output, text)
+        }
+
+        fn __show_locals(
+            &self,
+            visit: &mut dyn FnMut($crate::inspect::Location, &dyn core::fmt::Debug),
+        ) {
+            let $this = self;
+            $inner.__show_locals(visit);
+        }
+
         #[inline]
         fn step(&mut self, $cx: &mut Cx) -> $crate::Step<Self::Yield, Self::Output> {
             let $this = self;

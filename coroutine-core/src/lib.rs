@@ -103,8 +103,9 @@ pub use handle::Handle;
 pub use save::{Registry, Snapshot};
 #[cfg(feature = "scheduler")]
 pub use scheduler::{
-    Ending, Event, Frame, Outcome, Owner, Scheduler, Select, Task, Time, Winner, all, race,
-    timeout, wait_for,
+    Ending, Event, Frame, Inbox, Outcome, Owner, Scheduler, Select, Task, Time, Winner, Winner3,
+    Winner4, Winner5, all, all_many, all3, all4, all5, race, race_many, race3, race4, race5,
+    signal, signal_to, timeout, wait_for,
 };
 pub use wait::{IntoWait, Seconds, Wait};
 

@@ -2,7 +2,8 @@
 
 use core::time::Duration;
 
-use crate::Handle;
+use crate::instruction::Kind;
+use crate::{Handle, Instruction, Step};
 
 /// When a coroutine wants its next step.
 ///
@@ -55,6 +56,32 @@ pub enum Wait {
         /// The time from one beat to the next.
         nanos: u64,
     },
+    /// When the scheduler's inbox of this number has a value.
+    #[doc(hidden)]
+    #[non_exhaustive]
+    Signal { inbox: u64 },
+    /// What a wait that runs as an instruction becomes once it has yielded itself.
+    #[doc(hidden)]
+    Over,
+}
+
+/// A wait is also an instruction that yields it once, so that it can be given to a combinator.
+impl<Cx: ?Sized> Instruction<Cx> for Wait {
+    type Yield = Self;
+    type Output = ();
+
+    #[inline]
+    fn step(&mut self, _: &mut Cx) -> Step<Self, ()> {
+        match core::mem::replace(self, Self::Over) {
+            Self::Over => Step::Done(()),
+            wait => Step::Yielded(wait),
+        }
+    }
+
+    #[inline]
+    fn __kind(&self) -> Kind {
+        Kind::Wait
+    }
 }
 
 impl Wait {
@@ -76,11 +103,13 @@ impl Wait {
         Self::timed(seconds.nanos(), |nanos| Self::Realtime { nanos })
     }
 
-    /// At the run's next beat: one `period` of scaled time after its last beat, or after now if it
-    /// has had none. Unlike a loop over [`Wait::seconds`], a loop over this keeps its rate.
+    /// At the next beat of the calling run or child: one `period` of scaled time after its last
+    /// beat, or after now if it has had none. Unlike a loop over [`Wait::seconds`], a loop over this
+    /// keeps its rate.
     ///
-    /// Beats that pass during a long frame or another wait are skipped, and those after them fall
-    /// where they would have. A pause puts off all later beats by its length.
+    /// Beats that pass during a long frame are skipped, and those after them fall where they would
+    /// have. If other waits let a beat pass, the rhythm begins anew. A pause puts off all later beats
+    /// by its length.
     ///
     /// Zero, less or NaN is the next frame. Infinity is [`Wait::Forever`].
     #[doc(alias = "InvokeRepeating", alias = "interval")]

@@ -129,6 +129,10 @@ impl<Cx: ?Sized, T> Instruction<Cx> for AsyncOperation<T> {
     fn on_terminated(&mut self, _: &mut Cx) {
         self.cancel();
     }
+
+    fn describe_error(&self, output: &Self::Output, text: &mut dyn fmt::Write) -> fmt::Result {
+        (output.as_ref().err()).map_or(Ok(()), |error| write!(text, "{error}"))
+    }
 }
 
 impl<T> Drop for AsyncOperation<T> {

@@ -23,7 +23,7 @@ pub use core::any::Any;
 pub use core::clone::Clone;
 pub use core::convert::Infallible;
 pub use core::default::Default;
-pub use core::fmt::{Debug, Formatter, Result as FmtResult};
+pub use core::fmt::{Debug, Formatter, Result as FmtResult, Write};
 pub use core::iter::{FusedIterator, IntoIterator, Iterator};
 pub use core::marker::{PhantomData, Send, Sized};
 
@@ -41,5 +41,6 @@ pub use crate::inspect::{Layout, Location};
 pub mod diagram {
     pub use crate::inspect::diagram::*;
 }
+pub use crate::instruction::Kind;
 pub use crate::yields::Imports;
 pub use crate::{Answer, Instruction, IntoWait, Step, Wait};

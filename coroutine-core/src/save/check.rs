@@ -6,15 +6,27 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::format::v2::{Header, Run};
+use super::format::v3::{Header, Run};
 use crate::Handle;
-use crate::scheduler::description::{Clock, Description, Due};
+use crate::scheduler::description::{AnyValue, Clock, Description, Due};
 
 /// The description that a save holds, or what is impossible about it.
 ///
 /// Every slot is listed in the save, so nothing here is sized by a number read from it.
-pub(super) fn describe(header: Header, runs: Vec<Run>) -> Result<Description, String> {
-    let mut description = header.into_description();
+pub(super) fn describe(
+    header: Header,
+    runs: Vec<Run>,
+    values: Vec<AnyValue>,
+) -> Result<Description, String> {
+    let mut states = runs
+        .iter()
+        .flat_map(|run| &run.scopes)
+        .map(|scope| scope.states);
+    if states.try_fold(header.inboxes.len(), usize::checked_add) != Some(values.len()) {
+        return Err("its values are not those of its inboxes and scopes".into());
+    }
+    let mut values = values.into_iter();
+    let mut description = header.into_description(&mut values);
     check_clock(&description.clock)?;
     let slots = description.free.len() + runs.len();
     let free = description.free.iter().map(|vacancy| vacancy.next);
@@ -29,10 +41,27 @@ pub(super) fn describe(header: Header, runs: Vec<Run>) -> Result<Description, St
         let paused_with_parent = parent.is_some_and(|parent| parent.is_paused);
         let is_paused = run.paused || paused_with_parent;
         earlier[handle.index as usize] = Some(Earlier { handle, is_paused });
-        let run = run.into_description(order, paused_with_parent);
+        let run = run.into_description(order, paused_with_parent, &mut values);
         description.runs.push(run);
     }
+    check_inboxes(&description, &earlier)?;
     Ok(description)
+}
+
+fn check_inboxes(description: &Description, runs: &[Option<Earlier>]) -> Result<(), &'static str> {
+    let inboxes = &description.inboxes;
+    let is_saved =
+        |run: Handle| matches!(runs.get(run.index as usize), Some(Some(it)) if it.handle == run);
+    let mut of_runs = inboxes.iter().filter(|inbox| !inbox.id.is_hosts());
+    if !inboxes.is_sorted_by(|a, b| a.id < b.id) {
+        Err("its inboxes are out of order")
+    } else if of_runs.any(|inbox| inbox.id.count_after() > description.inboxes_opened) {
+        Err("it has an inbox that was never opened")
+    } else if !inboxes.iter().filter_map(|inbox| inbox.run).all(is_saved) {
+        Err("it has an inbox whose run is missing")
+    } else {
+        Ok(())
+    }
 }
 
 /// A run that comes before the one being checked.
@@ -90,8 +119,11 @@ fn check_run(
     if let Some(due) = run.waits.iter().find(|&&due| !is_possible(due)) {
         return Err(format!("has the impossible wait {due:?}").into());
     }
-    if !run.scopes.is_sorted_by(|a, b| a.id < b.id) {
-        return Err("has scopes that are out of order".into());
+    if !run.branches.is_sorted_by(|a, b| a.id < b.id) {
+        return Err("has branches that are out of order".into());
+    }
+    if (run.branches.last()).is_some_and(|last| last.id.get() > Clock::MAX_COUNT) {
+        return Err("has more branches than can have begun".into());
     }
     let mut claimed = run.scopes.iter().flat_map(|scope| &scope.cleanups);
     if claimed.any(|&position| position >= run.cleanups) {

@@ -6,7 +6,7 @@ use core::fmt;
 use core::panic::Location;
 
 use crate::Handle;
-use crate::scheduler::description::{Obstacle, Refusal};
+use crate::scheduler::description::{Obstacle, Refusal, ValueLabel};
 
 /// A run that is not transient cannot be copied or saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,17 +62,25 @@ impl fmt::Display for SaveError {
                 f,
                 "its clean-up `{cleanup}` is not registered for {copies}; register that"
             ),
-            Obstacle::Handler => f.write_str(
-                "it has a handler or a `finally`; use `finally_start`, \
-                 or for snapshots `on_cloneable` or `finally_cloneable`",
-            ),
+            Obstacle::Reusable => f.write_str("it is a `Reusable`; start the instruction itself"),
             Obstacle::Callback(None, _) => f.write_str(
                 "only a snapshot can hold the closure of its handler or `finally`; \
                  use `finally_start`",
             ),
-            Obstacle::Task => {
-                f.write_str("a `Task` is reading it; pass its result through the world")
-            }
+            Obstacle::TaskOutside => f.write_str(
+                "its `Task` is held outside the runs that are copied; keep that in a coroutine's local",
+            ),
+            Obstacle::TaskOfInstruction => f.write_str(
+                "a `Task` can read only the copy of a coroutine that yields waits; run it inside one",
+            ),
+            Obstacle::Value(ValueLabel::Signal(name)) => write!(
+                f,
+                "the signal `{name}` is not registered; register it with `add_signal`"
+            ),
+            Obstacle::Value(ValueLabel::ScopeState(name)) => write!(
+                f,
+                "the scope state `{name}` is not registered; register it with `add_scope_state`"
+            ),
         }?;
         f.write_str(", or start it as `transient`")
     }
@@ -97,7 +105,7 @@ pub enum LoadError {
         /// The version in the save.
         version: u32,
     },
-    /// It holds a coroutine that the registry does not.
+    /// It holds a coroutine, a signal or a scope state that the registry does not.
     #[non_exhaustive]
     UnknownName {
         /// The name in the save.

@@ -1,17 +1,19 @@
 //! Gives the runs of a save the ids of the world that has been loaded beside it.
 
+use alloc::collections::BTreeMap;
 use alloc::string::ToString;
 use core::any::Any;
 
 use super::read::Instructions;
+use super::state::Reader;
 use super::{LoadError, Loaded, Registry};
-use crate::IdMap;
 use crate::private::packed::Encoder;
-use crate::scheduler::description::AnyInstruction;
+use crate::scheduler::description::{Label, search};
+use crate::{IdMap, Owner};
 
 impl<W> Loaded<W> {
-    /// Replaces the ids in every run: in its locals, its children, its clean-ups and the targets of its
-    /// tweens. An [`Owner`](crate::Owner) is an id like any other, so map that type for the owners
+    /// Replaces the ids in every run: in its locals, its children, its clean-ups, its unread signals and
+    /// the targets of its tweens. An [`Owner`] is an id like any other, so map that type for the owners
     /// of runs.
     ///
     /// ```
@@ -53,36 +55,62 @@ impl<W> Loaded<W> {
         registry: &Registry<W>,
         ids: &mut IdMap<'_>,
     ) -> Result<Self, LoadError> {
+        let (mapped, found) = search(|| self.map_each(registry, ids));
+        mapped.map(|()| Self { found, ..self })
+    }
+
+    fn map_each(&mut self, registry: &Registry<W>, ids: &mut IdMap<'_>) -> Result<(), LoadError> {
         let Instructions { of_runs, cleanups } = &mut self.instructions;
+        let (readers, value_readers) = (&registry.readers, &registry.value_readers);
         for cleanup in cleanups {
-            map(cleanup, registry, ids)?;
+            (_, *cleanup) = map(cleanup.as_any(), registry, readers, ids)?;
         }
         for (run, instruction) in self.description.runs.iter_mut().zip(of_runs) {
-            let name = map(instruction, registry, ids)?;
-            if let Some(owner) = run.details.as_mut().and_then(|it| it.links.owner.as_mut()) {
-                *owner = (ids.apply(owner)).map_err(|reason| refusal(name, reason))?;
+            let name;
+            (name, *instruction) = map(instruction.as_any(), registry, readers, ids)?;
+            let Some(details) = &mut run.details else {
+                continue;
+            };
+            map_owner(&mut details.links.owner, name, ids)?;
+            for state in details
+                .scopes
+                .iter_mut()
+                .flat_map(|scope| &mut scope.states)
+            {
+                (_, *state) = map(state.as_any(), registry, value_readers, ids)?;
             }
         }
-        Ok(self)
+        for inbox in &mut self.description.inboxes {
+            let name;
+            (name, inbox.unread) = map(inbox.unread.as_any(), registry, value_readers, ids)?;
+            map_owner(&mut inbox.aim, name, ids)?;
+        }
+        Ok(())
     }
 }
 
-/// Returns the name that the instruction is registered under.
-fn map<'r, W>(
-    instruction: &mut AnyInstruction<W>,
+/// Returns the name that an instruction or a value is registered under, and its copy with new ids.
+fn map<'r, W, R>(
+    state: &dyn Any,
     registry: &'r Registry<W>,
+    readers: &BTreeMap<Label, Reader<R>>,
     ids: &mut IdMap<'_>,
-) -> Result<&'r str, LoadError> {
-    let state = instruction.as_any();
+) -> Result<(&'r str, R), LoadError> {
     let Some((name, writer)) = registry.writers.get(&Any::type_id(state)) else {
         let reason = "its type is not registered for saves; register it";
         return Err(refusal("the result of a migration", reason));
     };
     let mut encoder = Encoder::substituting(ids);
     (writer.pack)(state, &mut encoder).map_err(|reason| refusal(name, reason))?;
-    let mapped = registry.readers[name].unpack(encoder.decoder());
-    *instruction = mapped.map_err(|reason| refusal(name, reason))?;
-    Ok(name)
+    let mapped = readers[name].unpack(encoder.decoder());
+    Ok((name, mapped.map_err(|reason| refusal(name, reason))?))
+}
+
+fn map_owner(owner: &mut Option<Owner>, name: &str, ids: &mut IdMap<'_>) -> Result<(), LoadError> {
+    if let Some(owner) = owner {
+        *owner = ids.apply(owner).map_err(|reason| refusal(name, reason))?;
+    }
+    Ok(())
 }
 
 fn refusal(name: &str, reason: impl ToString) -> LoadError {

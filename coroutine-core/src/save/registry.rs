@@ -11,7 +11,7 @@ use super::state::{Reader, Writer};
 use crate::scheduler::Startable;
 use crate::scheduler::description::AnyInstruction;
 #[cfg(feature = "serde")]
-use crate::scheduler::description::Label;
+use crate::scheduler::description::{AnyValue, Label, ScopeState, Unread, Value};
 
 /// A function that returns an instruction, such as a coroutine's own.
 ///
@@ -51,7 +51,10 @@ pub struct Registry<W = ()> {
     #[cfg(feature = "serde")]
     pub(super) writers: BTreeMap<TypeId, (Label, Writer)>,
     #[cfg(feature = "serde")]
-    pub(super) readers: BTreeMap<Label, Reader<W>>,
+    pub(super) readers: BTreeMap<Label, Reader<AnyInstruction<W>>>,
+    /// For signals and scope states. Their writers are with the others.
+    #[cfg(feature = "serde")]
+    pub(super) value_readers: BTreeMap<Label, Reader<AnyValue>>,
 }
 
 pub(super) fn downcast<I: Any>(instruction: &dyn Any) -> &I {
@@ -70,6 +73,8 @@ impl<W> Registry<W> {
             writers: BTreeMap::new(),
             #[cfg(feature = "serde")]
             readers: BTreeMap::new(),
+            #[cfg(feature = "serde")]
+            value_readers: BTreeMap::new(),
         }
     }
 
@@ -148,6 +153,47 @@ impl<W> Registry<W> {
     {
         self.add_serde(name, constructor)
             .add_clone(|unused: I| unused)
+    }
+
+    /// Lets saves hold the waiters for the [signal](crate::signal) `T` and its unread values, under
+    /// `name`. A snapshot needs only the `Clone` that every signal has.
+    ///
+    /// # Panics
+    ///
+    /// If another signal or a scope state has the name.
+    #[track_caller]
+    pub fn add_signal<T>(&mut self, name: impl Into<Label>) -> &mut Self
+    where
+        T: Clone + serde::Serialize + serde::de::DeserializeOwned + 'static,
+    {
+        self.add_value::<Unread<T>>(name.into())
+    }
+
+    /// Lets saves hold the [scope state](crate::Frame::scope_state) `T`, under `name`.
+    ///
+    /// # Panics
+    ///
+    /// If a signal or another scope state has the name.
+    #[track_caller]
+    pub fn add_scope_state<T>(&mut self, name: impl Into<Label>) -> &mut Self
+    where
+        T: Clone + serde::Serialize + serde::de::DeserializeOwned + 'static,
+    {
+        self.add_value::<ScopeState<T>>(name.into())
+    }
+
+    #[track_caller]
+    fn add_value<V>(&mut self, name: Label) -> &mut Self
+    where
+        V: Value + serde::Serialize + serde::de::DeserializeOwned,
+    {
+        let is_free = !self.value_readers.contains_key(&name);
+        assert!(is_free, "the name `{name}` is registered already");
+        let reader = Reader::new(|value: V| Box::new(value) as AnyValue);
+        self.value_readers.insert(name.clone(), reader);
+        let writer = (name, Writer::of::<V>());
+        self.writers.entry(TypeId::of::<V>()).or_insert(writer);
+        self
     }
 
     /// Loads what older saves hold under `name` as an `Old`, and has `convert` make the

@@ -9,7 +9,7 @@ use super::error::Unregistered;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
-use crate::scheduler::description::{AnyCallback, AnyInstruction, Description};
+use crate::scheduler::description::{AnyCallback, AnyInstruction, Description, Found, search};
 
 /// A scheduler as it was at one moment. It can be restored any number of times.
 ///
@@ -51,24 +51,28 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If such a run or its [clean-up](crate::Frame::finally_start) is not of a registered type, or
-    /// it has a [`Task`](crate::Task), or a handler or `finally` that was not given as cloneable.
+    /// something outside those runs holds its [`Task`](crate::Task).
     pub fn snapshot(&self, registry: &Registry<W>) -> Result<Snapshot<W>, SaveError> {
         let (mut instructions, mut callbacks) = (Vec::with_capacity(self.len()), Vec::new());
-        let description = self.describe(
-            |instruction| {
-                instructions.push(Original::of(instruction, registry)?);
-                Ok(())
-            },
-            |callback| {
-                callbacks.push(match callback {
-                    AnyCallback::Closure(closure) => AnyCallback::Closure(closure),
-                    AnyCallback::Start(it) => AnyCallback::Start(Original::of(it, registry)?),
-                });
-                Ok(())
-            },
-        );
+        let (description, found) = search(|| {
+            self.describe(
+                |instruction| {
+                    instructions.push(Original::of(instruction, registry)?);
+                    Ok(())
+                },
+                |callback| {
+                    callbacks.push(match callback {
+                        AnyCallback::Closure(closure) => AnyCallback::Closure(closure),
+                        AnyCallback::Start(it) => AnyCallback::Start(Original::of(it, registry)?),
+                    });
+                    Ok(())
+                },
+            )
+        });
+        let description = description.map_err(SaveError)?;
+        self.check_tasks(&description, &found).map_err(SaveError)?;
         Ok(Snapshot(Rc::new(Contents {
-            description: description.map_err(SaveError)?,
+            description,
             instructions,
             callbacks,
         })))
@@ -76,15 +80,23 @@ impl<W> Scheduler<W> {
 
     /// Goes back to a snapshot. Handles from that moment are valid again.
     ///
-    /// The present runs are dropped, with no hook, handler or `finally`. Handles made after the
-    /// snapshot will be given out again, so restore whatever holds them too.
+    /// The present runs are dropped, with no hook or handler. Only the transient ones, which no copy
+    /// brings back, get their clean-ups: as soon as the scheduler is next given the world.
+    ///
+    /// The handles of lasting runs that were made after the snapshot will be given out again, so restore
+    /// whatever holds them too.
     pub fn restore(&mut self, snapshot: &Snapshot<W>) {
         let instructions = snapshot.0.instructions.iter().map(Original::copy);
         let callbacks = snapshot.0.callbacks.iter().map(|callback| match callback {
             AnyCallback::Closure(closure) => AnyCallback::Closure(closure.clone()),
             AnyCallback::Start(original) => AnyCallback::Start(original.copy()),
         });
-        self.rebuild(&snapshot.0.description, instructions, callbacks);
+        self.rebuild(
+            &snapshot.0.description,
+            instructions,
+            callbacks,
+            Found::default(),
+        );
     }
 }
 

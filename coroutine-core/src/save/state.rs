@@ -1,4 +1,4 @@
-//! Writes and reads the state of one instruction, whose type only the registry knows.
+//! Writes and reads the state of one instruction or value, whose type only the registry knows.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -10,7 +10,6 @@ use serde::{Serialize, Serializer};
 use super::reason;
 use super::registry::downcast;
 use crate::private::packed::{self, Decoder, Encoder, Medium, Packed, Packing, Unpack};
-use crate::scheduler::description::AnyInstruction;
 
 #[derive(Clone, Copy)]
 pub(super) struct Writer {
@@ -65,17 +64,15 @@ enum Source<'a, 'de> {
     Packed(Decoder<'a>),
 }
 
-/// The instruction, or why its state is refused.
-type Read<W> = Result<AnyInstruction<W>, String>;
+/// The instruction or value, or why its state is refused.
+type Read<R> = Result<R, String>;
 
-type ReadFrom<W> = dyn Fn(Source<'_, '_>) -> Read<W>;
+type ReadFrom<R> = dyn Fn(Source<'_, '_>) -> Read<R>;
 
-pub(super) struct Reader<W>(Box<ReadFrom<W>>);
+pub(super) struct Reader<R>(Box<ReadFrom<R>>);
 
-impl<W> Reader<W> {
-    pub(super) fn new<T: DeserializeOwned>(
-        convert: impl Fn(T) -> AnyInstruction<W> + 'static,
-    ) -> Self {
+impl<R> Reader<R> {
+    pub(super) fn new<T: DeserializeOwned>(convert: impl Fn(T) -> R + 'static) -> Self {
         Self(Box::new(move |source| {
             Ok(convert(match source {
                 Source::Plain(state) => reason::read(state)?,
@@ -84,11 +81,11 @@ impl<W> Reader<W> {
         }))
     }
 
-    pub(super) fn unpack(&self, state: Decoder<'_>) -> Read<W> {
+    pub(super) fn unpack(&self, state: Decoder<'_>) -> Read<R> {
         (self.0)(Source::Packed(state))
     }
 
-    pub(super) fn read<'de>(&self, packing: Packing, state: impl Deserializer<'de>) -> Read<W> {
+    pub(super) fn read<'de>(&self, packing: Packing, state: impl Deserializer<'de>) -> Read<R> {
         if packing == Packing::Plain {
             let mut state = <dyn erased_serde::Deserializer<'_>>::erase(state);
             return (self.0)(Source::Plain(&mut state));

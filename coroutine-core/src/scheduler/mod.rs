@@ -16,6 +16,7 @@ mod instructions;
 mod host;
 
 pub use api::builder::RunBuilder;
+pub use api::signals::{Inbox, Next, Signal, signal, signal_to};
 pub use api::task::{Outcome, Task};
 pub use engine::body::Startable;
 pub use engine::state::Frame;
@@ -24,7 +25,9 @@ pub use host::catalog::UnknownName;
 pub use host::remote::{Remote, RemoteSelect};
 pub use host::scheduler::Scheduler;
 pub use instructions::combinators::{
-    All, AllMany, Race, RaceMany, Timeout, Winner, all, all_many, race, race_many, timeout,
+    All, All3, All4, All5, AllMany, Race, Race3, Race4, Race5, RaceMany, Timeout, Winner, Winner3,
+    Winner4, Winner5, all, all_many, all3, all4, all5, race, race_many, race3, race4, race5,
+    timeout,
 };
 pub use instructions::custom::{FromFn, KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
 pub use instructions::reusable::{Execution, Reusable};
@@ -32,7 +35,7 @@ pub use tables::lineage::MAX_DEPTH;
 pub use values::event::{Ending, Event};
 pub use values::output::Output;
 pub use values::panic::Panic;
-pub use values::run_info::{RunInfo, WaitingFor};
+pub use values::run_info::{RunInfo, Visit, WaitingFor};
 pub use values::select::{IntoSelect, Owner, Select};
 #[cfg(feature = "std")]
 pub use values::ticket::Ticket;
@@ -46,15 +49,19 @@ pub(crate) mod description {
     pub(crate) use super::host::description::{
         AnyCallback, AnyInstruction, Description, Obstacle, Refusal,
     };
+    pub(crate) use super::values::copying::{Found, search};
+    pub(crate) use super::values::value::ValueLabel;
     #[cfg(feature = "serde")]
     pub(crate) use super::{
-        host::description::{Details, Run, Vacancy},
-        tables::callbacks::Topic,
-        tables::extras::{Claim, Links},
+        host::description::{Details, Inbox, Run, Scope, Vacancy},
+        tables::extras::Links,
         values::beat::Beat,
         values::clock::{Clock, Reading},
         values::due::Due,
+        values::inbox::InboxId,
+        values::position::{BranchId, Position, TRUNK},
         values::select::Label,
-        values::turn::{ScopeId, Turn},
+        values::turn::Turn,
+        values::value::{AnyValue, ScopeState, Unread, Value},
     };
 }

@@ -7,7 +7,7 @@ use core::marker::PhantomData;
 use super::{Context, Erasure, Generated};
 use crate::Instruction;
 use crate::inspect::Layout;
-use crate::instruction::forward_instruction;
+use crate::instruction::{Kind, forward_instruction};
 use crate::private::{No, Yes};
 
 pub trait Erase<'a, M> {
@@ -120,7 +120,7 @@ macro_rules! forward {
             type Yield = T::Yield;
             type Output = T::Output;
 
-            forward_instruction!(|this, cx| this.0, cx);
+            forward_instruction!(|this, cx| this.0, cx, Kind::Coroutine);
         }
 
         impl<T: Generated $(+ ?$sized)?, C, D> Generated for $wrapper<T, C, D> {

@@ -93,18 +93,32 @@ pub fn digest<Cx: ?Sized, S: States + Parent<Cx>>(state: &S) -> usize {
     crate::instruction::mix(of_child, state.index())
 }
 
-/// The methods of `Instruction` that pass through a generated enum to its child.
+/// The methods of `Instruction` that are the same for every generated enum.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __hooks {
-    ($context:ty $(as $inner:ty)?, |$this:ident, $cx:tt| $state:expr, $argument:expr) => {
-        $crate::__hooks!(@each $context, |$this, $cx| $state, $argument,
+    // For a named enum, whose types are all known here.
+    ($context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr) => {
+        $crate::__hooks!($context as $inner, |$this, $cx| $state, $argument,
+            $crate::__private::ScopesOf::<$inner>::NEW.find(),
+            $crate::__private::report_on($this).locals());
+
+        fn describe_error(
+            &self,
+            output: &Self::Output,
+            text: &mut dyn $crate::__private::Write,
+        ) -> $crate::__private::FmtResult {
+            $crate::__private::report_on(output).describe_error(text)
+        }
+    };
+    ($context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $scopes:expr, $locals:expr) => {
+        $crate::__hooks!(@each $context, |$this, $cx| $state, $argument, $scopes,
             on_paused Paused, on_resumed Resumed, on_terminated Terminated);
 
         #[inline]
         fn inspect(&self, visit: &mut dyn $crate::__private::FnMut($crate::inspect::Location)) {
             let $this = self;
-            $crate::__private::inspect::<$crate::__hooks!(@last $context $(, $inner)?), _>(&$state, visit);
+            $crate::__private::inspect::<$inner, _>(&$state, visit);
         }
 
         fn show_output(
@@ -117,19 +131,30 @@ macro_rules! __hooks {
             visit(&mut $crate::__private::Some(output));
         }
 
+        fn __show_locals(
+            &self,
+            visit: &mut dyn $crate::__private::FnMut($crate::inspect::Location, &dyn $crate::__private::Debug),
+        ) {
+            let $this = self;
+            $crate::__private::show_locals::<$inner, _>(&$state, $locals, visit);
+        }
+
+        #[inline]
+        fn __kind(&self) -> $crate::__private::Kind {
+            $crate::__private::Kind::Coroutine
+        }
+
         #[inline]
         fn __digest(&self) -> $crate::__private::usize {
             let $this = self;
-            $crate::__private::digest::<$crate::__hooks!(@last $context $(, $inner)?), _>(&$state)
+            $crate::__private::digest::<$inner, _>(&$state)
         }
     };
-    (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $($method:ident $hook:ident),*) => {$(
+    (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $scopes:expr, $($method:ident $hook:ident),*) => {$(
         fn $method(&mut self, $cx: &mut $context) {
             let $this = self;
-            $crate::__private::Parent::forward(&mut $state, $crate::__private::Hook::$hook, $argument);
+            $crate::__private::forward(&mut $state, $crate::__private::Hook::$hook, $argument, $scopes);
         }
     )*};
-    (@last $only:ty) => { $only };
-    (@last $first:ty, $last:ty) => { $last };
 }
 pub use __hooks as hooks;

@@ -1,9 +1,13 @@
 //! The machine of a coroutine that has no `name =`.
 
+use core::fmt;
 use core::marker::PhantomData;
 
-use super::{Generated, Machine, Parent, States, step};
+use super::{
+    DescribesError, Generated, Machine, NoScopes, Parent, Scopes, ShowsLocals, States, step,
+};
 use crate::inspect::Layout;
+use crate::private::{No, Yes};
 use crate::{Coroutine, Generator, Instruction, Step};
 
 /// An enum and slots whose types are inferred, the closure that steps them, and how to load them.
@@ -18,36 +22,110 @@ pub struct Inferred<S, V, F, R, L = ()> {
     pub(crate) output: PhantomData<fn() -> R>,
 }
 
-impl<S, V, F, R> Inferred<S, V, F, R> {
+/// The closure that steps a machine, and what only generated code can find out about its types: the
+/// [`Scopes`] `N` of its context, how it [`DescribesError`]s, and whether it [`ShowsLocals`].
+pub struct Code<F, N = NoScopes, E = (), D = No> {
+    step: F,
+    scopes: N,
+    errors: E,
+    locals: PhantomData<fn() -> D>,
+}
+
+impl<F: Copy, N: Copy, E: Copy, D> Clone for Code<F, N, E, D> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<F: Copy, N: Copy, E: Copy, D> Copy for Code<F, N, E, D> {}
+
+impl<S, V, F, R> Inferred<S, V, Code<F>, R> {
     #[inline]
-    pub fn new((state, slots): (S, V), transition: F) -> Self {
+    pub fn new(start: (S, V), transition: F) -> Self {
         // A capture would be state that `Debug` and saving do not see.
         const { assert!(size_of::<F>() == 0) };
+        Self::of(start, transition, NoScopes, ())
+    }
+}
+
+impl<S, V, F, N, E, D, R> Inferred<S, V, Code<F, N, E, D>, R> {
+    #[inline]
+    fn of((state, slots): (S, V), step: F, scopes: N, errors: E) -> Self {
         Self {
             state,
             slots,
-            transition,
+            transition: Code {
+                step,
+                scopes,
+                errors,
+                locals: PhantomData,
+            },
             loader: (),
             output: PhantomData,
         }
     }
+
+    #[inline]
+    pub fn with_scopes<Found>(self, scopes: Found) -> Inferred<S, V, Code<F, Found, E, D>, R> {
+        let Code { step, errors, .. } = self.transition;
+        Inferred::of((self.state, self.slots), step, scopes, errors)
+    }
+
+    /// The bound on the transition tells the closure the type of the output.
+    #[inline]
+    pub fn describing_errors<Cx: ?Sized, Y, Found>(
+        self,
+        errors: Found,
+    ) -> Inferred<S, V, Code<F, N, Found, D>, R>
+    where
+        F: Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
+        Found: Fn(&R, &mut dyn fmt::Write) -> fmt::Result,
+    {
+        let Code { step, scopes, .. } = self.transition;
+        Inferred::of((self.state, self.slots), step, scopes, errors)
+    }
+
+    #[inline]
+    pub fn showing_locals(self) -> Inferred<S, V, Code<F, N, E, Yes>, R> {
+        let code = self.transition;
+        Inferred::of(
+            (self.state, self.slots),
+            code.step,
+            code.scopes,
+            code.errors,
+        )
+    }
 }
 
-impl<Cx: ?Sized, S, V, F, L, Y, R> Instruction<Cx> for Inferred<S, V, F, R, L>
+impl<Cx: ?Sized, S, V, F, N, E, D, L, Y, R> Instruction<Cx>
+    for Inferred<S, V, Code<F, N, E, D>, R, L>
 where
     S: States + Parent<Cx>,
     V: Default,
     F: Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
+    N: Scopes<Cx>,
+    E: DescribesError<R>,
+    D: ShowsLocals<Self>,
 {
     type Yield = Y;
     type Output = R;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn step(&mut self, cx: &mut Cx) -> Step<Y, R> {
-        step(&mut self.state, &mut self.slots, cx, &self.transition)
+        step(&mut self.state, &mut self.slots, cx, &self.transition.step)
     }
 
-    crate::__hooks!(Cx, |this, cx| this.state, cx);
+    fn describe_error(&self, output: &R, text: &mut dyn fmt::Write) -> fmt::Result {
+        self.transition.errors.describe(output, text)
+    }
+
+    crate::__hooks!(
+        Cx as Cx,
+        |this, cx| this.state,
+        cx,
+        this.transition.scopes,
+        D::locals(this)
+    );
 }
 
 impl<S: States, V, F, R, L> Generated for Inferred<S, V, F, R, L> {

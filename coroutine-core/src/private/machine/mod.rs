@@ -10,13 +10,16 @@ mod layout;
 mod named;
 #[cfg(feature = "alloc")]
 mod recursion;
+mod reports;
+mod scopes;
 mod states;
 mod step;
 mod stub;
 mod wire;
 
 pub use self::{
-    answers::*, child::*, inferred::*, layout::*, named::*, states::*, step::*, stub::*, wire::*,
+    answers::*, child::*, inferred::*, layout::*, named::*, reports::*, scopes::*, states::*,
+    step::*, stub::*, wire::*,
 };
 #[cfg(feature = "alloc")]
 pub use self::{boxed::*, recursion::*};

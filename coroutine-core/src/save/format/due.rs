@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Handle;
-use crate::scheduler::description::{self as plain, Beat, ScopeId};
+use crate::scheduler::description::{self as plain, Beat, BranchId, InboxId};
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "plain::Due")]
@@ -18,6 +18,7 @@ enum Due {
     Never,
     Now,
     Idle,
+    Signal(InboxId),
     #[serde(skip)]
     Agenda(u64),
 }
@@ -36,8 +37,8 @@ impl<'de> Deserialize<'de> for plain::Due {
 
 /// The turn of a combinator's child.
 ///
-/// A combinator can be saved on its own, with no version. So a turn that is just a wait is written
-/// as that wait, as it was in format 1, and any other has a variant of its own.
+/// A combinator can be saved on its own, with no version. So a turn that is just a wait of format 1
+/// is written as that wait, and any other has a variant of its own.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Due")]
 enum Turn {
@@ -55,7 +56,7 @@ enum Turn {
         due: plain::Due,
         era: u64,
         beat: Option<u64>,
-        scope: Option<ScopeId>,
+        scope: Option<BranchId>,
     },
 }
 
@@ -67,7 +68,7 @@ impl Serialize for plain::Turn {
             beat: Beat(beat),
             scope,
         } = *self;
-        if *self == due.into() {
+        if *self == due.into() && !matches!(due, plain::Due::Signal(_)) {
             return due.serialize(serializer);
         }
         Turn::With {

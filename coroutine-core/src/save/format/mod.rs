@@ -1,10 +1,11 @@
 //! The types that a save is written in.
 //!
 //! ```text
-//! (version, header, [(run, state, [(name, packing, state), ..]), ..])
+//! (version, header, [(run, state, [(name, packing, state), ..]), ..], [(name, packing, value), ..])
 //! ```
 //!
-//! The last list holds a run's clean-up instructions. Format 1 has none.
+//! The inner list holds a run's clean-up instructions, which format 1 lacks. The last has the contents of
+//! the inboxes and then the states of the scopes, which formats 1 and 2 lack.
 //!
 //! These are tuples so that no format, and no tool that sorts keys, can put a part before the one
 //! that says how to read it. The fields and variants here, and those of `Wait`, `Handle` and the
@@ -13,6 +14,7 @@
 mod due;
 pub(super) mod v1;
 pub(super) mod v2;
+pub(super) mod v3;
 
 /// The version of the format that [`Scheduler::save`](crate::Scheduler::save) writes.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;

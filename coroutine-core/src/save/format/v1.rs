@@ -5,7 +5,8 @@ use core::time::Duration;
 
 use serde::Deserialize;
 
-use super::v2::{self, Vacancy};
+use super::v2;
+use super::v3::Vacancy;
 use crate::private::packed::Packing;
 use crate::scheduler::description::{self as plain, Due, Label, Reading};
 use crate::{Ending, Handle, Owner};
@@ -99,7 +100,6 @@ impl From<Run> for v2::Run {
             beat: None,
             scopes: Vec::new(),
             packing: Packing::Plain,
-            cleanups: 0,
         }
     }
 }

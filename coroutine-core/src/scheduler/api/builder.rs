@@ -2,15 +2,15 @@
 
 use alloc::boxed::Box;
 
-use super::task::Task;
+use super::task::{Shared, Task};
 use crate::scheduler::engine::body::Startable;
 use crate::scheduler::engine::start::Setup;
 use crate::scheduler::engine::state::{BoxedBody, Callback, Frame};
-use crate::scheduler::tables::callbacks::{Callbacks, Topic};
-use crate::scheduler::tables::extras::Links;
+use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::Site;
+use crate::scheduler::values::position::Position;
 use crate::scheduler::values::select::{Label, Owner};
 use crate::{Handle, Instruction, IntoWait};
 
@@ -37,11 +37,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
             instruction,
             site,
             flags: Flags::NONE,
-            setup: Setup {
-                links: Links::default(),
-                inherited: None,
-                callbacks: None,
-            },
+            setup: Setup::default(),
         }
     }
 
@@ -72,7 +68,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     }
 
     /// Lets snapshots and saves leave out the run and its children. Where one is restored, they
-    /// have been terminated.
+    /// have been terminated: a restore or a load ends the transient runs with their clean-ups.
     pub fn transient(mut self) -> Self {
         self.flags.set(Flags::TRANSIENT, true);
         self
@@ -85,44 +81,35 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
         self
     }
 
-    /// Adds a handler. Those of one event are called in the order they were added.
-    pub fn on(self, event: Event, handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> Self {
-        self.callback(event.into(), Callback::handler(handler))
-    }
-
-    /// Like [`on`](Self::on), but lets the run go into snapshots, which clone the handler.
-    pub fn on_cloneable(
-        self,
+    /// Adds a handler. Those of one event are called in the order they were added. A snapshot clones it.
+    pub fn on(
+        mut self,
         event: Event,
         handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
     ) -> Self {
-        self.callback(event.into(), Callback::cloneable_handler(handler))
+        let handlers = self.setup.callbacks.get_or_insert_default();
+        handlers.add(event.into(), Callback::cloneable_handler(handler));
+        self
     }
 
     /// Has `cleanup` called when the run ends, however it ends, after its handlers and destructor.
-    pub fn finally(self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) -> Self {
-        self.callback(Topic::CLEANUP, Callback::finally(cleanup))
-    }
-
-    /// Like [`finally`](Self::finally), but lets the run go into snapshots, which clone `cleanup`.
-    pub fn finally_cloneable(
+    /// A snapshot clones it.
+    pub fn finally(
         self,
         cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
     ) -> Self {
-        self.callback(Topic::CLEANUP, Callback::cloneable_finally(cleanup))
+        self.cleanup(Callback::finally(cleanup))
     }
 
     /// Like [`finally`](Self::finally), but starts an instruction, and so lets the run go into
-    /// snapshots and saves; see [`Frame::finally_start`].
+    /// saves too; see [`Frame::finally_start`].
     pub fn finally_start(self, cleanup: impl Startable<W>) -> Self {
-        self.callback(Topic::CLEANUP, Callback::Start(Some(Box::new(cleanup))))
+        self.cleanup(Callback::Start(Some(Box::new(cleanup))))
     }
 
-    fn callback(mut self, topic: Topic, callback: Callback<W>) -> Self {
-        self.setup
-            .callbacks
-            .get_or_insert_default()
-            .add(topic, callback);
+    fn cleanup(mut self, cleanup: Callback<W>) -> Self {
+        let scope = self.setup.scopes.entry(Position::ROOT);
+        scope.cleanups.push_back(cleanup);
         self
     }
 
@@ -141,13 +128,17 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     }
 
     /// Starts the run, and returns a view of what it yields and how it ends.
-    pub fn task<Y, R>(self) -> Task<Y, R>
+    pub fn task<Y, R>(mut self) -> Task<Y, R>
     where
         I: for<'b> Instruction<Frame<'b, W>, Yield = Y, Output = R> + 'static,
         Y: IntoWait + Clone + 'static,
         R: 'static,
     {
-        Task::new(|shared| self.launch(|instruction| Box::new(shared.observe(instruction))))
+        let kind = self.instruction.__kind();
+        let shared = Shared::new(kind, &self.frame.core.services.unclaimed);
+        self.setup.task = Some(shared.link());
+        let handle = self.launch(|instruction| Box::new(shared.observe(instruction)));
+        Task::new(handle, shared)
     }
 
     pub(in crate::scheduler) fn launch(self, erase: impl FnOnce(I) -> BoxedBody<W>) -> Handle {

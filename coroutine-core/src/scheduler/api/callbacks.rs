@@ -1,16 +1,16 @@
-//! Adding handlers and clean-up to a run that has started.
+//! Adding handlers to a run that has started, and clean-ups and state to a scope.
 
 use alloc::boxed::Box;
 
 use crate::Handle;
 use crate::scheduler::engine::body::Startable;
 use crate::scheduler::engine::state::{Callback, Frame};
-use crate::scheduler::tables::callbacks::Topic;
-use crate::scheduler::tables::extras::Claim;
 use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::value::ScopeState;
 
 impl<W> Frame<'_, W> {
     /// Adds a handler to a run. Returns `false`, and drops the handler, if the run has ended.
+    /// A snapshot clones it.
     ///
     /// To see [`Event::Started`], or the end of a run that never yields, use
     /// [`prepare`](Self::prepare).
@@ -18,43 +18,26 @@ impl<W> Frame<'_, W> {
         &mut self,
         run: Handle,
         event: Event,
-        handler: impl FnMut(&mut Frame<'_, W>) + 'static,
-    ) -> bool {
-        self.add_handler(run, event, Callback::handler(handler))
-    }
-
-    /// Like [`on`](Self::on), but lets the run go into snapshots, which clone the handler.
-    pub fn on_cloneable(
-        &mut self,
-        run: Handle,
-        event: Event,
         handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
     ) -> bool {
-        self.add_handler(run, event, Callback::cloneable_handler(handler))
+        let is_executing = self.is_executing(run);
+        if is_executing {
+            let handlers = &mut self.core.extras.entry(run.index).callbacks;
+            (handlers.get_or_insert_default())
+                .add(event.into(), Callback::cloneable_handler(handler));
+        }
+        is_executing
     }
 
-    /// Has `cleanup` called when the calling run ends, however it ends. Inside a child of a
-    /// [`race`](crate::race) or [`timeout`](crate::timeout), it is called earlier if that child loses.
+    /// Has `cleanup` called when the calling scope ends, however it ends. That is the run, or the
+    /// child of a `yield_from!` or a combinator that this is called in. A snapshot clones it.
     ///
     /// # Panics
     ///
     /// If called by the host, which has [`prepare`](Self::prepare) for this.
     #[track_caller]
-    pub fn finally(&mut self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) {
+    pub fn finally(&mut self, cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static) {
         self.add_cleanup(Callback::finally(cleanup));
-    }
-
-    /// Like [`finally`](Self::finally), but lets the run go into snapshots, which clone `cleanup`.
-    ///
-    /// # Panics
-    ///
-    /// If called by the host.
-    #[track_caller]
-    pub fn finally_cloneable(
-        &mut self,
-        cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
-    ) {
-        self.add_cleanup(Callback::cloneable_finally(cleanup));
     }
 
     /// Like [`finally`](Self::finally), but starts an instruction. If the
@@ -95,24 +78,63 @@ impl<W> Frame<'_, W> {
         self.add_cleanup(Callback::Start(Some(Box::new(cleanup))));
     }
 
-    fn add_handler(&mut self, run: Handle, event: Event, handler: Callback<W>) -> bool {
-        let is_executing = self.is_executing(run);
-        if is_executing {
-            let callbacks = &mut self.core.extras.entry(run.index).callbacks;
-            callbacks.get_or_insert_default().add(event.into(), handler);
-        }
-        is_executing
-    }
-
     #[track_caller]
     fn add_cleanup(&mut self, cleanup: Callback<W>) {
-        let index = self.core.running().expect(
+        let (scopes, here) = self.scopes().expect(
             "`finally` was called outside any coroutine; use `prepare(..).finally(..)` here",
         );
-        let callbacks = &mut self.core.extras.entry(index).callbacks;
-        let id = callbacks
-            .get_or_insert_default()
-            .add(Topic::CLEANUP, cleanup);
-        self.core.claims.push(Claim::Finally(id));
+        scopes.entry(here).cleanups.push_back(cleanup);
+    }
+
+    /// The calling scope's own value of a type, for a library that keeps state on behalf of scripts.
+    ///
+    /// It is made at the first call, and dropped after the scope's clean-ups. A snapshot clones it, and
+    /// a save needs `Registry::add_scope_state`.
+    ///
+    /// ```
+    /// use coroutine_core::prelude::*;
+    ///
+    /// #[derive(Clone, Default)]
+    /// struct LinesSaid(u32);
+    ///
+    /// fn say(cx: &mut Frame<'_, Vec<u32>>) {
+    ///     let said = cx.scope_state::<LinesSaid>();
+    ///     said.0 += 1;
+    ///     let number = said.0;
+    ///     cx.world.push(number);
+    /// }
+    ///
+    /// #[co::coroutine]
+    /// fn aside(#[context] cx: &mut Frame<'_, Vec<u32>>) {
+    ///     say(cx);
+    /// }
+    ///
+    /// #[co::coroutine]
+    /// fn speech(#[context] cx: &mut Frame<'_, Vec<u32>>) {
+    ///     say(cx);
+    ///     yield_from!(aside());
+    ///     say(cx);
+    /// }
+    ///
+    /// let mut numbers = Vec::new();
+    /// Scheduler::new().start(&mut numbers, speech());
+    /// assert_eq!(numbers, [1, 1, 2]);
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If called by the host.
+    #[track_caller]
+    pub fn scope_state<T: Clone + Default + 'static>(&mut self) -> &mut T {
+        let (scopes, here) =
+            (self.scopes()).expect("`scope_state` was called outside any coroutine");
+        let states = &mut scopes.entry(here).states;
+        let found = (states.iter()).position(|state| state.as_any().is::<ScopeState<T>>());
+        let found = found.unwrap_or_else(|| {
+            states.push(Box::new(ScopeState(T::default())));
+            states.len() - 1
+        });
+        let state = states[found].downcast_mut::<ScopeState<T>>();
+        &mut state.expect("it was found by its type").0
     }
 }

@@ -1,4 +1,4 @@
-//! What a [`Frame`] can do to runs: select, pause, resume, end and signal them.
+//! What a [`Frame`] can do to runs: select, pause, resume, end and send to them.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

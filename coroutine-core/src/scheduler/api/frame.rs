@@ -32,10 +32,10 @@ impl<'a, W> Frame<'a, W> {
         self.launch(Box::new(instruction), Location::caller(), Flags::NONE, None)
     }
 
-    /// Like [`start`](Self::start), but the new run pauses, resumes and ends with the calling one.
+    /// Like [`start`](Self::start), but the new run pauses and resumes with the calling one, and ends
+    /// with the calling scope: that run, or the child of a `yield_from!` or a combinator in it.
     ///
-    /// Inside a child of a [`race`](crate::race) or [`timeout`](crate::timeout), it also ends if that
-    /// child loses. Called by the host, it starts a run with no parent.
+    /// Called by the host, it starts a run with no parent.
     #[track_caller]
     pub fn start_child(&mut self, instruction: impl Startable<W>) -> Handle {
         match self.handle() {

@@ -4,4 +4,5 @@ pub(super) mod builder;
 pub(super) mod callbacks;
 pub(super) mod control;
 pub(super) mod frame;
+pub(super) mod signals;
 pub(super) mod task;

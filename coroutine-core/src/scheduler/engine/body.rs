@@ -1,12 +1,13 @@
 //! Any instruction as the body of a run.
 
 use core::any::{Any, type_name};
+use core::fmt::Debug;
 
-use super::state::{Body, Frame, Notice, Signal};
+use super::state::{Body, Frame, Notice, Stepped};
 use crate::inspect::Location;
+use crate::instruction::Kind;
 use crate::scheduler::values::event::Event;
-use crate::scheduler::values::output::Output;
-use crate::{Instruction, IntoWait, Mark, Step, Wait};
+use crate::{Instruction, InstructionExt, IntoWait, Mark, Step, Wait};
 
 /// An instruction that a [`Scheduler<W>`](crate::Scheduler) can run.
 ///
@@ -20,35 +21,81 @@ pub trait Startable<W>: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'st
 
 impl<W, I> Startable<W> for I where I: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'static {}
 
-impl Signal {
-    #[inline]
-    pub(crate) fn of<W, R>(step: Step<impl IntoWait, R>, cx: &mut Frame<'_, W>) -> Self {
-        let Step::Yielded(value) = step else {
-            return Self::Done;
-        };
-        let wait = value.into_wait();
-        if matches!(wait, Wait::NextFrame) {
-            return Self::NextFrame;
-        }
-        cx.core.yielded = wait;
-        Self::Wait
-    }
-}
-
-/// Steps a run's instruction or a combinator's child, and notes for the tracker if it has come to another state.
+/// Steps a run's instruction or a combinator's child, and notes for the tracker if it has come to
+/// another state. What it yields comes with the depth of the child that yielded it.
 ///
 /// This is done here, where the type is known, since it then comes to comparing two tags.
 #[inline(always)]
 pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
-) -> Step<I::Yield, I::Output> {
-    let before = instruction.__digest();
+) -> Step<(I::Yield, u32), I::Output> {
+    let (before, levels) = (instruction.__digest(), cx.cursor.levels);
     let step = instruction.step(cx);
-    if matches!(step, Step::Yielded(_)) && instruction.__digest() != before {
-        cx.core.note_progress();
+    let yielder = cx.cursor.levels.yielder;
+    cx.cursor.levels = levels;
+    match step {
+        Step::Yielded(value) => {
+            if instruction.__digest() != before {
+                cx.core.note_progress();
+            }
+            Step::Yielded((value, yielder))
+        }
+        Step::Done(output) => Step::Done(output),
     }
+}
+
+/// Steps a run's instruction.
+#[inline(always)]
+pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
+    instruction: &mut I,
+    cx: &mut Frame<'a, W>,
+) -> Step<(I::Yield, u32), I::Output> {
+    if instruction.__kind() != Kind::Combinator {
+        return step_and_track(instruction, cx);
+    }
+    cx.core.is_combining = true;
+    let step = step_and_track(instruction, cx);
+    cx.core.is_combining = false;
     step
+}
+
+/// Gives a run's instruction a message. What comes back is like a step's.
+pub(crate) fn message_root<'a, W, I: Instruction<Frame<'a, W>>>(
+    instruction: &mut I,
+    message: &mut dyn Any,
+    cx: &mut Frame<'a, W>,
+) -> Option<Step<(I::Yield, u32), I::Output>> {
+    Some(match instruction.step_for_message(message, cx)? {
+        Step::Yielded(value) => Step::Yielded((value, 0)),
+        Step::Done(output) => Step::Done(output),
+    })
+}
+
+impl Stepped {
+    /// Hands the scheduler what a run's instruction has yielded or returned.
+    #[inline(always)]
+    pub(crate) fn of<'a, W, I: Instruction<Frame<'a, W>, Yield: IntoWait> + 'static>(
+        instruction: &I,
+        step: Step<(I::Yield, u32), I::Output>,
+        cx: &mut Frame<'a, W>,
+    ) -> Self {
+        match step {
+            Step::Yielded((value, yielder)) => Self::yielding(value.into_wait(), yielder, cx),
+            Step::Done(output) => cx.conclude(instruction, output, |output, visit| {
+                instruction.show_output(output, visit);
+            }),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn yielding<W>(wait: Wait, yielder: u32, cx: &mut Frame<'_, W>) -> Self {
+        if matches!(wait, Wait::NextFrame) {
+            return Self::NextFrame;
+        }
+        cx.core.yielded = (wait, yielder);
+        Self::Wait
+    }
 }
 
 /// Calls the hook that matches a notice.
@@ -69,18 +116,18 @@ pub(crate) fn call_hook<Cx>(
 
 impl<W, I: Startable<W>> Body<W> for I {
     #[inline]
-    fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal {
-        match step_and_track(self, cx) {
-            Step::Done(output) if cx.core.services.on_output.is_some() => {
-                Instruction::show_output(self, output, &mut |value| offer(self, value, cx));
-                Signal::Done
-            }
-            step => Signal::of(step, cx),
-        }
+    fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
+        let step = step_root(self, cx);
+        Stepped::of(self, step, cx)
     }
 
-    fn step_for_message(&mut self, message: &mut dyn Any, cx: &mut Frame<'_, W>) -> Option<Signal> {
-        Instruction::step_for_message(self, message, cx).map(|step| Signal::of(step, cx))
+    fn step_for_message(
+        &mut self,
+        message: &mut dyn Any,
+        cx: &mut Frame<'_, W>,
+    ) -> Option<Stepped> {
+        let step = message_root(self, message, cx)?;
+        Some(Stepped::of(self, step, cx))
     }
 
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
@@ -93,6 +140,10 @@ impl<W, I: Startable<W>> Body<W> for I {
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
         Instruction::<Frame<'_, W>>::inspect(self, visit);
+    }
+
+    fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn Debug)) {
+        Instruction::<Frame<'_, W>>::__show_locals(self, visit);
     }
 
     fn type_name(&self) -> &'static str {
@@ -108,18 +159,6 @@ impl<W, I: Startable<W>> Body<W> for I {
     }
 }
 
-/// Shows the host what the calling run has returned.
-fn offer<W>(body: &dyn Body<W>, value: &mut dyn Any, cx: &mut Frame<'_, W>) {
-    let core = &*cx.core;
-    if let (Some(handler), Some(index)) = (&core.services.on_output, core.running()) {
-        let extra = core.extras.get(index);
-        let name = extra.and_then(|extra| extra.links().name.as_deref());
-        let name = name.unwrap_or_else(|| describe(body));
-        let site = core.record(index).site;
-        handler(cx.world, Output { value, name, site });
-    }
-}
-
 /// What to call a run that has no name: its coroutine's function, or else its type.
 pub(crate) fn describe<W>(body: &dyn Body<W>) -> &'static str {
     let mut outermost = None;
@@ -127,4 +166,9 @@ pub(crate) fn describe<W>(body: &dyn Body<W>) -> &'static str {
         outermost.get_or_insert(location.coroutine());
     });
     outermost.unwrap_or_else(|| body.type_name())
+}
+
+/// The same for an instruction whose type is known.
+pub(crate) fn name_of<Cx, I: Instruction<Cx>>(instruction: &I) -> &'static str {
+    (instruction.location()).map_or(type_name::<I>(), Location::coroutine)
 }

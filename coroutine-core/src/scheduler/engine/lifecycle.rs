@@ -2,28 +2,38 @@
 
 use alloc::boxed::Box;
 use core::any::Any;
-use core::cell::Cell;
 use core::mem;
 
 use super::body::describe;
-use super::state::{BoxedBody, Caller, Frame, Notice, Signal};
+use super::state::{BoxedBody, Frame, Notice, Stepped};
 use crate::Handle;
 use crate::scheduler::tables::lineage::MAX_DEPTH;
 use crate::scheduler::tables::slot::{Flags, Key};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Payload, catch};
+use crate::scheduler::values::position::Cursor;
 
-/// How many times in a row a run's own hooks and handlers may pause, resume or signal it.
+/// How many times in a row a run's own hooks and handlers may pause, resume or send to it.
 const MAX_CHANGES: u32 = 1000;
+
+impl Stepped {
+    /// For a step that did not yield.
+    fn ending(self) -> Ending {
+        match self {
+            Self::Failed => Ending::Failed,
+            _ => Ending::Done,
+        }
+    }
+}
 
 impl<W> Frame<'_, W> {
     /// Does some work as the run in this slot. The work must not unwind.
     #[inline]
     pub(super) fn enter(&mut self, index: u32, work: impl FnOnce(&mut Self)) {
-        let (run, branch) = (Some(index), None);
-        let outer = mem::replace(&mut self.core.caller, Caller { run, branch });
-        let claims = self.core.claims.len();
+        let outer = self.core.caller.replace(index);
+        let cursor = mem::replace(&mut self.cursor, Cursor::ROOT);
+        let is_combining = mem::take(&mut self.core.is_combining);
         self.core.depth += 1;
         work(self);
         if self.core.depth == 1 {
@@ -33,8 +43,8 @@ impl<W> Frame<'_, W> {
             self.core.lineage.clear();
         }
         self.core.depth -= 1;
-        self.core.claims.truncate(claims);
-        self.core.caller = outer;
+        (self.core.caller, self.core.is_combining) = (outer, is_combining);
+        self.cursor = cursor;
     }
 
     #[cold]
@@ -88,7 +98,11 @@ impl<W> Frame<'_, W> {
     #[inline(always)]
     pub(super) fn step(&mut self, index: u32, mut body: BoxedBody<W>) {
         let registered = self.core.registered.len();
-        let outcome = catch(|| body.step(self));
+        let outcome = catch(|| {
+            let stepped = body.step(self);
+            self.core.note_history(index, &*body);
+            stepped
+        });
         self.after_step(index, body, outcome, registered);
     }
 
@@ -97,17 +111,17 @@ impl<W> Frame<'_, W> {
         &mut self,
         index: u32,
         body: BoxedBody<W>,
-        outcome: Result<Signal, Payload>,
+        outcome: Result<Stepped, Payload>,
         registered: usize,
     ) {
         match outcome {
-            Ok(signal @ (Signal::NextFrame | Signal::Wait)) => {
-                self.core.suspend(index, signal, registered);
+            Ok(stepped @ (Stepped::NextFrame | Stepped::Wait)) => {
+                self.core.suspend(index, stepped, registered);
                 self.settle(index, body);
             }
             ended => {
                 self.core.registered.truncate(registered);
-                self.finish(index, body, ended.map(|_| Ending::Done));
+                self.finish(index, body, ended.map(Stepped::ending));
             }
         }
     }
@@ -129,7 +143,7 @@ impl<W> Frame<'_, W> {
                 return self.finish(index, body, ending);
             }
         }
-        let endless = Box::new("its hooks or handlers pause, resume or signal it without end");
+        let endless = Box::new("its hooks or handlers pause, resume or send to it without end");
         self.finish(index, body, Err(endless));
     }
 
@@ -157,32 +171,34 @@ impl<W> Frame<'_, W> {
     ) -> Result<Option<Ending>, Payload> {
         let (before, registered) = (self.core.record(index).due(), self.core.registered.len());
         let outcome = catch(|| {
-            let signal = body.step_for_message(&mut *message, self);
+            let stepped = body.step_for_message(&mut *message, self);
             drop(message);
-            signal
+            stepped
         });
         match outcome? {
             None => {}
-            Some(Signal::Done) => return Ok(Some(Ending::Done)),
+            Some(ended @ (Stepped::Done | Stepped::Failed)) => return Ok(Some(ended.ending())),
             // A message does not cost the run a turn that it was about to have.
-            Some(Signal::NextFrame) if matches!(before, Due::Update(_)) => {}
-            Some(signal) if self.core.record(index).flags.any(Flags::PAUSED) => {
+            Some(Stepped::NextFrame) if matches!(before, Due::Update(_)) => {}
+            Some(stepped) if self.core.record(index).flags.any(Flags::PAUSED) => {
                 self.core.thaw(index);
-                self.core.suspend(index, signal, registered);
+                self.core.suspend(index, stepped, registered);
                 self.core.freeze(index);
             }
-            Some(signal) => self.core.suspend(index, signal, registered),
+            Some(stepped) => self.core.suspend(index, stepped, registered),
         }
         Ok(None)
     }
 
-    /// Ends a run: its children, hook, handlers, destructor, `finally`s and waiters, in that order.
+    /// Ends a run: its children, hook, handlers, destructor, clean-ups and waiters, in that order.
     pub(super) fn finish(
         &mut self,
         index: u32,
         mut body: BoxedBody<W>,
         ending: Result<Ending, Payload>,
     ) {
+        // A panic leaves these as they were where it began.
+        (self.cursor, self.core.is_combining) = (Cursor::ROOT, false);
         let handle = self.core.handle(index);
         // Finding the name takes a call into the body, so it is left out where nothing needs it.
         let has_extra = self.core.extras.get(index).is_some();
@@ -205,16 +221,19 @@ impl<W> Frame<'_, W> {
         record.end(ending);
         let silent = record.flags.any(Flags::SILENT) && payload.is_none();
 
-        let panic = Cell::new(payload.map(|payload| self.report(index, kind, payload)));
+        let mut panic = payload.map(|payload| self.report(index, kind, payload));
         self.end_descendants(handle, silent);
         if !silent && let Err(payload) = catch(|| body.notify(self, Notice::Event(ending.into()))) {
-            ending = Ending::Panicked;
+            (ending, self.cursor) = (Ending::Panicked, Cursor::ROOT);
             self.core.record_mut(index).flags.set_previous(Some(ending));
-            panic.set(Some(self.report(index, kind, payload)));
+            panic = Some(self.report(index, kind, payload));
         }
         self.guard(index, kind, |cx| {
-            body.notify(cx, Notice::Outcome(ending, &panic));
-            drop(panic);
+            body.notify(cx, Notice::Ended);
+            match cx.core.extras.get(index) {
+                Some(_) => cx.hand_over(index, kind, ending, panic),
+                None => drop(panic),
+            }
         });
         if !silent {
             self.call_handlers(index, ending.into(), &mut |cx, payload| {
@@ -226,7 +245,8 @@ impl<W> Frame<'_, W> {
             self.guard(index, kind, |_| drop(message));
         }
         self.clean_up(index, kind, ending);
-        self.core.wake_waiters(handle, ending);
+        self.close_inboxes(index, kind);
+        self.core.wake_waiters(Due::Run(handle), Some(ending));
         self.core.vacate(index);
     }
 

@@ -2,14 +2,18 @@
 
 pub(super) mod body;
 pub(super) mod control;
+pub(super) mod history;
 pub(super) mod lifecycle;
 pub(super) mod notify;
 pub(super) mod orphans;
+pub(super) mod outputs;
 pub(super) mod pass;
 pub(super) mod queues;
 pub(super) mod scopes;
 pub(super) mod selection;
+pub(super) mod signals;
 pub(super) mod slots;
 pub(super) mod start;
 pub(super) mod state;
+pub(super) mod transients;
 pub(super) mod waits;

@@ -21,20 +21,17 @@ impl<W> Callback<W> {
         Self::Cloneable(Box::new(call))
     }
 
-    pub(crate) fn finally(cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + 'static) -> Self {
-        let mut cleanup = Some(cleanup);
-        Self::Closure(Box::new(move |cx, notice| {
-            call_once(&mut cleanup, cx, notice)
-        }))
-    }
-
-    pub(crate) fn cloneable_finally(
+    pub(crate) fn finally(
         cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
     ) -> Self {
         let mut cleanup = Some(cleanup);
-        let call =
-            move |cx: &mut Frame<'_, W>, notice: Notice<'_>| call_once(&mut cleanup, cx, notice);
-        Self::Cloneable(Box::new(call))
+        Self::Cloneable(Box::new(
+            move |cx: &mut Frame<'_, W>, notice: Notice<'_>| {
+                if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
+                    cleanup(cx, ending);
+                }
+            },
+        ))
     }
 
     pub(super) fn call(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
@@ -47,16 +44,6 @@ impl<W> Callback<W> {
                 }
             }
         }
-    }
-}
-
-fn call_once<W>(
-    cleanup: &mut Option<impl FnOnce(&mut Frame<'_, W>, Ending)>,
-    cx: &mut Frame<'_, W>,
-    notice: Notice<'_>,
-) {
-    if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
-        cleanup(cx, ending);
     }
 }
 
@@ -116,54 +103,69 @@ impl<W> Frame<'_, W> {
         first.map_or(Ok(()), Err)
     }
 
-    /// Drops the handlers of a run that has ended, and calls its `finally`s, also those they add.
+    /// Drops the handlers of a run that has ended, and ends its scopes.
     #[inline]
     pub(super) fn clean_up(&mut self, index: u32, kind: &'static str, ending: Ending) {
         let Some(extra) = self.core.extras.get_mut(index) else {
             return;
         };
-        let inherited = extra.inherited.take();
+        let (inherited, own) = (extra.inherited.take(), extra.callbacks.take());
         self.guard(index, kind, |_| drop(inherited));
-        while let Some(callbacks) = &self.core.extras.entry(index).callbacks
-            && let Some((topic, mut callback)) = callbacks.pop()
-        {
-            self.guard(index, kind, move |cx| {
-                if topic == Topic::CLEANUP {
-                    callback.call(cx, Notice::Cleanup(ending));
-                }
-            });
+        while let Some(handler) = own.as_ref().and_then(Callbacks::pop) {
+            self.guard(index, kind, |_| drop(handler));
         }
-        self.core.extras.entry(index).callbacks = None;
+        self.end_all_scopes(ending, kind);
     }
 
     /// Makes a panic known. `kind` is what to call the run if it has no name.
     #[cold]
     pub(super) fn report(&mut self, index: u32, kind: &'static str, payload: Payload) -> Panic {
+        let panic = self.fault(index, kind, payload, false);
+        self.make_known(&panic);
+        panic
+    }
+
+    pub(super) fn fault(
+        &self,
+        index: u32,
+        kind: &'static str,
+        payload: Payload,
+        is_error: bool,
+    ) -> Panic {
         let extra = self.core.extras.get(index);
         let name = extra.and_then(|extra| extra.links().name.clone());
-        let panic = Panic {
+        Panic {
             handle: self.core.handle(index),
             name: name.unwrap_or(Label::Borrowed(kind)),
             site: self.core.record(index).site,
             payload,
-        };
-        complain(format_args!("{panic}"));
+            is_error,
+        }
+    }
+
+    pub(super) fn make_known(&mut self, fault: &Panic) {
+        complain(format_args!("{fault}"));
+        self.tell_host(fault);
+    }
+
+    pub(in crate::scheduler) fn tell_host(&mut self, fault: &Panic) {
         if let Some(on_panic) = self.core.services.on_panic.clone() {
             self.call_back(
                 &on_panic,
-                (Topic::PANIC, Notice::Panic(&panic)),
+                (Topic::PANIC, Notice::Panic(fault)),
                 &mut |_, _| {
                     complain(format_args!("the panic handler panicked as well"));
                 },
             );
         }
-        panic
     }
 
     /// Calls code whose run, or part of a run, has ended, so that a panic can only be reported.
     #[inline]
     pub(super) fn guard(&mut self, index: u32, kind: &'static str, call: impl FnOnce(&mut Self)) {
+        let levels = self.cursor.levels;
         if let Err(payload) = catch(|| call(self)) {
+            self.cursor.levels = levels;
             self.report(index, kind, payload);
         }
     }

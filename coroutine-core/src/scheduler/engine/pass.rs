@@ -2,11 +2,12 @@
 
 use alloc::rc::Rc;
 
-use super::state::{Body, Caller, Frame, Signal};
+use super::state::{Body, Frame, Stepped};
 use crate::scheduler::tables::awake::{Awake, Entry};
 use crate::scheduler::tables::slot::{Flags, Key};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::panic::catch;
+use crate::scheduler::values::position::Cursor;
 use crate::scheduler::values::time::Phase;
 
 impl<W> Frame<'_, W> {
@@ -35,7 +36,6 @@ impl<W> Frame<'_, W> {
         let core = &mut *self.core;
         core.pass.phase = None;
         core.registered.clear();
-        core.claims.clear();
         while let Some(index) = core.pass.ran.pop() {
             core.record_mut(index).flags.set(Flags::RAN, false);
         }
@@ -46,7 +46,7 @@ impl<W> Frame<'_, W> {
     fn walk_awake(&mut self, awake: &Awake<dyn Body<W>>, position: usize) -> usize {
         let entries = &awake.entries[position..];
         let mut walk: fn(_, &mut Self, _) -> _ = step_each::<W, false>;
-        if self.core.services.owner_check.is_some() {
+        if self.core.services.owner_check.is_some() || self.core.services.history_length > 0 {
             let first = &entries[0];
             if first.with_body(|body| body.is_some()) && self.end_if_orphan(first.key.index()) {
                 return position + 1;
@@ -56,13 +56,14 @@ impl<W> Frame<'_, W> {
 
         self.core.pass.disturbed = false;
         let (position, outcome) = match catch(|| walk(awake, self, entries)) {
-            Ok((left, signal)) => (awake.entries.len() - left, Ok(signal)),
+            Ok((left, stepped)) => (awake.entries.len() - left, Ok(stepped)),
             Err(payload) => {
-                self.core.caller = Caller::default();
+                (self.core.caller, self.core.is_combining) = (None, false);
+                self.cursor = Cursor::ROOT;
                 (awake.position(awake.turn.get()) + 1, Err(payload))
             }
         };
-        if matches!(outcome, Ok(Signal::NextFrame)) && !self.core.pass.disturbed {
+        if matches!(outcome, Ok(Stepped::NextFrame)) && !self.core.pass.disturbed {
             return position;
         }
         let entry = &awake.entries[position - 1];
@@ -103,18 +104,19 @@ impl<W> Frame<'_, W> {
 /// The loop that a frame spends its time in. Steps runs until the limit, or one that does not yield
 /// the next frame. Returns how many entries are left, and what the last step came to.
 ///
-/// Any step may remove a later run's owner. With `CHECKS_OWNERS` it stops before such a run.
+/// Any step may remove a later run's owner. If it `IS_WATCHFUL`, it stops before such a run, and keeps
+/// the history.
 #[inline(never)]
-fn step_each<W, const CHECKS_OWNERS: bool>(
+fn step_each<W, const IS_WATCHFUL: bool>(
     awake: &Awake<dyn Body<W>>,
     cx: &mut Frame<'_, W>,
     mut entries: &[Entry<dyn Body<W>>],
-) -> (usize, Signal) {
+) -> (usize, Stepped) {
     let all = entries.len();
     while let [entry, rest @ ..] = entries
         && entry.key < awake.limit.get()
     {
-        if CHECKS_OWNERS && entries.len() < all && cx.is_orphan(entry.key.index()) {
+        if IS_WATCHFUL && entries.len() < all && cx.is_orphan(entry.key.index()) {
             break;
         }
         entries = rest;
@@ -123,10 +125,13 @@ fn step_each<W, const CHECKS_OWNERS: bool>(
             continue;
         };
         awake.turn.set(entry.key);
-        let signal = body.step(cx);
-        if signal != Signal::NextFrame {
-            return (entries.len(), signal);
+        let stepped = body.step(cx);
+        if IS_WATCHFUL {
+            cx.core.note_history(entry.key.index(), &**body);
+        }
+        if stepped != Stepped::NextFrame {
+            return (entries.len(), stepped);
         }
     }
-    (entries.len(), Signal::NextFrame)
+    (entries.len(), Stepped::NextFrame)
 }

@@ -35,9 +35,13 @@ impl<W> Core<W> {
         self.find(handle).is_some_and(|run| run.flags.any(flags))
     }
 
-    /// Whether a run that waits for this handle has to go on waiting.
-    pub(crate) fn is_pending(&self, handle: Handle) -> bool {
-        self.find(handle).is_some_and(|run| run.due() != Due::Idle)
+    /// Whether this is a wait for a run or a signal that is still to come.
+    pub(crate) fn is_pending(&self, event: Due) -> bool {
+        match event {
+            Due::Run(run) => self.find(run).is_some_and(|run| run.due() != Due::Idle),
+            Due::Signal(inbox) => self.inboxes.is_pending(inbox),
+            _ => false,
+        }
     }
 
     pub(crate) fn is_idle(&self, handle: Handle) -> bool {
@@ -75,9 +79,7 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn running(&self) -> Option<u32> {
         let turn = self.awake.turn.get();
-        self.caller
-            .run
-            .or((turn != Key::FIRST).then(|| turn.index()))
+        self.caller.or((turn != Key::FIRST).then(|| turn.index()))
     }
 
     /// Notes that the running run has come to another state.
@@ -112,16 +114,22 @@ impl<W> Core<W> {
         let order = self.next_order;
         assert!(order < u32::MAX, "too many starts without an update");
         self.next_order += 1;
-        let index = if self.first_free == NO_SLOT {
+        let is_transient = flags.any(Flags::TRANSIENT);
+        let first_free = &mut self.first_free[usize::from(is_transient)];
+        let index = if *first_free == NO_SLOT {
             let record = Record::new(site);
             push_snugly(&mut self.slots, Slot { body: None, record });
             self.slots.len() as u32 - 1
         } else {
-            let next = self.record(self.first_free).order;
-            core::mem::replace(&mut self.first_free, next)
+            let next = self.slots[*first_free as usize].record.order;
+            core::mem::replace(first_free, next)
         };
         self.live += 1;
         let record = &mut self.slots[index as usize].record;
+        if is_transient && record.generation < self.services.transient_generation {
+            record.generation = self.services.transient_generation;
+            record.flags.set_previous(None);
+        }
         record.since = self.millis;
         record.set_due(Due::Never);
         (record.site, record.order, record.place) = (site, order, Storage::Slot);
@@ -134,6 +142,9 @@ impl<W> Core<W> {
     pub(crate) fn vacate(&mut self, index: u32) {
         self.extras.release(index);
         self.agendas.close_all(index);
+        if !self.history.is_empty() {
+            self.history.remove(&index);
+        }
         let record = &mut self.slots[index as usize].record;
         record.free(index, &mut self.first_free);
     }
@@ -215,13 +226,13 @@ impl<W> Core<W> {
         self.extras.get(index).map_or(&[], |extra| &extra.dues)
     }
 
-    /// The same, with the runs in each agenda spelt out.
+    /// The same, with the runs and signals in each agenda spelt out.
     pub(crate) fn plain_dues(&self, index: u32) -> Vec<Due> {
         let mut plain = Vec::new();
         for &due in self.dues(index) {
             if let Due::Agenda(serial) = due {
                 let agenda = self.agendas.get(AgendaId { index, serial });
-                plain.extend(agenda.into_iter().flat_map(Agenda::runs));
+                plain.extend(agenda.into_iter().flat_map(Agenda::events));
             } else {
                 plain.push(due);
             }

@@ -4,9 +4,11 @@ use super::control::DEEP;
 use super::state::{BoxedBody, Callback, Core, Frame};
 use crate::Handle;
 use crate::scheduler::tables::callbacks::Callbacks;
-use crate::scheduler::tables::extras::{Claim, Links};
+use crate::scheduler::tables::extras::Links;
+use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::panic::{Site, catch};
 
 /// What a run is given before its first step.
@@ -14,6 +16,20 @@ pub(crate) struct Setup<W> {
     pub(crate) links: Links,
     pub(crate) inherited: Option<Callbacks<Callback<W>>>,
     pub(crate) callbacks: Option<Callbacks<Callback<W>>>,
+    pub(crate) scopes: Scopes<Callback<W>>,
+    pub(crate) task: Option<TaskLink>,
+}
+
+impl<W> Default for Setup<W> {
+    fn default() -> Self {
+        Self {
+            links: Links::default(),
+            inherited: None,
+            callbacks: None,
+            scopes: Scopes::default(),
+            task: None,
+        }
+    }
 }
 
 impl<W> Frame<'_, W> {
@@ -22,14 +38,13 @@ impl<W> Frame<'_, W> {
         &mut self,
         mut body: BoxedBody<W>,
         site: Site,
-        flags: Flags,
-        setup: Option<Setup<W>>,
+        mut flags: Flags,
+        mut setup: Option<Setup<W>>,
     ) -> Handle {
         let core = &mut *self.core;
         // Only a run that has been entered can have been started since the lineage was cleared.
         let age = core
             .caller
-            .run
             .map(|starter| core.next_order - core.record(starter).order);
         if let Err(runaway) = core.lineage.add(age, core.depth >= DEEP) {
             panic!(
@@ -37,11 +52,18 @@ impl<W> Frame<'_, W> {
                  a start runs the new coroutine at once, so yield before starting the next"
             );
         }
+        if let Some(setup) = &mut setup {
+            core.follow_parent(&mut setup.links.parent, &mut flags);
+        }
         let index = core.occupy(site, flags);
         let handle = core.handle(index);
         core.sweeps.note_change(handle);
         if let Some(setup) = setup {
-            core.equip(handle, setup);
+            let parent = setup.links.parent;
+            core.equip(index, setup);
+            if parent.is_some() && parent == core.running().map(|starter| core.handle(starter)) {
+                self.claim(handle);
+            }
         }
         self.enter(index, |cx| {
             let marked = catch(|| cx.core.note_marks(index, &*body));
@@ -69,30 +91,37 @@ impl<W> Frame<'_, W> {
 }
 
 impl<W> Core<W> {
-    fn equip(&mut self, run: Handle, setup: Setup<W>) {
-        if let Some(parent) = setup.links.parent {
-            if self
-                .running()
-                .is_some_and(|starter| self.handle(starter) == parent)
-            {
-                self.claims.push(Claim::Child(run));
-            }
-            let parent = self.find(parent).map(|parent| parent.flags);
-            let has = |flag| parent.is_some_and(|flags| flags.any(flag));
-            let flags = &mut self.record_mut(run.index).flags;
-            flags.set(Flags::TERMINATE, parent.is_none());
-            flags.set(Flags::PARENT_PAUSE, has(Flags::WANTS_PAUSE));
-            // A child ends with its parent, so it cannot be saved without it.
-            if has(Flags::TRANSIENT) {
-                flags.set(Flags::TRANSIENT, true);
-            }
+    /// Gives a run that is about to start the flags that it has from its parent.
+    ///
+    /// This comes before it has a slot, since a handle from before a restore may be the one that it gets.
+    fn follow_parent(&self, parent: &mut Option<Handle>, flags: &mut Flags) {
+        let Some(handle) = *parent else {
+            return;
+        };
+        if self.find(handle).is_none() {
+            *parent = None;
+            flags.set(Flags::TERMINATE, true);
         }
+        flags.set(Flags::PARENT_PAUSE, self.has(handle, Flags::WANTS_PAUSE));
+        // A child ends with its parent, so it cannot be saved without it.
+        if self.has(handle, Flags::TRANSIENT) {
+            flags.set(Flags::TRANSIENT, true);
+        }
+    }
+
+    fn equip(&mut self, index: u32, setup: Setup<W>) {
         if !setup.links.is_empty() {
-            self.extras.link(run.index, setup.links);
+            self.extras.link(index, setup.links);
         }
         if setup.inherited.is_some() || setup.callbacks.is_some() {
-            let extra = self.extras.entry(run.index);
+            let extra = self.extras.entry(index);
             (extra.inherited, extra.callbacks) = (setup.inherited, setup.callbacks);
+        }
+        if !setup.scopes.is_empty() {
+            self.extras.entry(index).scopes = setup.scopes;
+        }
+        if setup.task.is_some() {
+            self.extras.entry(index).task = setup.task;
         }
     }
 }

@@ -6,31 +6,35 @@
 //! running, further up the stack, and a request to its run is left in its flags until it returns.
 
 use alloc::boxed::Box;
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
-use core::cell::Cell;
+use core::fmt::Debug;
 
 use crate::inspect::Location;
 use crate::scheduler::tables::agendas::Agendas;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::callbacks::Callbacks;
-use crate::scheduler::tables::extras::{Claim, Extras};
+use crate::scheduler::tables::extras::{Extras, Links};
+use crate::scheduler::tables::inboxes::Inboxes;
 use crate::scheduler::tables::lineage::Lineage;
 use crate::scheduler::tables::mail::Mail;
 use crate::scheduler::tables::marks::Marks;
 use crate::scheduler::tables::pass::Pass;
 use crate::scheduler::tables::queues::Queues;
+use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Slot;
 use crate::scheduler::tables::sweeps::Sweeps;
-use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::observer::Unclaimed;
 use crate::scheduler::values::output::Output;
-use crate::scheduler::values::panic::{Panic, catch, complain};
+use crate::scheduler::values::panic::{Panic, Site, catch, complain};
+use crate::scheduler::values::position::{Cursor, Position};
+use crate::scheduler::values::run_info::Visit;
 use crate::scheduler::values::select::{Label, Owner};
 #[cfg(feature = "std")]
 use crate::scheduler::values::ticket::Tickets;
@@ -47,35 +51,35 @@ pub struct Frame<'a, W = ()> {
     /// The time of this frame and phase.
     pub time: Time,
     pub(in crate::scheduler) core: &'a mut Core<W>,
+    /// It is here, where no write to the world can reach it, so that short steps can keep it in a register.
+    pub(in crate::scheduler) cursor: Cursor,
 }
 
 /// An instruction with its type erased.
 pub(crate) trait Body<W> {
-    fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal;
-    fn step_for_message(&mut self, _: &mut dyn Any, _: &mut Frame<'_, W>) -> Option<Signal> {
+    fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped;
+    fn step_for_message(&mut self, _: &mut dyn Any, _: &mut Frame<'_, W>) -> Option<Stepped> {
         None
     }
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>);
     fn visit_marks(&self, _: &mut dyn FnMut(Mark)) {}
     fn inspect(&self, visit: &mut dyn FnMut(Location));
+    fn show_locals(&self, _: &mut dyn FnMut(Location, &dyn Debug)) {}
     fn type_name(&self) -> &'static str;
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
-    /// The instruction, unless a [`Task`](crate::Task) is tied to this very copy of it.
-    fn unobserved(&self) -> Option<&dyn Any> {
-        Some(self.as_any())
-    }
 }
 
 pub(crate) type BoxedBody<W> = Box<dyn Body<W>>;
 
 /// What a step came to, in one register.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Signal {
+pub(crate) enum Stepped {
     NextFrame,
     /// Some other wait, which is in [`Core::yielded`].
     Wait,
     Done,
+    Failed,
 }
 
 /// All that the scheduler ever tells a body or a callback.
@@ -83,8 +87,8 @@ pub(crate) enum Signal {
 pub(crate) enum Notice<'a> {
     /// For the hook, and then the handlers.
     Event(Event),
-    /// For the body, after its last hook. It may take the panic.
-    Outcome(Ending, &'a Cell<Option<Panic>>),
+    /// For the body, after its last hook.
+    Ended,
     /// For a `finally`.
     Cleanup(Ending),
     /// For the host's handler.
@@ -93,6 +97,7 @@ pub(crate) enum Notice<'a> {
 
 /// A handler, a `finally`, or the host's handler of panics.
 pub(crate) enum Callback<W> {
+    /// The host's, or that of a `Reusable`.
     Closure(Box<Closure<W>>),
     /// Snapshots can hold this one.
     Cloneable(Box<dyn CloneableClosure<W>>),
@@ -129,19 +134,25 @@ pub(crate) struct Services<W> {
     pub(crate) scales_time: bool,
     /// So that no number comes twice, even for a combinator that outlives a restore.
     pub(crate) agendas_opened: u64,
+    pub(crate) inboxes_opened: u64,
+    /// No transient run from before the last restore has this generation or a later one.
+    pub(crate) transient_generation: u32,
+    /// The transient runs that a restore has ended, whose clean-ups wait for a world.
+    pub(crate) remains: Vec<Remains<W>>,
+    pub(crate) unclaimed: Rc<Unclaimed>,
+    /// How many states of each run the tracker keeps.
+    pub(crate) history_length: usize,
     #[cfg(feature = "std")]
     pub(crate) commands: Option<alloc::sync::Arc<Commands<W>>>,
     #[cfg(feature = "std")]
     pub(crate) tickets: Tickets,
 }
 
-/// Whose code is being called.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Caller {
-    /// The slot of the innermost running run, unless that is the awake list's `turn`.
-    pub(crate) run: Option<u32>,
-    /// The beat of the innermost child of a combinator that this run is stepping.
-    pub(crate) branch: Option<Beat>,
+/// What is left of a transient run after a restore.
+pub(crate) struct Remains<W> {
+    pub(crate) links: Links,
+    pub(crate) site: Site,
+    pub(crate) scopes: Scopes<Callback<W>>,
 }
 
 /// The end of the list of free slots.
@@ -152,29 +163,36 @@ pub(crate) struct Core<W> {
     /// [`Clock::millis`], which is worked out once a frame.
     pub(crate) millis: u32,
     pub(crate) slots: Vec<Slot<dyn Body<W>>>,
-    pub(crate) first_free: u32,
+    /// Among the slots for lasting runs, and among those for transient ones.
+    pub(crate) first_free: [u32; 2],
     pub(crate) live: usize,
     pub(crate) next_order: u32,
     pub(crate) awake: Rc<Awake<dyn Body<W>>>,
     pub(crate) queues: Queues,
     pub(crate) extras: Extras<Callback<W>>,
     pub(crate) agendas: Agendas,
+    pub(crate) inboxes: Inboxes,
+    /// The last states of each run, by slot.
+    pub(crate) history: BTreeMap<u32, VecDeque<Visit>>,
     pub(crate) marks: Marks,
     pub(crate) mail: Mail,
     pub(crate) pass: Pass,
-    pub(crate) caller: Caller,
+    /// The slot of the innermost running run, unless that is the awake list's `turn`.
+    pub(crate) caller: Option<u32>,
     /// How many starts and requests are in progress, one inside the other.
     pub(crate) depth: u32,
     /// Runs whose requests came too deep in the stack to be carried out there.
     pub(crate) deferred: Vec<Handle>,
     pub(crate) lineage: Lineage,
     pub(crate) sweeps: Sweeps,
-    /// The wait behind [`Signal::Wait`].
-    pub(crate) yielded: Wait,
+    /// The wait behind [`Stepped::Wait`], and the depth of the child that it comes from.
+    pub(crate) yielded: (Wait, u32),
     /// A stack of the waits that combinators have registered for [`Wait::Several`].
     pub(crate) registered: Vec<Due>,
-    /// A stack of what the running runs have registered. A race reads its children's off the top.
-    pub(crate) claims: Vec<Claim>,
+    /// Whether the running run's instruction is a combinator.
+    pub(crate) is_combining: bool,
+    /// An empty list, kept for its buffer.
+    pub(crate) positions: Vec<Position>,
     pub(crate) services: Services<W>,
 }
 
@@ -184,24 +202,27 @@ impl<W> Core<W> {
             clock: Clock::new(),
             millis: 0,
             slots: Vec::new(),
-            first_free: NO_SLOT,
+            first_free: [NO_SLOT; 2],
             live: 0,
             next_order: 1,
             awake: Awake::new(),
             queues: Queues::default(),
             extras: Extras::new(),
             agendas: Agendas::default(),
+            inboxes: Inboxes::default(),
+            history: BTreeMap::new(),
             marks: Marks::default(),
             mail: Mail::default(),
             pass: Pass::default(),
-            caller: Caller::default(),
+            caller: None,
             depth: 0,
             deferred: Vec::new(),
             lineage: Lineage::default(),
             sweeps: Sweeps::default(),
-            yielded: Wait::NextFrame,
+            yielded: (Wait::NextFrame, 0),
             registered: Vec::new(),
-            claims: Vec::new(),
+            is_combining: false,
+            positions: Vec::new(),
             services: Services {
                 owner_check: None,
                 owner_names: None,
@@ -211,6 +232,11 @@ impl<W> Core<W> {
                 catalog: BTreeMap::new(),
                 scales_time: false,
                 agendas_opened: 0,
+                inboxes_opened: 0,
+                transient_generation: Handle::TRANSIENT.start,
+                remains: Vec::new(),
+                unclaimed: Rc::default(),
+                history_length: 0,
                 #[cfg(feature = "std")]
                 commands: None,
                 #[cfg(feature = "std")]

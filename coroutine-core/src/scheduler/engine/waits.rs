@@ -1,27 +1,34 @@
-//! Putting a run to sleep, and waking those that wait for another.
+//! Putting a run to sleep, and waking those that wait for another or for a signal.
 
+use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::mem;
 
-use super::state::{BoxedBody, Core, Signal};
-use crate::scheduler::tables::agendas::AgendaId;
+use super::state::{BoxedBody, Core, Stepped};
+use crate::Wait;
+use crate::scheduler::tables::agendas::{AgendaId, Item};
 use crate::scheduler::tables::extras::Waiter;
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::growth::push_pruning;
-use crate::{Handle, Wait};
+use crate::scheduler::values::position::{Position, TRUNK};
 
 impl<W> Core<W> {
     /// Records what a run has yielded. `registered` is the height of that stack before the step.
     #[inline]
-    pub(super) fn suspend(&mut self, index: u32, signal: Signal, registered: usize) {
-        let mut due = match signal {
-            Signal::Wait => match self.yielded {
-                Wait::Every { nanos } => self.next_beat(index, nanos),
-                wait => Due::new(wait, &self.clock),
-            },
-            _ => Due::new(Wait::NextFrame, &self.clock),
+    pub(super) fn suspend(&mut self, index: u32, stepped: Stepped, registered: usize) {
+        let (wait, yielder) = match stepped {
+            Stepped::Wait => self.yielded,
+            _ => (Wait::NextFrame, 0),
+        };
+        // A run that is restored has no wrapper to do this. In the awake list nothing changes it.
+        if let Some(task) = self.task(index) {
+            task.note(wait);
+        }
+        let mut due = match wait {
+            Wait::Every { nanos } => self.next_beat(index, yielder, nanos),
+            wait => Due::new(wait, &self.clock),
         };
         let mut polls = due.phase().is_some();
         if due == Due::Several {
@@ -35,19 +42,23 @@ impl<W> Core<W> {
             record.since = self.millis;
         }
         match due {
-            Due::Run(_) | Due::Several if self.pass.phase.is_some() => {
+            Due::Run(_) | Due::Signal(_) | Due::Several if self.pass.phase.is_some() => {
                 record.flags.set(Flags::RAN, true);
                 self.pass.ran.push(index);
             }
-            Due::Idle => self.wake_waiters(self.handle(index), Ending::Done),
+            Due::Idle => self.wake_waiters(Due::Run(self.handle(index)), Some(Ending::Done)),
             _ => {}
         }
     }
 
     #[inline(never)]
-    fn next_beat(&mut self, index: u32, period: u64) -> Due {
-        let wait = self.extras.entry(index).beat.advance(period, &self.clock);
-        Due::new(wait, &self.clock)
+    fn next_beat(&mut self, index: u32, depth: u32, period: u64) -> Due {
+        let scopes = &mut self.extras.entry(index).scopes;
+        let beat = scopes.beat(Position {
+            branch: TRUNK,
+            depth,
+        });
+        Due::new(beat.advance(period, &self.clock), &self.clock)
     }
 
     /// Turns the waits that a combinator registered into as few as will wake it in time. Also says
@@ -106,7 +117,7 @@ impl<W> Core<W> {
         let clock = self.clock;
         self.map_dues(index, |due| due.frozen(&clock));
         if let Some(extra) = self.extras.get_mut(index) {
-            extra.beat = extra.beat.frozen(&clock);
+            extra.scopes.map_beats(|beat| beat.frozen(&clock));
         }
     }
 
@@ -114,7 +125,7 @@ impl<W> Core<W> {
         let clock = self.clock;
         self.map_dues(index, |due| due.thawed(&clock));
         if let Some(extra) = self.extras.get_mut(index) {
-            extra.beat = extra.beat.thawed(&clock);
+            extra.scopes.map_beats(|beat| beat.thawed(&clock));
         }
     }
 
@@ -143,68 +154,89 @@ impl<W> Core<W> {
     /// Arranges for one wait to wake its run.
     #[inline(always)]
     fn arrange(&mut self, waiter: Waiter, mut due: Due) {
-        if let Due::Run(target) = due {
-            if self.is_pending(target) {
-                return self.add_waiter(target, waiter);
+        if let Due::Run(_) | Due::Signal(_) = due {
+            if self.is_pending(due) {
+                return self.add_waiter(due, waiter);
+            }
+            if let Due::Run(target) = due {
+                let ending = self.ending(target);
+                self.record_mut(waiter.index).flags.set_awaited(ending);
             }
             due = Due::Update(self.clock.next_update());
-            self.end_wait(waiter, due, self.ending(target));
+            self.end_wait(waiter, due);
         }
         if !self.record(waiter.index).flags.any(Flags::PAUSED) {
             self.enqueue(waiter.index, due);
         }
     }
 
-    fn waits_for(&self, Waiter { index, position }: Waiter, target: Handle) -> bool {
+    fn waits_for(&self, Waiter { index, position }: Waiter, event: Due) -> bool {
         let due = match self.record(index).due() {
             Due::Several => self.dues(index).get(position as usize).copied(),
             due => Some(due),
         };
-        self.record(index).place == Storage::Slot && due == Some(Due::Run(target))
+        self.record(index).place == Storage::Slot && due == Some(event)
     }
 
-    /// Replaces a wait for a run that has ended.
-    fn end_wait(&mut self, Waiter { index, position }: Waiter, due: Due, ending: Option<Ending>) {
+    /// Replaces a wait for a run or a signal that has come.
+    fn end_wait(&mut self, Waiter { index, position }: Waiter, due: Due) {
         let record = self.record_mut(index);
-        record.flags.set_awaited(ending);
         match record.due() {
             Due::Several => self.extras.entry(index).dues[position as usize] = due,
             _ => record.set_due(due),
         }
     }
 
+    /// The list of those that wait for a run or a signal, if it has one.
+    #[inline]
+    fn waiters(&mut self, event: Due) -> Option<&mut Vec<Waiter>> {
+        match event {
+            Due::Run(run) => Some(&mut self.extras.get_mut(run.index)?.waiters),
+            Due::Signal(inbox) => Some(&mut self.inboxes.get_mut(inbox)?.waiters),
+            _ => None,
+        }
+    }
+
     #[inline(never)]
-    fn add_waiter(&mut self, target: Handle, waiter: Waiter) {
-        let mut waiters = mem::take(&mut self.extras.entry(target.index).waiters);
+    fn add_waiter(&mut self, event: Due, waiter: Waiter) {
+        if let Due::Run(run) = event {
+            self.extras.entry(run.index);
+        }
+        let mut waiters = self.waiters(event).map(mem::take).unwrap_or_default();
         push_pruning(&mut waiters, waiter, |waiters| {
-            waiters.retain(|&waiter| self.waits_for(waiter, target));
+            waiters.retain(|&waiter| self.waits_for(waiter, event));
             waiters.sort_unstable();
             waiters.dedup();
         });
-        self.extras.entry(target.index).waiters = waiters;
+        if let Some(list) = self.waiters(event) {
+            *list = waiters;
+        }
     }
 
+    /// Wakes those that wait for a run, which has this ending, or for a signal.
     #[inline]
-    pub(super) fn wake_waiters(&mut self, target: Handle, ending: Ending) {
+    pub(super) fn wake_waiters(&mut self, event: Due, ending: Option<Ending>) {
         if self.agendas.has_watchers() {
-            self.wake_agendas(target, ending);
+            self.wake_agendas(event, ending);
         }
-        let Some(extra) = self.extras.get_mut(target.index) else {
+        let Some(mut waiters) = self.waiters(event).map(mem::take) else {
             return;
         };
-        let mut waiters = mem::take(&mut extra.waiters);
         for waiter in waiters.drain(..) {
-            if self.waits_for(waiter, target) {
+            if self.waits_for(waiter, event) {
                 self.wake(waiter, ending);
             }
         }
-        self.extras.entry(target.index).waiters = waiters;
+        if let Some(list) = self.waiters(event) {
+            *list = waiters;
+        }
     }
 
     /// An agenda stays among the waits of its run, so the wait that has ended is added to them.
     #[inline(never)]
-    fn wake_agendas(&mut self, target: Handle, ending: Ending) {
-        for id @ AgendaId { index, serial } in self.agendas.wake_watchers(target) {
+    fn wake_agendas(&mut self, event: Due, ending: Option<Ending>) {
+        let woken = Item::new(event).map(|item| self.agendas.wake_watchers(item));
+        for id @ AgendaId { index, serial } in woken.into_iter().flatten() {
             let record = self.record(index);
             if record.place == Storage::Slot
                 && record.due() == Due::Several
@@ -212,14 +244,17 @@ impl<W> Core<W> {
                 && self.dues(index).get(agenda.position) == Some(&Due::Agenda(serial))
             {
                 let position = self.dues(index).len() as u32;
-                self.extras.entry(index).dues.push(Due::Run(target));
+                self.extras.entry(index).dues.push(event);
                 self.wake(Waiter { index, position }, ending);
             }
         }
     }
 
-    fn wake(&mut self, waiter: Waiter, ending: Ending) {
-        let flags = self.record(waiter.index).flags;
+    fn wake(&mut self, waiter: Waiter, ending: Option<Ending>) {
+        let flags = &mut self.slots[waiter.index as usize].record.flags;
+        if ending.is_some() {
+            flags.set_awaited(ending);
+        }
         let at_once = self.pass.phase.is_some() && !flags.any(Flags::RAN.and(Flags::PAUSED));
         let woken = if at_once {
             self.step_in_this_pass(waiter.index);
@@ -227,7 +262,7 @@ impl<W> Core<W> {
         } else {
             Due::Update(self.clock.next_update())
         };
-        self.end_wait(waiter, woken, Some(ending));
+        self.end_wait(waiter, woken);
         self.enqueue(waiter.index, woken);
     }
 

@@ -1,8 +1,9 @@
-//! A scheduler as plain data, and the way back. Snapshots and saves see no more of it than this.
+//! A scheduler as plain data. Snapshots and saves see no more of it than this.
 //!
 //! Queues, timers, marks and lists of waiters are left out, since they follow from the rest.
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::any::Any;
@@ -11,17 +12,21 @@ use super::scheduler::Scheduler;
 use crate::Handle;
 use crate::scheduler::engine::body::{Startable, describe};
 use crate::scheduler::engine::state::{Body, BoxedBody, Callback, CloneableClosure, Core, NO_SLOT};
-use crate::scheduler::tables::callbacks::{CallbackId, Topic};
-use crate::scheduler::tables::extras::{Claim, Extra, Links};
-use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
+use crate::scheduler::tables::callbacks::Topic;
+use crate::scheduler::tables::extras::{Extra, Links};
+use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::clock::Clock;
+use crate::scheduler::values::copying::Found;
 use crate::scheduler::values::due::{Due, PackedDue};
 use crate::scheduler::values::event::Ending;
+use crate::scheduler::values::inbox::InboxId;
 use crate::scheduler::values::panic::Site;
+use crate::scheduler::values::position::{BranchId, Position};
+use crate::scheduler::values::select::Owner;
 #[cfg(feature = "std")]
 use crate::scheduler::values::ticket::Tickets;
-use crate::scheduler::values::turn::ScopeId;
+use crate::scheduler::values::value::{AnyValue, ValueLabel};
 
 /// Each slot from 0 up occurs once, in `free` or in `runs`.
 pub(crate) struct Description {
@@ -29,9 +34,12 @@ pub(crate) struct Description {
     /// In the order in which they will be used.
     pub(crate) free: Vec<Vacancy>,
     pub(crate) runs: Vec<Run>,
+    pub(crate) inboxes: Vec<Inbox>,
+    /// How many inboxes runs have opened.
+    pub(crate) inboxes_opened: u64,
     /// Those that stand for runs of this scheduler's past. They mean nothing in a file.
     #[cfg(feature = "std")]
-    tickets: Tickets,
+    pub(super) tickets: Tickets,
 }
 
 impl Description {
@@ -40,6 +48,8 @@ impl Description {
             clock,
             free,
             runs,
+            inboxes: Vec::new(),
+            inboxes_opened: 0,
             #[cfg(feature = "std")]
             tickets: Tickets::default(),
         }
@@ -72,17 +82,30 @@ pub(crate) struct Run {
     pub(crate) details: Option<Box<Details>>,
 }
 
-/// What only some runs have.
-#[derive(Clone, Default)]
+impl Run {
+    pub(crate) fn has_task(&self) -> bool {
+        self.details
+            .as_ref()
+            .is_some_and(|details| details.has_task)
+    }
+}
+
+/// What only some runs have. Its callbacks are its handlers, and then its clean-ups.
+#[derive(Default)]
 pub(crate) struct Details {
     pub(crate) links: Links,
     /// The waits behind [`Due::Several`].
     pub(crate) dues: Vec<Due>,
-    pub(crate) beat: Beat,
-    /// What each of its handlers and clean-ups is for.
-    pub(crate) callbacks: Vec<Topic>,
-    /// What each child of a race has registered. A `finally` goes by its position in `callbacks`.
-    pub(crate) scopes: Vec<(ScopeId, Vec<Claim<usize>>)>,
+    /// What each of its handlers is for.
+    pub(crate) handlers: Vec<Topic>,
+    /// How many clean-ups its scopes have in all.
+    pub(crate) cleanups: usize,
+    pub(crate) scopes: Vec<Scope>,
+    /// Each with the scope that it hangs from.
+    pub(crate) branches: Vec<(BranchId, Position)>,
+    /// The text of an `Err` that a child of its combinator has ended with.
+    pub(crate) error: Option<String>,
+    pub(crate) has_task: bool,
 }
 
 impl Details {
@@ -90,15 +113,42 @@ impl Details {
     pub(crate) fn boxed_unless_empty(self) -> Option<Box<Self>> {
         let is_empty = self.links.is_empty()
             && self.dues.is_empty()
-            && self.beat == Beat(None)
-            && self.callbacks.is_empty()
-            && self.scopes.is_empty();
+            && self.handlers.is_empty()
+            && self.scopes.is_empty()
+            && self.branches.is_empty()
+            && self.error.is_none()
+            && !self.has_task;
         (!is_empty).then(|| Box::new(self))
     }
 }
 
+pub(crate) struct Scope {
+    pub(crate) position: Position,
+    pub(crate) children: Vec<Handle>,
+    /// Places among the clean-ups of the run.
+    pub(crate) cleanups: Vec<usize>,
+    pub(crate) states: Vec<AnyValue>,
+    pub(crate) beat: Beat,
+}
+
+pub(crate) struct Inbox {
+    pub(crate) id: InboxId,
+    pub(crate) run: Option<Handle>,
+    pub(crate) aim: Option<Owner>,
+    pub(crate) takes_one: bool,
+    pub(crate) site: Site,
+    pub(crate) unread: AnyValue,
+}
+
+impl Inbox {
+    /// One that has no run is part of a copy only if a run there holds it. Otherwise it is the host's.
+    pub(crate) fn is_part_of_copy(&self, found: &Found) -> bool {
+        self.run.is_some() || found.lease(self.id).is_some()
+    }
+}
+
 /// An instruction of any type, which is not on a scheduler.
-pub(crate) struct AnyInstruction<W>(BoxedBody<W>);
+pub(crate) struct AnyInstruction<W>(pub(super) BoxedBody<W>);
 
 impl<W> AnyInstruction<W> {
     pub(crate) fn new(instruction: impl Startable<W>) -> Self {
@@ -111,7 +161,7 @@ impl<W> AnyInstruction<W> {
 }
 
 /// A handler or a `finally` that can be cloned, which is not on a scheduler.
-pub(crate) struct AnyClosure<W>(Box<dyn CloneableClosure<W>>);
+pub(crate) struct AnyClosure<W>(pub(super) Box<dyn CloneableClosure<W>>);
 
 impl<W> Clone for AnyClosure<W> {
     fn clone(&self) -> Self {
@@ -119,7 +169,7 @@ impl<W> Clone for AnyClosure<W> {
     }
 }
 
-/// What goes with one of a run's [`callbacks`](Details::callbacks).
+/// One of a run's handlers or clean-ups.
 pub(crate) enum AnyCallback<W, I = AnyInstruction<W>> {
     Closure(AnyClosure<W>),
     /// An instruction to start as a clean-up.
@@ -129,8 +179,18 @@ pub(crate) enum AnyCallback<W, I = AnyInstruction<W>> {
 /// Why a run cannot be described.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle<E> {
-    Handler,
-    Task,
+    /// It has the handlers of a `Reusable`.
+    Reusable,
+    /// Something that is not being copied holds its task.
+    TaskOutside,
+    /// Its task could not read a copy of it.
+    TaskOfInstruction,
+    /// It holds a value that the caller did not accept.
+    #[cfg_attr(
+        not(feature = "serde"),
+        expect(dead_code, reason = "a snapshot takes any")
+    )]
+    Value(ValueLabel),
     /// The caller did not accept its instruction.
     Instruction(E),
     /// The caller did not accept a closure, or the clean-up instruction of this name.
@@ -167,11 +227,10 @@ impl<W> Scheduler<W> {
             let refuse = |obstacle| core.refusal(index, body, obstacle);
             let mut details = None;
             if let Some(extra) = core.extras.get(index) {
-                show_callbacks(extra, &mut accept_callback).map_err(refuse)?;
-                details = core.details(index, extra);
+                let handlers = show_callbacks(extra, &mut accept_callback).map_err(refuse)?;
+                details = core.details(index, extra, handlers);
             }
-            let instruction = body.unobserved().ok_or_else(|| refuse(Obstacle::Task))?;
-            accept(instruction).map_err(|why| refuse(Obstacle::Instruction(why)))?;
+            accept(body.as_any()).map_err(|why| refuse(Obstacle::Instruction(why)))?;
             runs.push(core.describe_run(index, details));
             Ok(())
         })
@@ -179,9 +238,38 @@ impl<W> Scheduler<W> {
         free.reverse();
         core.list_vacancies(&mut free);
         Ok(Description {
+            inboxes: core.describe_inboxes(),
+            inboxes_opened: core.inboxes.opened,
             #[cfg(feature = "std")]
             tickets: core.services.tickets.valid(),
             ..Description::new(core.clock, free, runs)
+        })
+    }
+
+    /// Checks that the tasks of the described runs are held just by what has been found.
+    pub(crate) fn check_tasks<E>(
+        &self,
+        description: &Description,
+        found: &Found,
+    ) -> Result<(), Refusal<E>> {
+        for run in description.runs.iter().filter(|run| run.has_task()) {
+            let Some(task) = self.core.task(run.handle.index) else {
+                continue;
+            };
+            if found.holders_of_task(run.handle) < Rc::strong_count(&task) - 1 {
+                return Err(self.refuse(run.handle, Obstacle::TaskOutside));
+            }
+            if !task.can_follow_a_copy() {
+                return Err(self.refuse(run.handle, Obstacle::TaskOfInstruction));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn refuse<E>(&self, run: Handle, obstacle: Obstacle<E>) -> Refusal<E> {
+        self.core.with_body(run.index, |body| {
+            let body = body.expect("nothing runs while the scheduler is borrowed");
+            *self.core.refusal(run.index, body, obstacle)
         })
     }
 
@@ -202,75 +290,47 @@ impl<W> Scheduler<W> {
         mut read: impl FnMut(&dyn Any) -> Result<(), E>,
     ) -> Result<(), E> {
         let extra = self.core.extras.get(run.handle.index);
-        let Some(callbacks) = extra.and_then(|extra| extra.callbacks.as_ref()) else {
-            return Ok(());
-        };
-        callbacks.try_visit(|_, callback| match callback {
-            Callback::Start(Some(body)) => read(body.as_any()),
-            _ => Ok(()),
-        })
-    }
-
-    /// Replaces the clock and all runs, given what goes with the description's runs and callbacks.
-    pub(crate) fn rebuild(
-        &mut self,
-        description: &Description,
-        instructions: impl Iterator<Item = AnyInstruction<W>>,
-        mut callbacks: impl Iterator<Item = AnyCallback<W>>,
-    ) {
-        let Description {
-            clock, free, runs, ..
-        } = description;
-        let mut core = Core::new();
-        (core.clock, core.millis, core.live) = (*clock, clock.millis(), runs.len());
-        let record = Record::new(core::panic::Location::caller());
-        let vacant = || Slot { body: None, record };
-        core.slots.resize_with(free.len() + runs.len(), vacant);
-        for Vacancy { next, previous } in free.iter().rev() {
-            let record = &mut core.slots[next.index as usize].record;
-            record.generation = next.generation;
-            record.flags.set_previous(*previous);
-            record.free(next.index, &mut core.first_free);
-        }
-        for run in runs {
-            core.rebuild_run(run);
-            if let Some(details) = &run.details {
-                core.rebuild_details(run.handle.index, Details::clone(details), &mut callbacks);
-            }
-        }
-        // A wait for a run can be registered only once that run is there.
-        for (run, AnyInstruction(body)) in runs.iter().zip(instructions) {
-            core.note_marks(run.handle.index, &*body);
-            core.park(run.handle.index, body);
-        }
-        core::mem::swap(&mut core.services, &mut self.core.services);
-        core.services.restores += 1;
-        #[cfg(feature = "std")]
-        core.services.tickets.go_back_to(&description.tickets);
-        self.core = core;
+        extra
+            .into_iter()
+            .flat_map(cleanups)
+            .try_for_each(|cleanup| match cleanup {
+                Callback::Start(Some(body)) => read(body.as_any()),
+                _ => Ok(()),
+            })
     }
 }
 
+fn cleanups<W>(extra: &Extra<Callback<W>>) -> impl Iterator<Item = &Callback<W>> {
+    extra.scopes.iter().flat_map(|(_, scope)| &scope.cleanups)
+}
+
+/// Returns what each handler is for.
 #[inline(never)]
 fn show_callbacks<W, E>(
     extra: &Extra<Callback<W>>,
     accept: &mut impl FnMut(AnyCallback<W, &dyn Any>) -> Result<(), E>,
-) -> Result<(), Obstacle<E>> {
+) -> Result<Vec<Topic>, Obstacle<E>> {
     if extra.inherited.is_some() {
-        return Err(Obstacle::Handler);
+        return Err(Obstacle::Reusable);
     }
-    let Some(callbacks) = &extra.callbacks else {
-        return Ok(());
-    };
-    callbacks.try_visit(|_, callback| match callback {
+    let mut show = |callback: &Callback<W>| match callback {
         Callback::Cloneable(closure) => {
             accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
                 .map_err(|why| Obstacle::Callback(None, why))
         }
         Callback::Start(Some(body)) => accept(AnyCallback::Start(body.as_any()))
             .map_err(|why| Obstacle::Callback(Some(describe(&**body)), why)),
-        Callback::Closure(_) | Callback::Start(None) => Err(Obstacle::Handler),
-    })
+        Callback::Closure(_) | Callback::Start(None) => Err(Obstacle::Reusable),
+    };
+    let mut topics = Vec::new();
+    if let Some(handlers) = &extra.callbacks {
+        handlers.try_visit(|topic, handler| {
+            topics.push(topic);
+            show(handler)
+        })?;
+    }
+    cleanups(extra).try_for_each(show)?;
+    Ok(topics)
 }
 
 impl<W> Core<W> {
@@ -288,23 +348,38 @@ impl<W> Core<W> {
     }
 
     #[inline(never)]
-    fn details(&self, index: u32, extra: &Extra<Callback<W>>) -> Option<Box<Details>> {
-        let ids = extra.callbacks.as_ref().map_or(Vec::new(), |own| own.ids());
-        let if_open = |claim: &Claim| match *claim {
-            Claim::Child(child) => self.find(child).map(|_| Claim::Child(child)),
-            Claim::Finally(id) => ids.binary_search(&id).ok().map(Claim::Finally),
-        };
-        let scopes = extra.scopes.iter();
-        let scopes = scopes.map(|(&id, claims)| (id, claims.iter().filter_map(if_open).collect()));
+    fn details(
+        &self,
+        index: u32,
+        extra: &Extra<Callback<W>>,
+        handlers: Vec<Topic>,
+    ) -> Option<Box<Details>> {
+        let (mut scopes, mut cleanups) = (Vec::new(), 0);
+        for (position, scope) in extra.scopes.iter() {
+            let children = scope.children.iter().copied();
+            scopes.push(Scope {
+                position,
+                children: children
+                    .filter(|&child| self.find(child).is_some())
+                    .collect(),
+                cleanups: (cleanups..cleanups + scope.cleanups.len()).collect(),
+                states: scope.states.clone(),
+                beat: scope.beat,
+            });
+            cleanups += scope.cleanups.len();
+        }
         let details = Details {
             links: extra.links().clone(),
             dues: match self.due(index) {
                 Due::Several => self.plain_dues(index),
                 _ => Vec::new(),
             },
-            beat: extra.beat,
-            callbacks: ids.iter().map(|id| id.topic()).collect(),
-            scopes: scopes.collect(),
+            handlers,
+            cleanups,
+            scopes,
+            branches: extra.scopes.branches().collect(),
+            error: extra.error.clone(),
+            has_task: self.task(index).is_some(),
         };
         details.boxed_unless_empty()
     }
@@ -333,7 +408,9 @@ impl<W> Core<W> {
     /// Adds the free slots, and then those that have run out of generations.
     fn list_vacancies(&self, free: &mut Vec<Vacancy>) {
         let link = |index| (index != NO_SLOT).then_some(index);
-        let usable = core::iter::successors(link(self.first_free), |&i| link(self.record(i).order));
+        let list =
+            |first| core::iter::successors(link(first), move |&i| link(self.record(i).order));
+        let usable = self.first_free.into_iter().flat_map(list);
         let retired = (0..self.slots.len() as u32).filter(|&i| self.record(i).is_retired());
         free.extend(usable.chain(retired).map(|index| Vacancy {
             next: self.handle(index),
@@ -341,55 +418,18 @@ impl<W> Core<W> {
         }));
     }
 
-    #[inline(always)]
-    fn rebuild_run(&mut self, run: &Run) {
-        self.next_order = self.next_order.max(run.order + 1);
-        let mut flags = Flags::NONE;
-        flags.set(Flags::OWN_PAUSE, run.paused);
-        flags.set(Flags::PARENT_PAUSE, run.paused_with_parent);
-        flags.set(Flags::PAUSED, run.paused || run.paused_with_parent);
-        flags.set_awaited(run.awaited);
-        flags.set_previous(run.previous);
-        *self.record_mut(run.handle.index) = Record {
-            site: run.site,
-            order: run.order,
-            generation: run.handle.generation,
-            since: self.millis.wrapping_sub(run.waited_ms),
-            due: run.due,
-            place: Storage::Slot,
-            flags,
-        };
-    }
-
-    #[inline(never)]
-    fn rebuild_details(
-        &mut self,
-        index: u32,
-        details: Details,
-        callbacks: &mut impl Iterator<Item = AnyCallback<W>>,
-    ) {
-        self.extras.link(index, details.links);
-        let extra = self.extras.entry(index);
-        (extra.dues, extra.beat) = (details.dues, details.beat);
-        let add = |(topic, callback)| {
-            let callback = match callback {
-                AnyCallback::Closure(AnyClosure(closure)) => Callback::Cloneable(closure),
-                AnyCallback::Start(AnyInstruction(body)) => Callback::Start(Some(body)),
-            };
-            extra.callbacks.get_or_insert_default().add(topic, callback)
-        };
-        let ids: Vec<CallbackId> = details
-            .callbacks
-            .into_iter()
-            .zip(callbacks)
-            .map(add)
-            .collect();
-        for (id, claims) in details.scopes {
-            let claims = claims.into_iter().map(|claim| match claim {
-                Claim::Child(child) => Claim::Child(child),
-                Claim::Finally(position) => Claim::Finally(ids[position]),
-            });
-            extra.scopes.insert(id, claims.collect());
-        }
+    fn describe_inboxes(&self) -> Vec<Inbox> {
+        let is_transient = |index| self.record(index).flags.any(Flags::TRANSIENT);
+        let queues = self.inboxes.iter();
+        let kept = queues.filter(|(_, it)| !it.is_abandoned() && !it.run.is_some_and(is_transient));
+        let described = kept.map(|(id, queue)| Inbox {
+            id,
+            run: queue.run.map(|index| self.handle(index)),
+            aim: queue.aim,
+            takes_one: queue.takes_one,
+            site: queue.site,
+            unread: queue.unread.clone(),
+        });
+        described.collect()
     }
 }

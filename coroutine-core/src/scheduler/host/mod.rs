@@ -2,6 +2,7 @@
 
 pub(super) mod catalog;
 pub(super) mod description;
+pub(super) mod rebuild;
 #[cfg(feature = "std")]
 pub(super) mod remote;
 pub(super) mod scheduler;

@@ -7,7 +7,7 @@ use core::panic::Location;
 use std::sync::PoisonError;
 
 use crate::scheduler::engine::body::Startable;
-use crate::scheduler::engine::state::{Frame, Commands};
+use crate::scheduler::engine::state::{Commands, Frame};
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::panic::{catch, complain};
 use crate::scheduler::values::select::{OwnedSelect, Select};

@@ -12,6 +12,7 @@ use crate::scheduler::tables::callbacks::{Callbacks, Topic};
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::output::Output;
 use crate::scheduler::values::panic::{Panic, complain};
+use crate::scheduler::values::position::Cursor;
 use crate::scheduler::values::select::Owner;
 use crate::scheduler::values::time::{Phase, Time};
 use crate::{Handle, Seconds};
@@ -38,11 +39,16 @@ impl<W> Scheduler<W> {
     /// The view that coroutines get, through which the host starts and controls them too.
     #[inline]
     pub fn frame<'a>(&'a mut self, world: &'a mut W) -> Frame<'a, W> {
-        Frame {
+        let mut frame = Frame {
             world,
             time: self.time(),
             core: &mut self.core,
+            cursor: Cursor::ROOT,
+        };
+        if !frame.core.services.remains.is_empty() {
+            frame.end_remains();
         }
+        frame
     }
 
     /// Starts an instruction, and runs it to its first yield before returning.
@@ -54,6 +60,8 @@ impl<W> Scheduler<W> {
 
     /// Runs one whole frame that is `delta` long in real time.
     pub fn tick(&mut self, world: &mut W, delta: Duration) {
+        // What a restore has left to clean up belongs to the frame that was restored.
+        self.frame(world);
         self.begin_frame(delta);
         self.fixed_steps(world);
         self.update(world);
@@ -122,6 +130,9 @@ impl<W> Scheduler<W> {
         let mut frame = self.frame(world);
         frame.time = Time::new(&frame.core.clock, Some(phase), delta);
         frame.run_pass(phase);
+        for error in frame.core.services.unclaimed.errors.take() {
+            frame.tell_host(&error);
+        }
     }
 
     /// The time of the frame that was begun last.
@@ -180,7 +191,8 @@ impl<W> Scheduler<W> {
         self.core.services.owner_check = Some(Box::new(exists));
     }
 
-    /// Has `handler` called for every panic in a run, which is also logged. Replaces an earlier one.
+    /// Has `handler` called for every panic in a run, and every `Err` that a run returns and nobody
+    /// takes. Both are also logged. Replaces an earlier one.
     pub fn on_panic(&mut self, mut handler: impl FnMut(&mut Frame<'_, W>, &Panic) + 'static) {
         let callback = Callback::Closure(Box::new(move |cx, notice| {
             if let Notice::Panic(panic) = notice {
@@ -191,10 +203,10 @@ impl<W> Scheduler<W> {
         on_panic.add(Topic::PANIC, callback);
     }
 
-    /// Shows `handler` what each started coroutine returns, unless a [`Task`](crate::Task) keeps
-    /// it, so that a host can report errors. Replaces an earlier one.
+    /// Calls `handler` for each run that returns, unless a [`Task`](crate::Task) is held for it, so that
+    /// a host can deal with outputs in its own way. Replaces an earlier one.
     ///
-    /// Combinators, tweens and instructions written by hand show nothing.
+    /// The value can be taken if the run is a coroutine, or was started with a task.
     ///
     /// ```
     /// use coroutine_core::prelude::*;

@@ -2,18 +2,18 @@
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
-use alloc::vec;
 use alloc::vec::Vec;
+use alloc::{format, vec};
 use core::time::Duration;
 
 use super::scheduler::Scheduler;
-use crate::inspect::Location;
 use crate::scheduler::engine::body::describe;
 use crate::scheduler::engine::state::{Body, Core, Frame};
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::due::Due;
-use crate::scheduler::values::run_info::{RunInfo, WaitingFor};
+use crate::scheduler::values::run_info::{RunInfo, WaitingFor, depths};
 use crate::scheduler::values::select::Owner;
+use crate::scheduler::values::value::ValueLabel;
 
 impl<W> Scheduler<W> {
     /// Describes every live run, in start order.
@@ -27,6 +27,31 @@ impl<W> Scheduler<W> {
     #[must_use]
     pub fn runs_in(&self, world: &W) -> Vec<RunInfo> {
         self.core.track(Some(world))
+    }
+
+    /// Has the tracker keep the last `states` states of each run, from its next step on. It keeps none
+    /// unless set, since this makes every step slower.
+    ///
+    /// ```
+    /// use coroutine_core::prelude::*;
+    ///
+    /// #[co::coroutine]
+    /// fn door() {
+    ///     yield_!((), state = Opening);
+    ///     yield_!(Wait::Forever, state = Open);
+    /// }
+    ///
+    /// let mut scheduler = Scheduler::new();
+    /// scheduler.keep_history(8);
+    /// scheduler.start(&mut (), door());
+    /// scheduler.tick(&mut (), std::time::Duration::from_millis(16));
+    /// let history = &scheduler.runs()[0].history;
+    /// let states = history.iter().map(|visit| (visit.frame, visit.locations[0].state()));
+    /// assert!(states.eq([(0, "Opening"), (1, "Open")]));
+    /// ```
+    pub fn keep_history(&mut self, states: usize) {
+        self.core.services.history_length = states;
+        self.core.history.clear();
     }
 
     /// Tells the tracker what to call owners. One that gets no name shows as its number.
@@ -56,22 +81,6 @@ impl<W> Frame<'_, W> {
     pub fn runs(&self) -> Vec<RunInfo> {
         self.core.track(Some(self.world))
     }
-}
-
-/// The depth in the tree of each location, from what the combinators have noted in it.
-fn depths(locations: &[Location]) -> Vec<usize> {
-    // For each combinator around the last location, the depth at which its children begin.
-    let (mut combinators, mut below) = (Vec::new(), 0);
-    let depth = |location: &Location| {
-        let continued = (location.branches - location.first_of) as usize;
-        let beside = combinators.get(continued).filter(|_| location.first_of > 0);
-        let depth = beside.copied().unwrap_or(below);
-        combinators.truncate(continued);
-        combinators.resize(location.branches as usize, depth);
-        below = depth + 1;
-        depth
-    };
-    locations.iter().map(depth).collect()
 }
 
 impl<W> Core<W> {
@@ -115,7 +124,7 @@ impl<W> Core<W> {
             let mut passes = run.waiting_for.is_empty();
             for &wait in &run.waiting_for {
                 match wait {
-                    WaitingFor::Run(target) if self.is_pending(target) => {
+                    WaitingFor::Run(target) if self.is_pending(Due::Run(target)) => {
                         waiters[target.index as usize].push(nth);
                     }
                     _ => passes |= test(wait),
@@ -137,9 +146,10 @@ impl<W> Core<W> {
         let links = links.unwrap_or_default();
         let name = links.name.as_deref().or_else(|| body.map(describe));
         let mut locations = Vec::new();
-        let mut waiting_for = Vec::new();
+        let (mut waiting_for, mut locals) = (Vec::new(), Vec::new());
         if let Some(body) = body {
             body.inspect(&mut |location| locations.push(location));
+            body.show_locals(&mut |location, shown| locals.push((location, format!("{shown:?}"))));
             let dues = match self.due(index) {
                 Due::Several => self.plain_dues(index),
                 due => vec![due],
@@ -156,6 +166,14 @@ impl<W> Core<W> {
             started_at: record.site,
             depths: depths(&locations),
             locations,
+            locals,
+            history: self
+                .history
+                .get(&index)
+                .into_iter()
+                .flatten()
+                .cloned()
+                .collect(),
             paused: record.flags.any(Flags::WANTS_PAUSE),
             waiting_for,
             waited: Duration::from_millis(self.waited_ms(index).into()),
@@ -178,6 +196,10 @@ impl<W> Core<W> {
             Due::Scaled(left) => WaitingFor::Seconds(Duration::from_nanos(left)),
             Due::Real(left) => WaitingFor::Realtime(Duration::from_nanos(left)),
             Due::Run(run) => WaitingFor::Run(run),
+            Due::Signal(id) => match self.inboxes.get(id).map(|queue| queue.unread.label()) {
+                Some(ValueLabel::Signal(name)) => WaitingFor::Signal(name),
+                _ => WaitingFor::Update,
+            },
             Due::Never | Due::Idle | Due::Several | Due::Agenda(_) => WaitingFor::Forever,
         }
     }

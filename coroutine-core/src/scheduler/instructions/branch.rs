@@ -1,20 +1,22 @@
 //! One child of a combinator, with a wait of its own.
 //!
-//! A combinator registers the waits of all its children with the scheduler and yields
-//! [`Wait::Several`]. It is stepped when the first of them is due, and steps just those children.
+//! A combinator is stepped when the first of its children is due, and steps just those that are. It
+//! registers their waits with the scheduler and yields [`Wait::Several`], unless the next frame will do.
 
-use core::any::type_name;
+use core::fmt::Debug;
 use core::mem;
 
 use crate::inspect::Location;
-use crate::scheduler::engine::body::{call_hook, step_and_track};
+use crate::instruction::Kind;
+use crate::scheduler::engine::body::{call_hook, name_of, step_and_track};
 use crate::scheduler::engine::state::{Core, Frame, Notice};
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::due::Due;
-use crate::scheduler::values::event::Event;
+use crate::scheduler::values::event::{Ending, Event};
+use crate::scheduler::values::position::{BranchId, Position};
 use crate::scheduler::values::time::Phase;
 use crate::scheduler::values::turn::Turn;
-use crate::{Handle, Instruction, InstructionExt, IntoWait, Step, Wait};
+use crate::{Instruction, IntoWait, Step, Wait};
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -30,28 +32,17 @@ pub(super) enum Branch<I, R = ()> {
     Gone,
 }
 
-/// Whether a child can lose, so that what it registers has to be kept apart.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    Rival,
-    Partner,
-}
-
-impl Role {
-    /// Calls into a child.
-    #[inline]
-    fn call<'a, W, T>(
-        self,
-        turn: &mut Turn,
-        cx: &mut Frame<'a, W>,
-        call: impl FnOnce(&mut Frame<'a, W>) -> T,
-    ) -> T {
-        let claims = cx.core.claims.len();
-        let result = call(cx);
-        if self == Self::Rival && cx.core.claims.len() > claims {
-            cx.core.add_claims(&mut turn.scope, claims);
-        }
-        result
+/// Calls into a child, inside its scope if it is one.
+#[inline(always)]
+fn call<'a, W, T>(
+    kind: Kind,
+    scope: &mut Option<BranchId>,
+    cx: &mut Frame<'a, W>,
+    call: impl FnOnce(&mut Frame<'a, W>) -> T,
+) -> T {
+    match kind.is_scope() {
+        true => cx.in_branch(scope, call),
+        false => call(cx),
     }
 }
 
@@ -65,55 +56,91 @@ impl<I, R> Branch<I, R> {
         matches!(self, Self::Running { .. })
     }
 
-    /// Steps the child if it is due. Returns its output if it ends, and else registers its wait.
-    #[inline]
-    pub(super) fn poll<'a, W>(&mut self, cx: &mut Frame<'a, W>, role: Role) -> Option<I::Output>
+    /// Steps the child if it is due. Returns its output if it ends, and else what it waits for.
+    #[inline(always)]
+    pub(super) fn poll<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Step<Due, I::Output>
     where
         I: Instruction<Frame<'a, W>, Yield: IntoWait>,
     {
         let Self::Running { child, wait, turn } = self else {
-            return None;
+            return Step::Yielded(Due::Never);
         };
-        let mut due = turn.due(&cx.core.clock);
-        if cx.core.child_is_due(due) {
-            // Like the child of a `yield_from!`, it takes over the beat and hands it back.
-            if due == Due::Now {
-                turn.beat = cx.core.beat();
-            }
-            let outer = cx.core.caller.branch.replace(turn.beat);
-            let step = role.call(turn, cx, |cx| step_and_track(child, cx));
-            turn.beat = mem::replace(&mut cx.core.caller.branch, outer).unwrap_or_default();
-            match step {
-                Step::Yielded(value) => *wait = value.into_wait(),
-                Step::Done(output) => {
-                    child.on_done(cx);
-                    cx.core.note_progress();
-                    cx.core.set_beat(turn.beat);
-                    cx.core.close_scope(turn.scope);
-                    *self = Self::Gone;
-                    return Some(output);
-                }
-            }
-            let clock = &cx.core.clock;
-            due = match *wait {
-                Wait::Every { nanos } => Due::new(turn.beat.advance(nanos, clock), clock),
-                wait => Due::new(wait, clock),
-            };
+        if let Some(due) = cx.core.unless_due(turn) {
+            return Step::Yielded(due);
         }
-        let due = cx.core.register(due);
+        let kind = child.__kind();
+        let yielder;
+        (*wait, yielder) = match call(kind, &mut turn.scope, cx, |cx| step_and_track(child, cx)) {
+            Step::Yielded((value, yielder)) => (value.into_wait(), yielder),
+            Step::Done(output) => {
+                self.finish(&output, cx);
+                return Step::Done(output);
+            }
+        };
+        let due = match *wait {
+            Wait::NextFrame => Due::new(Wait::NextFrame, &cx.core.clock),
+            wait => cx.due_of_branch(wait, kind, turn, yielder),
+        };
         turn.set_due(due, &cx.core.clock);
-        None
+        Step::Yielded(due)
     }
 
-    /// Like [`poll`](Self::poll), but keeps the output. Returns whether there is one.
-    pub(super) fn poll_and_keep<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> bool
+    /// Like [`poll`](Self::poll), but keeps the output.
+    #[inline(always)]
+    pub(super) fn poll_and_keep<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Due
     where
         I: Instruction<Frame<'a, W>, Yield: IntoWait, Output = R>,
     {
-        if let Some(output) = self.poll(cx, Role::Partner) {
-            *self = Self::Done(output);
+        match self.poll(cx) {
+            Step::Yielded(due) => due,
+            Step::Done(output) => {
+                *self = Self::Done(output);
+                Due::Never
+            }
         }
-        !self.is_running()
+    }
+
+    #[inline(never)]
+    fn finish<'a, W>(&mut self, output: &I::Output, cx: &mut Frame<'a, W>)
+    where
+        I: Instruction<Frame<'a, W>>,
+    {
+        let Self::Running { child, turn, .. } = self else {
+            return;
+        };
+        let ending = Ending::of(output);
+        if ending == Ending::Failed {
+            cx.note_error_of_branch(child, output);
+        }
+        if child.__kind() == Kind::Wait
+            && turn.beat != Beat(None)
+            && let Some((scopes, here)) = cx.scopes()
+        {
+            *scopes.beat(here) = turn.beat;
+        }
+        cx.core.note_progress();
+        self.end(ending, cx);
+    }
+
+    /// Ends the child, if it is running, as a run ends: its children, hook, destructor and clean-ups.
+    fn end<'a, W>(&mut self, ending: Ending, cx: &mut Frame<'a, W>)
+    where
+        I: Instruction<Frame<'a, W>>,
+    {
+        let Self::Running { child, turn, .. } = self else {
+            return;
+        };
+        if let Some(id) = turn.scope {
+            cx.end_runs_within(Position::top_of(id));
+        }
+        call(child.__kind(), &mut turn.scope, cx, |cx| {
+            call_hook(child, cx, Notice::Event(ending.into()));
+        });
+        let scope = turn.scope.map(|id| (id, name_of(child)));
+        *self = Self::Gone;
+        if let Some((id, name)) = scope {
+            cx.end_branch(id, ending, name);
+        }
     }
 
     pub(super) fn take_output(&mut self) -> R {
@@ -123,7 +150,7 @@ impl<I, R> Branch<I, R> {
         }
     }
 
-    pub(super) fn hook<'a, W>(&mut self, cx: &mut Frame<'a, W>, event: Event, role: Role)
+    pub(super) fn hook<'a, W>(&mut self, cx: &mut Frame<'a, W>, event: Event)
     where
         I: Instruction<Frame<'a, W>>,
     {
@@ -145,36 +172,21 @@ impl<I, R> Branch<I, R> {
                 turn.set_due(turn.due.thawed(clock), clock);
                 turn.beat = turn.beat.thawed(clock);
             }
+            Event::Terminated => return self.end(Ending::Terminated, cx),
             _ => {}
         }
-        role.call(turn, cx, |cx| call_hook(child, cx, Notice::Event(event)));
-        if event == Event::Terminated {
-            // Whatever is ending the whole combinator has these claims too.
-            cx.core.close_scope(turn.scope);
-            *self = Self::Gone;
-        }
+        call(child.__kind(), &mut turn.scope, cx, |cx| {
+            call_hook(child, cx, Notice::Event(event));
+        });
     }
 
-    /// Ends a child that has lost as a run ends: its children, hook, destructor and `finally`s.
-    pub(super) fn lose<'a, W>(&mut self, cx: &mut Frame<'a, W>)
+    pub(super) fn show_locals<Cx>(&self, visit: &mut dyn FnMut(Location, &dyn Debug))
     where
-        I: Instruction<Frame<'a, W>>,
+        I: Instruction<Cx>,
     {
-        let Self::Running { child, turn, .. } = self else {
-            return;
-        };
-        let mut claims = cx.core.close_scope(turn.scope.take());
-        let outermost = InstructionExt::<Frame<'a, W>>::location(child);
-        cx.end_children(&claims);
-        Role::Rival.call(turn, cx, |cx| child.on_terminated(cx));
-        claims.append(&mut cx.core.close_scope(turn.scope));
-        // The hook may have started more.
-        cx.end_children(&claims);
-        *self = Self::Gone;
-        cx.call_finallys(
-            &claims,
-            outermost.map_or(type_name::<I>(), Location::coroutine),
-        );
+        if let Self::Running { child, .. } = self {
+            child.__show_locals(visit);
+        }
     }
 
     #[inline]
@@ -189,59 +201,110 @@ impl<I, R> Branch<I, R> {
     }
 }
 
+impl<W> Frame<'_, W> {
+    /// Pins what a child has yielded, from this depth, to the clock.
+    #[inline(never)]
+    fn due_of_branch(&mut self, wait: Wait, kind: Kind, turn: &mut Turn, depth: u32) -> Due {
+        let clock = self.core.clock;
+        let wait = match wait {
+            Wait::Every { nanos } if kind.is_scope() => self.in_branch(&mut turn.scope, |cx| {
+                let (scopes, here) = cx.scopes()?;
+                let beat = scopes.beat(Position { depth, ..here });
+                // Formats 1 and 2 have it in the turn.
+                beat.0 = beat.0.or(mem::take(&mut turn.beat).0);
+                Some(beat.advance(nanos, &clock))
+            }),
+            // It waits on a copy, so that the scope's own beat moves only if this one comes.
+            Wait::Every { nanos } => self.scopes().map(|(scopes, here)| {
+                let beat = scopes.beat(here);
+                turn.beat = *beat;
+                let wait = turn.beat.advance(nanos, &clock);
+                *beat = Beat(turn.beat.0.map(|next| next.wrapping_sub(nanos)));
+                wait
+            }),
+            _ => None,
+        }
+        .unwrap_or(wait);
+        self.core.settle_due(Due::new(wait, &clock))
+    }
+}
+
 impl<W> Core<W> {
-    #[inline]
-    fn child_is_due(&mut self, due: Due) -> bool {
-        let pass = &self.pass;
-        match due {
-            // A combinator further in knows which of its own children are due.
-            Due::Now | Due::Several => true,
-            Due::Run(run) if !self.is_pending(run) => {
-                let is_due = pass.by_waking || pass.phase == Some(Phase::Update);
-                self.note_awaited(run);
-                is_due
+    /// What a child goes on waiting for, or `None` if it is to be stepped now.
+    #[inline(always)]
+    fn unless_due(&mut self, turn: &mut Turn) -> Option<Due> {
+        let (clock, is_update) = (&self.clock, self.pass.phase == Some(Phase::Update));
+        match turn.due {
+            Due::Update(frame) if is_update && frame <= clock.frame => None,
+            Due::Scaled(at) if at > clock.scaled.now && turn.era == clock.scaled.era => {
+                Some(turn.due)
             }
-            _ => pass
-                .phase
-                .is_some_and(|phase| due.holds(&self.clock, phase)),
+            _ => self.unless_due_in_general(turn),
         }
     }
 
-    /// Asks for a step when `due` comes, and returns what that wait has become.
-    #[inline]
-    fn register(&mut self, due: Due) -> Due {
-        let due = match due {
-            Due::Several => return due,
+    #[inline(never)]
+    fn unless_due_in_general(&mut self, turn: &mut Turn) -> Option<Due> {
+        let (due, phase) = (turn.due(&self.clock), self.pass.phase);
+        let is_due = match due {
+            // A combinator further in knows which of its own children are due.
+            Due::Now | Due::Several => true,
+            Due::Run(_) | Due::Signal(_) if !self.is_pending(due) => {
+                self.pass.by_waking || phase == Some(Phase::Update)
+            }
+            _ => phase.is_some_and(|phase| due.holds(&self.clock, phase)),
+        };
+        let due = self.settle_due(due);
+        turn.set_due(due, &self.clock);
+        (!is_due).then_some(due)
+    }
+
+    /// What a child's wait comes to. That for a run which has ended tells how, and is for the next update.
+    fn settle_due(&mut self, due: Due) -> Due {
+        match due {
             Due::Idle => Due::Never,
-            Due::Run(run) if !self.is_pending(run) => {
-                self.note_awaited(run);
+            Due::Run(_) | Due::Signal(_) if !self.is_pending(due) => {
+                if let (Due::Run(run), Some(index)) = (due, self.running())
+                    && let ending @ Some(_) = self.ending(run)
+                {
+                    self.record_mut(index).flags.set_awaited(ending);
+                }
                 Due::Update(self.clock.next_update())
             }
             // A damaged save can hold a wait that no yield makes.
             _ => due.within_reach(&self.clock),
+        }
+    }
+
+    /// Asks for a step when `due` comes. A combinator further in has asked for its own.
+    #[inline]
+    pub(super) fn register(&mut self, due: Due) {
+        if due != Due::Several {
+            self.registered.push(due);
+        }
+    }
+
+    /// What a combinator yields whose children have these waits.
+    ///
+    /// If one is for the next frame, no timer can end sooner. The run then stays in the awake list.
+    #[inline(always)]
+    pub(super) fn first_of<const N: usize>(&mut self, dues: [Due; N]) -> Wait {
+        let next = self.clock.frame + 1;
+        let is_for_an_update = |due| {
+            matches!(
+                due,
+                Due::Update(_) | Due::Scaled(_) | Due::Real(_) | Due::Never
+            )
         };
-        self.registered.push(due);
-        due
-    }
-
-    fn note_awaited(&mut self, run: Handle) {
-        if let (Some(index), ending @ Some(_)) = (self.running(), self.ending(run)) {
-            self.record_mut(index).flags.set_awaited(ending);
+        let (mut is_next, mut is_enough) = (false, self.clock.updated);
+        for due in dues {
+            is_next |= matches!(due, Due::Update(frame) if frame == next);
+            is_enough &= is_for_an_update(due);
         }
-    }
-
-    /// The beat of whatever is stepping a combinator.
-    fn beat(&self) -> Beat {
-        let of_run = || Some(self.extras.get(self.running()?)?.beat);
-        self.caller.branch.or_else(of_run).unwrap_or_default()
-    }
-
-    fn set_beat(&mut self, beat: Beat) {
-        match (self.running(), &mut self.caller.branch) {
-            _ if beat == Beat(None) => {}
-            (_, Some(of_branch)) => *of_branch = beat,
-            (Some(index), None) => self.extras.entry(index).beat = beat,
-            (None, None) => {}
+        if is_next && is_enough {
+            return Wait::NextFrame;
         }
+        dues.into_iter().for_each(|due| self.register(due));
+        Wait::Several
     }
 }

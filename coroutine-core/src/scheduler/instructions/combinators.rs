@@ -1,26 +1,32 @@
 //! Several instructions at once, inside one run.
 
 use alloc::vec::Vec;
+use core::fmt::Debug;
 
-use super::branch::{Branch, Role};
+use super::branch::Branch;
 use super::crowd::Crowd;
 use super::custom::{WaitFor, wait_for};
 use crate::inspect::Location;
+use crate::instruction::Kind;
 use crate::scheduler::engine::state::Frame;
 use crate::scheduler::values::event::Event;
 use crate::{Instruction, IntoWait, Seconds, Step, Wait};
 
-/// Writes the hooks and `inspect` of a combinator, given the places that hold its branches.
+/// Writes all that a combinator passes on, given the places that hold its branches.
 macro_rules! forward_to_branches {
-    ($role:expr, $this:ident: $($branches:expr),+) => {
-        forward_to_branches!(@hook on_started Started $role, $this $($branches),+);
-        forward_to_branches!(@hook on_paused Paused $role, $this $($branches),+);
-        forward_to_branches!(@hook on_resumed Resumed $role, $this $($branches),+);
-        forward_to_branches!(@hook on_terminated Terminated $role, $this $($branches),+);
+    ($this:ident: $($branches:expr),+) => {
+        forward_to_branches!(@hook on_started Started $this $($branches),+);
+        forward_to_branches!(@hook on_paused Paused $this $($branches),+);
+        forward_to_branches!(@hook on_resumed Resumed $this $($branches),+);
+        forward_to_branches!(@hook on_terminated Terminated $this $($branches),+);
 
         #[inline]
         fn inspect(&$this, visit: &mut dyn FnMut(Location)) {
             $($branches.inspect::<Frame<'a, W>>(visit);)+
+        }
+
+        fn __show_locals(&$this, visit: &mut dyn FnMut(Location, &dyn Debug)) {
+            $($branches.show_locals::<Frame<'a, W>>(visit);)+
         }
 
         /// Each branch notes its own progress, so that those which sleep are not looked at.
@@ -28,80 +34,153 @@ macro_rules! forward_to_branches {
         fn __digest(&self) -> usize {
             0
         }
+
+        #[inline]
+        fn __kind(&self) -> Kind {
+            Kind::Combinator
+        }
     };
-    (@hook $hook:ident $event:ident $role:expr, $this:ident $($branches:expr),+) => {
+    (@hook $hook:ident $event:ident $this:ident $($branches:expr),+) => {
         fn $hook(&mut $this, cx: &mut Frame<'a, W>) {
-            $($branches.hook(cx, Event::$event, $role);)+
+            $($branches.hook(cx, Event::$event);)+
         }
     };
 }
 
-/// Which of the two children of a [`race`] ended first, with its output.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Winner<A, B> {
-    /// The first child.
-    First(A),
-    /// The second child.
-    Second(B),
-}
+/// Writes `race` and `all` for one number of children, with their types.
+macro_rules! combinators {
+    (
+        $(#[$race_doc:meta])* $race:ident -> $Race:ident, $Winner:ident;
+        $(#[$all_doc:meta])* $all:ident -> $All:ident;
+        $($child:ident: $I:ident -> $R:ident, $Place:ident);+
+    ) => {
+        #[doc = concat!("Which child of a [`", stringify!($race), "`] ended first, with its output.")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        pub enum $Winner<$($I),+> {$(
+            #[doc = concat!("The ", stringify!($child), " child.")]
+            $Place($I),
+        )+}
 
-/// Runs two instructions until one ends, and terminates the other.
-///
-/// Each keeps its own wait. When both are due, `first` is stepped first, so it wins a tie.
-///
-/// Before the race ends, the runs that the loser began with [`start_child`](Frame::start_child) are
-/// terminated, and its [`finally`](Frame::finally)s are called. Those of the winner stay.
-pub fn race<A, B>(first: A, second: B) -> Race<A, B> {
-    Race {
-        first: Branch::new(first),
-        second: Branch::new(second),
-    }
-}
+        $(#[$race_doc])*
+        pub fn $race<$($I),+>($($child: $I),+) -> $Race<$($I),+> {
+            $Race { $($child: Branch::new($child)),+ }
+        }
 
-/// The instruction that [`race`] makes.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct Race<A, B> {
-    first: Branch<A>,
-    second: Branch<B>,
-}
+        #[doc = concat!("The instruction that [`", stringify!($race), "`] makes.")]
+        #[derive(Clone, Debug)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
+        pub struct $Race<$($I),+> {
+            $($child: Branch<$I>),+
+        }
 
-impl<'a, W, A, B> Instruction<Frame<'a, W>> for Race<A, B>
-where
-    A: Instruction<Frame<'a, W>, Yield: IntoWait>,
-    B: Instruction<Frame<'a, W>, Yield: IntoWait>,
-{
-    type Yield = Wait;
-    type Output = Winner<A::Output, B::Output>;
+        impl<'a, W, $($I),+> Instruction<Frame<'a, W>> for $Race<$($I),+>
+        where
+            $($I: Instruction<Frame<'a, W>, Yield: IntoWait>),+
+        {
+            type Yield = Wait;
+            type Output = $Winner<$($I::Output),+>;
 
-    fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
-        let registered = cx.core.registered.len();
-        let first = self.first.poll(cx, Role::Rival).map(Winner::First);
-        let winner = first.or_else(|| self.second.poll(cx, Role::Rival).map(Winner::Second));
-        end_race(cx, registered, winner, |cx| {
-            self.first.lose(cx);
-            self.second.lose(cx);
-        })
-    }
+            #[inline]
+            fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
+                let registered = cx.core.registered.len();
+                let dues = [$(match self.$child.poll(cx) {
+                    Step::Yielded(due) => due,
+                    Step::Done(output) => return end_race(self, registered, $Winner::$Place(output), cx),
+                }),+];
+                Step::Yielded(cx.core.first_of(dues))
+            }
 
-    forward_to_branches!(Role::Rival, self: self.first, self.second);
-}
+            forward_to_branches!(self: $(self.$child),+);
+        }
 
-/// If there is a winner, takes back the waits that the losers registered, and has them ended.
-#[inline]
-fn end_race<'a, W, R>(
-    cx: &mut Frame<'a, W>,
-    registered: usize,
-    winner: Option<R>,
-    end_losers: impl FnOnce(&mut Frame<'a, W>),
-) -> Step<Wait, R> {
-    let Some(winner) = winner else {
-        return Step::Yielded(Wait::Several);
+        $(#[$all_doc])*
+        pub fn $all<$($I,)+ $($R),+>($($child: $I),+) -> $All<$($I,)+ $($R),+> {
+            $All { $($child: Branch::new($child)),+ }
+        }
+
+        #[doc = concat!("The instruction that [`", stringify!($all), "`] makes.")]
+        /// Its parameters are the children, and then their outputs.
+        #[derive(Clone, Debug)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
+        pub struct $All<$($I,)+ $($R),+> {
+            $($child: Branch<$I, $R>),+
+        }
+
+        impl<'a, W, $($I,)+ $($R),+> Instruction<Frame<'a, W>> for $All<$($I,)+ $($R),+>
+        where
+            $($I: Instruction<Frame<'a, W>, Yield: IntoWait, Output = $R>),+
+        {
+            type Yield = Wait;
+            type Output = ($($R),+);
+
+            fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
+                let dues = [$(self.$child.poll_and_keep(cx)),+];
+                if $(self.$child.is_running())||+ {
+                    Step::Yielded(cx.core.first_of(dues))
+                } else {
+                    Step::Done(($(self.$child.take_output()),+))
+                }
+            }
+
+            forward_to_branches!(self: $(self.$child),+);
+        }
     };
+}
+
+combinators! {
+    /// Runs two instructions until one ends, and terminates the other. Either can be a [`Wait`].
+    ///
+    /// Each keeps its own wait. When both are due, `first` is stepped first, so it wins a tie.
+    ///
+    /// Each is a scope. Before the race ends, the winner and then the loser have the runs that they
+    /// began with [`start_child`](Frame::start_child) terminated, and their
+    /// [`finally`](Frame::finally)s called.
+    #[doc(alias = "select", alias = "WhenAny")]
+    race -> Race, Winner;
+    /// Runs two instructions, each with its own wait, until both have ended. Either can be a [`Wait`].
+    #[doc(alias = "join", alias = "WhenAll")]
+    all -> All;
+    first: A -> RA, First; second: B -> RB, Second
+}
+
+combinators! {
+    /// Like [`race`], for three instructions.
+    race3 -> Race3, Winner3;
+    /// Like [`all`], for three instructions.
+    all3 -> All3;
+    first: A -> RA, First; second: B -> RB, Second; third: C -> RC, Third
+}
+
+combinators! {
+    /// Like [`race`], for four instructions.
+    race4 -> Race4, Winner4;
+    /// Like [`all`], for four instructions.
+    all4 -> All4;
+    first: A -> RA, First; second: B -> RB, Second; third: C -> RC, Third; fourth: D -> RD, Fourth
+}
+
+combinators! {
+    /// Like [`race`], for five instructions. For more, nest them.
+    race5 -> Race5, Winner5;
+    /// Like [`all`], for five instructions. For more, nest them.
+    all5 -> All5;
+    first: A -> RA, First; second: B -> RB, Second; third: C -> RC, Third; fourth: D -> RD, Fourth;
+    fifth: E -> RE, Fifth
+}
+
+/// Takes back the waits that the losers have registered, from this height up, and terminates them.
+#[inline(never)]
+fn end_race<'a, W, R>(
+    race: &mut impl Instruction<Frame<'a, W>>,
+    registered: usize,
+    winner: R,
+    cx: &mut Frame<'a, W>,
+) -> Step<Wait, R> {
     cx.core.registered.truncate(registered);
-    end_losers(cx);
+    race.on_terminated(cx);
     Step::Done(winner)
 }
 
@@ -129,53 +208,13 @@ where
             return Step::Done(None);
         }
         let registered = cx.core.registered.len();
-        let winner = self.0.poll(cx, |branch, cx| branch.poll(cx, Role::Rival));
-        end_race(cx, registered, winner.map(Some), |cx| {
-            self.0
-                .branches
-                .iter_mut()
-                .for_each(|branch| branch.lose(cx));
-        })
-    }
-
-    forward_to_branches!(Role::Rival, self: self.0);
-}
-
-/// Runs two instructions, each with its own wait, until both have ended.
-#[doc(alias = "join", alias = "WhenAll")]
-pub fn all<A, B, RA, RB>(first: A, second: B) -> All<A, B, RA, RB> {
-    All {
-        first: Branch::new(first),
-        second: Branch::new(second),
-    }
-}
-
-/// The instruction that [`all`] makes. `RA` and `RB` are the outputs of `A` and `B`.
-#[derive(Clone, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct All<A, B, RA, RB> {
-    first: Branch<A, RA>,
-    second: Branch<B, RB>,
-}
-
-impl<'a, W, A, B, RA, RB> Instruction<Frame<'a, W>> for All<A, B, RA, RB>
-where
-    A: Instruction<Frame<'a, W>, Yield: IntoWait, Output = RA>,
-    B: Instruction<Frame<'a, W>, Yield: IntoWait, Output = RB>,
-{
-    type Yield = Wait;
-    type Output = (RA, RB);
-
-    fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, (RA, RB)> {
-        if self.first.poll_and_keep(cx) & self.second.poll_and_keep(cx) {
-            Step::Done((self.first.take_output(), self.second.take_output()))
-        } else {
-            Step::Yielded(Wait::Several)
+        match self.0.poll(cx, Branch::poll) {
+            None => Step::Yielded(Wait::Several),
+            winner => end_race(self, registered, winner, cx),
         }
     }
 
-    forward_to_branches!(Role::Partner, self: self.first, self.second);
+    forward_to_branches!(self: self.0);
 }
 
 /// Like [`all`], for any number of one type. The outputs are in the order of the children.
@@ -197,10 +236,8 @@ where
     type Output = Vec<R>;
 
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Vec<R>> {
-        self.0.poll(cx, |branch, cx| {
-            branch.poll_and_keep(cx);
-            None::<()>
-        });
+        self.0
+            .poll::<_, ()>(cx, |branch, cx| Step::Yielded(branch.poll_and_keep(cx)));
         if self.0.has_ended() {
             Step::Done(
                 self.0
@@ -214,13 +251,13 @@ where
         }
     }
 
-    forward_to_branches!(Role::Partner, self: self.0);
+    forward_to_branches!(self: self.0);
 }
 
 /// Runs an instruction for at most `limit` of scaled time. The output is `None` if it was
 /// terminated for that, and the child wins a tie. A late child is ended as the loser of a [`race`] is.
 ///
-/// For a limit in real time, [`race`] it against `wait_for(Wait::realtime(limit))`.
+/// For a limit in real time, [`race`] it against `Wait::realtime(limit)`.
 pub fn timeout<I>(limit: impl Seconds, child: I) -> Timeout<I> {
     Timeout(race(child, wait_for(Wait::seconds(limit))))
 }
@@ -238,6 +275,7 @@ where
     type Yield = Wait;
     type Output = Option<I::Output>;
 
+    #[inline]
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
         match self.0.step(cx) {
             Step::Yielded(wait) => Step::Yielded(wait),
@@ -246,5 +284,5 @@ where
         }
     }
 
-    forward_to_branches!(Role::Rival, self: self.0.first, self.0.second);
+    forward_to_branches!(self: self.0.first, self.0.second);
 }

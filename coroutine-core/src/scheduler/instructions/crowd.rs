@@ -4,14 +4,14 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
-use super::branch::{Branch, Role};
-use crate::Instruction;
+use super::branch::Branch;
 use crate::inspect::Location;
 use crate::scheduler::engine::state::{Core, Frame};
 use crate::scheduler::tables::agendas::{AgendaId, Item};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Event;
 use crate::scheduler::values::time::Phase;
+use crate::{Instruction, Step};
 
 /// Up to this many branches, looking at all of them is faster than an agenda, and allocates nothing.
 const NARROW: usize = 32;
@@ -27,7 +27,7 @@ pub(super) struct Crowd<I, R = ()> {
 
 /// Where the running branches of a wide crowd are.
 struct Roll {
-    /// Has those that wait only for times and runs.
+    /// Has those that wait only for times, runs and signals.
     agenda: AgendaId,
     /// The positions of the others, which every step looks at, in order.
     busy: Vec<usize>,
@@ -47,13 +47,22 @@ impl<I, R> Crowd<I, R> {
         }
     }
 
-    /// Polls the branches in order until `poll` returns something, which comes back with its
+    /// Polls the branches in order until `poll` is done, and returns its output with the
     /// position. Otherwise their waits have been registered.
     pub(super) fn poll<'a, W, T>(
         &mut self,
         cx: &mut Frame<'a, W>,
-        mut poll: impl FnMut(&mut Branch<I, R>, &mut Frame<'a, W>) -> Option<T>,
+        mut poll: impl FnMut(&mut Branch<I, R>, &mut Frame<'a, W>) -> Step<Due, T>,
     ) -> Option<(usize, T)> {
+        let mut poll = |branch: &mut Branch<I, R>, cx: &mut Frame<'a, W>| match poll(branch, cx) {
+            Step::Yielded(due) => {
+                if branch.is_running() {
+                    cx.core.register(due);
+                }
+                None
+            }
+            Step::Done(output) => Some(output),
+        };
         let Some(mut roll) = self.take_roll(cx.core) else {
             let mut branches = self.branches.iter_mut().enumerate();
             return branches.find_map(|(position, branch)| Some((position, poll(branch, cx)?)));
@@ -128,7 +137,7 @@ impl<I, R> Crowd<I, R> {
         }))
     }
 
-    pub(super) fn hook<'a, W>(&mut self, cx: &mut Frame<'a, W>, event: Event, role: Role)
+    pub(super) fn hook<'a, W>(&mut self, cx: &mut Frame<'a, W>, event: Event)
     where
         I: Instruction<Frame<'a, W>>,
     {
@@ -140,7 +149,16 @@ impl<I, R> Crowd<I, R> {
             }
         }
         for branch in &mut self.branches {
-            branch.hook(cx, event, role);
+            branch.hook(cx, event);
+        }
+    }
+
+    pub(super) fn show_locals<Cx>(&self, visit: &mut dyn FnMut(Location, &dyn fmt::Debug))
+    where
+        I: Instruction<Cx>,
+    {
+        for branch in &self.branches {
+            branch.show_locals(visit);
         }
     }
 
@@ -187,7 +205,7 @@ impl<W> Core<W> {
     /// Moves the waits from this height of the stack up to an agenda, if it can hold them all.
     fn file_registered(&mut self, id: AgendaId, child: usize, height: usize) -> bool {
         let can_file = |&due: &Due| match due {
-            Due::Run(run) => self.is_pending(run),
+            Due::Run(_) | Due::Signal(_) => self.is_pending(due),
             _ => matches!(due, Due::Scaled(_) | Due::Real(_) | Due::Never),
         };
         let waits = &self.registered[height..];
@@ -205,7 +223,7 @@ impl<W> Core<W> {
         if let Some(agenda) = self.agendas.get(id) {
             self.registered
                 .extend(agenda.deadlines().into_iter().flatten());
-            if agenda.runs().next().is_some() || !agenda.woken.is_empty() {
+            if agenda.events().next().is_some() || !agenda.woken.is_empty() {
                 self.registered.push(Due::Agenda(id.serial));
             }
         }

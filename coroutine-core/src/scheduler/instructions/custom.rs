@@ -2,6 +2,7 @@
 
 use core::ops::{Deref, DerefMut};
 
+use crate::instruction::Kind;
 use crate::scheduler::engine::state::Frame;
 use crate::{Instruction, IntoWait, Step, Wait};
 
@@ -115,7 +116,8 @@ where
     }
 }
 
-/// An instruction that yields once, so that a wait or a handle can be given to a combinator.
+/// An instruction that yields once, so that a handle, a task or a `Duration` can be given to a combinator.
+/// A [`Wait`] can be as it is.
 pub fn wait_for(wait: impl IntoWait) -> WaitFor {
     WaitFor(Some(wait.into_wait()))
 }
@@ -132,5 +134,10 @@ impl<Cx: ?Sized> Instruction<Cx> for WaitFor {
     #[inline]
     fn step(&mut self, _: &mut Cx) -> Step<Wait, ()> {
         self.0.take().map_or(Step::Done(()), Step::Yielded)
+    }
+
+    #[inline]
+    fn __kind(&self) -> Kind {
+        Kind::Wait
     }
 }

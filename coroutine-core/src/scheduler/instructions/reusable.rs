@@ -8,8 +8,8 @@ use core::fmt;
 
 use crate::inspect::Location;
 use crate::scheduler::api::builder::RunBuilder;
-use crate::scheduler::engine::body::{Startable, call_hook, step_and_track};
-use crate::scheduler::engine::state::{Body, Callback, Frame, Notice, Signal};
+use crate::scheduler::engine::body::{Startable, call_hook, step_root};
+use crate::scheduler::engine::state::{Body, Callback, Frame, Notice, Stepped};
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::values::event::Event;
 use crate::scheduler::values::panic::Site;
@@ -153,15 +153,16 @@ impl<I, W> Lent<I, W> {
 }
 
 impl<I: Startable<W>, W: 'static> Body<W> for Lent<I, W> {
-    fn step(&mut self, cx: &mut Frame<'_, W>) -> Signal {
-        let step = step_and_track(&mut *self.0.instruction.borrow_mut(), cx);
-        Signal::of(step, cx)
+    fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
+        let instruction = &mut *self.0.instruction.borrow_mut();
+        let step = step_root(instruction, cx);
+        Stepped::of(instruction, step, cx)
     }
 
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
         match notice {
             // Before the handlers, so that they can execute it again.
-            Notice::Outcome(..) => return self.release(),
+            Notice::Ended => return self.release(),
             Notice::Event(Event::Panicked) => return,
             Notice::Event(Event::Started) => {
                 self.1 = cx.handle();
@@ -175,6 +176,12 @@ impl<I: Startable<W>, W: 'static> Body<W> for Lent<I, W> {
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
         if let Ok(instruction) = self.0.instruction.try_borrow() {
             Instruction::<Frame<'_, W>>::inspect(&*instruction, visit);
+        }
+    }
+
+    fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn fmt::Debug)) {
+        if let Ok(instruction) = self.0.instruction.try_borrow() {
+            Instruction::<Frame<'_, W>>::__show_locals(&*instruction, visit);
         }
     }
 

@@ -10,6 +10,7 @@ use core::ops::Range;
 
 use crate::Handle;
 use crate::scheduler::values::due::Due;
+use crate::scheduler::values::inbox::InboxId;
 
 /// Names the agenda of one combinator.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,7 @@ pub(crate) enum Item {
     Real(u64),
     /// The index and generation of a handle.
     Run(u32, u32),
+    Signal(InboxId),
 }
 
 impl Item {
@@ -38,6 +40,7 @@ impl Item {
             Due::Scaled(at) => Some(Self::Scaled(at)),
             Due::Real(at) => Some(Self::Real(at)),
             Due::Run(run) => Some(Self::Run(run.index, run.generation)),
+            Due::Signal(inbox) => Some(Self::Signal(inbox)),
             _ => None,
         }
     }
@@ -47,6 +50,7 @@ impl Item {
             Self::Scaled(at) => Due::Scaled(at),
             Self::Real(at) => Due::Real(at),
             Self::Run(index, generation) => Due::Run(Handle { index, generation }),
+            Self::Signal(inbox) => Due::Signal(inbox),
         }
     }
 }
@@ -70,8 +74,8 @@ impl Agenda {
         [scaled, first(Item::Real(0), Item::FIRST_RUN)].map(|it| it.map(|(item, _)| item.due()))
     }
 
-    /// The waits for runs.
-    pub(crate) fn runs(&self) -> impl Iterator<Item = Due> {
+    /// The waits for runs and signals.
+    pub(crate) fn events(&self) -> impl Iterator<Item = Due> {
         let items = self.by_item.range((Item::FIRST_RUN, 0)..);
         items.map(|(item, _)| item.due())
     }
@@ -92,7 +96,7 @@ impl Agenda {
 #[derive(Default)]
 pub(crate) struct Agendas {
     open: BTreeMap<AgendaId, Agenda>,
-    /// The agendas in which each run is waited for.
+    /// The agendas in which each run or signal is waited for.
     watchers: BTreeSet<(Item, AgendaId)>,
 }
 
@@ -113,7 +117,7 @@ impl Agendas {
         if let Some(agenda) = self.open.get_mut(&id) {
             agenda.by_item.insert((item, child));
             agenda.by_child.insert((child, item));
-            if let Item::Run(..) = item {
+            if item >= Item::FIRST_RUN {
                 self.watchers.insert((item, id));
             }
         }
@@ -140,9 +144,8 @@ impl Agendas {
         !self.watchers.is_empty()
     }
 
-    /// Wakes the children that wait for a run, and returns their agendas.
-    pub(crate) fn wake_watchers(&mut self, target: Handle) -> Vec<AgendaId> {
-        let item = Item::Run(target.index, target.generation);
+    /// Wakes the children that wait for a run or a signal, and returns their agendas.
+    pub(crate) fn wake_watchers(&mut self, item: Item) -> Vec<AgendaId> {
         let id = |index, serial| (item, AgendaId { index, serial });
         let watchers = self
             .watchers

@@ -1,8 +1,7 @@
-//! The one kind of list in which the scheduler keeps what it has to call back.
+//! The one kind of list in which the scheduler keeps handlers.
 
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
-use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use crate::scheduler::values::event::Event;
@@ -12,7 +11,6 @@ use crate::scheduler::values::event::Event;
 pub(crate) struct Topic(u8);
 
 impl Topic {
-    pub(crate) const CLEANUP: Self = Self(u8::MAX - 1);
     pub(crate) const PANIC: Self = Self(u8::MAX);
 }
 
@@ -24,13 +22,7 @@ impl From<Event> for Topic {
 
 /// A callback's place in its list. Within a topic, ids are in the order of adding.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct CallbackId(Topic, u64);
-
-impl CallbackId {
-    pub(crate) fn topic(self) -> Topic {
-        self.0
-    }
-}
+struct CallbackId(Topic, u64);
 
 /// Clones share the list. It is not borrowed during a call, so a callback can add to it.
 pub(crate) struct Callbacks<C>(Rc<RefCell<List<C>>>);
@@ -42,12 +34,11 @@ struct List<C> {
 }
 
 impl<C> Callbacks<C> {
-    pub(crate) fn add(&self, topic: Topic, callback: C) -> CallbackId {
+    pub(crate) fn add(&self, topic: Topic, callback: C) {
         let list = &mut *self.0.borrow_mut();
         let id = CallbackId(topic, list.added);
         list.added += 1;
         list.entries.insert(id, Some(callback));
-        id
     }
 
     /// Lends `call` each callback that a topic has now, or `None` for one that is lent already.
@@ -69,32 +60,19 @@ impl<C> Callbacks<C> {
         }
     }
 
-    pub(crate) fn remove(&self, id: CallbackId) -> Option<C> {
-        self.0.borrow_mut().entries.remove(&id)?
-    }
-
     /// Removes the first callback of the first topic.
-    pub(crate) fn pop(&self) -> Option<(Topic, C)> {
-        let (id, callback) = self.0.borrow_mut().entries.pop_first()?;
-        Some((id.0, callback?))
-    }
-
-    pub(crate) fn contains(&self, id: CallbackId) -> bool {
-        self.0.borrow().entries.contains_key(&id)
+    pub(crate) fn pop(&self) -> Option<C> {
+        self.0.borrow_mut().entries.pop_first()?.1
     }
 
     /// Shows `visit` each callback that is not being called, in the order of their ids.
     pub(crate) fn try_visit<E>(
         &self,
-        mut visit: impl FnMut(CallbackId, &C) -> Result<(), E>,
+        mut visit: impl FnMut(Topic, &C) -> Result<(), E>,
     ) -> Result<(), E> {
         let list = self.0.borrow();
         let mut entries = list.entries.iter();
-        entries.try_for_each(|(&id, entry)| entry.as_ref().map_or(Ok(()), |it| visit(id, it)))
-    }
-
-    pub(crate) fn ids(&self) -> Vec<CallbackId> {
-        self.0.borrow().entries.keys().copied().collect()
+        entries.try_for_each(|(&id, entry)| entry.as_ref().map_or(Ok(()), |it| visit(id.0, it)))
     }
 }
 

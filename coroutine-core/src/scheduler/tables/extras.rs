@@ -1,16 +1,16 @@
 //! What only some runs have: names, owners, relatives, waiters, handlers and the like.
 
-use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::callbacks::{CallbackId, Callbacks};
+use super::callbacks::Callbacks;
 use super::groups::{Group, Groups};
+use super::scopes::Scopes;
 use crate::Handle;
-use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::due::Due;
+use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::select::{Label, Owner};
-use crate::scheduler::values::turn::ScopeId;
 
 /// What a run can be selected by.
 #[derive(Clone, Default)]
@@ -34,13 +34,6 @@ pub(crate) struct Waiter {
     pub(crate) position: u32,
 }
 
-/// Something that a run has registered, to be ended or called when it ends.
-#[derive(Clone, Copy)]
-pub(crate) enum Claim<Id = CallbackId> {
-    Child(Handle),
-    Finally(Id),
-}
-
 /// `C` is the type of a callback.
 pub(crate) struct Extra<C> {
     links: Links,
@@ -48,9 +41,10 @@ pub(crate) struct Extra<C> {
     pub(crate) waiters: Vec<Waiter>,
     /// The waits behind [`Due::Several`].
     pub(crate) dues: Vec<Due>,
-    pub(crate) beat: Beat,
-    /// What each child of a race has registered so far.
-    pub(crate) scopes: BTreeMap<ScopeId, Vec<Claim>>,
+    pub(crate) scopes: Scopes<C>,
+    pub(crate) task: Option<TaskLink>,
+    /// The text of an `Err` in its output that nobody has taken yet.
+    pub(crate) error: Option<String>,
     /// Handlers that outlive the run. They are called before its own.
     pub(crate) inherited: Option<Callbacks<C>>,
     pub(crate) callbacks: Option<Callbacks<C>>,
@@ -87,6 +81,12 @@ impl<C> Extras<C> {
         }
     }
 
+    /// Whether no run has ever had a record.
+    #[inline]
+    pub(crate) fn is_unused(&self) -> bool {
+        self.places.is_empty()
+    }
+
     #[inline]
     pub(crate) fn get(&self, index: u32) -> Option<&Extra<C>> {
         self.records.get(*self.places.get(index as usize)? as usize)
@@ -109,8 +109,9 @@ impl<C> Extras<C> {
                     links: Links::default(),
                     waiters: Vec::new(),
                     dues: Vec::new(),
-                    beat: Beat(None),
-                    scopes: BTreeMap::new(),
+                    scopes: Scopes::default(),
+                    task: None,
+                    error: None,
                     inherited: None,
                     callbacks: None,
                 });
@@ -177,7 +178,7 @@ impl<C> Extras<C> {
         self.owners.join(&owner, index);
     }
 
-    /// Gives up the record of a run that has been unlinked, and whose callbacks are gone.
+    /// Gives up the record of a run that has been unlinked, and whose handlers and scopes are gone.
     #[inline]
     pub(crate) fn release(&mut self, index: u32) {
         let Some(extra) = self.get_mut(index) else {
@@ -185,8 +186,7 @@ impl<C> Extras<C> {
         };
         extra.waiters.clear();
         extra.dues.clear();
-        extra.scopes.clear();
-        (extra.links, extra.beat) = (Links::default(), Beat(None));
+        (extra.links, extra.error) = (Links::default(), None);
         let place = mem::replace(&mut self.places[index as usize], NONE);
         self.unused.push(place);
     }

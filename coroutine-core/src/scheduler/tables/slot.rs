@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 
+use crate::Handle;
 use crate::scheduler::values::due::{Due, PackedDue};
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::panic::Site;
@@ -54,13 +55,13 @@ impl Flags {
     pub(crate) const SILENT: Self = Self(1 << 4);
     pub(crate) const TRANSIENT: Self = Self(1 << 5);
     /// The run began to wait for another in the pass in progress.
-    pub(crate) const RAN: Self = Self(1 << 8);
+    pub(crate) const RAN: Self = Self(1 << 6);
     /// The first of three bits that say which queues list this slot.
-    const QUEUED: u16 = 9;
-    /// Two bits for how the run that this one last waited for ended.
-    const AWAITED: u16 = 12;
-    /// Two bits for how the slot's previous run ended.
-    const PREVIOUS: u16 = 14;
+    const QUEUED: u16 = 7;
+    /// Three bits for how the run that this one last waited for ended.
+    const AWAITED: u16 = 10;
+    /// Three bits for how the slot's previous run ended.
+    const PREVIOUS: u16 = 13;
 
     pub(crate) const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -86,7 +87,7 @@ impl Flags {
 
     /// Forgets the run, and keeps what describes the slot.
     fn vacate(&mut self) {
-        self.0 &= 0b111 << Self::QUEUED | 0b11 << Self::PREVIOUS;
+        self.0 &= 0b111 << Self::QUEUED | 0b111 << Self::PREVIOUS;
     }
 
     pub(crate) fn awaited(self) -> Option<Ending> {
@@ -106,11 +107,12 @@ impl Flags {
     }
 
     fn ending(self, shift: u16) -> Option<Ending> {
-        match self.0 >> shift & 0b11 {
+        match self.0 >> shift & 0b111 {
             0 => None,
             1 => Some(Ending::Done),
             2 => Some(Ending::Terminated),
-            _ => Some(Ending::Panicked),
+            3 => Some(Ending::Panicked),
+            _ => Some(Ending::Failed),
         }
     }
 
@@ -120,8 +122,9 @@ impl Flags {
             Some(Ending::Done) => 1,
             Some(Ending::Terminated) => 2,
             Some(Ending::Panicked) => 3,
+            Some(Ending::Failed) => 4,
         };
-        self.0 = self.0 & !(0b11 << shift) | bits << shift;
+        self.0 = self.0 & !(0b111 << shift) | bits << shift;
     }
 }
 
@@ -190,13 +193,15 @@ impl Record {
         self.flags.set_previous(Some(ending));
     }
 
-    /// Puts this slot, whose index is given, at the head of a list of free ones.
+    /// Puts this slot, whose index is given, at the head of its list of free ones. The second list is
+    /// of the slots for transient runs.
     #[inline]
-    pub(crate) fn free(&mut self, index: u32, first_free: &mut u32) {
+    pub(crate) fn free(&mut self, index: u32, first_free: &mut [u32; 2]) {
         self.place = Storage::Free;
         self.flags.vacate();
         if !self.is_retired() {
-            self.order = core::mem::replace(first_free, index);
+            let list = usize::from(Handle::TRANSIENT.contains(&self.generation));
+            self.order = core::mem::replace(&mut first_free[list], index);
         }
     }
 }

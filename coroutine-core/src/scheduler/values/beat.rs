@@ -3,7 +3,7 @@
 use super::clock::Clock;
 use crate::Wait;
 
-/// The last beat that a run, or one child of a combinator, waited for.
+/// The last beat that a scope waited for.
 ///
 /// It is a scaled time in nanoseconds, which wraps. During a pause it is relative to the pause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,11 +14,14 @@ impl Beat {
     pub(crate) fn advance(&mut self, period: u64, clock: &Clock) -> Wait {
         let (now, period) = (clock.scaled.wrapped(), period.max(1));
         let late = self.0.map_or(0, |last| now.wrapping_sub(last));
-        let nanos = if late.cast_signed() >= 0 {
-            period - late % period
-        } else {
+        let nanos = if late.cast_signed() < 0 {
             // A message came before the beat did.
             period.min(late.wrapping_neg())
+        } else if late < period.max(clock.delta) {
+            period - late % period
+        } else {
+            // The last beat fell in an earlier frame, so it is other waits that let the next pass.
+            period
         };
         self.0 = Some(now.wrapping_add(nanos));
         Wait::Seconds { nanos }

@@ -1,6 +1,7 @@
 //! A [`Wait`] pinned to the clock.
 
 use super::clock::{Clock, Reading};
+use super::inbox::InboxId;
 use super::time::Phase;
 use crate::{Handle, Wait};
 
@@ -28,7 +29,9 @@ pub(crate) enum Due {
     Now,
     /// Never, and its waiters are told that it is done.
     Idle,
-    /// At the end of any run in the agenda of this number. It occurs only among several waits, and
+    /// When this inbox has a value.
+    Signal(InboxId),
+    /// At any run's end or signal in the agenda of this number. It occurs only among several waits, and
     /// never in a description.
     Agenda(u64),
 }
@@ -38,6 +41,7 @@ impl Due {
     pub(crate) fn new(wait: Wait, clock: &Clock) -> Self {
         match wait {
             Wait::NextFrame
+            | Wait::Over
             | Wait::Seconds { nanos: 0 }
             | Wait::Every { nanos: 0 }
             | Wait::Realtime { nanos: 0 } => Self::Update(clock.frame + 1),
@@ -47,13 +51,14 @@ impl Due {
             Wait::Seconds { nanos } | Wait::Every { nanos } => Self::Scaled(nanos).thawed(clock),
             Wait::Realtime { nanos } => Self::Real(nanos).thawed(clock),
             Wait::Run(handle) => Self::Run(handle),
+            Wait::Signal { inbox } => Self::Signal(InboxId(inbox)),
             Wait::Forever => Self::Never,
             Wait::Idle => Self::Idle,
             Wait::Several => Self::Several,
         }
     }
 
-    /// Whether the clock says that it is time. `Run` and `Several` depend on more than the clock.
+    /// Whether the clock says that it is time. `Run`, `Signal` and `Several` depend on more than the clock.
     #[inline]
     pub(crate) fn holds(self, clock: &Clock, phase: Phase) -> bool {
         match (self, phase) {
@@ -148,6 +153,7 @@ impl From<Due> for PackedDue {
             Due::Never => (7, 0),
             Due::Now => (8, 0),
             Due::Idle => (9, 0),
+            Due::Signal(InboxId(inbox)) => (10, inbox),
         };
         let value = value.to_ne_bytes();
         Self { tag, value }
@@ -171,7 +177,8 @@ impl From<PackedDue> for Due {
             6 => Self::Several,
             7 => Self::Never,
             8 => Self::Now,
-            _ => Self::Idle,
+            9 => Self::Idle,
+            _ => Self::Signal(InboxId(value)),
         }
     }
 }

@@ -12,28 +12,30 @@ pub enum Event {
     Resumed,
     /// The run was ended early.
     Terminated,
-    /// The run reached its end.
+    /// The run returned, be it with an `Err`.
     Done,
     /// The run ended in a panic. There is no hook for this one.
     Panicked,
 }
 
-/// How a run ended.
+/// How a run or a child ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ending {
-    /// It reached its end.
+    /// It returned anything but an `Err`.
     Done,
     /// It was terminated or stopped, or its owner or parent ended.
     Terminated,
     /// Its body, a hook or a handler panicked.
     Panicked,
+    /// It returned an `Err`.
+    Failed,
 }
 
 impl From<Ending> for Event {
     fn from(ending: Ending) -> Self {
         match ending {
-            Ending::Done => Self::Done,
+            Ending::Done | Ending::Failed => Self::Done,
             Ending::Terminated => Self::Terminated,
             Ending::Panicked => Self::Panicked,
         }

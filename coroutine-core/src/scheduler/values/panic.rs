@@ -27,12 +27,14 @@ pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Payload> {
     Ok(call())
 }
 
-/// A panic that the scheduler caught in a run's body, hook, handler or destructor.
+/// A panic that the scheduler caught in a run's body, hook, handler or destructor, or an `Err` that
+/// a run returned and nobody took.
 pub struct Panic {
     pub(in crate::scheduler) handle: Handle,
     pub(in crate::scheduler) name: Label,
     pub(in crate::scheduler) site: Site,
     pub(in crate::scheduler) payload: Payload,
+    pub(in crate::scheduler) is_error: bool,
 }
 
 impl Panic {
@@ -54,7 +56,22 @@ impl Panic {
         self.site
     }
 
-    /// The text of the panic.
+    /// Whether it is an `Err`, and no panic.
+    #[must_use]
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
+
+    /// A copy with the text for a payload.
+    pub(in crate::scheduler) fn copy(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            payload: Box::new(String::from(self.message())),
+            ..*self
+        }
+    }
+
+    /// The text of the panic, or of the error. That is empty for an error that has none.
     #[must_use]
     pub fn message(&self) -> &str {
         panic_text(&*self.payload)
@@ -72,7 +89,12 @@ impl Panic {
 impl fmt::Display for Panic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, site, message) = (&self.name, self.site, self.message());
-        write!(f, "`{name}`, started at {site}, panicked: {message}")
+        write!(f, "`{name}`, started at {site}, ")?;
+        match (self.is_error, message) {
+            (false, _) => write!(f, "panicked: {message}"),
+            (true, "") => write!(f, "failed with an `Err`"),
+            (true, _) => write!(f, "failed: {message}"),
+        }
     }
 }
 

@@ -26,6 +26,8 @@ pub enum WaitingFor {
     Realtime(Duration),
     /// The end of another run.
     Run(Handle),
+    /// A signal of the type with this name.
+    Signal(&'static str),
     /// Nothing that will come.
     Forever,
 }
@@ -39,12 +41,25 @@ impl fmt::Display for WaitingFor {
             Self::Seconds(left) => write!(f, "{left:?} more"),
             Self::Realtime(left) => write!(f, "{left:?} more of real time"),
             Self::Run(run) => write!(f, "{run}"),
+            Self::Signal(name) => write!(f, "a `{name}`"),
             Self::Forever => write!(f, "ever"),
         }
     }
 }
 
-/// What the tracker knows about one live run. Displays as one line.
+/// A state that a run has come to; see [`keep_history`](crate::Scheduler::keep_history).
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Visit {
+    /// The frame in which it came there.
+    pub frame: u64,
+    /// Where it and its children stood, as in [`RunInfo::locations`].
+    pub locations: Vec<Location>,
+}
+
+/// What the tracker knows about one live run.
+///
+/// Displays as one line. With `{:#}`, its locals and its history follow on lines of their own.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct RunInfo {
@@ -68,6 +83,11 @@ pub struct RunInfo {
     /// For each of the locations, how many of the others it is inside. The branches of a combinator
     /// have the same depth.
     pub depths: Vec<usize>,
+    /// The `Debug` text of the outermost coroutines in it that derive `Debug`, each after its location.
+    /// That has the locals, and a child is one of those.
+    pub locals: Vec<(Location, String)>,
+    /// Its last few states, oldest first, if the scheduler [keeps them](crate::Scheduler::keep_history).
+    pub history: Vec<Visit>,
     /// Whether it is paused.
     pub paused: bool,
     /// What its next step waits for, whichever comes first; nothing while it is running. A
@@ -86,6 +106,23 @@ pub struct RunInfo {
 
 impl fmt::Display for RunInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.fmt_line(f)?;
+        if !f.alternate() {
+            return Ok(());
+        }
+        for (location, locals) in &self.locals {
+            write!(f, "\n  {}::{locals}", location.coroutine())?;
+        }
+        for Visit { frame, locations } in &self.history {
+            write!(f, "\n  frame {frame}")?;
+            fmt_tree(locations, &depths(locations), f)?;
+        }
+        Ok(())
+    }
+}
+
+impl RunInfo {
+    fn fmt_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.handle, self.name)?;
         for tag in &self.tags {
             write!(f, " [{tag}]")?;
@@ -99,7 +136,7 @@ impl fmt::Display for RunInfo {
             write!(f, ", child of {parent}")?;
         }
         write!(f, ", started at {}", self.started_at)?;
-        self.fmt_locations(f)?;
+        fmt_tree(&self.locations, &self.depths, f)?;
         if self.waiting_for.is_empty() {
             return write!(f, ", running");
         }
@@ -120,34 +157,48 @@ impl fmt::Display for RunInfo {
     }
 }
 
-impl RunInfo {
-    /// Writes the locations as a tree: `parent > (first > grandchild | second)`.
-    fn fmt_locations(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // For each location, whether a later one has the same parent.
-        let (mut has_sibling, mut later) = (vec![false; self.depths.len()], Vec::new());
-        for (has_sibling, depth) in has_sibling.iter_mut().zip(&self.depths).rev() {
-            while later.pop_if(|later| *later > depth).is_some() {}
-            *has_sibling = later.last() == Some(&depth);
-            later.push(depth);
-        }
-        // The depths at which a bracket is open.
-        let mut open = Vec::new();
-        let nodes = self.locations.iter().zip(&self.depths).zip(has_sibling);
-        for (nth, ((location, depth), has_sibling)) in nodes.enumerate() {
-            while open.pop_if(|open| *open > depth).is_some() {
-                f.write_str(")")?;
-            }
-            if open.last() == Some(&depth) {
-                f.write_str(" | ")?;
-            } else {
-                f.write_str(if nth == 0 { ", in " } else { " > " })?;
-                if has_sibling {
-                    open.push(depth);
-                    f.write_str("(")?;
-                }
-            }
-            write!(f, "{location}")?;
-        }
-        open.iter().try_for_each(|_| f.write_str(")"))
+/// Writes locations as a tree: `parent > (first > grandchild | second)`.
+fn fmt_tree(locations: &[Location], depths: &[usize], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    // For each location, whether a later one has the same parent.
+    let (mut has_sibling, mut later) = (vec![false; depths.len()], Vec::new());
+    for (has_sibling, depth) in has_sibling.iter_mut().zip(depths).rev() {
+        while later.pop_if(|later| *later > depth).is_some() {}
+        *has_sibling = later.last() == Some(&depth);
+        later.push(depth);
     }
+    // The depths at which a bracket is open.
+    let mut open = Vec::new();
+    let nodes = locations.iter().zip(depths).zip(has_sibling);
+    for (nth, ((location, depth), has_sibling)) in nodes.enumerate() {
+        while open.pop_if(|open| *open > depth).is_some() {
+            f.write_str(")")?;
+        }
+        if open.last() == Some(&depth) {
+            f.write_str(" | ")?;
+        } else {
+            f.write_str(if nth == 0 { ", in " } else { " > " })?;
+            if has_sibling {
+                open.push(depth);
+                f.write_str("(")?;
+            }
+        }
+        write!(f, "{location}")?;
+    }
+    open.iter().try_for_each(|_| f.write_str(")"))
+}
+
+/// The depth in the tree of each location, from what the combinators have noted in it.
+pub(crate) fn depths(locations: &[Location]) -> Vec<usize> {
+    // For each combinator around the last location, the depth at which its children begin.
+    let (mut combinators, mut below) = (Vec::new(), 0);
+    let depth = |location: &Location| {
+        let continued = (location.branches - location.first_of) as usize;
+        let beside = combinators.get(continued).filter(|_| location.first_of > 0);
+        let depth = beside.copied().unwrap_or(below);
+        combinators.truncate(continued);
+        combinators.resize(location.branches as usize, depth);
+        below = depth + 1;
+        depth
+    };
+    locations.iter().map(depth).collect()
 }

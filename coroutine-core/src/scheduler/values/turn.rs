@@ -1,13 +1,9 @@
 //! What a combinator keeps for a child, as the scheduler does for a run.
 
-use core::num::NonZero;
-
 use super::beat::Beat;
 use super::clock::Clock;
 use super::due::Due;
-
-/// Names what one child of a race has registered, among the scopes of its run.
-pub(crate) type ScopeId = NonZero<u64>;
+use super::position::BranchId;
 
 /// When a child is next stepped, and what it carries from step to step.
 ///
@@ -18,8 +14,10 @@ pub(crate) struct Turn {
     pub(crate) due: Due,
     /// The era of the deadline in `due`. The scheduler cannot reach in here when one ends.
     pub(crate) era: u64,
+    /// The beat that a plain [`Wait`](crate::Wait) waits for, which it hands back to the scope around it.
     pub(crate) beat: Beat,
-    pub(crate) scope: Option<ScopeId>,
+    /// Given once the child has something in its scope.
+    pub(crate) scope: Option<BranchId>,
 }
 
 impl From<Due> for Turn {

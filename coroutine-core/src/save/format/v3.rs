@@ -1,0 +1,288 @@
+//! Format 3, and the way between it and the description of a scheduler.
+
+use alloc::string::String;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::panic::Location;
+use core::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::private::packed::Packing;
+use crate::scheduler::description::{
+    self as plain, AnyValue, Beat, BranchId, Description, Details, InboxId, Label, Links, Position,
+    TRUNK,
+};
+use crate::{Ending, Handle, Owner};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::save) struct Header {
+    #[serde(with = "Clock")]
+    pub(super) clock: plain::Clock,
+    pub(super) free: Vec<Vacancy>,
+    pub(in crate::save) inboxes: Vec<Inbox>,
+    pub(super) inboxes_opened: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "plain::Clock", deny_unknown_fields)]
+pub(super) struct Clock {
+    frame: u64,
+    updated: bool,
+    ended: bool,
+    delta: u64,
+    real_delta: u64,
+    #[serde(with = "Reading")]
+    scaled: plain::Reading,
+    #[serde(with = "Reading")]
+    real: plain::Reading,
+    scale: u64,
+    fixed_delta: u64,
+    max_fixed_steps: u16,
+    fixed_steps: u64,
+    fixed_elapsed: Duration,
+    unstepped: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "plain::Reading", deny_unknown_fields)]
+struct Reading {
+    era: u64,
+    now: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Vacancy {
+    next: Handle,
+    previous: Option<Ending>,
+}
+
+/// An inbox, apart from its contents.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::save) struct Inbox {
+    id: InboxId,
+    run: Option<Handle>,
+    aim: Option<Owner>,
+    takes_one: bool,
+}
+
+/// One run, apart from its instruction. A save lists them in start order.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::save) struct Run {
+    pub(in crate::save) coroutine: Label,
+    pub(in crate::save) handle: Handle,
+    /// It is stepped at the first of these.
+    pub(in crate::save) waits: Vec<plain::Due>,
+    pub(in crate::save) waited_ms: u32,
+    /// Whether it was paused itself. A pause that it has from its parent is not written.
+    pub(in crate::save) paused: bool,
+    pub(in crate::save) name: Option<Label>,
+    pub(in crate::save) tags: Vec<Label>,
+    pub(in crate::save) owner: Option<Owner>,
+    pub(in crate::save) parent: Option<Handle>,
+    pub(in crate::save) awaited: Option<Ending>,
+    pub(in crate::save) previous: Option<Ending>,
+    pub(in crate::save) scopes: Vec<Scope>,
+    pub(in crate::save) branches: Vec<Branch>,
+    /// The text of an `Err` that a child of its combinator has ended with.
+    pub(in crate::save) error: Option<String>,
+    /// How its state is written.
+    pub(in crate::save) packing: Packing,
+    /// How many clean-up instructions follow its state. Those that no scope lists are the run's own.
+    #[serde(skip)]
+    pub(in crate::save) cleanups: usize,
+}
+
+/// What the run, or one child in it, has begun.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::save) struct Scope {
+    /// `None` outside any child of a combinator.
+    pub(in crate::save) branch: Option<BranchId>,
+    pub(in crate::save) depth: u32,
+    pub(in crate::save) beat: Option<u64>,
+    pub(in crate::save) children: Vec<Handle>,
+    /// Places among the run's clean-up instructions.
+    pub(in crate::save) cleanups: Vec<usize>,
+    /// How many of the save's values are its own.
+    pub(in crate::save) states: usize,
+}
+
+/// A child of a combinator, and the scope that runs the combinator.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::save) struct Branch {
+    pub(in crate::save) id: BranchId,
+    pub(in crate::save) parent: Option<BranchId>,
+    pub(in crate::save) depth: u32,
+}
+
+fn position(branch: Option<BranchId>, depth: u32) -> Position {
+    let branch = branch.unwrap_or(TRUNK);
+    Position { branch, depth }
+}
+
+fn branch_of(position: Position) -> Option<BranchId> {
+    (position.branch != TRUNK).then_some(position.branch)
+}
+
+impl Scope {
+    fn new(scope: &plain::Scope) -> Self {
+        Self {
+            branch: branch_of(scope.position),
+            depth: scope.position.depth,
+            beat: scope.beat.0,
+            children: scope.children.clone(),
+            cleanups: scope.cleanups.clone(),
+            states: scope.states.len(),
+        }
+    }
+
+    fn into_description(self, values: &mut impl Iterator<Item = AnyValue>) -> plain::Scope {
+        plain::Scope {
+            position: position(self.branch, self.depth),
+            children: self.children,
+            cleanups: self.cleanups,
+            states: values.take(self.states).collect(),
+            beat: Beat(self.beat),
+        }
+    }
+}
+
+impl Header {
+    pub(in crate::save) fn new(description: &Description) -> Self {
+        let vacancy = |&plain::Vacancy { next, previous }| Vacancy { next, previous };
+        let inbox = |inbox: &plain::Inbox| Inbox {
+            id: inbox.id,
+            run: inbox.run,
+            aim: inbox.aim,
+            takes_one: inbox.takes_one,
+        };
+        Self {
+            clock: description.clock,
+            free: description.free.iter().map(vacancy).collect(),
+            inboxes: description.inboxes.iter().map(inbox).collect(),
+            inboxes_opened: description.inboxes_opened,
+        }
+    }
+
+    /// The description of a scheduler whose runs are still to be added.
+    pub(in crate::save) fn into_description(
+        self,
+        values: &mut impl Iterator<Item = AnyValue>,
+    ) -> Description {
+        let vacancy = |Vacancy { next, previous }| plain::Vacancy { next, previous };
+        let free = self.free.into_iter().map(vacancy).collect();
+        let inbox = |(inbox, unread): (Inbox, _)| plain::Inbox {
+            id: inbox.id,
+            run: inbox.run,
+            aim: inbox.aim,
+            takes_one: inbox.takes_one,
+            site: Location::caller(),
+            unread,
+        };
+        let mut description = Description::new(self.clock, free, Vec::new());
+        description.inboxes = self.inboxes.into_iter().zip(values).map(inbox).collect();
+        description.inboxes_opened = self.inboxes_opened;
+        description
+    }
+}
+
+impl Run {
+    pub(in crate::save) fn new(run: &plain::Run, coroutine: Label, packing: Packing) -> Self {
+        let none = Details::default();
+        let details = run.details.as_deref().unwrap_or(&none);
+        let links = details.links.clone();
+        let branch = |&(id, parent): &(_, Position)| Branch {
+            id,
+            parent: branch_of(parent),
+            depth: parent.depth,
+        };
+        Self {
+            coroutine,
+            handle: run.handle,
+            waits: match run.due.into() {
+                plain::Due::Several => details.dues.clone(),
+                due => vec![due],
+            },
+            waited_ms: run.waited_ms,
+            paused: run.paused,
+            name: links.name,
+            tags: links.tags,
+            owner: links.owner,
+            parent: links.parent,
+            awaited: run.awaited,
+            previous: run.previous,
+            scopes: details.scopes.iter().map(Scope::new).collect(),
+            branches: details.branches.iter().map(branch).collect(),
+            error: details.error.clone(),
+            packing,
+            cleanups: details.cleanups,
+        }
+    }
+
+    /// The places of its scopes' clean-ups must have been checked.
+    pub(in crate::save) fn into_description(
+        mut self,
+        order: u32,
+        paused_with_parent: bool,
+        values: &mut impl Iterator<Item = AnyValue>,
+    ) -> plain::Run {
+        self.list_own_cleanups();
+        let (due, dues) = match self.waits[..] {
+            [due] => (due, Vec::new()),
+            _ => (plain::Due::Several, self.waits),
+        };
+        let links = Links {
+            name: self.name,
+            tags: self.tags,
+            owner: self.owner,
+            parent: self.parent,
+        };
+        let (scopes, branches) = (self.scopes.into_iter(), self.branches.iter());
+        let details = Details {
+            links,
+            dues,
+            cleanups: self.cleanups,
+            scopes: scopes.map(|scope| scope.into_description(values)).collect(),
+            branches: branches
+                .map(|it| (it.id, position(it.parent, it.depth)))
+                .collect(),
+            error: self.error,
+            ..Details::default()
+        };
+        plain::Run {
+            handle: self.handle,
+            order,
+            site: Location::caller(),
+            due: due.into(),
+            waited_ms: self.waited_ms,
+            paused: self.paused,
+            paused_with_parent,
+            awaited: self.awaited,
+            previous: self.previous,
+            details: details.boxed_unless_empty(),
+        }
+    }
+
+    fn list_own_cleanups(&mut self) {
+        let mut is_own = vec![true; self.cleanups];
+        for &place in self.scopes.iter().flat_map(|scope| &scope.cleanups) {
+            is_own[place] = false;
+        }
+        let cleanups: Vec<_> = (0..self.cleanups).filter(|&place| is_own[place]).collect();
+        if !cleanups.is_empty() {
+            self.scopes.insert(
+                0,
+                Scope {
+                    cleanups,
+                    ..Scope::default()
+                },
+            );
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Finds the tasks and inboxes among the locals of runs, while those are cloned, written or read.
+//!
+//! A copy of either has to be tied to the copy of the scheduler, but `Clone` and serde pass no context
+//! down. So they meet in a thread-local. Without `std` there is none, and nothing is found.
+
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+
+use super::inbox::{InboxId, Lease};
+use super::observer::Observer;
+use crate::Handle;
+
+#[derive(Default)]
+pub(crate) struct Found {
+    /// The copies that have been made, by the index and generation of their runs.
+    tasks: BTreeMap<(u32, u32), Rc<dyn Observer>>,
+    /// How often the task of each run was met.
+    holders: BTreeMap<(u32, u32), usize>,
+    leases: BTreeMap<InboxId, Lease>,
+}
+
+impl Found {
+    /// Counts one holder of a run's task, and returns the copy that has been made of that, if any.
+    pub(crate) fn meet_task(&mut self, run: Handle) -> Option<Rc<dyn Observer>> {
+        *self.holders.entry((run.index, run.generation)).or_default() += 1;
+        self.tasks.get(&(run.index, run.generation)).cloned()
+    }
+
+    pub(crate) fn add_task(&mut self, run: Handle, copy: Rc<dyn Observer>) {
+        self.tasks.insert((run.index, run.generation), copy);
+    }
+
+    pub(crate) fn holders_of_task(&self, run: Handle) -> usize {
+        let holders = self.holders.get(&(run.index, run.generation));
+        holders.copied().unwrap_or(0)
+    }
+
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = (Handle, &Rc<dyn Observer>)> {
+        (self.tasks.iter()).map(|(&(index, generation), task)| (Handle { index, generation }, task))
+    }
+
+    /// The lease that the copies of an inbox share.
+    pub(crate) fn meet_inbox(&mut self, id: InboxId) -> Lease {
+        self.leases.entry(id).or_default().clone()
+    }
+
+    pub(crate) fn lease(&self, id: InboxId) -> Option<&Lease> {
+        self.leases.get(&id)
+    }
+}
+
+#[cfg(feature = "std")]
+std::thread_local! {
+    static FOUND: core::cell::RefCell<Option<Found>> = const { core::cell::RefCell::new(None) };
+}
+
+/// Does some copying, and returns what it met.
+pub(crate) fn search<T>(copy: impl FnOnce() -> T) -> (T, Found) {
+    search_on(Found::default(), copy)
+}
+
+/// Goes on with an earlier search.
+#[cfg(feature = "std")]
+pub(crate) fn search_on<T>(found: Found, copy: impl FnOnce() -> T) -> (T, Found) {
+    /// Puts back the search further out, also after a panic.
+    struct Outer(Option<Found>);
+
+    impl Drop for Outer {
+        fn drop(&mut self) {
+            drop(FOUND.replace(self.0.take()));
+        }
+    }
+
+    let _outer = Outer(FOUND.replace(Some(found)));
+    (copy(), FOUND.take().unwrap_or_default())
+}
+
+#[cfg(not(feature = "std"))]
+pub(crate) fn search_on<T>(found: Found, copy: impl FnOnce() -> T) -> (T, Found) {
+    (copy(), found)
+}
+
+/// `None` unless a [`search`] is in progress.
+#[cfg(feature = "std")]
+pub(crate) fn in_search<T>(note: impl FnOnce(&mut Found) -> T) -> Option<T> {
+    let noted = FOUND.try_with(|found| found.borrow_mut().as_mut().map(note));
+    noted.ok().flatten()
+}
+
+#[cfg(not(feature = "std"))]
+pub(crate) fn in_search<T>(_: impl FnOnce(&mut Found) -> T) -> Option<T> {
+    None
+}
