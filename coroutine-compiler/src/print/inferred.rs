@@ -148,6 +148,7 @@ impl Printer<'_> {
         if header.options.answers.is_some() {
             transition = code!(__co::inlined(#[inline(always)] #transition));
         }
+        let reports = self.for_schedulers();
         code! {
             use #private as __co;
             #savable
@@ -157,9 +158,24 @@ impl Printer<'_> {
             #default_types
             #lints
             let transition = #transition;
-            let machine = __co::Inferred::new(start, transition) #loader;
+            let machine = __co::Inferred::new(start, transition) #reports #loader;
             #checks
         }
+    }
+
+    /// Calls that tell the machine what a scheduler will ask of it, and only its types can answer.
+    fn for_schedulers(&self) -> Option<TokenStream> {
+        let header = self.header;
+        let scopes = self.scopes().map(|found| code!(.with_scopes(#found)));
+        let errors = (!header.returns_unit()).then(|| {
+            code!(.describing_errors(|output, text| __co::report_on(output).describe_error(text)))
+        });
+        let locals = header
+            .options
+            .derives
+            .debug
+            .map(|_| code!(.showing_locals()));
+        (header.options.answers.is_none()).then(|| code!(#scopes #errors #locals))
     }
 
     /// The import that the head of a `for` loop needs in a machine that can be saved.

@@ -64,7 +64,9 @@ impl Printer<'_> {
             .answers
             .as_ref()
             .map(|_| code!(let (given, #context) = #turn.parts();));
-        let code = code!(#parts #(__co::Imports.#imports();)* #declarations #dispatch #decisions);
+        let scopes = self.scopes().map(|found| code!(let scopes = #found;));
+        let code =
+            code!(#parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch #decisions);
         if !self.lowered.notes.hides_returns {
             return code!(#code #items);
         }
@@ -163,7 +165,12 @@ impl Printer<'_> {
                 .child()
                 .map(|_| code!(__co::take(saved_across_yields);)),
         };
-        let body = braces(code!(#cold #child #take #dead #lines));
+        let end = variant.child().and_then(|child| {
+            let at = child.span(self.tables);
+            let (turn, scopes) = (self.turn(at), self.scopes_argument(at)?);
+            Some(code!(at => let output = __co::end_scope(output, #turn #scopes);))
+        });
+        let body = braces(code!(#cold #child #take #end #dead #lines));
         code!(#test => #body)
     }
 
@@ -177,12 +184,14 @@ impl Printer<'_> {
             self.turn(at),
             self.send(code!(at => __co::Step::Yielded(#value))),
         );
+        let scopes = self.scopes_argument(at);
         let advance = match (&self.header.options.answers, &self.header.options.name) {
+            _ if scopes.is_some() => code!(at => __co::step_scope),
             (Some(_), Some(_)) => code!(at => __co::Child::advance),
             _ => code!(at => __co::step_child),
         };
         code! { at =>
-            let output = match #advance(child, #turn) {
+            let output = match #advance(child, #turn #scopes) {
                 __co::Step::Yielded(value) => return #step,
                 __co::Step::Done(output) => output,
             };
@@ -192,11 +201,31 @@ impl Printer<'_> {
     /// Makes the value of a `yield_from!` what its state holds.
     pub(super) fn start_child(&self, child: &TokenStream, at: Span) -> TokenStream {
         let turn = self.turn(at);
+        if let Some(scopes) = self.scopes_argument(at) {
+            return code!(at => __co::start_scope(#child, #turn #scopes));
+        }
         match (&self.header.options.answers, &self.header.options.name) {
             (None, _) => code!(at => __co::start_child(#child, #turn)),
             (Some(_), None) => code!(at => __co::start_adapted(#child, #turn)),
             (Some(_), Some(_)) => code!(at => __co::start_adapted(#child, #turn).0),
         }
+    }
+
+    /// Finds what the context does around a child, if there are children and it may be a scheduler's.
+    pub(super) fn scopes(&self) -> Option<TokenStream> {
+        let context = self.scheduled_context()?;
+        let has_child = self.machine.states().any(|state| state.child().is_some());
+        has_child.then(|| code!(__co::ScopesOf::<#context>::NEW.find()))
+    }
+
+    fn scopes_argument(&self, at: Span) -> Option<TokenStream> {
+        self.scheduled_context().map(|_| code!(at => , scopes))
+    }
+
+    fn scheduled_context(&self) -> Option<&syn::Type> {
+        let context = self.header.signature.context.as_ref();
+        let context = context.filter(|_| self.header.options.answers.is_none())?;
+        Some(&context.ty)
     }
 
     /// What a child is given. Errors about it point to `at`.
