@@ -155,13 +155,13 @@ fn a_snapshot_holds_cloneable_closures_as_they_were() {
     let farewell = String::from("finally");
     let run = cx
         .prepare(wait_for(Wait::Forever))
-        .finally_cloneable(|cx, _| cx.world.log.push(farewell))
-        .on_cloneable(Event::Paused, move |cx| {
+        .finally(|cx, _| cx.world.log.push(farewell))
+        .on(Event::Paused, move |cx| {
             pauses += 1;
             cx.world.log.push(format!("pause {pauses}"));
         })
         .start();
-    cx.on_cloneable(run, Event::Terminated, |cx| {
+    cx.on(run, Event::Terminated, |cx| {
         cx.world.log.push("ended".into())
     });
     cx.pause(run);
@@ -182,7 +182,7 @@ fn a_snapshot_holds_cloneable_closures_as_they_were() {
 fn a_cloneable_finally_stays_with_its_side_of_a_race_but_cannot_be_saved() {
     #[co::coroutine(derive(Clone, Serialize, Deserialize))]
     fn locked(#[context] cx: &mut Frame<'_, World>) {
-        cx.finally_cloneable(|cx, _| cx.world.log.push("unlocked".into()));
+        cx.finally(|cx, _| cx.world.log.push("unlocked".into()));
         yield_!(Wait::Forever);
     }
     #[co::coroutine(derive(Clone, Serialize, Deserialize))]

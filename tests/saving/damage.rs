@@ -54,11 +54,11 @@ fn an_unknown_name_is_an_error_that_lists_the_known_ones() {
 fn a_newer_format_is_refused_before_anything_else_is_read() {
     for (format, bytes) in FORMATS
         .into_iter()
-        .zip([&br#"[3, "anything"]"#[..], &[3, 0xff]])
+        .zip([&br#"[4, "anything"]"#[..], &[4, 0xff]])
     {
         let error = format.read(bytes, &registry()).unwrap_err();
         assert!(
-            matches!(error, LoadError::NewerFormat { version: 3, .. }),
+            matches!(error, LoadError::NewerFormat { version: 4, .. }),
             "{error}"
         );
     }
@@ -117,7 +117,11 @@ fn mutate_tree(tree: &mut Value, rng: &mut Rng) {
                 0 => items.swap(a, b),
                 1 => items[a] = items[b].clone(),
                 2 => _ = items.remove(a),
-                _ => mutate_tree(&mut items[a.max(b)], rng),
+                // The larger of two has more to change.
+                _ if items[a].to_string().len() > items[b].to_string().len() => {
+                    mutate_tree(&mut items[a], rng)
+                }
+                _ => mutate_tree(&mut items[b], rng),
             }
         }
         Value::Object(fields) if !fields.is_empty() => {

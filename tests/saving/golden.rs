@@ -60,7 +60,11 @@ fn saves_of_format_2_load_and_carry_on() {
 fn the_format_has_not_changed_without_a_new_version() {
     for format in FORMATS {
         let written = format.write(&Game::at_frame(FRAME).scheduler, &registry());
-        let golden = std::fs::read(path(&file_name(FORMAT_VERSION, format))).unwrap();
+        // A format gets its files when it is released.
+        let Ok(golden) = std::fs::read(path(&file_name(FORMAT_VERSION, format))) else {
+            assert_eq!(FORMAT_VERSION, 3, "only that one has not been released");
+            continue;
+        };
         assert!(written == golden, "{}", String::from_utf8_lossy(&written));
     }
 }

@@ -18,6 +18,10 @@ mod rollback;
 #[cfg(feature = "tween")]
 mod save_game;
 mod scene;
+mod scopes;
+mod signals;
+mod tasks;
 mod tickets;
 mod time;
+mod transients;
 mod values;

@@ -26,8 +26,12 @@ fn the_error_names_the_run_and_where_it_was_started() {
         let (mut game, registry) = (Game::new(), registry());
         let run = start(&mut game.scheduler.frame(&mut game.world));
         game.play_to(2);
-        let by_clone = game.scheduler.snapshot(&registry).unwrap_err();
-        for error in [by_clone, game.scheduler.save(&registry).unwrap_err()] {
+        let by_clone = game.scheduler.snapshot(&registry).err();
+        assert_eq!(by_clone.is_some(), reason == "not registered");
+        for error in by_clone
+            .into_iter()
+            .chain([game.scheduler.save(&registry).unwrap_err()])
+        {
             assert_eq!((error.handle(), error.name()), (run, name));
             let (text, site) = (error.to_string(), format!("{}:{line}:", file!()));
             assert!(
@@ -39,7 +43,7 @@ fn the_error_names_the_run_and_where_it_was_started() {
 }
 
 #[test]
-fn a_run_cannot_be_saved_while_a_task_reads_it() {
+fn a_run_cannot_be_saved_while_the_host_holds_its_task() {
     let (mut game, registry) = (Game::default(), registry());
     let task =
         game.scheduler

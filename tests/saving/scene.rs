@@ -170,3 +170,32 @@ pub fn copies<W>(scheduler: &Scheduler<W>, registry: &Registry<W>) -> [Scheduler
     }
     copies
 }
+
+/// Checks that a game ends with this log, and that a copy from any of its first frames does too.
+#[track_caller]
+pub fn assert_copies_carry_on(
+    new: impl Fn() -> Game,
+    registry: &Registry<World>,
+    expected: &[&str],
+) {
+    assert_eq!(new().finish(), expected);
+    let mut original = new();
+    for frame in 0..16 {
+        original.play_to(frame);
+        for scheduler in copies(&original.scheduler, registry) {
+            let world = original.world.clone();
+            assert_eq!(Game { scheduler, world }.finish(), expected, "{frame}");
+        }
+    }
+}
+
+pub fn game_of(script: impl co::scheduler::Startable<World>) -> Game {
+    let mut game = Game::default();
+    game.scheduler.start(&mut game.world, script);
+    game
+}
+
+/// Logs a line, after the frame's number.
+pub fn note(cx: &mut Frame<'_, World>, line: impl std::fmt::Display) {
+    cx.world.log.push(format!("{} {line}", cx.time.frame()));
+}

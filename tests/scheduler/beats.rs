@@ -26,7 +26,7 @@ fn a_loop_keeps_its_rate_where_one_over_seconds_drifts() {
 }
 
 #[test]
-fn the_beat_goes_through_children_and_combinators() {
+fn a_plain_wait_has_the_beat_of_the_scope_that_wrote_it() {
     #[co::coroutine]
     fn beats(#[context] cx: &mut Frame<'_, World>) {
         loop {
@@ -110,4 +110,62 @@ fn impossible_periods_are_as_for_seconds() {
     for period in [f64::NAN, -1.0, 0.0, f64::INFINITY] {
         assert_eq!(Wait::every(period), Wait::seconds(period));
     }
+}
+
+#[test]
+fn each_child_has_a_beat_of_its_own_and_leaves_its_parents_alone() {
+    #[co::coroutine]
+    fn rounds(#[context] cx: &mut Frame<'_, World>) {
+        yield_!(Wait::every(1));
+        yield_!(Wait::seconds(0.1));
+        yield_from!(repeat("child", Wait::every(0.3), 1));
+        yield_from!(timeout(9, repeat("raced", Wait::every(0.2), 1)));
+        yield_!(Wait::every(1));
+        say(cx, "parent");
+    }
+
+    let mut rig = Rig::new();
+    rig.start(rounds());
+    rig.tick(20);
+    assert_eq!(
+        rig.log(),
+        "11 child, 14 child ends, 14 raced, 16 raced ends, 20 parent"
+    );
+}
+
+#[test]
+fn a_beat_that_other_waits_have_let_pass_begins_anew() {
+    #[co::coroutine]
+    fn gun(#[context] cx: &mut Frame<'_, World>) {
+        yield_!(Wait::every(0.5));
+        yield_!(Wait::seconds(0.9));
+        for _ in 0..3 {
+            say(cx, "fire");
+            yield_!(Wait::every(0.5));
+        }
+    }
+
+    let mut rig = Rig::new();
+    rig.start(gun());
+    rig.tick(24);
+    assert_eq!(rig.log(), "14 fire, 19 fire, 24 fire");
+}
+
+#[test]
+fn a_beat_that_loses_races_stays_where_it_was() {
+    #[co::coroutine]
+    fn beats(#[context] cx: &mut Frame<'_, World>) {
+        loop {
+            if let co::Winner::First(()) =
+                yield_from!(co::race(Wait::every(0.5), Wait::seconds(0.2)))
+            {
+                say(cx, "beat");
+            }
+        }
+    }
+
+    let mut rig = Rig::new();
+    rig.start(beats());
+    rig.tick(15);
+    assert_eq!(rig.log(), "5 beat, 10 beat, 15 beat");
 }

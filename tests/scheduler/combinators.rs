@@ -192,3 +192,44 @@ fn nested_children_step_exactly_when_they_would_alone() {
         assert_eq!(alone.log(), nested.log(), "seed {seed}");
     }
 }
+
+#[test]
+fn combinators_take_waits_and_more_than_two_children() {
+    use crate::rig::repeat;
+
+    let mut rig = Rig::new();
+    let slow = || repeat("slow", Wait::seconds(0.2), 1);
+    let raced = co::race4(
+        Wait::Forever,
+        slow(),
+        Wait::seconds(0.3),
+        Wait::realtime(0.1),
+    );
+    let raced = rig.cx().start_task(raced);
+    let joined = co::all3(Wait::EndOfFrame, slow(), timeout(0.3, Wait::Forever));
+    let joined = rig.cx().start_task(joined);
+    let many = co::race_many([Wait::seconds(0.2), Wait::FixedUpdate]);
+    let many = rig.cx().start_task(many);
+    rig.tick(2);
+    assert_eq!(raced.take_output(), Some(co::Winner4::Fourth(())));
+    assert_eq!(
+        (many.take_output(), joined.ending()),
+        (Some(Some((1, ()))), None)
+    );
+    rig.tick(1);
+    assert_eq!(joined.take_output(), Some(((), 1, None)));
+}
+
+#[test]
+fn a_limit_that_is_due_in_this_update_is_kept_by_a_child_that_has_just_left_a_fixed_step() {
+    #[co::coroutine]
+    fn child() {
+        yield_!(Wait::FixedUpdate);
+        wait_while!(true);
+    }
+
+    let mut rig = Rig::new();
+    let late = rig.cx().start_task(timeout(0.1, child()));
+    rig.tick(1);
+    assert_eq!(late.take_output(), Some(None));
+}

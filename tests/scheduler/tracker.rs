@@ -238,3 +238,53 @@ fn waits_that_need_a_stopped_clock_are_marked() {
     rig.scheduler.begin_scaled_frame(ms(0), ms(1));
     assert_eq!(stopped(&rig), [0, 1, 2]);
 }
+
+#[test]
+fn it_shows_the_locals_of_what_derives_debug_and_the_last_few_states() {
+    #[co::coroutine(derive(Debug))]
+    fn patrol(mut laps: u32) {
+        loop {
+            yield_!((), state = Out);
+            yield_!((), state = Back);
+            yield_!(Wait::seconds(0.2), state = Resting);
+            laps += 1;
+            std::hint::black_box(laps);
+        }
+    }
+    #[co::coroutine(name = Watch, derive(Debug))]
+    fn watch(post: u8) -> u8 {
+        yield_!(Wait::Forever, state = Watching);
+        post
+    }
+    #[co::coroutine]
+    fn guard() {
+        yield_from!(patrol(0), state = OnDuty);
+    }
+
+    let mut rig = Rig::new();
+    rig.scheduler.keep_history(3);
+    rig.start(guard());
+    rig.start(co::race(watch(7), Wait::Forever));
+    rig.tick(5);
+    let runs = rig.scheduler.runs();
+    let locals: Vec<_> = runs
+        .iter()
+        .flat_map(|run| &run.locals)
+        .map(|(_, text)| text)
+        .collect();
+    assert_eq!(locals, ["Back { laps: 1 }", "Watching { post: 7 }"]);
+    let history = runs[0]
+        .history
+        .iter()
+        .map(|visit| (visit.frame, visit.locations[1].state()));
+    assert_eq!(
+        history.collect::<Vec<_>>(),
+        [(2, "Resting"), (4, "Out"), (5, "Back")]
+    );
+    let text = format!("{:#}", runs[0]);
+    assert!(
+        text.contains("\n  patrol::Back { laps: 1 }\n  frame 2, in guard::OnDuty at"),
+        "{text}"
+    );
+    assert_eq!(runs[0].to_string().lines().count(), 1);
+}
