@@ -172,7 +172,13 @@ fn shapes(size: u64) {
     let contenders = worlds
         .iter_mut()
         .map(|(name, frame)| contender(name, STEPS / size, frame));
-    print(&compare(ROUNDS, contenders.collect()), STEPS);
+    let results = compare(ROUNDS, contenders.collect());
+    print(&results, STEPS);
+    report_target(
+        "in a timeout, against closures",
+        results[5].ratio_to(&results[0]),
+        8.0,
+    );
 }
 
 /// Every coroutine sleeps for between one and three seconds, again and again.

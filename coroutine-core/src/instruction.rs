@@ -131,6 +131,20 @@ pub trait Instruction<Cx: ?Sized = ()> {
         Ok(())
     }
 
+    /// A step. Unless it is by hand, the driver has counted the scopes that are [open](Self::__depth) in it.
+    #[doc(hidden)]
+    #[inline]
+    fn __step(&mut self, cx: &mut Cx, _is_by_hand: bool) -> Step<Self::Yield, Self::Output> {
+        self.step(cx)
+    }
+
+    /// How many scopes are open in it, one inside the other, which [`__step`](Self::__step) goes through.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __depth(&self) -> i32 {
+        0
+    }
+
     /// How its drivers have to treat it.
     #[doc(hidden)]
     #[inline(always)]
@@ -233,9 +247,20 @@ macro_rules! forward_instruction {
         }
 
         #[inline]
-        fn step(&mut self, $cx: &mut Cx) -> $crate::Step<Self::Yield, Self::Output> {
+        fn step(&mut self, cx: &mut Cx) -> $crate::Step<Self::Yield, Self::Output> {
+            self.__step(cx, true)
+        }
+
+        #[inline]
+        fn __step(&mut self, $cx: &mut Cx, is_by_hand: bool) -> $crate::Step<Self::Yield, Self::Output> {
             let $this = self;
-            $inner.step($context)
+            $inner.__step($context, is_by_hand)
+        }
+
+        #[inline]
+        fn __depth(&self) -> i32 {
+            let $this = self;
+            $inner.__depth()
         }
 
         $crate::instruction::forward_instruction!(@hooks |$this, $cx| $inner, $context,

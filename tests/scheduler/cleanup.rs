@@ -401,3 +401,69 @@ fn the_state_of_a_scope_lasts_through_its_hooks_and_clean_ups() {
     rig.cx().terminate(run);
     assert_eq!(rig.log(), "0 2, 0 2, 0 2");
 }
+
+#[test]
+fn children_are_scopes_also_inside_a_wrapper_that_is_written_by_hand() {
+    let mut inner = scene(
+        "a",
+        all(
+            scene("b", lasting("c", 0.0)),
+            crate::rig::repeat("", Wait::NextFrame, 2),
+        ),
+    );
+    let log = log_of(from_fn(move |cx: &mut Cx<'_>| inner.step(cx)));
+    let ends = log.split(", ").filter(|line| line.ends_with("Done"));
+    assert!(ends.eq(["1 c Done", "1 b Done", "2 a Done"]), "{log}");
+
+    let mut inner = scene("a", scene("b", lasting("c", 0.0)));
+    let log = log_of(from_fn(move |cx: &mut Cx<'_>| {
+        if cx.time.frame() == 0 {
+            let step = inner.step(cx);
+            cx.finally(|cx, _| say(cx, "wrapper Done"));
+            return step;
+        }
+        inner.step(cx)
+    }));
+    let ends = log.split(", ").filter(|line| line.ends_with("Done"));
+    assert!(
+        ends.eq(["1 c Done", "1 b Done", "1 a Done", "1 wrapper Done"]),
+        "{log}"
+    );
+}
+
+#[test]
+fn a_machine_that_is_left_in_the_middle_of_a_child_ends_with_the_scope_that_stepped_it() {
+    #[co::coroutine]
+    fn impatient(#[context] cx: &mut Frame<'_, World>) {
+        scene("a", lasting("b", 5.0)).step(cx);
+        yield_!();
+    }
+
+    assert_eq!(
+        log_of(impatient()),
+        "1 b's child, 1 a's child, 1 b Terminated, 1 a Done, 1 goes on"
+    );
+}
+
+#[test]
+fn what_a_handler_begins_is_the_runs_whichever_child_that_is_in() {
+    let mut rig = Rig::new();
+    let run = rig.start(all(scene("a", Wait::seconds(0.1)), Wait::seconds(0.2)));
+    let parent = rig.start(scene("b", all(lasting("c", 0.1), Wait::seconds(0.2))));
+    #[co::coroutine]
+    fn two_parts(#[context] _cx: &mut Frame<'_, World>) {
+        yield_from!(lasting("d", 0.1));
+        yield_!(Wait::seconds(0.1));
+    }
+    let plain = rig.start(two_parts());
+    for run in [run, parent, plain] {
+        let mut cx = rig.cx();
+        cx.on(run, co::Event::Paused, |cx| {
+            cx.finally(|cx, ending| say(cx, format!("late {ending:?}")))
+        });
+        cx.pause(run);
+        cx.resume(run);
+    }
+    rig.tick(2);
+    assert_eq!(rig.log().matches("2 late Done").count(), 3);
+}

@@ -53,7 +53,7 @@ pub(crate) mod description {
     pub(crate) use super::values::value::ValueLabel;
     #[cfg(feature = "serde")]
     pub(crate) use super::{
-        host::description::{Details, Inbox, Run, Scope, Vacancy},
+        host::description::{Branch, Details, Inbox, Run, Scope, Vacancy},
         tables::extras::Links,
         values::beat::Beat,
         values::clock::{Clock, Reading},

@@ -97,23 +97,37 @@ pub fn digest<Cx: ?Sized, S: States + Parent<Cx>>(state: &S) -> usize {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __hooks {
-    // For a named enum, whose types are all known here.
-    ($context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr) => {
-        $crate::__hooks!($context as $inner, |$this, $cx| $state, $argument,
-            $crate::__private::ScopesOf::<$inner>::NEW.find(),
-            $crate::__private::report_on($this).locals());
-
-        fn describe_error(
-            &self,
-            output: &Self::Output,
-            text: &mut dyn $crate::__private::Write,
-        ) -> $crate::__private::FmtResult {
-            $crate::__private::report_on(output).describe_error(text)
-        }
-    };
-    ($context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $scopes:expr, $locals:expr) => {
-        $crate::__hooks!(@each $context, |$this, $cx| $state, $argument, $scopes,
+    ($(#[$inline:meta])* @all $context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $step:expr, $scopes:expr, $locals:expr) => {
+        $crate::__hooks!(@each $context, |$this, $cx| $state, $argument,
             on_paused Paused, on_resumed Resumed, on_terminated Terminated);
+
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        fn step(&mut self, cx: &mut $context) -> $crate::Step<Self::Yield, Self::Output> {
+            self.__step(cx, true)
+        }
+
+        $(#[$inline])*
+        fn __step(
+            &mut self,
+            $cx: &mut $context,
+            is_by_hand: $crate::__private::bool,
+        ) -> $crate::Step<Self::Yield, Self::Output> {
+            let $this = self;
+            if is_by_hand {
+                $crate::__private::count_in(&$state, $argument, $scopes);
+            }
+            let step = $step;
+            if is_by_hand {
+                $crate::__private::count_out(&$state, $argument, $scopes);
+            }
+            step
+        }
+
+        #[inline]
+        fn __depth(&self) -> ::core::primitive::i32 {
+            let $this = self;
+            $crate::__private::depth::<$inner, _, _>(&$state, $scopes)
+        }
 
         #[inline]
         fn inspect(&self, visit: &mut dyn $crate::__private::FnMut($crate::inspect::Location)) {
@@ -150,11 +164,25 @@ macro_rules! __hooks {
             $crate::__private::digest::<$inner, _>(&$state)
         }
     };
-    (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $scopes:expr, $($method:ident $hook:ident),*) => {$(
+    (@each $context:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $($method:ident $hook:ident),*) => {$(
         fn $method(&mut self, $cx: &mut $context) {
             let $this = self;
-            $crate::__private::forward(&mut $state, $crate::__private::Hook::$hook, $argument, $scopes);
+            $crate::__private::Parent::forward(&mut $state, $crate::__private::Hook::$hook, $argument);
         }
     )*};
+    // For a named enum, whose types are all known here.
+    ($context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $step:expr) => {
+        $crate::__hooks!(#[inline] @all $context as $inner, |$this, $cx| $state, $argument, $step,
+            $crate::__private::ScopesOf::<$inner>::NEW.find(),
+            $crate::__private::report_on($this).locals());
+
+        fn describe_error(
+            &self,
+            output: &Self::Output,
+            text: &mut dyn $crate::__private::Write,
+        ) -> $crate::__private::FmtResult {
+            $crate::__private::report_on(output).describe_error(text)
+        }
+    };
 }
 pub use __hooks as hooks;

@@ -110,19 +110,14 @@ where
     type Yield = Y;
     type Output = R;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step(&mut self, cx: &mut Cx) -> Step<Y, R> {
-        step(&mut self.state, &mut self.slots, cx, &self.transition.step)
-    }
-
     fn describe_error(&self, output: &R, text: &mut dyn fmt::Write) -> fmt::Result {
         self.transition.errors.describe(output, text)
     }
 
     crate::__hooks!(
-        Cx as Cx,
-        |this, cx| this.state,
-        cx,
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        @all Cx as Cx, |this, cx| this.state, cx,
+        step(&mut this.state, &mut this.slots, cx, &this.transition.step),
         this.transition.scopes,
         D::locals(this)
     );

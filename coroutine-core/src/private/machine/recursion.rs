@@ -119,7 +119,13 @@ pub trait Methods<M, X, Y, R>: Send
 where
     X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
 {
-    fn step<'a, 'b, 'c, 'd>(&self, machine: &mut M, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R>;
+    fn step<'a, 'b, 'c, 'd>(
+        &self,
+        machine: &mut M,
+        cx: &mut Cx<'a, 'b, 'c, 'd, X>,
+        is_by_hand: bool,
+    ) -> Step<Y, R>;
+    fn depth(&self, machine: &M) -> i32;
     fn hook<'a, 'b, 'c, 'd>(&self, machine: &mut M, hook: Hook, cx: &mut Cx<'a, 'b, 'c, 'd, X>);
     fn inspect(&self, machine: &M, visit: &mut dyn FnMut(Location));
     fn digest(&self, machine: &M) -> usize;
@@ -138,8 +144,17 @@ where
     X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
     M: Generated + for<'a, 'b, 'c, 'd> Instruction<Cx<'a, 'b, 'c, 'd, X>, Yield = Y, Output = R>,
 {
-    fn step<'a, 'b, 'c, 'd>(&self, machine: &mut M, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R> {
-        machine.step(cx)
+    fn step<'a, 'b, 'c, 'd>(
+        &self,
+        machine: &mut M,
+        cx: &mut Cx<'a, 'b, 'c, 'd, X>,
+        is_by_hand: bool,
+    ) -> Step<Y, R> {
+        machine.__step(cx, is_by_hand)
+    }
+
+    fn depth(&self, machine: &M) -> i32 {
+        machine.__depth()
     }
 
     fn hook<'a, 'b, 'c, 'd>(&self, machine: &mut M, hook: Hook, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {
@@ -178,7 +193,16 @@ where
 
     #[inline]
     fn step(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) -> Step<Y, R> {
-        self.methods.step(&mut self.machine, cx)
+        self.__step(cx, true)
+    }
+
+    #[inline]
+    fn __step(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>, is_by_hand: bool) -> Step<Y, R> {
+        self.methods.step(&mut self.machine, cx, is_by_hand)
+    }
+
+    fn __depth(&self) -> i32 {
+        self.methods.depth(&self.machine)
     }
 
     fn on_paused(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {

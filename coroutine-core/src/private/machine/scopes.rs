@@ -9,49 +9,44 @@
 //! let output = end_scope(output, cx, scopes);
 //! ```
 //!
-//! The state holds nothing for this: the context knows a scope by how deep it lies.
+//! The state holds nothing for this, and a step through a child does nothing. Code runs only in the
+//! innermost child, so the context knows whose it is by counting the children that start and end.
+//!
+//! A machine that is stepped by hand is the exception: its driver goes on while it has children open.
+//! So `step` counts those in and out again, and a parent or a scheduler asks `__step` not to.
 
 use core::marker::PhantomData;
 use core::ops::Deref;
 
-use super::{Hook, Parent, Viewer, start_child};
+use super::{Parent, Viewer, start_child};
 use crate::{Instruction, Step};
 
 /// What a context does around the children of a coroutine.
-///
-/// None of these steps the child, so that recursion takes no more stack for them in a debug build.
 pub trait Scopes<Cx: ?Sized>: Copy {
-    /// What is needed to leave a child.
-    type Outer: Copy;
+    /// Whether there are any.
+    const EXIST: bool = true;
 
-    /// A child is about to start.
+    /// A child is about to start, with this many scopes open in it already.
     #[inline]
-    fn begin(_: &mut Cx) {}
+    fn begin(_: i32, _: &mut Cx) {}
 
-    fn enter(cx: &mut Cx) -> Self::Outer;
-
-    /// A hook of the child has returned.
+    /// The child has returned, and is owed its `on_done`.
     #[inline]
-    fn leave(_: Self::Outer, _: &mut Cx) {}
-
-    /// The child has yielded.
-    #[inline]
-    fn suspend(_: Self::Outer, _: &mut Cx) {}
-
-    /// The child has returned. Calls its `on_done`, and gives its name if it needs an [`end`](Self::end).
-    #[inline]
-    fn finish(
-        _: Self::Outer,
-        child: &mut impl Instruction<Cx>,
-        cx: &mut Cx,
-    ) -> Option<&'static str> {
+    fn finish(child: &mut impl Instruction<Cx>, cx: &mut Cx) {
         child.on_done(cx);
-        None
     }
 
-    /// The child of this name has ended with this output, and has been dropped.
+    /// A child has ended with this output, and has been dropped.
     #[inline]
-    fn end<R>(_: &R, _: &'static str, _: &mut Cx) {}
+    fn end<R>(_: &R, _: &mut Cx) {}
+
+    /// A machine with this many scopes open in it is about to be stepped by hand.
+    #[inline]
+    fn enter(_: i32, _: &mut Cx) {}
+
+    /// That step has left it with this many.
+    #[inline]
+    fn leave(_: i32, _: &mut Cx) {}
 }
 
 /// The [`Scopes`] of a context that has none.
@@ -59,10 +54,7 @@ pub trait Scopes<Cx: ?Sized>: Copy {
 pub struct NoScopes;
 
 impl<Cx: ?Sized> Scopes<Cx> for NoScopes {
-    type Outer = ();
-
-    #[inline]
-    fn enter(_: &mut Cx) {}
+    const EXIST: bool = false;
 }
 
 impl NoScopes {
@@ -89,23 +81,16 @@ impl<Cx: ?Sized> Deref for ScopesOf<Cx> {
     }
 }
 
-/// The output of a child, and its name if its scope has something to end.
-pub type Returned<R> = (R, Option<&'static str>);
-
 #[inline]
 pub fn start_scope<Cx: ?Sized, I: Instruction<Cx>, N: Scopes<Cx>>(
     child: I,
     cx: &mut Cx,
     _: N,
 ) -> I {
-    if !child.__kind().is_scope() {
-        return start_child(child, cx);
+    if N::EXIST && child.__kind().is_scope() {
+        N::begin(child.__depth(), cx);
     }
-    N::begin(cx);
-    let outer = N::enter(cx);
-    let child = start_child(child, cx);
-    N::leave(outer, cx);
-    child
+    start_child(child, cx)
 }
 
 #[inline]
@@ -113,60 +98,56 @@ pub fn step_scope<Cx: ?Sized, I: Instruction<Cx>, N: Scopes<Cx>>(
     child: &mut I,
     cx: &mut Cx,
     _: N,
-) -> Step<I::Yield, Returned<I::Output>> {
-    let outer = child.__kind().is_scope().then(|| N::enter(cx));
-    let step = child.step(cx);
-    after_step::<_, _, N>(step, outer, child, cx)
-}
-
-#[inline]
-fn after_step<Cx: ?Sized, I: Instruction<Cx>, N: Scopes<Cx>>(
-    step: Step<I::Yield, I::Output>,
-    outer: Option<N::Outer>,
-    child: &mut I,
-    cx: &mut Cx,
-) -> Step<I::Yield, Returned<I::Output>> {
-    match (step, outer) {
-        (Step::Yielded(value), _) => {
-            if let Some(outer) = outer {
-                N::suspend(outer, cx);
+) -> Step<I::Yield, I::Output> {
+    // A parent that counts nothing steps its child as if by hand.
+    match child.__step(cx, !N::EXIST) {
+        Step::Yielded(value) => Step::Yielded(value),
+        Step::Done(output) => {
+            match child.__kind().is_scope() {
+                true => N::finish(child, cx),
+                false => child.on_done(cx),
             }
-            Step::Yielded(value)
+            Step::Done(output)
         }
-        (Step::Done(output), Some(outer)) => Step::Done((output, N::finish(outer, child, cx))),
-        (Step::Done(output), None) => Step::Done((output, NoScopes::finish((), child, cx))),
     }
 }
 
 #[inline]
-pub fn end_scope<Cx: ?Sized, R, N: Scopes<Cx>>(returned: Returned<R>, cx: &mut Cx, _: N) -> R {
-    let (output, name) = returned;
-    if let Some(name) = name {
-        N::end(&output, name, cx);
-    }
+pub fn end_scope<Cx: ?Sized, R, N: Scopes<Cx>>(output: R, cx: &mut Cx, _: N) -> R {
+    N::end(&output, cx);
     output
 }
 
-/// Passes a hook on to the child of the current state, inside its scope.
-pub fn forward<Cx: ?Sized, S: Parent<Cx>, N: Scopes<Cx>>(
-    state: &mut S,
-    hook: Hook,
-    cx: &mut Cx,
-    _: N,
-) {
-    let mut is_scope = false;
-    state.show_child(IsScope(&mut is_scope));
-    let outer = is_scope.then(|| N::enter(cx));
-    state.forward(hook, cx);
-    if let Some(outer) = outer {
-        N::leave(outer, cx);
+/// Comes before a step by hand, and [`count_out`] after it.
+#[inline]
+pub fn count_in<Cx: ?Sized, S: Parent<Cx>, N: Scopes<Cx>>(state: &S, cx: &mut Cx, scopes: N) {
+    if N::EXIST {
+        N::enter(depth(state, scopes), cx);
     }
 }
 
-struct IsScope<'a>(&'a mut bool);
+#[inline]
+pub fn count_out<Cx: ?Sized, S: Parent<Cx>, N: Scopes<Cx>>(state: &S, cx: &mut Cx, scopes: N) {
+    if N::EXIST {
+        N::leave(depth(state, scopes), cx);
+    }
+}
 
-impl<Cx: ?Sized> Viewer<Cx> for IsScope<'_> {
+/// How many scopes are open in a machine.
+#[inline]
+pub fn depth<Cx: ?Sized, S: Parent<Cx>, N: Scopes<Cx>>(state: &S, _: N) -> i32 {
+    let mut depth = 0;
+    if N::EXIST {
+        state.show_child(Depth(&mut depth));
+    }
+    depth
+}
+
+struct Depth<'a>(&'a mut i32);
+
+impl<Cx: ?Sized> Viewer<Cx> for Depth<'_> {
+    #[inline]
     fn view(self, child: &impl Instruction<Cx>) {
-        *self.0 = child.__kind().is_scope();
+        *self.0 = i32::from(child.__kind().is_scope()) + child.__depth();
     }
 }

@@ -32,7 +32,7 @@ pub(in crate::save) struct Run {
     pub(super) parent: Option<Handle>,
     pub(super) awaited: Option<Ending>,
     pub(super) previous: Option<Ending>,
-    /// The run shared it with its `yield_from!` children.
+    /// The run shared it with its `yield_from!` children, of which the innermost now gets it.
     pub(super) beat: Option<u64>,
     pub(super) scopes: Vec<Scope>,
     pub(super) packing: Packing,
@@ -94,10 +94,12 @@ fn nest(mut old: Vec<Scope>) -> (Vec<v3::Scope>, Vec<v3::Branch>) {
         branches.push(v3::Branch {
             id,
             parent: None,
-            depth: 0,
+            depth: Position::OUTERMOST,
+            innermost: 0,
         });
         scopes.push(v3::Scope {
             branch: Some(id),
+            depth: Position::OUTERMOST,
             children,
             cleanups,
             ..v3::Scope::default()
@@ -111,7 +113,6 @@ impl From<Run> for v3::Run {
     fn from(run: Run) -> Self {
         let (mut scopes, branches) = nest(run.scopes);
         scopes.extend(run.beat.map(|beat| v3::Scope {
-            depth: Position::ANY_DEPTH,
             beat: Some(beat),
             ..v3::Scope::default()
         }));
@@ -128,6 +129,7 @@ impl From<Run> for v3::Run {
             awaited: run.awaited,
             previous: run.previous,
             scopes,
+            innermost: 0,
             branches,
             error: None,
             packing: run.packing,

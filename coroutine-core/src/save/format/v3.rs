@@ -87,6 +87,8 @@ pub(in crate::save) struct Run {
     pub(in crate::save) awaited: Option<Ending>,
     pub(in crate::save) previous: Option<Ending>,
     pub(in crate::save) scopes: Vec<Scope>,
+    /// The depth of its innermost scope outside any combinator.
+    pub(in crate::save) innermost: i32,
     pub(in crate::save) branches: Vec<Branch>,
     /// The text of an `Err` that a child of its combinator has ended with.
     pub(in crate::save) error: Option<String>,
@@ -103,7 +105,7 @@ pub(in crate::save) struct Run {
 pub(in crate::save) struct Scope {
     /// `None` outside any child of a combinator.
     pub(in crate::save) branch: Option<BranchId>,
-    pub(in crate::save) depth: u32,
+    pub(in crate::save) depth: i32,
     pub(in crate::save) beat: Option<u64>,
     pub(in crate::save) children: Vec<Handle>,
     /// Places among the run's clean-up instructions.
@@ -118,10 +120,12 @@ pub(in crate::save) struct Scope {
 pub(in crate::save) struct Branch {
     pub(in crate::save) id: BranchId,
     pub(in crate::save) parent: Option<BranchId>,
-    pub(in crate::save) depth: u32,
+    pub(in crate::save) depth: i32,
+    /// The depth of its own innermost scope.
+    pub(in crate::save) innermost: i32,
 }
 
-fn position(branch: Option<BranchId>, depth: u32) -> Position {
+fn position(branch: Option<BranchId>, depth: i32) -> Position {
     let branch = branch.unwrap_or(TRUNK);
     Position { branch, depth }
 }
@@ -197,10 +201,11 @@ impl Run {
         let none = Details::default();
         let details = run.details.as_deref().unwrap_or(&none);
         let links = details.links.clone();
-        let branch = |&(id, parent): &(_, Position)| Branch {
-            id,
-            parent: branch_of(parent),
-            depth: parent.depth,
+        let branch = |branch: &plain::Branch| Branch {
+            id: branch.id,
+            parent: branch_of(branch.parent),
+            depth: branch.parent.depth,
+            innermost: branch.innermost,
         };
         Self {
             coroutine,
@@ -218,6 +223,7 @@ impl Run {
             awaited: run.awaited,
             previous: run.previous,
             scopes: details.scopes.iter().map(Scope::new).collect(),
+            innermost: details.innermost,
             branches: details.branches.iter().map(branch).collect(),
             error: details.error.clone(),
             packing,
@@ -250,8 +256,13 @@ impl Run {
             cleanups: self.cleanups,
             scopes: scopes.map(|scope| scope.into_description(values)).collect(),
             branches: branches
-                .map(|it| (it.id, position(it.parent, it.depth)))
+                .map(|it| plain::Branch {
+                    id: it.id,
+                    parent: position(it.parent, it.depth),
+                    innermost: it.innermost,
+                })
                 .collect(),
+            innermost: self.innermost,
             error: self.error,
             ..Details::default()
         };
@@ -279,6 +290,7 @@ impl Run {
             self.scopes.insert(
                 0,
                 Scope {
+                    depth: Position::OUTERMOST,
                     cleanups,
                     ..Scope::default()
                 },

@@ -108,7 +108,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     }
 
     fn cleanup(mut self, cleanup: Callback<W>) -> Self {
-        let scope = self.setup.scopes.entry(Position::ROOT);
+        let scope = self.setup.scopes.entry(Position::START);
         scope.cleanups.push_back(cleanup);
         self
     }

@@ -22,26 +22,33 @@ pub trait Startable<W>: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'st
 impl<W, I> Startable<W> for I where I: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'static {}
 
 /// Steps a run's instruction or a combinator's child, and notes for the tracker if it has come to
-/// another state. What it yields comes with the depth of the child that yielded it.
+/// another state.
 ///
 /// This is done here, where the type is known, since it then comes to comparing two tags.
 #[inline(always)]
 pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
-) -> Step<(I::Yield, u32), I::Output> {
-    let (before, levels) = (instruction.__digest(), cx.cursor.levels);
-    let step = instruction.step(cx);
-    let yielder = cx.cursor.levels.yielder;
-    cx.cursor.levels = levels;
-    match step {
+) -> Step<I::Yield, I::Output> {
+    let (before, moves) = (instruction.__digest(), cx.cursor.moves.count);
+    let settle = |cx: &mut Frame<'a, W>| {
+        // In a step that only goes through its children, the optimiser can tell.
+        if cx.cursor.moves.count != moves {
+            cx.settle_moves();
+        }
+    };
+    match instruction.__step(cx, false) {
         Step::Yielded(value) => {
             if instruction.__digest() != before {
                 cx.core.note_progress();
             }
-            Step::Yielded((value, yielder))
+            settle(cx);
+            Step::Yielded(value)
         }
-        Step::Done(output) => Step::Done(output),
+        Step::Done(output) => {
+            settle(cx);
+            Step::Done(output)
+        }
     }
 }
 
@@ -50,7 +57,7 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
 pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
-) -> Step<(I::Yield, u32), I::Output> {
+) -> Step<I::Yield, I::Output> {
     if instruction.__kind() != Kind::Combinator {
         return step_and_track(instruction, cx);
     }
@@ -60,28 +67,16 @@ pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
     step
 }
 
-/// Gives a run's instruction a message. What comes back is like a step's.
-pub(crate) fn message_root<'a, W, I: Instruction<Frame<'a, W>>>(
-    instruction: &mut I,
-    message: &mut dyn Any,
-    cx: &mut Frame<'a, W>,
-) -> Option<Step<(I::Yield, u32), I::Output>> {
-    Some(match instruction.step_for_message(message, cx)? {
-        Step::Yielded(value) => Step::Yielded((value, 0)),
-        Step::Done(output) => Step::Done(output),
-    })
-}
-
 impl Stepped {
     /// Hands the scheduler what a run's instruction has yielded or returned.
     #[inline(always)]
     pub(crate) fn of<'a, W, I: Instruction<Frame<'a, W>, Yield: IntoWait> + 'static>(
         instruction: &I,
-        step: Step<(I::Yield, u32), I::Output>,
+        step: Step<I::Yield, I::Output>,
         cx: &mut Frame<'a, W>,
     ) -> Self {
         match step {
-            Step::Yielded((value, yielder)) => Self::yielding(value.into_wait(), yielder, cx),
+            Step::Yielded(value) => Self::yielding(value.into_wait(), cx),
             Step::Done(output) => cx.conclude(instruction, output, |output, visit| {
                 instruction.show_output(output, visit);
             }),
@@ -89,11 +84,11 @@ impl Stepped {
     }
 
     #[inline(always)]
-    pub(crate) fn yielding<W>(wait: Wait, yielder: u32, cx: &mut Frame<'_, W>) -> Self {
+    pub(crate) fn yielding<W>(wait: Wait, cx: &mut Frame<'_, W>) -> Self {
         if matches!(wait, Wait::NextFrame) {
             return Self::NextFrame;
         }
-        cx.core.yielded = (wait, yielder);
+        cx.core.yielded = wait;
         Self::Wait
     }
 }
@@ -126,7 +121,7 @@ impl<W, I: Startable<W>> Body<W> for I {
         message: &mut dyn Any,
         cx: &mut Frame<'_, W>,
     ) -> Option<Stepped> {
-        let step = message_root(self, message, cx)?;
+        let step = Instruction::step_for_message(self, message, cx)?;
         Some(Stepped::of(self, step, cx))
     }
 

@@ -32,7 +32,7 @@ impl<W> Frame<'_, W> {
     #[inline]
     pub(super) fn enter(&mut self, index: u32, work: impl FnOnce(&mut Self)) {
         let outer = self.core.caller.replace(index);
-        let cursor = mem::replace(&mut self.cursor, Cursor::ROOT);
+        let cursor = mem::replace(&mut self.cursor, Cursor::TRUNK);
         let is_combining = mem::take(&mut self.core.is_combining);
         self.core.depth += 1;
         work(self);
@@ -198,7 +198,8 @@ impl<W> Frame<'_, W> {
         ending: Result<Ending, Payload>,
     ) {
         // A panic leaves these as they were where it began.
-        (self.cursor, self.core.is_combining) = (Cursor::ROOT, false);
+        self.cursor = Cursor::TRUNK;
+        (self.core.is_combining, self.core.finished_child) = (false, None);
         let handle = self.core.handle(index);
         // Finding the name takes a call into the body, so it is left out where nothing needs it.
         let has_extra = self.core.extras.get(index).is_some();
@@ -224,7 +225,7 @@ impl<W> Frame<'_, W> {
         let mut panic = payload.map(|payload| self.report(index, kind, payload));
         self.end_descendants(handle, silent);
         if !silent && let Err(payload) = catch(|| body.notify(self, Notice::Event(ending.into()))) {
-            (ending, self.cursor) = (Ending::Panicked, Cursor::ROOT);
+            (ending, self.cursor) = (Ending::Panicked, Cursor::TRUNK);
             self.core.record_mut(index).flags.set_previous(Some(ending));
             panic = Some(self.report(index, kind, payload));
         }

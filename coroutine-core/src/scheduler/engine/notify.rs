@@ -7,6 +7,7 @@ use super::state::{BoxedBody, Callback, Frame, Notice};
 use crate::scheduler::tables::callbacks::{Callbacks, Topic};
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Panic, Payload, catch, complain};
+use crate::scheduler::values::position::Position;
 use crate::scheduler::values::select::Label;
 
 impl<W> Callback<W> {
@@ -78,12 +79,14 @@ impl<W> Frame<'_, W> {
         let Some(extra) = self.core.extras.get(index) else {
             return;
         };
-        for callbacks in [extra.inherited.clone(), extra.callbacks.clone()]
-            .iter()
-            .flatten()
-        {
+        let lists = [extra.inherited.clone(), extra.callbacks.clone()];
+        // What a handler begins is the run's, whichever child that is in.
+        let cursor = self.cursor;
+        self.cursor.moves.limit = Position::OUTERMOST;
+        for callbacks in lists.iter().flatten() {
             self.call_back(callbacks, (event.into(), Notice::Event(event)), on_panic);
         }
+        self.cursor = cursor;
     }
 
     /// Calls a live run's hook, then its handlers. The first panic is the run's to end with.
@@ -163,9 +166,9 @@ impl<W> Frame<'_, W> {
     /// Calls code whose run, or part of a run, has ended, so that a panic can only be reported.
     #[inline]
     pub(super) fn guard(&mut self, index: u32, kind: &'static str, call: impl FnOnce(&mut Self)) {
-        let levels = self.cursor.levels;
+        let moves = self.cursor.moves;
         if let Err(payload) = catch(|| call(self)) {
-            self.cursor.levels = levels;
+            self.cursor.moves = moves;
             self.report(index, kind, payload);
         }
     }

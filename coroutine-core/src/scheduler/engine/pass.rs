@@ -59,7 +59,7 @@ impl<W> Frame<'_, W> {
             Ok((left, stepped)) => (awake.entries.len() - left, Ok(stepped)),
             Err(payload) => {
                 (self.core.caller, self.core.is_combining) = (None, false);
-                self.cursor = Cursor::ROOT;
+                self.cursor = Cursor::TRUNK;
                 (awake.position(awake.turn.get()) + 1, Err(payload))
             }
         };

@@ -13,7 +13,8 @@ use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::growth::push_pruning;
 use crate::scheduler::values::output::is_err;
-use crate::scheduler::values::position::{BranchId, Cursor, Levels, Position};
+use crate::scheduler::values::panic::{catch, rethrow};
+use crate::scheduler::values::position::{BranchId, Cursor, Moves, Position, TRUNK};
 use crate::{Handle, Instruction};
 
 /// The scopes of a coroutine whose context is a [`Frame`].
@@ -29,58 +30,50 @@ impl<W> ScopesOf<Frame<'_, W>> {
 }
 
 impl<'a, W> private::Scopes<Frame<'a, W>> for FrameScopes {
-    type Outer = Levels;
+    /// It only takes notes, so that a short step needs no stack frame for its sake.
+    #[inline]
+    fn begin(open: i32, cx: &mut Frame<'a, W>) {
+        let moves = &mut cx.cursor.moves;
+        moves.starter = moves.starter.min(moves.depth);
+        moves.descend(1 + open);
+    }
 
     #[inline]
-    fn begin(cx: &mut Frame<'a, W>) {
-        // A machine that is stepped by hand may be in the middle of a child.
-        if cx.child_has_begun_anything() {
-            cx.absorb_children();
+    fn finish(child: &mut impl Instruction<Frame<'a, W>>, cx: &mut Frame<'a, W>) {
+        if let Some(scope) = cx.own_scope_if_used() {
+            cx.end_runs_within(scope);
         }
-    }
-
-    #[inline]
-    fn enter(cx: &mut Frame<'a, W>) -> Levels {
-        let outer = cx.cursor.levels;
-        cx.cursor.levels.depth = outer.depth.wrapping_add(u32::from(!outer.is_shared()));
-        outer
-    }
-
-    #[inline]
-    fn leave(outer: Levels, cx: &mut Frame<'a, W>) {
-        cx.cursor.levels = outer;
-    }
-
-    #[inline]
-    fn suspend(outer: Levels, cx: &mut Frame<'a, W>) {
-        let Levels { depth, yielder } = cx.cursor.levels;
-        cx.cursor.levels = Levels {
-            depth: outer.depth,
-            yielder: yielder.max(depth),
-        };
-    }
-
-    #[inline]
-    fn finish(
-        outer: Levels,
-        child: &mut impl Instruction<Frame<'a, W>>,
-        cx: &mut Frame<'a, W>,
-    ) -> Option<&'static str> {
-        Self::leave(outer, cx);
-        if cx.child_has_begun_anything() {
-            let child = cx.position_of_child();
-            cx.end_runs_within(child);
-        }
-        Self::enter(cx);
         child.on_done(cx);
-        Self::leave(outer, cx);
-        cx.child_has_begun_anything().then(|| name_of(child))
+        if cx.own_scope_if_used().is_some() {
+            cx.core.finished_child = Some(name_of(child));
+        }
+        let moves = &mut cx.cursor.moves;
+        if moves.depth <= moves.limit {
+            // What was stepped by hand has ended with the child.
+            moves.limit = i32::MAX;
+        }
+        moves.descend(-1);
     }
 
     #[inline]
-    fn end<R>(output: &R, name: &'static str, cx: &mut Frame<'a, W>) {
-        let child = cx.position_of_child();
-        cx.end_scope(child, Ending::of(output), name);
+    fn end<R>(output: &R, cx: &mut Frame<'a, W>) {
+        if cx.core.finished_child.is_some() {
+            cx.end_child(Ending::of(output));
+        }
+    }
+
+    #[inline]
+    fn enter(open: i32, cx: &mut Frame<'a, W>) {
+        cx.cursor.moves.descend(open);
+    }
+
+    #[inline]
+    fn leave(open: i32, cx: &mut Frame<'a, W>) {
+        let moves = &mut cx.cursor.moves;
+        moves.descend(-open);
+        if open > 0 {
+            moves.limit = moves.limit.min(moves.depth);
+        }
     }
 }
 
@@ -95,31 +88,13 @@ impl Ending {
     }
 }
 
-/// A call into the child of a combinator. It leaves the branch also if the child panics.
-struct InBranch<'c, 'a, W> {
-    cx: &'c mut Frame<'a, W>,
-    outer: Cursor,
-    id: &'c mut Option<BranchId>,
-    is_unwinding: bool,
-}
-
-impl<W> Drop for InBranch<'_, '_, W> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        let id = mem::replace(&mut self.cx.cursor, self.outer).branch;
-        if let Some(id) = id
-            && (self.id.is_none() || self.is_unwinding)
-        {
-            let is_new = self.id.replace(id).is_none();
-            self.cx.leave_branch(id, is_new, self.is_unwinding);
-        }
-    }
-}
-
 impl<W> Core<W> {
     /// Those of the running run, if it has any.
     #[inline]
     fn open_scopes(&mut self) -> Option<&mut Scopes<Callback<W>>> {
+        if self.extras.is_unused() {
+            return None;
+        }
         Some(&mut self.extras.get_mut(self.running()?)?.scopes)
     }
 }
@@ -127,51 +102,61 @@ impl<W> Core<W> {
 impl<W> Frame<'_, W> {
     /// The scopes of the running run, and the position of the calling one. `None` in the host's code.
     pub(in crate::scheduler) fn scopes(&mut self) -> Option<(&mut Scopes<Callback<W>>, Position)> {
+        self.make_way();
         let scopes = &mut self.core.extras.entry(self.core.running()?).scopes;
         let branch = *(self.cursor.branch).get_or_insert_with(|| scopes.open_branch());
-        let depth = self.cursor.levels.depth;
+        let depth = self.cursor.moves.depth_from(scopes.innermost(branch));
         Some((scopes, Position { branch, depth }))
+    }
+
+    /// Sees to it that the children that have started in this step find no record in their place.
+    ///
+    /// A machine that is stepped by hand can be in the middle of a child when another starts at that
+    /// depth. What the first has begun then goes to the scope around both, and does not end too soon.
+    fn make_way(&mut self) {
+        let starter = mem::replace(&mut self.cursor.moves.starter, i32::MAX);
+        if starter != i32::MAX
+            && let (Some(branch), Some(scopes)) = (self.cursor.branch, self.core.open_scopes())
+        {
+            let depth = scopes.innermost(branch).wrapping_add(starter);
+            scopes.absorb(Position { branch, depth });
+        }
+    }
+
+    /// Ends a step in which children have started or ended.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn settle_moves(&mut self) {
+        self.make_way();
+        let Moves { depth, .. } = mem::replace(&mut self.cursor.moves, Moves::NONE);
+        if let (Some(branch), Some(scopes)) = (self.cursor.branch, self.core.open_scopes()) {
+            scopes.set_innermost(branch, scopes.innermost(branch).wrapping_add(depth));
+        }
     }
 
     /// Makes a run that is a child of the running one end with the calling scope.
     pub(super) fn claim(&mut self, child: Handle) {
-        let is_root = self.cursor.branch == Cursor::ROOT.branch && self.cursor.levels.depth == 0;
-        // A run finds its own children without a list.
-        if !is_root && let Some((scopes, here)) = self.scopes() {
-            let mut children = mem::take(&mut scopes.entry(here).children);
-            push_pruning(&mut children, child, |children| {
-                children.retain(|&child| self.core.find(child).is_some());
-            });
-            if let Some((scopes, here)) = self.scopes() {
-                scopes.entry(here).children = children;
-            }
+        let Some((scopes, here)) = self.scopes() else {
+            return;
+        };
+        let mut children = mem::take(&mut scopes.entry(here).children);
+        push_pruning(&mut children, child, |children| {
+            children.retain(|&child| self.core.find(child).is_some());
+        });
+        if let Some((scopes, here)) = self.scopes() {
+            scopes.entry(here).children = children;
         }
     }
 
-    /// Whether there is a record for a `yield_from!` child of the calling scope, or inside one.
+    /// Where the calling child is, if it has a scope of its own, and there is a record there or inside it.
     #[inline]
-    fn child_has_begun_anything(&mut self) -> bool {
-        if self.core.extras.is_unused() || self.cursor.levels.is_shared() {
-            return false;
+    fn own_scope_if_used(&mut self) -> Option<Position> {
+        let Cursor { branch, moves } = self.cursor;
+        if branch.is_none() || moves.depth > moves.limit || self.core.open_scopes()?.is_empty() {
+            return None;
         }
-        let depth = self.cursor.levels.depth.wrapping_add(1);
-        (self.cursor.branch.zip(self.core.open_scopes()))
-            .is_some_and(|(branch, scopes)| scopes.has_any_within(Position { branch, depth }))
-    }
-
-    fn position_of_child(&self) -> Position {
-        Position {
-            branch: self
-                .cursor
-                .branch
-                .expect("a branch with a record has a number"),
-            depth: self.cursor.levels.depth.wrapping_add(1),
-        }
-    }
-
-    #[cold]
-    fn absorb_children(&mut self) {
-        drop(self.scopes().map(|(scopes, here)| scopes.absorb(here)));
+        let (scopes, here) = self.scopes()?;
+        scopes.has_any_within(here).then_some(here)
     }
 
     /// Calls into the child of a combinator, which gets a number in `id` once it needs one.
@@ -181,27 +166,25 @@ impl<W> Frame<'_, W> {
         id: &mut Option<BranchId>,
         call: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let (branch, levels) = (*id, Levels::default());
-        let mut inside = InBranch {
-            outer: mem::replace(&mut self.cursor, Cursor { branch, levels }),
-            cx: self,
-            id,
-            is_unwinding: true,
-        };
-        let result = call(inside.cx);
-        inside.is_unwinding = false;
-        result
+        let outer = mem::replace(&mut self.cursor, Cursor::innermost(*id));
+        let result = catch(|| call(self));
+        if let Some(branch) = mem::replace(&mut self.cursor, outer).branch
+            && (id.is_none() || result.is_err())
+        {
+            self.leave_branch(branch, id, result.is_err());
+        }
+        result.unwrap_or_else(|payload| rethrow(payload))
     }
 
     #[cold]
-    fn leave_branch(&mut self, id: BranchId, is_new: bool, has_panicked: bool) {
-        if let Some((scopes, here)) = self.scopes() {
-            if is_new {
-                scopes.link(id, here);
-            }
-            if has_panicked {
-                scopes.note_panic(id);
-            }
+    fn leave_branch(&mut self, branch: BranchId, id: &mut Option<BranchId>, has_panicked: bool) {
+        if id.replace(branch).is_none()
+            && let Some((scopes, here)) = self.scopes()
+        {
+            scopes.link(branch, here);
+        }
+        if has_panicked && let Some(scopes) = self.core.open_scopes() {
+            scopes.note_panic(branch);
         }
     }
 
@@ -236,10 +219,20 @@ impl<W> Frame<'_, W> {
         }
     }
 
-    /// Ends a scope whose instruction has been dropped, and any that are left inside it. `kind` names
-    /// it in the report of a panic.
+    /// Ends the `yield_from!` child that the calling scope has just dropped.
     #[cold]
-    pub(super) fn end_scope(&mut self, top: Position, ending: Ending, kind: &'static str) {
+    fn end_child(&mut self, ending: Ending) {
+        if let Some(kind) = self.core.finished_child.take()
+            && let Some((_, Position { branch, depth })) = self.scopes()
+        {
+            let depth = depth.wrapping_add(1);
+            self.end_scopes(Position { branch, depth }, depth, ending, kind);
+        }
+    }
+
+    /// Ends the scopes from `top` inwards, whose instructions have been dropped. The ending is that of
+    /// those up to the depth `own`; others were left open. `kind` names them in the report of a panic.
+    fn end_scopes(&mut self, top: Position, own: i32, ending: Ending, kind: &'static str) {
         let Some(index) = self.core.running() else {
             return;
         };
@@ -248,11 +241,12 @@ impl<W> Frame<'_, W> {
             let scopes = &cx.core.extras.entry(index).scopes;
             let is_in_the_panic = ending == Ending::Panicked
                 && (at.branch == top.branch || scopes.has_panicked(at.branch));
-            let own = match at == top || is_in_the_panic {
+            let is_own = at.branch == top.branch && at.depth <= own;
+            let ending = match is_own || is_in_the_panic {
                 true => ending,
                 false => Ending::Terminated,
             };
-            cx.clean_up_scope(index, at, own, kind);
+            cx.clean_up_scope(index, at, ending, kind);
         };
         // A clean-up may begin more.
         while self.for_each_within(top, &mut end_one) {}
@@ -261,7 +255,12 @@ impl<W> Frame<'_, W> {
 
     fn clean_up_scope(&mut self, index: u32, at: Position, ending: Ending, kind: &'static str) {
         loop {
-            self.cursor = Cursor::at(at);
+            let innermost = self.core.extras.entry(index).scopes.innermost(at.branch);
+            self.cursor = Cursor::innermost(Some(at.branch));
+            match at.depth {
+                Position::OUTERMOST => self.cursor.moves.limit = at.depth,
+                depth => self.cursor.moves.depth = depth.wrapping_sub(innermost),
+            }
             self.end_runs_of(at);
             let scope = self.core.extras.entry(index).scopes.get_mut(at);
             let Some(mut cleanup) = scope.and_then(|scope| scope.cleanups.pop_front()) else {
@@ -277,7 +276,7 @@ impl<W> Frame<'_, W> {
         }
     }
 
-    /// Like [`end_scope`](Self::end_scope), for the child of a combinator.
+    /// Ends the scopes of a branch, or of the trunk, whose instruction has been dropped.
     #[cold]
     pub(in crate::scheduler) fn end_branch(
         &mut self,
@@ -285,7 +284,8 @@ impl<W> Frame<'_, W> {
         ending: Ending,
         kind: &'static str,
     ) {
-        self.end_scope(Position::top_of(id), ending, kind);
+        let own = self.core.open_scopes().map_or(0, |all| all.innermost(id));
+        self.end_scopes(Position::around(id), own, ending, kind);
         if let Some(scopes) = self.core.open_scopes() {
             scopes.close_branch(id);
         }
@@ -294,7 +294,7 @@ impl<W> Frame<'_, W> {
     /// Ends all scopes of the running run.
     pub(super) fn end_all_scopes(&mut self, ending: Ending, kind: &'static str) {
         while self.core.open_scopes().is_some_and(|all| !all.is_empty()) {
-            self.end_scope(Position::ROOT, ending, kind);
+            self.end_branch(TRUNK, ending, kind);
             // A combinator that was loaded by itself can have a branch that hangs from nothing.
             let loose = self
                 .core

@@ -185,12 +185,14 @@ pub(crate) struct Core<W> {
     pub(crate) deferred: Vec<Handle>,
     pub(crate) lineage: Lineage,
     pub(crate) sweeps: Sweeps,
-    /// The wait behind [`Stepped::Wait`], and the depth of the child that it comes from.
-    pub(crate) yielded: (Wait, u32),
+    /// The wait behind [`Stepped::Wait`].
+    pub(crate) yielded: Wait,
     /// A stack of the waits that combinators have registered for [`Wait::Several`].
     pub(crate) registered: Vec<Due>,
     /// Whether the running run's instruction is a combinator.
     pub(crate) is_combining: bool,
+    /// The name of a `yield_from!` child that is being dropped, if its scope has something to end.
+    pub(crate) finished_child: Option<&'static str>,
     /// An empty list, kept for its buffer.
     pub(crate) positions: Vec<Position>,
     pub(crate) services: Services<W>,
@@ -219,9 +221,10 @@ impl<W> Core<W> {
             deferred: Vec::new(),
             lineage: Lineage::default(),
             sweeps: Sweeps::default(),
-            yielded: (Wait::NextFrame, 0),
+            yielded: Wait::NextFrame,
             registered: Vec::new(),
             is_combining: false,
+            finished_child: None,
             positions: Vec::new(),
             services: Services {
                 owner_check: None,

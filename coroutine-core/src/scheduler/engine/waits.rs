@@ -18,16 +18,16 @@ impl<W> Core<W> {
     /// Records what a run has yielded. `registered` is the height of that stack before the step.
     #[inline]
     pub(super) fn suspend(&mut self, index: u32, stepped: Stepped, registered: usize) {
-        let (wait, yielder) = match stepped {
+        let wait = match stepped {
             Stepped::Wait => self.yielded,
-            _ => (Wait::NextFrame, 0),
+            _ => Wait::NextFrame,
         };
         // A run that is restored has no wrapper to do this. In the awake list nothing changes it.
         if let Some(task) = self.task(index) {
             task.note(wait);
         }
         let mut due = match wait {
-            Wait::Every { nanos } => self.next_beat(index, yielder, nanos),
+            Wait::Every { nanos } => self.next_beat(index, nanos),
             wait => Due::new(wait, &self.clock),
         };
         let mut polls = due.phase().is_some();
@@ -52,12 +52,10 @@ impl<W> Core<W> {
     }
 
     #[inline(never)]
-    fn next_beat(&mut self, index: u32, depth: u32, period: u64) -> Due {
+    fn next_beat(&mut self, index: u32, period: u64) -> Due {
         let scopes = &mut self.extras.entry(index).scopes;
-        let beat = scopes.beat(Position {
-            branch: TRUNK,
-            depth,
-        });
+        let (branch, depth) = (TRUNK, scopes.innermost(TRUNK));
+        let beat = &mut scopes.entry(Position { branch, depth }).beat;
         Due::new(beat.advance(period, &self.clock), &self.clock)
     }
 

@@ -22,7 +22,7 @@ use crate::scheduler::values::due::{Due, PackedDue};
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::inbox::InboxId;
 use crate::scheduler::values::panic::Site;
-use crate::scheduler::values::position::{BranchId, Position};
+use crate::scheduler::values::position::{BranchId, Position, TRUNK};
 use crate::scheduler::values::select::Owner;
 #[cfg(feature = "std")]
 use crate::scheduler::values::ticket::Tickets;
@@ -101,8 +101,9 @@ pub(crate) struct Details {
     /// How many clean-ups its scopes have in all.
     pub(crate) cleanups: usize,
     pub(crate) scopes: Vec<Scope>,
-    /// Each with the scope that it hangs from.
-    pub(crate) branches: Vec<(BranchId, Position)>,
+    /// The depth of the innermost scope of its trunk.
+    pub(crate) innermost: i32,
+    pub(crate) branches: Vec<Branch>,
     /// The text of an `Err` that a child of its combinator has ended with.
     pub(crate) error: Option<String>,
     pub(crate) has_task: bool,
@@ -129,6 +130,13 @@ pub(crate) struct Scope {
     pub(crate) cleanups: Vec<usize>,
     pub(crate) states: Vec<AnyValue>,
     pub(crate) beat: Beat,
+}
+
+pub(crate) struct Branch {
+    pub(crate) id: BranchId,
+    /// The scope that it hangs from.
+    pub(crate) parent: Position,
+    pub(crate) innermost: i32,
 }
 
 pub(crate) struct Inbox {
@@ -368,6 +376,11 @@ impl<W> Core<W> {
             });
             cleanups += scope.cleanups.len();
         }
+        let branch = |(id, parent)| Branch {
+            id,
+            parent,
+            innermost: extra.scopes.innermost(id),
+        };
         let details = Details {
             links: extra.links().clone(),
             dues: match self.due(index) {
@@ -377,7 +390,8 @@ impl<W> Core<W> {
             handlers,
             cleanups,
             scopes,
-            branches: extra.scopes.branches().collect(),
+            innermost: extra.scopes.innermost(TRUNK),
+            branches: extra.scopes.branches().map(branch).collect(),
             error: extra.error.clone(),
             has_task: self.task(index).is_some(),
         };

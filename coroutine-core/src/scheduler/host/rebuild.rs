@@ -14,6 +14,7 @@ use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
 use crate::scheduler::values::copying::{Found, search_on};
 use crate::scheduler::values::inbox::Lease;
 use crate::scheduler::values::observer::TaskLink;
+use crate::scheduler::values::position::TRUNK;
 
 impl<W> Scheduler<W> {
     /// Replaces the clock and all runs, given what goes with the description's runs and callbacks.
@@ -122,8 +123,10 @@ impl<W> Core<W> {
             scope.states.extend(described.states.iter().cloned());
             scope.beat = described.beat;
         }
-        for &(id, parent) in &details.branches {
-            extra.scopes.link(id, parent);
+        extra.scopes.set_innermost(TRUNK, details.innermost);
+        for branch in &details.branches {
+            extra.scopes.link(branch.id, branch.parent);
+            extra.scopes.set_innermost(branch.id, branch.innermost);
         }
     }
 

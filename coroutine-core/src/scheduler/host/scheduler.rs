@@ -43,7 +43,7 @@ impl<W> Scheduler<W> {
             world,
             time: self.time(),
             core: &mut self.core,
-            cursor: Cursor::ROOT,
+            cursor: Cursor::TRUNK,
         };
         if !frame.core.services.remains.is_empty() {
             frame.end_remains();

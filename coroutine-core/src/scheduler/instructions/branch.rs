@@ -11,6 +11,7 @@ use crate::instruction::Kind;
 use crate::scheduler::engine::body::{call_hook, name_of, step_and_track};
 use crate::scheduler::engine::state::{Core, Frame, Notice};
 use crate::scheduler::values::beat::Beat;
+use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::position::{BranchId, Position};
@@ -30,6 +31,33 @@ pub(super) enum Branch<I, R = ()> {
     },
     Done(R),
     Gone,
+}
+
+/// As much of a child's wait as tells whether its combinator can just yield the next frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// Nothing but an update can end it.
+    LaterUpdate = 0,
+    NextFrame = 1,
+    Other = 2,
+}
+
+impl Pace {
+    fn of(due: Due, clock: &Clock) -> Self {
+        match due {
+            Due::Update(frame) if frame > clock.frame => Self::NextFrame,
+            Due::Scaled(_) | Due::Real(_) | Due::Never => Self::LaterUpdate,
+            _ => Self::Other,
+        }
+    }
+
+    /// Once this frame's update has begun, no timer ends before the next frame. The run then stays in
+    /// the awake list, and no queue hears of it.
+    #[inline(always)]
+    pub(super) fn is_next_frame_enough(paces: &[Self], clock: &Clock) -> bool {
+        let all = paces.iter().fold(0, |all, &pace| all | pace as u8);
+        all == Self::NextFrame as u8 && clock.updated
+    }
 }
 
 /// Calls into a child, inside its scope if it is one.
@@ -56,46 +84,62 @@ impl<I, R> Branch<I, R> {
         matches!(self, Self::Running { .. })
     }
 
-    /// Steps the child if it is due. Returns its output if it ends, and else what it waits for.
+    /// Steps the child if it is due. Returns its output if it ends.
     #[inline(always)]
-    pub(super) fn poll<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Step<Due, I::Output>
+    pub(super) fn poll<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Step<Pace, I::Output>
     where
         I: Instruction<Frame<'a, W>, Yield: IntoWait>,
     {
         let Self::Running { child, wait, turn } = self else {
-            return Step::Yielded(Due::Never);
+            return Step::Yielded(Pace::LaterUpdate);
         };
-        if let Some(due) = cx.core.unless_due(turn) {
-            return Step::Yielded(due);
+        if let Some(pace) = cx.core.unless_due(turn) {
+            return Step::Yielded(pace);
         }
         let kind = child.__kind();
-        let yielder;
-        (*wait, yielder) = match call(kind, &mut turn.scope, cx, |cx| step_and_track(child, cx)) {
-            Step::Yielded((value, yielder)) => (value.into_wait(), yielder),
+        let next_frame = Due::new(Wait::NextFrame, &cx.core.clock);
+        let step = call(kind, &mut turn.scope, cx, |cx| {
+            match step_and_track(child, cx) {
+                Step::Yielded(value) => {
+                    *wait = value.into_wait();
+                    Step::Yielded(())
+                }
+                Step::Done(output) => Step::Done(output),
+            }
+        });
+        match step {
+            Step::Yielded(()) if matches!(wait, Wait::NextFrame) => {
+                (turn.due, turn.era) = (next_frame, 0);
+                Step::Yielded(Pace::NextFrame)
+            }
+            Step::Yielded(()) => Step::Yielded(cx.suspend_branch(wait, kind, turn)),
             Step::Done(output) => {
                 self.finish(&output, cx);
-                return Step::Done(output);
+                Step::Done(output)
             }
-        };
-        let due = match *wait {
-            Wait::NextFrame => Due::new(Wait::NextFrame, &cx.core.clock),
-            wait => cx.due_of_branch(wait, kind, turn, yielder),
-        };
-        turn.set_due(due, &cx.core.clock);
-        Step::Yielded(due)
+        }
+    }
+
+    /// Asks for a step when the child is due. A combinator further in has asked for its own.
+    pub(super) fn register<W>(&self, core: &mut Core<W>) {
+        if let Self::Running { turn, .. } = self
+            && turn.due != Due::Several
+        {
+            core.registered.push(turn.due);
+        }
     }
 
     /// Like [`poll`](Self::poll), but keeps the output.
     #[inline(always)]
-    pub(super) fn poll_and_keep<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Due
+    pub(super) fn poll_and_keep<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Pace
     where
         I: Instruction<Frame<'a, W>, Yield: IntoWait, Output = R>,
     {
         match self.poll(cx) {
-            Step::Yielded(due) => due,
+            Step::Yielded(pace) => pace,
             Step::Done(output) => {
                 *self = Self::Done(output);
-                Due::Never
+                Pace::LaterUpdate
             }
         }
     }
@@ -116,7 +160,7 @@ impl<I, R> Branch<I, R> {
             && turn.beat != Beat(None)
             && let Some((scopes, here)) = cx.scopes()
         {
-            *scopes.beat(here) = turn.beat;
+            scopes.entry(here).beat = turn.beat;
         }
         cx.core.note_progress();
         self.end(ending, cx);
@@ -131,7 +175,7 @@ impl<I, R> Branch<I, R> {
             return;
         };
         if let Some(id) = turn.scope {
-            cx.end_runs_within(Position::top_of(id));
+            cx.end_runs_within(Position::around(id));
         }
         call(child.__kind(), &mut turn.scope, cx, |cx| {
             call_hook(child, cx, Notice::Event(ending.into()));
@@ -202,21 +246,21 @@ impl<I, R> Branch<I, R> {
 }
 
 impl<W> Frame<'_, W> {
-    /// Pins what a child has yielded, from this depth, to the clock.
+    /// Pins what a child has yielded to the clock.
     #[inline(never)]
-    fn due_of_branch(&mut self, wait: Wait, kind: Kind, turn: &mut Turn, depth: u32) -> Due {
+    fn suspend_branch(&mut self, &wait: &Wait, kind: Kind, turn: &mut Turn) -> Pace {
         let clock = self.core.clock;
         let wait = match wait {
             Wait::Every { nanos } if kind.is_scope() => self.in_branch(&mut turn.scope, |cx| {
                 let (scopes, here) = cx.scopes()?;
-                let beat = scopes.beat(Position { depth, ..here });
+                let beat = &mut scopes.entry(here).beat;
                 // Formats 1 and 2 have it in the turn.
                 beat.0 = beat.0.or(mem::take(&mut turn.beat).0);
                 Some(beat.advance(nanos, &clock))
             }),
             // It waits on a copy, so that the scope's own beat moves only if this one comes.
             Wait::Every { nanos } => self.scopes().map(|(scopes, here)| {
-                let beat = scopes.beat(here);
+                let beat = &mut scopes.entry(here).beat;
                 turn.beat = *beat;
                 let wait = turn.beat.advance(nanos, &clock);
                 *beat = Beat(turn.beat.0.map(|next| next.wrapping_sub(nanos)));
@@ -225,26 +269,31 @@ impl<W> Frame<'_, W> {
             _ => None,
         }
         .unwrap_or(wait);
-        self.core.settle_due(Due::new(wait, &clock))
+        self.core.set_turn(turn, Due::new(wait, &clock))
     }
 }
 
 impl<W> Core<W> {
     /// What a child goes on waiting for, or `None` if it is to be stepped now.
     #[inline(always)]
-    fn unless_due(&mut self, turn: &mut Turn) -> Option<Due> {
-        let (clock, is_update) = (&self.clock, self.pass.phase == Some(Phase::Update));
+    fn unless_due(&mut self, turn: &mut Turn) -> Option<Pace> {
+        let clock = &self.clock;
         match turn.due {
-            Due::Update(frame) if is_update && frame <= clock.frame => None,
+            Due::Update(frame)
+                if frame <= clock.frame && matches!(self.pass.phase, Some(Phase::Update)) =>
+            {
+                None
+            }
             Due::Scaled(at) if at > clock.scaled.now && turn.era == clock.scaled.era => {
-                Some(turn.due)
+                Some(Pace::LaterUpdate)
             }
             _ => self.unless_due_in_general(turn),
         }
     }
 
+    #[cold]
     #[inline(never)]
-    fn unless_due_in_general(&mut self, turn: &mut Turn) -> Option<Due> {
+    fn unless_due_in_general(&mut self, turn: &mut Turn) -> Option<Pace> {
         let (due, phase) = (turn.due(&self.clock), self.pass.phase);
         let is_due = match due {
             // A combinator further in knows which of its own children are due.
@@ -254,14 +303,13 @@ impl<W> Core<W> {
             }
             _ => phase.is_some_and(|phase| due.holds(&self.clock, phase)),
         };
-        let due = self.settle_due(due);
-        turn.set_due(due, &self.clock);
-        (!is_due).then_some(due)
+        let pace = self.set_turn(turn, due);
+        (!is_due).then_some(pace)
     }
 
-    /// What a child's wait comes to. That for a run which has ended tells how, and is for the next update.
-    fn settle_due(&mut self, due: Due) -> Due {
-        match due {
+    /// Gives a child its wait. That for a run which has ended tells how, and is for the next update.
+    fn set_turn(&mut self, turn: &mut Turn, due: Due) -> Pace {
+        let due = match due {
             Due::Idle => Due::Never,
             Due::Run(_) | Due::Signal(_) if !self.is_pending(due) => {
                 if let (Due::Run(run), Some(index)) = (due, self.running())
@@ -273,38 +321,8 @@ impl<W> Core<W> {
             }
             // A damaged save can hold a wait that no yield makes.
             _ => due.within_reach(&self.clock),
-        }
-    }
-
-    /// Asks for a step when `due` comes. A combinator further in has asked for its own.
-    #[inline]
-    pub(super) fn register(&mut self, due: Due) {
-        if due != Due::Several {
-            self.registered.push(due);
-        }
-    }
-
-    /// What a combinator yields whose children have these waits.
-    ///
-    /// If one is for the next frame, no timer can end sooner. The run then stays in the awake list.
-    #[inline(always)]
-    pub(super) fn first_of<const N: usize>(&mut self, dues: [Due; N]) -> Wait {
-        let next = self.clock.frame + 1;
-        let is_for_an_update = |due| {
-            matches!(
-                due,
-                Due::Update(_) | Due::Scaled(_) | Due::Real(_) | Due::Never
-            )
         };
-        let (mut is_next, mut is_enough) = (false, self.clock.updated);
-        for due in dues {
-            is_next |= matches!(due, Due::Update(frame) if frame == next);
-            is_enough &= is_for_an_update(due);
-        }
-        if is_next && is_enough {
-            return Wait::NextFrame;
-        }
-        dues.into_iter().for_each(|due| self.register(due));
-        Wait::Several
+        turn.set_due(due, &self.clock);
+        Pace::of(due, &self.clock)
     }
 }

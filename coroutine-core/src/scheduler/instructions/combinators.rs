@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
-use super::branch::Branch;
+use super::branch::{Branch, Pace};
 use super::crowd::Crowd;
 use super::custom::{WaitFor, wait_for};
 use crate::inspect::Location;
@@ -47,6 +47,19 @@ macro_rules! forward_to_branches {
     };
 }
 
+/// What a combinator yields whose branches have these paces.
+macro_rules! first_wait {
+    ($paces:ident, $cx:ident, $($branch:expr),+) => {
+        if Pace::is_next_frame_enough(&$paces, &$cx.core.clock) {
+            Step::Yielded(Wait::NextFrame)
+        } else {
+            crate::private::cold();
+            $($branch.register($cx.core);)+
+            Step::Yielded(Wait::Several)
+        }
+    };
+}
+
 /// Writes `race` and `all` for one number of children, with their types.
 macro_rules! combinators {
     (
@@ -85,11 +98,11 @@ macro_rules! combinators {
             #[inline]
             fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
                 let registered = cx.core.registered.len();
-                let dues = [$(match self.$child.poll(cx) {
-                    Step::Yielded(due) => due,
+                let paces = [$(match self.$child.poll(cx) {
+                    Step::Yielded(pace) => pace,
                     Step::Done(output) => return end_race(self, registered, $Winner::$Place(output), cx),
                 }),+];
-                Step::Yielded(cx.core.first_of(dues))
+                first_wait!(paces, cx, $(self.$child),+)
             }
 
             forward_to_branches!(self: $(self.$child),+);
@@ -117,9 +130,9 @@ macro_rules! combinators {
             type Output = ($($R),+);
 
             fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
-                let dues = [$(self.$child.poll_and_keep(cx)),+];
+                let paces = [$(self.$child.poll_and_keep(cx)),+];
                 if $(self.$child.is_running())||+ {
-                    Step::Yielded(cx.core.first_of(dues))
+                    first_wait!(paces, cx, $(self.$child),+)
                 } else {
                     Step::Done(($(self.$child.take_output()),+))
                 }

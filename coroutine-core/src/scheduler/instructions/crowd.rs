@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::{fmt, mem};
 
-use super::branch::Branch;
+use super::branch::{Branch, Pace};
 use crate::inspect::Location;
 use crate::scheduler::engine::state::{Core, Frame};
 use crate::scheduler::tables::agendas::{AgendaId, Item};
@@ -52,13 +52,11 @@ impl<I, R> Crowd<I, R> {
     pub(super) fn poll<'a, W, T>(
         &mut self,
         cx: &mut Frame<'a, W>,
-        mut poll: impl FnMut(&mut Branch<I, R>, &mut Frame<'a, W>) -> Step<Due, T>,
+        mut poll: impl FnMut(&mut Branch<I, R>, &mut Frame<'a, W>) -> Step<Pace, T>,
     ) -> Option<(usize, T)> {
         let mut poll = |branch: &mut Branch<I, R>, cx: &mut Frame<'a, W>| match poll(branch, cx) {
-            Step::Yielded(due) => {
-                if branch.is_running() {
-                    cx.core.register(due);
-                }
+            Step::Yielded(_) => {
+                branch.register(cx.core);
                 None
             }
             Step::Done(output) => Some(output),

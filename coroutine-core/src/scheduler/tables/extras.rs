@@ -10,6 +10,7 @@ use super::scopes::Scopes;
 use crate::Handle;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::observer::TaskLink;
+use crate::scheduler::values::position::TRUNK;
 use crate::scheduler::values::select::{Label, Owner};
 
 /// What a run can be selected by.
@@ -186,6 +187,7 @@ impl<C> Extras<C> {
         };
         extra.waiters.clear();
         extra.dues.clear();
+        extra.scopes.set_innermost(TRUNK, 0);
         (extra.links, extra.error) = (Links::default(), None);
         let place = mem::replace(&mut self.places[index as usize], NONE);
         self.unused.push(place);

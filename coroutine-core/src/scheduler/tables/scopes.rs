@@ -5,7 +5,6 @@
 
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
-use core::mem;
 
 use crate::Handle;
 use crate::scheduler::values::beat::Beat;
@@ -14,7 +13,7 @@ use crate::scheduler::values::value::AnyValue;
 
 /// `C` is the type of a clean-up.
 pub(crate) struct Scope<C> {
-    depth: u32,
+    depth: i32,
     /// The runs that it began with `start_child`, of which some may have ended.
     pub(crate) children: Vec<Handle>,
     pub(crate) cleanups: VecDeque<C>,
@@ -28,10 +27,13 @@ struct Branch<C> {
     /// Whether a panic has passed through it.
     has_panicked: bool,
     chain: Vec<Scope<C>>,
+    innermost: i32,
 }
 
 pub(crate) struct Scopes<C> {
     trunk: Vec<Scope<C>>,
+    /// The depth of the innermost scope of the trunk, as the last step has left it.
+    innermost: i32,
     branches: BTreeMap<BranchId, Branch<C>>,
 }
 
@@ -39,6 +41,7 @@ impl<C> Default for Scopes<C> {
     fn default() -> Self {
         Self {
             trunk: Vec::new(),
+            innermost: 0,
             branches: BTreeMap::new(),
         }
     }
@@ -68,10 +71,27 @@ impl<C> Scopes<C> {
 
     fn branch(&mut self, id: BranchId) -> &mut Branch<C> {
         self.branches.entry(id).or_insert_with(|| Branch {
-            parent: Position::ROOT,
+            parent: Position::around(TRUNK),
+            innermost: 0,
             has_panicked: false,
             chain: Vec::new(),
         })
+    }
+
+    /// The depth of the innermost scope of a branch, as the last step has left it.
+    #[inline]
+    pub(crate) fn innermost(&self, branch: BranchId) -> i32 {
+        match branch {
+            TRUNK => self.innermost,
+            _ => self.branches.get(&branch).map_or(0, |it| it.innermost),
+        }
+    }
+
+    pub(crate) fn set_innermost(&mut self, branch: BranchId, depth: i32) {
+        match branch {
+            TRUNK => self.innermost = depth,
+            _ => self.branch(branch).innermost = depth,
+        }
     }
 
     /// Whether the scope at this position, or one inside it, has a record.
@@ -119,9 +139,8 @@ impl<C> Scopes<C> {
         Some(scope)
     }
 
-    /// Gives what lies inside a scope to that scope. Returns the states that it had its own of.
-    pub(crate) fn absorb(&mut self, at: Position) -> Vec<AnyValue> {
-        let mut spare = Vec::new();
+    /// Gives what lies inside a scope to that scope.
+    pub(crate) fn absorb(&mut self, at: Position) {
         let inner = self.chain_mut(at.branch).map_or(Vec::new(), |chain| {
             chain.split_off(chain.partition_point(|scope| scope.depth <= at.depth))
         });
@@ -135,13 +154,11 @@ impl<C> Scopes<C> {
             scope.beat = Beat(scope.beat.0.or(inner.beat.0));
             for state in inner.states {
                 let is_same = |own: &AnyValue| own.as_any().type_id() == state.as_any().type_id();
-                match scope.states.iter().any(is_same) {
-                    true => spare.push(state),
-                    false => scope.states.push(state),
+                if !scope.states.iter().any(is_same) {
+                    scope.states.push(state);
                 }
             }
         }
-        spare
     }
 
     pub(crate) fn open_branch(&mut self) -> BranchId {
@@ -188,7 +205,7 @@ impl<C> Scopes<C> {
                 list.push(scope.position(branch));
                 // Only a damaged save can hang a branch from itself.
                 let branches = scope.branches.iter().filter(|&&id| id != top.branch);
-                rest.extend(branches.map(|&id| Position::top_of(id)));
+                rest.extend(branches.map(|&id| Position::around(id)));
             }
             next = next.or_else(|| rest.pop());
         }
@@ -212,16 +229,6 @@ impl<C> Scopes<C> {
             scope.beat = change(scope.beat);
         }
     }
-
-    /// The beat of a scope. One that has none takes over that at [`Position::ANY_DEPTH`].
-    pub(crate) fn beat(&mut self, at: Position) -> &mut Beat {
-        let last = self.chain_mut(at.branch).and_then(|chain| chain.last_mut());
-        let unowned = last.filter(|last| last.depth == Position::ANY_DEPTH);
-        let unowned = unowned.and_then(|last| mem::take(&mut last.beat).0);
-        let beat = &mut self.entry(at).beat;
-        beat.0 = beat.0.or(unowned);
-        beat
-    }
 }
 
 impl<C> Scope<C> {
@@ -231,6 +238,6 @@ impl<C> Scope<C> {
     }
 }
 
-fn place_in<C>(chain: &[Scope<C>], depth: u32) -> Result<usize, usize> {
+fn place_in<C>(chain: &[Scope<C>], depth: i32) -> Result<usize, usize> {
     chain.binary_search_by_key(&depth, |scope| scope.depth)
 }

@@ -27,6 +27,15 @@ pub(crate) fn catch<T>(call: impl FnOnce() -> T) -> Result<T, Payload> {
     Ok(call())
 }
 
+/// Goes on with a panic that was caught.
+#[cold]
+pub(crate) fn rethrow(payload: Payload) -> ! {
+    #[cfg(feature = "std")]
+    std::panic::resume_unwind(payload);
+    #[cfg(not(feature = "std"))]
+    panic!("{}", panic_text(&*payload));
+}
+
 /// A panic that the scheduler caught in a run's body, hook, handler or destructor, or an `Err` that
 /// a run returned and nobody took.
 pub struct Panic {
@@ -79,10 +88,7 @@ impl Panic {
 
     /// Panics again, with the original payload.
     pub fn raise(self) -> ! {
-        #[cfg(feature = "std")]
-        std::panic::resume_unwind(self.payload);
-        #[cfg(not(feature = "std"))]
-        panic!("{}", self.message());
+        rethrow(self.payload)
     }
 }
 

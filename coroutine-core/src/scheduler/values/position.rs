@@ -14,17 +14,22 @@ pub(crate) const TRUNK: BranchId = BranchId::MAX;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub(crate) branch: BranchId,
-    /// How many `yield_from!` children lie between it and the start of its branch.
-    pub(crate) depth: u32,
+    /// One more than that of its parent. Nobody counts before a branch has a record, so 0 can be any scope.
+    pub(crate) depth: i32,
 }
 
 impl Position {
-    pub(crate) const ROOT: Self = Self::top_of(TRUNK);
-    /// The depth of a beat from a save that does not say whose it is. The next to ask takes it.
-    pub(crate) const ANY_DEPTH: u32 = u32::MAX;
+    /// The run's own scope, before its first step.
+    pub(crate) const START: Self = Self {
+        branch: TRUNK,
+        depth: 0,
+    };
+    /// Lies around every scope of a branch, and so ends with the branch.
+    pub(crate) const OUTERMOST: i32 = i32::MIN;
 
-    pub(crate) const fn top_of(branch: BranchId) -> Self {
-        Self { branch, depth: 0 }
+    pub(crate) const fn around(branch: BranchId) -> Self {
+        let depth = Self::OUTERMOST;
+        Self { branch, depth }
     }
 }
 
@@ -33,34 +38,53 @@ impl Position {
 pub(crate) struct Cursor {
     /// `None` in a branch that has not needed a number yet.
     pub(crate) branch: Option<BranchId>,
-    pub(crate) levels: Levels,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-#[repr(align(8))]
-pub struct Levels {
-    pub(crate) depth: u32,
-    /// The depth of the deepest child that has yielded in this step.
-    pub(crate) yielder: u32,
-}
-
-impl Levels {
-    /// Whether a child has yielded, and yet code outside it goes on. Somebody then steps machines side
-    /// by side by hand, and depth cannot tell their children apart, so those after it get no scope.
-    #[inline(always)]
-    pub(crate) fn is_shared(self) -> bool {
-        self.yielder > self.depth
-    }
+    pub(crate) moves: Moves,
 }
 
 impl Cursor {
-    pub(crate) const ROOT: Self = Self::at(Position::ROOT);
+    /// The innermost scope of the run, outside any combinator.
+    pub(crate) const TRUNK: Self = Self::innermost(Some(TRUNK));
 
     #[inline]
-    pub(crate) const fn at(Position { branch, depth }: Position) -> Self {
-        Self {
-            branch: Some(branch),
-            levels: Levels { depth, yielder: 0 },
+    pub(crate) const fn innermost(branch: Option<BranchId>) -> Self {
+        let moves = Moves::NONE;
+        Self { branch, moves }
+    }
+}
+
+/// How the step in progress has moved among the scopes of a branch. These depths count from the scope
+/// that was innermost before it.
+#[derive(Clone, Copy)]
+pub(crate) struct Moves {
+    pub(crate) count: u32,
+    pub(crate) depth: i32,
+    /// The least depth at which a machine has been stepped by hand and left with a child open.
+    ///
+    /// Depth cannot tell its children from others', so what comes after it stays in the scope there.
+    pub(crate) limit: i32,
+    /// The least depth at which a child has been started since the records were last looked at.
+    pub(crate) starter: i32,
+}
+
+impl Moves {
+    pub(crate) const NONE: Self = Self {
+        count: 0,
+        depth: 0,
+        limit: i32::MAX,
+        starter: i32::MAX,
+    };
+
+    #[inline]
+    pub(crate) fn descend(&mut self, levels: i32) {
+        (self.count, self.depth) = (self.count.wrapping_add(1), self.depth.wrapping_add(levels));
+    }
+
+    /// The depth of the calling scope, given that of the one that these count from.
+    #[inline]
+    pub(crate) fn depth_from(self, base: i32) -> i32 {
+        match self.limit {
+            Position::OUTERMOST => Position::OUTERMOST,
+            limit => base.wrapping_add(self.depth.min(limit)),
         }
     }
 }

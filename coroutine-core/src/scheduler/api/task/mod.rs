@@ -10,7 +10,7 @@ use core::fmt;
 
 use crate::inspect::Location;
 use crate::instruction::Kind;
-use crate::scheduler::engine::body::{call_hook, message_root, step_root};
+use crate::scheduler::engine::body::{call_hook, step_root};
 use crate::scheduler::engine::state::{Body, Frame, Notice, Stepped};
 use crate::scheduler::values::copying::in_search;
 use crate::scheduler::values::event::Ending;
@@ -312,16 +312,16 @@ pub(super) struct Observed<I, Y, R> {
 }
 
 impl<I, Y: IntoWait + Clone, R: 'static> Observed<I, Y, R> {
-    fn note<'a, W>(&self, step: Step<(Y, u32), R>, cx: &mut Frame<'a, W>) -> Stepped
+    fn note<'a, W>(&self, step: Step<Y, R>, cx: &mut Frame<'a, W>) -> Stepped
     where
         I: Instruction<Frame<'a, W>, Output = R>,
     {
         match step {
-            Step::Yielded((value, yielder)) => {
+            Step::Yielded(value) => {
                 if let Some(shared) = self.shared.upgrade() {
                     shared.latest.replace(Some(value.clone()));
                 }
-                Stepped::yielding(value.into_wait(), yielder, cx)
+                Stepped::yielding(value.into_wait(), cx)
             }
             Step::Done(output) => cx.conclude(&self.instruction, output, |output, visit| {
                 visit(&mut Some(output));
@@ -346,7 +346,7 @@ where
         message: &mut dyn Any,
         cx: &mut Frame<'_, W>,
     ) -> Option<Stepped> {
-        let step = message_root(&mut self.instruction, message, cx)?;
+        let step = self.instruction.step_for_message(message, cx)?;
         Some(self.note(step, cx))
     }
 
