@@ -219,12 +219,10 @@ impl<'a> Named<'a> {
                 type Yield = #yields;
                 type Output = #output;
 
-                #[inline]
-                fn step(&mut self, cx: &mut #own_context) -> __co::Step<#yields, #output> {
-                    __co::step(self, &mut (), #argument, #transition)
-                }
-
-                __co::hooks!(#own_context as #context, |this, cx| *this, #argument);
+                __co::hooks!(
+                    #own_context as #context, |this, cx| *this, #argument,
+                    __co::step(this, &mut (), #argument, #transition)
+                );
             }
             #code
         }
