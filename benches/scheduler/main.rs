@@ -187,21 +187,38 @@ fn expiring_timers(size: u64) {
     if !selected(&title) {
         return;
     }
-    let (mut scheduler, mut world, mut rng) = (Scheduler::new(), 0, fastrand::Rng::with_seed(1));
-    let mut steps_a_frame = 0.0;
-    for id in 0..size {
-        let frames = rng.u32(60..180);
-        steps_a_frame += 1.0 / f64::from(frames);
-        let wait = Wait::seconds(FRAME * frames - FRAME.mul_f64(rng.f64() * 0.99));
-        scheduler.start(&mut world, sleeper(id, wait));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let frames: Vec<u32> = (0..size).map(|_| rng.u32(60..180)).collect();
+    let steps_a_frame: f64 = frames.iter().map(|&frames| 1.0 / f64::from(frames)).sum();
+    let length = |frames| FRAME * frames - FRAME.mul_f64(rng.f64() * 0.99);
+    let waits: Vec<Duration> = frames.into_iter().map(length).collect();
+
+    let (mut scheduler, mut world) = (Scheduler::new(), 0);
+    for (id, &wait) in (0..).zip(&waits) {
+        scheduler.start(&mut world, sleeper(id, Wait::seconds(wait)));
     }
-    let mut round = || (0..360).for_each(|_| scheduler.tick(&mut world, FRAME));
-    round();
-    let result = &compare(3, vec![Contender::new("coroutine-core", round)])[0];
-    let (frame, allocations) = (result.time / 360, result.allocations);
-    let nanos = frame.as_nanos() as f64 / steps_a_frame;
+    let mut worlds: [(_, Box<dyn FnMut()>); _] = [
+        (
+            "closures in a heap",
+            Box::new(peers::closures_in_a_heap(waits, FRAME)),
+        ),
+        (
+            "coroutine-core",
+            Box::new(move || scheduler.tick(&mut world, FRAME)),
+        ),
+    ];
+    // Until the timers are spread as they will stay.
+    (0..360).for_each(|_| worlds.iter_mut().for_each(|(_, frame)| frame()));
+    let contenders = worlds
+        .iter_mut()
+        .map(|(name, frame)| contender(name, 20, frame));
+    let results = compare(100, contenders.collect());
+    let steps = (20.0 * steps_a_frame) as u64;
     println!("{title}");
-    println!("  {frame:.2?} a frame, about {nanos:.0} ns a wake-up, {allocations} allocations");
+    print(&results, steps);
+    if size == 100_000 {
+        report_target("ns a wake-up", results[1].nanos_per(steps), 150.0);
+    }
 }
 
 fn starts(size: u64) {

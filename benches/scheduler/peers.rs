@@ -1,9 +1,12 @@
 //! The same work on other executors. A function here returns a closure that runs one frame.
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::future::{pending, poll_fn};
 use std::rc::Rc;
 use std::task::{Poll, Waker};
+use std::time::Duration;
 
 use async_executor::LocalExecutor;
 use cosync::{Cosync, CosyncInput};
@@ -53,6 +56,29 @@ pub fn closures_among_sleepers(crowd: Crowd) -> impl FnMut() {
     move || {
         std::hint::black_box(&asleep);
         frame();
+    }
+}
+
+/// Each sleeps for its length of time, again and again. They wake in no particular order.
+pub fn closures_in_a_heap(waits: Vec<Duration>, frame: Duration) -> impl FnMut() {
+    let nanos = |time: Duration| time.as_nanos() as u64;
+    let sleeper = |(id, wait)| (closure(id), nanos(wait));
+    let mut sleepers: Vec<_> = (0..).zip(waits).map(sleeper).collect();
+    let deadlines = sleepers
+        .iter()
+        .zip(0_u32..)
+        .map(|(&(_, wait), id)| Reverse((wait, id)));
+    let (mut deadlines, mut now, mut world) = (deadlines.collect::<BinaryHeap<_>>(), 0, 0);
+    move || {
+        now += nanos(frame);
+        while let Some(mut first) = deadlines.peek_mut()
+            && let Reverse((at, id)) = &mut *first
+            && *at <= now
+        {
+            let (closure, wait) = &mut sleepers[*id as usize];
+            closure(&mut world);
+            *at = now + *wait;
+        }
     }
 }
 

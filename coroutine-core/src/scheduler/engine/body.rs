@@ -141,6 +141,10 @@ impl<W, I: Startable<W>> Body<W> for I {
         Instruction::<Frame<'_, W>>::__show_locals(self, visit);
     }
 
+    fn prefetch(&self) {
+        core::hint::black_box(Instruction::<Frame<'_, W>>::__digest(self));
+    }
+
     fn type_name(&self) -> &'static str {
         type_name::<I>()
     }

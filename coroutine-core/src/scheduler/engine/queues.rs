@@ -6,10 +6,12 @@ use core::mem;
 
 use super::state::Core;
 use crate::scheduler::tables::awake::Awake;
-use crate::scheduler::tables::queues::{DEADLINES, Timer};
+use crate::scheduler::tables::queues::DEADLINES;
 use crate::scheduler::tables::slot::{Flags, Key, Storage};
+use crate::scheduler::tables::timers::Timer;
 use crate::scheduler::values::due::{Due, deadline_after};
-use crate::scheduler::values::growth::{growth, push_snugly};
+use crate::scheduler::values::growth::push_snugly;
+use crate::scheduler::values::panic::catch;
 use crate::scheduler::values::time::Phase;
 
 impl<W> Core<W> {
@@ -30,13 +32,7 @@ impl<W> Core<W> {
             }
         }
         for (timers, eras) in self.queues.timers.iter_mut().zip(eras) {
-            let moved = mem::take(timers)
-                .into_iter()
-                .map(|Reverse(Timer { at, index })| {
-                    let at = deadline_after(at, eras);
-                    Reverse(Timer { at, index })
-                });
-            *timers = moved.collect();
+            timers.move_all(|at| deadline_after(at, eras));
         }
     }
 
@@ -57,31 +53,31 @@ impl<W> Core<W> {
         }
     }
 
-    fn set_timer(&mut self, heap: usize, timer: Timer) {
-        let timers = &self.queues.timers[heap];
-        if timers.len() == timers.capacity() {
-            self.make_room_for_timers(heap);
+    #[inline]
+    fn set_timer(&mut self, clock: usize, timer: Timer) {
+        if !self.queues.timers[clock].set(timer, false) {
+            self.drop_abandoned_timers(clock);
+            self.queues.timers[clock].set(timer, true);
         }
-        self.queues.timers[heap].push(Reverse(timer));
     }
 
-    /// Grows a heap, unless dropping abandoned timers makes enough room.
+    /// Makes room before the timers of a clock would grow, if there is enough to gain.
     #[cold]
-    fn make_room_for_timers(&mut self, heap: usize) {
-        let mut timers = mem::take(&mut self.queues.timers[heap]);
-        if self.queues.abandoned[heap] > timers.len() / 4 {
-            self.queues.abandoned[heap] = 0;
-            let mut kept = timers.into_vec();
-            kept.retain(|&Reverse(timer)| {
-                let deadline = DEADLINES[heap](timer.at);
+    fn drop_abandoned_timers(&mut self, clock: usize) {
+        if self.queues.abandoned[clock] <= self.queues.timers[clock].len() / 4 {
+            return;
+        }
+        self.queues.abandoned[clock] = 0;
+        let mut timers = mem::take(&mut self.queues.timers[clock]);
+        timers.edit(|all| {
+            all.retain(|&Reverse(timer)| {
+                let deadline = DEADLINES[clock](timer.at);
                 self.is_waiting(timer.index, |due| due == deadline)
             });
-            kept.sort_unstable_by_key(|Reverse(timer)| timer.index);
-            kept.dedup_by_key(|Reverse(timer)| (timer.index, timer.at));
-            timers = kept.into();
-        }
-        timers.reserve_exact(growth(timers.len()));
-        self.queues.timers[heap] = timers;
+            all.sort_unstable_by_key(|Reverse(timer)| timer.index);
+            all.dedup_by_key(|Reverse(timer)| (timer.index, timer.at));
+        });
+        self.queues.timers[clock] = timers;
     }
 
     /// Whether a slot holds a run that is not paused, and has a wait that passes the test.
@@ -123,18 +119,19 @@ impl<W> Core<W> {
 
     fn gather_timers(&mut self) {
         let clocks = [self.clock.scaled.now, self.clock.real.now];
-        for (heap, now) in clocks.into_iter().enumerate() {
-            while let Some(&Reverse(timer)) = self.queues.timers[heap].peek()
-                && timer.at <= now
-            {
-                self.queues.timers[heap].pop();
-                push_snugly(&mut self.pass.due, Key::new(0, timer.index));
-            }
+        for (timers, now) in self.queues.timers.iter_mut().zip(clocks) {
+            timers.end_until(now, |index| {
+                push_snugly(&mut self.pass.due, Key::new(0, index))
+            });
         }
         // In a loop of their own, the cache misses on these slots overlap.
         for key in &mut self.pass.due {
             *key = self.slots[key.index() as usize].record.key(key.index());
         }
+        // So do those on their bodies. One that panics here does so again in its step.
+        let due = self.pass.due.iter();
+        let bodies = due.filter_map(|key| self.slots[key.index() as usize].body.as_ref());
+        _ = catch(|| bodies.for_each(|body| body.prefetch()));
     }
 
     /// Moves the runs that wait for just this update out of `queue` and into the awake list.

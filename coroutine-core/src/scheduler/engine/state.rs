@@ -65,6 +65,8 @@ pub(crate) trait Body<W> {
     fn visit_marks(&self, _: &mut dyn FnMut(Mark)) {}
     fn inspect(&self, visit: &mut dyn FnMut(Location));
     fn show_locals(&self, _: &mut dyn FnMut(Location, &dyn Debug)) {}
+    /// Reads its state, just to have that fetched from memory.
+    fn prefetch(&self) {}
     fn type_name(&self) -> &'static str;
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;

@@ -18,15 +18,16 @@ impl<W> Core<W> {
     /// Records what a run has yielded. `registered` is the height of that stack before the step.
     #[inline]
     pub(super) fn suspend(&mut self, index: u32, stepped: Stepped, registered: usize) {
-        let wait = match stepped {
-            Stepped::Wait => self.yielded,
-            _ => Wait::NextFrame,
-        };
+        if stepped == Stepped::NextFrame {
+            self.yielded = Wait::NextFrame;
+        }
         // A run that is restored has no wrapper to do this. In the awake list nothing changes it.
         if let Some(task) = self.task(index) {
-            task.note(wait);
+            task.note(self.yielded);
         }
-        let mut due = match wait {
+        let mut due = match self.yielded {
+            // The commonest reason to be here.
+            Wait::Seconds { nanos: nanos @ 1.. } => return self.sleep(index, nanos, registered),
             Wait::Every { nanos } => self.next_beat(index, nanos),
             wait => Due::new(wait, &self.clock),
         };
@@ -49,6 +50,14 @@ impl<W> Core<W> {
             Due::Idle => self.wake_waiters(Due::Run(self.handle(index)), Some(Ending::Done)),
             _ => {}
         }
+    }
+
+    #[inline(always)]
+    fn sleep(&mut self, index: u32, nanos: u64, registered: usize) {
+        self.registered.truncate(registered);
+        let record = &mut self.slots[index as usize].record;
+        record.set_due(Due::Scaled(nanos).thawed(&self.clock));
+        record.since = self.millis;
     }
 
     #[inline(never)]

@@ -14,3 +14,4 @@ pub(super) mod queues;
 pub(super) mod scopes;
 pub(super) mod slot;
 pub(super) mod sweeps;
+pub(super) mod timers;
