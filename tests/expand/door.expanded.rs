@@ -139,16 +139,10 @@ const _: () = {
     impl __co::Instruction<bool> for Door {
         type Yield = ();
         type Output = u32;
-        #[inline]
-        fn step(&mut self, cx: &mut bool) -> __co::Step<(), u32> {
-            __co::step(
-                self,
-                &mut (),
-                cx,
-                &|state: &mut Self, (): &mut (), cx: &mut bool| __door_step(state, cx),
-            )
-        }
-        __co::hooks!(bool as bool, | this, cx | * this, cx);
+        __co::hooks!(
+            bool as bool, | this, cx | * this, cx, __co::step(this, & mut (), cx, & |
+            state : & mut Self, () : & mut (), cx : & mut bool | __door_step(state, cx))
+        );
     }
     impl __co::Parent<bool> for Door {}
     #[allow(dead_code)]

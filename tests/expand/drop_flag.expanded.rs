@@ -115,6 +115,7 @@ fn drop_flag(
                 },
             );
     };
-    let machine = __co::Inferred::new(start, transition);
+    let machine = __co::Inferred::new(start, transition)
+        .describing_errors(|output, text| __co::report_on(output).describe_error(text));
     ::coroutine_core::__private::generator(machine)
 }

@@ -58,7 +58,7 @@ fn expansions_match_their_snapshots() {
 
 #[test]
 fn expansions_stay_short_enough_to_read() {
-    for (name, most) in [("fibonacci", 70), ("guard", 200)] {
+    for (name, most) in [("fibonacci", 70), ("guard", 205)] {
         let lines = expand(&in_workspace(&format!("tests/expand/{name}.rs")))
             .lines()
             .count();
