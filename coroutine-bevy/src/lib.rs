@@ -100,9 +100,10 @@ pub use waits::state::{WaitForState, wait_for_state};
 /// `co::Event` and `co::Handle`.
 pub mod prelude {
     pub use coroutine_core::prelude::*;
-    pub use coroutine_core::scheduler::{all_many, race_many};
     pub use coroutine_core::tween::TweenEnd;
-    pub use coroutine_core::{Ending, Select, Winner, all, race, timeout, wait_for};
+    pub use coroutine_core::{
+        Ending, Select, Winner, all, all_many, race, race_many, timeout, wait_for,
+    };
 
     #[cfg(feature = "serde")]
     pub use crate::SaveCoroutines;

@@ -7,7 +7,7 @@ use coroutine_core::tween::{
     Animation, ColorSpace, Facing, Path, PathError, Target, TargetExt, Transform, TransformMut,
     Translation,
 };
-use coroutine_core::{Ease, Handle, Owner};
+use coroutine_core::{Ease, Handle, Owner, signal};
 
 type Cx<'a> = Frame<'a, Transform>;
 
@@ -21,6 +21,9 @@ impl TransformId for Id {
         Some(world.into())
     }
 }
+
+#[derive(Clone)]
+struct Died(Owner);
 
 #[co::coroutine]
 fn child() {
@@ -47,6 +50,7 @@ fn yielding(
     yield_!(cx.start_child(child()));
     yield_from!(Waiting(custom));
     yield_from!(tween);
+    yield_from!(signal::<Died>());
 }
 
 fn setting_up(scheduler: &mut Scheduler<Transform>) {
@@ -63,6 +67,7 @@ fn starting_and_stopping(cx: &mut Cx<'_>, this: Owner, enemy: Owner) -> Result<(
     cx.terminate(run);
     cx.terminate("Fade");
     cx.terminate(enemy);
+    cx.emit(Died(enemy));
     Ok(())
 }
 

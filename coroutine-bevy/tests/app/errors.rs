@@ -61,7 +61,7 @@ fn every_kind_of_machine_is_reported_once_from_the_outermost() {
     command(&mut app, |commands| {
         commands.with_coroutines(|cx| {
             cx.start(parse("boxed").boxed());
-            let _kept = cx.start_task(parse("task"));
+            drop(cx.start_task(parse("task")));
         });
     });
     frames(&mut app, 2);
@@ -70,7 +70,7 @@ fn every_kind_of_machine_is_reported_once_from_the_outermost() {
         .into_iter()
         .map(|(_, context)| context.name().to_string());
     let names: Vec<_> = names.map(|name| name[..5].to_owned()).collect();
-    assert_eq!(names, ["named", "parse", "paren"]);
+    assert_eq!(names, ["named", "parse", "parse", "paren"]);
 }
 
 #[test]
