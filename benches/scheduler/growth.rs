@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use allocation_counter::measure;
 use coroutine_core::prelude::*;
-use coroutine_core::scheduler::{Reusable, RunBuilder, all_many, from_fn, race_many};
-use coroutine_core::{Event, Handle, Mark, Owner, Registry, Select, race, timeout, wait_for};
+use coroutine_core::scheduler::{Reusable, RunBuilder, from_fn};
+use coroutine_core::{Event, Handle, Mark, Owner, Registry, Select};
+use coroutine_core::{all_many, race, race_many, signal, signal_to, timeout, wait_for};
 
 use crate::FRAME;
 use crate::support::{report_target, selected};
@@ -404,6 +405,38 @@ const WAITS: &[(&str, Work)] = &[
     }),
 ];
 
+const SIGNALS: &[(&str, Work)] = &[
+    ("one signal for all", |rig, n| {
+        (0..n).for_each(|_| _ = rig.cx().start(signal::<u8>()));
+        rig.cx().emit(0_u8);
+        rig.finish();
+    }),
+    ("a signal for each owner", |rig, n| {
+        let owners = (0..n as u64).map(Owner);
+        for owner in owners.clone() {
+            rig.cx().prepare(signal::<u8>()).owner(owner).start();
+        }
+        owners.for_each(|owner| rig.cx().emit_to(owner, 0_u8));
+        rig.finish();
+    }),
+    ("all_many of signals, one a frame", |rig, n| {
+        let owners = (0..n as u64).map(Owner);
+        rig.cx()
+            .start(all_many(owners.clone().map(signal_to::<u8>)));
+        for owner in owners {
+            rig.cx().emit_to(owner, 0_u8);
+            rig.tick(1);
+        }
+        rig.finish();
+    }),
+    ("inboxes that are opened and dropped", |rig, n| {
+        let kept: Vec<_> = (0..n).map(|_| rig.cx().inbox::<u8>()).collect();
+        (0..n).for_each(|_| drop(rig.cx().inbox::<u8>()));
+        drop(kept);
+        (0..n).for_each(|_| rig.cx().emit(0_u8));
+    }),
+];
+
 /// Has every kind of link that the tracker follows, and that a copy keeps.
 fn tangle(rig: &mut Rig, n: usize) -> Registry {
     let runs = rig.crowd(n, |run, nth| {
@@ -470,7 +503,7 @@ fn growth(work: Work) -> (f64, f64) {
 }
 
 pub fn report() {
-    let all = [STARTS, CONTROL, HANDLERS, WAITS, COPIES].concat();
+    let all = [STARTS, CONTROL, HANDLERS, WAITS, SIGNALS, COPIES].concat();
     let mut chosen = all
         .into_iter()
         .filter(|(name, _)| selected(&format!("growth: {name}")))

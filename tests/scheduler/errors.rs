@@ -76,10 +76,10 @@ fn an_error_is_reported_with_whatever_text_it_has() {
 
 #[test]
 fn an_error_in_the_output_of_a_started_combinator_is_reported() {
-    assert!(report_of(timeout(1, save())).ends_with("failed: the disk is full"));
+    assert!(report_of(timeout(1, save())).ends_with("failed: the disk is full, in `save`"));
     let both = report_of(all(timeout(1, save()), save()));
     assert!(
-        both.ends_with("the disk is full; the disk is full"),
+        both.ends_with("in `save`; the disk is full, in `save`"),
         "{both}"
     );
 }

@@ -2,6 +2,7 @@
 //! into a report.
 
 use alloc::boxed::Box;
+use alloc::format;
 use alloc::rc::Rc;
 use alloc::string::String;
 use core::any::Any;
@@ -33,7 +34,7 @@ impl<W> Frame<'_, W> {
         show: impl FnOnce(I::Output, &mut dyn FnMut(&mut dyn Any)),
     ) -> Stepped {
         if is_err(&output) {
-            self.note_error(instruction, &output);
+            self.note_error(error_text(instruction, &output));
         }
         if self.core.extras.is_unused() && self.core.services.on_output.is_none() {
             return Stepped::Done;
@@ -51,21 +52,22 @@ impl<W> Frame<'_, W> {
         output: &I::Output,
     ) {
         if self.core.is_combining && self.cursor.branch == Some(TRUNK) {
-            self.note_error(child, output);
+            let (name, text) = (name_of(child), error_text(child, output));
+            self.note_error(match text.is_empty() {
+                true => format!("an `Err` in `{name}`"),
+                false => format!("{text}, in `{name}`"),
+            });
         }
     }
 
     #[cold]
-    fn note_error<I: Instruction<Self>>(&mut self, instruction: &I, output: &I::Output) {
-        let mut text = String::new();
-        // A `Display` that fails still leaves an error to report.
-        _ = instruction.describe_error(output, &mut text);
+    fn note_error(&mut self, text: String) {
         if let Some(index) = self.core.running() {
-            let all = self.core.extras.entry(index).error.get_or_insert_default();
-            if !all.is_empty() && !text.is_empty() {
-                all.push_str("; ");
+            let error = &mut self.core.extras.entry(index).error;
+            match error {
+                Some(earlier) => earlier.extend(["; ", &text]),
+                None => *error = Some(text),
             }
-            all.push_str(&text);
         }
     }
 
@@ -119,4 +121,12 @@ impl<W> Frame<'_, W> {
             task.end(ending, fault);
         }
     }
+}
+
+#[cold]
+fn error_text<Cx, I: Instruction<Cx>>(instruction: &I, output: &I::Output) -> String {
+    let mut text = String::new();
+    // A `Display` that fails still leaves an error to report.
+    _ = instruction.describe_error(output, &mut text);
+    text
 }
