@@ -120,7 +120,7 @@ impl Wait {
     }
 
     #[inline]
-    fn timed(nanos: u64, wait: impl FnOnce(u64) -> Self) -> Self {
+    pub(crate) fn timed(nanos: u64, wait: impl FnOnce(u64) -> Self) -> Self {
         match nanos {
             0 => Self::NextFrame,
             u64::MAX => Self::Forever,

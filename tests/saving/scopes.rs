@@ -137,3 +137,20 @@ fn a_save_whose_branches_hang_from_each_other_does_no_harm() {
     let log = game.finish();
     assert_eq!(log.iter().filter(|line| !line.contains("among")).count(), 3);
 }
+
+#[test]
+fn a_timeout_is_written_as_the_race_that_it_is() {
+    use serde_json::to_value;
+
+    for seconds in [0.0, 0.05, f64::INFINITY] {
+        let mut game = Game::default();
+        let mut limited = timeout(seconds, Wait::Forever);
+        let mut raced = race(Wait::Forever, wait_for(Wait::seconds(seconds)));
+        for _ in 0..2 {
+            assert_eq!(to_value(&limited).unwrap(), to_value(&raced).unwrap());
+            let mut cx = game.scheduler.frame(&mut game.world);
+            (_, _) = (limited.step(&mut cx), raced.step(&mut cx));
+            limited = serde_json::from_value(to_value(&limited).unwrap()).unwrap();
+        }
+    }
+}

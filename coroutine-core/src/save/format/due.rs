@@ -73,7 +73,7 @@ impl Serialize for plain::Turn {
         }
         Turn::With {
             due,
-            era,
+            era: era.into(),
             beat,
             scope,
         }
@@ -100,7 +100,7 @@ impl<'de> Deserialize<'de> for plain::Turn {
                 beat,
                 scope,
             } => {
-                let beat = Beat(beat);
+                let (era, beat) = (era as u32, Beat(beat));
                 return Ok(Self {
                     due,
                     era,

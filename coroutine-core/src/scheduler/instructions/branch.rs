@@ -284,7 +284,7 @@ impl<W> Core<W> {
             {
                 None
             }
-            Due::Scaled(at) if at > clock.scaled.now && turn.era == clock.scaled.era => {
+            Due::Scaled(at) if at > clock.scaled.now && turn.era == clock.scaled.era as u32 => {
                 Some(Pace::LaterUpdate)
             }
             _ => self.unless_due_in_general(turn),

@@ -5,20 +5,20 @@ use core::fmt::Debug;
 
 use super::branch::{Branch, Pace};
 use super::crowd::Crowd;
-use super::custom::{WaitFor, wait_for};
+use super::limit::Limit;
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::engine::state::Frame;
 use crate::scheduler::values::event::Event;
 use crate::{Instruction, IntoWait, Seconds, Step, Wait};
 
-/// Writes all that a combinator passes on, given the places that hold its branches.
+/// Writes all that a combinator passes on, given the places that hold its branches and its limit.
 macro_rules! forward_to_branches {
-    ($this:ident: $($branches:expr),+) => {
-        forward_to_branches!(@hook on_started Started $this $($branches),+);
-        forward_to_branches!(@hook on_paused Paused $this $($branches),+);
-        forward_to_branches!(@hook on_resumed Resumed $this $($branches),+);
-        forward_to_branches!(@hook on_terminated Terminated $this $($branches),+);
+    ($this:ident: $($branches:expr),+ $(; $limit:expr)?) => {
+        forward_to_branches!(@hook on_started Started $this $($branches),+ $(; $limit)?);
+        forward_to_branches!(@hook on_paused Paused $this $($branches),+ $(; $limit)?);
+        forward_to_branches!(@hook on_resumed Resumed $this $($branches),+ $(; $limit)?);
+        forward_to_branches!(@hook on_terminated Terminated $this $($branches),+ $(; $limit)?);
 
         #[inline]
         fn inspect(&$this, visit: &mut dyn FnMut(Location)) {
@@ -40,9 +40,10 @@ macro_rules! forward_to_branches {
             Kind::Combinator
         }
     };
-    (@hook $hook:ident $event:ident $this:ident $($branches:expr),+) => {
+    (@hook $hook:ident $event:ident $this:ident $($branches:expr),+ $(; $limit:expr)?) => {
         fn $hook(&mut $this, cx: &mut Frame<'a, W>) {
             $($branches.hook(cx, Event::$event);)+
+            $($limit.unpacked(|limit| limit.hook(cx, Event::$event));)?
         }
     };
 }
@@ -272,14 +273,26 @@ where
 ///
 /// For a limit in real time, [`race`] it against `Wait::realtime(limit)`.
 pub fn timeout<I>(limit: impl Seconds, child: I) -> Timeout<I> {
-    Timeout(race(child, wait_for(Wait::seconds(limit))))
+    Timeout(Sides {
+        first: Branch::new(child),
+        second: Limit::new(limit.nanos()),
+    })
 }
 
 /// The instruction that [`timeout`] makes.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct Timeout<I>(Race<I, WaitFor>);
+pub struct Timeout<I>(Sides<I>);
+
+/// It is saved as the race of the child and a wait.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename = "Race"))]
+struct Sides<I> {
+    first: Branch<I>,
+    second: Limit,
+}
 
 impl<'a, W, I> Instruction<Frame<'a, W>> for Timeout<I>
 where
@@ -290,12 +303,19 @@ where
 
     #[inline]
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
-        match self.0.step(cx) {
-            Step::Yielded(wait) => Step::Yielded(wait),
-            Step::Done(Winner::First(output)) => Step::Done(Some(output)),
-            Step::Done(Winner::Second(())) => Step::Done(None),
-        }
+        let (registered, Sides { first, second }) = (cx.core.registered.len(), &mut self.0);
+        let paces = [
+            match first.poll(cx) {
+                Step::Yielded(pace) => pace,
+                Step::Done(output) => return end_race(self, registered, Some(output), cx),
+            },
+            match second.poll(cx) {
+                Step::Yielded(pace) => pace,
+                Step::Done(()) => return end_race(self, registered, None, cx),
+            },
+        ];
+        first_wait!(paces, cx, first, Branch::from(*second))
     }
 
-    forward_to_branches!(self: self.0.first, self.0.second);
+    forward_to_branches!(self: self.0.first; self.0.second);
 }

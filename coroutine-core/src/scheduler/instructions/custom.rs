@@ -125,7 +125,7 @@ pub fn wait_for(wait: impl IntoWait) -> WaitFor {
 /// The instruction that [`wait_for`] makes.
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct WaitFor(Option<Wait>);
+pub struct WaitFor(pub(super) Option<Wait>);
 
 impl<Cx: ?Sized> Instruction<Cx> for WaitFor {
     type Yield = Wait;

@@ -4,4 +4,5 @@ pub(super) mod branch;
 pub(super) mod combinators;
 pub(super) mod crowd;
 pub(super) mod custom;
+pub(super) mod limit;
 pub(super) mod reusable;

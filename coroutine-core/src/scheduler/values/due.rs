@@ -139,6 +139,14 @@ pub(crate) struct PackedDue {
     value: [u8; 8],
 }
 
+impl PackedDue {
+    /// Whether it is a scaled time after `now`. Unpacking it would go through every kind.
+    #[inline]
+    pub(crate) fn is_scaled_after(self, now: u64) -> bool {
+        self.tag == Self::from(Due::Scaled(0)).tag && u64::from_ne_bytes(self.value) > now
+    }
+}
+
 impl From<Due> for PackedDue {
     #[inline]
     fn from(due: Due) -> Self {

@@ -12,8 +12,8 @@ use super::position::BranchId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Turn {
     pub(crate) due: Due,
-    /// The era of the deadline in `due`. The scheduler cannot reach in here when one ends.
-    pub(crate) era: u64,
+    /// The era of the deadline in `due`, which wraps. The scheduler cannot reach in here when one ends.
+    pub(crate) era: u32,
     /// The beat that a plain [`Wait`](crate::Wait) waits for, which it hands back to the scope around it.
     pub(crate) beat: Beat,
     /// Given once the child has something in its scope.
@@ -37,7 +37,7 @@ impl Turn {
     pub(crate) fn due(&self, clock: &Clock) -> Due {
         match Self::era_of(self.due, clock).wrapping_sub(self.era) {
             0 => self.due,
-            eras => self.due.after_eras(eras, eras),
+            eras => self.due.after_eras(eras.into(), eras.into()),
         }
     }
 
@@ -47,10 +47,10 @@ impl Turn {
     }
 
     #[inline]
-    fn era_of(due: Due, clock: &Clock) -> u64 {
+    fn era_of(due: Due, clock: &Clock) -> u32 {
         match due {
-            Due::Scaled(_) => clock.scaled.era,
-            Due::Real(_) => clock.real.era,
+            Due::Scaled(_) => clock.scaled.era as u32,
+            Due::Real(_) => clock.real.era as u32,
             _ => 0,
         }
     }
