@@ -2,7 +2,8 @@
 
 use core::time::Duration;
 
-use crate::Handle;
+use crate::instruction::Kind;
+use crate::{Handle, Instruction, Step};
 
 /// When a coroutine wants its next step.
 ///
@@ -55,6 +56,32 @@ pub enum Wait {
         /// The time from one beat to the next.
         nanos: u64,
     },
+    /// When the scheduler's inbox of this number has a value.
+    #[doc(hidden)]
+    #[non_exhaustive]
+    Signal { inbox: u64 },
+    /// What a wait that runs as an instruction becomes once it has yielded itself.
+    #[doc(hidden)]
+    Over,
+}
+
+/// A wait is also an instruction that yields it once, so that it can be given to a combinator.
+impl<Cx: ?Sized> Instruction<Cx> for Wait {
+    type Yield = Self;
+    type Output = ();
+
+    #[inline]
+    fn step(&mut self, _: &mut Cx) -> Step<Self, ()> {
+        match core::mem::replace(self, Self::Over) {
+            Self::Over => Step::Done(()),
+            wait => Step::Yielded(wait),
+        }
+    }
+
+    #[inline]
+    fn __kind(&self) -> Kind {
+        Kind::Wait
+    }
 }
 
 impl Wait {
@@ -76,11 +103,13 @@ impl Wait {
         Self::timed(seconds.nanos(), |nanos| Self::Realtime { nanos })
     }
 
-    /// At the run's next beat: one `period` of scaled time after its last beat, or after now if it
-    /// has had none. Unlike a loop over [`Wait::seconds`], a loop over this keeps its rate.
+    /// At the next beat of the calling run or child: one `period` of scaled time after its last
+    /// beat, or after now if it has had none. Unlike a loop over [`Wait::seconds`], a loop over this
+    /// keeps its rate.
     ///
-    /// Beats that pass during a long frame or another wait are skipped, and those after them fall
-    /// where they would have. A pause puts off all later beats by its length.
+    /// Beats that pass during a long frame are skipped, and those after them fall where they would
+    /// have. If other waits let a beat pass, the rhythm begins anew. A pause puts off all later beats
+    /// by its length.
     ///
     /// Zero, less or NaN is the next frame. Infinity is [`Wait::Forever`].
     #[doc(alias = "InvokeRepeating", alias = "interval")]
@@ -91,7 +120,7 @@ impl Wait {
     }
 
     #[inline]
-    fn timed(nanos: u64, wait: impl FnOnce(u64) -> Self) -> Self {
+    pub(crate) fn timed(nanos: u64, wait: impl FnOnce(u64) -> Self) -> Self {
         match nanos {
             0 => Self::NextFrame,
             u64::MAX => Self::Forever,
@@ -160,10 +189,12 @@ whole_seconds!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
 /// A value that `yield_!` accepts in a coroutine with no `yields = T`.
 ///
-/// As in Unity, a number or a string waits for the next frame, whatever its value.
+/// A [`Duration`] is that much scaled time. As in Unity, a whole number or a string waits for the
+/// next frame, whatever its value. A float is refused, since it reads as seconds.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something a coroutine can wait for",
-    label = "expected a `Wait`, a `Handle`, a number, a string or nothing",
+    label = "expected a `Wait`, a `Duration`, a `Handle`, a whole number, a string or nothing",
+    note = "to wait for a number of seconds, write `yield_!(Wait::seconds(number))`",
     note = "to run an instruction inside this coroutine, write `yield_from!(instruction)`",
     note = "to run it on its own and wait for its end, write `yield_!(cx.start(instruction))`",
     note = "to yield values of this type, add `yields = Type` to the attribute"
@@ -187,6 +218,13 @@ impl IntoWait for Handle {
     }
 }
 
+impl IntoWait for Duration {
+    #[inline]
+    fn into_wait(self) -> Wait {
+        Wait::seconds(self)
+    }
+}
+
 macro_rules! next_frame {
     ($($value:ty),*) => {$(
         #[diagnostic::do_not_recommend]
@@ -199,7 +237,7 @@ macro_rules! next_frame {
     )*};
 }
 
-next_frame!((), &str, f32, f64);
+next_frame!((), &str);
 next_frame!(u8, u16, u32, u64, u128, usize);
 next_frame!(i8, i16, i32, i64, i128, isize);
 #[cfg(feature = "alloc")]

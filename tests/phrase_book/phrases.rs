@@ -7,7 +7,7 @@ use coroutine_core::tween::{
     Animation, ColorSpace, Facing, Path, PathError, Target, TargetExt, Transform, TransformMut,
     Translation,
 };
-use coroutine_core::{Ease, Handle, Owner};
+use coroutine_core::{Ease, Handle, Owner, signal};
 
 type Cx<'a> = Frame<'a, Transform>;
 
@@ -21,6 +21,9 @@ impl TransformId for Id {
         Some(world.into())
     }
 }
+
+#[derive(Clone)]
+struct Died(Owner);
 
 #[co::coroutine]
 fn child() {
@@ -44,9 +47,10 @@ fn yielding(
     wait_until!(ready);
     wait_while!(busy);
     yield_from!(child());
-    yield_!(cx.start(child()));
+    yield_!(cx.start_child(child()));
     yield_from!(Waiting(custom));
     yield_from!(tween);
+    yield_from!(signal::<Died>());
 }
 
 fn setting_up(scheduler: &mut Scheduler<Transform>) {
@@ -54,13 +58,16 @@ fn setting_up(scheduler: &mut Scheduler<Transform>) {
     scheduler.set_fixed_delta(Duration::from_millis(10));
 }
 
-fn starting_and_stopping(cx: &mut Cx<'_>, enemy: Owner) -> Result<(), UnknownName> {
+fn starting_and_stopping(cx: &mut Cx<'_>, this: Owner, enemy: Owner) -> Result<(), UnknownName> {
     let run: Handle = cx.start(fade());
+    cx.prepare(fade()).owner(this).start();
+    cx.start_child(fade());
     cx.prepare(fade()).owner(enemy).start();
     cx.start_named("Fade")?;
     cx.terminate(run);
     cx.terminate("Fade");
     cx.terminate(enemy);
+    cx.emit(Died(enemy));
     Ok(())
 }
 

@@ -153,7 +153,12 @@ impl Lowerer {
             _ => site.follows,
         };
         // A call on a constant is written twice after its arguments, which nothing must be able to tell.
-        let is_plain = |argument: &Expr| !argument.any(&mut |it| matches!(it, Expr::Closure(_) | Expr::Macro(_)) || it.operator().and_then(Operator::call).is_some());
+        let is_plain = |argument: &Expr| {
+            !argument.any(&mut |it| {
+                matches!(it, Expr::Closure(_) | Expr::Macro(_))
+                    || it.operator().and_then(Operator::call).is_some()
+            })
+        };
         let may_promote = operands.iter().skip(1).all(is_plain);
         let mut order = Vec::new();
         for index in operator.order(operands.len()).rev() {

@@ -64,6 +64,7 @@ impl Printer<'_> {
             .answers
             .as_ref()
             .map(|_| code!(let (given, #context) = #turn.parts();));
+        let scopes = self.scopes().map(|found| code!(let scopes = #found;));
         let dispatch = match decisions {
             Some(decisions) => {
                 let dispatch = super::quiet::may_finish(&dispatch);
@@ -71,7 +72,7 @@ impl Printer<'_> {
             }
             None => dispatch,
         };
-        let code = code!(#parts #(__co::Imports.#imports();)* #declarations #dispatch);
+        let code = code!(#parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
         if !self.lowered.notes.hides_returns {
             return code!(#items #code);
         }
@@ -150,7 +151,12 @@ impl Printer<'_> {
                 .child()
                 .map(|_| code!(__co::take(saved_across_yields);)),
         };
-        let body = braces(code!(#cold #child #take #dead #lines));
+        let end = variant.child().and_then(|child| {
+            let at = child.span(self.tables);
+            let (turn, scopes) = (self.own_turn(at), self.scopes_argument(at)?);
+            Some(code!(at => let output = __co::end_scope(output, #turn #scopes);))
+        });
+        let body = braces(code!(#cold #child #take #end #dead #lines));
         code!(#test => #body)
     }
 
@@ -164,9 +170,9 @@ impl Printer<'_> {
             self.own_turn(at),
             self.send(code!(at => __co::Step::Yielded(#value))),
         );
-        let advance = self.advance(at);
+        let (advance, scopes) = (self.advance(at), self.scopes_argument(at));
         code! { at =>
-            let output = match #advance(child, #turn) {
+            let output = match #advance(child, #turn #scopes) {
                 __co::Step::Yielded(value) => return #step,
                 __co::Step::Done(output) => output,
             };
@@ -175,6 +181,7 @@ impl Printer<'_> {
 
     pub(super) fn advance(&self, at: Span) -> TokenStream {
         match (&self.header.options.answers, &self.header.options.name) {
+            _ if self.scheduled_context().is_some() => code!(at => __co::step_scope),
             (Some(_), Some(_)) => code!(at => __co::Child::advance),
             _ => code!(at => __co::step_child),
         }
@@ -187,11 +194,31 @@ impl Printer<'_> {
         turn: &TokenStream,
         at: Span,
     ) -> TokenStream {
+        if let Some(scopes) = self.scopes_argument(at) {
+            return code!(at => __co::start_scope(#child, #turn #scopes));
+        }
         match (&self.header.options.answers, &self.header.options.name) {
             (None, _) => code!(at => __co::start_child(#child, #turn)),
             (Some(_), None) => code!(at => __co::start_adapted(#child, #turn)),
             (Some(_), Some(_)) => code!(at => __co::start_adapted(#child, #turn).0),
         }
+    }
+
+    /// Finds what the context does around a child, if there are children and it may be a scheduler's.
+    pub(super) fn scopes(&self) -> Option<TokenStream> {
+        let context = self.scheduled_context()?;
+        let has_child = self.machine.states().any(|state| state.child().is_some());
+        has_child.then(|| code!(__co::ScopesOf::<#context>::NEW.find()))
+    }
+
+    pub(super) fn scopes_argument(&self, at: Span) -> Option<TokenStream> {
+        self.scheduled_context().map(|_| code!(at => , scopes))
+    }
+
+    fn scheduled_context(&self) -> Option<&syn::Type> {
+        let context = self.header.signature.context.as_ref();
+        let context = context.filter(|_| self.header.options.answers.is_none())?;
+        Some(&context.ty)
     }
 
     /// What a child is given. Errors about it point to `at`.

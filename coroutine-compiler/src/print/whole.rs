@@ -44,7 +44,8 @@ impl Printer<'_> {
         if point.is_child {
             let turn = self.turn(&code!(turn.borrowed()), at);
             let (child, advance) = (self.start_child(value, &turn, at), self.advance(at));
-            return code!(at => __co::finished(#advance(&mut #child, #turn)));
+            let scopes = self.scopes_argument(at);
+            return code!(at => __co::finished(#advance(&mut #child, #turn #scopes)));
         }
         let answer = point
             .answer

@@ -1,16 +1,18 @@
 //! The machine of a coroutine that has no `name =`.
 
+use core::fmt;
 use core::marker::PhantomData;
 
-use super::{Generated, Machine, Parent, States, step};
+use super::{
+    DescribesError, Generated, Machine, NoScopes, Parent, Scopes, ShowsLocals, States, step,
+};
 use crate::inspect::Layout;
-use crate::private::{Gate, No};
+use crate::private::{Gate, No, Yes};
 use crate::{Coroutine, Generator, Instruction, Step};
 
 /// An enum and slots whose types are inferred, the closure that steps them, and how to load them.
 ///
-/// `R` is the output, so that it is known to be `'static` if the machine is, and whether that is a `Result` under
-/// an alias which the signature could not see through.
+/// The output `R` is a parameter so that it is known to be `'static` if the machine is.
 pub struct Inferred<S, V, F, R, L = ()> {
     /// Drops before the slots, which hold the locals that were declared earlier.
     pub(crate) state: S,
@@ -20,55 +22,127 @@ pub struct Inferred<S, V, F, R, L = ()> {
     pub(crate) output: PhantomData<fn() -> R>,
 }
 
-impl<S, V, F, R> Inferred<S, V, F, (R, No)> {
-    #[inline]
-    pub fn new((state, slots): (S, V), transition: F) -> Self {
-        // A capture would be state that `Debug` and saving do not see.
-        const { assert!(size_of::<F>() == 0) };
-        Self {
-            state,
-            slots,
-            transition,
-            loader: (),
-            output: PhantomData,
-        }
-    }
+/// The closure that steps a machine, and what only generated code can find out about its types: the
+/// [`Scopes`] `N` of its context, how it [`DescribesError`]s, whether it [`ShowsLocals`], and whether its
+/// output is a `Result` under an alias that the signature could not see through.
+pub struct Code<F, N = NoScopes, E = (), D = No, X = No> {
+    step: F,
+    scopes: N,
+    errors: E,
+    locals: PhantomData<fn() -> (D, X)>,
+}
 
-    #[inline]
-    pub fn failing<E>(self, _: E) -> Inferred<S, V, F, (R, E)> {
-        Inferred {
-            state: self.state,
-            slots: self.slots,
-            transition: self.transition,
-            loader: (),
-            output: PhantomData,
-        }
+impl<F: Copy, N: Copy, E: Copy, D, X> Clone for Code<F, N, E, D, X> {
+    fn clone(&self) -> Self {
+        *self
     }
 }
 
-impl<Cx: ?Sized, S, V, F, L, Y, R, E> Instruction<Cx> for Inferred<S, V, F, (R, E), L>
+impl<F: Copy, N: Copy, E: Copy, D, X> Copy for Code<F, N, E, D, X> {}
+
+impl<S, V, F, R> Inferred<S, V, Code<F>, R> {
+    #[inline]
+    pub fn new(start: (S, V), transition: F) -> Self {
+        // A capture would be state that `Debug` and saving do not see.
+        const { assert!(size_of::<F>() == 0) };
+        Self::of(start, transition, NoScopes, ())
+    }
+}
+
+impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
+    #[inline]
+    fn of((state, slots): (S, V), step: F, scopes: N, errors: E) -> Self {
+        Self {
+            state,
+            slots,
+            transition: Code {
+                step,
+                scopes,
+                errors,
+                locals: PhantomData,
+            },
+            loader: (),
+            output: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub fn with_scopes<Found>(self, scopes: Found) -> Inferred<S, V, Code<F, Found, E, D, X>, R> {
+        let Code { step, errors, .. } = self.transition;
+        Inferred::of((self.state, self.slots), step, scopes, errors)
+    }
+
+    /// The bound on the transition tells the closure the type of the output.
+    #[inline]
+    pub fn describing_errors<Cx: ?Sized, Y, Found>(
+        self,
+        errors: Found,
+    ) -> Inferred<S, V, Code<F, N, Found, D, X>, R>
+    where
+        F: Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
+        Found: Fn(&R, &mut dyn fmt::Write) -> fmt::Result,
+    {
+        let Code { step, scopes, .. } = self.transition;
+        Inferred::of((self.state, self.slots), step, scopes, errors)
+    }
+
+    #[inline]
+    pub fn failing<Found>(self, _: Found) -> Inferred<S, V, Code<F, N, E, D, Found>, R> {
+        let code = self.transition;
+        Inferred::of(
+            (self.state, self.slots),
+            code.step,
+            code.scopes,
+            code.errors,
+        )
+    }
+
+    #[inline]
+    pub fn showing_locals(self) -> Inferred<S, V, Code<F, N, E, Yes, X>, R> {
+        let code = self.transition;
+        Inferred::of(
+            (self.state, self.slots),
+            code.step,
+            code.scopes,
+            code.errors,
+        )
+    }
+}
+
+impl<Cx: ?Sized, S, V, F, N, E, D, X, L, Y, R> Instruction<Cx>
+    for Inferred<S, V, Code<F, N, E, D, X>, R, L>
 where
     S: States + Parent<Cx>,
     V: Default,
     F: Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
+    N: Scopes<Cx>,
+    E: DescribesError<R>,
+    D: ShowsLocals<Self>,
 {
     type Yield = Y;
     type Output = R;
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step(&mut self, cx: &mut Cx) -> Step<Y, R> {
-        step(&mut self.state, &mut self.slots, cx, &self.transition)
+    fn describe_error(&self, output: &R, text: &mut dyn fmt::Write) -> fmt::Result {
+        self.transition.errors.describe(output, text)
     }
 
-    crate::__hooks!(Cx, |this, cx| this.state, cx);
+    crate::__hooks!(
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        @all Cx as Cx, |this, cx| this.state, cx,
+        step(&mut this.state, &mut this.slots, cx, &this.transition.step),
+        this.transition.scopes,
+        D::locals(this)
+    );
 }
 
-impl<S: States, V, F, R, E: Gate, L> Generated for Inferred<S, V, F, (R, E), L> {
+impl<S: States, V, F, N, E, D, X: Gate, R, L> Generated
+    for Inferred<S, V, Code<F, N, E, D, X>, R, L>
+{
     #[inline(always)]
     fn hides_no_error() {
         const {
             assert!(
-                !E::IS_OPEN,
+                !X::IS_OPEN,
                 "this coroutine returns a `Result`, and iterating it would lose the error: call `results()`; \
                  to box it, write its return type as `Result<..>`"
             );
@@ -94,7 +168,7 @@ impl<S: States, V, F, R, E: Gate, L> Generated for Inferred<S, V, F, (R, E), L> 
     }
 }
 
-impl<S: States, V, F, R, E: Gate, L, K> Machine<K> for Inferred<S, V, F, (R, E), L> {}
+impl<S: States, V, F, R, L, K> Machine<K> for Inferred<S, V, F, R, L> where Self: Generated {}
 
 impl<S: Clone, V: Clone, F: Copy, R, L: Copy> Clone for Inferred<S, V, F, R, L> {
     fn clone(&self) -> Self {
