@@ -244,7 +244,7 @@ mod tests {
 
     #[test]
     fn errors() {
-        assert!(super::digits(b"1 2.3").eq([1, 2]));
+        assert!(::coroutine_core::GeneratorExt::keep_output(super::digits(b"1 2.3")).eq([1, 2]));
         let step = super::digits(b"x").step(&mut ());
         assert_eq!(step, Step::Done(Outcome::Err(b'x')));
     }

@@ -57,14 +57,15 @@ fn saves_of_format_2_load_and_carry_on() {
 }
 
 #[test]
+fn saves_of_format_3_load_and_carry_on() {
+    assert_carries_on("v3", &registry());
+}
+
+#[test]
 fn the_format_has_not_changed_without_a_new_version() {
     for format in FORMATS {
         let written = format.write(&Game::at_frame(FRAME).scheduler, &registry());
-        // A format gets its files when it is released.
-        let Ok(golden) = std::fs::read(path(&file_name(FORMAT_VERSION, format))) else {
-            assert_eq!(FORMAT_VERSION, 3, "only that one has not been released");
-            continue;
-        };
+        let golden = std::fs::read(path(&file_name(FORMAT_VERSION, format))).unwrap();
         assert!(written == golden, "{}", String::from_utf8_lossy(&written));
     }
 }

@@ -12,9 +12,6 @@ use crate::tree::{
     Test,
 };
 
-const LATE: &str = "plain Rust reaches it before the yield, and a coroutine could only after";
-const BIND: &str = "bind the operand that yields with a `let` first";
-
 impl Lowerer {
     /// For a place that Rust borrows, whatever its type. If it `is_searched`, so may what it points to.
     pub(super) fn borrow_again(
@@ -196,15 +193,11 @@ impl Lowerer {
         let local = root
             .as_local()
             .map(|usage| &self.tables.locals[usage.local]);
-        let name = match (local.filter(|local| !local.is_generated()), root.as_path()) {
-            (Some(local), _) => format!("`{}`", local.name),
-            (_, Some(path)) => format!("`{}`", code!(#path).to_string().replace(' ', "")),
-            _ => "this value".to_owned(),
-        };
-        let message = format!(
-            "{name} would stay borrowed through a yield, by way of a `Deref`, an `Index` or a reference that may change"
-        );
-        self.require(test, root.span(), message, LATE, BIND, later.point);
+        let name = local
+            .filter(|local| !local.is_generated())
+            .map(|local| local.ident.clone());
+        let name = name.or_else(|| Some(root.as_path()?.path.segments.last()?.ident.clone()));
+        self.require(test, root.span(), ("reached_late", name), later.point);
     }
 
     /// A reference is coerced where it is passed, which is now after the suspension.
@@ -216,13 +209,10 @@ impl Lowerer {
         if is_typed {
             let given = argument.clone();
             let is_kept = Test::AreSame(given.clone(), self.witness(argument));
-            let message = "this reference is coerced by a `Deref`, before an operand that yields";
             self.require(
                 is_plain(&given).or(is_kept),
                 given.span(),
-                message.to_owned(),
-                LATE,
-                BIND,
+                ("coerced_late", None),
                 later.point,
             );
         }

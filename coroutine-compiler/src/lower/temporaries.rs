@@ -53,8 +53,6 @@ impl Usage {
     }
 }
 
-const KEPT: &str = "plain Rust keeps it alive through the yield";
-
 impl Lowerer {
     /// For a value that is used as a place.
     pub(super) fn name_temporary(&mut self, value: &mut Expr, site: Site, usage: &Usage) {
@@ -77,9 +75,7 @@ impl Lowerer {
         if self.pending.is_guard {
             self.name_operand(value, site);
             let test = Test::IsExcused(self.witness(value));
-            let message = "a coroutine cannot keep this temporary of a match guard";
-            let fix = "match it inside the arm, with `if let`";
-            return self.require(test, value.span(), message.to_owned(), KEPT, fix, point);
+            return self.require(test, value.span(), ("in_guard", None), point);
         }
         let (at, mut values) = (value.span(), Vec::new());
         let mut is_promoted = Vec::new();
@@ -116,13 +112,12 @@ impl Lowerer {
         };
         if is_macro {
             let is_copy = Test::Is("is_copy", self.tables.mention(local));
-            let message =
-                "this macro may stand for a place, of which a coroutine would change a copy";
-            let (test, fix) = (
+            self.require(
                 is_unchanged.or(is_copy.negated()),
-                "bind the result with a `let` first",
+                at,
+                ("macro_place", None),
+                point,
             );
-            self.require(test, at, message.to_owned(), KEPT, fix, point);
         } else if !values.is_empty() {
             is_promoted.push(is_unchanged);
             let route = Route::Plain(Test::All(is_promoted), point);
@@ -176,7 +171,7 @@ impl Lowerer {
                 .map_or(Test::NO, Test::Moves);
             let is_excused = Box::new(Test::IsExcused(path.clone()).or(is_moved));
             let test = Test::IsStatic(path.clone(), is_excused);
-            self.require(test, path.span(), String::new(), "", "", point);
+            self.require(test, path.span(), ("", None), point);
         }
     }
 
@@ -189,9 +184,7 @@ impl Lowerer {
             let field = Operator::Field(syn::Token![.](at), member.clone());
             tests.push(Test::IsExcused(Expr::new(field, vec![whole.clone()])));
         }
-        let message = "a coroutine cannot keep what is left of this base".to_owned();
-        let fix = "bind the new struct with a `let` first";
-        self.require(Test::All(tests), at, message, KEPT, fix, point);
+        self.require(Test::All(tests), at, ("rest_of_base", None), point);
     }
 
     /// What a macro expands to is out of sight, so rustc is made to refuse a temporary in it.
@@ -221,18 +214,14 @@ impl Lowerer {
         &mut self,
         test: Test,
         at: proc_macro2::Span,
-        message: String,
-        label: &'static str,
-        fix: &'static str,
+        refusal: (&'static str, Option<syn::Ident>),
         point: PointId,
     ) {
         if test.known() != Some(true) {
             self.tables.requirements.push(Requirement {
                 test,
                 at,
-                message,
-                label,
-                fix,
+                refusal,
                 point,
             });
         }

@@ -8,7 +8,7 @@ use syn::Ident;
 use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Level, Report, SlotPath, Taking};
+use crate::plan::{Cell, Decision, Level, Report, SlotPath, Taking, Words};
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -94,19 +94,38 @@ impl Printer<'_> {
 
     /// An error is a missing trait, since that can be worded.
     fn report(&self, report: &Report<'_>) -> TokenStream {
-        let (answer, at, label) = (self.question(&report.question), report.at, report.label);
-        let escaped = |text: &str| text.replace('{', "{{").replace('}', "}}");
-        let (message, fix) = (escaped(&report.message), escaped(&report.fix));
+        let (answer, at) = (self.question(&report.question), report.at);
         let suspends = self.lowered.cuts[report.cut].span;
+        let (items, refuse) = match &report.words {
+            Words::Known(refusal, name) => {
+                let refusal = Ident::new(refusal, crate::syntax::generated(suspends));
+                let name = name
+                    .as_ref()
+                    .map(|name| crate::syntax::tokens::as_generated(code!(#name), 0));
+                let items = name.as_ref().map(|name| code!(enum #name {}));
+                let name = name.unwrap_or_else(|| code!(__co::refusals::temporary));
+                (
+                    code!(#items),
+                    code!(suspends => __co::refusals::#refusal::this_yield::<#name>),
+                )
+            }
+            Words::Own(message, label, fix) => {
+                let [message, fix] =
+                    [message, fix].map(|text| text.replace('{', "{{").replace('}', "}}"));
+                let items = code! { suspends =>
+                    #[diagnostic::on_unimplemented(message = #message, label = #label, note = #fix)]
+                    trait SurvivesThisYield {}
+                    #[diagnostic::do_not_recommend]
+                    impl SurvivesThisYield for __co::No {}
+                    fn this_yield(_: impl SurvivesThisYield) {}
+                };
+                (items, code!(suspends => this_yield))
+            }
+        };
         let argument = code!(at => is_refused);
         code!(suspends => {
-            #[diagnostic::on_unimplemented(message = #message, label = #label, note = #fix)]
-            trait SurvivesThisYield {}
-            #[diagnostic::do_not_recommend]
-            impl SurvivesThisYield for __co::No {}
-            fn this_yield(_: impl SurvivesThisYield) {}
             let is_refused = __co::not(__co::not(#answer));
-            this_yield(#argument);
+            { #items #refuse(#argument); }
         })
     }
 

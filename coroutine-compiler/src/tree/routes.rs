@@ -32,9 +32,8 @@ pub struct Operand {
 pub struct Requirement {
     pub test: Test,
     pub at: Span,
-    pub message: String,
-    pub label: &'static str,
-    pub fix: &'static str,
+    /// One of the runtime's, and the name that it shows.
+    pub refusal: (&'static str, Option<syn::Ident>),
     /// The suspension that is in the way.
     pub point: PointId,
 }

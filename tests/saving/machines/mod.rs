@@ -25,6 +25,7 @@ fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
         include_str!("../golden/v1.machines.jsonl"),
         include_str!("../golden/v1.named_states.jsonl"),
         include_str!("../golden/v2.machines.jsonl"),
+        include_str!("../golden/v3.machines.jsonl"),
     ];
     let lines = files.into_iter().flat_map(str::lines);
     let saves = lines.map(|line| serde_json::from_str::<Save>(line).unwrap());
@@ -79,7 +80,7 @@ fn written() -> String {
 /// A change to the compiler can change a mark or a fingerprint, and with that refuse players' saves.
 #[test]
 fn the_keys_and_the_bytes_have_not_changed() {
-    let golden = include_str!("../golden/v2.machines.jsonl");
+    let golden = include_str!("../golden/v3.machines.jsonl");
     assert_eq!(
         written().lines().collect::<Vec<_>>(),
         golden.lines().collect::<Vec<_>>()

@@ -2,7 +2,7 @@
 //!
 //! rustc would refuse it too, but in terms of the generated code, and without a way round.
 
-use super::{Asker, Report};
+use super::{Asker, Report, Words};
 use crate::analyse::{Form, Loan, LoanKind, Saved};
 use crate::ids::{CutId, LocalId};
 use crate::plan::{Question, Subject};
@@ -66,9 +66,7 @@ impl<'a> Asker<'a, '_> {
             self.decisions.reports.push(Report {
                 question,
                 at: loan.place.root().span(),
-                message,
-                label,
-                fix,
+                words: Words::Own(message, label, fix),
                 cut,
             });
         }

@@ -42,11 +42,16 @@ pub struct Decisions<'a> {
 pub struct Report<'a> {
     pub question: Question<'a>,
     pub at: Span,
-    pub message: String,
-    pub label: &'static str,
-    pub fix: String,
+    pub words: Words,
     /// The yield that is in the way.
     pub cut: CutId,
+}
+
+pub enum Words {
+    /// One of the runtime's refusals, and the name that it shows.
+    Known(&'static str, Option<syn::Ident>),
+    /// The message, the label and a way round.
+    Own(String, &'static str, String),
 }
 
 pub struct Decision<'a> {
@@ -194,10 +199,7 @@ impl<'a> Asker<'a, '_> {
                 self.decisions.reports.push(Report {
                     question: Question::Answered(keeps),
                     at: tables.locals[local].ident.span(),
-                    message: "this temporary is saved across a yield, and `name =` needs its type"
-                        .to_owned(),
-                    label: "it may have a destructor",
-                    fix: "bind it with `let value: Type` first".to_owned(),
+                    words: Words::Known("untyped", None),
                     cut,
                 })
             }

@@ -6,7 +6,7 @@
 use quote::ToTokens;
 use syn::{Ident, Member, Pat};
 
-use super::{Asker, Report};
+use super::{Asker, Report, Words};
 use crate::analyse::{Hole, MaybeMove, MoveKind, Place, Projection};
 use crate::ids::{CallId, CutId, LocalId, MoveId};
 use crate::plan::{Question, Subject, Taking};
@@ -14,8 +14,6 @@ use crate::syntax;
 
 /// The runtime's conversions to each element of a tuple.
 const ELEMENTS: [&str; 4] = ["element0", "element1", "element2", "element3"];
-
-const PARTIAL: &str = "a coroutine cannot save part of a value";
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn any_moves(&mut self, moves: &[MoveId]) -> Question<'a> {
@@ -117,13 +115,10 @@ impl<'a> Asker<'a, '_> {
         let answer = self.decisions.answers.push(Question::All(all));
         self.decisions.refills.insert(hole.moved, answer);
         if let Some(cut) = hole.blocks {
-            let (name, field) = (self.name_of(place.local), self.spelled(place));
             self.decisions.reports.push(Report {
                 question: Question::Answered(is_moved).and(is_vacant().negated()),
                 at: self.span_of(place),
-                message: format!("{field} is moved out of {name} before a yield, and the rest of {name} is used after it"),
-                label: PARTIAL,
-                fix: format!("take {name} apart first, with a `let` whose pattern binds its fields"),
+                words: self.about("rest_is_used", place.local),
                 cut,
             });
         }
@@ -146,14 +141,12 @@ impl<'a> Asker<'a, '_> {
                 continue;
             }
             let is_lost = Question::All(vec![self.leaves_hole(id), is_left, self.matters(local)]);
-            let (name, place) = (self.name_of(local), &analysis.graph.moves[id].place);
+            let place = &analysis.graph.moves[id].place;
             let (question, at) = (self.is_first(is_lost, &mut earlier), self.span_of(place));
             self.decisions.reports.push(Report {
                 question,
                 at,
-                message: format!("a part of {name} is moved out, and plain Rust keeps the rest through a yield"),
-                label: PARTIAL,
-                fix: format!("take {name} apart with a pattern that binds every part, or end its scope before the yield"),
+                words: self.about("rest_is_kept", local),
                 cut,
             });
         }
@@ -240,19 +233,12 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
-    fn spelled(&self, place: &Place) -> String {
-        let local = &self.context.lowered.tables.locals[place.local];
-        let mut text = if local.is_generated() {
-            String::new()
-        } else {
-            local.name.to_string()
-        };
-        for step in &place.path {
-            if let Projection::Field(member) = step {
-                text += &format!(".{}", code!(#member));
-            }
-        }
-        format!("`{text}`")
+    fn about(&self, refusal: &'static str, local: LocalId) -> Words {
+        let local = &self.context.lowered.tables.locals[local];
+        Words::Known(
+            refusal,
+            (!local.is_generated()).then(|| local.ident.clone()),
+        )
     }
 
     fn span_of(&self, place: &Place) -> proc_macro2::Span {

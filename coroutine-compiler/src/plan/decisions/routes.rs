@@ -3,7 +3,7 @@
 use proc_macro2::Span;
 use syn::Ident;
 
-use super::{Asker, Report};
+use super::{Asker, Report, Words};
 use crate::analyse::Used;
 use crate::ids::{LocalId, RouteId};
 use crate::plan::{Question, Subject, Taking, older};
@@ -47,9 +47,7 @@ impl<'a> Asker<'a, '_> {
             self.decisions.reports.push(Report {
                 question,
                 at: requirement.at,
-                message: requirement.message.clone(),
-                label: requirement.label,
-                fix: requirement.fix.to_owned(),
+                words: Words::Known(requirement.refusal.0, requirement.refusal.1.clone()),
                 cut,
             });
         }
@@ -60,10 +58,7 @@ impl<'a> Asker<'a, '_> {
                 self.decisions.reports.push(Report {
                     question: self.goes_first_way(route).negated(),
                     at: operand.place.span(),
-                    message: "this value is saved across a yield, and `name =` needs its type"
-                        .to_owned(),
-                    label: "plain Rust takes it before the operand that yields",
-                    fix: "bind it with `let value: Type` first".to_owned(),
+                    words: Words::Known("untyped", None),
                     cut: self.last_cut(operand.early),
                 });
             }

@@ -9,6 +9,7 @@ mod destructors;
 mod logic;
 mod operand;
 mod places;
+pub mod refusals;
 mod temporaries;
 
 pub use self::{

@@ -1,0 +1,57 @@
+//! The errors for what a machine cannot keep. Each is a trait that only [`No`] has, since a missing trait can
+//! be worded. `N` is a type that is named after the local.
+
+use super::No;
+
+/// The name of a value that has none.
+#[allow(non_camel_case_types)]
+pub enum temporary {}
+
+macro_rules! refusals {
+    ($($module:ident $message:literal $label:literal $fix:literal)*) => {$(
+        pub mod $module {
+            #[diagnostic::on_unimplemented(message = $message, label = $label, note = $fix)]
+            pub trait SurvivesThisYield<N> {}
+
+            #[diagnostic::do_not_recommend]
+            impl<N> SurvivesThisYield<N> for super::No {}
+
+            pub fn this_yield<N>(_: impl SurvivesThisYield<N>) {}
+        }
+    )*};
+}
+
+refusals! {
+    reached_late
+        "`{N}` would be reached after the yield, through a `Deref`, an `Index` or a reference that may change"
+        "plain Rust reaches it before the yield"
+        "bind the operand that yields with a `let` first"
+    coerced_late
+        "this reference would be coerced by a `Deref` after the yield"
+        "plain Rust does that before the yield"
+        "bind the operand that yields with a `let` first"
+    in_guard
+        "a coroutine cannot keep this temporary of a match guard"
+        "plain Rust keeps it alive through the yield"
+        "match it inside the arm, with `if let`"
+    macro_place
+        "this macro may stand for a place, of which a coroutine would change a copy"
+        "plain Rust keeps it alive through the yield"
+        "bind the result with a `let` first"
+    rest_of_base
+        "a coroutine cannot keep what is left of this base"
+        "plain Rust keeps it alive through the yield"
+        "bind the new struct with a `let` first"
+    rest_is_kept
+        "a part of `{N}` is moved out, and plain Rust keeps the rest through a yield"
+        "a coroutine cannot save part of a value"
+        "take it apart with a pattern that binds every part, or end its scope before the yield"
+    rest_is_used
+        "a part of `{N}` is moved out before a yield, and the rest is used after it"
+        "a coroutine cannot save part of a value"
+        "take `{N}` apart first, with a `let` whose pattern binds its fields"
+    untyped
+        "this value is saved across a yield, and `name =` needs its type"
+        "plain Rust keeps it alive through the yield"
+        "bind it with `let value: Type` first"
+}
