@@ -24,21 +24,14 @@ fn the_edition_decides() {
     assert_eq!(take_log(), expected);
 }
 
-#[test]
-fn a_block_that_yields_ends_the_temporaries_of_its_tail_in_every_edition() {
-    #[coroutine_core::coroutine(yields = ())]
-    fn body() {
+same! {
+    fn the_tail_of_an_operand() {
         note({
-            yield_!();
+            yield_!(0);
             Noisy(1).id()
         });
     }
 
-    assert_eq!(body().count(), 1);
-    assert_eq!(take_log(), ["drop 1", "1"]);
-}
-
-same! {
     fn the_tail_of_the_function(_parameter: Noisy) -> u32 where (Noisy(0)) {
         let _local = Noisy(1);
         yield_!(0);

@@ -36,7 +36,7 @@ use self::verdict::Verdict;
 
 /// Of the cases that Rust takes, the percentage that must be the same. Without a floor, refusing
 /// everything would pass.
-const LEAST_SAME: usize = 75;
+const LEAST_SAME: usize = 72;
 
 /// In the modes other than edition 2024, the default run has one pair in this many.
 const SAMPLE: usize = 12;

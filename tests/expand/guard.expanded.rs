@@ -124,6 +124,7 @@ fn guard(
         cx: &mut Frame<'_, Game>,
     | -> __co::Step<::coroutine_core::Wait, u32> {
         types.are(saved_across_yields, slots);
+        let scopes = __co::ScopesOf::<Frame<'_, Game>>::NEW.find();
         __co::Imports.__yield_from();
         __co::Imports.__yield_();
         let mut next = __Block::Resume;
@@ -156,9 +157,10 @@ fn guard(
                         match __co::Iterator::next(&mut i_iter) {
                             __co::None => {}
                             __co::Some(i) => {
-                                let child = __co::start_child(
+                                let child = __co::start_scope(
                                     walk_to(id, (*route)[i]),
                                     &mut *cx,
+                                    scopes,
                                 );
                                 let saved = __CoroutineState::Yield1 {
                                     id,
@@ -189,7 +191,7 @@ fn guard(
                     return __co::Step::Done(laps);
                 }
                 (__Block::Resume, __CoroutineState::Yield1 { child, .. }) => {
-                    let output = match __co::step_child(child, &mut *cx) {
+                    let output = match __co::step_scope(child, &mut *cx, scopes) {
                         __co::Step::Yielded(value) => {
                             return __co::Step::Yielded(__co::IntoWait::into_wait(value));
                         }
@@ -198,6 +200,7 @@ fn guard(
                     let __CoroutineState::Yield1 { id, laps, i_iter, .. } = __co::take(
                         saved_across_yields,
                     ) else { __co::never() };
+                    let output = __co::end_scope(output, &mut *cx, scopes);
                     _ = &laps;
                     if true {
                         output;
@@ -224,6 +227,8 @@ fn guard(
             }
         }
     };
-    let machine = __co::Inferred::new(start, transition);
+    let machine = __co::Inferred::new(start, transition)
+        .with_scopes(__co::ScopesOf::<Frame<'_, Game>>::NEW.find())
+        .describing_errors(|output, text| __co::report_on(output).describe_error(text));
     ::coroutine_core::__private::coroutine(machine)
 }

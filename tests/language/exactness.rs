@@ -276,3 +276,24 @@ fn a_derive_does_not_change_the_result() {
     assert_eq!(machine.step(&mut gold), Step::Yielded(()));
     assert_eq!(machine.step(&mut gold), Step::Done(4));
 }
+
+#[test]
+fn a_borrow_stays_where_it_was_when_its_reference_is_replaced() {
+    struct Cursor<'a> {
+        rest: &'a mut [u32],
+    }
+
+    #[co::coroutine(yields = ())]
+    fn body(mut cursor: Cursor<'_>) {
+        while cursor.rest.len() >= 4 {
+            let (head, tail) = cursor.rest.split_at_mut(2);
+            cursor.rest = tail;
+            yield_!();
+            head[0] = 1;
+        }
+    }
+
+    let mut buffer = [0; 6];
+    assert_eq!(body(Cursor { rest: &mut buffer }).count(), 2);
+    assert_eq!(buffer, [1, 0, 1, 0, 0, 0]);
+}

@@ -80,7 +80,7 @@ same! {
         yield_!(right.into_id());
     }
 
-    fn braces_show_that_a_trait_method_moves() {
+    fn braces_show_a_move() {
         let value = Noisy(1);
         let id = { value }.finish();
         yield_!(id);

@@ -19,18 +19,7 @@ struct Pair {
     right: String,
 }
 impl Pair {
-    fn finish(self) {}
     fn letters(&self) -> impl Iterator<Item = char> {
         self.left.chars().chain(self.right.chars())
     }
-}
-trait Close {
-    fn close(self);
-}
-impl Close for Pair {
-    fn close(self) {}
-}
-fn once() -> impl FnOnce() {
-    let text = String::new();
-    move || eat(text)
 }

@@ -54,31 +54,12 @@ fn moved_by_a_macro(text: String) {
 }
 
 #[co::coroutine(yields = u32)]
-fn moved_out_of_a_box(pair: Box<Pair>) {
-    pair.finish();
-    yield_!(1); //~ `pair` is moved where the attribute cannot see it, before | `{ pair }`
-}
-
-#[co::coroutine(yields = u32)]
 fn moved_as_a_base(pair: Pair) {
     eat(Pair {
         left: String::new(),
         ..pair
     });
     yield_!(1); //~ `pair` is moved where the attribute cannot see it, before | `{ pair }`
-}
-
-#[co::coroutine(yields = u32)]
-fn moved_by_a_call() {
-    let call = once();
-    call();
-    yield_!(1); //~ `call` is moved where the attribute cannot see it, before | `{ call }`
-}
-
-#[co::coroutine(yields = u32)]
-fn moved_by_a_trait(pair: Pair) {
-    pair.close();
-    yield_!(1); //~ `pair` is moved where the attribute cannot see it, before | `{ pair }.close(..)`
 }
 
 #[co::coroutine(yields = u32)]

@@ -347,7 +347,14 @@ impl Lowerer {
     /// let Some((a,)) = { let locals; match value { pattern => Some((a,)), _ => None } } else { .. };
     /// ```
     fn end_with_let(&mut self, locals: &[LocalId], node: &mut Let<Expr>) {
-        let Some(value) = node.value.as_mut().filter(|_| !locals.is_empty()) else {
+        // If both suspend they are lowered apart, so the value is matched before its temporaries end.
+        let parts = node.value.iter().chain(&node.otherwise);
+        let is_split = parts.filter(|part| part.suspends()).count() == 2;
+        let Some(value) = node
+            .value
+            .as_mut()
+            .filter(|_| is_split || !locals.is_empty())
+        else {
             return;
         };
         let (pattern, may_fail) = (&mut node.head.pattern, node.otherwise.is_some());

@@ -6,7 +6,8 @@
 use proc_macro2::{Span, TokenStream};
 
 use super::Printer;
-use crate::tree::{Expr, Leaf, Operator};
+use crate::plan::{Block, Code, Line};
+use crate::tree::{Expr, Leaf, Operator, Stmt};
 
 /// Clippy's are not checked against a `forbid` unless Clippy runs.
 const CLIPPY: &str = "diverging_sub_expression items_after_statements let_unit_value needless_continue \
@@ -58,5 +59,26 @@ pub fn may_diverge(expr: &Expr) -> bool {
                 | Operator::Return(_)
         ),
         _ => true,
+    }
+}
+
+/// Whether the type checker sees a way to its end, whatever the user's code does.
+pub fn surely_finishes(code: &Code<'_>) -> bool {
+    let has_way = |block: &Block<'_>| {
+        let passes = |line: &Line<'_>| match line {
+            Line::Code { code, .. } => surely_finishes(code),
+            Line::Let(node) => matches!(node.value, None | Some(Code::User(_) | Code::Output(_))),
+            other => matches!(other, Line::Action(_) | Line::User(Stmt::Let(_))),
+        };
+        block.lines.iter().all(passes) && block.tail.as_ref().is_none_or(surely_finishes)
+    };
+    match code {
+        Code::User(Expr::Block(block)) => block.stmts.is_empty(),
+        Code::User(expr) => !may_diverge(expr),
+        Code::Block(block) => has_way(block),
+        Code::If(_, branches) => branches.iter().any(has_way),
+        Code::Match(_, arms) => arms.iter().any(surely_finishes),
+        Code::Loop { condition, .. } => condition.is_some(),
+        other => matches!(other, Code::Output(_) | Code::Unless(..)),
     }
 }

@@ -107,4 +107,12 @@ impl<Cx: ?Sized> Instruction<Cx> for Download {
     fn on_terminated(&mut self, _: &mut Cx) {
         self.cancel();
     }
+
+    fn describe_error(
+        &self,
+        output: &Self::Output,
+        text: &mut dyn std::fmt::Write,
+    ) -> std::fmt::Result {
+        (output.as_ref().err()).map_or(Ok(()), |error| write!(text, "{error}"))
+    }
 }

@@ -5,10 +5,10 @@ mod exits;
 
 use proc_macro2::{Delimiter, Span, TokenStream};
 
-use super::quiet::{may_diverge, may_finish};
+use super::quiet::{may_diverge, may_finish, surely_finishes};
 use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
-use crate::plan::{Action, Block, Code, Label, Line};
+use crate::plan::{Action, Block, Code, ExitKind, Label, Line};
 use crate::syntax;
 use crate::tree::{Expr, Operator, Stmt};
 
@@ -64,6 +64,7 @@ impl Writer<'_> {
         for (index, line) in block.lines.iter().enumerate() {
             let rest = &block.lines[index + 1..];
             let is_ours = match (rest.iter().find(|line| !is_bookkeeping(line)), &block.tail) {
+                (Some(Line::Exit(exit)), _) => Some(matches!(exit.kind, ExitKind::Goto)),
                 (Some(next), _) => Some(!matches!(next, Line::User(_) | Line::Let(_))),
                 (None, tail) => tail.as_ref().map(|tail| !matches!(tail, Code::User(_))),
             };
@@ -74,7 +75,9 @@ impl Writer<'_> {
                 (Line::User(Stmt::Expr(expr, _)), Some(true)) if may_diverge(expr) => {
                     may_finish(&written)
                 }
-                (Line::Code { .. }, Some(_)) => may_finish(&written),
+                (Line::Code { code, .. }, Some(_)) if !surely_finishes(code) => {
+                    may_finish(&written)
+                }
                 _ => written,
             });
         }

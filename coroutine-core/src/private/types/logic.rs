@@ -69,7 +69,7 @@ macro_rules! __types_only {
     ($($code:tt)*) => {
         if false {
             // Inside a `match`, no lint takes this for the end of the code.
-            match () { () => $crate::__private::any::<$crate::__private::Infallible>() };
+            match () { () => $crate::__private::void() };
             $($code)*
         }
     };
@@ -82,7 +82,7 @@ pub use __types_only as types_only;
 macro_rules! __absent {
     () => {{
         match () {
-            () => $crate::__private::any::<$crate::__private::Infallible>(),
+            () => $crate::__private::void(),
         };
         $crate::__private::any()
     }};
@@ -110,7 +110,7 @@ macro_rules! __type_of {
     ($type:expr) => {
         (if false {
             match () {
-                () => $crate::__private::any::<$crate::__private::Infallible>(),
+                () => $crate::__private::void(),
             };
             $type
         } else {
@@ -136,6 +136,11 @@ pub use __preview;
 
 pub fn never() -> ! {
     unreachable!()
+}
+
+/// The borrow checker knows that this cannot return, and the type checker does not.
+pub fn void() -> core::convert::Infallible {
+    never()
 }
 
 /// A value for code that never runs.

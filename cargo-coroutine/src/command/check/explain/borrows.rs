@@ -26,7 +26,9 @@ impl Case<'_> {
         let is_declaration = |mark: &Mark| {
             let declares =
                 |other: &Mark| other.range == mark.range && other.label.contains("declared here");
-            mark.label.starts_with("move out of") && self.marks.iter().any(declares)
+            // Only generated code moves a value that has no name.
+            mark.label.starts_with("move out of value")
+                || (mark.label.starts_with("move out of") && self.marks.iter().any(declares))
         };
         let is_involved = ["__Coroutine", "saved_across_yields"]
             .iter()
