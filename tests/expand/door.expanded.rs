@@ -35,81 +35,14 @@ const _: () = {
         match __co::take(saved_across_yields) {
             Door::Start { frames } => {
                 __co::cold();
-                if true {
-                    if !(*is_pushed) {
-                        let value: () = ();
-                        let saved = Door::Closed { frames };
-                        __co::put(saved_across_yields, saved);
-                        return __co::Step::Yielded(value);
-                    }
-                } else {
-                    __co::absent!()
+                if !(*is_pushed) {
+                    let value: () = ();
+                    let saved = Door::Closed { frames };
+                    __co::put(saved_across_yields, saved);
+                    return __co::Step::Yielded(value);
                 }
-                if true {
-                    {
-                        let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
-                        match __co::Iterator::next(&mut frame_iter) {
-                            __co::None => {}
-                            __co::Some(frame) => {
-                                let value: () = ();
-                                let saved = Door::Opening {
-                                    frames,
-                                    frame_iter,
-                                    frame,
-                                };
-                                __co::put(saved_across_yields, saved);
-                                return __co::Step::Yielded(value);
-                            }
-                        };
-                    }
-                } else {
-                    __co::absent!()
-                }
-                return __co::Step::Done(frames);
-            }
-            Door::Closed { frames } => {
-                if true {
-                    if !(*is_pushed) {
-                        let value: () = ();
-                        let saved = Door::Closed { frames };
-                        __co::put(saved_across_yields, saved);
-                        return __co::Step::Yielded(value);
-                    }
-                } else {
-                    __co::absent!()
-                }
-                if true {
-                    {
-                        let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
-                        match __co::Iterator::next(&mut frame_iter) {
-                            __co::None => {}
-                            __co::Some(frame) => {
-                                let value: () = ();
-                                let saved = Door::Opening {
-                                    frames,
-                                    frame_iter,
-                                    frame,
-                                };
-                                __co::put(saved_across_yields, saved);
-                                return __co::Step::Yielded(value);
-                            }
-                        };
-                    }
-                } else {
-                    __co::absent!()
-                }
-                return __co::Step::Done(frames);
-            }
-            Door::Opening { frames, mut frame_iter, frame: frame_saved } => {
-                if true {
-                    {
-                        let frame = frame_saved;
-                        *is_pushed = frame % 2 == 0;
-                    }
-                } else {
-                    __co::absent!()
-                }
-                if true {
+                {
+                    let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
                     match __co::Iterator::next(&mut frame_iter) {
                         __co::None => {}
                         __co::Some(frame) => {
@@ -122,9 +55,56 @@ const _: () = {
                             __co::put(saved_across_yields, saved);
                             return __co::Step::Yielded(value);
                         }
+                    };
+                }
+                return __co::Step::Done(frames);
+            }
+            Door::Closed { frames } => {
+                if !(*is_pushed) {
+                    let value: () = ();
+                    let saved = Door::Closed { frames };
+                    __co::put(saved_across_yields, saved);
+                    return __co::Step::Yielded(value);
+                }
+                {
+                    let mut frame_iter = __co::IntoIterator::into_iter(0..frames);
+                    match __co::Iterator::next(&mut frame_iter) {
+                        __co::None => {}
+                        __co::Some(frame) => {
+                            let value: () = ();
+                            let saved = Door::Opening {
+                                frames,
+                                frame_iter,
+                                frame,
+                            };
+                            __co::put(saved_across_yields, saved);
+                            return __co::Step::Yielded(value);
+                        }
+                    };
+                }
+                return __co::Step::Done(frames);
+            }
+            Door::Opening { frames, mut frame_iter, frame: frame_saved } => {
+                if true {
+                    {
+                        let frame = frame_saved;
+                        *is_pushed = frame % 2 == 0;
                     }
                 } else {
                     __co::absent!()
+                }
+                match __co::Iterator::next(&mut frame_iter) {
+                    __co::None => {}
+                    __co::Some(frame) => {
+                        let value: () = ();
+                        let saved = Door::Opening {
+                            frames,
+                            frame_iter,
+                            frame,
+                        };
+                        __co::put(saved_across_yields, saved);
+                        return __co::Step::Yielded(value);
+                    }
                 }
                 return __co::Step::Done(frames);
             }

@@ -86,14 +86,10 @@ fn drop_flag(
                                 let _lock = acquire()?;
                                 let file = open()?;
                                 let mut file_flag = (file_is_kept.empty)();
-                                if true {
-                                    if early {
-                                        close(file);
-                                    } else {
-                                        __co::keep!(file_is_kept, file => file_flag);
-                                    }
+                                if early {
+                                    close(file);
                                 } else {
-                                    __co::absent!()
+                                    __co::keep!(file_is_kept, file => file_flag);
                                 }
                                 let value: () = ();
                                 let saved = __CoroutineState::Yield1 {

@@ -137,56 +137,44 @@ fn guard(
                     let route = slots.route.get();
                     let mut laps = 0;
                     _ = &mut laps;
-                    if true {
-                        if !cx.world.alarm {
-                            let mut i_iter = __co::IntoIterator::into_iter(
-                                0..(*route).len(),
-                            );
-                            next = __Block::Head1 { id, laps, i_iter };
-                            continue;
-                        }
-                    } else {
-                        __co::absent!()
+                    if !cx.world.alarm {
+                        let mut i_iter = __co::IntoIterator::into_iter(
+                            0..(*route).len(),
+                        );
+                        next = __Block::Head1 { id, laps, i_iter };
+                        continue;
                     }
                     return __co::Step::Done(laps);
                 }
                 (__Block::Head1 { id, mut laps, mut i_iter }, _) => {
                     let route = slots.route.get();
                     _ = &mut laps;
-                    if true {
-                        match __co::Iterator::next(&mut i_iter) {
-                            __co::None => {}
-                            __co::Some(i) => {
-                                let child = __co::start_scope(
-                                    walk_to(id, (*route)[i]),
-                                    &mut *cx,
-                                    scopes,
-                                );
-                                let saved = __CoroutineState::Yield1 {
-                                    id,
-                                    laps,
-                                    i_iter,
-                                    child,
-                                };
-                                __co::put(saved_across_yields, saved);
-                                next = __Block::Resume;
-                                continue;
-                            }
-                        }
-                    } else {
-                        __co::absent!()
-                    }
-                    laps += 1;
-                    if true {
-                        if !cx.world.alarm {
-                            let mut i_iter = __co::IntoIterator::into_iter(
-                                0..(*route).len(),
+                    match __co::Iterator::next(&mut i_iter) {
+                        __co::None => {}
+                        __co::Some(i) => {
+                            let child = __co::start_scope(
+                                walk_to(id, (*route)[i]),
+                                &mut *cx,
+                                scopes,
                             );
-                            next = __Block::Head1 { id, laps, i_iter };
+                            let saved = __CoroutineState::Yield1 {
+                                id,
+                                laps,
+                                i_iter,
+                                child,
+                            };
+                            __co::put(saved_across_yields, saved);
+                            next = __Block::Resume;
                             continue;
                         }
-                    } else {
-                        __co::absent!()
+                    }
+                    laps += 1;
+                    if !cx.world.alarm {
+                        let mut i_iter = __co::IntoIterator::into_iter(
+                            0..(*route).len(),
+                        );
+                        next = __Block::Head1 { id, laps, i_iter };
+                        continue;
                     }
                     return __co::Step::Done(laps);
                 }
@@ -202,11 +190,7 @@ fn guard(
                     ) else { __co::never() };
                     let output = __co::end_scope(output, &mut *cx, scopes);
                     _ = &laps;
-                    if true {
-                        output;
-                    } else {
-                        __co::absent!()
-                    }
+                    output;
                     let value = __co::IntoWait::into_wait(Wait::seconds(1.5));
                     let saved = __CoroutineState::Looking {
                         id,

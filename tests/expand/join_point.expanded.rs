@@ -89,15 +89,11 @@ fn join_point(
                         let __CoroutineState::Start { name, is_shy } = __co::take(
                             saved_across_yields,
                         ) else { __co::never() };
-                        if true {
-                            if is_shy {
-                                let value: &'static str = "...";
-                                let saved = __CoroutineState::Yield1 { name };
-                                __co::put(saved_across_yields, saved);
-                                return __co::Step::Yielded(value);
-                            }
-                        } else {
-                            __co::absent!()
+                        if is_shy {
+                            let value: &'static str = "...";
+                            let saved = __CoroutineState::Yield1 { name };
+                            __co::put(saved_across_yields, saved);
+                            return __co::Step::Yielded(value);
                         }
                         next = __Block::Join1 { name };
                     }
@@ -109,11 +105,7 @@ fn join_point(
                     }
                     (__Block::Join1 { name }, _) => {
                         _ = &name;
-                        if true {
-                            println!("I am {name}");
-                        } else {
-                            __co::absent!()
-                        }
+                        println!("I am {name}");
                         let value: &'static str = "And you?";
                         let saved = __CoroutineState::Yield2 {
                             name: __co::keep!(name_is_kept, name),

@@ -73,37 +73,29 @@ fn slot() -> ::coroutine_core::Generator<
                 _ = &mut buffer;
                 let buffer = slots.buffer.insert(buffer);
                 let mut i_iter = __co::IntoIterator::into_iter(0..1024);
-                if true {
-                    match __co::Iterator::next(&mut i_iter) {
-                        __co::None => {}
-                        __co::Some(i) => {
-                            (*buffer)[i] += 1;
-                            let value: u8 = (*buffer)[i / 2];
-                            let saved = __CoroutineState::Yield1 { i_iter };
-                            __co::put(saved_across_yields, saved);
-                            return __co::Step::Yielded(value);
-                        }
+                match __co::Iterator::next(&mut i_iter) {
+                    __co::None => {}
+                    __co::Some(i) => {
+                        (*buffer)[i] += 1;
+                        let value: u8 = (*buffer)[i / 2];
+                        let saved = __CoroutineState::Yield1 { i_iter };
+                        __co::put(saved_across_yields, saved);
+                        return __co::Step::Yielded(value);
                     }
-                } else {
-                    __co::absent!()
                 }
                 return __co::Step::Done(());
             }
             __CoroutineState::Yield1 { mut i_iter } => {
                 let buffer = slots.buffer.get_mut();
-                if true {
-                    match __co::Iterator::next(&mut i_iter) {
-                        __co::None => {}
-                        __co::Some(i) => {
-                            (*buffer)[i] += 1;
-                            let value: u8 = (*buffer)[i / 2];
-                            let saved = __CoroutineState::Yield1 { i_iter };
-                            __co::put(saved_across_yields, saved);
-                            return __co::Step::Yielded(value);
-                        }
+                match __co::Iterator::next(&mut i_iter) {
+                    __co::None => {}
+                    __co::Some(i) => {
+                        (*buffer)[i] += 1;
+                        let value: u8 = (*buffer)[i / 2];
+                        let saved = __CoroutineState::Yield1 { i_iter };
+                        __co::put(saved_across_yields, saved);
+                        return __co::Step::Yielded(value);
                     }
-                } else {
-                    __co::absent!()
                 }
                 return __co::Step::Done(());
             }

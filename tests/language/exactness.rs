@@ -248,7 +248,7 @@ fn memory_is_kept_for_a_raw_pointer() {
     #[co::coroutine(yields = ())]
     fn body() -> bool {
         let is_reused =
-            |old: *const u8, ()| vec![0_u8; 40].first().map(std::ptr::from_ref) == Some(old);
+            |old: *const u8, ()| [0_u8].repeat(40).first().map(std::ptr::from_ref) == Some(old);
         is_reused(vec![7_u8; 40].as_ptr(), yield_!())
     }
 

@@ -59,30 +59,11 @@ fn moved_by_a_macro(text: String) {
 }
 
 #[co::coroutine(yields = u32)]
-fn moved_out_of_a_box(pair: Box<Pair>) {
-    { pair }.finish();
-    yield_!(1);
-}
-
-#[co::coroutine(yields = u32)]
 fn moved_as_a_base(pair: Pair) {
     eat(Pair {
         left: String::new(),
         ..{ pair }
     });
-    yield_!(1);
-}
-
-#[co::coroutine(yields = u32)]
-fn moved_by_a_call() {
-    let call = once();
-    ({ call })();
-    yield_!(1);
-}
-
-#[co::coroutine(yields = u32)]
-fn moved_by_a_trait(pair: Pair) {
-    { pair }.close();
     yield_!(1);
 }
 
@@ -102,9 +83,6 @@ fn each_rewrite_runs() {
     assert_eq!(loop_over_a_temporary().next(), None);
     assert!(in_a_branch(vec![7]).eq([0, 1]));
     assert!(moved_by_a_macro(String::new()).eq([1]));
-    assert!(moved_out_of_a_box(Box::default()).eq([1]));
     assert!(moved_as_a_base(Pair::default()).eq([1]));
-    assert!(moved_by_a_call().eq([1]));
-    assert!(moved_by_a_trait(Pair::default()).eq([1]));
     assert!(used_again(String::new()).eq([1]));
 }

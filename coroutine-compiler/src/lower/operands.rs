@@ -57,10 +57,7 @@ impl Lowerer {
         let Operation { operator, operands } = operation;
         let order: Vec<_> = operator.order(operands.len()).collect();
         let points = order.iter().map(|&index| operands[index].point());
-        let Some((last, Some(point))) = points
-            .enumerate()
-            .filter(|(_, point)| point.is_some())
-            .last()
+        let Some((last, Some(point))) = points.enumerate().rfind(|(_, point)| point.is_some())
         else {
             return;
         };

@@ -89,8 +89,8 @@ pub struct Context {
 pub struct Signature {
     pub parameters: Vec<Parameter>,
     pub context: Option<Context>,
-    /// The function's name, if the box of a recursive call cannot be a trait object.
-    pub callable: Option<Ident>,
+    /// Whether the box of a recursive call cannot be a trait object.
+    pub boxes_by_callee: bool,
 }
 
 impl Signature {
@@ -116,7 +116,7 @@ impl Signature {
         let mut this = Self {
             parameters: Vec::new(),
             context: None,
-            callable: None,
+            boxes_by_callee: false,
         };
         for input in &signature.inputs {
             match input {
@@ -152,7 +152,7 @@ impl Signature {
         if !matches!(signature.safety, syn::Safety::Unsafe(_))
             && !this.has_common_lifetime(&signature.generics)
         {
-            this.callable = Some(signature.ident.clone());
+            this.boxes_by_callee = true;
         }
         (this, errors.finish())
     }

@@ -169,6 +169,8 @@ impl Resolver {
                     .for_each(|types| self.refuse_yields_in_type(types));
                 let method = Method {
                     id: self.tables.calls.next(),
+                    // A temporary for it would cost a debug build stack at each level.
+                    boxes_itself: node.method == "boxed" && self.own_call(&node.receiver).is_some(),
                     dot: node.dot_token,
                     name: node.method,
                     turbofish: node.turbofish,

@@ -66,7 +66,9 @@ struct Resolver {
     /// The name under which the body has `self`.
     receiver: Option<Ident>,
     /// The name under which the body can call itself.
-    own_name: Option<Ident>,
+    own_name: Ident,
+    /// Whether the box of such a call cannot be a trait object.
+    boxes_by_callee: bool,
     /// Whether the receiver is a reference.
     borrows_self: bool,
     /// Whether it derives a trait of serde.
@@ -90,7 +92,8 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
         notes: Notes::default(),
         scopes: Scopes::default(),
         receiver: signature.receiver().map(|receiver| receiver.ident.clone()),
-        own_name: signature.callable.clone(),
+        own_name: header.function.signature.ident.clone(),
+        boxes_by_callee: signature.boxes_by_callee,
         borrows_self: (signature.receiver()).is_some_and(|it| matches!(it.ty, Type::Reference(_))),
         is_saved: header.options.derives.uses_serde(),
         borrowed: Vec::new(),

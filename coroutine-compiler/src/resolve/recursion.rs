@@ -21,7 +21,8 @@ impl Resolver {
         let Syntax::MethodCall(method) = expr else {
             return;
         };
-        let is_boxed = method.method == "boxed" && method.turbofish.is_none();
+        let is_boxed =
+            self.boxes_by_callee && method.method == "boxed" && method.turbofish.is_none();
         let Some(call) = is_boxed.then(|| self.own_call(&method.receiver)).flatten() else {
             return self.box_by_callee(&mut method.receiver, is_saved);
         };
@@ -46,8 +47,8 @@ impl Resolver {
 
     /// The expression as a call by path, if it calls this function. The type of any receiver but `self`
     /// is unknown, and may have another method of this name.
-    fn own_call(&self, expr: &Syntax) -> Option<ExprCall> {
-        let own = self.own_name.as_ref()?;
+    pub(super) fn own_call(&self, expr: &Syntax) -> Option<ExprCall> {
+        let own = &self.own_name;
         match expr {
             Syntax::Call(call) => {
                 let Syntax::Path(callee) = &*call.func else {

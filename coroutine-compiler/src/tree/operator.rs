@@ -90,6 +90,8 @@ pub enum Borrow {
 #[derive(Clone)]
 pub struct Method {
     pub id: CallId,
+    /// Whether it boxes a call of the coroutine itself, and so surely consumes that.
+    pub boxes_itself: bool,
     pub dot: Token![.],
     pub name: Ident,
     pub turbofish: Option<syn::AngleBracketedGenericArguments>,
@@ -281,6 +283,7 @@ impl Operator {
                 Mode::Place
             }
             (Self::Intrinsic(Intrinsic::Make, _), _) | (Self::Parts(_), _) => Mode::Place,
+            (Self::Method(method), 0) if method.boxes_itself => Mode::Value,
             (Self::Call(_) | Self::Method(_), 0) => Mode::Receiver,
             (Self::Macro(known), _) => known.arguments[operand].mode,
             (Self::Struct(literal), _) if operand == literal.fields.len() => Mode::Place,

@@ -11,13 +11,13 @@ use core::panic::UnwindSafe;
 use super::{No, Type, Yes, never};
 
 /// The answers about a call on a part of a local `T`. One that is not asked for is `()`.
-pub struct Call<T: ?Sized, M, C, D>(PhantomData<(Type<T>, Type<(M, C, D)>)>);
+pub struct Call<T: ?Sized, M, C, D>(Type<T>, Type<(M, C, D)>);
 
 impl<T: ?Sized, M, C, D> Call<T, M, C, D> {
     /// A closure of the user's may capture this, and so it must outlive the step.
     #[inline]
     pub fn new<'a>(_: Type<T>) -> &'a Self {
-        &Self(PhantomData)
+        &Self(Type::NEW, Type::NEW)
     }
 
     pub fn local(&self) -> Type<T> {
