@@ -102,7 +102,7 @@ impl Lowerer {
 
     /// Lowers an operand that suspends, and returns what is left to evaluate in its place.
     pub(super) fn operand(&mut self, expr: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
-        let origin = self.origin(&expr);
+        let origin = self.operand_origin(&expr);
         match self.flatten(expr, prefix) {
             Flow::Plain(expr) => expr,
             flow @ Flow::Suspend { point, .. } if !self.tables.points[point].has_value() => {
@@ -193,7 +193,7 @@ impl Lowerer {
 
     /// Evaluates `value` into a new local, and returns a use of that.
     pub(super) fn bind(&mut self, value: Expr, mode: Mode, prefix: &mut Vec<Statement>) -> Expr {
-        let origin = self.origin(&value);
+        let origin = self.operand_origin(&value);
         self.bind_flow(Flow::Plain(value.regrouped()), origin, mode, prefix)
     }
 

@@ -106,7 +106,21 @@ impl Lowerer {
     }
 
     pub(super) fn comes_from(&mut self, local: LocalId, value: &Expr) {
-        self.tables.locals[local].origin = self.origin(value);
+        self.tables.locals[local].origin = self.operand_origin(value);
+        if let Some((Operator::Method(method), [receiver, ..])) = value.bare().parts()
+            && let Some((_, [made])) = receiver.root().as_temporary()
+            && !super::temporaries::is_constant(made)
+        {
+            self.tables.locals[local].made_by = Some(method.name.clone());
+        }
+    }
+
+    pub(super) fn operand_origin(&mut self, value: &Expr) -> u32 {
+        let origin = self.origin(value);
+        if self.has_origins && value.any(&mut |part| part.as_temporary().is_some()) {
+            self.tables.origins_with_temporaries.insert(origin);
+        }
+        origin
     }
 
     /// A hash of the expression, if a save can have use for it.

@@ -4,6 +4,7 @@
 use crate::analyse::{Analysis, MoveKind};
 use crate::ids::{IdVec, LocalId};
 use crate::plan::{Field, Variant};
+use crate::tree::views::is_in;
 use crate::tree::{Expr, Local, Operand, Purpose, Role, Route, Tables};
 
 /// Whether they moved the receiver into an operand, because of the name of its method.
@@ -43,6 +44,25 @@ pub fn is_wrapped(local: LocalId, tables: &Tables) -> bool {
     operand(local, tables)
         .is_some_and(|it| it.call.is_none() && it.is_unchanged.known() == Some(false))
 }
+
+/// Whether they have this operand as `((), value)`. That was so if it is borrowed, and is the result of a
+/// method that they took to borrow a temporary.
+pub fn is_paired(local: LocalId, tables: &Tables) -> bool {
+    let taken_from = operand(local, tables).and_then(|it| it.place.as_local());
+    let local = &tables.locals[taken_from.map_or(local, |it| it.local)];
+    let borrows = |method: &syn::Ident| {
+        let name = method.to_string();
+        !(name.starts_with("into_") || name.starts_with("unwrap") || is_in(CONSUMING, &name))
+    };
+    local.made_by.as_ref().is_some_and(borrows) && !has_receiver(local)
+}
+
+const CONSUMING: &str = "and and_modify and_then boxed bytes chain clamp cloned cmp collect copied count cycle enumerate eq err expect \
+    expect_err filter filter_map flat_map flatten fold for_each fuse ge gt insert_entry inspect inspect_err into \
+    is_err_and is_none_or is_ok_and is_some_and is_sorted is_sorted_by is_sorted_by_key le leak lines lt map map_err \
+    map_or map_or_else map_while max max_by max_by_key min min_by min_by_key ne ok ok_or ok_or_else or or_default \
+    or_else or_insert or_insert_with or_insert_with_key partial_cmp partition peekable product reduce rev rfold scan \
+    skip skip_while split step_by sum take_while transpose try_into unzip xor zip";
 
 /// Whether they may have this temporary where no type calls for it. A format such as postcard cannot
 /// pass over a value, so there must be room to read it into.
@@ -141,7 +161,12 @@ impl<'a> Keys<'a> {
         let origin = self.tables.locals[local].origin;
         let keys = self.numbers[local]
             .map(|number| [format!("temp{number}"), format!("temp#{origin:08x}")]);
-        keys.into_iter().flatten().collect()
+        // They hashed the code that they had put round its temporaries.
+        let any_hash = keys.is_some() && self.tables.origins_with_temporaries.contains(&origin);
+        keys.into_iter()
+            .flatten()
+            .chain(any_hash.then(|| "temp#".to_owned()))
+            .collect()
     }
 
     fn other_keys(&self, id: LocalId, field: &Field) -> Vec<String> {

@@ -88,12 +88,28 @@ impl Printer<'_> {
                 }
                 None => code!(at => locals.value(#borrow #cell, #form);),
             };
-            let is_wrapped = |local: &LocalId| is_loaded && older::is_wrapped(*local, self.tables);
-            let unwrap =
-                (field.local().filter(is_wrapped)).map(|_| code!(locals.wrapped(&mut #cell);));
+            let unwrap = self.unwrapped(field.local().filter(|_| is_loaded), &cell, &form);
             code!(#prelude #unwrap #call)
         });
         code!({ #(#calls)* })
+    }
+
+    /// What reads the cell from an older save, if that has its value inside another.
+    fn unwrapped(
+        &self,
+        local: Option<LocalId>,
+        cell: &TokenStream,
+        form: &TokenStream,
+    ) -> Option<TokenStream> {
+        match local? {
+            local if older::is_wrapped(local, self.tables) => {
+                Some(code!(locals.wrapped(&mut #cell, #form);))
+            }
+            local if older::is_paired(local, self.tables) => {
+                Some(code!(locals.paired(&mut #cell, #form);))
+            }
+            _ => None,
+        }
     }
 
     /// What gives the cell its default before it is visited, if it has one, and the form for that visit.
@@ -134,6 +150,8 @@ impl Printer<'_> {
                 is_guarded: false,
             });
             let (prelude, form) = self.or_default(is_loaded.then_some(local), &slot, code!(form));
+            let unwrap = self.unwrapped(is_loaded.then_some(local), &slot, &form);
+            let prelude = code!(#prelude #unwrap);
             match prelude.is_empty() {
                 true => code!(#number => locals.cell(&#mutable #slot, #form),),
                 false => code!(#number => { #prelude locals.cell(&#mutable #slot, #form) }),

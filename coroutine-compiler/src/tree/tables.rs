@@ -22,6 +22,8 @@ pub struct Tables {
     pub routes: IdVec<RouteId, Route>,
     /// The values that are saved as operands, each with how many come before it in its statement.
     pub operands: Vec<(LocalId, usize)>,
+    /// The origins of those that leave temporaries.
+    pub origins_with_temporaries: std::collections::HashSet<u32>,
     pub requirements: Vec<Requirement>,
     pub scopes: Counter<ScopeId>,
     pub edges: Counter<EdgeId>,
@@ -62,6 +64,8 @@ pub struct Local {
     pub named_after: Option<(Rc<str>, &'static str)>,
     /// For a temporary or an operand, what the expression round it does with it.
     pub purpose: Option<Purpose>,
+    /// For a temporary: the method that made it, if that was called on another which is no constant.
+    pub made_by: Option<Ident>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -168,6 +172,7 @@ impl Local {
             kind_of_loop: None,
             named_after: None,
             purpose: None,
+            made_by: None,
         }
     }
 

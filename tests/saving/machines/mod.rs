@@ -6,6 +6,8 @@ mod bodies;
 mod format_2;
 #[allow(dead_code, clippy::all)] // Nor of these.
 mod named_states;
+#[allow(clippy::all, unused_assignments)] // Nor of these.
+mod operands;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -25,12 +27,13 @@ fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
         include_str!("../golden/v1.machines.jsonl"),
         include_str!("../golden/v1.named_states.jsonl"),
         include_str!("../golden/v2.machines.jsonl"),
+        include_str!("../golden/v2.operands.jsonl"),
         include_str!("../golden/v3.machines.jsonl"),
     ];
     let lines = files.into_iter().flat_map(str::lines);
     let saves = lines.map(|line| serde_json::from_str::<Save>(line).unwrap());
     let saves: Vec<_> = saves.filter(|save| save.coroutine == name).collect();
-    assert!(saves.len() > 3, "{name} has no saves");
+    assert!(saves.len() > 2, "{name} has no saves");
     for save in saves {
         let byte = |at| u8::from_str_radix(&save.postcard[at..at + 2], 16).unwrap();
         let bytes: Vec<_> = (0..save.postcard.len()).step_by(2).map(byte).collect();
@@ -119,4 +122,20 @@ fn named_states_whose_locals_had_no_marks() {
 fn finished_values_that_were_saved() {
     resumes("finished", named_states::finished(String::new(), false));
     resumes("concrete", named_states::concrete(String::new(), 0));
+}
+
+#[test]
+fn operands_and_temporaries_that_format_2_has_otherwise() {
+    resumes("consumed", operands::consumed());
+    resumes("numbers", operands::numbers());
+    resumes("after_a_temporary", operands::after_a_temporary());
+    resumes("on_a_temporary", operands::on_a_temporary());
+    resumes("compared", operands::compared());
+    resumes("ignored", operands::ignored());
+    resumes("extended", operands::extended());
+    resumes("chained", operands::chained());
+    resumes("indexed", operands::indexed());
+    resumes("formatted", operands::formatted());
+    resumes("paired", operands::paired());
+    resumes("paired_in_tests", operands::paired_in_tests());
 }

@@ -315,9 +315,11 @@ fn find_all(keys: &[Local], saved: &[Saved]) -> Vec<Result<usize, Found<'static>
         Found::Stray => Err(Found::Stray),
     };
     let renamed = |local: &Local| {
-        saved
-            .iter()
-            .rposition(|it| it.older_keys.contains(&local.key))
+        saved.iter().rposition(|it| {
+            it.older_keys
+                .iter()
+                .any(|key| *key == local.key || (key.ends_with('#') && local.key.starts_with(key)))
+        })
     };
     keys.iter()
         .map(|local| find(local).or_else(|found| renamed(local).ok_or(found)))

@@ -32,7 +32,7 @@ pub struct Keys {
     pub fingerprints: [&'static str; 2],
     /// For each state before `Done`, whether its name still means the same after an edit.
     pub stable: &'static [Option<Stable<'static>>],
-    /// For the first so many states, what [`super::older::Renamed`] holds.
+    /// For the first so many states, what `older::Renamed` holds.
     pub older: &'static [&'static str],
 }
 

@@ -216,13 +216,22 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     }
 
     /// Goes before the visit of an operand that older saves have in a wrapper.
-    pub fn wrapped<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C) {
-        let name = self.names.clone().next(Form::Early);
+    pub fn wrapped<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
+        let name = self.names.clone().next(form);
         if self.is_renamed_to(name) {
             let result = match C::HAS_ROOM {
                 true => self.read(name, cell, |Before(value)| value),
                 false => self.read(name, &mut Skipped, |After| ()),
             };
+            self.error = self.error.take().or(result.err());
+        }
+    }
+
+    /// The same for one that they have as the second of a pair.
+    pub fn paired<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
+        let name = self.names.clone().next(form);
+        if form.counts::<C>() && cell.value().is_none() && self.is_renamed_to(name) {
+            let result = self.read(name, cell, |((), value)| value);
             self.error = self.error.take().or(result.err());
         }
     }

@@ -35,6 +35,7 @@ pub fn class(key: &str) -> Option<&str> {
     let stem = shadowed_name(name).unwrap_or(name);
     match stem.strip_prefix("temp").map(str::parse::<usize>) {
         Some(Ok(_)) => (name == key).then_some("temp"),
+        _ if name == "temp" && name != key => Some("temp#"),
         _ => {
             let kind = stem.rsplit('_').next()?;
             let kinds = [
