@@ -197,7 +197,12 @@ impl Lowerer {
             .filter(|local| !local.is_generated())
             .map(|local| local.ident.clone());
         let name = name.or_else(|| Some(root.as_path()?.path.segments.last()?.ident.clone()));
-        self.require(test, root.span(), ("reached_late", name), later.point);
+        let refusal = if name.is_some() {
+            "reached_late"
+        } else {
+            "value_reached_late"
+        };
+        self.require(test, root.span(), (refusal, name), later.point);
     }
 
     /// A reference is coerced where it is passed, which is now after the suspension.

@@ -103,7 +103,7 @@ impl Printer<'_> {
                     .as_ref()
                     .map(|name| crate::syntax::tokens::as_generated(code!(#name), 0));
                 let items = name.as_ref().map(|name| code!(enum #name {}));
-                let name = name.unwrap_or_else(|| code!(__co::refusals::temporary));
+                let name = name.unwrap_or_else(|| code!(()));
                 (
                     code!(#items),
                     code!(suspends => __co::refusals::#refusal::this_yield::<#name>),

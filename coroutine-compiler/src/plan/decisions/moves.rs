@@ -235,10 +235,10 @@ impl<'a> Asker<'a, '_> {
 
     fn about(&self, refusal: &'static str, local: LocalId) -> Words {
         let local = &self.context.lowered.tables.locals[local];
-        Words::Known(
-            refusal,
-            (!local.is_generated()).then(|| local.ident.clone()),
-        )
+        match local.is_generated() {
+            true => Words::Known("rest_of_value", None),
+            false => Words::Known(refusal, Some(local.ident.clone())),
+        }
     }
 
     fn span_of(&self, place: &Place) -> proc_macro2::Span {

@@ -1,11 +1,7 @@
 //! The errors for what a machine cannot keep. Each is a trait that only [`No`] has, since a missing trait can
-//! be worded. `N` is a type that is named after the local.
+//! be worded. `N` is a type that is named after the local, or `()`.
 
 use super::No;
-
-/// The name of a value that has none.
-#[allow(non_camel_case_types)]
-pub enum temporary {}
 
 macro_rules! refusals {
     ($($module:ident $message:literal $label:literal $fix:literal)*) => {$(
@@ -24,6 +20,10 @@ macro_rules! refusals {
 refusals! {
     reached_late
         "`{N}` would be reached after the yield, through a `Deref`, an `Index` or a reference that may change"
+        "plain Rust reaches it before the yield"
+        "bind the operand that yields with a `let` first"
+    value_reached_late
+        "this value would be reached after the yield, through a `Deref` or an `Index`"
         "plain Rust reaches it before the yield"
         "bind the operand that yields with a `let` first"
     coerced_late
@@ -46,6 +46,10 @@ refusals! {
         "a part of `{N}` is moved out, and plain Rust keeps the rest through a yield"
         "a coroutine cannot save part of a value"
         "take it apart with a pattern that binds every part, or end its scope before the yield"
+    rest_of_value
+        "a part of this value is moved out, and plain Rust keeps the rest through a yield"
+        "a coroutine cannot save part of a value"
+        "bind every part of it with a `let` first"
     rest_is_used
         "a part of `{N}` is moved out before a yield, and the rest is used after it"
         "a coroutine cannot save part of a value"
