@@ -6,7 +6,7 @@ mod bodies;
 mod format_2;
 #[allow(dead_code, clippy::all)] // Nor of these.
 mod named_states;
-#[allow(clippy::all, unused_mut)] // Nor of these.
+#[allow(clippy::all, unused_assignments, unused_mut)] // Nor of these.
 mod operands;
 
 use serde::de::DeserializeOwned;
