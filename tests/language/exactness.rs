@@ -182,6 +182,11 @@ same! {
         row
     }
 
+    fn a_receiver_has_no_size() -> Option<u32> {
+        let items = note(vec![1, 2, 3]);
+        items[1..].get(yield_from!(echo(1)) as usize).copied()
+    }
+
     fn a_method_of_its_own_needs_no_deref() -> usize {
         let mut wrapper = Wrapper(Vec::new());
         wrapper.add(yield_from!(echo(1)));

@@ -25,7 +25,7 @@ use self::scratch::{Module, Scratch};
 const BATCH: usize = 300;
 
 /// Seeds whose narrow programs once failed. The default run includes them.
-const REGRESSIONS: [u64; 5] = [316, 679, 20333, 22470, 31546];
+const REGRESSIONS: [u64; 6] = [316, 679, 1381, 20333, 22470, 31546];
 
 /// The share of the programs that may be refused, in percent.
 const MOST_REFUSED: usize = 5;

@@ -8,6 +8,7 @@ use proc_macro2::{Delimiter, Span, TokenStream};
 use super::quiet::{may_diverge, may_finish, surely_finishes};
 use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
+use crate::ids::LocalId;
 use crate::plan::{Action, Block, Code, ExitKind, Label, Line};
 use crate::syntax;
 use crate::tree::{Expr, Operator, Stmt};
@@ -19,14 +20,16 @@ impl Writer<'_> {
     }
 
     fn ends_temporaries(&self, block: &Block<'_>) -> bool {
-        let is_temporary = |line: &Line<'_>| match *line {
-            Line::Action(Action::Bind { local, .. } | Action::EmptyFlag(local)) => {
-                self.printer.tables.locals[local].is_temporary()
-            }
-            Line::Action(Action::Guard(_)) => true,
-            _ => false,
+        let is_temporary = |&local: &LocalId| self.printer.tables.locals[local].is_temporary();
+        let declares_one = |line: &Line<'_>| match line {
+            Line::User(Stmt::Let(node)) => node.head.pattern.bindings.iter().any(is_temporary),
+            Line::Let(node) => node.head.pattern.bindings.iter().any(is_temporary),
+            Line::Action(
+                Action::Bind { local, .. } | Action::Declare(local) | Action::EmptyFlag(local),
+            ) => is_temporary(local),
+            other => matches!(other, Line::Action(Action::Guard(_))),
         };
-        block.is_lowered && block.tail.is_some() && block.lines.iter().any(is_temporary)
+        block.is_lowered && block.tail.is_some() && block.lines.iter().any(declares_one)
     }
 
     /// A `let` owns its value before its temporaries drop, but a block's value leaks if one of them panics.

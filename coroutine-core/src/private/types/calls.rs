@@ -92,6 +92,15 @@ impl<T> Type<T> {
     }
 }
 
+/// A receiver that has no size cannot move, as one behind a `&mut` cannot.
+pub trait OwnsUnsized<T: ?Sized> {
+    fn owned<'a>(&self) -> Owned<&'a mut T> {
+        never()
+    }
+}
+
+impl<T: ?Sized> OwnsUnsized<T> for Type<T> {}
+
 /// Asks about `$call` on a receiver of `$type`, and stands for the type of its value.
 #[doc(hidden)]
 #[macro_export]
@@ -105,7 +114,10 @@ macro_rules! __probe {
         result
     }};
     (@moves $answers:ident $receiver:ident $result:ident [[$($selector:tt)*] $($argument:ident)*]) => {
-        let mut owned = $receiver.owned();
+        let mut owned = {
+            use $crate::__private::OwnsUnsized as _;
+            $receiver.owned()
+        };
         $answers.moves_as(|| $crate::__types_only! {
             owned.whole();
             $result.is(&(owned.2) $($selector)* ($($argument.value()),*));
