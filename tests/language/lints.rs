@@ -14,16 +14,11 @@ fn fail() -> ! {
 #[co::coroutine(yields = u32)]
 fn busy(mut rounds: u32, items: Vec<u32>) -> u32 {
     use std::cmp::max;
-    macro_rules! twice {
-        ($value:expr) => {
-            2 * $value
-        };
-    }
 
     let (mut total, late);
     total = Noisy(rounds).id();
     for item in &items {
-        total += twice!(*item);
+        total += 2 * *item;
         yield_!(total);
     }
     while rounds > 0 {

@@ -93,8 +93,10 @@ impl Hoister {
         };
         if self.macros.iter().any(is_called) {
             let macros = &self.macros;
-            self.hoisted
-                .extend(tokens::as_generated(code!(#(#macros)*), 1));
+            self.hoisted.extend(tokens::as_generated(
+                code!(#(#[allow(unused_macros)] #macros)*),
+                1,
+            ));
         }
         self.hoisted.extend(item);
     }

@@ -147,7 +147,7 @@ impl Writer<'_> {
             }
             Action::Alias(local) => {
                 let (alias, ident) = (&variables[local].alias, &locals[local].ident);
-                code!(macro_rules! #alias { () => { #ident }; })
+                code!(#[allow(unused_macros)] macro_rules! #alias { () => { #ident }; })
             }
             Action::Tie(local, slot) => {
                 let (ty, ident) = (printer.type_of(local), &locals[local].ident);
@@ -163,7 +163,9 @@ impl Writer<'_> {
             Action::Stores(edge) => self.stores(edge).unwrap_or_default(),
             // Another arm may be the one that uses it.
             Action::Import(import) => as_generated(code!(#import), usize::MAX),
-            Action::Macro(definition) => as_generated(code!(#definition), 1),
+            Action::Macro(definition) => {
+                as_generated(code!(#[allow(unused_macros)] #definition), 1)
+            }
             Action::Constant(name) => as_generated(code!({ use #name as _; }), 1),
         }
     }

@@ -37,7 +37,9 @@ impl Writer<'_> {
             }
             // Another arm may be the one that uses it.
             Stmt::Import(import) => crate::syntax::tokens::as_generated(code!(#import), usize::MAX),
-            Stmt::Macro(definition) => crate::syntax::tokens::as_generated(code!(#definition), 1),
+            Stmt::Macro(definition) => {
+                crate::syntax::tokens::as_generated(code!(#[allow(unused_macros)] #definition), 1)
+            }
             Stmt::Item(item) => item.clone(),
         }
     }
