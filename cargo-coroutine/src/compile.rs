@@ -17,6 +17,8 @@ const MAX_EXPANSIONS: usize = 128;
 pub struct Compiled {
     /// Its states, unless it has no body.
     pub machine: Option<Machine>,
+    /// Those of each `co::block!` in it.
+    pub blocks: Vec<Machine>,
     /// The same, as the compiler tells it.
     pub description: Option<Description>,
     /// The options that a `#[cfg]` in the body asks for, and that were taken to be unset.
@@ -72,7 +74,9 @@ impl Site {
         let machine = description
             .as_ref()
             .map(|description| Machine::new(self, description));
+        let blocks = description.iter().flat_map(|it| Machine::of_blocks(self, it));
         Ok(Compiled {
+            blocks: blocks.collect(),
             machine,
             description,
             unset,

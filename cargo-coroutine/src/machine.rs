@@ -87,6 +87,16 @@ impl Machine {
         }
     }
 
+    /// Those of the blocks in a coroutine, and in those blocks, in source order.
+    pub(crate) fn of_blocks(site: &Site, description: &Description) -> Vec<Self> {
+        let with_inner = |block| {
+            let mut machine = Self::new(site, block);
+            machine.path = format!("{}, block on line {}", site.path, machine.states[0].line);
+            [machine].into_iter().chain(Self::of_blocks(site, block))
+        };
+        description.blocks.iter().flat_map(with_inner).collect()
+    }
+
     /// The states without `Done`, if the coroutine never ends.
     #[must_use]
     pub fn reached(&self) -> &[State] {

@@ -3,8 +3,9 @@
 use proc_macro2::TokenStream;
 
 use crate::describe::{self, Description};
-use crate::parse::{Function, Header, Options, Owner, Signature, cfg, depth};
-use crate::print::{self, Printed};
+use crate::ids::IdVec;
+use crate::parse::{Function, Header, Options, Owner, Signature, cfg, depth, lending};
+use crate::print::{self, Printed, Printer};
 use crate::syntax::{Names, Saved, tokens};
 use crate::{Expansion, analyse, lower, parse, plan, resolve, simplify, split};
 
@@ -70,17 +71,24 @@ pub fn function(
         _ => names = Names::used_in(item),
     }
     let (options, valid_options) = Options::parse(options);
-    let (signature, valid_signature) = Signature::analyse(&function, &mut names);
+    let (lending, valid_lending) = match lending::prepare(&mut function, &options) {
+        Ok(lending) => (lending, Ok(())),
+        Err(error) => (None, Err(error)),
+    };
+    let (signature, valid_signature) = Signature::analyse(&function, lending.as_ref(), &mut names);
     let saved = Saved::take(&mut function.attrs).and_then(|saved| saved.aliases_of("a function"));
     let header = Header {
         aliases: saved.clone().unwrap_or_default(),
         options,
         function,
         signature,
+        lending,
+        block: None,
         owner,
     };
     let valid = too_deep
         .and(valid_options)
+        .and(valid_lending)
         .and(valid_signature)
         .and(saved.map(drop))
         .and_then(|()| header.check());
@@ -98,30 +106,49 @@ pub fn function(
 }
 
 fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<Description>)> {
-    let Some(braces) = &header.function.body else {
+    if header.function.body.is_none() {
         return Ok((print::declaration(header), None));
-    };
-    let parsed = parse::parse(header, braces)?;
-    let resolved = resolve::resolve(parsed.block, header, names.clone())?;
+    }
+    let (printed, description) = stages(header, names, &mut |printer| printer.function())?;
+    Ok((printed?, Some(description)))
+}
 
+/// `print` writes the machine as a function or as a block.
+fn stages<T>(
+    header: &Header<'_>,
+    names: Names,
+    print: &mut dyn FnMut(&Printer<'_>) -> T,
+) -> syn::Result<(T, Description)> {
+    let nothing = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, code!());
+    let parse = || parse::parse(header, header.function.body.as_ref().unwrap_or(&nothing));
+    let parsed = parse()?;
+    let resolved = resolve::resolve(parsed.block, header, names.clone())?;
+    let (mut blocks, mut descriptions) = (IdVec::default(), Vec::new());
+    for block in resolved.notes.blocks.values() {
+        let (printed, description) = stages(block, names.clone(), &mut |printer| printer.block())?;
+        blocks.push(printed);
+        descriptions.push(description);
+    }
     let conditions = plan::Conditions::of(&resolved);
     let lowered = lower::lower(resolved, header)?;
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
     let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
-    let description =
+    let mut description =
         describe::describe(header, &parsed.surroundings, &lowered, &analysis, &machine);
+    description.blocks = descriptions;
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.
-    let again = || resolve::resolve(parse::parse(header, braces)?.block, header, names);
+    let again = || resolve::resolve(parse()?.block, header, names);
     let whole = analysis.needs_whole_check.then(again).transpose()?;
-    let printed = print::print(
+    let printer = Printer::new(
         header,
         &parsed.surroundings,
         &lowered,
         &analysis,
         &simplified,
         whole.as_ref().map(|whole| &whole.body),
-    )?;
-    Ok((printed, Some(description)))
+        &blocks,
+    );
+    Ok((print(&printer), description))
 }

@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::{Attribute, Error, ImplItem, Item, Meta, Path, TraitItem};
 
-use crate::parse::{Options, Owner, cfg, depth};
+use crate::parse::{Options, Owner, cfg, depth, lending};
 use crate::{Expansion, compile, syntax};
 
 /// Expands `#[coroutines(options)]` on `item`.
@@ -131,6 +131,7 @@ impl Container<'_> {
                 for item in &mut definition.items {
                     if let TraitItem::Fn(function) = item {
                         self.respell(&mut function.attrs);
+                        lending::place_in_trait(&mut function.sig, &definition.generics);
                     }
                 }
             }

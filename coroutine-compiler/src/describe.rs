@@ -26,6 +26,8 @@ pub struct Description {
     pub fingerprint: Option<u64>,
     /// The function's names in older saves.
     pub aliases: Vec<String>,
+    /// One for each `co::block!` in the body.
+    pub blocks: Vec<Description>,
 }
 
 /// One state of a [`Description`].
@@ -184,5 +186,6 @@ pub fn describe(
         states: machine.states().map(state).chain([done]).collect(),
         fingerprint: surroundings.fingerprints.map(|[written, _]| written),
         aliases: header.aliases.clone(),
+        blocks: Vec::new(),
     }
 }

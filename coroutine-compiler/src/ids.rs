@@ -42,6 +42,8 @@ ids! {
     TargetId
     /// A `yield_!` or one of its kin.
     PointId
+    /// A `co::block!`.
+    BlockId
     /// The end of a path, just before it may meet others. Generated code can be put there.
     EdgeId
     /// Where a piece may begin: a suspension point, a join point or the head of a loop. Cuts are

@@ -22,6 +22,7 @@
 
 #[macro_use]
 mod syntax;
+pub mod advice;
 mod ids;
 mod tree;
 

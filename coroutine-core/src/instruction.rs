@@ -222,6 +222,22 @@ macro_rules! forward_instruction {
         $crate::instruction::forward_instruction!(|$this, $cx| $inner, $context, $inner.__kind());
     };
     (|$this:ident, $cx:tt| $inner:expr, $context:expr, $kind:expr) => {
+        $crate::instruction::forward_instruction!(@steps |$this, $cx| $inner, $context);
+        $crate::instruction::forward_instruction!(@others |$this, $cx| $inner, $context, $kind);
+    };
+    (@steps |$this:ident, $cx:tt| $inner:expr, $context:expr) => {
+        #[inline]
+        fn step(&mut self, cx: &mut Cx) -> $crate::Step<Self::Yield, Self::Output> {
+            self.__step(cx, true)
+        }
+
+        #[inline]
+        fn __step(&mut self, $cx: &mut Cx, is_by_hand: bool) -> $crate::Step<Self::Yield, Self::Output> {
+            let $this = self;
+            $inner.__step($context, is_by_hand)
+        }
+    };
+    (@others |$this:ident, $cx:tt| $inner:expr, $context:expr, $kind:expr) => {
         #[inline(always)]
         fn __kind(&self) -> $crate::instruction::Kind {
             #[allow(unused_variables, reason = "some wrappers know their kind")]
@@ -244,17 +260,6 @@ macro_rules! forward_instruction {
         ) {
             let $this = self;
             $inner.__show_locals(visit);
-        }
-
-        #[inline]
-        fn step(&mut self, cx: &mut Cx) -> $crate::Step<Self::Yield, Self::Output> {
-            self.__step(cx, true)
-        }
-
-        #[inline]
-        fn __step(&mut self, $cx: &mut Cx, is_by_hand: bool) -> $crate::Step<Self::Yield, Self::Output> {
-            let $this = self;
-            $inner.__step($context, is_by_hand)
         }
 
         #[inline]

@@ -69,6 +69,38 @@ macro_rules! wait_while {
     };
 }
 
+/// A child that is written in place: an instruction with this body.
+///
+/// It sees the context, and has the `yields`, `answers` and derives of its coroutine. It takes the locals that
+/// it names as a `move` closure would, and `return` and `?` end the block alone.
+///
+/// ```
+/// use coroutine_core::prelude::*;
+///
+/// #[co::coroutine(yields = u32)]
+/// fn twice(limit: u32) {
+///     for _ in 0..2 {
+///         let last = yield_from!(co::block! {
+///             for n in 0..limit {
+///                 yield_!(n);
+///             }
+///             limit
+///         });
+///         yield_!(last);
+///     }
+/// }
+///
+/// assert!(twice(1).eq([0, 1, 0, 1]));
+/// ```
+#[macro_export]
+macro_rules! block {
+    ($($body:tt)*) => {
+        ::core::compile_error!(
+            "`co::block!` works only in a coroutine, and outside unknown macros; put `#[co::coroutine]` on the function"
+        )
+    };
+}
+
 /// Makes an import of one of the macros count as used, although the attribute consumed the macro.
 ///
 /// The import also brings in a trait of the same name, whose method generated code calls. Without
@@ -107,6 +139,7 @@ macro_rules! markers {
 }
 
 markers! {
+    block __block
     yield_ __yield_
     yield_from __yield_from
     wait_until __wait_until

@@ -1,7 +1,9 @@
 //! What the attribute accepts, and that it behaves as plain Rust.
 
 mod answers;
+mod blocks;
 mod borrows;
+mod closures;
 mod contexts;
 mod control_flow;
 mod differences;
@@ -14,13 +16,18 @@ mod generators;
 mod hygiene;
 mod inference;
 mod inspection;
+mod lending;
 mod lints;
 mod loops_over_locals;
 mod macros;
+mod maps;
 mod moves;
 mod named;
 mod outputs;
+mod pieces;
 mod reborrows;
+#[cfg(feature = "serde")]
+mod saved_borrows;
 #[cfg(feature = "serde")]
 mod saving;
 mod slots;

@@ -26,7 +26,7 @@ pub fn graph(selection: Selection, format: Format) -> io::Result<ExitCode> {
     let mut machines = Vec::new();
     let code = each(selection, |site, compiled| {
         match compiled.machine {
-            Some(machine) => machines.push(machine),
+            Some(machine) => machines.extend([machine].into_iter().chain(compiled.blocks)),
             None => report::note(format_args!(
                 "`{}` has no body, so it has no states",
                 site.path

@@ -30,7 +30,12 @@ pub fn check(graph: &Graph<'_>, tables: &Tables, pieces: &[Piece<'_>]) -> syn::R
             continue;
         };
         let (local, name) = (&tables.locals[id], &tables.locals[id].name);
-        if local.role == Role::Context {
+        if local.is_lent {
+            let message = format!(
+                "cannot assign to `{name}`, which is lent anew on every step; keep an index or a range in a local"
+            );
+            errors.at(span, message);
+        } else if local.role == Role::Context {
             let message = format!(
                 "cannot assign to the context; it is borrowed anew on every step, so assign to `*{name}`"
             );

@@ -4,13 +4,14 @@
 //! later yield saves. Its nodes are numbered in the order of evaluation, so the scope of a local is a
 //! range of them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proc_macro2::Span;
 use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
 
 use crate::ids::{
-    CallId, CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, ScopeId, UseId,
+    BlockId, CallId, CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, PointId, ScopeId, UseId,
 };
 use crate::lower::Lowered;
 use crate::tree::{Expr, PARAMETERS};
@@ -25,10 +26,14 @@ pub struct Graph<'a> {
     pub locals: IdVec<LocalId, Facts<'a>>,
     pub declarations: IdVec<DeclarationId, Declaration<'a>>,
     pub moves: IdVec<MoveId, MaybeMove<'a>>,
-    /// For each `yield_from!`, what the child surely borrows if it is a coroutine.
-    pub children: Vec<(CutId, Loan<'a>)>,
+    /// The value of each `yield_from!`.
+    pub children: Vec<(PointId, &'a Expr)>,
     /// Where a local, or the part of it that these fields lead to, may be assigned to.
     pub assignments: Vec<(NodeId, LocalId, Vec<&'a Member>)>,
+    /// For each `co::block!`, the latest declaration that is in scope.
+    pub blocks: BTreeMap<BlockId, Option<DeclarationId>>,
+    /// What a closure may take only after this point, since it is made where it is used.
+    pub late_moves: Vec<(MoveId, PointId)>,
     pub has_imports: bool,
     /// Whether the body may make a raw pointer, through which it could tell when memory is freed.
     pub has_raw_pointers: bool,
@@ -214,8 +219,10 @@ pub enum LoanKind {
     /// By a loop, or by a method that gives an iterator or an element.
     Items,
     Guard,
-    /// A place that is handed on without `&`, and is neither moved nor copied.
+    /// By a local that is handed on, and is a reference.
     Implied,
+    /// By a method, unless that moves or copies it.
+    Receiver,
 }
 
 /// One link in the chain of what is in scope.
@@ -271,6 +278,8 @@ impl<'a> Graph<'a> {
             moves: IdVec::default(),
             children: Vec::new(),
             assignments: Vec::new(),
+            blocks: BTreeMap::new(),
+            late_moves: Vec::new(),
             has_imports: false,
             has_raw_pointers: false,
         }
@@ -293,6 +302,16 @@ impl<'a> Graph<'a> {
     /// The locals in scope at a cut, innermost first.
     pub fn locals_at(&self, cut: CutId) -> impl Iterator<Item = LocalId> {
         self.declarations_at(cut).filter_map(Declaration::local)
+    }
+
+    /// The imports in scope at a cut. An inner one hides an outer one of its name only in a block of its own.
+    pub fn imports_at(&self, cut: CutId) -> Vec<&'a ItemUse> {
+        let top = self.cuts[cut].top.filter(|_| self.has_imports);
+        let import = |declaration: &Declaration<'a>| match declaration.what {
+            Declared::Import(import) => Some(import),
+            _ => None,
+        };
+        self.declarations_from(top).filter_map(import).collect()
     }
 
     /// Every local, in order of declaration.

@@ -24,11 +24,11 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
-pub use self::build::assignee_pattern;
+pub use self::build::{assignee_pattern, loan};
 use self::dataflow::Dataflow;
 pub use self::graph::*;
 pub use self::holes::Hole;
-pub use self::routes::{Routes, Used};
+pub use self::routes::{Routes, Taken, Used};
 use std::cmp::Reverse;
 
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
@@ -153,11 +153,10 @@ pub fn analyse<'a>(
             return Err(too_long(lowered.cuts[piece.cut].span));
         }
     }
-    lowered
-        .inputs
-        .context
-        .iter()
-        .for_each(|&context| cuts_of[context].clear());
+    let inputs = lowered.inputs.context.iter().chain(&lowered.inputs.parameters);
+    for &local in inputs.filter(|&&it| tables.locals[it].comes_with_step()) {
+        cuts_of[local].clear();
+    }
     checks::check(&graph, tables, pieces)?;
     let mut analysis = Analysis {
         holes: Vec::new(),
@@ -171,6 +170,9 @@ pub fn analyse<'a>(
     };
     for &local in &lowered.inputs.parameters {
         analysis.keeping[local].crosses = true;
+        if tables.locals[local].is_lent {
+            continue;
+        }
         analysis.saved[START].push(Saved {
             local,
             form: Form::Value,
@@ -306,6 +308,8 @@ impl Analysis<'_> {
     ) {
         let node = |cut: CutId| graph.cuts[cut].node;
         let may_drop = !graph.locals[local].hint.has_no_destructor();
+        let loans = &self.routes.needs[local].loans;
+        let is_lent = |cut| !is_remade && loans.iter().any(|loan| loan.cut == cut);
         let unforced = flow.ownership(false);
         let is_uncertain = |&cut: &CutId| {
             !flow.is_needed(node(cut))
@@ -362,7 +366,7 @@ impl Analysis<'_> {
             let is_routed = !routed.is_empty() && flow.is_routed(node);
             let is_used = flow.is_live(node) || is_routed;
             let is_owned = unforced.owned(node).is_some();
-            let is_held = may_drop && !needs_flag && is_owned;
+            let is_held = (may_drop || is_lent(cut)) && !needs_flag && is_owned;
             let form = if is_used && (is_remade || !flow.is_live(node)) {
                 Form::Optional
             } else if is_used || (is_held && is_named && has_field) {

@@ -4,9 +4,9 @@
 //! take that route, so that other programs save no more than they use.
 
 use super::{Dataflow, Entries, Graph};
-use crate::ids::{CutId, IdVec, LocalId, NodeId, RouteId};
+use crate::ids::{CutId, IdVec, LocalId, MoveId, NodeId, RouteId};
 use crate::lower::Lowered;
-use crate::tree::{Expr, Operand, Reborrow, Root, Route, Tables};
+use crate::tree::{Expr, Lent, Operand, Reborrow, Root, Route, Tables};
 
 pub struct Routes {
     /// `None` for one that no cut has any use for.
@@ -25,6 +25,8 @@ pub struct Taken {
     pub roots: Vec<Used>,
     /// The roots in which a reference on the way may be replaced while the borrow lasts.
     pub reassigned: Vec<LocalId>,
+    /// For each root of a lent argument: the uses that may have moved it, or `None` if one surely has.
+    pub moves: Vec<Option<Vec<MoveId>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,6 +40,17 @@ pub enum Used {
 pub struct Needs {
     pub routes: Vec<RouteId>,
     pub cuts: Vec<CutId>,
+    pub loans: Vec<LentAt>,
+}
+
+/// A child at this cut is lent a local, or what is made from it, if all these routes go their first way.
+///
+/// The body itself may have finished with the local. So this counts as no use, but as one more reason to
+/// keep it, beside a destructor.
+#[derive(Clone)]
+pub struct LentAt {
+    pub cut: CutId,
+    pub routes: Vec<RouteId>,
 }
 
 struct Finder<'a> {
@@ -74,7 +87,8 @@ impl Routes {
             match &tables.routes[id] {
                 Route::Reborrow(reborrow) => finder.reborrow(id, reborrow),
                 Route::Operand(operand) => finder.operand(id, operand),
-                Route::Plain(..) => finder.routes.taken[id] = Some(Taken::default()),
+                Route::Lent(lent) => finder.lent(id, lent),
+                Route::Plain(..) | Route::Parameter => finder.routes.taken[id] = Some(Taken::default()),
             }
         }
         finder.routes
@@ -136,6 +150,24 @@ impl Finder<'_> {
         self.routes.taken[id] = Some(taken);
     }
 
+    fn lent(&mut self, id: RouteId, lent: &Lent) {
+        let (cut, mut taken) = (self.tables.points[lent.point].cut, Taken::default());
+        for root in &lent.roots {
+            let flow = self.flow(root.local, &[]);
+            let ownership = flow.ownership(false);
+            let moves = ownership.owned(self.graph.cuts[cut].node);
+            taken.roots.push(self.used(&flow, &[cut]));
+            taken.moves.push(moves.map(<[_]>::to_vec));
+        }
+        let routes = vec![id];
+        self.lend(&lent.source, &[LentAt { cut, routes }]);
+        self.routes.taken[id] = Some(taken);
+    }
+
+    fn lend(&mut self, source: &Expr, loans: &[LentAt]) {
+        source.each_local(&mut |local| self.routes.needs[local].loans.extend_from_slice(loans));
+    }
+
     fn used(&self, flow: &Dataflow<'_>, cuts: &[CutId]) -> Used {
         let is_live = |&&cut: &&CutId| flow.is_live(self.graph.cuts[cut].node);
         match cuts.iter().filter(is_live).count() {
@@ -193,9 +225,16 @@ impl Finder<'_> {
             // It is the iterator that keeps the whole source borrowed.
             crossed[0].clone_from(&cuts);
         }
-        let Some(roots) = self.roots(reborrow, &cuts) else {
+        let bindings = reborrow.bindings.iter();
+        let bindings = bindings.filter(|local| !self.routes.excluded.contains(local));
+        let loans = bindings.flat_map(|&local| &self.routes.needs[local].loans);
+        let mut loans: Vec<_> = loans.cloned().collect();
+        let lending = sorted(loans.iter().map(|loan| loan.cut).collect());
+        let Some(roots) = self.roots(reborrow, if cuts.is_empty() { &lending } else { &cuts }) else {
             return;
         };
+        loans.iter_mut().for_each(|loan| loan.routes.push(id));
+        self.lend(&reborrow.source, &loans);
         self.need(id, &reborrow.source, &cuts);
         // One that is saved there anyway must not be saved elsewhere on account of this route.
         for (root, _) in reborrow
@@ -221,7 +260,7 @@ impl Finder<'_> {
         };
         let reassigned = reborrow.roots.iter().filter(is_reassigned);
         let reassigned = reassigned.map(|root| root.local).collect();
-        self.routes.taken[id] = Some(Taken { roots, reassigned });
+        self.routes.taken[id] = Some(Taken { roots, reassigned, moves: Vec::new() });
         for cut in cuts {
             let bindings = reborrow
                 .bindings
@@ -234,7 +273,7 @@ impl Finder<'_> {
 
     /// `None` if it is sure that the bindings do not borrow from the machine at these cuts.
     fn roots(&self, reborrow: &Reborrow, cuts: &[CutId]) -> Option<Vec<Used>> {
-        let (mut roots, mut may_be_inside) = (Vec::new(), false);
+        let (mut roots, mut may_be_inside) = (Vec::new(), reborrow.is_constant && !cuts.is_empty());
         for root in reborrow.roots.iter().filter(|_| !cuts.is_empty()) {
             let (local, flow) = (&self.tables.locals[root.local], self.flow(root.local, cuts));
             // Rust allows that only if the borrow went through it to somewhere else.

@@ -260,12 +260,12 @@ impl Lowerer {
         let is_half_open = |limits: &RangeLimits| matches!(limits, RangeLimits::HalfOpen(_));
         let is_swapped = self.is_saved
             && !matches!(head.operator(), Some(Operator::Range { limits, .. }) if is_half_open(limits));
-        let lent = self.lent_iterator(&head, &body).zip(point);
+        let lent = self.local_iterator(&head, &body).zip(point);
         let mut lender =
             || lent.map(|(local, _)| self.tables.mention(local).borrowed(Borrow::Shared, at));
         let (lender, again) = (lender(), lender());
         let lend = |lender, head| match lender {
-            Some(lender) => intrinsic(Intrinsic::Lend, vec![lender, head]),
+            Some(lender) => intrinsic(Intrinsic::StandIn, vec![lender, head]),
             None => head,
         };
         let into_iter = |mut head| {
@@ -276,12 +276,12 @@ impl Lowerer {
         };
         self.name_operand(&mut head, Site::before(point));
         let mut stmts = Vec::new();
-        let resumable = self.resumable(&item, &mut head, target, &mut stmts);
+        let resumable = self.resumable(&item, &mut head, target, &body);
         self.note_drivers(target, iter, resumable.as_ref().map(|head| head.position));
         let position = resumable.map(|head| {
             (
                 head.position,
-                self.resume(head, iter, &|head| into_iter(lend(again.clone(), head))),
+                self.resume(head, iter, &|head| into_iter(lend(again.clone(), head)), point, &mut stmts),
             )
         });
 
@@ -296,7 +296,7 @@ impl Lowerer {
         if let Some((local, point)) = lent {
             let witness = self.generate("iterator", Role::Witness, false, at);
             head = lend(lender, head).inside(Intrinsic::Like(witness));
-            let test = Test::Is("is_lent", self.tables.mention(witness));
+            let test = Test::Is("is_stand_in", self.tables.mention(witness));
             let route = self.tables.routes.push(Route::Plain(test, point));
             let own = self.tables.mention(local).borrowed(Borrow::Unique, at);
             let both = vec![intrinsic(Intrinsic::First, vec![own]), next];
@@ -336,7 +336,7 @@ impl Lowerer {
 
     /// The local of `&mut local` or `local.by_ref()`, from which a loop can take its items directly if it
     /// is an iterator. Rust does not let the body name it meanwhile.
-    fn lent_iterator(&self, head: &Expr, body: &Expr) -> Option<LocalId> {
+    fn local_iterator(&self, head: &Expr, body: &Expr) -> Option<LocalId> {
         let local = match head.parts()? {
             (Operator::Borrow(Borrow::Unique, _), [place]) => place.as_local()?.local,
             (Operator::Method(method), [receiver]) if method.name == "by_ref" => {

@@ -6,8 +6,11 @@
 //! suspension points. Whatever does not suspend hangs from it untouched.
 
 mod branches;
+mod closures;
 mod control;
+mod cursors;
 mod flow;
+mod loans;
 mod names;
 mod operands;
 mod origins;
@@ -103,6 +106,7 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
     if lowerer.has_origins {
         lowerer.note_origins(&body);
     }
+    lowerer.remake_closures(&mut body);
     lowerer.name_alone(&mut body, None);
     lowerer.find_crossing(&body);
     lowerer.separate_parts(&mut body);
@@ -169,7 +173,10 @@ impl Lowerer {
                 }
                 Operator::Suspend(point, span) => {
                     self.operands(&mut operation, prefix);
-                    let value = operation.operands.remove(0);
+                    let mut value = operation.operands.remove(0);
+                    if self.tables.points[point].is_child {
+                        self.lend(point, &mut value, prefix);
+                    }
                     let cut = self.cut(span);
                     self.tables.points[point].cut = cut;
                     Flow::Suspend { point, cut, value }

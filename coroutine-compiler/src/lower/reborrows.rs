@@ -7,18 +7,20 @@
 use proc_macro2::Span;
 use syn::{Ident, Pat};
 
-use super::Lowerer;
+use super::{Lowerer, cursors};
+use super::names::first_variable;
 use super::sources::{self, Source};
-use crate::ids::{LocalId, RouteId, TargetId};
+use crate::ids::{LocalId, PointId, RouteId, TargetId};
 use crate::syntax::{self, Visitor};
 use crate::tree::views::{self, Shape};
 use crate::tree::{
-    Expr, Intrinsic, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Stmt, Test,
+    Borrow, Cursor, Expr, Intrinsic, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Stmt, Test,
 };
 
 /// A loop whose head is read, and whose iterator is yet to be declared.
 pub(super) struct Resumable {
     reborrow: Reborrow,
+    is_in_text: bool,
     pub position: LocalId,
 }
 
@@ -112,7 +114,8 @@ impl Lowerer {
             .map(|usage| &self.tables.locals[usage.local]);
         let is_reference =
             root.is_some_and(|root| root.route.is_some() || root.is_unique_reference);
-        let is_made_again = root.is_some_and(|root| root.route.is_some());
+        let is_constant = self.starts_from_constant(value);
+        let is_made_again = is_constant || root.is_some_and(|root| root.route.is_some());
         let borrowing = |pattern: &Pattern| {
             let is_whole = matches!(syntax::bare_pattern(&pattern.syntax), Pat::Ident(_));
             let is_borrow = shape != Shape::Place
@@ -121,7 +124,7 @@ impl Lowerer {
                 } else {
                     is_reference
                 };
-            borrowing(pattern, is_borrow)
+            borrowing(pattern, is_borrow, false)
         };
         let mut found: Vec<_> = patterns
             .iter()
@@ -131,22 +134,27 @@ impl Lowerer {
         let Some((first, _)) = found.first() else {
             return;
         };
-        let mut source = self.source(&first.syntax, None);
+        let mut source = self.source(&first.syntax);
         let copy = source.copy(value);
         let (roots, tests) = (source.roots, source.tests);
         for (pattern, bindings) in found {
-            let mut source = Source {
-                roots: roots.clone(),
-                tests: tests.clone(),
-                ..self.source(&pattern.syntax, None)
-            };
+            let mut source = self.source(&pattern.syntax);
+            (source.roots, source.tests) = (roots.clone(), tests.clone());
             source.matched(&pattern.syntax, &copy);
-            let (roots, tests) = (source.roots, source.tests);
+            let (roots, mut tests, mut source) = (source.roots, source.tests, copy.clone());
+            let is_whole = matches!(syntax::bare_pattern(&pattern.syntax), Pat::Ident(name) if name.by_ref.is_none());
+            if is_whole && copy.as_local().is_some() {
+                source = source.inside(Intrinsic::Reborrow);
+            } else if is_whole && shape == Shape::Place {
+                tests.push(Test::Is("is_shared", copy.clone()));
+            }
             self.route(Reborrow {
-                source: copy.clone(),
+                source,
+                is_constant,
                 pattern: pattern.syntax.clone(),
                 bindings,
                 of_loop: None,
+                cursor: None,
                 gives_values: false,
                 roots,
                 tests,
@@ -154,13 +162,13 @@ impl Lowerer {
         }
     }
 
-    /// Reads the head of a `for`, and declares its position.
+    /// Reads the head of a `for`.
     pub(super) fn resumable(
         &mut self,
         item: &Pattern,
         iterable: &mut Expr,
         target: TargetId,
-        stmts: &mut Vec<Stmt>,
+        body: &Expr,
     ) -> Option<Resumable> {
         let is_in_text = self.shape_of_borrow(iterable)? == Shape::Letters;
         if !is_in_text && !self.is_iterable(iterable) {
@@ -173,29 +181,42 @@ impl Lowerer {
             true,
             iterable.span(),
         );
-        let declaration =
-            LetHead::of(self.tables.pattern(position)).with(sources::start(is_in_text));
-        stmts.push(declaration);
         let gives_only_values = is_in_text
             || syntax::has_ref(&item.syntax)
             || matches!(iterable.operator(), Some(Operator::Method(method)) if method.name == "copied" || method.name == "bytes");
         let is_value = |name: &String| views::is_in("bytes copied enumerate zip", name);
         let gives_values = iterable.calls().iter().any(is_value);
-        let mut source = self.source(&item.syntax, Some(position));
+        let is_constant = self.starts_from_constant(iterable);
+        let bindings = match (is_constant, gives_only_values) {
+            _ if iterable.calls().iter().any(|name| name == "cloned") => Vec::new(),
+            // A copy of an element may well be a reference.
+            (true, _) if !is_in_text => borrowing(item, true, true),
+            (_, true) => Vec::new(),
+            _ => borrowing(item, true, false),
+        };
+        let mut source = self.source(&item.syntax);
+        source.position = Some(position);
         let reborrow = Reborrow {
             source: source.iterable(iterable),
             pattern: item.syntax.clone(),
-            bindings: if gives_only_values {
-                Vec::new()
-            } else {
-                borrowing(item, true)
-            },
+            bindings,
+            is_constant,
             of_loop: Some(target),
+            cursor: None,
             gives_values,
             roots: source.roots,
             tests: source.tests,
         };
-        Some(Resumable { reborrow, position })
+        if !is_in_text && cursors::seek(&reborrow.source).1.known() != Some(false) {
+            let may_conflict = |root| self.may_conflict(root, body);
+            let may_conflict = reborrow.roots.iter().any(may_conflict);
+            self.notes.needs_whole_check |= may_conflict;
+        }
+        // On one way the loop goes on using it.
+        if iterable.as_local().is_some() {
+            *iterable = iterable.take().inside(Intrinsic::Reborrow);
+        }
+        Some(Resumable { reborrow, is_in_text, position })
     }
 
     /// Makes the iterator and the item again together, since both may borrow uniquely:
@@ -207,13 +228,30 @@ impl Lowerer {
         &mut self,
         Resumable {
             mut reborrow,
+            is_in_text,
             position,
         }: Resumable,
         iter: LocalId,
         wrap: &dyn Fn(Expr) -> Expr,
+        point: Option<PointId>,
+        stmts: &mut Vec<Stmt>,
     ) -> RouteId {
-        let at = reborrow.source.span();
-        let operands = vec![wrap(reborrow.source), self.tables.mention(position)];
+        let (at, id) = (reborrow.source.span(), self.tables.routes.next_id());
+        let start = match is_in_text {
+            true => sources::start_of_text(),
+            false => Expr::new(Operator::Intrinsic(Intrinsic::Start(id), at), Vec::new()),
+        };
+        stmts.push(LetHead::of(self.tables.pattern(position)).with(start));
+        let (items, is_needed) = cursors::seek(&reborrow.source);
+        let point = point.filter(|_| !is_in_text && is_needed.known() != Some(false));
+        let position = self.tables.mention(position);
+        reborrow.cursor = point.map(|_| Cursor {
+            route: RouteId(id.0 + 1),
+            items,
+            position: position.clone(),
+            pattern: syntax::some(reborrow.pattern.clone(), at),
+        });
+        let operands = vec![wrap(reborrow.source), position.borrowed(Borrow::Shared, at)];
         reborrow.source = Expr::new(Operator::Intrinsic(Intrinsic::Resume, at), operands);
         reborrow.pattern = Pat::Tuple(syn::PatTuple {
             attrs: Vec::new(),
@@ -226,23 +264,23 @@ impl Lowerer {
             .collect(),
         });
         reborrow.bindings.insert(0, iter);
-        self.route(reborrow)
+        self.route(reborrow);
+        if let Some(point) = point {
+            let test = Test::All(vec![Test::Takes(id), is_needed]);
+            self.tables.routes.push(Route::Plain(test, point));
+        }
+        id
     }
 
-    fn source<'a>(&'a mut self, pattern: &'a Pat, position: Option<LocalId>) -> Source<'a> {
-        Source {
-            lowerer: self,
-            pattern,
-            position,
-            roots: Vec::new(),
-            tests: Vec::new(),
-        }
+    fn source(&mut self, pattern: &Pat) -> Source<'_> {
+        Source::new(self, first_variable(pattern))
     }
 
     fn route(&mut self, reborrow: Reborrow) -> RouteId {
         let id = self.tables.routes.next_id();
         for &local in &reborrow.bindings {
-            self.tables.locals[local].route = Some(id);
+            let local = &mut self.tables.locals[local];
+            (local.route, local.is_constant) = (Some(id), reborrow.is_constant);
         }
         self.tables.routes.push(Route::Reborrow(Box::new(reborrow)))
     }
@@ -307,8 +345,8 @@ fn is_destructuring(pat: &Pat) -> bool {
 }
 
 /// The bindings that refer into the matched value for as long as they live. If that `is_borrow`, so
-/// do those without `ref`.
-fn borrowing(pattern: &Pattern, is_borrow: bool) -> Vec<LocalId> {
+/// do those without `ref`. `with_copies` adds those that a `&` copies out.
+fn borrowing(pattern: &Pattern, is_borrow: bool, with_copies: bool) -> Vec<LocalId> {
     let (mut pending, mut found) = (vec![&pattern.syntax], Vec::new());
     while let Some(pat) = pending.pop() {
         match pat {
@@ -322,6 +360,7 @@ fn borrowing(pattern: &Pattern, is_borrow: bool) -> Vec<LocalId> {
                         .then_some(name),
                 );
             }
+            Pat::Reference(node) if with_copies => pending.push(&node.pat),
             _ if is_destructuring(pat) => pending.extend(syntax::subpatterns(pat)),
             _ => {}
         }

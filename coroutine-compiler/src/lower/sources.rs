@@ -7,10 +7,12 @@
 //! let row = &grid[y + 1];   =>   let row_index; let row = &grid[(row_index = y + 1, row_index).1];
 //! ```
 
+use std::rc::Rc;
+
 use proc_macro2::Span;
-use syn::Pat;
 
 use super::Lowerer;
+use super::temporaries::is_constant;
 use crate::ids::LocalId;
 use crate::tree::views::{self, Shape, View};
 use crate::tree::{
@@ -28,6 +30,9 @@ impl Lowerer {
                 .iter()
                 .all(|it| self.is_fixed_borrow(it.unbraced()));
             return (is_plain && are_fixed).then_some(Shape::Pair);
+        }
+        if self.constant(expr).is_some() {
+            return Some(Shape::Place);
         }
         if let Some((usage, values)) = expr.as_temporary() {
             let is_root = values.len() == 1 && !self.pending.ending.contains(&usage.local);
@@ -58,13 +63,16 @@ impl Lowerer {
             Operator::Method(method) if method.turbofish.is_none() => {
                 let name = method.name.to_string();
                 let are_valid = match (&*name, arguments) {
-                    ("zip", [other]) => is_counter(other) || self.is_iterable(other),
+                    ("zip", [other]) => is_counter(other) || (self.is_iterable(other) && (inner == Shape::Pieces || self.shape(other) != Some(Shape::Pieces))),
+                    ("split", [pattern]) => is_separator(pattern, &self.tables),
+                    ("get" | "get_mut", [key]) if may_be_key(key, &self.tables) => true,
                     _ => (arguments.iter()).all(|argument| is_number(argument, &self.tables)),
                 };
                 let shape = match (views::view(&name)?, inner) {
                     (View::Of { gives, .. }, _) if is_reached => gives,
                     (View::Content, _) => content?,
                     (View::Adaptor, Shape::Items) => inner,
+                    (View::Adaptor, Shape::Pieces) if name != "rev" => inner,
                     (View::Adaptor, Shape::Letters) if name == "enumerate" || name == "rev" => {
                         inner
                     }
@@ -76,10 +84,36 @@ impl Lowerer {
         }
     }
 
+    /// A table or a text, in a machine that is saved. A save cannot refer to one, so it is named again.
+    fn constant<'a>(&self, expr: &'a Expr) -> Option<&'a Expr> {
+        let value = match expr.as_temporary() {
+            Some((_, values)) => values.get(1)?,
+            None => expr.bare(),
+        };
+        let is_table = matches!(value.operator(), Some(Operator::Array(_))) && is_constant(value);
+        // A `static mut` may change.
+        let is_fixed = value.is_global() && !self.tables.names.is_written("unsafe");
+        let is_text = value.is_text()
+            || matches!(value.parts(), Some((Operator::Borrow(Borrow::Shared, _), [it])) if it.is_literal());
+        (self.is_saved && (is_table || is_fixed || is_text)).then_some(value)
+    }
+
+    /// Whether a source starts from a constant, or from a binding that is made from one.
+    pub(super) fn starts_from_constant(&self, expr: &Expr) -> bool {
+        match (expr.bare(), expr.bare().parts()) {
+            _ if self.constant(expr).is_some() => true,
+            (Expr::Local(usage), _) => self.tables.locals[usage.local].is_constant,
+            (Expr::If(node), _) => self.starts_from_constant(node.then.body.unbraced()),
+            (_, Some((_, [first, ..]))) => self.starts_from_constant(first),
+            _ => false,
+        }
+    }
+
     /// Whether it is `&place`, or a tuple of such, with no index to remember. That of a branch which is
     /// not taken would have no value.
     fn is_fixed_borrow(&self, expr: &Expr) -> bool {
         match expr.parts() {
+            _ if expr.is_text() => self.is_saved,
             Some((Operator::Tuple(_), parts @ [_, ..])) => {
                 parts.iter().all(|part| self.is_fixed_borrow(part))
             }
@@ -94,12 +128,13 @@ impl Lowerer {
     /// Whether iterating it can begin again in the middle.
     pub(super) fn is_iterable(&self, expr: &Expr) -> bool {
         match self.shape(expr) {
+            Some(Shape::Place) if self.starts_from_constant(expr) => true,
             // Any other place would be moved.
             Some(Shape::Place) => expr.as_local().is_some_and(|usage| {
                 let local = &self.tables.locals[usage.local];
                 local.route.is_some() || local.is_shared_reference
             }),
-            shape => matches!(shape, Some(Shape::Reference | Shape::Items)),
+            shape => matches!(shape, Some(Shape::Reference | Shape::Items | Shape::Pieces)),
         }
     }
 
@@ -107,6 +142,7 @@ impl Lowerer {
     pub(super) fn may_borrow_a_local(&self, expr: &Expr) -> bool {
         let any = |parts: &[&Expr]| parts.iter().any(|part| self.may_borrow_a_local(part));
         match (expr, expr.bare().parts()) {
+            _ if self.constant(expr).is_some() => true,
             (Expr::If(node), _) => {
                 any(&[node.then.body.unbraced(), node.otherwise.body.unbraced()])
             }
@@ -127,6 +163,29 @@ impl Lowerer {
 /// A range of literals, such as `1..`.
 fn is_counter(expr: &Expr) -> bool {
     matches!(expr.bare().parts(), Some((Operator::Range { .. }, ends)) if ends.iter().all(Expr::is_literal))
+}
+
+/// Whether an index may be a reference, whose type does not depend on what is expected of it.
+fn may_be_key(expr: &Expr, tables: &Tables) -> bool {
+    match expr.unnamed().parts() {
+        Some((Operator::Borrow(Borrow::Shared, _), [key])) => match key.unnamed().parts() {
+            Some((Operator::Tuple(_), parts)) => parts.iter().all(|it| is_number(it, tables)),
+            _ => is_number(key, tables),
+        },
+        Some((Operator::Method(method), [text])) => method.name == "as_str" && text.is_place(),
+        _ => expr.is_place() && is_number(expr, tables),
+    }
+}
+
+/// An empty pattern would match where the search begins, and so cannot be searched for in parts.
+fn is_separator(pattern: &Expr, tables: &Tables) -> bool {
+    match (pattern.bare(), pattern.bare().parts()) {
+        (Expr::Leaf(leaf), _) if pattern.is_text() => {
+            matches!(&**leaf, Leaf::Literal(syn::Lit::Str(text)) if !text.value().is_empty())
+        }
+        (_, Some((Operator::Array(_), letters))) => letters.iter().all(Expr::is_literal),
+        _ => pattern.is_literal() || is_number(pattern, tables),
+    }
 }
 
 /// Whether an argument looks like arithmetic, whose type does not depend on what is expected of it.
@@ -160,17 +219,31 @@ fn is_number(expr: &Expr, tables: &Tables) -> bool {
 pub(super) struct Source<'a> {
     pub lowerer: &'a mut Lowerer,
     /// What the locals for indices are named after.
-    pub pattern: &'a Pat,
+    variable: Option<Rc<str>>,
     /// The position of a loop over characters.
     pub position: Option<LocalId>,
     pub roots: Vec<Root>,
     pub tests: Vec<Test>,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    pub fn new(lowerer: &'a mut Lowerer, variable: Option<Rc<str>>) -> Self {
+        Self {
+            lowerer,
+            variable,
+            position: None,
+            roots: Vec::new(),
+            tests: Vec::new(),
+        }
+    }
+
     pub fn copy(&mut self, expr: &mut Expr) -> Expr {
+        if let Some(constant) = self.lowerer.constant(expr) {
+            let borrow = constant.clone().borrowed(Borrow::Shared, constant.span());
+            return borrow.inside(Intrinsic::Forever).dereferenced();
+        }
         if let Expr::If(node) = expr {
-            let condition = self.remember(&mut node.links[0].value, "branch");
+            let condition = self.remember(&mut node.links[0].value, "branch", None);
             let link = self.lowerer.tables.link(condition);
             let [then, otherwise] = [&node.then.body, &node.otherwise.body].map(|branch| {
                 let borrows = self.borrows(branch.unbraced());
@@ -222,6 +295,9 @@ impl Source<'_> {
                 Operator::Method(method) if method.name == "zip" && !is_counter(operand) => {
                     self.iterable(operand)
                 }
+                Operator::Method(method) if method.name == "split" && matches!(operand.operator(), Some(Operator::Array(_))) => operand.clone(),
+                Operator::Method(method) if !method.name.to_string().starts_with("get") => self.number(operand),
+                _ if may_be_key(operand, &self.lowerer.tables) => self.key(operand),
                 _ => self.number(operand),
             });
         }
@@ -240,7 +316,7 @@ impl Source<'_> {
             return copy;
         };
         let letters = Operator::Intrinsic(Intrinsic::Letters, copy.span());
-        *expr = Expr::new(letters.clone(), vec![expr.take(), start(true)]);
+        *expr = Expr::new(letters.clone(), vec![expr.take(), start_of_text()]);
         Expr::new(letters, vec![copy, self.lowerer.tables.mention(position)])
     }
 
@@ -260,14 +336,22 @@ impl Source<'_> {
     pub fn iterable(&mut self, expr: &mut Expr) -> Expr {
         let is_iterator = matches!(
             self.lowerer.shape(expr),
-            Some(Shape::Items | Shape::Letters)
+            Some(Shape::Items | Shape::Letters | Shape::Pieces)
         );
         let copy = self.copy(expr);
         if !is_iterator {
-            self.tests.push(Test::Is("is_sequence", copy.clone()));
+            self.tests.push(Test::is_any(&["is_sequence", "is_map"], &copy));
             self.look_into(&copy);
         }
-        copy
+        if copy.projected().is_some() {
+            // Items that a save can hold are saved themselves, since the loop has taken them.
+            let items = Test::IsUnsavable(copy.clone());
+            self.tests.extend([Test::Is("is_sequence", copy.clone()), Test::Is("is_copy", copy.clone()), items]);
+        }
+        match copy.as_local() {
+            Some(_) => copy.inside(Intrinsic::Reborrow),
+            None => copy,
+        }
     }
 
     /// Notes that a pattern, a loop or a coercion goes on into the value.
@@ -304,7 +388,7 @@ impl Source<'_> {
             (Operator::Deref(_), _) => {
                 Test::is_any(&["is_pointer", "is_sequence", "is_text"], operand)
             }
-            (Operator::Index(_), _) => Test::is_any(&["is_sequence", "is_text"], operand),
+            (Operator::Index(_), _) => Test::is_any(&["is_sequence", "is_text", "is_map"], operand),
             (_, Some(View::Of { receiver, .. })) => Test::is_any(receiver, operand),
             // The rest are called on what a standard method gave.
             _ => return,
@@ -326,32 +410,33 @@ impl Source<'_> {
                 .collect();
             return Expr::new(range.operator.clone(), ends);
         }
-        let index = self.remember(expr, "index");
+        let index = self.remember(expr, "index", None);
         self.tests.push(Test::Is("is_primitive", index.clone()));
         index
     }
 
+    fn key(&mut self, expr: &mut Expr) -> Expr {
+        let witness = (self.lowerer).generate("key", Role::Witness, false, expr.span());
+        let key = self.lowerer.tables.mention(witness);
+        self.tests.push(Test::is_any(&["is_primitive", "is_key"], &key));
+        let index = self.remember(expr, "index", Some(witness));
+        index.inside(Intrinsic::Recall(witness))
+    }
+
     /// Makes `expr` leave its value in a new local, and returns a use of that.
-    fn remember(&mut self, expr: &mut Expr, role: &'static str) -> Expr {
-        let local =
-            self.lowerer
-                .named_after(self.pattern, role, Role::Position, false, expr.span());
+    fn remember(&mut self, expr: &mut Expr, role: &'static str, witness: Option<LocalId>) -> Expr {
+        let (variable, at) = (self.variable.clone(), expr.span());
+        let local = (self.lowerer).named_for(variable, role, Role::Position, false, at);
         self.lowerer.comes_from(local, expr);
         self.lowerer.pending.in_scope.push(local);
-        *expr = expr.take().regrouped().inside(Intrinsic::Remember(local));
+        *expr = expr.take().regrouped().inside(Intrinsic::Remember(local, witness));
         self.lowerer.tables.mention(local)
     }
 }
 
-/// The position of a loop before its first turn.
-pub(super) fn start(is_in_text: bool) -> Expr {
+/// The position of a loop over characters before its first turn.
+pub(super) fn start_of_text() -> Expr {
     let zero = syn::LitInt::new("0_usize", Span::mixed_site());
     let zero = Expr::Leaf(Box::new(Leaf::Literal(syn::Lit::Int(zero))));
-    match is_in_text {
-        true => Expr::new(
-            Operator::Tuple(syn::token::Paren(Span::mixed_site())),
-            vec![zero.clone(), zero],
-        ),
-        false => zero,
-    }
+    Expr::tuple(vec![zero.clone(), zero], Span::mixed_site())
 }

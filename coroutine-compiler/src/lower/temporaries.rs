@@ -248,6 +248,7 @@ pub(super) fn is_constant(expr: &Expr) -> bool {
 fn is_inert(expr: &Expr) -> bool {
     match (expr.bare(), expr.bare().parts()) {
         (Expr::Leaf(leaf), _) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
+        (Expr::Closure(closure), _) => closure.remade.is_some(),
         (_, Some((Operator::Borrow(..) | Operator::Lazy { .. }, _))) => true,
         (_, Some((Operator::Macro(known), _))) => known.is("format_args") || known.is("matches"),
         (_, Some((Operator::Range { .. }, ends @ [_, ..]))) => ends.iter().any(Expr::is_literal),

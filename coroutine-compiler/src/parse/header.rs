@@ -1,9 +1,12 @@
 //! Everything about a coroutine but its body, and the checks that need both options and signature.
 
+use proc_macro2::{Group, Span};
 use quote::ToTokens;
 use syn::{Error, ReturnType, Type};
 
+use super::lending::Lending;
 use super::{Function, Options, Owner, Signature};
+use crate::ids::BlockId;
 use crate::syntax::tokens;
 
 pub struct Header<'a> {
@@ -12,10 +15,58 @@ pub struct Header<'a> {
     pub signature: Signature,
     /// The function's names in older saves.
     pub aliases: Vec<String>,
+    pub lending: Option<Lending>,
+    /// For a `co::block!`: its number, after those of the blocks round it.
+    pub block: Option<String>,
     pub owner: Option<&'a Owner>,
 }
 
 impl Header<'_> {
+    /// What the blocks in the body have in common with it.
+    pub fn for_blocks(&self) -> Header<'static> {
+        let mut signature = self.function.signature.clone();
+        (signature.inputs, signature.generics) = Default::default();
+        signature.output = ReturnType::Type(Default::default(), Box::new(Type::Verbatim(code!(_))));
+        let mut options = self.options.clone();
+        if options.name.take().is_some() {
+            options.derives = Default::default();
+        }
+        Header {
+            options,
+            function: Function {
+                attrs: Vec::new(),
+                visibility: syn::Visibility::Inherited,
+                signature,
+                body: None,
+            },
+            signature: Signature {
+                parameters: Vec::new(),
+                context: self.signature.context.clone(),
+                boxes_by_callee: false,
+            },
+            aliases: self.aliases.clone(),
+            lending: None,
+            block: self.block.clone(),
+            owner: None,
+        }
+    }
+
+    /// That of one such block, so far without parameters. Its name has no number, which an edit would change.
+    pub fn of_block(&self, id: BlockId, body: Group, at: Span) -> Header<'static> {
+        let mut header = self.for_blocks();
+        let name = &mut header.function.signature.ident;
+        *name = quote::format_ident!("{name}_block", name = name.clone(), span = at);
+        header.aliases.iter_mut().for_each(|it| it.push_str("_block"));
+        header.function.body = Some(body);
+        header.block = Some(format!("{}_{}", self.block.as_deref().unwrap_or_default(), id.0 + 1));
+        header
+    }
+
+    /// Whether only the body tells the type of the output.
+    pub fn infers_output(&self) -> bool {
+        self.block.is_some() && !self.returns_unit()
+    }
+
     pub fn returns_unit(&self) -> bool {
         matches!(self.function.signature.output, ReturnType::Default)
     }
@@ -39,7 +90,7 @@ impl Header<'_> {
     /// Whether items outside the function would need an `impl` block that is out of sight.
     fn lacks_owner(&self) -> bool {
         let signature = &self.function.signature;
-        let body = self.function.body.iter().map(proc_macro2::Group::stream);
+        let body = self.function.body.iter().map(Group::stream);
         let names_self = |code: proc_macro2::TokenStream| {
             tokens::contains(code.clone(), "Self") && !tokens::contains(code, "impl")
         };

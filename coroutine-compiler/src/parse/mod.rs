@@ -6,6 +6,7 @@ mod fingerprint;
 mod fragments;
 mod header;
 mod items;
+pub mod lending;
 mod options;
 mod previews;
 mod signature;

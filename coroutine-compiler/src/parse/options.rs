@@ -5,7 +5,7 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, Path, Token, Type};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Options {
     pub yields: Option<Type>,
     pub answers: Option<Type>,
@@ -15,7 +15,7 @@ pub struct Options {
 }
 
 /// Where each trait is named in `derive(..)`, if it is.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Derives {
     pub clone: Option<Span>,
     pub debug: Option<Span>,

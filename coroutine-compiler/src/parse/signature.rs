@@ -10,6 +10,7 @@ use syn::{
     Visibility,
 };
 
+use super::lending::Lending;
 use crate::syntax::{Errors, Names, Saved, Visitor, tokens};
 
 /// The `impl` block round a method, which only `#[coroutines]` can see.
@@ -78,8 +79,10 @@ pub struct Parameter {
     pub pattern: Option<Pat>,
     pub ty: Type,
     pub is_receiver: bool,
+    pub is_lent: bool,
 }
 
+#[derive(Clone)]
 pub struct Context {
     pub ident: Ident,
     /// The `C` of `&mut C`.
@@ -95,7 +98,7 @@ pub struct Signature {
 
 impl Signature {
     /// Returns what could be read even on an error, for the fallback expansion.
-    pub fn analyse(function: &Function, names: &mut Names) -> (Self, syn::Result<()>) {
+    pub fn analyse(function: &Function, lending: Option<&Lending>, names: &mut Names) -> (Self, syn::Result<()>) {
         let signature = &function.signature;
         let mut errors = Errors::default();
         if let Some(token) = signature.asyncness {
@@ -148,6 +151,10 @@ impl Signature {
                 },
             }
         }
+        let is_lent = lending.iter().flat_map(|lending| &lending.is_lent);
+        for (parameter, &is_lent) in this.parameters.iter_mut().zip(is_lent) {
+            parameter.is_lent = is_lent;
+        }
         // An `unsafe fn` implements no `Fn` trait.
         if !matches!(signature.safety, syn::Safety::Unsafe(_))
             && !this.has_common_lifetime(&signature.generics)
@@ -162,6 +169,11 @@ impl Signature {
         let (mut lifetimes, mut borrowed) = (Lifetimes::default(), TokenStream::new());
         for parameter in &self.parameters {
             match &parameter.ty {
+                // What it refers to need outlive nothing that the machine's type can name.
+                _ if parameter.is_lent && parameter.is_receiver => return false,
+                Type::Reference(reference) if parameter.is_lent => {
+                    lifetimes.visit_type(&mut reference.elem.clone())
+                }
                 Type::Reference(reference) => {
                     lifetimes.add(reference.lifetime.as_ref());
                     reference.elem.to_tokens(&mut borrowed);
@@ -178,6 +190,11 @@ impl Signature {
                 || tokens::contains(borrowed.clone(), &parameter.ident.to_string())
         };
         lifetimes.elided + lifetimes.named.len() <= 1 && generics.type_params().all(outlives)
+    }
+
+    /// The parameters that the machine starts with.
+    pub fn stored(&self) -> impl Iterator<Item = &Parameter> + Clone {
+        self.parameters.iter().filter(|it| !it.is_lent)
     }
 
     pub fn receiver(&self) -> Option<&Parameter> {
@@ -309,6 +326,7 @@ fn receiver_parameter(
         pattern: None,
         ty,
         is_receiver: true,
+        is_lent: false,
     }
 }
 
@@ -339,6 +357,7 @@ fn parameter(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Pa
         pattern,
         ty: ungroup(&typed.ty).clone(),
         is_receiver: false,
+        is_lent: false,
     }
 }
 

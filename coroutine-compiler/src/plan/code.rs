@@ -110,6 +110,8 @@ pub enum Action<'a> {
         is_cell: bool,
         slot: Option<SlotPath>,
     },
+    /// Borrows a lent parameter.
+    Lend(LocalId),
     /// Gives a declared variable the value that was saved for it, if there is one.
     Unpack {
         local: LocalId,

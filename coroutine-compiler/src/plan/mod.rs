@@ -23,7 +23,7 @@ mod variables;
 
 pub use self::code::*;
 pub use self::conditions::{Conditions, GAP};
-pub use self::decisions::{Cell, Decision, Decisions, Level, Report, Words};
+pub use self::decisions::{Cell, Decision, Decisions, Level, Reach, Report, Words};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Probe, Question, Subject, Taking};
 pub use self::slots::{Group, Slots};

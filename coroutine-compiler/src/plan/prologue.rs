@@ -6,7 +6,6 @@ use super::{Context, Summary, Variant};
 use crate::analyse::{Declaration, Form, Saved};
 use crate::ids::{LocalId, TargetId};
 use crate::split::Piece;
-use crate::tree::Role;
 
 pub struct Prologue<'a, 'b> {
     /// What is in scope, outermost first.
@@ -95,7 +94,7 @@ impl<'a, 'b> Prologue<'a, 'b> {
         for declaration in declarations {
             let Some(id) = declaration
                 .local()
-                .filter(|&id| locals[id].role != Role::Context)
+                .filter(|&id| !locals[id].comes_with_step())
             else {
                 entries.push((declaration, None));
                 continue;

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use syn::{Ident, ItemUse};
 
 use crate::analyse::Place;
-use crate::ids::{AnswerId, CallId, CutId, LocalId};
+use crate::ids::{AnswerId, CallId, CutId, LocalId, PointId};
 use crate::tree::Expr;
 
 pub enum Question<'a> {
@@ -55,6 +55,8 @@ pub enum Subject<'a> {
     Unshadowed(&'a Expr),
     /// The child of a `yield_from!`.
     Child(CutId),
+    /// The parameter at this position of the function that makes a child.
+    Parameter(PointId, usize),
     /// A binding of [`Question::Matched`].
     Binding(Ident),
     /// What one of the runtime's conversions makes of it.
@@ -160,7 +162,7 @@ impl<'a> Subject<'a> {
             Self::Place(place) => visit(place.local),
             Self::Expr(expr) | Self::Unshadowed(expr) => expr.each_local(visit),
             Self::Shown(local, _) => visit(*local),
-            Self::Binding(_) | Self::Child(_) => {}
+            Self::Binding(_) | Self::Child(_) | Self::Parameter(..) => {}
             Self::Converted(_, inner) => inner.each_local(visit),
             Self::Both(both) | Self::Either(_, both) => {
                 both.iter().for_each(|subject| subject.each_local(visit))

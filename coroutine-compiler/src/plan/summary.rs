@@ -287,7 +287,7 @@ impl Walk<'_, '_> {
                     .each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
             }
             &Operator::Temporary(Use { local, .. })
-            | &Operator::Intrinsic(Intrinsic::Remember(local), _) => {
+            | &Operator::Intrinsic(Intrinsic::Remember(local, _), _) => {
                 self.mention(local, true).is_named = true;
             }
             Operator::Parts(_) => {
@@ -300,6 +300,14 @@ impl Walk<'_, '_> {
                 };
                 if let Some(root) = root.filter(is_hole) {
                     self.mention(root.local, true).is_refilled = true;
+                }
+            }
+            Operator::Block(..) => self.summary.is_unique = true,
+            &Operator::Intrinsic(Intrinsic::Advance(route), _) => {
+                let reborrow = self.lowered.tables.routes[route].reborrow();
+                for cursor in reborrow.iter().flat_map(|it| &it.cursor) {
+                    cursor.items.each(&mut |part| self.local(part));
+                    cursor.items.each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
                 }
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,

@@ -77,6 +77,9 @@ pub(super) fn tied(
             question.each_local(&mut |local| is_tied[local] |= local != decision.local);
         }
     }
+    for local in context.lowered.tables.locals.ids() {
+        is_tied[local] |= !context.analysis.routes.needs[local].loans.is_empty();
+    }
     for place in decisions.probes.values().flat_map(|probe| &probe.place) {
         is_tied[place.local] = true;
     }

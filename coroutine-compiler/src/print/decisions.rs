@@ -8,7 +8,8 @@ use syn::Ident;
 use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Level, Report, SlotPath, Taking, Words};
+use crate::plan::{Cell, Decision, Level, Reach, Report, SlotPath, Taking, Words};
+use crate::tree::Cursor;
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -77,6 +78,7 @@ impl Printer<'_> {
                 code!(let #answers = __co::Call::<_, #moves, #changes, #derefs>::new(#local);),
             );
         }
+        code.push(self.declare_loans());
         code!(#(#code)* #(let #routes = __co::Route::NEW;)* #(let #children = __co::Type::NEW;)*)
     }
 
@@ -90,6 +92,7 @@ impl Printer<'_> {
             .chain(decisions.refills.values())
             .chain(decisions.early_moves.values())
             .copied()
+            .chain(decisions.reaches.values().flatten().map(Reach::answer))
     }
 
     /// An error is a missing trait, since that can be worded.
@@ -109,7 +112,9 @@ impl Printer<'_> {
                     code!(suspends => __co::refusals::#refusal::this_yield::<#name>),
                 )
             }
-            Words::Own(message, label, fix) => {
+            Words::Crossing(crossing) => {
+                let (message, label) = (crossing.message() + " a yield", crossing.reason());
+                let fix = crossing.help();
                 let [message, fix] =
                     [message, fix].map(|text| text.replace('{', "{{").replace('}', "}}"));
                 let items = code! { suspends =>
@@ -132,6 +137,12 @@ impl Printer<'_> {
     /// The variable that decides a route, unless that is sure to go the second way.
     pub(super) fn route(&self, id: RouteId) -> Option<Ident> {
         self.machine.decisions.routes[id].map(route)
+    }
+
+    /// The same for whether the loop of this route does without its iterator.
+    pub(super) fn cursor(&self, id: RouteId) -> Option<(Ident, &Cursor)> {
+        let cursor = self.route(id).and(self.tables.routes[id].reborrow())?.cursor.as_ref()?;
+        Some((self.route(cursor.route)?, cursor))
     }
 
     pub(super) fn decisions(&self) -> Option<TokenStream> {

@@ -147,8 +147,8 @@ impl Printer<'_> {
             .map(|field| self.parameters.of(field))
             .collect();
         let (name, types) = (
-            quote::format_ident!("__{name}"),
-            quote::format_ident!("__{name}Types"),
+            self.header.item(name),
+            self.header.item(&format!("{name}Types")),
         );
         let is_tuple = parameters.len() >= MANY_FIELDS;
         let ty = |field: &Field| match self.parameters.of(field) {
@@ -179,14 +179,16 @@ impl Printer<'_> {
         } else {
             generics(arguments)
         };
-        code!(__CoroutineState #arguments)
+        let states = &self.states;
+        code!(#states #arguments)
     }
 
     /// The type of `next`, if rustc must be told that its parameter is a tuple.
     pub(super) fn block_annotation(&self) -> Option<TokenStream> {
         let fields = Field::distinct(self.machine.blocks().flat_map(Variant::inline));
         let holes = fields.iter().map(|_| code!(_));
-        (fields.len() >= MANY_FIELDS).then(|| code!(: __Block<__co::Shared<(#(#holes,)*)>>))
+        let blocks = self.header.item("Block");
+        (fields.len() >= MANY_FIELDS).then(|| code!(: #blocks<__co::Shared<(#(#holes,)*)>>))
     }
 
     pub(super) fn state_enum(&self) -> TokenStream {
@@ -241,7 +243,7 @@ impl Printer<'_> {
             let types = members.iter().rev().map(parameter);
             let own = code!(#(#names: #types,)*);
             if *is_nested {
-                let ty = group_type(group);
+                let ty = self.group_type(group);
                 let parameters = generics(members.iter().filter_map(parameter));
                 groups.push(code!(#derive struct #ty #parameters { #own }));
                 fields.push(code!(#name: #ty #parameters,));
@@ -253,7 +255,8 @@ impl Printer<'_> {
         if fields.is_empty() {
             code!()
         } else {
-            code!(#derive struct __CoroutineSlots #parameters { #(#fields)* } #(#groups)*)
+            let name = self.header.item("CoroutineSlots");
+            code!(#derive struct #name #parameters { #(#fields)* } #(#groups)*)
         }
     }
 
@@ -273,7 +276,8 @@ impl Printer<'_> {
         if machine.slots.all.is_empty() {
             code!(())
         } else {
-            code!(__CoroutineSlots<#(#holes),*>)
+            let name = self.header.item("CoroutineSlots");
+            code!(#name<#(#holes),*>)
         }
     }
 
@@ -316,11 +320,10 @@ impl Printer<'_> {
             (false, false) => code!(#all.#name),
         }
     }
-}
 
-pub fn group_type(group: &Group) -> TokenStream {
-    let name = quote::format_ident!("__{}", camel_case(&group.name.to_string()));
-    code!(#name)
+    pub(super) fn group_type(&self, group: &Group) -> Ident {
+        self.header.item(&camel_case(&group.name.to_string()))
+    }
 }
 
 /// `<A, B>`, or nothing.

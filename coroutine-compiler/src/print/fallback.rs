@@ -41,7 +41,8 @@ pub fn fallback(header: &Header<'_>, error: &syn::Error) -> Printed {
         )
     } else {
         let (output, wrap) = header.wrapper(&[]);
-        code.extend(code!(#wrap(#private::Stub::new())));
+        let stub = header.lending_value(code!(#private::Stub::new()));
+        code.extend(code!(#wrap(#stub)));
         (header.rewritten(output), code!())
     };
     let (function, error) = (header.function(&signature, &code), error.to_compile_error());

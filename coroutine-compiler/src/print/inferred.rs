@@ -13,7 +13,7 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::Ident;
 
-use super::enums::{MANY_FIELDS, generics, group_type};
+use super::enums::{MANY_FIELDS, generics};
 use super::impls::Bound;
 use super::lifetimes::name_lifetimes;
 use super::signature::returning;
@@ -28,7 +28,7 @@ impl Printer<'_> {
             self.header.options.derives.deserialize.is_some(),
             Vec::new(),
         );
-        if !is_loaded {
+        if !is_loaded && self.header.lending.is_none() {
             self.share_lifetimes(&mut signature);
             borrowed = name_lifetimes(
                 &mut signature,
@@ -40,16 +40,17 @@ impl Printer<'_> {
         if is_loaded {
             return self.loadable(signature, &wrap);
         }
-        let attrs = &self.surroundings.inner_attrs;
+        let (attrs, items) = (&self.surroundings.inner_attrs, self.items());
         let machine = self.machine(
             &self.start(&|parameter| self.header.argument(parameter)),
             &code!(),
             &code!(),
         );
+        let value = self.header.lending_value(code!(machine));
         Ok(Printed {
             function: self
                 .header
-                .function(&signature, &code!(#(#attrs)* #machine #wrap(machine))),
+                .function(&signature, &code!(#(#attrs)* #items #machine #wrap(#value))),
             siblings: code!(),
         })
     }
@@ -57,7 +58,7 @@ impl Printer<'_> {
     /// The first state, built from the arguments.
     pub(super) fn first_state(&self, argument: &dyn Fn(&Parameter) -> Ident) -> TokenStream {
         let (states, start) = (&self.states, &self.machine.variants[0]);
-        let all = start.fields.iter().zip(&self.header.signature.parameters);
+        let all = start.fields.iter().zip(self.header.signature.stored());
         let mut own = all.filter(|(field, _)| !field.is_in_slot);
         let fields = self.fields(start, &mut |_| {
             Some(argument(own.next()?.1).into_token_stream())
@@ -75,11 +76,11 @@ impl Printer<'_> {
                 .position(|field| field.local() == Some(*local))?;
             let (name, argument) = (
                 &slots.of(*local)?.name,
-                argument(&self.header.signature.parameters[position]),
+                argument(self.header.signature.stored().nth(position)?),
             );
             Some(code!(#name: __co::Slot::new(#argument)))
         };
-        let literal = |ty: TokenStream, fields: Vec<TokenStream>, count: usize| match fields.len() {
+        let literal = |ty: Ident, fields: Vec<TokenStream>, count: usize| match fields.len() {
             0 => code!(__co::Default::default()),
             filled if filled == count => code!(#ty { #(#fields),* }),
             _ => code!(#ty { #(#fields,)* ..__co::Default::default() }),
@@ -96,7 +97,7 @@ impl Printer<'_> {
                 group.members.len()
             };
             if group.is_nested && !own.is_empty() {
-                let own = literal(group_type(group), own, group.members.len());
+                let own = literal(self.group_type(group), own, group.members.len());
                 fields.push(code!(#name: #own));
             } else {
                 fields.extend(own);
@@ -105,7 +106,7 @@ impl Printer<'_> {
         let slots = if count == 0 {
             code!(())
         } else {
-            literal(code!(__CoroutineSlots), fields, count)
+            literal(self.header.item("CoroutineSlots"), fields, count)
         };
         let state = self.first_state(argument);
         code!((#state, #slots))
@@ -119,10 +120,9 @@ impl Printer<'_> {
         loader: &TokenStream,
     ) -> TokenStream {
         let header = self.header;
-        let (private, context, context_type) =
-            (header.private(), self.turn_parameter(), header.turn_type());
-        let (items, transition, lints, step) = (
-            self.items(),
+        let (context, context_type) =
+            (self.transition_parameter(), header.step_context());
+        let (transition, lints, step) = (
             self.transition(),
             self.allowed_lints(),
             header.step_type(),
@@ -130,7 +130,7 @@ impl Printer<'_> {
         let states = self.state_type(&|_| code!(_));
         let (savable, checks, slots) = (self.savable_import(), self.checks(), self.slots_type());
         // Only this tells the closure the types of the arguments, and the checks those of the locals.
-        let needs_types = !header.signature.parameters.is_empty() || checks.is_some();
+        let needs_types = header.signature.stored().next().is_some() || checks.is_some();
         let types = needs_types.then(|| code!(let types = __co::Type::of(&start);));
         let (slots_name, lent) = (&self.machine.slots.name, &self.machine.slots.lent);
         let tie = needs_types.then(|| code!(types.are(saved_across_yields, #slots_name);));
@@ -149,17 +149,18 @@ impl Printer<'_> {
         if header.options.answers.is_some() {
             transition = code!(__co::inlined(#[inline(always)] #transition));
         }
+        let blocks = header.block.is_none().then(|| self.behind_blocks());
         let reports = self.for_schedulers();
+        let borrowing = header.lending.as_ref().map(|_| code!(.borrowing()));
         code! {
-            use #private as __co;
             #savable
-            #items
             let start = #start;
             #types
             #default_types
             #lints
             let transition = #transition;
-            let machine = __co::Inferred::new(start, transition) #reports #fails #loader;
+            #blocks
+            let machine = __co::Inferred::new(start, transition) #reports #fails #borrowing #loader;
             #checks
         }
     }
@@ -194,7 +195,7 @@ impl Printer<'_> {
         })
     }
 
-    fn items(&self) -> TokenStream {
+    pub(super) fn items(&self) -> TokenStream {
         let (fields, slots) = (self.state_fields(), self.parameters.of_slots());
         let parameters: Vec<_> = fields
             .iter()
@@ -212,7 +213,8 @@ impl Printer<'_> {
                 return match fields.len() < MANY_FIELDS {
                     true => code!(impl #arguments #implemented for #ty),
                     false => {
-                        code!(impl<T: __CoroutineStateTypes> #implemented for __CoroutineState<T>)
+                        let (states, types) = (&self.states, self.header.item("CoroutineStateTypes"));
+                        code!(impl<T: #types> #implemented for #states<T>)
                     }
                 };
             };
@@ -239,12 +241,15 @@ impl Printer<'_> {
         let slots_type = if slots.is_empty() {
             code!(())
         } else {
-            code!(__CoroutineSlots<#(#slots),*>)
+            let name = self.header.item("CoroutineSlots");
+            code!(#name<#(#slots),*>)
         };
         let (states, blocks, structs) = (self.state_enum(), self.block_enum(), self.slot_structs());
         let (states_impl, parent) = (self.states_impl(&impl_for), self.parent_methods(&code!(Cx)));
         let locals = self.locals_impls(&impl_for, &slots_type, &code!());
+        let private = self.header.block.is_none().then(|| self.header.private()).into_iter();
         code! {
+            #(use #private as __co;)*
             #states
             #blocks
             #structs

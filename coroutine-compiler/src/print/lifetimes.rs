@@ -4,32 +4,7 @@ use proc_macro2::Span;
 use syn::{FnArg, GenericParam, Lifetime, Type};
 
 use super::Printer;
-use crate::syntax::{self, Visitor};
-
-/// Replaces each elided lifetime, except those that a function type binds itself.
-pub struct Elided<F>(pub F);
-
-impl<F: FnMut() -> Lifetime> Visitor for Elided<F> {
-    fn visit_type_reference(&mut self, node: &mut syn::TypeReference) {
-        node.lifetime
-            .get_or_insert_with(|| Lifetime::new("'_", Span::call_site()));
-        syntax::walk_type_reference(self, node);
-    }
-
-    fn visit_lifetime(&mut self, lifetime: &mut Lifetime) {
-        if lifetime.ident == "_" {
-            *lifetime = (self.0)();
-        }
-    }
-
-    fn visit_type_fn_ptr(&mut self, _: &mut syn::TypeFnPtr) {}
-
-    fn visit_parenthesized_generic_arguments(
-        &mut self,
-        _: &mut syn::ParenthesizedGenericArguments,
-    ) {
-    }
-}
+use crate::syntax::{self, Elided, Visitor};
 
 impl Printer<'_> {
     /// Gives one lifetime to the parameters whose borrows meet in a saved value.
@@ -60,15 +35,7 @@ impl Printer<'_> {
 /// Names the lifetimes that the parameters elide, and returns all of the function's own. If the `results`
 /// elide one too, they name what is borrowed already, and the two spellings would set off a lint.
 pub fn name_lifetimes(signature: &mut syn::Signature, results: [Type; 2]) -> Vec<Lifetime> {
-    let mut is_elided = false;
-    for mut ty in results {
-        Elided(|| {
-            is_elided = true;
-            Lifetime::new("'_", Span::call_site())
-        })
-        .visit_type(&mut ty);
-    }
-    if is_elided {
+    if results.iter().any(syntax::elides_a_lifetime) {
         return Vec::new();
     }
     let mut added = Vec::new();

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use super::lifetimes::Elided;
+use crate::syntax::Elided;
 use super::signature;
 use super::{Printed, Printer};
 use crate::syntax::Visitor;
@@ -18,12 +18,8 @@ impl Printer<'_> {
         let header = self.header;
         // A loaded machine borrows nothing, and has the same type as one that a call returns.
         let mut forever = Elided(|| syn::Lifetime::new("'static", Span::call_site()));
-        let mut types: Vec<_> = header
-            .signature
-            .parameters
-            .iter()
-            .map(|parameter| parameter.ty.clone())
-            .collect();
+        let stored = header.signature.stored();
+        let mut types: Vec<_> = stored.clone().map(|it| it.ty.clone()).collect();
         types.iter_mut().for_each(|ty| forever.visit_type(ty));
         (signature.inputs.iter_mut()).for_each(|input| forever.visit_fn_arg(input));
         let parameters = header.all_generics(&signature.generics)?.params;
@@ -49,7 +45,7 @@ impl Printer<'_> {
             )
         };
         let (arguments, start) = (
-            header.signature.parameters.iter().map(hidden),
+            stored.clone().map(hidden),
             self.start(&hidden),
         );
         let start = code!(match arguments {
@@ -70,26 +66,36 @@ impl Printer<'_> {
             &self.surroundings.inner_attrs,
         );
         let safety = &signature.safety;
+        let (items, before_blocks) = (self.items(), self.before_blocks());
+        // A block is handed over as the whole machine is.
+        let [parameter, captures, slot, none, loader] = [
+            code!(blocks: &mut dyn #private::Any),
+            header.lending.as_ref().map_or_else(|| header.captures(), |_| code!()),
+            code!(slot),
+            code!(&mut ()),
+            code!(let loader = __co::Type::<__Loader #type_generics>::NEW;),
+        ]
+        .map(|code| self.shares_items().then_some(code));
         let (path, _) = header.helper("machine", |_| code!());
         let (_, helper) = header.helper("machine", |name| code! {
-            #safety fn #name #own (arguments: #private::Option<(#(#types,)*)>) -> #opaque #own_clause {
+            #safety fn #name #own (arguments: #private::Option<(#(#types,)*)>, #parameter) -> #opaque #captures #own_clause {
                 #(#attrs)*
                 struct __Loader #impl_generics (#phantom) #clause;
                 impl #impl_generics __co::Loader for __Loader #type_generics #clause {
                     fn hand_over(slot: &mut dyn __co::Any) {
-                        __co::hand_over(#path #turbofish (__co::None), slot);
+                        __co::hand_over(#path #turbofish (__co::None, #slot), slot);
                     }
                 }
+                #items
+                #before_blocks
+                #loader
                 #machine
                 machine
             }
         });
-        let arguments = header
-            .signature
-            .parameters
-            .iter()
-            .map(|parameter| header.argument(parameter));
-        let call = code!(#wrap(#path #turbofish (#private::Some((#(#arguments,)*)))));
+        let arguments = stored.map(|parameter| header.argument(parameter));
+        let value = header.lending_value(code!(#path #turbofish (#private::Some((#(#arguments,)*)), #none)));
+        let call = code!(#wrap(#value));
         let (inside, siblings) = if header.owner.is_some() {
             (code!(), helper)
         } else {

@@ -1,6 +1,7 @@
 //! Stage 8: writes the planned machine as tokens.
 
 mod arm;
+mod blocks;
 mod checks;
 mod decisions;
 mod enums;
@@ -10,6 +11,7 @@ mod impls;
 mod inferred;
 mod keys;
 mod layout;
+mod lending;
 mod lifetimes;
 mod loader;
 mod locals;
@@ -25,9 +27,11 @@ mod whole;
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::Ident;
 
+use self::blocks::PrintedBlock;
 use self::enums::Parameters;
 pub use self::fallback::fallback;
 use crate::analyse::Analysis;
+use crate::ids::{BlockId, IdVec};
 use crate::lower::Lowered;
 use crate::parse::{Header, Surroundings};
 use crate::plan::Machine;
@@ -42,7 +46,7 @@ pub struct Printed {
     pub siblings: TokenStream,
 }
 
-struct Printer<'a> {
+pub struct Printer<'a> {
     header: &'a Header<'a>,
     surroundings: &'a Surroundings,
     lowered: &'a Lowered,
@@ -54,39 +58,53 @@ struct Printer<'a> {
     states: Ident,
     /// The body before lowering, if rustc is to check that too.
     whole: Option<&'a Expr>,
+    blocks: &'a IdVec<BlockId, PrintedBlock>,
     /// How many arguments have been given a witness.
     witnesses: std::cell::Cell<usize>,
     /// The questions about the type of a local, by their text, each with its number.
     asked: std::cell::RefCell<std::collections::HashMap<String, (usize, TokenStream)>>,
 }
 
-pub fn print<'a>(
-    header: &'a Header<'a>,
-    surroundings: &'a Surroundings,
-    lowered: &'a Lowered,
-    analysis: &'a Analysis<'a>,
-    Simplified(machine): &'a Simplified<'a>,
-    whole: Option<&'a Expr>,
-) -> syn::Result<Printed> {
-    let name = header.options.name.as_ref();
-    let printer = Printer {
-        header,
-        surroundings,
-        lowered,
-        tables: &lowered.tables,
-        analysis,
-        machine,
-        whole,
-        witnesses: 0.into(),
-        asked: Default::default(),
-        parameters: Parameters::new(machine, &lowered.tables),
-        states: name
-            .cloned()
-            .unwrap_or_else(|| Ident::new("__CoroutineState", Span::call_site())),
-    };
-    match name {
-        Some(name) => printer.named(name),
-        None => printer.inferred(),
+impl<'a> Printer<'a> {
+    pub fn new(
+        header: &'a Header<'a>,
+        surroundings: &'a Surroundings,
+        lowered: &'a Lowered,
+        analysis: &'a Analysis<'a>,
+        Simplified(machine): &'a Simplified<'a>,
+        whole: Option<&'a Expr>,
+        blocks: &'a IdVec<BlockId, PrintedBlock>,
+    ) -> Self {
+        let name = header.options.name.clone();
+        Self {
+            header,
+            surroundings,
+            lowered,
+            tables: &lowered.tables,
+            analysis,
+            machine,
+            whole,
+            blocks,
+            witnesses: 0.into(),
+            asked: Default::default(),
+            parameters: Parameters::new(machine, &lowered.tables),
+            states: name.unwrap_or_else(|| header.item("CoroutineState")),
+        }
+    }
+
+    pub fn function(&self) -> syn::Result<Printed> {
+        match &self.header.options.name {
+            Some(name) => self.named(name),
+            None => self.inferred(),
+        }
+    }
+}
+
+impl Header<'_> {
+    /// The name of a generated item. Those of a block may stand beside its parent's.
+    fn item(&self, name: &str) -> Ident {
+        let number = self.block.as_deref().unwrap_or_default().replace('_', "In");
+        Ident::new(&format!("__{name}{number}"), Span::call_site())
     }
 }
 

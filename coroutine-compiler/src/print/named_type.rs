@@ -4,7 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{GenericParam, Generics, Ident, Lifetime, Type};
 
-use super::lifetimes::Elided;
+use crate::syntax::Elided;
 use super::signature;
 use crate::parse::Header;
 use crate::syntax::{Visitor, tokens};

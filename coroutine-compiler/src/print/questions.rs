@@ -162,6 +162,7 @@ impl Printer<'_> {
                 code!(__co::unshadowed!(#asks, #ty, #name #(, #arguments)*))
             }
             Subject::Child(cut) => quote::ToTokens::into_token_stream(child_type(*cut)),
+            &Subject::Parameter(point, position) => super::lending::parameter(point, position),
             Subject::Shown(local, path) => {
                 let (ty, ident) = (self.type_of(*local), &self.tables.locals[*local].ident);
                 code!({ let mut #ident = #ty.value(); __co::Type::of(&(#ty, __co::Type::of(&#path!(#ident)))) })
@@ -204,6 +205,7 @@ impl Printer<'_> {
             Subject::Both(_)
             | Subject::Unshadowed(_)
             | Subject::Child(_)
+            | Subject::Parameter(..)
             | Subject::Converted(..)
             | Subject::Either(..)
             | Subject::Shown(..) => {

@@ -5,7 +5,7 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReturnType, Type};
 
-use super::lifetimes::Elided;
+use crate::syntax::Elided;
 use crate::parse::{Function, Header, Owner, Parameter};
 use crate::syntax::{self, Visitor, tokens};
 
@@ -63,9 +63,16 @@ impl Header<'_> {
         code!(__co::Step<#yields, #output>)
     }
 
+    /// What the transition is given: the turn, and with it the references that are lent.
+    pub fn step_context(&self) -> Type {
+        let (private, turn, loan) = (self.private(), self.turn_type(), self.loan_type());
+        let lent = self.lending.as_ref().and_then(|_| syn::parse2(code!(#private::WithLoan<'_, #loan, #turn>)).ok());
+        lent.unwrap_or(turn)
+    }
+
     /// The turn with its elided lifetimes named, and those names.
     pub fn general_turn(&self) -> (Type, Vec<Lifetime>) {
-        let (mut ty, mut lifetimes) = (self.turn_type(), Vec::new());
+        let (mut ty, mut lifetimes) = (self.step_context(), Vec::new());
         Elided(|| {
             let lifetime = context_lifetime(lifetimes.len());
             lifetimes.push(lifetime.clone());
@@ -86,7 +93,8 @@ impl Header<'_> {
         let (yields, output) = (self.yield_type(), self.output_type());
         let (context, lifetimes) = self.general_turn();
         let binder = (!lifetimes.is_empty()).then(|| code!(for<#(#lifetimes),*>));
-        let context_argument = self.has_turn().then(|| code!(#context,));
+        let has_turn = self.has_turn() || self.lending.is_some();
+        let context_argument = has_turn.then(|| code!(#context,));
 
         let derived = [derives.clone, derives.debug, derives.send];
         let flags = &derived[..derived
@@ -103,7 +111,7 @@ impl Header<'_> {
                 }
             })
             .collect();
-        let erasure = if self.has_turn() && lifetimes.len() <= BOXED_LIFETIMES {
+        let erasure = if has_turn && lifetimes.len() <= BOXED_LIFETIMES {
             let all: Vec<_> = (0..BOXED_LIFETIMES).map(context_lifetime).collect();
             Some(
                 code!(<#private::Erasure<dyn for<#(#all),*> #private::Context<#(#all),*, Is = #context> #(, #flags)*>>),
@@ -124,9 +132,10 @@ impl Header<'_> {
         let bounds = bounds.iter().flatten();
         let borrows =
             (!borrowed.is_empty()).then(|| code!(+ #private::Borrows<(#(&#borrowed (),)*)>));
+        let captures = self.lending.as_ref().map(|_| self.captures());
         quote::quote! {
             impl #binder #runtime::Instruction<#context_argument Yield = #yields, Output = #output>
-                #(+ #bounds)* + #private::Machine #erasure #borrows
+                #(+ #bounds)* + #private::Machine #erasure #borrows #captures
         }
     }
 
@@ -135,7 +144,7 @@ impl Header<'_> {
         let (runtime, private, opaque) = (
             self.options.runtime(),
             self.private(),
-            self.opaque_type(borrowed),
+            self.lending_type(self.opaque_type(borrowed)),
         );
         let (wrapper, wrap) = match (&self.options.answers, &self.signature.context) {
             (None, None) => (code!(Generator), code!(generator)),
@@ -211,7 +220,11 @@ impl Header<'_> {
         let may_refine = self.owner.is_none_or(|owner| owner.implements_trait)
             && matches!(visibility, syn::Visibility::Inherited);
         let refines = may_refine.then(|| code!(#[allow(refining_impl_trait)]));
-        let bounds = self.allow_added_bounds();
+        let (bounds, mut signature) = (self.allow_added_bounds(), signature.clone());
+        for lifetime in self.lending.iter().flat_map(|lending| &lending.lifetimes) {
+            let parameter = syn::LifetimeParam::new(lifetime.clone());
+            signature.generics.params.push(GenericParam::Lifetime(parameter));
+        }
         code! {
             #(#attrs)*
             #refines

@@ -21,6 +21,7 @@ use syn::Ident;
 
 use super::user::{Construct, Writer};
 use super::{Printer, group};
+use crate::ids::PointId;
 use crate::plan::{Arm, Field, Variant};
 use crate::split::Entry;
 use crate::syntax::{self, tokens};
@@ -39,12 +40,12 @@ impl Printer<'_> {
             arms.push(code);
         }
         let arms = code!(#(#arms)* _ => __co::never(),);
-        let annotation = self.block_annotation();
+        let (annotation, blocks) = (self.block_annotation(), self.header.item("Block"));
         let dispatch = match (machine.dispatches(), machine.blocks().next()) {
             (false, _) => code!(match __co::take(saved_across_yields) { #arms }),
             (true, None) => code!(#label loop { match saved_across_yields { #arms } }),
             (true, Some(_)) => code! {
-                let mut next #annotation = __Block::Resume;
+                let mut next #annotation = #blocks::Resume;
                 #label loop { match (next, &mut *saved_across_yields) { #arms } }
             },
         };
@@ -55,7 +56,7 @@ impl Printer<'_> {
         let (declarations, decisions, items) = (
             self.declarations(),
             self.decisions(),
-            &self.surroundings.items,
+            (!self.shares_items()).then_some(&self.surroundings.items),
         );
         let (turn, context) = (self.turn_parameter(), self.context_parameter());
         let parts = self
@@ -72,7 +73,8 @@ impl Printer<'_> {
             }
             None => dispatch,
         };
-        let code = code!(#parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
+        let loan = self.take_loan();
+        let code = code!(#loan #parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
         if !self.lowered.notes.hides_returns {
             return code!(#items #code);
         }
@@ -81,7 +83,7 @@ impl Printer<'_> {
             &self.header.function.signature.output,
         );
         // What stands behind an `impl Trait` is not inferred yet, and would be taken for a blank.
-        let may_be_blank = !self.header.returns_unit() && !tokens::contains(code!(#output), "impl");
+        let may_be_blank = !self.header.returns_unit() && !self.header.infers_output() && !tokens::contains(code!(#output), "impl");
         let question = match self.lowered.notes.hides_outputs && may_be_blank {
             true => code!(macro_carrier, &__co::Type::<#step>::NEW),
             false => code!(carrier, __co::Type::<#step>::NEW),
@@ -94,7 +96,7 @@ impl Printer<'_> {
     }
 
     fn arm(&self, writer: &mut Writer<'_>, variant: &Variant, arm: &Arm<'_>) -> TokenStream {
-        let (name, states) = (&variant.name, &self.states);
+        let (name, states, blocks) = (&variant.name, &self.states, self.header.item("Block"));
         let mut binding = |field: &Field| {
             let local = field.local()?;
             Some(match (arm.bound.contains(&local), field.is_cell()) {
@@ -131,18 +133,23 @@ impl Printer<'_> {
         }
         if !variant.entry.is_state() {
             let body = braces(code!(#dead #lines));
-            return code!((__Block::#name #bindings, _) => #body);
+            return code!((#blocks::#name #bindings, _) => #body);
         }
-        let test = self.fields(variant, &mut |field| {
-            field.local().is_none().then(|| code!(child))
+        let test = self.fields(variant, &mut |field| match field.local() {
+            None => Some(code!(child)),
+            Some(local) => {
+                let saved = &self.machine.variables[local].saved;
+                self.is_reached(variant, local).then(|| code!(#saved))
+            }
         });
         let test = match self.machine.blocks().next() {
-            Some(_) => code!((__Block::Resume, #states::#name #test)),
+            Some(_) => code!((#blocks::Resume, #states::#name #test)),
             None => code!(#states::#name #test),
         };
-        let child = variant
-            .child()
-            .map(|child| self.step_child(child.span(self.tables)));
+        let child = match variant.entry {
+            Entry::Resume(point) => variant.child().map(|_| self.step_child(point, variant)),
+            _ => None,
+        };
         let take = match variant.inline().any(|field| field.local().is_some()) {
             true => Some(
                 code!(let #states::#name #bindings = __co::take(saved_across_yields) else { __co::never() };),
@@ -161,7 +168,8 @@ impl Printer<'_> {
     }
 
     /// The child stays in the state while it is stepped.
-    fn step_child(&self, at: Span) -> TokenStream {
+    fn step_child(&self, point: PointId, state: &Variant) -> TokenStream {
+        let at = self.tables.points[point].span;
         let value = match self.header.options.yields {
             Some(_) => code!(at => value),
             None => code!(at => __co::IntoWait::into_wait(value)),
@@ -171,8 +179,12 @@ impl Printer<'_> {
             self.send(code!(at => __co::Step::Yielded(#value))),
         );
         let (advance, scopes) = (self.advance(at), self.scopes_argument(at));
+        let stepped = match self.child_with_loan(point, state) {
+            Some([reach, child]) => code!(at => ({ #reach #advance(#child, #turn #scopes) })),
+            None => code!(at => #advance(child, #turn #scopes)),
+        };
         code! { at =>
-            let output = match #advance(child, #turn #scopes) {
+            let output = match #stepped {
                 __co::Step::Yielded(value) => return #step,
                 __co::Step::Done(output) => output,
             };
@@ -231,6 +243,13 @@ impl Printer<'_> {
         match self.header.options.answers {
             Some(_) => code!(at => &mut __co::Turn::new(given.take(), &mut *#context)),
             None => code!(at => &mut *#context),
+        }
+    }
+
+    pub(super) fn transition_parameter(&self) -> Ident {
+        match self.header.lending {
+            Some(_) => Ident::new("lent", Span::mixed_site()),
+            None => self.turn_parameter(),
         }
     }
 

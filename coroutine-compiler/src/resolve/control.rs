@@ -66,15 +66,17 @@ impl Resolver {
                     Err(links) => this.tables.while_as_loop(token, target, links, body),
                 }
             }),
-            Syntax::ForLoop(mut node) => {
+            Syntax::ForLoop(node) => {
                 let yields = || find_yield(node.body.to_token_stream()).is_some();
-                self.box_by_callee(&mut node.expr, &yields);
                 let sources = self.sources(&node.expr, None);
                 if sources.len() > 1 && yields() {
                     self.note_merge(sources, None);
                 }
                 let is_saved = self.is_saved && yields();
-                let mut iterable = self.expr(*node.expr);
+                let mut iterable = match self.boxes_by_callee && yields() {
+                    true => self.saved_value(*node.expr),
+                    false => self.expr(*node.expr),
+                };
                 if is_saved {
                     adaptors::make_savable(&mut iterable, &self.tables);
                 }

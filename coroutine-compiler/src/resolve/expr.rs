@@ -171,6 +171,7 @@ impl Resolver {
                     id: self.tables.calls.next(),
                     // A temporary for it would cost a debug build stack at each level.
                     boxes_itself: node.method == "boxed" && self.own_call(&node.receiver).is_some(),
+                    boxes_by_callee: false,
                     dot: node.dot_token,
                     name: node.method,
                     turbofish: node.turbofish,
@@ -214,6 +215,7 @@ impl Resolver {
                     is_async_block: true,
                     parameters: Vec::new(),
                     first_local,
+                    remade: None,
                     body: self.in_closure(barrier, |this| this.block(block, inner_attrs)),
                 }))
             }
@@ -317,6 +319,7 @@ impl Resolver {
                     .map(|pat| this.pattern(pat, false))
                     .collect(),
                 first_local,
+                remade: None,
                 body: this.expr(*body),
             }))
         })

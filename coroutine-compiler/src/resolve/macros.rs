@@ -21,6 +21,10 @@ impl Resolver {
             let suspension = self.suspension(&name, call.tokens);
             return suspension.unwrap_or_else(|error| self.refuse(error));
         }
+        if !is_own && self.is_block(&call) {
+            let block = self.inline_block(&call);
+            return block.unwrap_or_else(|error| self.refuse(error));
+        }
         // No standard macro of this kind reads a local, so one that names any may be the user's own.
         let is_pure = !is_own && known::is_pure(&call);
         if is_pure
@@ -34,7 +38,8 @@ impl Resolver {
         }
         let reason = format!("`{name}!`, whose expansion is unknown; bind it with a `let` first");
         call.tokens = self.unparsed(call.tokens, &reason);
-        (self.notes.hides_returns, self.notes.hides_outputs) = (true, true);
+        self.notes.hides_returns |= !self.infers_output;
+        self.notes.hides_outputs = true;
         for &target in &self.enclosing {
             self.tables.targets[target].has_opaque_macro = true;
         }
@@ -104,7 +109,7 @@ impl Resolver {
     }
 
     /// Gives `self` and the imports the names that they have in the expansion.
-    fn rename(&self, tokens: TokenStream) -> TokenStream {
+    pub(super) fn rename(&self, tokens: TokenStream) -> TokenStream {
         let tokens = self.rename_imports(tokens);
         match &self.receiver {
             Some(name) => tokens::rename(tokens, "self", name),
@@ -143,10 +148,8 @@ impl Resolver {
                 links = self.scoped(|this| this.links(condition));
                 Expr::unit(span)
             }
-            Some(mut value) => {
-                self.box_by_callee(&mut value, &|| is_child);
-                self.expr(value)
-            }
+            Some(value) if is_child => self.saved_value(value),
+            Some(value) => self.expr(value),
         };
         let point = self.tables.points.push(Point {
             span,
@@ -161,6 +164,7 @@ impl Resolver {
                 Vec::new()
             },
             rivals: None,
+            call: None,
             child_type,
             answer: self.answer.clone().filter(|_| !is_child),
         });

@@ -3,6 +3,7 @@
 //! Nothing is moved yet. This is also where a yield that cannot suspend is refused.
 
 mod adaptors;
+mod blocks;
 mod control;
 mod expr;
 mod known;
@@ -19,10 +20,10 @@ use syn::{Ident, Type};
 
 use self::lifetimes::{Borrowed, Merge};
 use self::scope::Scopes;
-use crate::ids::{LocalId, TargetId};
+use crate::ids::{BlockId, IdVec, LocalId, TargetId};
 use crate::parse::{Header, Parameter, Signature};
 use crate::syntax::{Errors, Names};
-use crate::tree::{Borrow, Expr, LetHead, Local, Role, Stmt, Tables};
+use crate::tree::{Borrow, Expr, LetHead, Local, Role, Route, Stmt, Tables};
 
 /// The output of this stage.
 pub struct Resolved {
@@ -51,6 +52,7 @@ pub struct Notes {
     /// The macros of the runtime that the attribute consumed.
     pub consumed: Vec<Ident>,
     pub merges: Vec<Merge>,
+    pub blocks: IdVec<BlockId, Header<'static>>,
     /// A token whose edition lowering has gone by, and whether it took that for 2024 or later.
     pub edition: Option<(proc_macro2::Span, bool)>,
     /// Whether the pieces may compile although the whole would not.
@@ -61,6 +63,10 @@ struct Resolver {
     tables: Tables,
     notes: Notes,
     scopes: Scopes,
+    /// What its blocks have in common, if it may have any.
+    parent: Option<Header<'static>>,
+    /// Whether a macro could only return a value of a type that is not known yet.
+    infers_output: bool,
     /// From `answers = A`.
     answer: Option<Type>,
     /// The name under which the body has `self`.
@@ -84,6 +90,8 @@ struct Resolver {
 pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Result<Resolved> {
     let signature = &header.signature;
     let mut resolver = Resolver {
+        parent: names.is_written("block").then(|| header.for_blocks()),
+        infers_output: header.infers_output(),
         tables: Tables {
             names,
             ..Tables::default()
@@ -145,6 +153,9 @@ impl Resolver {
             local.role = Role::Operand;
         }
         local.note_reference(reference(&parameter.ty));
+        if parameter.is_lent {
+            (local.is_lent, local.route) = (true, Some(self.tables.routes.push(Route::Parameter)));
+        }
         local.attrs.clone_from(&parameter.attrs);
         (local.saved, local.takes_attributes) = (parameter.saved.clone(), true);
         self.declare(local)
@@ -156,7 +167,7 @@ impl Resolver {
         let mut stmts = Vec::new();
         let parameters = signature.parameters.iter().zip(locals.iter().copied());
         for (parameter, mut local) in parameters.skip_while(|(it, _)| it.pattern.is_none()) {
-            if !stmts.is_empty() {
+            if !stmts.is_empty() && !parameter.is_lent {
                 let argument = self.tables.mention(local);
                 local = self.parameter(parameter);
                 stmts.push(LetHead::of(self.tables.pattern(local)).with(argument));

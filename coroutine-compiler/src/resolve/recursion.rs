@@ -3,46 +3,38 @@
 use syn::{Expr as Syntax, ExprCall};
 
 use super::Resolver;
-use crate::parse::find_yield;
+use crate::tree::{Expr, Operator};
 
 /// `Takes` in the runtime is implemented for functions of up to this many arguments.
 const MAX_ARGUMENTS: usize = 12;
 
 impl Resolver {
-    /// Rewrites a child, or the head of a `for`. Elsewhere a box may have to be of the same type as
-    /// another, so its type stays erased.
-    ///
-    /// ```text
-    /// { let callee = walk; called::<(_,), _, _>(callee, callee(child)).recursive() }.boxed()
-    /// ```
-    ///
-    /// The variable makes both mentions of the function agree on its generic arguments.
-    pub(super) fn box_by_callee(&mut self, expr: &mut Syntax, is_saved: &dyn Fn() -> bool) {
+    /// Reads a child, or the head of a `for`. Elsewhere a box may have to be of the same type as another,
+    /// so its type stays erased.
+    pub(super) fn saved_value(&mut self, mut value: Syntax) -> Expr {
+        let mut depth = self.boxes_by_callee.then(|| self.find_box(&mut value)).flatten();
+        let mut value = self.expr(value);
+        let mut rest = &mut value;
+        while let (Some(left), Expr::Operation(call)) = (depth, rest) {
+            if let (0, Operator::Method(method)) = (left, &mut call.operator) {
+                method.boxes_by_callee = true;
+            }
+            (depth, rest) = (left.checked_sub(1), &mut call.operands[0]);
+        }
+        value
+    }
+
+    /// How many methods are called on the box. Its receiver is made a call by path.
+    fn find_box(&self, expr: &mut Syntax) -> Option<usize> {
         let Syntax::MethodCall(method) = expr else {
-            return;
+            return None;
         };
-        let is_boxed =
-            self.boxes_by_callee && method.method == "boxed" && method.turbofish.is_none();
+        let is_boxed = method.method == "boxed" && method.turbofish.is_none();
         let Some(call) = is_boxed.then(|| self.own_call(&method.receiver)).flatten() else {
-            return self.box_by_callee(&mut method.receiver, is_saved);
+            return Some(self.find_box(&mut method.receiver)? + 1);
         };
-        if call.args.len() > MAX_ARGUMENTS || find_yield(code!(#call)).is_some() || !is_saved() {
-            return;
-        }
-        let (at, callee) = (method.method.span(), self.tables.names.claim("callee"));
-        let (function, arguments) = (&call.func, &call.args);
-        let holes = arguments.iter().map(|_| code!(_));
-        let import = code!(
-            use __co::NotRecursive as _;
-        );
-        let rewritten = code! { at => {
-            #import
-            let #callee = #function;
-            __co::called::<(#(#holes,)*), _, _>(#callee, #callee(#arguments)).recursive()
-        }};
-        if let Ok(rewritten) = syn::parse2(rewritten) {
-            *method.receiver = rewritten;
-        }
+        (call.args.len() <= MAX_ARGUMENTS).then(|| *method.receiver = Syntax::Call(call))?;
+        Some(0)
     }
 
     /// The expression as a call by path, if it calls this function. The type of any receiver but `self`

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use crate::analyse::{Analysis, Store};
 use crate::ids::{IdVec, LocalId};
-use crate::plan::{Action, Arm, Block, Code, ExitKind, Line, Machine};
+use crate::plan::{Action, Arm, Block, Code, ExitKind, Line, Machine, SlotPath};
 use crate::tree::{Expr, Stmt, Tables};
 
 mod loops;
@@ -51,8 +51,8 @@ fn bind_in_pattern(arm: &mut Arm<'_>, tables: &Tables) {
                 arm.bound.extend(is_leading.then_some(local));
                 return !is_leading;
             }
-            Line::Action(Action::Borrow { slot, .. }) => {
-                _ = spellings.insert(&tables.locals[slot.local].spelling)
+            Line::Action(Action::Borrow { slot: SlotPath { local, .. }, .. } | Action::Lend(local)) => {
+                _ = spellings.insert(&tables.locals[local].spelling)
             }
             Line::Action(Action::Tie(..) | Action::Touch { .. }) => {}
             _ => is_leading = false,

@@ -5,6 +5,7 @@ use syn::ext::IdentExt;
 use syn::{Expr, Ident};
 
 pub use self::digest::Digest;
+pub use self::lifetimes::*;
 pub use self::names::Names;
 pub use self::patterns::*;
 pub use self::saved::{Fallback, Saved};
@@ -21,6 +22,7 @@ macro_rules! code {
 }
 
 mod digest;
+mod lifetimes;
 mod names;
 mod patterns;
 mod saved;
@@ -71,6 +73,14 @@ pub fn runtime_path(name: &str, at: Span) -> syn::ExprPath {
             leading_colon: None,
             segments: segments.into_iter().collect(),
         },
+    }
+}
+
+pub fn name_of(parameter: &syn::GenericParam) -> proc_macro2::TokenStream {
+    match parameter {
+        syn::GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => code!(#lifetime),
+        syn::GenericParam::Type(syn::TypeParam { ident, .. })
+        | syn::GenericParam::Const(syn::ConstParam { ident, .. }) => code!(#ident),
     }
 }
 

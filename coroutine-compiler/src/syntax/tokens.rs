@@ -28,6 +28,11 @@ impl Around<'_> {
         matches!(self.after, [bang, TokenTree::Group(_), ..] if is_punct(bang, '!'))
     }
 
+    /// As `cfg` is in `#[cfg(..)]`.
+    pub fn is_attribute_call(self) -> bool {
+        matches!((self.before, self.after), ([], [TokenTree::Group(_)]))
+    }
+
     /// As in `x = 1` or `x.push(1)`.
     pub fn takes_a_value(self) -> bool {
         match self.after {

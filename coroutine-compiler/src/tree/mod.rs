@@ -19,7 +19,7 @@ pub use self::control::*;
 pub use self::operator::*;
 pub use self::routes::*;
 pub use self::tables::*;
-use crate::ids::{LocalId, UseId};
+use crate::ids::{LocalId, PointId, UseId};
 
 #[derive(Clone)]
 pub enum Expr {
@@ -64,7 +64,17 @@ pub struct Closure {
     pub parameters: Vec<Pattern>,
     /// Its own locals are this one and later ones.
     pub first_local: LocalId,
+    pub remade: Option<Remade>,
     pub body: Expr,
+}
+
+/// What the copies of a closure share, which is made where it is used.
+#[derive(Clone, Copy)]
+pub struct Remade {
+    /// A witness for the types of its parameters and of its result.
+    pub signature: LocalId,
+    /// A suspension that the original would have crossed.
+    pub point: PointId,
 }
 
 /// A macro that may hide anything.
@@ -272,6 +282,11 @@ impl Expr {
 
     pub fn is_literal(&self) -> bool {
         matches!(self.bare(), Self::Leaf(leaf) if matches!(**leaf, Leaf::Literal(_)))
+    }
+
+    pub fn is_text(&self) -> bool {
+        use syn::Lit::{ByteStr, CStr, Str};
+        matches!(self.bare(), Self::Leaf(leaf) if matches!(**leaf, Leaf::Literal(Str(_) | ByteStr(_) | CStr(_))))
     }
 
     /// What a place such as `a.b[c]` starts from.

@@ -8,7 +8,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, BinOp, Ident, Member, RangeLimits, Token, Type, UnOp, token};
 
 use super::{Expr, Pattern, Use};
-use crate::ids::{CallId, EdgeId, LocalId, PointId, RouteId, TargetId};
+use crate::ids::{BlockId, CallId, EdgeId, LocalId, PointId, RouteId, TargetId};
 use crate::syntax;
 
 #[derive(Clone)]
@@ -65,6 +65,8 @@ pub enum Operator {
     Jump(Jump),
     /// Hands over a value or runs a child. None is left after lowering.
     Suspend(PointId, Span),
+    /// A `co::block!`, and the locals that it takes.
+    Block(BlockId, Span),
     /// Made by lowering.
     Intrinsic(Intrinsic, Span),
     /// A temporary that has a name: the place of this local, once it is given the operand. A constant
@@ -92,6 +94,8 @@ pub struct Method {
     pub id: CallId,
     /// Whether it boxes a call of the coroutine itself, and so surely consumes that.
     pub boxes_itself: bool,
+    /// Whether that box knows the machine as what the function returns, and not as a trait object.
+    pub boxes_by_callee: bool,
     pub dot: Token![.],
     pub name: Ident,
     pub turbofish: Option<syn::AngleBracketedGenericArguments>,
@@ -132,18 +136,31 @@ pub enum Intrinsic {
     Advance(RouteId),
     /// An iterator as it was at a position, and its last item.
     Resume,
+    /// The position of that loop before its first turn.
+    Start(RouteId),
+    /// One of the runtime's descriptions of the head of a loop.
+    Seek(&'static str),
+    /// A place, borrowed as the receiver of a method is.
+    Receiver(Borrow),
     /// Swaps an iterator over characters for one that can resume at a position in constant time.
     Letters,
     /// Swaps its second operand, if that borrows the same iterator as its first, for a stand-in that borrows nothing.
-    Lend,
+    StandIn,
     /// Swaps an iterator that serde has no faithful form for.
     Savable,
     /// Swaps an iterator for one whose adaptors can be saved.
     Adaptable,
+    /// A borrow of a constant, which must last for ever.
+    Forever,
+    /// A local that is reborrowed if it is a `&mut`, and otherwise copied.
+    Reborrow,
     /// Only makes the named temporary that is its operand.
     Make,
-    /// Its operand, of which this local is given a copy.
-    Remember(LocalId),
+    /// Its operand, of which this local is given a copy. With a witness it may be a reference to a key,
+    /// and the copy then owns that.
+    Remember(LocalId, Option<LocalId>),
+    /// That copy, in the type of the witness.
+    Recall(LocalId),
     /// Its operand, whose type this witness is given.
     Like(LocalId),
     /// A macro call, which rustc refuses if it leaves a temporary of its own. The witness has its type.
@@ -269,6 +286,10 @@ impl Operator {
         matches!(self, Self::Assign(_)) || self.is_compound_assignment()
     }
 
+    pub fn is_method(&self) -> bool {
+        matches!(self, Self::Method(_))
+    }
+
     pub fn call(&self) -> Option<CallId> {
         match self {
             Self::Call(call) => Some(call.id),
@@ -282,7 +303,7 @@ impl Operator {
             (Self::Field(..) | Self::Index(_) | Self::Deref(_) | Self::Borrow(..), 0) => {
                 Mode::Place
             }
-            (Self::Intrinsic(Intrinsic::Make, _), _) | (Self::Parts(_), _) => Mode::Place,
+            (Self::Intrinsic(Intrinsic::Make | Intrinsic::Receiver(_), _), _) | (Self::Parts(_), _) => Mode::Place,
             (Self::Method(method), 0) if method.boxes_itself => Mode::Value,
             (Self::Call(_) | Self::Method(_), 0) => Mode::Receiver,
             (Self::Macro(known), _) => known.arguments[operand].mode,
@@ -299,7 +320,7 @@ impl Operator {
             Self::Index(_) | Self::Call(_) | Self::Method(_) => operand > 0,
             Self::Paren(_) | Self::Group | Self::Macro(_) | Self::Tuple(_) | Self::Array(_) => true,
             Self::Repeat(..) | Self::Struct(_) | Self::Suspend(..) | Self::Intrinsic(..) => true,
-            Self::Temporary(_) | Self::Parts(_) => true,
+            Self::Temporary(_) | Self::Parts(_) | Self::Block(..) => true,
             _ => false,
         }
     }
@@ -322,7 +343,7 @@ impl Operation {
             Operator::Struct(literal) => literal.path.span(),
             Operator::Return(token) => token.span,
             Operator::Jump(jump) => jump.token,
-            Operator::Suspend(_, at) | Operator::Intrinsic(_, at) => *at,
+            Operator::Suspend(_, at) | Operator::Intrinsic(_, at) | Operator::Block(_, at) => *at,
             _ => self
                 .operands
                 .first()

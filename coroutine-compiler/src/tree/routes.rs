@@ -4,12 +4,15 @@ use proc_macro2::{Span, TokenStream};
 use syn::{Member, Pat};
 
 use super::Expr;
-use crate::ids::{CallId, LocalId, PointId, TargetId};
+use crate::ids::{CallId, LocalId, PointId, RouteId, TargetId};
 
 /// Code that is written in two ways. Each kind says when the first is taken.
 pub enum Route {
     Reborrow(Box<Reborrow>),
     Operand(Box<Operand>),
+    Lent(Box<Lent>),
+    /// That of a lent parameter, which is as good as a binding that is always made again.
+    Parameter,
     /// If the test holds. What it names is in scope at the point.
     Plain(Test, PointId),
 }
@@ -46,10 +49,35 @@ pub struct Reborrow {
     /// In order of declaration. For a loop, its iterator comes first.
     pub bindings: Vec<LocalId>,
     pub of_loop: Option<TargetId>,
+    /// For a loop that may have to do without its iterator: the route on whose first way it does, and what
+    /// it then asks for its items.
+    pub cursor: Option<Cursor>,
     /// Whether a binding may be a value, such as a count, which keeps nothing borrowed.
     pub gives_values: bool,
+    /// Whether it starts from a constant, which no save could refer to.
+    pub is_constant: bool,
     pub roots: Vec<Root>,
     /// If all hold, evaluating the source runs none of the user's code.
+    pub tests: Vec<Test>,
+}
+
+pub struct Cursor {
+    pub route: RouteId,
+    pub items: Expr,
+    pub position: Expr,
+    /// The pattern of an item, in a `Some`.
+    pub pattern: Pat,
+}
+
+/// An argument of a child. If the function takes it as `#[lent]` and all tests hold, the child does not keep
+/// it, and `source` is evaluated for each of its steps.
+pub struct Lent {
+    pub point: PointId,
+    pub position: usize,
+    pub source: Expr,
+    /// Whether it is a place that a method call borrows.
+    pub is_receiver: bool,
+    pub roots: Vec<Root>,
     pub tests: Vec<Test>,
 }
 
@@ -85,6 +113,8 @@ pub enum Test {
     IsIndexedPlainly(Expr),
     /// It is a `Copy` value in a box.
     IsBoxedCopy(Expr),
+    /// No save can hold it, or the elements of it.
+    IsUnsavable(Expr),
     /// Nothing can tell when it drops.
     IsExcused(Expr),
     /// This call of a view finds the standard method.
@@ -99,7 +129,7 @@ pub enum Test {
     /// Whether lookup may go on through a `Deref` to find the method.
     Derefs(CallId),
     /// The route goes its first way.
-    Takes(crate::ids::RouteId),
+    Takes(RouteId),
     /// What this pattern binds as `part` of the expression is no reference to elsewhere, so what is
     /// inside it is still borrowed from the root.
     StaysInside(Expr, TokenStream),

@@ -44,6 +44,10 @@ pub struct Local {
     pub is_unique_reference: bool,
     /// The same for a `&`.
     pub is_shared_reference: bool,
+    /// Whether it is a parameter that comes with each step.
+    pub is_lent: bool,
+    /// Whether it is made again from a constant.
+    pub is_constant: bool,
     /// The route on one side of which no state saves it.
     pub route: Option<RouteId>,
     /// Whether an import of an inner block may take its name over.
@@ -138,10 +142,19 @@ pub struct Point {
     pub calls: Vec<String>,
     /// If its child has a `race` or an `all`, the origins of that one's two children.
     pub rivals: Option<[u32; 2]>,
+    /// Set by lowering, if its child is a call.
+    pub call: Option<ChildCall>,
     /// From `type = T`.
     pub child_type: Option<Type>,
     /// What a `yield_!` evaluates to, if not `()`.
     pub answer: Option<Type>,
+}
+
+pub struct ChildCall {
+    pub callee: String,
+    pub is_method: bool,
+    /// For each argument, and first for the receiver: the route by which it may be lent.
+    pub routes: Vec<Option<RouteId>>,
 }
 
 impl Point {
@@ -161,6 +174,8 @@ impl Local {
             mutable,
             is_unique_reference: false,
             is_shared_reference: false,
+            is_lent: false,
+            is_constant: false,
             route: None,
             may_be_hidden: false,
             precedes_glob: false,
@@ -183,6 +198,11 @@ impl Local {
 
     pub fn is_generated(&self) -> bool {
         !matches!(self.role, Role::Written | Role::Receiver | Role::Context)
+    }
+
+    /// Whether it is borrowed anew for each step, and so no state has it.
+    pub fn comes_with_step(&self) -> bool {
+        self.role == Role::Context || self.is_lent
     }
 
     pub fn is_temporary(&self) -> bool {

@@ -18,6 +18,8 @@ pub enum Shape {
     Items,
     /// An iterator over characters.
     Letters,
+    /// An iterator over the parts of a string.
+    Pieces,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -45,39 +47,49 @@ const fn of(receiver: &'static [&'static str], is_inherited: bool, gives: Shape)
 }
 
 const SLICE: &[&str] = &["is_slice"];
-const SEQUENCE: &[&str] = &["is_slice", "is_deque"];
+const ANY: &[&str] = &["is_slice", "is_deque", "is_map"];
+pub const MAP: &[&str] = &["is_map"];
 const TEXT: &[&str] = &["is_text"];
 const ELEMENT: Shape = Shape::Optional { is_pair: false };
 
 #[rustfmt::skip]
-const VIEWS: [(View, &str); 15] = [
+const VIEWS: [(View, &str); 17] = [
     (of(SLICE, false, Shape::Reference), "as_mut_slice as_slice"),
     (of(SLICE, true, Shape::Pair), "split_at split_at_mut"),
     (of(SLICE, true, ELEMENT), "first first_mut last last_mut"),
     (of(SLICE, true, Shape::Optional { is_pair: true }), "split_first split_first_mut split_last split_last_mut"),
     (of(SLICE, true, Shape::Items), "chunks chunks_exact chunks_exact_mut chunks_mut windows"),
-    (of(SEQUENCE, true, ELEMENT), "get get_mut"),
-    (of(SEQUENCE, true, Shape::Items), "iter iter_mut"),
+    (of(ANY, true, ELEMENT), "get get_mut"),
+    (of(ANY, true, Shape::Items), "iter iter_mut"),
+    (of(MAP, false, Shape::Items), "keys values values_mut"),
     (of(&["is_deque"], false, ELEMENT), "back back_mut front front_mut"),
     (of(&["is_option"], false, ELEMENT), "as_mut as_ref"),
     (of(TEXT, false, Shape::Reference), "as_bytes as_str"),
     (of(TEXT, true, Shape::Reference), "trim trim_end trim_start"),
     (of(TEXT, true, Shape::Items), "bytes"),
     (of(TEXT, true, Shape::Letters), "char_indices chars"),
+    (of(TEXT, true, Shape::Pieces), "lines split split_whitespace"),
     (View::Content, "expect unwrap"),
-    (View::Adaptor, "copied enumerate rev skip step_by take zip"),
+    (View::Adaptor, "cloned copied enumerate rev skip step_by take zip"),
 ];
 
 pub fn is_in(list: &str, method: &str) -> bool {
     list.split(' ').any(|name| name == method)
 }
 
+/// The view, and its name as the table has it.
+pub fn find(method: &str) -> Option<(&'static str, View)> {
+    let row = |(view, names): &(View, &'static str)| {
+        Some((names.split(' ').find(|name| *name == method)?, *view))
+    };
+    VIEWS.iter().find_map(row)
+}
+
 pub fn view(method: &str) -> Option<View> {
-    let row = VIEWS.iter().find(|(_, names)| is_in(names, method));
-    row.map(|(view, _)| *view)
+    find(method).map(|(_, view)| view)
 }
 
 /// Whether it is an adaptor that the runtime has in a form that can be saved.
 pub fn is_savable(method: &str) -> bool {
-    view(method) == Some(View::Adaptor) && method != "copied"
+    view(method) == Some(View::Adaptor) && !is_in("cloned copied", method)
 }

@@ -17,6 +17,15 @@ impl Stmt {
         };
         first.into_iter().chain(second)
     }
+
+    pub fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let (first, second) = match self {
+            Self::Let(node) => (node.value.as_mut(), node.otherwise.as_mut()),
+            Self::Expr(expr, _) => (Some(expr), None),
+            _ => (None, None),
+        };
+        first.into_iter().chain(second)
+    }
 }
 
 impl Expr {
@@ -60,18 +69,7 @@ impl Expr {
         match self {
             Self::Leaf(_) | Self::Local(_) | Self::Macro(_) | Self::Closure(_) => {}
             Self::Operation(operation) => operation.operands.iter_mut().for_each(visit),
-            Self::Block(block) => {
-                for stmt in &mut block.stmts {
-                    match stmt {
-                        Stmt::Let(node) => {
-                            node.value.iter_mut().for_each(&mut *visit);
-                            node.otherwise.iter_mut().for_each(&mut *visit);
-                        }
-                        Stmt::Expr(expr, _) => visit(expr),
-                        _ => {}
-                    }
-                }
-            }
+            Self::Block(block) => block.stmts.iter_mut().flat_map(Stmt::exprs_mut).for_each(visit),
             Self::Labelled(labelled) => visit(&mut labelled.body.body),
             Self::If(node) => {
                 node.links.iter_mut().for_each(|it| visit(&mut it.value));
@@ -139,6 +137,22 @@ impl Expr {
     pub fn mentions(&self, local: LocalId) -> bool {
         let mut is_found = false;
         self.each_local(&mut |other| is_found |= other == local);
+        is_found
+    }
+
+    /// Whether it names the local, other than in a field that lies apart from these.
+    pub fn overlaps(&self, local: LocalId, fields: &[&syn::Member]) -> bool {
+        if self.root().as_local().is_some_and(|usage| usage.local == local) {
+            let is_apart = self.fields().iter().zip(fields).any(|(own, other)| own != other);
+            let is_in_index = |place: &Self| matches!(place.bare().parts(), Some((_, [_, index])) if index.mentions(local));
+            return !is_apart || [self].into_iter().chain(self.bases()).any(is_in_index);
+        }
+        let mut is_found = match (self, self.operator()) {
+            (Self::Macro(opaque), _) => opaque.mentions.contains(&local),
+            (_, Some(Operator::Macro(known))) => known.mentions.contains(&local),
+            _ => false,
+        };
+        self.each_child(&mut |child| is_found = is_found || child.overlaps(local, fields));
         is_found
     }
 

@@ -4,7 +4,9 @@
 //! | --- | --- |
 //! | `types` | answers questions about types that the macro cannot see |
 //! | `storage` | holds locals between steps |
+//! | `seek` | finds the item of a loop that can keep no iterator |
 //! | `machine` | joins a generated enum to its transition, and steps it |
+//! | `lending` | lets a child borrow its parent's locals |
 //! | `locals` | shows, saves and loads the locals of a state |
 //! | `packed` | carries values that a format would lose |
 
@@ -13,10 +15,12 @@
 #[macro_use]
 mod types;
 
+mod lending;
 mod locals;
 mod machine;
 #[cfg(feature = "serde")]
 pub(crate) mod packed;
+pub mod seek;
 mod storage;
 
 pub use core::any::Any;
@@ -33,7 +37,8 @@ pub use core::primitive::{bool, str, usize};
 pub use core::result::Result;
 pub use core::{concat, file, line, stringify};
 
-pub use self::{locals::*, machine::*, storage::*, types::*};
+pub use self::seek::is_map;
+pub use self::{lending::*, locals::*, machine::*, storage::*, types::*};
 pub use crate::generator::next;
 pub use crate::inspect::{Layout, Location};
 

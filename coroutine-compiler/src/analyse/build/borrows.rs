@@ -3,7 +3,7 @@
 
 use super::Builder;
 use crate::analyse::{Hint, Loan, LoanKind};
-use crate::ids::{CutId, LocalId, UseId};
+use crate::ids::{LocalId, UseId};
 use crate::syntax;
 use crate::tree::views::is_in;
 use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern, Stmt};
@@ -58,49 +58,6 @@ impl<'a> Builder<'a> {
             facts.lenders.extend(lenders);
             facts.lenders.sort_unstable();
             facts.lenders.dedup();
-        }
-    }
-
-    /// A coroutine keeps all its arguments.
-    pub(super) fn note_child(&mut self, cut: CutId, child: &'a Expr) {
-        let (is_method, operands) = match child.unnamed().parts() {
-            Some((Operator::Method(method), [inner])) if method.name == "boxed" => {
-                return self.note_child(cut, inner);
-            }
-            Some((Operator::Method(_), operands)) => (true, operands),
-            Some((Operator::Call(_), [_, arguments @ ..])) => (false, arguments),
-            _ => return,
-        };
-        // Otherwise the function may just hand on a coroutine that it is given.
-        if operands.iter().any(|operand| {
-            operand
-                .unnamed()
-                .operator()
-                .and_then(Operator::call)
-                .is_some()
-                && loan(operand).is_none()
-        }) {
-            return;
-        }
-        for (index, operand) in operands.iter().enumerate() {
-            let is_unique = operand
-                .as_local()
-                .is_some_and(|usage| self.lowered.tables.locals[usage.local].is_unique_reference);
-            let loan = match operand.bare().parts() {
-                Some((Operator::Borrow(Borrow::Shared | Borrow::Unique, _), [place])) => Loan {
-                    place,
-                    kind: LoanKind::Reference,
-                },
-                _ if is_unique || (is_method && index == 0) => Loan {
-                    place: operand,
-                    kind: LoanKind::Implied,
-                },
-                _ => match loan(operand) {
-                    Some(loan) => loan,
-                    None => continue,
-                },
-            };
-            self.graph.children.push((cut, loan));
         }
     }
 
@@ -181,7 +138,8 @@ impl<'a> Builder<'a> {
 
 const MAX_LENDERS: usize = 16;
 
-fn loan(expr: &Expr) -> Option<Loan<'_>> {
+/// What a value surely borrows, if the types are the standard ones.
+pub fn loan(expr: &Expr) -> Option<Loan<'_>> {
     let (operator, [first, ..]) = expr.unnamed().parts()? else {
         return None;
     };

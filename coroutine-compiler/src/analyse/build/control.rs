@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
             Flow::Plain(expr) => self.value(expr),
             Flow::Suspend { point, cut, value } => {
                 if self.lowered.tables.points[*point].is_child {
-                    self.note_child(*cut, value);
+                    self.graph.children.push((*point, value));
                 }
                 self.value(value);
                 self.cut(*cut);

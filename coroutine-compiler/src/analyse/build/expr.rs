@@ -185,10 +185,10 @@ impl<'a> Builder<'a> {
             (Operator::Intrinsic(Intrinsic::Make, _), [temporary]) => {
                 _ = self.place(temporary, &Access::Shared)
             }
-            (&Operator::Intrinsic(Intrinsic::Remember(local), at), [value]) => {
+            (&Operator::Intrinsic(Intrinsic::Remember(local, _), at), [value]) => {
                 self.value(value);
                 self.assign(local, at);
-                self.access(&whole(local), Access::Move);
+                self.access(&whole(local), Access::Shared);
             }
             (
                 &Operator::Intrinsic(Intrinsic::TakeEarly(route), at),
@@ -216,6 +216,10 @@ impl<'a> Builder<'a> {
                     self.moving_call(route)
                         .map_or(Access::Method, |_| Access::Late),
                 );
+            }
+            (&Operator::Block(id, _), _) => {
+                self.graph.blocks.insert(id, self.top);
+                operands.iter().for_each(|operand| self.value(operand));
             }
             (Operator::Parts(pattern), [place]) => {
                 let place = self.scrutinee(place);
@@ -414,6 +418,10 @@ impl<'a> Builder<'a> {
                 Access::Refill(_) => self.access(&place, Access::Unique),
                 _ => self.access(&place, access),
             }
+        }
+        if let Some(remade) = closure.remade {
+            let late = self.captured[captured..].iter().map(|&id| (id, remade.point));
+            self.graph.late_moves.extend(late);
         }
     }
 

@@ -198,7 +198,7 @@ impl Builder<'_> {
             (Operator::Cast(_, ty), _) => Source::stated(ty),
             (
                 Operator::Temporary(_)
-                | Operator::Intrinsic(Intrinsic::Like(_) | Intrinsic::Move, _),
+                | Operator::Intrinsic(Intrinsic::Like(_) | Intrinsic::Move | Intrinsic::Reborrow, _),
                 [value, ..],
             ) => self.source(value),
             (Operator::Parts(pattern), [whole]) => {

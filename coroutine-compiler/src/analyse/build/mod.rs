@@ -9,6 +9,7 @@ mod patterns;
 
 use std::collections::HashMap;
 
+pub use self::borrows::loan;
 use self::hints::Source;
 pub use self::patterns::assignee_pattern;
 use super::{CutNode, Declaration, Declared, Graph, Hint, Node};

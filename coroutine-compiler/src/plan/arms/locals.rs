@@ -21,8 +21,10 @@ impl<'a> Builder<'a, '_> {
             self.written += 1;
             match (&declaration.what, local) {
                 (_, Some(local)) => self.incoming(local, &mut actions),
-                (Declared::Local(context), None) => {
-                    actions.extend(self.tie(*context).filter(|_| self.is_start()))
+                (&Declared::Local(given), None) => {
+                    let is_lent = self.inputs.context.lowered.tables.locals[given].is_lent;
+                    actions.extend(is_lent.then_some(Action::Lend(given)));
+                    actions.extend(self.tie(given).filter(|_| self.is_start()))
                 }
                 (Declared::Import(import), None) => actions.push(Action::Import(import)),
                 (Declared::Macro(definition), None) => actions.push(Action::Macro(definition)),

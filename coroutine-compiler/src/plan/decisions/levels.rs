@@ -39,6 +39,7 @@ impl<'a> Asker<'a, '_> {
         let is_rest = holes.map(|hole| Question::Answered(self.decisions.refills[&hole.moved]));
         let mut level = (is_inferred && self.has_level(local))
             .then(|| self.level(Subject::local(local), has_serde))?;
+        level.is_required = level.is_required.or(self.is_lent(local));
         // A rest is not refused for what serde cannot write. Its cell leaves that out.
         level.has_serde = level.has_serde.or(Question::Any(is_rest.collect()));
         Some(level)

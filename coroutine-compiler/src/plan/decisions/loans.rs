@@ -3,16 +3,18 @@
 //! rustc would refuse it too, but in terms of the generated code, and without a way round.
 
 use super::{Asker, Report, Words};
+use crate::advice::{Crossing, Keeper, Lender};
 use crate::analyse::{Form, Loan, LoanKind, Saved};
 use crate::ids::{CutId, LocalId};
 use crate::plan::{Question, Subject};
 use crate::tree::{Expr, Operator, Role};
 
-/// What keeps a borrow alive.
-#[derive(Clone, Copy)]
-enum Holder {
-    Local(LocalId),
-    Child,
+/// A borrow of `place` that is an error, if the answer is yes.
+pub(super) struct Refusal<'a> {
+    pub question: Question<'a>,
+    pub place: &'a Expr,
+    pub keeper: Keeper<'a>,
+    pub cut: CutId,
 }
 
 impl<'a> Asker<'a, '_> {
@@ -39,34 +41,29 @@ impl<'a> Asker<'a, '_> {
                     && let Some(is_sure) = self.is_sure(loan, cut, false)
                 {
                     is_seen[saved.local] = true;
-                    refusals.push((is_saved.and(is_sure), loan, Holder::Local(saved.local), cut));
+                    refusals.push(Refusal {
+                        question: is_saved.and(is_sure),
+                        place: loan.place,
+                        keeper: self.keeper(saved.local, loan, is_named),
+                        cut,
+                    });
                 }
             }
         }
-        for (cut, loan) in graph
-            .children
-            .iter()
-            .filter(|(cut, _)| graph.is_reachable[graph.cuts[*cut].node])
-        {
-            if let Some(is_sure) = self.is_sure(loan, *cut, true) {
-                refusals.push((
-                    Subject::Child(*cut).ask("is_machine").and(is_sure),
-                    loan,
-                    Holder::Child,
-                    *cut,
-                ));
-                self.decisions.children.push(*cut);
+        for &(point, child) in &graph.children {
+            let cut = self.context.lowered.tables.points[point].cut;
+            if graph.is_reachable[graph.cuts[cut].node] {
+                self.child(point, child, &mut refusals);
             }
         }
-        self.decisions.children.dedup();
         let mut earlier = Question::NO;
-        for (question, loan, holder, cut) in refusals {
+        for Refusal { question, place, keeper, cut } in refusals {
             let question = self.is_first(self.within(graph.cuts[cut].top, question), &mut earlier);
-            let (message, label, fix) = self.words(loan, holder, is_named);
+            let lender = self.lender(place);
             self.decisions.reports.push(Report {
                 question,
-                at: loan.place.root().span(),
-                words: Words::Own(message, label, fix),
+                at: place.root().span(),
+                words: Words::Crossing(Crossing { lender, keeper }),
                 cut,
             });
         }
@@ -91,7 +88,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     /// Whether the place is part of the machine or of the context, or of what a saved `&mut` points to.
-    fn is_sure(&self, loan: &Loan<'a>, cut: CutId, is_argument: bool) -> Option<Question<'a>> {
+    pub(super) fn is_sure(&self, loan: &Loan<'a>, cut: CutId, is_argument: bool) -> Option<Question<'a>> {
         let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
         let place = Subject::Expr(loan.place);
         let Some(root) = loan.place.root().as_local().map(|usage| usage.local) else {
@@ -112,7 +109,7 @@ impl<'a> Asker<'a, '_> {
         };
         let has_paths = loan.place.any(&mut |part| !is_plain(part))
             || (analysis.graph.locals[root].is_assigned && !declared.is_generated());
-        let is_used = declared.role == Role::Context
+        let is_used = declared.comes_with_step()
             || analysis.saved[cut]
                 .iter()
                 .any(|saved| saved.local == root && saved.is_used && saved.form == Form::Value);
@@ -122,7 +119,7 @@ impl<'a> Asker<'a, '_> {
             .and_then(|route| self.decisions.routes[route]);
         let is_outside = route.is_none()
             && (declared.is_shared_reference || (declared.is_unique_reference && !is_used));
-        if !has_types || has_paths || is_outside || (loan.kind == LoanKind::Implied && !is_used) {
+        if !has_types || has_paths || is_outside {
             return None;
         }
         let mut passed: Vec<_> = loan.place.bases().collect();
@@ -141,6 +138,8 @@ impl<'a> Asker<'a, '_> {
             let is_copied = subject
                 .ask("is_copy")
                 .and(subject.ask("is_sequence").negated());
+            let is_borrowed = std::ptr::eq(value, loan.place) && loan.kind == LoanKind::Reference;
+            let is_copied = if is_borrowed { Question::NO } else { is_copied };
             all.push(subject.ask("leads_out").or(is_copied).negated());
             all.extend((!is_used).then(|| subject.ask("is_unique").negated()));
             all.extend((!std::ptr::eq(value, loan.place)).then(|| {
@@ -153,6 +152,7 @@ impl<'a> Asker<'a, '_> {
         let behind = place.clone().converted("pointee").converted("pointee");
         all.push(match loan.kind {
             LoanKind::Reference if is_argument => behind.ask("is_plain"),
+            LoanKind::Implied => behind.ask("is_plain").and(Question::Any(vec![place.ask("is_unique"), place.ask("is_shared")])),
             LoanKind::Reference => Question::Yes,
             LoanKind::Items => Question::Any(vec![
                 place.ask("is_sequence"),
@@ -160,82 +160,32 @@ impl<'a> Asker<'a, '_> {
                 behind.ask("is_collection"),
             ]),
             LoanKind::Guard => behind.ask("is_lock"),
-            LoanKind::Implied => behind.ask("is_plain").and(behind.ask("is_copy").negated()),
+            // A method may copy what it is called on.
+            LoanKind::Receiver => behind.ask("is_plain").and(behind.ask("is_copy").negated()),
         });
         Some(Question::All(all))
     }
 
-    /// The message, the label of the borrow, and a way round.
-    fn words(
-        &self,
-        loan: &Loan<'_>,
-        holder: Holder,
-        is_named: bool,
-    ) -> (String, &'static str, String) {
+    fn lender(&self, place: &Expr) -> Lender<'a> {
         let locals = &self.context.lowered.tables.locals;
-        let root = loan
-            .place
-            .root()
-            .as_local()
-            .map(|usage| &locals[usage.local]);
-        let name = root.filter(|root| !root.is_generated()).map_or_else(
-            || "a temporary".to_owned(),
-            |root| format!("`{}`", root.name),
-        );
-        let (holder, is_loop, is_child) = match holder {
-            Holder::Child => ("this child".to_owned(), false, true),
-            Holder::Local(local) if locals[local].role == Role::Iterator => {
-                ("this loop".to_owned(), true, false)
-            }
-            Holder::Local(local) => (self.name_of(local), false, false),
-        };
-        let (role, is_unique) = (
-            root.map(|root| root.role),
-            root.is_some_and(|root| root.is_unique_reference),
-        );
-        let label = match role {
-            Some(Role::Context) => "the context is borrowed anew on every step",
-            _ if is_unique => "this is used again after the yield, so the machine must save it too",
-            _ => "a machine can be moved, so it cannot point into itself",
-        };
-        let fix = match (role, loan.kind) {
-            (Some(Role::Context), _) if is_child => {
-                "let the child take `#[context]` too, and leave this argument out".to_owned()
-            }
-            (Some(Role::Receiver), _) if is_child && is_unique => {
-                "take `#[context] this: &mut Self` in place of `&mut self`, here and in the child"
-                    .to_owned()
-            }
-            _ if is_child && is_unique => {
-                format!("take {name} as the `#[context]`, here and in the child")
-            }
-            _ if is_child => {
-                "let the child take the value itself, and hand it over, or a `.clone()` of it"
-                    .to_owned()
-            }
-            (_, LoanKind::Guard) if holder == "this value" => format!(
-                "bind what you need with a `let` first, which ends the guard; or take {name} as a `&` argument"
-            ),
-            (_, LoanKind::Guard) => format!(
-                "copy out what you need, and `drop` the guard before the yield; or take {name} as a `&` argument"
-            ),
-            (Some(Role::Context), _) if is_loop => {
-                "loop over the indices, as in `for index in 0..items.len()`, or over a `.clone()`"
-                    .to_owned()
-            }
-            _ if is_loop && is_named => {
-                "with `name =`, loop over the indices, as in `for index in 0..items.len()`"
-                    .to_owned()
-            }
-            _ if is_loop => format!(
-                "`.collect()` owned items into a `Vec` first; or, if {name} is a collection, loop over it by value or by index"
-            ),
-            _ => "copy or `.clone()` what you need, or borrow again after the yield".to_owned(),
-        };
-        (
-            format!("{holder} borrows {name} across a yield"),
-            label,
-            fix,
-        )
+        match place.root().as_local().map(|usage| &locals[usage.local]) {
+            Some(root) if root.is_lent => Lender::Lent(&root.name),
+            Some(root) if root.role == Role::Context => Lender::Context(&root.name),
+            Some(root) if root.is_generated() => Lender::Temporary,
+            Some(root) if root.is_unique_reference => Lender::Reference(&root.name),
+            Some(root) => Lender::Local(&root.name),
+            None => Lender::Temporary,
+        }
+    }
+
+    fn keeper(&self, local: LocalId, loan: &Loan<'_>, is_named: bool) -> Keeper<'a> {
+        let local = &self.context.lowered.tables.locals[local];
+        let name = (!local.is_generated()).then_some(&*local.name);
+        match (local.role, loan.kind) {
+            (_, LoanKind::Guard) => Keeper::Guard(name),
+            (Role::Iterator, _) if is_named => Keeper::NamedLoop,
+            (Role::Iterator, _) => Keeper::Loop,
+            _ => Keeper::Used(name),
+        }
     }
 }

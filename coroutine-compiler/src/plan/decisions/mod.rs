@@ -1,6 +1,8 @@
 //! Puts the questions: for each local that may not be needed, whether to keep it, and for each route,
 //! which way to go.
 
+mod children;
+mod lending;
 mod levels;
 mod loans;
 mod moves;
@@ -17,6 +19,7 @@ use crate::ids::{AnswerId, CallId, CutId, DeclarationId, IdVec, LocalId, MoveId,
 use crate::parse::Derives;
 use crate::tree::Route;
 
+pub use self::lending::Reach;
 pub use self::levels::Level;
 use self::traits::Trait;
 
@@ -30,6 +33,8 @@ pub struct Decisions<'a> {
     /// Whether each operand that is taken early is moved, and not copied.
     pub early_moves: BTreeMap<LocalId, AnswerId>,
     pub probes: BTreeMap<CallId, Probe>,
+    /// What a step of each child does to reach the locals that it is lent, in order.
+    pub reaches: BTreeMap<CutId, Vec<Reach>>,
     pub locals: Vec<Decision<'a>>,
     /// The finished fields of a named enum.
     pub fields: Vec<(Content, Level<'a>)>,
@@ -42,16 +47,15 @@ pub struct Decisions<'a> {
 pub struct Report<'a> {
     pub question: Question<'a>,
     pub at: Span,
-    pub words: Words,
+    pub words: Words<'a>,
     /// The yield that is in the way.
     pub cut: CutId,
 }
 
-pub enum Words {
+pub enum Words<'a> {
     /// One of the runtime's refusals, and the name that it shows.
     Known(&'static str, Option<syn::Ident>),
-    /// The message, the label and a way round.
-    Own(String, &'static str, String),
+    Crossing(crate::advice::Crossing<'a>),
 }
 
 pub struct Decision<'a> {
@@ -103,6 +107,7 @@ pub(super) fn decide<'a>(
         refills: BTreeMap::new(),
         early_moves: BTreeMap::new(),
         probes: BTreeMap::new(),
+        reaches: BTreeMap::new(),
         locals: Vec::new(),
         fields: Vec::new(),
         reports: Vec::new(),
@@ -154,7 +159,9 @@ pub(super) fn decide<'a>(
     if is_named {
         asker.levels_of_fields();
     }
+    asker.reaches();
     asker.requirements();
+    asker.refuse_late_moves();
     asker.loans(is_named);
     asker.decisions
 }
@@ -178,6 +185,7 @@ impl<'a> Asker<'a, '_> {
         if is_temporary {
             keeps = self
                 .matters(local)
+                .or(self.is_lent(local))
                 .and(keeps)
                 .or(self.may_be_in_save(local));
         }
@@ -251,14 +259,6 @@ impl<'a> Asker<'a, '_> {
             .unwrap_or(crate::lower::START)
     }
 
-    /// How a message refers to the local.
-    fn name_of(&self, local: LocalId) -> String {
-        match &self.context.lowered.tables.locals[local] {
-            local if local.is_generated() => "this value".to_owned(),
-            local => format!("`{}`", local.name),
-        }
-    }
-
     /// The first error stands for the `earlier` ones' successors, which often follow from it.
     fn is_first(&mut self, question: Question<'a>, earlier: &mut Question<'a>) -> Question<'a> {
         let own = self.decisions.answers.push(question);
@@ -286,7 +286,7 @@ impl<'a> Asker<'a, '_> {
             None => {
                 let routes = analysis.routes.needs[local].routes.iter();
                 let is_needed =
-                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect());
+                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect()).or(self.is_lent(local));
                 let unrouted = analysis.keeping[local].unrouted.as_slice();
                 is_needed.or(self.keeps(
                     local,
@@ -339,6 +339,7 @@ impl<'a> Asker<'a, '_> {
             // On the first way it has no value of its own to keep.
             may_drop = may_drop.and(self.goes_first_way(route).negated());
         }
+        may_drop = self.is_lent(local).or(may_drop);
         match answers {
             Some(answers) => Question::Any(answers).and(may_drop),
             None => may_drop,

@@ -152,6 +152,23 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
+    /// A closure that is made where it is used leaves what it would have taken to drop in another order.
+    pub(super) fn refuse_late_moves(&mut self) {
+        let (graph, mut earlier) = (&self.context.analysis.graph, Question::NO);
+        for &(id, point) in &graph.late_moves {
+            let place = &graph.moves[id].place;
+            let question = self.is_move(id).and(Subject::Place(place.clone()).matters());
+            let name = self.context.lowered.tables.locals[place.local].ident.clone();
+            let question = self.is_first(question, &mut earlier);
+            self.decisions.reports.push(Report {
+                question,
+                at: self.span_of(place),
+                words: Words::Known("closure_takes", Some(name)),
+                cut: self.context.lowered.tables.points[point].cut,
+            });
+        }
+    }
+
     /// Whether the use leaves a part of its local that matters, and that none of `others` moves.
     fn is_left(&mut self, id: MoveId, others: &[MoveId]) -> Question<'a> {
         let moves = &self.context.analysis.graph.moves;
@@ -233,7 +250,7 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
-    fn about(&self, refusal: &'static str, local: LocalId) -> Words {
+    fn about(&self, refusal: &'static str, local: LocalId) -> Words<'a> {
         let local = &self.context.lowered.tables.locals[local];
         match local.is_generated() {
             true => Words::Known("rest_of_value", None),

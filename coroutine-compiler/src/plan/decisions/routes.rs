@@ -23,6 +23,11 @@ impl<'a> Asker<'a, '_> {
                 graph.locals[operand.early].follows,
                 self.is_taken_early(operand).negated(),
             ),
+            Route::Lent(lent) => (
+                graph.cuts[lowered.tables.points[lent.point].cut].top,
+                self.is_lent_again(lent, taken),
+            ),
+            Route::Parameter => (None, Question::Yes),
             Route::Plain(test, point) => (
                 graph.cuts[lowered.tables.points[*point].cut].top,
                 self.passes(test),
@@ -109,7 +114,7 @@ impl<'a> Asker<'a, '_> {
         is_copied.or(Question::Answered(is_moved))
     }
 
-    fn passes(&mut self, test: &'a Test) -> Question<'a> {
+    pub(super) fn passes(&mut self, test: &'a Test) -> Question<'a> {
         let behind = |expr| Subject::Expr(expr).converted("pointee");
         match test {
             Test::All(parts) => Question::All(parts.iter().map(|part| self.passes(part)).collect()),
@@ -128,6 +133,12 @@ impl<'a> Asker<'a, '_> {
             Test::IsBoxedCopy(expr) => Subject::Expr(expr)
                 .ask("is_box")
                 .and(behind(expr).ask("is_copy")),
+            Test::IsUnsavable(expr) => {
+                let (whole, item) = (Subject::Expr(expr), Subject::Expr(expr).converted("content"));
+                let can_load = self.derives.deserialize.map(|_| item.ask("can_deserialize"));
+                let can_save = item.ask("can_serialize").and(can_load.unwrap_or(Question::Yes));
+                Question::Any(vec![whole.ask("is_shared"), whole.ask("holds_borrows"), can_save.negated()])
+            }
             Test::IsExcused(expr) => Subject::Expr(expr).matters().negated(),
             Test::IsStatic(path, unless) => Question::Static(path, Box::new(self.passes(unless))),
             Test::IsUnshadowed(call) => Subject::Unshadowed(call).ask("is_unshadowed"),
@@ -166,7 +177,7 @@ impl<'a> Asker<'a, '_> {
             .iter()
             .map(|test| self.passes(test))
             .collect();
-        let mut is_inside = Vec::new();
+        let mut is_inside = Vec::from_iter((reborrow.is_constant && reborrow.roots.is_empty()).then_some(Question::Yes));
         for (root, &used) in reborrow.roots.iter().zip(used) {
             is_inside.push(self.is_inside(root, used));
             if reborrow.roots.len() > 1 {
@@ -202,6 +213,9 @@ impl<'a> Asker<'a, '_> {
     /// Whether no state could save the borrow beside the root.
     fn is_inside(&self, root: &'a Root, used: Used) -> Question<'a> {
         let stays = self.on_the_way(root, "leads_out").negated();
+        // No save could hold a borrow of what lies outside either.
+        let is_remade = self.derives.uses_serde() && self.parent(root).is_some();
+        let stays = if is_remade { stays.or(self.is_fixed(root)) } else { stays };
         if used != Used::Never {
             return stays;
         }
@@ -216,6 +230,25 @@ impl<'a> Asker<'a, '_> {
         stays.and(Question::Any(is_needed))
     }
 
+    /// Whether nothing can change the references on the way from the root, though no borrow forbids it.
+    pub(super) fn is_fixed(&self, root: &'a Root) -> Question<'a> {
+        let (local, routes) = (
+            &self.context.lowered.tables.locals[root.local],
+            &self.context.lowered.tables.routes,
+        );
+        if local.mutable {
+            return Question::NO;
+        }
+        let is_unique = Subject::local(root.local).ask("is_unique");
+        let mut all = vec![is_unique.or(self.on_the_way(root, "is_unique")).negated()];
+        if let (Some(parent), Some(route)) = (self.parent(root), local.route) {
+            let outer = routes[route].reborrow().into_iter().flat_map(|it| &it.roots);
+            let outer = Question::All(outer.map(|root| self.is_fixed(root)).collect());
+            all.push(Question::Answered(parent).negated().or(outer));
+        }
+        Question::All(all)
+    }
+
     /// A root that has a route of its own is there only if that makes it again, or the body uses it.
     fn is_available(&self, root: &Root, used: Used) -> Option<Question<'a>> {
         self.parent(root)
@@ -227,7 +260,7 @@ impl<'a> Asker<'a, '_> {
         self.decisions.routes[self.context.lowered.tables.locals[root.local].route?]
     }
 
-    fn on_the_way(&self, root: &'a Root, question: &'static str) -> Question<'a> {
+    pub(super) fn on_the_way(&self, root: &'a Root, question: &'static str) -> Question<'a> {
         let ask = |Passed { value, is_ours }: &'a Passed| {
             let subject = Subject::Expr(value);
             let behind = subject.clone().converted("referent");

@@ -44,6 +44,10 @@ impl<'a> Asker<'a, '_> {
                 _ => is_nameless().and(subject.is_observable().negated()),
             };
             let is_used = decision.is_there.map_or(Question::NO, Question::Answered);
+            let is_exempt = match check {
+                "is_debug" => is_exempt,
+                _ => is_exempt.and(self.is_lent(local).negated()),
+            };
             // Asking about a closure would be taken for a demand.
             let is_implemented = match analysis.graph.locals[local].may_hold_closure {
                 true if is_temporary && decision.is_there.is_none() && check != "is_send" => {

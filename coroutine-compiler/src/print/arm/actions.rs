@@ -1,13 +1,13 @@
 //! Writes the generated statements that stand between the user's.
 
 use proc_macro2::TokenStream;
-use syn::Pat;
+use syn::{Ident, Pat};
 
 use crate::ids::{LocalId, RouteId};
 use crate::plan::{Action, SlotPath, Variables, older};
 use crate::print::user::Writer;
 use crate::syntax::{self, tokens::as_generated};
-use crate::tree::Reborrow;
+use crate::tree::{Reborrow, Role};
 
 impl Writer<'_> {
     fn is_mutable(&self, local: LocalId) -> bool {
@@ -57,6 +57,10 @@ impl Writer<'_> {
                 };
                 code!(let #binding = #value;)
             }
+            Action::Lend(local) => {
+                let (ident, reference) = (&locals[local].ident, printer.lent_again(local));
+                code!(let #ident = #reference; _ = &#ident;)
+            }
             Action::Guard(group) => {
                 let (guard, slots) = (
                     &printer.machine.slots.groups[group].guard,
@@ -85,12 +89,8 @@ impl Writer<'_> {
             }
             Action::Remake(route, ref bindings) => self.remake(route, bindings),
             Action::Restore(route, local) => {
-                let (route, ident, remade) = (
-                    printer.route(route),
-                    &locals[local].ident,
-                    &variables[local].reference,
-                );
-                code!(__co::either!(#route, { #ident = #remade; _ = &#ident }, ());)
+                let (ident, remade) = (&locals[local].ident, &variables[local].reference);
+                self.if_remade(route, local, code!({ #ident = #remade; _ = &#ident }))
             }
             Action::Borrow {
                 slot,
@@ -172,36 +172,63 @@ impl Writer<'_> {
 
     /// The variables that it fills have names of their own, since a binding may hide what the source names.
     fn remake(&mut self, route: RouteId, bindings: &[LocalId]) -> TokenStream {
+        let variables = &self.printer.machine.variables;
+        let names = bindings.iter().map(|&it| variables[it].reference.clone());
+        let names: Vec<_> = names.collect();
+        let (remade, route) = (self.remade(route, bindings, &names), self.printer.route(route));
+        code!(#(let #names;)* __co::either!(#route, #remade, ());)
+    }
+
+    /// Evaluates the source of a route, and gives these of its bindings to the variables `remade`.
+    pub fn remade(&mut self, route: RouteId, bindings: &[LocalId], remade: &[Ident]) -> TokenStream {
         let printer = self.printer;
-        let Some(Reborrow {
-            source, pattern, ..
-        }) = printer.tables.routes[route].reborrow()
-        else {
+        let Some(reborrow @ Reborrow { source, pattern, .. }) = printer.tables.routes[route].reborrow() else {
             return code!();
         };
-        let idents: Vec<_> = bindings
-            .iter()
-            .map(|&local| &printer.tables.locals[local].ident)
-            .collect();
-        let remade: Vec<_> = bindings
-            .iter()
-            .map(|&local| &printer.machine.variables[local].reference)
-            .collect();
-        let select = |pat: &Pat| {
-            matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident)).then(|| code!(#pat))
+        let matched = |source: TokenStream, pattern: &Pat, first: usize| {
+            let idents = bindings[first..].iter().map(|&it| &printer.tables.locals[it].ident);
+            let (idents, remade): (Vec<_>, _) = (idents.collect(), &remade[first..]);
+            let select = |pat: &Pat| {
+                matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident)).then(|| code!(#pat))
+            };
+            let Some(narrowed) = syntax::narrowed(pattern, &select) else {
+                return code!(());
+            };
+            code! {
+                match #source { #[allow(non_shorthand_field_patterns)] #narrowed => { #(#remade = #idents;)* } _ => __co::lost_borrow() }
+            }
         };
-        let (narrowed, mut source, route) = (
-            syntax::narrowed(pattern, &select),
-            self.expr(source),
-            printer.route(route),
-        );
+        let mut source = self.expr(source);
         if let Pat::Type(syn::PatType { ty, .. }) = pattern {
             source = code!({ let coerced: #ty = #source; coerced });
         }
-        code! {
-            #(let #remade;)*
-            __co::either!(#route, match #source { #[allow(non_shorthand_field_patterns)] #narrowed => { #(#remade = #idents;)* } _ => __co::lost_borrow() }, ());
+        let resumed = matched(source, pattern, 0);
+        let (Some((cursor, item)), Some(of_loop)) = (self.seek(route, "current"), &reborrow.cursor) else {
+            return resumed;
+        };
+        let (iter, ty) = (reborrow.bindings[0], printer.type_of(reborrow.bindings[0]));
+        let item = code!((__co::seek::item_of(__co::type_of!(#ty), #item)));
+        let sought = matched(item, &of_loop.pattern, usize::from(bindings[0] == iter));
+        code!(__co::either!(#cursor, #sought, #resumed))
+    }
+
+    /// The route of a loop's cursor, and what asks that for an item.
+    pub fn seek(&mut self, route: RouteId, method: &str) -> Option<(Ident, TokenStream)> {
+        let (route, cursor) = self.printer.cursor(route)?;
+        let (items, position) = (self.expr(&cursor.items), self.expr(&cursor.position));
+        let method = Ident::new(method, proc_macro2::Span::mixed_site());
+        let item = code!(__co::seek::Seeks::#method((#route.token)(), #items, &mut #position));
+        Some((route, item))
+    }
+
+    /// The code, on the first way of the route. A loop with a cursor has no iterator even there.
+    pub fn if_remade(&self, id: RouteId, local: LocalId, mut code: TokenStream) -> TokenStream {
+        let is_iterator = self.printer.tables.locals[local].role == Role::Iterator;
+        if let Some((cursor, _)) = self.printer.cursor(id).filter(|_| is_iterator) {
+            code = code!(__co::either!(#cursor, (), #code));
         }
+        let route = self.printer.route(id);
+        code!(__co::either!(#route, #code, ());)
     }
 
     fn borrow(

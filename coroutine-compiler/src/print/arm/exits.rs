@@ -8,6 +8,7 @@ use crate::ids::LocalId;
 use crate::plan::{Exit, ExitKind, Value};
 use crate::print::questions::child_type;
 use crate::print::user::{Construct, Writer};
+use crate::split::Entry;
 use crate::syntax;
 
 impl Writer<'_> {
@@ -23,7 +24,11 @@ impl Writer<'_> {
         let first = match exit.kind {
             ExitKind::Yield(value) => printer.yielded(&self.expr(value), at),
             ExitKind::Child(child) => {
-                let child = printer.start_child(&self.expr(child), &printer.own_turn(at), at);
+                let mut child = self.expr(child);
+                if let Entry::Resume(point) = variant.entry {
+                    child = printer.split(point, child);
+                }
+                let child = printer.start_child(&child, &printer.own_turn(at), at);
                 let ty = machine
                     .decisions
                     .children
@@ -35,8 +40,8 @@ impl Writer<'_> {
             ExitKind::Goto => code!(),
         };
         let borrows = exit.borrows.iter().map(|&(route, local)| {
-            let (route, variable) = (printer.route(route), self.reach(local, at));
-            code!(at => __co::either!(#route, __co::still_borrowed(&#variable), ());)
+            let variable = self.reach(local, at);
+            self.if_remade(route, local, code!(at => __co::still_borrowed(&#variable)))
         });
         let borrows: Vec<_> = borrows.collect();
         let stores = exit.stores.and_then(|edge| self.stores(edge));
@@ -64,9 +69,9 @@ impl Writer<'_> {
             .map(|&value| self.saved(value, at))
             .chain([code!(at => child)]);
         let fields = printer.fields(variant, &mut |_| values.next());
-        let (name, states) = (&variant.name, &printer.states);
+        let (name, states, blocks) = (&variant.name, &printer.states, printer.header.item("Block"));
         let save = match exit.kind {
-            ExitKind::Goto => code!(next = __Block::#name #fields;),
+            ExitKind::Goto => code!(next = #blocks::#name #fields;),
             _ => {
                 code!(at => let saved = #states::#name #fields; __co::put(saved_across_yields, saved);)
             }
@@ -83,7 +88,7 @@ impl Writer<'_> {
             ExitKind::Child(_) | ExitKind::Goto => {
                 let resumes =
                     matches!(exit.kind, ExitKind::Child(_)) && machine.blocks().next().is_some();
-                let resume = resumes.then(|| code!(next = __Block::Resume;));
+                let resume = resumes.then(|| code!(next = #blocks::Resume;));
                 let is_dispatch = |construct| construct == Construct::Dispatch;
                 let jump = exit
                     .jumps

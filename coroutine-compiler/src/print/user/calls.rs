@@ -15,7 +15,7 @@ use crate::ids::CallId;
 use crate::plan::{Probe, Taking};
 use crate::print::group;
 use crate::print::questions::{call_answers, projected};
-use crate::tree::{Expr, Intrinsic, Operator};
+use crate::tree::{Expr, Intrinsic, Method, Operator};
 
 impl Writer<'_> {
     pub(super) fn call(
@@ -122,6 +122,31 @@ impl Writer<'_> {
         }
         let (first, second) = (called(&first, &values), called(&second, &again));
         code!(#question.like(match (#(#evaluated,)*) { (#(#names,)*) => __co::either!(#route, #first, #second) }))
+    }
+
+    /// Boxes a call of the function itself. The variable makes both mentions agree on its generic arguments.
+    ///
+    /// ```text
+    /// { let callee = walk; called::<(_,), _, _>(callee, callee(child)).recursive() }.boxed()
+    /// ```
+    pub(super) fn boxed_by_callee(&mut self, method: &Method, call: &Expr) -> TokenStream {
+        let Some((_, [function, arguments @ ..])) = call.parts() else {
+            return code!();
+        };
+        let (header, name, at) = (self.printer.header, &method.name, method.name.span());
+        let holes = arguments.iter().map(|_| code!(_));
+        let function = self.expr(function);
+        let arguments: Vec<_> = arguments.iter().map(|it| self.expr(it)).collect();
+        let (call, own) = (code!(at => callee, callee(#(#arguments),*)), header.own_arguments());
+        let called = match header.lending {
+            Some(_) => code!(at => __co::called_lending::<#own, _, _>(#call)),
+            None => code! { at =>
+                use __co::NotRecursive as _;
+                __co::called::<(#(#holes,)*), _, _>(#call).recursive()
+            },
+        };
+        self.changes += 1;
+        code!(at => ({ let callee = #function; #called }).#name())
     }
 
     /// A variable that stands for a type, in the closure that is being written.

@@ -20,10 +20,10 @@ use self::labels::Open;
 use super::Printer;
 use super::questions::{projected, route};
 use crate::analyse::{Store, StoreKind};
-use crate::ids::{EdgeId, LocalId};
+use crate::ids::{BlockId, EdgeId, LocalId};
 use crate::plan::Arm;
 use crate::syntax;
-use crate::tree::{Expr, Leaf, Role, Use};
+use crate::tree::{Closure, Expr, Leaf, Remade, Role, Use};
 
 /// Writes the code of one arm.
 pub struct Writer<'a> {
@@ -104,7 +104,10 @@ impl<'a> Writer<'a> {
                     body = code!({ #(let #own = __co::Type::NEW;)* #body });
                 }
                 (self.in_closure, self.open, self.witnesses) = outer;
-                code!(#head #body)
+                match closure.remade {
+                    Some(remade) => self.with_signature(code!(#head #body), closure, remade),
+                    None => code!(#head #body),
+                }
             }
             Expr::Macro(opaque) => opaque.call.to_token_stream(),
             Expr::Block(block) => self.user_block(block),
@@ -119,6 +122,35 @@ impl<'a> Writer<'a> {
             }),
             Expr::Loop(node) => self.user_loop(node),
         }
+    }
+
+    /// Each copy of a closure is a type of its own, but their parameters and results must agree.
+    fn with_signature(&mut self, code: TokenStream, closure: &Closure, remade: Remade) -> TokenStream {
+        self.changes += 1;
+        let name = |index| quote::format_ident!("parameter{index}", span = proc_macro2::Span::mixed_site());
+        let parameters: Vec<_> = (0..closure.parameters.len()).map(name).collect();
+        let signature = self.printer.type_of(remade.signature);
+        code!({
+            let closure = #code;
+            __co::types_only! {
+                let ((#(#parameters,)*), result) = #signature.value();
+                __co::Type::of(&result).is(&closure(#(#parameters),*));
+            }
+            closure
+        })
+    }
+
+    fn inline_block(&mut self, id: BlockId, locals: &[Expr]) -> TokenStream {
+        self.changes += 1;
+        let values = locals.iter().map(|local| {
+            let is_mutable = local.as_local().is_some_and(|it| self.printer.tables.locals[it.local].mutable);
+            let local = self.expr(local);
+            // It may be only the block that needs it to be `mut`.
+            let touch = (is_mutable && !self.in_closure).then(|| code!(_ = &mut #local;));
+            code!({ #touch #local })
+        });
+        let (values, arm) = (Vec::from_iter(values), &self.printer.blocks[id].arm);
+        code!((match (#(#values,)*) { #arm }))
     }
 
     fn local(&mut self, usage: &Use) -> TokenStream {

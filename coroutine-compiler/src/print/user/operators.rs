@@ -9,7 +9,7 @@ use crate::analyse::assignee_pattern;
 use crate::print::questions::route;
 use crate::print::{Printer, group};
 use crate::syntax::{self, tokens::as_generated};
-use crate::tree::{Expr, Intrinsic, Operator, Pattern, Struct};
+use crate::tree::{Borrow, Expr, Intrinsic, Operator, Pattern, Struct};
 
 impl Writer<'_> {
     pub(super) fn operation(&mut self, operator: &Operator, operands: &[Expr]) -> TokenStream {
@@ -17,7 +17,9 @@ impl Writer<'_> {
             (Operator::Macro(known), _) => return self.known_macro(operator, known, operands),
             (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
             (Operator::Call(call), _) => return self.call(call.id, operator, operands),
+            (Operator::Method(method), [call]) if method.boxes_by_callee => return self.boxed_by_callee(method, call),
             (Operator::Method(method), _) => return self.call(method.id, operator, operands),
+            (&Operator::Block(id, _), _) => return self.inline_block(id, operands),
             (Operator::Temporary(usage), _) => return self.local(usage),
             (Operator::Parts(pattern), [place]) => return self.parts(pattern, place),
             (Operator::Assign(_), [left, right]) if self.is_live() => {
@@ -102,7 +104,8 @@ impl Writer<'_> {
                 self.changes += 1;
                 self.printer.as_call(*point, &code!(#first))
             }
-            Operator::Call(_)
+            Operator::Block(..)
+            | Operator::Call(_)
             | Operator::Macro(_)
             | Operator::Method(_)
             | Operator::Parts(_)
@@ -219,27 +222,60 @@ impl Writer<'_> {
         Some(code!({ let #pattern = #value; #(#assignments)* }))
     }
 
-    fn intrinsic(&self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
+    fn intrinsic(&mut self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
         let (first, second, operands) = (operands.first(), operands.get(1), code!(#(#operands),*));
-        let route = |id| self.printer.route(id);
+        let printer = self.printer;
+        let route = |id| printer.route(id);
         match intrinsic {
             Intrinsic::Move => code!({ #operands }),
             Intrinsic::Drop => code!(at => __co::drop(#operands)),
             Intrinsic::IntoIter => code!(at => __co::IntoIterator::into_iter(#operands)),
             Intrinsic::Next => code!(at => __co::Iterator::next(#operands)),
             Intrinsic::First => code!(at => __co::first_item(#operands)),
-            Intrinsic::Advance(route) => match self.printer.route(route) {
-                Some(route) => code!(at => __co::advance!(#route, #operands)),
-                None => code!(at => __co::Iterator::next(#first)),
+            Intrinsic::Advance(id) => {
+                let Some(route) = route(id) else {
+                    return code!(at => __co::Iterator::next(#first));
+                };
+                let next = code!(at => __co::advance!(#route, #operands));
+                match self.seek(id, "next") {
+                    Some((cursor, sought)) => code!(at => (__co::either!(#cursor, #sought, #next))),
+                    None => next,
+                }
+            }
+            Intrinsic::Start(id) => match self.printer.cursor(id) {
+                Some(_) => code!(at => __co::Default::default()),
+                None => code!(at => 0_usize),
             },
+            Intrinsic::Seek(name) => {
+                let name = syn::Ident::new(name, Span::mixed_site());
+                code!(at => __co::seek::#name(#operands))
+            }
+            Intrinsic::Receiver(kind) => {
+                let borrow = if kind == Borrow::Unique { code!(__unique) } else { code!(__shared) };
+                code!(at => ({ use __co::seek::Receiver as _; (#operands).#borrow() }))
+            }
             Intrinsic::Resume => code!(at => __co::resume(#operands)),
             Intrinsic::Letters => code!(at => __co::letters!(#operands)),
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
             Intrinsic::Adaptable => code!(at => __co::Head(#operands).__adaptable()),
+            Intrinsic::Forever => code!(at => __co::forever(#operands)),
+            Intrinsic::Reborrow => code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands)),
             Intrinsic::Make => code!(),
-            Intrinsic::Remember(local) => {
+            Intrinsic::Remember(local, witness) => {
                 let ident = &self.printer.tables.locals[local].ident;
-                code!((#ident = #operands, #ident).1)
+                let Some(ty) = witness.map(|it| self.printer.type_of(it)) else {
+                    return code!((#ident = #operands, #ident).1);
+                };
+                let keep = code!(#ident = __co::key!(#ty, remember, &key));
+                let keep = match self.printer.machine.variables[local].decisions.first() {
+                    Some(is_kept) => code!(__co::either!(#is_kept, #keep, ())),
+                    None => code!(__co::types_only!(#keep;)),
+                };
+                code!((match __co::type_of!(#ty).like(#operands) { key => { #keep; key } }))
+            }
+            Intrinsic::Recall(witness) => {
+                let ty = self.printer.type_of(witness);
+                code!(__co::key!(#ty, recall, &#operands))
             }
             Intrinsic::Like(witness) => {
                 let ty = self.printer.type_of(witness);
@@ -275,7 +311,7 @@ impl Writer<'_> {
                 let route = route(id);
                 code!(at => (*__co::either!(#route, &#second, __co::early!(__co::Type::of(&#second), place, &#first))))
             }
-            Intrinsic::Lend => code!(at => __co::lend!(#operands)),
+            Intrinsic::StandIn => code!(at => __co::stand_in!(#operands)),
             Intrinsic::Either(id) => {
                 let route = route(id);
                 code!(at => __co::either!(#route, #operands))

@@ -4,7 +4,7 @@ use core::any::Any;
 use core::marker::PhantomData;
 
 use super::{Deserialize, Deserializer, Load, load};
-use crate::private::{Inferred, Type};
+use crate::private::{Code, Inferred, Type};
 
 /// Makes a finished machine, for the sake of its transition: a closure, which has no other source.
 pub trait Loader {
@@ -17,6 +17,44 @@ pub fn hand_over<M: Any>(value: M, slot: &mut dyn Any) {
         *slot = Some(value);
     }
 }
+
+/// The machine of a `co::block!`, in a parent that `L` loads.
+type Block<S, V, F, R, L, D> = Inferred<S, V, F, R, Loading<L, D>>;
+
+#[inline]
+pub fn hand_over_block<S, V, F, R, L, D>(_: Type<L>, block: Block<S, V, F, R, L, D>, slot: &mut dyn Any)
+where
+    Block<S, V, F, R, L, D>: Any,
+{
+    hand_over(block, slot);
+}
+
+#[inline]
+fn blank<M: Any, L: Loader>() -> M {
+    let mut blank: Option<M> = None;
+    L::hand_over(&mut blank);
+    blank.expect("a loader makes the machine that names it")
+}
+
+/// A block at its start. Its code is named in parts, so that rustc knows it for an instruction early on.
+#[inline]
+#[allow(clippy::type_complexity)] // Nothing names it.
+pub fn started<S, V, F, N, E, G, X, R, L: Loader, D>(
+    _: Type<Block<S, V, Code<F, N, E, G, X>, R, L, D>>,
+    start: (S, V),
+) -> Block<S, V, Code<F, N, E, G, X>, R, L, D>
+where
+    Block<S, V, Code<F, N, E, G, X>, R, L, D>: Any,
+{
+    let mut block: Block<S, V, _, R, L, D> = blank::<_, L>();
+    (block.state, block.slots) = start;
+    block
+}
+
+pub fn same_output<S, V, F, R, L, T, W, G>(_: Type<Inferred<S, V, F, R, L>>, _: Inferred<T, W, G, R>) {}
+
+#[inline]
+pub fn has_no_output<S, V, F, L>(_: Type<Inferred<S, V, F, (), L>>) {}
 
 /// Hands over the value of the `#[saved(default)]` with this number.
 pub type Defaults<'a> = &'a dyn Fn(usize, &mut dyn Any);
@@ -68,9 +106,7 @@ where
     Self: 'static,
 {
     fn deserialize<I: Deserializer<'de>>(deserializer: I) -> Result<Self, I::Error> {
-        let mut blank: Option<Self> = None;
-        L::hand_over(&mut blank);
-        let mut machine = blank.expect("a loader makes the machine that names it");
+        let mut machine: Self = blank::<_, L>();
         machine.state = load(&mut machine.slots, &machine.loader.1, deserializer)?;
         Ok(machine)
     }

@@ -159,6 +159,13 @@ impl<A, Cx: ?Sized, I: Instruction<Cx>> Child<Turn<'_, A, Cx>, TakesNone> for I 
 /// A child with its kind, which the generic impls of an inferred enum could not work out.
 pub struct Adapted<I, K>(pub I, PhantomData<fn() -> K>);
 
+impl<I, K> Adapted<I, K> {
+    #[inline]
+    pub(in crate::private) fn new(child: I) -> Self {
+        Self(child, PhantomData)
+    }
+}
+
 #[inline]
 pub fn start_adapted<T, I: Child<T, K>, K>(mut child: I, turn: &mut T) -> Adapted<I, K> {
     child.start(turn);

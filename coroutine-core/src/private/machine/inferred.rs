@@ -7,7 +7,7 @@ use super::{
     DescribesError, Generated, Machine, NoScopes, Parent, Scopes, ShowsLocals, States, step,
 };
 use crate::inspect::Layout;
-use crate::private::{Gate, No, Yes};
+use crate::private::{Gate, Loan, No, WithLoan, Yes};
 use crate::{Coroutine, Generator, Instruction, Step};
 
 /// An enum and slots whose types are inferred, the closure that steps them, and how to load them.
@@ -98,6 +98,13 @@ impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
     }
 
     #[inline]
+    pub fn borrowing(self) -> Inferred<S, V, Code<Borrowing<F>, N, E, D, X>, R> {
+        let code = self.transition;
+        let step = Borrowing(code.step);
+        Inferred::of((self.state, self.slots), step, code.scopes, code.errors)
+    }
+
+    #[inline]
     pub fn showing_locals(self) -> Inferred<S, V, Code<F, N, E, Yes, X>, R> {
         let code = self.transition;
         Inferred::of(
@@ -109,30 +116,45 @@ impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
     }
 }
 
-impl<Cx: ?Sized, S, V, F, N, E, D, X, L, Y, R> Instruction<Cx>
-    for Inferred<S, V, Code<F, N, E, D, X>, R, L>
-where
-    S: States + Parent<Cx>,
-    V: Default,
-    F: Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
-    N: Scopes<Cx>,
-    E: DescribesError<R>,
-    D: ShowsLocals<Self>,
-{
-    type Yield = Y;
-    type Output = R;
+/// A transition whose context comes [with a loan](WithLoan). Its children get the context alone.
+#[derive(Clone, Copy)]
+pub struct Borrowing<F>(F);
 
-    fn describe_error(&self, output: &R, text: &mut dyn fmt::Write) -> fmt::Result {
-        self.transition.errors.describe(output, text)
-    }
+macro_rules! instruction {
+    ($([$($generics:tt)*] $context:ty, $code:ty, |$this:ident, $cx:ident| $inner:expr, $transition:expr;)*) => {$(
+        impl<$($generics)* Cx: ?Sized, S, V, F, N, E, D, X, L, Y, R> Instruction<$context>
+            for Inferred<S, V, Code<$code, N, E, D, X>, R, L>
+        where
+            S: States + Parent<Cx>,
+            V: Default,
+            F: Fn(&mut S, &mut V, &mut $context) -> Step<Y, R>,
+            N: Scopes<Cx>,
+            E: DescribesError<R>,
+            D: ShowsLocals<Self>,
+        {
+            type Yield = Y;
+            type Output = R;
 
-    crate::__hooks!(
-        #[cfg_attr(not(debug_assertions), inline(always))]
-        @all Cx as Cx, |this, cx| this.state, cx,
-        step(&mut this.state, &mut this.slots, cx, &this.transition.step),
-        this.transition.scopes,
-        D::locals(this)
-    );
+            fn describe_error(&self, output: &R, text: &mut dyn fmt::Write) -> fmt::Result {
+                self.transition.errors.describe(output, text)
+            }
+
+            crate::__hooks!(
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                @all $context as Cx,
+                |$this, $cx| $this.state,
+                $inner,
+                step(&mut $this.state, &mut $this.slots, $cx, &$transition),
+                $this.transition.scopes,
+                D::locals($this)
+            );
+        }
+    )*};
+}
+
+instruction! {
+    [] Cx, F, |this, cx| cx, this.transition.step;
+    ['l, P: Loan,] WithLoan<'l, P, Cx>, Borrowing<F>, |this, lent| lent.cx, this.transition.step.0;
 }
 
 impl<S: States, V, F, N, E, D, X: Gate, R, L> Generated

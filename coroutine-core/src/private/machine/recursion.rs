@@ -13,7 +13,7 @@ use core::marker::PhantomData;
 
 use super::{Context, Erasure, Generated, Hook, Machine, MaybeClone, MaybeDebug};
 use crate::inspect::{Layout, Location};
-use crate::private::Yes;
+use crate::private::{Lending, Yes};
 use crate::{Coroutine, Generator, Instruction, Step, TwoWayCoroutine, TwoWayGenerator};
 
 /// The types that a coroutine function returns.
@@ -49,12 +49,43 @@ macro_rules! arities {
 
 arities!(A1 A2 A3 A4 A5 A6 A7 A8 A9 A10 A11 A12);
 
+/// The arguments of a function that is lent references, as a function of their lifetime.
+pub trait Arguments<'l> {
+    type Is;
+}
+
+/// Stands for the function `F` with the [`Arguments`] `A` at any lifetime, since its machine is the same for all.
+pub struct ForAny<A: ?Sized, F>(PhantomData<fn(&A, F)>);
+
+/// A wrapper round a [`Lending`].
+pub trait Lends {
+    type Machine;
+}
+
+impl<A: ?Sized + for<'l> Arguments<'l>, F, M> Makes<Lent> for ForAny<A, F>
+where
+    F: for<'l> Takes<<A as Arguments<'l>>::Is, Result: Lends<Machine = M>>,
+{
+    type Machine = M;
+}
+
+/// What [`ForAny`] takes in place of arguments.
+pub struct Lent;
+
 /// The result `W` of a call of `F`.
 pub struct Called<A, F, W>(W, PhantomData<(A, F)>);
 
 #[inline]
 pub fn called<A, F: Takes<A>, W>(_: F, result: W) -> Called<A, F, W> {
     Called(result, PhantomData)
+}
+
+/// The same for a function that is lent references.
+pub struct CalledLending<A: ?Sized, F, W>(W, PhantomData<ForAny<A, F>>);
+
+#[inline]
+pub fn called_lending<A: ?Sized, F, W>(_: F, result: W) -> CalledLending<A, F, W> {
+    CalledLending(result, PhantomData)
 }
 
 /// Hands on a result that is no wrapper, which has a `boxed` of its own.
@@ -90,11 +121,28 @@ macro_rules! wrappers {
                 M: Instruction<Cx<'x, 'x, 'x, 'x, X>, Yield = Y, Output = R>,
                 Table<C, D>: Methods<M, X, Y, R> + 'static,
             {
-                $wrapper(Recursive {
-                    machine: Box::new(self.0.0),
-                    methods: Box::new(Table::<C, D>(PhantomData)),
-                    derives: PhantomData,
-                })
+                $wrapper(Recursive::new(self.0.0, Box::new(Table::<C, D>(PhantomData))))
+            }
+        }
+
+        impl<L, K, M, const NAME: u64> Lends for $wrapper<Lending<L, K, M, NAME>> {
+            type Machine = M;
+        }
+
+        impl<A: ?Sized, F, L, K, M, const NAME: u64> CalledLending<A, F, $wrapper<Lending<L, K, M, NAME>>> {
+            #[allow(clippy::type_complexity)] // Nothing names it.
+            pub fn boxed<'x, X, Y, R, C, D, S>(
+                self,
+            ) -> $wrapper<Lending<L, K, Recursive<Lent, ForAny<A, F>, X, Y, R, C, D>, NAME>>
+            where
+                ForAny<A, F>: Makes<Lent, Machine = M>,
+                M: Machine<Erasure<X, C, D, S>>,
+                X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+                M: Instruction<Cx<'x, 'x, 'x, 'x, X>, Yield = Y, Output = R>,
+                Table<C, D>: Methods<M, X, Y, R> + 'static,
+            {
+                let methods = Box::new(Table::<C, D>(PhantomData));
+                $wrapper(self.0.0.map(|machine| Recursive::new(machine, methods)))
             }
         }
     )*};
@@ -112,6 +160,19 @@ where
     /// table has no size, so this box allocates nothing.
     methods: BoxedMethods<F::Machine, X, Y, R>,
     derives: PhantomData<fn() -> (C, D)>,
+}
+
+impl<A, F: Makes<A>, X, Y, R, C, D> Recursive<A, F, X, Y, R, C, D>
+where
+    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+{
+    fn new(machine: F::Machine, methods: BoxedMethods<F::Machine, X, Y, R>) -> Self {
+        Self {
+            machine: Box::new(machine),
+            methods,
+            derives: PhantomData,
+        }
+    }
 }
 
 /// The traits of a machine `M`, as an object that does not hold it and so need not outlive it.

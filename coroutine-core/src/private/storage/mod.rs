@@ -3,7 +3,7 @@
 #[cfg(feature = "serde")]
 mod adaptors;
 mod decision;
-mod lent;
+mod keys;
 mod level;
 mod position;
 #[cfg(feature = "serde")]
@@ -11,8 +11,9 @@ mod savable;
 mod slot;
 #[cfg(feature = "serde")]
 mod sources;
+mod stand_in;
 mod vacant;
 
 #[cfg(feature = "serde")]
 pub use self::savable::*;
-pub use self::{decision::*, lent::*, level::*, position::*, slot::*, vacant::*};
+pub use self::{decision::*, keys::*, level::*, position::*, slot::*, stand_in::*, vacant::*};

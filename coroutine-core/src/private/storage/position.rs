@@ -9,8 +9,8 @@ use core::str::{CharIndices, Chars};
 use crate::NoDrop;
 
 /// How far a loop has come.
-pub trait Position: Copy {
-    fn taken(self) -> usize;
+pub trait Position {
+    fn taken(&self) -> usize;
 
     /// Counts the item that `iter` has just given.
     fn advance(&mut self, iter: &impl Iterator);
@@ -18,8 +18,8 @@ pub trait Position: Copy {
 
 impl Position for usize {
     #[inline]
-    fn taken(self) -> usize {
-        self
+    fn taken(&self) -> usize {
+        *self
     }
 
     #[inline]
@@ -31,7 +31,7 @@ impl Position for usize {
 /// In a string: the characters taken, and the bytes left.
 impl Position for (usize, usize) {
     #[inline]
-    fn taken(self) -> usize {
+    fn taken(&self) -> usize {
         self.0
     }
 
@@ -43,12 +43,18 @@ impl Position for (usize, usize) {
 
 /// The iterator as it was at this position, and the item that it had given last.
 #[inline]
-pub fn resume<I: Iterator>(mut iter: I, position: impl Position) -> (I, Option<I::Item>) {
+pub fn resume<I: Iterator>(mut iter: I, position: &impl Position) -> (I, Option<I::Item>) {
     let item = position
         .taken()
         .checked_sub(1)
         .and_then(|last| iter.nth(last));
     (iter, item)
+}
+
+/// A constant that is evaluated again is the same only if Rust has promoted it.
+#[inline(always)]
+pub fn forever<T: ?Sized>(constant: &'static T) -> &'static T {
+    constant
 }
 
 /// Keeps a borrow alive up to here, so that rustc refuses what would conflict with it.

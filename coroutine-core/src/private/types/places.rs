@@ -32,7 +32,9 @@ pub trait Sequence {
 }
 
 /// The same for `str`.
-pub trait Text {}
+pub trait Text {
+    fn text(&self) -> &str;
+}
 
 /// A shared reference, or a standard pointer to one. What lies behind it is no part of the machine.
 pub trait LeadsOut {}
@@ -42,7 +44,6 @@ macro_rules! pointers {
         $(#[$cfg])* impl<T: ?Sized $($bound)*> Pointer for $type {}
         $(#[$cfg])* impl<T: ?Sized + LeadsOut $($bound)*> LeadsOut for $type {}
         $(#[$cfg])* impl<T: ?Sized + Sequence $($bound)*> Sequence for $type { type IsSlice = T::IsSlice; }
-        $(#[$cfg])* impl<T: ?Sized + Text $($bound)*> Text for $type {}
     )*};
 }
 
@@ -64,7 +65,6 @@ impl<T: ?Sized> LeadsOut for &T {}
 impl<T: ?Sized + Sequence> Sequence for &T {
     type IsSlice = T::IsSlice;
 }
-impl<T: ?Sized + Text> Text for &T {}
 
 impl<T> Sequence for [T] {
     type IsSlice = Yes;
@@ -80,9 +80,27 @@ impl<T> Sequence for Vec<T> {
 impl<T> Sequence for VecDeque<T> {
     type IsSlice = No;
 }
-impl Text for str {}
+impl<P: Pointer<Target: Text>> Text for P {
+    #[inline]
+    fn text(&self) -> &str {
+        (**self).text()
+    }
+}
+
+impl Text for str {
+    #[inline]
+    fn text(&self) -> &str {
+        self
+    }
+}
+
 #[cfg(feature = "alloc")]
-impl Text for String {}
+impl Text for String {
+    #[inline]
+    fn text(&self) -> &str {
+        self
+    }
+}
 
 conversion! {
     /// What a standard pointer points to.

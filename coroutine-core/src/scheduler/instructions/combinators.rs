@@ -6,6 +6,7 @@ use core::fmt::Debug;
 use super::branch::{Branch, Pace};
 use super::crowd::Crowd;
 use super::limit::Limit;
+use crate::private::Combinator;
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::engine::state::Frame;
@@ -89,6 +90,8 @@ macro_rules! combinators {
             $($child: Branch<$I>),+
         }
 
+        impl<$($I),+> Combinator for $Race<$($I),+> {}
+
         impl<'a, W, $($I),+> Instruction<Frame<'a, W>> for $Race<$($I),+>
         where
             $($I: Instruction<Frame<'a, W>, Yield: IntoWait>),+
@@ -122,6 +125,8 @@ macro_rules! combinators {
         pub struct $All<$($I,)+ $($R),+> {
             $($child: Branch<$I, $R>),+
         }
+
+        impl<$($I,)+ $($R),+> Combinator for $All<$($I,)+ $($R),+> {}
 
         impl<'a, W, $($I,)+ $($R),+> Instruction<Frame<'a, W>> for $All<$($I,)+ $($R),+>
         where
@@ -210,6 +215,8 @@ pub fn race_many<I>(children: impl IntoIterator<Item = I>) -> RaceMany<I> {
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
 pub struct RaceMany<I>(Crowd<I>);
 
+impl<I> Combinator for RaceMany<I> {}
+
 impl<'a, W, I> Instruction<Frame<'a, W>> for RaceMany<I>
 where
     I: Instruction<Frame<'a, W>, Yield: IntoWait>,
@@ -241,6 +248,8 @@ pub fn all_many<I, R>(children: impl IntoIterator<Item = I>) -> AllMany<I, R> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
 pub struct AllMany<I, R>(Crowd<I, R>);
+
+impl<I, R> Combinator for AllMany<I, R> {}
 
 impl<'a, W, I, R> Instruction<Frame<'a, W>> for AllMany<I, R>
 where
@@ -284,6 +293,8 @@ pub fn timeout<I>(limit: impl Seconds, child: I) -> Timeout<I> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
 pub struct Timeout<I>(Sides<I>);
+
+impl<I> Combinator for Timeout<I> {}
 
 /// It is saved as the race of the child and a wait.
 #[derive(Clone, Debug)]

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use cargo_coroutine::State;
 use coroutine_compiler::Reason;
+use coroutine_compiler::advice::{Crossing, Keeper, Lender};
 
 use super::holders::{Holder, Kind};
-use super::words::{Keeper, Lender};
 use super::{Case, Mark, Yield};
 use crate::report::Report;
 
@@ -74,12 +74,12 @@ impl Case<'_> {
         if self.ends_sooner(&borrow, lender, keeper, at) {
             return None;
         }
-        let (message, label) = keeper.words(lender);
+        let crossing = Crossing { lender, keeper };
         Some(self.report(
-            message,
-            (borrow, lender.reason().to_owned()),
-            (at, label),
-            keeper.help(lender),
+            crossing.message(),
+            (borrow, crossing.reason().to_owned()),
+            (at, crossing.at_yield()),
+            crossing.help(),
         ))
     }
 
@@ -138,14 +138,22 @@ impl Case<'_> {
             }
             Lender::Temporary => {
                 self.error.message.starts_with("temporary")
-                    && matches!(
-                        keeper,
-                        Keeper::Local(_, _, Kind::Statement) | Keeper::Unknown
-                    )
+                    && (matches!(keeper, Keeper::Unknown) || self.is_in_statement(borrow, at))
             }
-            Lender::Context(_) | Lender::Answer => false,
+            _ => false,
         };
         is_gone || self.marks.iter().any(is_conflict)
+    }
+
+    /// Whether it is a plain statement that keeps the borrow, and so ends its temporaries.
+    fn is_in_statement(&self, borrow: &Range<usize>, at: Yield) -> bool {
+        let mut around = self.holders.all.iter().rev();
+        let holder = around.find(|holder| {
+            holder.value.start <= borrow.start
+                && borrow.end <= holder.value.end
+                && self.kept_by(holder, at).is_some()
+        });
+        holder.is_some_and(|holder| holder.kind == Kind::Statement)
     }
 
     /// rustc does not say where a borrow begins that escapes from a step. It is most likely in the last
@@ -189,7 +197,11 @@ impl Case<'_> {
         let saved = self.description.states[at].saved.iter();
         let bound = saved.filter(|saved| holder.names.iter().any(|name| *name == saved.name));
         let local = bound.min_by_key(|saved| saved.reason != Reason::Used)?;
-        Some(Keeper::Local(&local.name, local.reason, holder.kind))
+        Some(match (holder.kind, local.reason) {
+            (Kind::Closure, _) => Keeper::Closure(&local.name),
+            (_, Reason::Used) => Keeper::Used(Some(&local.name)),
+            _ => Keeper::Finished(&local.name),
+        })
     }
 
     /// What keeps the borrow that begins at `borrow`, and past which yield.
@@ -210,7 +222,7 @@ impl Case<'_> {
         if let Some((at, state)) = self.yields().find(is_operand) {
             return Some((
                 if state.child.is_some() {
-                    Keeper::Child
+                    Keeper::Child(None)
                 } else {
                     Keeper::Driver
                 },

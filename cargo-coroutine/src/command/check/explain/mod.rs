@@ -5,7 +5,6 @@
 
 mod borrows;
 mod holders;
-mod words;
 
 use std::ops::Range;
 
@@ -224,7 +223,7 @@ impl Case<'_> {
                     at,
                     format!("`{name}` is saved here, since later code uses it"),
                 ),
-                format!("move a `.clone()` of `{name}`, or only borrow it"),
+                format!("only borrow `{name}` there, or move it after its last use"),
             ));
         }
         let is_hidden = self
