@@ -26,6 +26,9 @@ macro_rules! workloads {
             buffer_one_yield { argument: 50_000, runs: 1, limit: None, over_rustc: 1.1 }
             buffer_two_yields { argument: 25_000, runs: 1, limit: None, over_rustc: 1.1 }
             buffer_without_loop { argument: 64, runs: 2_000, limit: None, over_rustc: 1.3 }
+            buffer_changed_last { argument: 64, runs: 2_000, limit: None, over_rustc: 1.3 }
+            buffer_with_methods { argument: 64, runs: 2_000, limit: None, over_rustc: 1.3 }
+            struct_with_methods { argument: 64, runs: 2_000, limit: None, over_rustc: 1.3 }
             four_deep { argument: 50_000, runs: 1, limit: None, over_rustc: 1.1 }
         }
     };

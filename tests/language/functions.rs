@@ -171,3 +171,32 @@ fn a_body_on_one_line_keeps_its_braces_without_a_warning() {
 
     assert!(relay().eq([1, 2]));
 }
+
+crate::support::same! {
+    fn two_blocks_declare_items_of_one_name(is_first: bool) -> String where (true) {
+        const LIMIT: u32 = 1;
+        let mut names = String::new();
+        if is_first {
+            #[derive(Debug)]
+            struct Stage(u32);
+            const LIMIT: u32 = 2;
+            let stage = Stage(LIMIT);
+            yield_!(stage.0);
+            names += &format!("{stage:?}");
+        }
+        {
+            #[derive(Debug)]
+            enum Stage {
+                Last,
+            }
+            fn limit() -> u32 {
+                LIMIT
+            }
+            let stage = Stage::Last;
+            yield_!(limit());
+            names += &format!("{stage:?}");
+        }
+        yield_!(LIMIT);
+        names
+    }
+}

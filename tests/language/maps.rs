@@ -121,6 +121,18 @@ same! {
         axe + rope
     }
 
+    fn an_entry_is_filled_once(mut counts: HashMap<String, u32>, mut lists: BTreeMap<u32, Vec<u32>>)
+    where (HashMap::new(), BTreeMap::new()) {
+        for name in ["axe", "axe"] {
+            let count = counts.entry(name.to_owned()).or_insert_with(|| note(5));
+            let list = lists.entry(*count).or_default();
+            yield_!(*count);
+            *count += 1;
+            list.push(*count);
+        }
+        note((counts, lists));
+    }
+
     fn a_key_is_a_tuple_or_an_index(grid: BTreeMap<(i32, i32), Vec<Noisy>>, seen: HashSet<u32>)
     where ([((1, 2), vec![Noisy(1), Noisy(2)])].into(), [3].into()) {
         let (mut x, mut index) = (0, 1);

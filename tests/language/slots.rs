@@ -8,7 +8,42 @@ fn leave() -> ! {
     std::panic::resume_unwind(Box::new(()))
 }
 
+#[derive(Debug)]
+struct Board(Noisy, [u32; 64]);
+
+impl Board {
+    fn new(id: u32) -> Self {
+        Self(Noisy(id), [0; 64])
+    }
+
+    fn mark(&mut self, cell: u32) -> u32 {
+        self.1[cell as usize] += 1;
+        note(self.1[cell as usize])
+    }
+
+    fn finish(self, cell: u32) -> u32 {
+        note(self.1[cell as usize] + self.0.id())
+    }
+}
+
 same! {
+    fn a_last_call_borrows_a_local_in_its_slot_or_takes_it(turns: u32) where (1) {
+        let (mut kept, mut taken, mut either): (Board, Board, Board) = (Board::new(1), Board::new(2), Board::new(3));
+        let mut board = Board::new(4);
+        let mut other = Board::new(5);
+        yield_!(kept.mark(0) + taken.mark(0) + either.mark(0) + board.mark(0) + other.mark(0));
+        yield_!(kept.mark(0) + taken.mark(0) + either.mark(0) + board.mark(0) + other.mark(0));
+        board.mark(1);
+        yield_!(kept.mark(1) + taken.finish(0));
+        if turns == 1 {
+            note(other.finish(turns));
+        } else {
+            either.finish(0);
+        }
+        yield_!(0);
+        note(9);
+    }
+
     fn a_slot_of_an_inner_scope_drops_at_its_end() {
         let _outer = Noisy(1);
         for turn in 0..3 {

@@ -70,6 +70,40 @@ fn buffer_without_loop(n: u64) -> impl Iterator<Item = u64> {
     })
 }
 
+fn buffer_changed_last(n: u64) -> impl Iterator<Item = u64> {
+    let mut buffer = [0; 128];
+    (0..4_usize).map(move |step| {
+        buffer[n as usize % [128, 7, 5, 3][step]] += step as u64 + 1;
+        buffer[if step < 3 { step } else { n as usize % 128 }]
+    })
+}
+
+fn buffer_with_methods(n: u64) -> impl Iterator<Item = u64> {
+    let mut buffer = [0; 128];
+    (0..3_u8).map(move |step| match step {
+        0 => {
+            buffer[n as usize % 128] = n;
+            buffer[1]
+        }
+        1 => {
+            buffer.swap(n as usize % 128, n as usize % 7);
+            buffer[2]
+        }
+        _ => {
+            buffer[..4].fill(n);
+            buffer.iter().skip(n as usize % 3).take(4).sum()
+        }
+    })
+}
+
+fn struct_with_methods(n: u64) -> impl Iterator<Item = u64> {
+    let mut board = crate::bodies::Board::new();
+    [(0, 0), (1, 2), (3, 1)].into_iter().map(move |(marked, read)| {
+        board.mark(n + marked);
+        board.at(n + read)
+    })
+}
+
 fn four_deep(n: u64) -> impl Iterator<Item = u64> {
     (0..n).chain(1..5)
 }

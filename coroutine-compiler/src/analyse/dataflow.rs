@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Access, Condition, Entries, Graph, Hint, MoveKind, Node, Usage};
-use crate::ids::{CutId, EdgeId, LocalId, MoveId, NodeId, UseId};
+use super::{Access, Condition, Contents, Entries, Graph, Hint, MoveKind, Node, Usage};
+use crate::ids::{CallId, CutId, EdgeId, LocalId, MoveId, NodeId, UseId};
 use crate::split::Entry;
 
 /// Some path uses the local before assigning to it.
@@ -274,7 +274,7 @@ impl<'a> Dataflow<'a> {
             Node::Declare(id) | Node::Assign(id, _) => {
                 *id != self.local || self.is_live_after(node)
             }
-            Node::Use(id, usage) if matches!(usage.access, Access::Unique | Access::Refill(_)) => {
+            Node::Use(id, usage) if matches!(usage.access, Access::Unique | Access::Update | Access::Refill(_)) => {
                 *id != self.local || self.is_live_after(node)
             }
             _ => true,
@@ -423,6 +423,29 @@ impl<'a> Dataflow<'a> {
         move |node| reached[self.position(node)] && self.is_covered(node)
     }
 
+    /// The call, if it can be made on a local in its slot whether it borrows that or takes it.
+    fn plain_call(&self, usage: &Usage) -> Option<CallId> {
+        let Access::MaybeMove(id) = usage.access else {
+            return None;
+        };
+        let MoveKind::Call(call, Some(_)) = self.graph.moves[id].kind else {
+            return None;
+        };
+        let is_closed = self.graph.locals[self.local].contents >= Contents::Fresh;
+        (is_closed && self.graph.plain_calls.contains(&call)).then_some(call)
+    }
+
+    /// Those of which no later use shows that they borrow.
+    pub fn last_calls(&self) -> impl Iterator<Item = CallId> {
+        let is_copy = self.graph.locals[self.local].contents == Contents::Numbers;
+        self.nodes().filter_map(move |node| match &self.graph.nodes[node] {
+            Node::Use(id, usage) if *id == self.local && !is_copy => {
+                self.plain_call(usage).filter(|_| self.after(node) & SURELY_SAVED == 0)
+            }
+            _ => None,
+        })
+    }
+
     /// The uses for which `(*reference)` would not do in place of the local. With `all`, every use.
     ///
     /// A value that a later state saves has not been moved, and cannot have been given a shorter
@@ -438,16 +461,23 @@ impl<'a> Dataflow<'a> {
             .iter()
             .any(|(_, usage)| matches!(usage.access, Access::Refill(_)));
         let is_sequence = self.graph.locals[self.local].hint == Hint::Sequence;
+        let contents = self.graph.locals[self.local].contents;
         let works = |node: NodeId, usage: &Usage| {
             let is_saved_again = self.after(node) & SAVED != 0;
             match usage.access {
-                Access::Move | Access::Opaque => false,
-                Access::Shared => is_saved_again || is_sequence,
-                Access::Unique | Access::Refill(_) => is_saved_again && mutable,
+                Access::Opaque => false,
+                _ if contents == Contents::Numbers => true,
+                Access::Move => false,
+                _ if self.plain_call(usage).is_some() && !refills => true,
+                Access::Shared => is_saved_again || is_sequence || contents >= Contents::Fresh,
+                Access::Update if contents >= Contents::Fresh => mutable,
+                Access::Unique | Access::Update | Access::Refill(_) => {
+                    (is_saved_again || (contents >= Contents::Owned && !refills)) && mutable
+                }
                 // An immutable local is reached through `&`, which fails if it hides a `&mut`.
                 Access::Inspect | Access::Late | Access::Method | Access::MaybeMove(_) => {
                     self.after(node) & SURELY_SAVED != 0
-                        && (mutable || is_sequence)
+                        && (mutable || is_sequence || contents >= Contents::Fresh)
                         && (usage.is_whole || !refills)
                 }
             }

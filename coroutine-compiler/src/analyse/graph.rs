@@ -4,7 +4,7 @@
 //! later yield saves. Its nodes are numbered in the order of evaluation, so the scope of a local is a
 //! range of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use proc_macro2::Span;
@@ -34,6 +34,8 @@ pub struct Graph<'a> {
     pub blocks: BTreeMap<BlockId, Option<DeclarationId>>,
     /// What a closure may take only after this point, since it is made where it is used.
     pub late_moves: Vec<(MoveId, PointId)>,
+    /// The methods that are called on a whole local, with numbers alone.
+    pub plain_calls: BTreeSet<CallId>,
     pub has_imports: bool,
     /// Whether the body may make a raw pointer, through which it could tell when memory is freed.
     pub has_raw_pointers: bool,
@@ -78,6 +80,8 @@ pub enum Access {
     MaybeMove(MoveId),
     Shared,
     Unique,
+    /// The same, by `+=` or one of its kin.
+    Update,
     /// Assigns to a field, which undoes a move out of that field.
     Refill(Vec<Projection>),
     /// Borrows in a way that the types decide.
@@ -172,6 +176,18 @@ impl Hint {
     }
 }
 
+/// What the syntax gives away about the references in a local, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Contents {
+    Unknown,
+    /// It is made from none, but may be given some, as a `Vec::new()` may.
+    Fresh,
+    /// Its type has none.
+    Owned,
+    /// It is a scalar or an array of them, and so `Copy` too.
+    Numbers,
+}
+
 /// What the body shows about a local.
 #[derive(Clone)]
 #[allow(clippy::struct_excessive_bools)] // They are independent facts.
@@ -197,6 +213,7 @@ pub struct Facts<'a> {
     /// What its value surely borrows, if the types are the standard ones.
     pub loan: Option<Loan<'a>>,
     pub hint: Hint,
+    pub contents: Contents,
     /// Its type, where the syntax states it.
     pub ty: Option<Type>,
     /// What the closures in its initialiser may own.
@@ -259,6 +276,7 @@ impl<'a> Graph<'a> {
             lenders: Vec::new(),
             loan: None,
             hint: Hint::Unknown,
+            contents: Contents::Unknown,
             ty: None,
             owns: Vec::new(),
             may_hold_closure: false,
@@ -280,6 +298,7 @@ impl<'a> Graph<'a> {
             assignments: Vec::new(),
             blocks: BTreeMap::new(),
             late_moves: Vec::new(),
+            plain_calls: BTreeSet::new(),
             has_imports: false,
             has_raw_pointers: false,
         }
@@ -324,6 +343,12 @@ impl<'a> Graph<'a> {
 
     pub fn is_in_scope(&self, local: LocalId, cut: CutId) -> bool {
         self.locals[local].nodes.contains(&self.cuts[cut].node)
+    }
+}
+
+impl Facts<'_> {
+    pub fn may_drop(&self) -> bool {
+        !self.hint.has_no_destructor() && self.contents != Contents::Numbers
     }
 }
 

@@ -31,7 +31,7 @@ pub use self::holes::Hole;
 pub use self::routes::{Routes, Taken, Used};
 use std::cmp::Reverse;
 
-use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
+use crate::ids::{CallId, CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
 use crate::split::{Entry, Piece};
@@ -131,6 +131,8 @@ pub struct Keeping {
     pub conditions: Vec<Condition>,
     /// If a route alone needs it somewhere: when it is kept there on the other route.
     pub unrouted: Option<Condition>,
+    /// The calls that take it out of its slot if they turn out to move it, and otherwise leave it there.
+    pub last_calls: Vec<CallId>,
 }
 
 pub fn analyse<'a>(
@@ -307,7 +309,7 @@ impl Analysis<'_> {
         }: Kind,
     ) {
         let node = |cut: CutId| graph.cuts[cut].node;
-        let may_drop = !graph.locals[local].hint.has_no_destructor();
+        let may_drop = graph.locals[local].may_drop();
         let loans = &self.routes.needs[local].loans;
         let is_lent = |cut| !is_remade && loans.iter().any(|loan| loan.cut == cut);
         let unforced = flow.ownership(false);
@@ -333,6 +335,7 @@ impl Analysis<'_> {
         keeping.crosses = true;
         keeping.must_be_skipped = is_named && !has_field;
         keeping.is_flagged = !stores.is_empty() && !keeping.must_be_skipped;
+        keeping.last_calls = flow.last_calls().collect();
         keeping.has_no_dead_store = flow.has_no_dead_store();
         let routed = cuts
             .iter()

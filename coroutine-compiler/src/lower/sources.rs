@@ -16,7 +16,7 @@ use super::temporaries::is_constant;
 use crate::ids::LocalId;
 use crate::tree::views::{self, Shape, View};
 use crate::tree::{
-    Borrow, Expr, Intrinsic, Leaf, Link, Operator, Passed, Role, Root, Tables, Test,
+    Borrow, Expr, Intrinsic, Kept, Leaf, Link, Operator, Passed, Role, Root, Tables, Test,
 };
 
 impl Lowerer {
@@ -42,6 +42,11 @@ impl Lowerer {
             let local = &self.tables.locals[expr.as_local()?.local];
             return (local.role != Role::Context && !local.may_be_hidden).then_some(Shape::Place);
         };
+        if let Some((map, key)) = filled_entry(expr) {
+            let is_reached = matches!(self.shape(map)?, Shape::Place | Shape::Reference);
+            let is_plain = !expr.suspends() && !key.any(&mut |it| matches!(it, Expr::Closure(_)));
+            return (is_reached && is_plain).then_some(Shape::Reference);
+        }
         let inner = self.shape(first)?;
         let is_reached = matches!(inner, Shape::Place | Shape::Reference);
         let content = match inner {
@@ -146,6 +151,7 @@ impl Lowerer {
             (Expr::If(node), _) => {
                 any(&[node.then.body.unbraced(), node.otherwise.body.unbraced()])
             }
+            _ if filled_entry(expr).is_some() => filled_entry(expr).is_some_and(|(map, _)| any(&[map])),
             (_, Some((Operator::Temporary(_), [value]))) if self.shape(value).is_none() => true,
             (_, Some((Operator::Method(method), [first, other]))) if method.name == "zip" => {
                 any(&[first, other])
@@ -163,6 +169,17 @@ impl Lowerer {
 /// A range of literals, such as `1..`.
 fn is_counter(expr: &Expr) -> bool {
     matches!(expr.bare().parts(), Some((Operator::Range { .. }, ends)) if ends.iter().all(Expr::is_literal))
+}
+
+/// The map and the key of `map.entry(key).or_insert(..)`.
+fn filled_entry(expr: &Expr) -> Option<(&Expr, &Expr)> {
+    let (Operator::Method(fill), [entry, ..]) = expr.bare().parts()? else {
+        return None;
+    };
+    match (views::view(&fill.name.to_string())?, entry.unnamed().parts()?) {
+        (View::Filled, (Operator::Method(method), [map, key])) if method.name == "entry" => Some((map, key)),
+        _ => None,
+    }
 }
 
 /// Whether an index may be a reference, whose type does not depend on what is expected of it.
@@ -272,6 +289,9 @@ impl<'a> Source<'a> {
             });
             return self.lowerer.tables.mention(local);
         }
+        if filled_entry(expr).is_some() && expr.operator().is_some_and(Operator::is_method) {
+            return self.entry(expr);
+        }
         let Expr::Operation(operation) = expr else {
             return expr.clone();
         };
@@ -297,7 +317,7 @@ impl<'a> Source<'a> {
                 }
                 Operator::Method(method) if method.name == "split" && matches!(operand.operator(), Some(Operator::Array(_))) => operand.clone(),
                 Operator::Method(method) if !method.name.to_string().starts_with("get") => self.number(operand),
-                _ if may_be_key(operand, &self.lowerer.tables) => self.key(operand),
+                _ if may_be_key(operand, &self.lowerer.tables) => self.recalled(operand, Kept::Owned),
                 _ => self.number(operand),
             });
         }
@@ -318,6 +338,24 @@ impl<'a> Source<'a> {
         let letters = Operator::Intrinsic(Intrinsic::Letters, copy.span());
         *expr = Expr::new(letters.clone(), vec![expr.take(), start_of_text()]);
         Expr::new(letters, vec![copy, self.lowerer.tables.mention(position)])
+    }
+
+    /// `map.entry(key).or_insert(..)` is found again as `occupied(map.entry(key))`.
+    fn entry(&mut self, filled: &mut Expr) -> Expr {
+        let Some(Expr::Operation(entry)) = filled.first_mut().map(Expr::unnamed_mut) else {
+            return filled.clone();
+        };
+        let (mut operator, map) = (entry.operator.clone(), self.copy(&mut entry.operands[0]));
+        if let Operator::Method(method) = &mut operator {
+            method.id = self.lowerer.tables.calls.next();
+        }
+        self.roots.iter_mut().for_each(|it| it.is_borrowed_uniquely = true);
+        self.tests.push(Test::Is("is_map", map.clone()));
+        self.pass(&map);
+        let key = self.recalled(&mut entry.operands[1], Kept::Clone);
+        let witness = (self.lowerer).generate("value", Role::Witness, false, filled.span());
+        *filled = filled.take().inside(Intrinsic::Like(witness));
+        Expr::new(operator, vec![map, key]).inside(Intrinsic::Occupied(witness))
     }
 
     /// Copies one branch of an `if`, which may be coerced to the type of the other.
@@ -415,16 +453,18 @@ impl<'a> Source<'a> {
         index
     }
 
-    fn key(&mut self, expr: &mut Expr) -> Expr {
+    fn recalled(&mut self, expr: &mut Expr, kept: Kept) -> Expr {
         let witness = (self.lowerer).generate("key", Role::Witness, false, expr.span());
-        let key = self.lowerer.tables.mention(witness);
-        self.tests.push(Test::is_any(&["is_primitive", "is_key"], &key));
-        let index = self.remember(expr, "index", Some(witness));
-        index.inside(Intrinsic::Recall(witness))
+        if kept == Kept::Owned {
+            let key = self.lowerer.tables.mention(witness);
+            self.tests.push(Test::is_any(&["is_primitive", "is_key"], &key));
+        }
+        let index = self.remember(expr, "index", Some((witness, kept)));
+        index.inside(Intrinsic::Recall(witness, kept))
     }
 
     /// Makes `expr` leave its value in a new local, and returns a use of that.
-    fn remember(&mut self, expr: &mut Expr, role: &'static str, witness: Option<LocalId>) -> Expr {
+    fn remember(&mut self, expr: &mut Expr, role: &'static str, witness: Option<(LocalId, Kept)>) -> Expr {
         let (variable, at) = (self.variable.clone(), expr.span());
         let local = (self.lowerer).named_for(variable, role, Role::Position, false, at);
         self.lowerer.comes_from(local, expr);

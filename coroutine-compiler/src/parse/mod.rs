@@ -33,8 +33,8 @@ pub struct Parsed {
 /// What goes from the source to the expansion untouched by the stages between.
 pub struct Surroundings {
     pub inner_attrs: Vec<Attribute>,
-    /// Items of blocks that suspend, to be defined once for all pieces.
-    pub items: TokenStream,
+    /// Items of blocks that suspend, to be defined once for all pieces. Each group goes inside the one before.
+    pub items: Vec<TokenStream>,
     /// Present if the machine can be saved. The second is that of format 1.
     pub fingerprints: Option<[u64; 2]>,
 }

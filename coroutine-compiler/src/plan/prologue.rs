@@ -123,6 +123,7 @@ impl<'a, 'b> Prologue<'a, 'b> {
                         _ => mention.is_some() || is_wanted,
                     },
                 needs_flag: form != Some(Form::Flag)
+                    && arrives != (Arrives::InPlace { until: None })
                     && mention.is_some_and(|mention| mention.changes_flag),
                 must_hide: false,
             };

@@ -230,7 +230,7 @@ fn traffic(context: &Context<'_, '_>) -> IdVec<LocalId, Traffic> {
             if by == position {
                 let stays = context.in_place(summary, saved.local, saved.form) != Arrives::Moved;
                 traffic.stays += usize::from(stays);
-                traffic.moves += usize::from(!stays);
+                traffic.moves += usize::from(!stays && is_used);
                 traffic.is_carried |= stays && is_used && piece.entry.is_state();
             }
         }

@@ -44,6 +44,8 @@ pub struct Mention {
     /// If a use needs it as a variable: in how many of [`Summary::loops`] the deepest such use is.
     pub by_value: Option<usize>,
     pub changes_flag: bool,
+    /// The same as `by_value`, for the stores into its flag.
+    stored: Option<usize>,
     pub is_refilled: bool,
     /// If a borrow of it is made again: how many of [`Summary::loops`] that borrow ends in, at least.
     pub borrow_depth: Option<usize>,
@@ -93,6 +95,17 @@ impl Summary {
                 walk.mention(saved.local, true);
                 place.each(&mut |part| walk.local(part));
             }
+        }
+        // A slot is a drop flag itself, for a local that stays in it throughout.
+        let can_stay = |local: LocalId, mention: &Mention| {
+            let is_plain = !analysis.keeping[local].last_calls.is_empty()
+                && analysis.routes.needs[local].routes.is_empty();
+            is_plain && mention.by_value.is_none()
+        };
+        let incoming = walk.summary.incoming.iter_mut();
+        let moved = incoming.filter(|(local, mention)| !can_stay(**local, mention));
+        for (_, mention) in moved.chain(&mut walk.summary.declared) {
+            mention.by_value = mention.by_value.max(mention.stored);
         }
         walk.summary
     }
@@ -154,7 +167,8 @@ impl Walk<'_, '_> {
         for store in &self.analysis.stores[edge] {
             match store.kind {
                 StoreKind::Flag(_) if self.is_flagged[store.local] => {
-                    self.mention(store.local, true).changes_flag = true
+                    let (depth, mention) = (self.depth, self.mention(store.local, false));
+                    (mention.changes_flag, mention.stored) = (true, mention.stored.max(Some(depth)));
                 }
                 StoreKind::Flag(_) => {}
                 StoreKind::Refill(_) => self.mention(store.local, true).is_refilled = true,

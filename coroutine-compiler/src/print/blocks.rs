@@ -95,7 +95,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn before_blocks(&self) -> Option<TokenStream> {
-        let (items, blocks) = (&self.surroundings.items, self.blocks.values().iter());
+        let (items, blocks) = (self.surroundings.items.first(), self.blocks.values().iter());
         let before = blocks.map(|block| &block.before);
         self.shares_items().then(|| code!(#items #(#before)*))
     }

@@ -91,6 +91,7 @@ impl Printer<'_> {
             .flatten()
             .chain(decisions.refills.values())
             .chain(decisions.early_moves.values())
+            .chain(decisions.last_calls.values())
             .copied()
             .chain(decisions.reaches.values().flatten().map(Reach::answer))
     }

@@ -56,7 +56,7 @@ impl Printer<'_> {
         let (declarations, decisions, items) = (
             self.declarations(),
             self.decisions(),
-            (!self.shares_items()).then_some(&self.surroundings.items),
+            self.surroundings.items.first().filter(|_| !self.shares_items()),
         );
         let (turn, context) = (self.turn_parameter(), self.context_parameter());
         let parts = self
@@ -75,6 +75,8 @@ impl Printer<'_> {
         };
         let loan = self.take_loan();
         let code = code!(#loan #parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
+        let groups = self.surroundings.items.iter().skip(1);
+        let code = groups.rfold(code, |code, items| code!({ #items #code }));
         if !self.lowered.notes.hides_returns {
             return code!(#items #code);
         }

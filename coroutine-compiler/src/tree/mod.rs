@@ -180,6 +180,22 @@ impl Expr {
             .bare()
     }
 
+    /// The same, to change it.
+    pub fn unnamed_mut(&mut self) -> &mut Self {
+        let goes_on = |it: &Operator| it.is_transparent() || matches!(it, Operator::Temporary(_));
+        match (self.operator().is_some_and(goes_on), self) {
+            (true, Self::Operation(operation)) => operation.operands[0].unnamed_mut(),
+            (_, value) => value,
+        }
+    }
+
+    pub fn first_mut(&mut self) -> Option<&mut Self> {
+        match self {
+            Self::Operation(operation) => operation.operands.first_mut(),
+            _ => None,
+        }
+    }
+
     /// The expression in a form that can stand beside any operator.
     pub fn grouped(self) -> Self {
         use Operator::{Array, Group, Macro, Paren, Tuple};

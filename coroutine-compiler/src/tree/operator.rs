@@ -122,6 +122,15 @@ pub struct Jump {
     pub edge: EdgeId,
 }
 
+/// How a key is remembered.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kept {
+    /// It is a number, or a reference to what is then owned.
+    Owned,
+    /// It is given by value.
+    Clone,
+}
+
 /// What lowering asks of the language or of the runtime.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Intrinsic {
@@ -156,11 +165,12 @@ pub enum Intrinsic {
     Reborrow,
     /// Only makes the named temporary that is its operand.
     Make,
-    /// Its operand, of which this local is given a copy. With a witness it may be a reference to a key,
-    /// and the copy then owns that.
-    Remember(LocalId, Option<LocalId>),
+    /// Its operand, of which this local is given a copy. With a witness of its type, it may be a key.
+    Remember(LocalId, Option<(LocalId, Kept)>),
     /// That copy, in the type of the witness.
-    Recall(LocalId),
+    Recall(LocalId, Kept),
+    /// The value in an entry of a map, in the type of the witness.
+    Occupied(LocalId),
     /// Its operand, whose type this witness is given.
     Like(LocalId),
     /// A macro call, which rustc refuses if it leaves a temporary of its own. The witness has its type.

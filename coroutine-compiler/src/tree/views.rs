@@ -34,6 +34,8 @@ pub enum View {
     },
     /// Takes what is in the `Option` that another view gave.
     Content,
+    /// Fills an `entry` of a map, which is then there to be found again.
+    Filled,
     /// Makes another iterator from one that a view gave.
     Adaptor,
 }
@@ -53,7 +55,7 @@ const TEXT: &[&str] = &["is_text"];
 const ELEMENT: Shape = Shape::Optional { is_pair: false };
 
 #[rustfmt::skip]
-const VIEWS: [(View, &str); 17] = [
+const VIEWS: [(View, &str); 18] = [
     (of(SLICE, false, Shape::Reference), "as_mut_slice as_slice"),
     (of(SLICE, true, Shape::Pair), "split_at split_at_mut"),
     (of(SLICE, true, ELEMENT), "first first_mut last last_mut"),
@@ -70,6 +72,7 @@ const VIEWS: [(View, &str); 17] = [
     (of(TEXT, true, Shape::Letters), "char_indices chars"),
     (of(TEXT, true, Shape::Pieces), "lines split split_whitespace"),
     (View::Content, "expect unwrap"),
+    (View::Filled, "or_default or_insert or_insert_with"),
     (View::Adaptor, "cloned copied enumerate rev skip step_by take zip"),
 ];
 

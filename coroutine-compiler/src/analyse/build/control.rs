@@ -185,6 +185,7 @@ impl<'a> Builder<'a> {
             self.note_closures(&mut source, first_node, first_capture);
         }
         self.bind(&head.pattern, source, value.is_some());
+        self.note_contents(&head.pattern, value.as_ref().and_then(Body::plain));
         self.note_borrow(&head.pattern, value.as_ref().and_then(Body::plain));
     }
 

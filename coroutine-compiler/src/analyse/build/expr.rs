@@ -244,7 +244,7 @@ impl<'a> Builder<'a> {
             (_, [left, right]) if operator.is_compound_assignment() => {
                 self.value(right);
                 self.note_update(left);
-                self.borrow(left, Access::Unique);
+                self.borrow(left, Access::Update);
             }
             (
                 Operator::Lazy {
@@ -259,6 +259,10 @@ impl<'a> Builder<'a> {
                 self.merge(&[skipped, finished]);
             }
             (Operator::Call(_) | Operator::Method(_), [receiver, arguments @ ..]) => {
+                let is_alone = self.closures.is_empty() && !self.in_guard && operator.is_method();
+                if is_alone && receiver.as_local().is_some() && self.are_numbers(arguments) {
+                    self.graph.plain_calls.extend(operator.call());
+                }
                 // A move comes before the arguments, and a borrow lasts until after them.
                 let receiver = self.place(receiver, &Access::Method);
                 let borrowed = receiver.filter(|place| !self.may_consume(operator, place));

@@ -122,7 +122,7 @@ impl Source {
 }
 
 /// The other collections whose iterator is swapped in a machine that can be saved.
-const SWAPPED: &str = "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque";
+pub const SWAPPED: &str = "BTreeMap BTreeSet BinaryHeap HashMap HashSet LinkedList VecDeque";
 
 pub fn of_type(ty: &Type) -> Hint {
     match ty {

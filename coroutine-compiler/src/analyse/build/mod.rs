@@ -1,6 +1,7 @@
 //! Builds the flow graph, by walking the body in the order of evaluation.
 
 mod borrows;
+mod contents;
 mod control;
 mod expr;
 mod hints;
@@ -72,6 +73,7 @@ pub fn build<'a>(lowered: &'a Lowered, header: &Header<'_>) -> Graph<'a> {
         for (&local, parameter) in lowered.inputs.parameters.iter().zip(&signature.parameters) {
             let hint = hints::of_type(&parameter.ty);
             this.declare(local, hint, Some(parameter.ty.clone()), true);
+            this.graph.locals[local].contents = contents::of_type(&parameter.ty);
         }
         this.cut(START);
         this.flow(&lowered.body);

@@ -32,6 +32,8 @@ pub struct Decisions<'a> {
     pub refills: BTreeMap<MoveId, AnswerId>,
     /// Whether each operand that is taken early is moved, and not copied.
     pub early_moves: BTreeMap<LocalId, AnswerId>,
+    /// Whether each of the last calls on a local in a slot moves it.
+    pub last_calls: BTreeMap<CallId, AnswerId>,
     pub probes: BTreeMap<CallId, Probe>,
     /// What a step of each child does to reach the locals that it is lent, in order.
     pub reaches: BTreeMap<CutId, Vec<Reach>>,
@@ -106,6 +108,7 @@ pub(super) fn decide<'a>(
         routes: tables.routes.table(None),
         refills: BTreeMap::new(),
         early_moves: BTreeMap::new(),
+        last_calls: BTreeMap::new(),
         probes: BTreeMap::new(),
         reaches: BTreeMap::new(),
         locals: Vec::new(),
@@ -158,6 +161,13 @@ pub(super) fn decide<'a>(
     }
     if is_named {
         asker.levels_of_fields();
+    }
+    for slot in &slots.all {
+        for &call in &analysis.keeping[slot.local].last_calls {
+            let moves = asker.takes(call, Taking::Moves);
+            let moves = asker.decisions.answers.push(moves);
+            asker.decisions.last_calls.insert(call, moves);
+        }
     }
     asker.reaches();
     asker.requirements();

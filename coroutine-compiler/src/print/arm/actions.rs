@@ -247,6 +247,7 @@ impl Writer<'_> {
             &printer.machine.variables[id].reference
         };
         self.in_place.insert(id, reference.clone());
+        self.slots.insert(id, slot.clone());
         if is_optional {
             let is_there = &printer.machine.variables[id].is_there;
             let shared = (!local.mutable).then(|| code!(&*));
@@ -258,9 +259,10 @@ impl Writer<'_> {
             (false, true) => code!(let #reference = #slot.get_mut();),
             (false, false) => code!(let #reference = #slot.get();),
         };
-        // Its only use may be on a way that is not taken.
-        let touch = (has_own_name && !printer.tables.routes.values().is_empty())
-            .then(|| code!(_ = &#reference;));
+        // Its only use may be on a way that is not taken, or a store that its slot spares it.
+        let may_be_unused = !printer.tables.routes.values().is_empty()
+            || !printer.analysis.keeping[id].last_calls.is_empty();
+        let touch = (has_own_name && may_be_unused).then(|| code!(_ = &#reference;));
         code!(#binding #touch)
     }
 }

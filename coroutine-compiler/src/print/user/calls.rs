@@ -93,7 +93,13 @@ impl Writer<'_> {
             };
         }
         let Some(route) = route else {
-            let call = called(&place, &values);
+            let mut call = called(&place, &values);
+            let local = receiver.as_local().filter(|it| self.in_place.contains_key(&it.local));
+            if let (Some(local), Some(&moves)) = (local, self.printer.machine.decisions.last_calls.get(&id)) {
+                let (moves, slot) = (crate::print::questions::route(moves), &self.slots[&local.local]);
+                let taken = called(&code!(#slot.take()), &plain);
+                call = code!(__co::either!(#moves, #taken, #call));
+            }
             return code!(#question.like(#call));
         };
         // A branch would end the temporaries of the arguments, so those are evaluated before it. A receiver

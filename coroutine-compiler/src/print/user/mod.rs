@@ -31,6 +31,8 @@ pub struct Writer<'a> {
     pub arm: &'a Arm<'a>,
     /// The locals that are in their slots here, and the reference to each.
     pub in_place: HashMap<LocalId, Ident>,
+    /// The slot of each of those.
+    pub slots: HashMap<LocalId, TokenStream>,
     /// The loops and labelled blocks round this point, outermost first.
     open: Vec<Open>,
     in_closure: bool,
@@ -57,6 +59,7 @@ impl<'a> Writer<'a> {
             printer,
             arm,
             in_place: HashMap::new(),
+            slots: HashMap::new(),
             open: Vec::new(),
             in_closure: false,
             reading: Reading::Arm,
@@ -215,7 +218,8 @@ impl<'a> Writer<'a> {
         };
         let stores = analysis.stores[edge]
             .iter()
-            .filter(|store| store.is_made(&machine.is_flagged));
+            .filter(|store| store.is_made(&machine.is_flagged))
+            .filter(|store| !self.in_place.contains_key(&store.local));
         let stores: Vec<_> = stores.map(store).collect();
         self.changes += stores.len();
         (!stores.is_empty()).then(|| code!(#(#stores)*))

@@ -9,7 +9,15 @@ use crate::analyse::assignee_pattern;
 use crate::print::questions::route;
 use crate::print::{Printer, group};
 use crate::syntax::{self, tokens::as_generated};
-use crate::tree::{Borrow, Expr, Intrinsic, Operator, Pattern, Struct};
+use crate::tree::{Borrow, Expr, Intrinsic, Kept, Operator, Pattern, Struct};
+
+/// The runtime's methods for such a key.
+fn keys(kept: Kept) -> TokenStream {
+    match kept {
+        Kept::Owned => code!(owned_key),
+        Kept::Clone => code!(cloned_key),
+    }
+}
 
 impl Writer<'_> {
     pub(super) fn operation(&mut self, operator: &Operator, operands: &[Expr]) -> TokenStream {
@@ -263,19 +271,23 @@ impl Writer<'_> {
             Intrinsic::Make => code!(),
             Intrinsic::Remember(local, witness) => {
                 let ident = &self.printer.tables.locals[local].ident;
-                let Some(ty) = witness.map(|it| self.printer.type_of(it)) else {
+                let Some((ty, kept)) = witness.map(|(it, kept)| (printer.type_of(it), keys(kept))) else {
                     return code!((#ident = #operands, #ident).1);
                 };
-                let keep = code!(#ident = __co::key!(#ty, remember, &key));
+                let keep = code!(#ident = __co::key!(#kept, #ty, remember, &key));
                 let keep = match self.printer.machine.variables[local].decisions.first() {
                     Some(is_kept) => code!(__co::either!(#is_kept, #keep, ())),
                     None => code!(__co::types_only!(#keep;)),
                 };
                 code!((match __co::type_of!(#ty).like(#operands) { key => { #keep; key } }))
             }
-            Intrinsic::Recall(witness) => {
-                let ty = self.printer.type_of(witness);
-                code!(__co::key!(#ty, recall, &#operands))
+            Intrinsic::Recall(witness, kept) => {
+                let (ty, kept) = (printer.type_of(witness), keys(kept));
+                code!(__co::key!(#kept, #ty, recall, &#operands))
+            }
+            Intrinsic::Occupied(witness) => {
+                let ty = printer.type_of(witness);
+                code!(at => __co::type_of!(#ty).like(__co::occupied!(#operands)))
             }
             Intrinsic::Like(witness) => {
                 let ty = self.printer.type_of(witness);

@@ -2,12 +2,14 @@
 //!
 //! A key is given as a reference, and what that points to may change. So it is kept as an owned value.
 
-/// The methods of a [`Type`](crate::private::Type) of argument.
-pub mod key {
+use crate::private::{No, Type, Yes, never};
+
+/// For an index, or a reference to a key.
+pub mod owned_key {
     #[cfg(feature = "alloc")]
     use alloc::borrow::{Borrow, ToOwned};
 
-    use crate::private::{Type, never};
+    use crate::private::Type;
 
     #[cfg(feature = "alloc")]
     pub trait Borrowed<Q: ToOwned + ?Sized> {
@@ -37,6 +39,28 @@ pub mod key {
     }
     impl<T: Copy> Copied<T> for &Type<T> {}
 
+    pub use super::Other;
+}
+
+/// For a key that is given by value.
+pub mod cloned_key {
+    pub use super::Other;
+    use crate::private::Type;
+
+    pub trait Cloned<T: Clone> {
+        #[inline]
+        fn remember(&self, key: &T) -> T {
+            key.clone()
+        }
+
+        #[inline]
+        fn recall(&self, key: &T) -> T {
+            key.clone()
+        }
+    }
+    impl<T: Clone> Cloned<T> for &Type<T> {}
+}
+
     pub trait Other<T> {
         fn remember(&self, _: &T) {}
 
@@ -45,21 +69,58 @@ pub mod key {
         }
     }
     impl<T> Other<T> for Type<T> {}
+
+/// Takes the value out of an entry that was filled before. The inherent methods are those of the standard maps.
+pub struct Occupied<E>(pub E);
+
+pub trait NoEntry: Sized {
+    fn __value<T>(self) -> T {
+        never()
+    }
 }
 
-use crate::private::{No, Type, Yes};
+impl<E> NoEntry for Occupied<E> {}
+
+macro_rules! entries {
+    ($($feature:literal $($module:ident)::+ [$($bound:tt)*];)*) => {$(
+        #[cfg(feature = $feature)]
+        impl<'a, K: $($bound)*, V> Occupied<$($module)::+::Entry<'a, K, V>> {
+            #[inline]
+            pub fn __value(self) -> &'a mut V {
+                match self.0 {
+                    $($module)::+::Entry::Occupied(entry) => entry.into_mut(),
+                    $($module)::+::Entry::Vacant(_) => super::lost_borrow(),
+                }
+            }
+        }
+    )*};
+}
+
+entries! {
+    "alloc" alloc::collections::btree_map [Ord];
+    "std" std::collections::hash_map [Sized];
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __occupied {
+    ($entry:expr) => {{
+        use $crate::__private::NoEntry as _;
+        $crate::__private::Occupied($entry).__value()
+    }};
+}
 
 classes! {
     is_key { #[cfg(feature = "alloc")] [Q: alloc::borrow::ToOwned + ?Sized] &Type<&Q>; }
 }
 
-/// Calls one of the methods in [`key`].
+/// Calls one of the methods in [`owned_key`] or [`cloned_key`].
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __key {
-    ($type:expr, $method:ident, $argument:expr) => {{
-        use $crate::__private::key::*;
+    ($module:ident, $type:expr, $method:ident, $argument:expr) => {{
+        use $crate::__private::$module::*;
         (&&&$crate::__type_of!($type)).$method($argument)
     }};
 }
-pub use __key as key;
+pub use {__key as key, __occupied as occupied};
