@@ -1,10 +1,11 @@
 //! The compile errors that users get. `TRYBUILD=overwrite cargo test --test ui` records them anew.
 
 /// The mistakes that rustc reports more than once. It refuses `yield` before any macro sees it, a borrowed
-/// local both as moved and as not living long enough, and a child wherever the child is used.
-const SEVERAL_FROM_RUSTC: [(&str, usize); 3] = [
+/// local both as moved and as not living long enough, and a child or a loan wherever that is used.
+const SEVERAL_FROM_RUSTC: [(&str, usize); 4] = [
     ("answers_without_a_parent_that_takes_them.rs", 3),
     ("function_borrows_self.rs", 2),
+    ("lent_twice.rs", 2),
     ("native_yield.rs", 2),
 ];
 

@@ -140,7 +140,7 @@ fn stages<T>(
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.
     let again = || resolve::resolve(parse()?.block, header, names);
-    let whole = analysis.needs_whole_check.then(again).transpose()?;
+    let whole = analysis.has_whole_check().then(again).transpose()?;
     let printer = Printer::new(
         header,
         &parsed.surroundings,

@@ -97,7 +97,20 @@ same! {
         Err("unreached".into())
     }
 
-    fn hidden_error_beside_a_blank_error() -> Result<Noisy, String> {
+    fn hidden_return_of_any_value() -> Result<Noisy, Noisy> {
+        let _kept = Noisy(1);
+        for turn in 0..3 {
+            yield_!(turn);
+            let _inner = Noisy(2);
+            return_if!(note(turn == 1), Ok(Noisy(3)));
+            if turn == 2 {
+                return Err(Noisy(4));
+            }
+        }
+        Err(Noisy(5))
+    }
+
+    fn hidden_error_of_a_standard_type() -> Result<Noisy, String> {
         yield_!(1);
         return_if!(note(true), Err(String::new()));
         Ok(Noisy(1))

@@ -98,10 +98,12 @@ fn buffer_with_methods(n: u64) -> impl Iterator<Item = u64> {
 
 fn struct_with_methods(n: u64) -> impl Iterator<Item = u64> {
     let mut board = crate::bodies::Board::new();
-    [(0, 0), (1, 2), (3, 1)].into_iter().map(move |(marked, read)| {
-        board.mark(n + marked);
-        board.at(n + read)
-    })
+    [(0, 0), (1, 2), (3, 1)]
+        .into_iter()
+        .map(move |(marked, read)| {
+            board.mark(n + marked);
+            board.at(n + read)
+        })
 }
 
 fn four_deep(n: u64) -> impl Iterator<Item = u64> {

@@ -274,7 +274,12 @@ impl<'a> Dataflow<'a> {
             Node::Declare(id) | Node::Assign(id, _) => {
                 *id != self.local || self.is_live_after(node)
             }
-            Node::Use(id, usage) if matches!(usage.access, Access::Unique | Access::Update | Access::Refill(_)) => {
+            Node::Use(id, usage)
+                if matches!(
+                    usage.access,
+                    Access::Unique | Access::Update | Access::Refill(_)
+                ) =>
+            {
                 *id != self.local || self.is_live_after(node)
             }
             _ => true,
@@ -438,12 +443,13 @@ impl<'a> Dataflow<'a> {
     /// Those of which no later use shows that they borrow.
     pub fn last_calls(&self) -> impl Iterator<Item = CallId> {
         let is_copy = self.graph.locals[self.local].contents == Contents::Numbers;
-        self.nodes().filter_map(move |node| match &self.graph.nodes[node] {
-            Node::Use(id, usage) if *id == self.local && !is_copy => {
-                self.plain_call(usage).filter(|_| self.after(node) & SURELY_SAVED == 0)
-            }
-            _ => None,
-        })
+        self.nodes()
+            .filter_map(move |node| match &self.graph.nodes[node] {
+                Node::Use(id, usage) if *id == self.local && !is_copy => self
+                    .plain_call(usage)
+                    .filter(|_| self.after(node) & SURELY_SAVED == 0),
+                _ => None,
+            })
     }
 
     /// The uses for which `(*reference)` would not do in place of the local. With `all`, every use.

@@ -60,6 +60,14 @@ pub struct Analysis<'a> {
     pub works_in_place: IdVec<UseId, bool>,
     /// Whether the pieces may compile although the whole would not.
     pub needs_whole_check: bool,
+    /// The same, but only if a loop does without its iterator.
+    pub cursors_need_whole_check: bool,
+}
+
+impl Analysis<'_> {
+    pub fn has_whole_check(&self) -> bool {
+        self.needs_whole_check || self.cursors_need_whole_check
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -155,7 +163,11 @@ pub fn analyse<'a>(
             return Err(too_long(lowered.cuts[piece.cut].span));
         }
     }
-    let inputs = lowered.inputs.context.iter().chain(&lowered.inputs.parameters);
+    let inputs = lowered
+        .inputs
+        .context
+        .iter()
+        .chain(&lowered.inputs.parameters);
     for &local in inputs.filter(|&&it| tables.locals[it].comes_with_step()) {
         cuts_of[local].clear();
     }
@@ -168,6 +180,7 @@ pub fn analyse<'a>(
         stores: tables.edges.table(Vec::new()),
         works_in_place: tables.uses.table(true),
         needs_whole_check: lowered.notes.needs_whole_check,
+        cursors_need_whole_check: lowered.notes.cursors_need_whole_check,
         graph: Graph::new(lowered),
     };
     for &local in &lowered.inputs.parameters {

@@ -68,7 +68,12 @@ impl Lowerer {
             Operator::Method(method) if method.turbofish.is_none() => {
                 let name = method.name.to_string();
                 let are_valid = match (&*name, arguments) {
-                    ("zip", [other]) => is_counter(other) || (self.is_iterable(other) && (inner == Shape::Pieces || self.shape(other) != Some(Shape::Pieces))),
+                    ("zip", [other]) => {
+                        is_counter(other)
+                            || (self.is_iterable(other)
+                                && (inner == Shape::Pieces
+                                    || self.shape(other) != Some(Shape::Pieces)))
+                    }
                     ("split", [pattern]) => is_separator(pattern, &self.tables),
                     ("get" | "get_mut", [key]) if may_be_key(key, &self.tables) => true,
                     _ => (arguments.iter()).all(|argument| is_number(argument, &self.tables)),
@@ -151,7 +156,9 @@ impl Lowerer {
             (Expr::If(node), _) => {
                 any(&[node.then.body.unbraced(), node.otherwise.body.unbraced()])
             }
-            _ if filled_entry(expr).is_some() => filled_entry(expr).is_some_and(|(map, _)| any(&[map])),
+            _ if filled_entry(expr).is_some() => {
+                filled_entry(expr).is_some_and(|(map, _)| any(&[map]))
+            }
             (_, Some((Operator::Temporary(_), [value]))) if self.shape(value).is_none() => true,
             (_, Some((Operator::Method(method), [first, other]))) if method.name == "zip" => {
                 any(&[first, other])
@@ -176,8 +183,13 @@ fn filled_entry(expr: &Expr) -> Option<(&Expr, &Expr)> {
     let (Operator::Method(fill), [entry, ..]) = expr.bare().parts()? else {
         return None;
     };
-    match (views::view(&fill.name.to_string())?, entry.unnamed().parts()?) {
-        (View::Filled, (Operator::Method(method), [map, key])) if method.name == "entry" => Some((map, key)),
+    match (
+        views::view(&fill.name.to_string())?,
+        entry.unnamed().parts()?,
+    ) {
+        (View::Filled, (Operator::Method(method), [map, key])) if method.name == "entry" => {
+            Some((map, key))
+        }
         _ => None,
     }
 }
@@ -315,9 +327,18 @@ impl<'a> Source<'a> {
                 Operator::Method(method) if method.name == "zip" && !is_counter(operand) => {
                     self.iterable(operand)
                 }
-                Operator::Method(method) if method.name == "split" && matches!(operand.operator(), Some(Operator::Array(_))) => operand.clone(),
-                Operator::Method(method) if !method.name.to_string().starts_with("get") => self.number(operand),
-                _ if may_be_key(operand, &self.lowerer.tables) => self.recalled(operand, Kept::Owned),
+                Operator::Method(method)
+                    if method.name == "split"
+                        && matches!(operand.operator(), Some(Operator::Array(_))) =>
+                {
+                    operand.clone()
+                }
+                Operator::Method(method) if !method.name.to_string().starts_with("get") => {
+                    self.number(operand)
+                }
+                _ if may_be_key(operand, &self.lowerer.tables) => {
+                    self.recalled(operand, Kept::Owned)
+                }
                 _ => self.number(operand),
             });
         }
@@ -349,7 +370,9 @@ impl<'a> Source<'a> {
         if let Operator::Method(method) = &mut operator {
             method.id = self.lowerer.tables.calls.next();
         }
-        self.roots.iter_mut().for_each(|it| it.is_borrowed_uniquely = true);
+        self.roots
+            .iter_mut()
+            .for_each(|it| it.is_borrowed_uniquely = true);
         self.tests.push(Test::Is("is_map", map.clone()));
         self.pass(&map);
         let key = self.recalled(&mut entry.operands[1], Kept::Clone);
@@ -378,13 +401,18 @@ impl<'a> Source<'a> {
         );
         let copy = self.copy(expr);
         if !is_iterator {
-            self.tests.push(Test::is_any(&["is_sequence", "is_map"], &copy));
+            self.tests
+                .push(Test::is_any(&["is_sequence", "is_map"], &copy));
             self.look_into(&copy);
         }
         if copy.projected().is_some() {
             // Items that a save can hold are saved themselves, since the loop has taken them.
             let items = Test::IsUnsavable(copy.clone());
-            self.tests.extend([Test::Is("is_sequence", copy.clone()), Test::Is("is_copy", copy.clone()), items]);
+            self.tests.extend([
+                Test::Is("is_sequence", copy.clone()),
+                Test::Is("is_copy", copy.clone()),
+                items,
+            ]);
         }
         match copy.as_local() {
             Some(_) => copy.inside(Intrinsic::Reborrow),
@@ -457,19 +485,28 @@ impl<'a> Source<'a> {
         let witness = (self.lowerer).generate("key", Role::Witness, false, expr.span());
         if kept == Kept::Owned {
             let key = self.lowerer.tables.mention(witness);
-            self.tests.push(Test::is_any(&["is_primitive", "is_key"], &key));
+            self.tests
+                .push(Test::is_any(&["is_primitive", "is_key"], &key));
         }
         let index = self.remember(expr, "index", Some((witness, kept)));
         index.inside(Intrinsic::Recall(witness, kept))
     }
 
     /// Makes `expr` leave its value in a new local, and returns a use of that.
-    fn remember(&mut self, expr: &mut Expr, role: &'static str, witness: Option<(LocalId, Kept)>) -> Expr {
+    fn remember(
+        &mut self,
+        expr: &mut Expr,
+        role: &'static str,
+        witness: Option<(LocalId, Kept)>,
+    ) -> Expr {
         let (variable, at) = (self.variable.clone(), expr.span());
         let local = (self.lowerer).named_for(variable, role, Role::Position, false, at);
         self.lowerer.comes_from(local, expr);
         self.lowerer.pending.in_scope.push(local);
-        *expr = expr.take().regrouped().inside(Intrinsic::Remember(local, witness));
+        *expr = expr
+            .take()
+            .regrouped()
+            .inside(Intrinsic::Remember(local, witness));
         self.lowerer.tables.mention(local)
     }
 }

@@ -56,7 +56,12 @@ struct Uses {
 impl Visitor for Uses {
     fn visit_block(&mut self, block: &mut Block) {
         let outer = self.in_scope.len();
-        for name in block.stmts.iter().filter(|it| is_movable(it)).flat_map(names_of) {
+        for name in block
+            .stmts
+            .iter()
+            .filter(|it| is_movable(it))
+            .flat_map(names_of)
+        {
             let (blocks, mentions) = self.of.entry(name.unraw()).or_default();
             *blocks += usize::from(!self.in_scope[outer..].contains(&name));
             if !self.in_scope.contains(&name) && outer > 0 {
@@ -111,7 +116,12 @@ impl Hoister {
 
     /// Starts a group for the items of a block, if that needs one. Returns the imports for the block.
     fn begin_group(&mut self, block: &Block, is_outermost: bool) -> Vec<Stmt> {
-        let mut names: Vec<_> = block.stmts.iter().filter(|it| is_movable(it)).flat_map(names_of).collect();
+        let mut names: Vec<_> = block
+            .stmts
+            .iter()
+            .filter(|it| is_movable(it))
+            .flat_map(names_of)
+            .collect();
         names.dedup();
         let is_shared = |name: &&Ident| self.uses.of.get(&name.unraw()).is_some_and(|it| it.0 > 1);
         let shared: Vec<_> = names.iter().filter(is_shared).cloned().collect();
@@ -133,7 +143,8 @@ impl Hoister {
             if *met == self.uses.of[&name.unraw()].0 && !is_hidden {
                 continue;
             }
-            let alias = quote::format_ident!("__{name}{}", self.hoisted.len(), span = Span::call_site());
+            let alias =
+                quote::format_ident!("__{name}{}", self.hoisted.len(), span = Span::call_site());
             self.push(import(&name, &alias));
             imports.extend(syn::parse2(import(&alias, &name)));
             self.aliases.push((name, alias));
@@ -142,7 +153,10 @@ impl Hoister {
     }
 
     fn push(&mut self, item: TokenStream) {
-        self.hoisted.last_mut().into_iter().for_each(|group| group.extend(item.clone()));
+        self.hoisted
+            .last_mut()
+            .into_iter()
+            .for_each(|group| group.extend(item.clone()));
     }
 
     fn hoist(&mut self, item: &Stmt) {
@@ -218,8 +232,14 @@ fn imported(tree: &UseTree, parent: Option<&Ident>) -> Vec<Ident> {
         UseTree::Path(path) => imported(&path.tree, Some(&path.ident)),
         UseTree::Name(name) if name.ident == "self" => Vec::from_iter(parent.cloned()),
         UseTree::Name(name) => vec![name.ident.clone()],
-        UseTree::Rename(rename) => Vec::from_iter((rename.rename != "_").then(|| rename.rename.clone())),
-        UseTree::Group(group) => group.items.iter().flat_map(|it| imported(it, parent)).collect(),
+        UseTree::Rename(rename) => {
+            Vec::from_iter((rename.rename != "_").then(|| rename.rename.clone()))
+        }
+        UseTree::Group(group) => group
+            .items
+            .iter()
+            .flat_map(|it| imported(it, parent))
+            .collect(),
         UseTree::Glob(_) => Vec::new(),
     }
 }

@@ -230,7 +230,9 @@ fn traffic(context: &Context<'_, '_>) -> IdVec<LocalId, Traffic> {
             if by == position {
                 let stays = context.in_place(summary, saved.local, saved.form) != Arrives::Moved;
                 traffic.stays += usize::from(stays);
-                traffic.moves += usize::from(!stays && is_used);
+                // In a state, a borrow that cannot be saved gets an error that points to the yield.
+                let may_borrow = !analysis.graph.locals[saved.local].lenders.is_empty();
+                traffic.moves += usize::from(!stays && (is_used || may_borrow));
                 traffic.is_carried |= stays && is_used && piece.entry.is_state();
             }
         }

@@ -168,7 +168,8 @@ impl Walk<'_, '_> {
             match store.kind {
                 StoreKind::Flag(_) if self.is_flagged[store.local] => {
                     let (depth, mention) = (self.depth, self.mention(store.local, false));
-                    (mention.changes_flag, mention.stored) = (true, mention.stored.max(Some(depth)));
+                    (mention.changes_flag, mention.stored) =
+                        (true, mention.stored.max(Some(depth)));
                 }
                 StoreKind::Flag(_) => {}
                 StoreKind::Refill(_) => self.mention(store.local, true).is_refilled = true,
@@ -321,7 +322,9 @@ impl Walk<'_, '_> {
                 let reborrow = self.lowered.tables.routes[route].reborrow();
                 for cursor in reborrow.iter().flat_map(|it| &it.cursor) {
                     cursor.items.each(&mut |part| self.local(part));
-                    cursor.items.each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
+                    cursor
+                        .items
+                        .each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
                 }
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,

@@ -88,7 +88,7 @@ pub(super) fn tied(
         .inputs
         .parameters
         .iter()
-        .filter(|_| context.analysis.needs_whole_check)
+        .filter(|_| context.analysis.has_whole_check())
     {
         is_tied[local] = true;
     }

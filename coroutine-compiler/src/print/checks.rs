@@ -40,7 +40,7 @@ impl Printer<'_> {
         );
         let proof = code!(local => proof);
         code! { at =>
-            let proof = __co::ask!(#question, #ty);
+            let proof = __co::after(&checked, __co::ask!(#question, #ty));
             let checked = __co::#question::require(checked, #ty, #proof);
         }
     }
@@ -59,24 +59,21 @@ impl Printer<'_> {
             .then(|| self.check(save, ty, "is_faithful"))
     }
 
+    pub(super) fn has_checks(&self) -> bool {
+        let options = &self.header.options;
+        options.name.is_none()
+            && options.derives.checks().next().is_some()
+            && self.machine.states().any(|state| !state.fields.is_empty())
+    }
+
     /// The checks of an inferred machine. They never run, and one that fails makes the machine's type
     /// unknown, which silences the later error that would spell it out.
     pub(super) fn checks(&self) -> Option<TokenStream> {
-        let traits: Vec<_> = self
-            .header
-            .options
-            .derives
-            .checks()
-            .map(|(check, _)| check)
-            .collect();
-        let saves = if traits.is_empty() {
-            Vec::new()
-        } else {
-            self.first_saves()
-        };
-        if saves.is_empty() {
+        if !self.has_checks() {
             return None;
         }
+        let (derives, saves) = (&self.header.options.derives, self.first_saves());
+        let traits: Vec<_> = derives.checks().map(|(check, _)| check).collect();
         let (mut checks, mut numbers) = (Vec::new(), (0..).map(syn::Index::from));
         for save @ (field, _) in saves {
             let number = (!field.is_in_slot).then(|| numbers.next());
@@ -115,12 +112,16 @@ impl Printer<'_> {
             self.state_type(&|parameter| code!(#parameter)),
         );
         let slots = &self.machine.slots.name;
+        let accepted = match self.has_reports() {
+            true => code!(refusals.value()),
+            false => code!(__co::Present),
+        };
         Some(code! {
             let outcome = __co::Type::NEW;
             __co::types_only! {
                 fn fields #generics (_: #ty) -> (#(#parameters,)*) { __co::never() }
                 let (state, #slots) = types.value();
-                let (fields, checked) = (fields(state), __co::Present);
+                let (fields, checked) = (fields(state), #accepted);
                 #(#checks)*
                 outcome.is(&checked);
             }

@@ -129,9 +129,37 @@ impl Printer<'_> {
             }
         };
         let argument = code!(at => is_refused);
-        code!(suspends => {
+        code!(suspends => let any_is_refused = {
             let is_refused = __co::not(__co::not(#answer));
             { #items #refuse(#argument); }
+            __co::or(is_refused, any_is_refused)
+        };)
+    }
+
+    pub(super) fn has_reports(&self) -> bool {
+        self.open_reports().next().is_some()
+    }
+
+    fn open_reports(&self) -> impl Iterator<Item = &Report<'_>> {
+        let reports = self.machine.decisions.reports.iter();
+        reports.filter(|report| report.question.known() != Some(false))
+    }
+
+    /// The refusals, and then the checks of the cells. What is refused seldom has the derived traits.
+    fn errors(&self) -> Option<TokenStream> {
+        let locals = self.machine.decisions.locals.iter();
+        let checks: Vec<_> = locals.filter_map(|it| self.check_cell(it)).collect();
+        if !self.has_reports() {
+            return (!checks.is_empty()).then(|| code!(let accepted = __co::Present; #(#checks)*));
+        }
+        let reports = self.open_reports().map(|report| self.report(report));
+        let tell = self.has_checks().then(|| code!(refusals.is(&accepted);));
+        Some(code! {
+            let any_is_refused = __co::No;
+            #(#reports)*
+            let accepted = __co::unless_refused(any_is_refused);
+            #tell
+            #(#checks)*
         })
     }
 
@@ -142,7 +170,11 @@ impl Printer<'_> {
 
     /// The same for whether the loop of this route does without its iterator.
     pub(super) fn cursor(&self, id: RouteId) -> Option<(Ident, &Cursor)> {
-        let cursor = self.route(id).and(self.tables.routes[id].reborrow())?.cursor.as_ref()?;
+        let cursor = self
+            .route(id)
+            .and(self.tables.routes[id].reborrow())?
+            .cursor
+            .as_ref()?;
         Some((self.route(cursor.route)?, cursor))
     }
 
@@ -156,11 +188,6 @@ impl Printer<'_> {
             let (route, answer) = (route(id), answer(id));
             code!(#route.is(#answer);)
         });
-        let reports = decisions
-            .reports
-            .iter()
-            .filter(|report| report.question.known() != Some(false))
-            .map(|report| self.report(report));
         let locals = decisions
             .locals
             .iter()
@@ -169,7 +196,7 @@ impl Printer<'_> {
             .chain(routes)
             .chain(locals)
             .chain(self.tie_default_types())
-            .chain(reports)
+            .chain(self.errors())
             .chain(self.confirm_edition())
             .chain(self.header.confirm_infallible())
             .chain(self.whole_check())
@@ -262,16 +289,26 @@ impl Printer<'_> {
             .as_ref()
             .zip(decision.is_there.map(super::questions::answer));
         let is_there = is_there.map(|(decision, answer)| code!(#decision.is(#answer);));
-        let (ty, suspends) = (self.type_of(local), self.lowered.cuts[decision.cut].span);
+        code!(#main #(#others.is(#answers);)* #is_there)
+    }
+
+    fn check_cell(&self, decision: &Decision<'_>) -> Option<TokenStream> {
+        let (ty, at) = (
+            self.type_of(decision.local),
+            self.tables.locals[decision.local].ident.span(),
+        );
+        let suspends = self.lowered.cuts[decision.cut].span;
         let checks = decision.traits.iter().map(|it| {
-            let (check, proof) = (Ident::new(it.check, crate::syntax::generated(suspends)), code!(at => proof));
-            let (is_required, is_implemented) = (self.question(&it.is_required), super::questions::answer(it.is_implemented));
+            let check = Ident::new(it.check, crate::syntax::generated(suspends));
+            let (is_required, proof) = (self.question(&it.is_required), code!(at => proof));
+            let is_implemented = answer(it.is_implemented);
             code! { suspends =>
-                let proof = __co::select(#is_implemented, __co::Present, __co::select(#is_required, __co::No, __co::Present));
-                let __co::Present = __co::#check::require(__co::Present, #ty, #proof);
+                let proof = __co::select(#is_required, __co::No, __co::Present);
+                let proof = __co::after(&checked, __co::select(#is_implemented, __co::Present, proof));
+                let checked = __co::#check::require(checked, #ty, #proof);
             }
         });
-        code!(#main #(#others.is(#answers);)* #is_there #(#checks)*)
+        (!decision.traits.is_empty()).then(|| code!(let checked = accepted; #(#checks)*))
     }
 
     pub(super) fn level(&self, level: &Level<'_>) -> TokenStream {

@@ -24,7 +24,7 @@ use super::{Printer, group};
 use crate::ids::PointId;
 use crate::plan::{Arm, Field, Variant};
 use crate::split::Entry;
-use crate::syntax::{self, tokens};
+use crate::syntax;
 
 impl Printer<'_> {
     /// The statements of a function of the state, the slots and the context.
@@ -56,7 +56,10 @@ impl Printer<'_> {
         let (declarations, decisions, items) = (
             self.declarations(),
             self.decisions(),
-            self.surroundings.items.first().filter(|_| !self.shares_items()),
+            self.surroundings
+                .items
+                .first()
+                .filter(|_| !self.shares_items()),
         );
         let (turn, context) = (self.turn_parameter(), self.context_parameter());
         let parts = self
@@ -74,27 +77,31 @@ impl Printer<'_> {
             None => dispatch,
         };
         let loan = self.take_loan();
-        let code = code!(#loan #parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
+        let code =
+            code!(#loan #parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
         let groups = self.surroundings.items.iter().skip(1);
         let code = groups.rfold(code, |code, items| code!({ #items #code }));
         if !self.lowered.notes.hides_returns {
             return code!(#items #code);
         }
-        let (step, output) = (
-            self.header.step_type(),
-            &self.header.function.signature.output,
-        );
-        // What stands behind an `impl Trait` is not inferred yet, and would be taken for a blank.
-        let may_be_blank = !self.header.returns_unit() && !self.header.infers_output() && !tokens::contains(code!(#output), "impl");
-        let question = match self.lowered.notes.hides_outputs && may_be_blank {
-            true => code!(macro_carrier, &__co::Type::<#step>::NEW),
-            false => code!(carrier, __co::Type::<#step>::NEW),
-        };
+        let step = self.header.step_type();
+        if self.puts_aside() {
+            return code! {
+                #items
+                let carrier = &__co::Aside::new(__co::Type::<#step>::NEW);
+                carrier.run(async { carrier.leave('step: { #code }).await })
+            };
+        }
         code! {
             #items
-            let carrier = __co::ask!(#question);
+            let carrier = __co::ask!(carrier, __co::Type::<#step>::NEW);
             carrier.run(#[inline(always)] |carrier| { #code })
         }
+    }
+
+    /// Whether a macro may return a value, so that the body must have the type of the output.
+    fn puts_aside(&self) -> bool {
+        self.lowered.notes.hides_outputs && !self.header.returns_unit()
     }
 
     fn arm(&self, writer: &mut Writer<'_>, variant: &Variant, arm: &Arm<'_>) -> TokenStream {
@@ -178,7 +185,7 @@ impl Printer<'_> {
         };
         let (turn, step) = (
             self.own_turn(at),
-            self.send(code!(at => __co::Step::Yielded(#value))),
+            self.leave(code!(at => __co::Step::Yielded(#value)), Span::mixed_site()),
         );
         let (advance, scopes) = (self.advance(at), self.scopes_argument(at));
         let stepped = match self.child_with_loan(point, state) {
@@ -187,7 +194,7 @@ impl Printer<'_> {
         };
         code! { at =>
             let output = match #stepped {
-                __co::Step::Yielded(value) => return #step,
+                __co::Step::Yielded(value) => #step,
                 __co::Step::Done(output) => output,
             };
         }
@@ -281,11 +288,20 @@ impl Printer<'_> {
         }
     }
 
-    /// What the transition returns at the end.
-    pub(super) fn done(&self, output: Option<&TokenStream>, at: Span) -> TokenStream {
+    /// The step at the end.
+    pub(super) fn done(output: Option<&TokenStream>, at: Span) -> TokenStream {
         let unit = code!(at => ());
         let output = output.unwrap_or(&unit);
-        self.send(code!(at => __co::Step::Done(#output)))
+        code!(at => __co::Step::Done(#output))
+    }
+
+    /// Ends the transition with a step. `at` is the span of the keyword.
+    pub(super) fn leave(&self, step: TokenStream, at: Span) -> TokenStream {
+        let (keyword, step) = match self.puts_aside() {
+            true => (Ident::new("break", at), code!('step #step)),
+            false => (Ident::new("return", at), self.send(step)),
+        };
+        code!(#keyword #step)
     }
 
     /// What the transition returns for a step.

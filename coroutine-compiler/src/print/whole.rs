@@ -18,19 +18,26 @@ impl Printer<'_> {
         }
         let parameters = self.lowered.inputs.parameters.iter().map(|&id| {
             let (local, ty) = (&self.tables.locals[id], self.type_of(id));
-            let (mutability, ident) = (local.mutable.then(|| code!(mut)), &local.ident);
+            let (mutability, ident) = (
+                local.mutable.then(|| syn::Token![mut](local.ident.span())),
+                &local.ident,
+            );
             code!(let #mutability #ident = #ty.value(); _ = &#mutability #ident;)
         });
         let body = Writer::of_whole(self).expr(body);
         let (step, context) = (header.step_type(), self.context_parameter());
         let (typed, done) = (
             self.send(code!(__co::Type::<#step>::NEW.value())),
-            self.done(Some(&body), proc_macro2::Span::call_site()),
+            self.send(Self::done(Some(&body), proc_macro2::Span::call_site())),
         );
+        let is_checked = self.question(&self.machine.decisions.is_whole_checked);
         Some(code! {
             let turn = __co::Type::of(&*#context);
+            let is_checked = __co::Route::NEW;
+            is_checked.is(#is_checked);
             let _ = || {
                 __co::types_only!(return #typed;);
+                _ = (is_checked.token)();
                 #(#parameters)*
                 #done
             };

@@ -10,6 +10,8 @@ use crate::parse::{find_yield, misplaced};
 use crate::syntax;
 use crate::tree::{Borrow, Call, Closure, Expr, Leaf, Method, Operator, Struct, Use};
 
+pub const NOT_ASYNC: &str =
+    "a coroutine is not `async`; write `yield_from!(co::background::from_future(..))`";
 const CONSTANT: &str = "a constant; compute the value outside it";
 
 impl Resolver {
@@ -147,11 +149,7 @@ impl Resolver {
             }
             Syntax::Await(node) => {
                 if self.barrier.is_none() {
-                    self.errors.at(
-                        node.await_token.span,
-                        "a coroutine is not `async`; \
-                         write `yield_from!(co::background::from_future(..))`",
-                    );
+                    self.errors.at(node.await_token.span, NOT_ASYNC);
                 }
                 self.operation(
                     Operator::Await(node.dot_token, node.await_token),

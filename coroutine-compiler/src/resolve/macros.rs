@@ -38,8 +38,15 @@ impl Resolver {
         }
         let reason = format!("`{name}!`, whose expansion is unknown; bind it with a `let` first");
         call.tokens = self.unparsed(call.tokens, &reason);
-        self.notes.hides_returns |= !self.infers_output;
-        self.notes.hides_outputs = true;
+        (self.notes.hides_returns, self.notes.hides_outputs) = (true, true);
+        let is_await =
+            |name: &Ident, around: tokens::Around<'_>| name == "await" && around.is_member();
+        if let Some(name) = tokens::find_ident(call.tokens.clone(), &is_await)
+            && self.barrier.is_none()
+            && !tokens::contains(call.tokens.clone(), "async")
+        {
+            self.errors.at(name.span(), super::expr::NOT_ASYNC);
+        }
         for &target in &self.enclosing {
             self.tables.targets[target].has_opaque_macro = true;
         }

@@ -57,6 +57,8 @@ pub struct Notes {
     pub edition: Option<(proc_macro2::Span, bool)>,
     /// Whether the pieces may compile although the whole would not.
     pub needs_whole_check: bool,
+    /// The same, but only if a loop does without its iterator.
+    pub cursors_need_whole_check: bool,
 }
 
 struct Resolver {
@@ -65,8 +67,6 @@ struct Resolver {
     scopes: Scopes,
     /// What its blocks have in common, if it may have any.
     parent: Option<Header<'static>>,
-    /// Whether a macro could only return a value of a type that is not known yet.
-    infers_output: bool,
     /// From `answers = A`.
     answer: Option<Type>,
     /// The name under which the body has `self`.
@@ -91,7 +91,6 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
     let signature = &header.signature;
     let mut resolver = Resolver {
         parent: names.is_written("block").then(|| header.for_blocks()),
-        infers_output: header.infers_output(),
         tables: Tables {
             names,
             ..Tables::default()

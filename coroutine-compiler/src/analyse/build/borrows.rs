@@ -42,7 +42,13 @@ impl<'a> Builder<'a> {
             whole => whole,
         };
         let is_coerced = matches!(pattern.syntax, syn::Pat::Type(_));
-        let loan = loan(value).filter(|_| matches!(inner, syn::Pat::Ident(_)) && !is_coerced);
+        // A scrutinee that is kept in a temporary hands its loan on.
+        let kept = value.as_temporary().map(|it| it.0).or(value.as_local());
+        let kept = kept.filter(|it| self.lowered.tables.locals[it.local].is_generated());
+        let kept = || self.graph.locals[kept?.local].loan.clone();
+        let loan = loan(value)
+            .or_else(kept)
+            .filter(|_| matches!(inner, syn::Pat::Ident(_)) && !is_coerced);
         for &local in &pattern.bindings {
             let facts = &mut self.graph.locals[local];
             facts.may_hold_closure = may_hold_closure;

@@ -53,15 +53,26 @@ impl Builder<'_> {
     }
 
     fn contents(&self, value: &Expr) -> Contents {
-        let least = |parts: &[Expr], most| parts.iter().map(|it| self.contents(it)).fold(most, Ord::min);
+        let least = |parts: &[Expr], most| {
+            parts
+                .iter()
+                .map(|it| self.contents(it))
+                .fold(most, Ord::min)
+        };
         match value.bare().parts() {
             _ if self.source(value).hint == Hint::Scalar => Contents::Numbers,
-            Some((Operator::Array(_) | Operator::Repeat(..), parts @ [_, ..])) => least(parts, Contents::Numbers),
-            Some((Operator::Struct(_) | Operator::Tuple(_), parts)) => least(parts, Contents::Owned),
+            Some((Operator::Array(_) | Operator::Repeat(..), parts @ [_, ..])) => {
+                least(parts, Contents::Numbers)
+            }
+            Some((Operator::Struct(_) | Operator::Tuple(_), parts)) => {
+                least(parts, Contents::Owned)
+            }
             Some((Operator::Call(_), [callee, arguments @ ..])) if is_users(callee) => {
                 least(arguments, Contents::Fresh)
             }
-            _ => value.as_local().map_or(Contents::Unknown, |it| self.graph.locals[it.local].contents),
+            _ => value
+                .as_local()
+                .map_or(Contents::Unknown, |it| self.graph.locals[it.local].contents),
         }
     }
 }

@@ -43,6 +43,8 @@ pub struct Decisions<'a> {
     pub reports: Vec<Report<'a>>,
     /// The `yield_from!`s whose child a question is about.
     pub children: Vec<CutId>,
+    /// Whether the body must be checked as a whole, if it is written again for that.
+    pub is_whole_checked: Question<'a>,
 }
 
 /// An error, if the answer is yes.
@@ -115,6 +117,7 @@ pub(super) fn decide<'a>(
         fields: Vec::new(),
         reports: Vec::new(),
         children: Vec::new(),
+        is_whole_checked: Question::Yes,
     };
     let mut asker = Asker {
         context,
@@ -173,6 +176,12 @@ pub(super) fn decide<'a>(
     asker.requirements();
     asker.refuse_late_moves();
     asker.loans(is_named);
+    if !analysis.needs_whole_check {
+        // A loop that has its iterator shows a conflict itself, and one error is enough.
+        let loops = tables.routes.values().iter().filter_map(Route::reborrow);
+        let cursors = loops.filter_map(|it| Some(asker.goes_first_way(it.cursor.as_ref()?.route)));
+        asker.decisions.is_whole_checked = Question::Any(cursors.collect());
+    }
     asker.decisions
 }
 
@@ -296,7 +305,8 @@ impl<'a> Asker<'a, '_> {
             None => {
                 let routes = analysis.routes.needs[local].routes.iter();
                 let is_needed =
-                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect()).or(self.is_lent(local));
+                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect())
+                        .or(self.is_lent(local));
                 let unrouted = analysis.keeping[local].unrouted.as_slice();
                 is_needed.or(self.keeps(
                     local,

@@ -82,8 +82,8 @@ impl Writer<'_> {
             .map(|&group| &machine.slots.groups[group].guard);
         let last = match exit.kind {
             ExitKind::Yield(_) => {
-                let step = printer.send(code!(__co::Step::Yielded(value)));
-                code!(return #step;)
+                let step = printer.leave(code!(__co::Step::Yielded(value)), Span::mixed_site());
+                code!(#step;)
             }
             ExitKind::Child(_) | ExitKind::Goto => {
                 let resumes =

@@ -262,8 +262,8 @@ impl Writer<'_> {
                             true => self.finishing(value),
                             false => self.code(value),
                         });
-                let step = self.printer.done(value.as_ref(), Span::call_site());
-                code!(return #step)
+                let step = super::Printer::done(value.as_ref(), Span::call_site());
+                self.printer.leave(step, Span::mixed_site())
             }
         }
     }

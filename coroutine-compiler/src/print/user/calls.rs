@@ -94,9 +94,16 @@ impl Writer<'_> {
         }
         let Some(route) = route else {
             let mut call = called(&place, &values);
-            let local = receiver.as_local().filter(|it| self.in_place.contains_key(&it.local));
-            if let (Some(local), Some(&moves)) = (local, self.printer.machine.decisions.last_calls.get(&id)) {
-                let (moves, slot) = (crate::print::questions::route(moves), &self.slots[&local.local]);
+            let local = receiver
+                .as_local()
+                .filter(|it| self.in_place.contains_key(&it.local));
+            if let (Some(local), Some(&moves)) =
+                (local, self.printer.machine.decisions.last_calls.get(&id))
+            {
+                let (moves, slot) = (
+                    crate::print::questions::route(moves),
+                    &self.slots[&local.local],
+                );
                 let taken = called(&code!(#slot.take()), &plain);
                 call = code!(__co::either!(#moves, #taken, #call));
             }
@@ -143,7 +150,10 @@ impl Writer<'_> {
         let holes = arguments.iter().map(|_| code!(_));
         let function = self.expr(function);
         let arguments: Vec<_> = arguments.iter().map(|it| self.expr(it)).collect();
-        let (call, own) = (code!(at => callee, callee(#(#arguments),*)), header.own_arguments());
+        let (call, own) = (
+            code!(at => callee, callee(#(#arguments),*)),
+            header.own_arguments(),
+        );
         let called = match header.lending {
             Some(_) => code!(at => __co::called_lending::<#own, _, _>(#call)),
             None => code! { at =>

@@ -25,7 +25,9 @@ impl Writer<'_> {
             (Operator::Macro(known), _) => return self.known_macro(operator, known, operands),
             (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
             (Operator::Call(call), _) => return self.call(call.id, operator, operands),
-            (Operator::Method(method), [call]) if method.boxes_by_callee => return self.boxed_by_callee(method, call),
+            (Operator::Method(method), [call]) if method.boxes_by_callee => {
+                return self.boxed_by_callee(method, call);
+            }
             (Operator::Method(method), _) => return self.call(method.id, operator, operands),
             (&Operator::Block(id, _), _) => return self.inline_block(id, operands),
             (Operator::Temporary(usage), _) => return self.local(usage),
@@ -96,7 +98,11 @@ impl Writer<'_> {
             Operator::Return(token) if self.in_closure => code!(#token #first),
             Operator::Return(token) => {
                 self.changes += 1;
-                let step = self.printer.done(first, token.span);
+                let step = Printer::done(first, token.span);
+                if self.is_live() {
+                    return self.printer.leave(step, token.span);
+                }
+                let step = self.printer.send(step);
                 code!(#token #step)
             }
             Operator::Jump(jump) => match (self.user_jump(*jump), self.stores(jump.edge), first) {
@@ -230,7 +236,12 @@ impl Writer<'_> {
         Some(code!({ let #pattern = #value; #(#assignments)* }))
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
+    fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        at: Span,
+        operands: &[TokenStream],
+    ) -> TokenStream {
         let (first, second, operands) = (operands.first(), operands.get(1), code!(#(#operands),*));
         let printer = self.printer;
         let route = |id| printer.route(id);
@@ -259,7 +270,11 @@ impl Writer<'_> {
                 code!(at => __co::seek::#name(#operands))
             }
             Intrinsic::Receiver(kind) => {
-                let borrow = if kind == Borrow::Unique { code!(__unique) } else { code!(__shared) };
+                let borrow = if kind == Borrow::Unique {
+                    code!(__unique)
+                } else {
+                    code!(__shared)
+                };
                 code!(at => ({ use __co::seek::Receiver as _; (#operands).#borrow() }))
             }
             Intrinsic::Resume => code!(at => __co::resume(#operands)),
@@ -267,11 +282,14 @@ impl Writer<'_> {
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
             Intrinsic::Adaptable => code!(at => __co::Head(#operands).__adaptable()),
             Intrinsic::Forever => code!(at => __co::forever(#operands)),
-            Intrinsic::Reborrow => code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands)),
+            Intrinsic::Reborrow => {
+                code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands))
+            }
             Intrinsic::Make => code!(),
             Intrinsic::Remember(local, witness) => {
                 let ident = &self.printer.tables.locals[local].ident;
-                let Some((ty, kept)) = witness.map(|(it, kept)| (printer.type_of(it), keys(kept))) else {
+                let Some((ty, kept)) = witness.map(|(it, kept)| (printer.type_of(it), keys(kept)))
+                else {
                     return code!((#ident = #operands, #ident).1);
                 };
                 let keep = code!(#ident = __co::key!(#kept, #ty, remember, &key));

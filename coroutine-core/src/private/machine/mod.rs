@@ -1,7 +1,6 @@
 //! Joins a generated enum to its transition, and steps it.
 
 mod answers;
-mod blank;
 #[cfg(feature = "alloc")]
 mod boxed;
 mod child;

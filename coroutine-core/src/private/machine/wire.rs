@@ -1,33 +1,66 @@
 //! Lets `?`, and a `return` hidden in a macro, leave the body.
 //!
-//! Both must meet a function whose return type looks like the user's own. So the body runs in a
-//! closure that returns a *wire* type, such as `Result<Step<Y, T>, E>` for `Result<T, E>`.
+//! Both must meet a function whose return type looks like the user's own. For `?` it is enough that the body
+//! runs in a closure which returns a *wire* type, such as `Result<Step<Y, T>, E>` for `Result<T, E>`.
 //!
-//! That lets a macro return only the error. To return anything it needs the output type itself as the
-//! wire, and then a yield has to leave the closure with a `Blank` value of that type.
+//! A macro may return any value, so there the type must be the output itself. A yield has no such value to
+//! leave with, and so puts its own [`Aside`].
 
 use core::cell::Cell;
+use core::future::{Pending, pending};
 use core::marker::PhantomData;
-use core::mem;
 use core::ops::ControlFlow;
+use core::pin::pin;
+use core::task::{Context, Poll, Waker};
 
-use super::blank::{AsError, Blank};
 use crate::Step;
-use crate::private::Type;
+use crate::private::{Type, never};
 
-/// `M` says which `Blank` a yield returns, if any.
-pub struct Carrier<Y, R, W, M = ()> {
-    /// Holds the yielded value when the wire is the output type, and has no room for it.
-    aside: Cell<Option<Y>>,
-    types: PhantomData<(R, W, M)>,
+/// Holds a step while the code that made it is left.
+///
+/// That code is an `async` block, since nothing else can be left without a value. It lives for the one step,
+/// is polled once, and is no part of the machine.
+pub struct Aside<Y, R>(Cell<Option<Step<Y, R>>>);
+
+impl<Y, R> Aside<Y, R> {
+    #[inline]
+    pub fn new(_: Type<Step<Y, R>>) -> Self {
+        Self(Cell::new(None))
+    }
+
+    #[inline(always)]
+    pub fn run(&self, body: impl Future<Output = R>) -> Step<Y, R> {
+        match pin!(body).poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(output) => Step::Done(output),
+            Poll::Pending => (self.0.take()).expect("a macro in a coroutine cannot `await`"),
+        }
+    }
+
+    #[inline]
+    pub fn leave(&self, step: Step<Y, R>) -> Pending<R> {
+        core::mem::forget(self.0.replace(Some(step)));
+        pending()
+    }
+
+    /// Stands for the value of a `return`, in a copy of the code that never runs.
+    pub fn send(&self, _: Step<Y, R>) -> R {
+        never()
+    }
 }
 
-pub trait Wire<Y, R, M = ()> {
+pub struct Carrier<Y, R, W> {
+    /// Holds the yielded value when the wire is `()`, and has no room for it.
+    aside: Cell<Option<Y>>,
+    types: PhantomData<(R, W)>,
+}
+
+pub trait Wire<Y, R> {
     fn send(step: Step<Y, R>, aside: &Cell<Option<Y>>) -> Self;
+
     fn receive(self, aside: Option<Y>) -> Step<Y, R>;
 }
 
-impl<Y, R, W: Wire<Y, R, M>, M> Carrier<Y, R, W, M> {
+impl<Y, R, W: Wire<Y, R>> Carrier<Y, R, W> {
     #[inline]
     fn new() -> Self {
         Self {
@@ -59,26 +92,17 @@ impl<Y, R> Wire<Y, R> for Step<Y, R> {
     }
 }
 
-impl<Y, R: Blank<M>, M> Wire<Y, R, M> for R {
+impl<Y> Wire<Y, ()> for () {
     #[inline]
-    fn send(step: Step<Y, R>, aside: &Cell<Option<Y>>) -> R {
-        match step {
-            Step::Yielded(value) => {
-                aside.set(Some(value));
-                R::blank()
-            }
-            Step::Done(output) => output,
+    fn send(step: Step<Y, ()>, aside: &Cell<Option<Y>>) {
+        if let Step::Yielded(value) = step {
+            aside.set(Some(value));
         }
     }
 
     #[inline]
-    fn receive(self, aside: Option<Y>) -> Step<Y, R> {
-        let Some(value) = aside else {
-            return Step::Done(self);
-        };
-        // It owns nothing, and the optimiser cannot see through the drop glue of a boxed error.
-        mem::forget(self);
-        Step::Yielded(value)
+    fn receive(self, aside: Option<Y>) -> Step<Y, ()> {
+        aside.map_or(Step::Done(()), Step::Yielded)
     }
 }
 
@@ -129,30 +153,6 @@ pub mod carrier {
     pub trait Otherwise<Y, R> {
         #[inline]
         fn answer(&self) -> Carrier<Y, R, Step<Y, R>> {
-            Carrier::new()
-        }
-    }
-}
-
-impl<Y, R: Blank> macro_carrier::IsBlank<Y, R> for &&&Type<Step<Y, R>> {}
-impl<Y, T, E: Blank> macro_carrier::HasBlankError<Y, T, E> for &&Type<Step<Y, Result<T, E>>> {}
-
-/// The same question for a body with an unknown macro. It has two more answers, so it is asked of a
-/// reference to the type.
-pub mod macro_carrier {
-    pub use super::carrier::*;
-    use super::{AsError, Blank, Carrier};
-
-    pub trait IsBlank<Y, R: Blank> {
-        #[inline]
-        fn answer(&self) -> Carrier<Y, R, R> {
-            Carrier::new()
-        }
-    }
-
-    pub trait HasBlankError<Y, T, E: Blank> {
-        #[inline]
-        fn answer(&self) -> Carrier<Y, Result<T, E>, Result<T, E>, AsError> {
             Carrier::new()
         }
     }

@@ -61,14 +61,14 @@ pub mod cloned_key {
     impl<T: Clone> Cloned<T> for &Type<T> {}
 }
 
-    pub trait Other<T> {
-        fn remember(&self, _: &T) {}
+pub trait Other<T> {
+    fn remember(&self, _: &T) {}
 
-        fn recall(&self, (): &()) -> T {
-            never()
-        }
+    fn recall(&self, (): &()) -> T {
+        never()
     }
-    impl<T> Other<T> for Type<T> {}
+}
+impl<T> Other<T> for Type<T> {}
 
 /// Takes the value out of an entry that was filled before. The inherent methods are those of the standard maps.
 pub struct Occupied<E>(pub E);

@@ -4,7 +4,7 @@
 //! [`Present`] passes through one `require` for each local and trait. When a check fails, the type of
 //! its result is unknown. Then so is the machine's, and that silences the later error.
 
-use super::{No, Type};
+use super::{No, Type, Yes};
 
 #[derive(Clone, Copy)]
 pub struct Present;
@@ -22,6 +22,23 @@ impl Proven for Present {
     fn pass<M>(_: Type<Self>, machine: M) -> M {
         machine
     }
+}
+
+/// The proof, once the checks before it have passed. So one mistake gives one error.
+pub fn after<C: Proven, P>(_: &C, _: P) -> C::Same<P> {
+    crate::private::never()
+}
+
+/// Leaves `Outcome` unknown for `Yes`, as a failed check does.
+pub trait Refusal<Outcome> {}
+
+impl Refusal<Present> for No {}
+impl Refusal<Yes> for Yes {}
+impl Refusal<No> for Yes {}
+
+/// What the checks start from, given whether the macro has refused the body in its own words.
+pub fn unless_refused<Outcome>(_: impl Refusal<Outcome>) -> Outcome {
+    crate::private::never()
 }
 
 macro_rules! check {
