@@ -1,4 +1,6 @@
-//! Each rewrite that an error or a warning suggests. The messages themselves are in `tests/ui`.
+//! Each rewrite that an error suggests, compared with plain Rust. The messages themselves are in `tests/ui`.
+//!
+//! The bodies write through what they borrow, so that a rewrite which worked on a copy would fail.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -43,25 +45,36 @@ impl std::ops::Index<usize> for Grid {
 }
 
 same! {
-    fn loop_by_value_over_a_clone_or_over_what_was_collected(scores: BTreeMap<u32, u32>)
-    where ([(1, 2), (3, 4)].into()) {
-        for (_, score) in scores.clone() {
-            yield_!(score);
+    fn filter_in_the_body(mut numbers: Vec<u32>) where (vec![1, 2, 4]) {
+        for number in &mut numbers {
+            if *number % 2 == 0 {
+                yield_!(*number);
+                *number += 1;
+            }
         }
-        let keys: Vec<u32> = scores.keys().copied().collect();
-        for key in keys {
-            yield_!(key);
-        }
-        for (key, score) in scores {
-            yield_!(key + score);
-        }
+        note(numbers);
     }
 
-    fn copy_or_borrow_again(mut scores: BTreeMap<u32, u32>) where (BTreeMap::new()) {
-        let score = *scores.entry(1).or_insert(5);
-        yield_!(score);
-        *scores.entry(1).or_default() += score;
+    fn take_in_place_of_drain(mut queue: Vec<Noisy>) where (vec![Noisy(1), Noisy(2)]) {
+        for job in std::mem::take(&mut queue) {
+            yield_!(job.id());
+        }
+        note(queue.len());
+    }
+
+    fn keep_a_key_and_borrow_again(mut scores: BTreeMap<u32, u32>) where ([(1, 2), (3, 1)].into()) {
+        let last = *scores.iter().min_by_key(|(_, score)| **score).unwrap().0;
+        yield_!(last);
+        *scores.get_mut(&last).unwrap() += 5;
         note(scores);
+    }
+
+    fn a_closure_takes_what_it_changes() {
+        let mut score = 0;
+        let add = |score: &mut u32, points: u32| *score += points;
+        yield_!(score);
+        add(&mut score, 2);
+        yield_!(score);
     }
 
     fn drop_the_guard_or_take_the_lock_by_reference(owned: Arc<Mutex<u32>>, borrowed: &Mutex<u32>)
@@ -70,8 +83,11 @@ same! {
         let count = *guard;
         drop(guard);
         yield_!(count);
-        let guard = borrowed.lock().unwrap();
+        *owned.lock().unwrap() += 1;
+        let mut guard = borrowed.lock().unwrap();
         yield_!(*guard);
+        *guard += 1;
+        note((*owned.lock().unwrap(), *guard));
     }
 
     fn take_a_value_apart_first(pair: Pair) where (Pair { left: Noisy(1), right: Noisy(2) }) {
@@ -108,79 +124,105 @@ same! {
     }
 }
 
-#[test]
-fn a_child_takes_the_value_itself() {
-    #[co::coroutine(yields = usize)]
-    fn say(text: String) {
-        yield_!(text.len());
-    }
-
-    #[co::coroutine(yields = usize)]
-    fn greet(name: String) {
-        yield_from!(say(name.clone()));
-        yield_from!(say(format!("{name}!")));
-    }
-
-    assert!(greet("ab".into()).eq([2, 3]));
+/// The points of each round, and then the total, as the plain function gives them.
+fn plain_score(rounds: &[u32]) -> Vec<u32> {
+    let mut total = 0;
+    let mut add = |points| {
+        total += points;
+        points
+    };
+    let mut all: Vec<u32> = rounds.iter().map(|&points| add(points)).collect();
+    all.push(total);
+    all
 }
 
 #[test]
-fn a_method_that_delegates_takes_self_as_the_context() {
+fn a_parameter_is_marked_as_lent() {
+    #[co::coroutine(yields = u32)]
+    fn add(#[lent] total: &mut u32, points: u32) {
+        yield_!(points);
+        *total += points;
+    }
+
+    #[co::coroutine(yields = u32)]
+    fn score() {
+        let mut total = 0;
+        yield_from!(add(&mut total, 2));
+        yield_from!(add(&mut total, 3));
+        yield_!(total);
+    }
+
+    assert!(score().eq(plain_score(&[2, 3])));
+}
+
+#[test]
+fn self_is_marked_as_lent() {
     struct Player(u32);
 
     impl Player {
-        #[co::coroutine(yields = ())]
-        fn one(#[context] this: &mut Self) {
-            yield_!();
-            this.0 += 1;
+        #[co::coroutine(yields = u32)]
+        fn add(#[lent] &mut self, points: u32) {
+            yield_!(points);
+            self.0 += points;
         }
 
-        #[co::coroutine(yields = ())]
-        fn two(#[context] this: &mut Self) {
-            yield_from!(Self::one());
-            yield_from!(Self::one());
-            this.0 *= 10;
+        #[co::coroutine(yields = u32)]
+        fn score(&mut self) {
+            yield_from!(self.add(2));
+            yield_from!(self.add(3));
+            yield_!(self.0);
         }
     }
 
-    let mut player = Player(0);
-    assert_eq!((run(Player::two(), &mut player).len(), player.0), (2, 20));
+    assert!(Player(0).score().eq(plain_score(&[2, 3])));
 }
 
 #[test]
-fn backtracking_takes_its_slice_as_the_context() {
-    #[co::coroutine(yields = Vec<u32>)]
-    fn orders(#[context] items: &mut [u32], fixed: usize) {
-        if fixed == items.len() {
-            yield_!(items.to_vec());
-        }
-        for index in fixed..items.len() {
-            items.swap(fixed, index);
-            yield_from!(orders(fixed + 1).boxed());
-            items.swap(fixed, index);
-        }
-    }
-
-    let (mut machine, mut items, mut count) = (orders(0), [1, 2, 3], 0);
-    while let Step::Yielded(_) = machine.step(&mut items[..]) {
-        count += 1;
-    }
-    assert_eq!((count, items), (6, [1, 2, 3]));
-}
-
-#[test]
-fn a_loop_over_the_context_takes_indices_or_a_clone() {
+fn a_child_takes_the_context_and_an_index() {
     #[co::coroutine(yields = u32)]
-    fn twice(#[context] items: &mut Vec<u32>) {
-        for index in 0..items.len() {
-            yield_!(items[index]);
-        }
-        for item in items.clone() {
-            yield_!(item);
+    fn add(#[context] totals: &mut Vec<u32>, player: usize, points: u32) {
+        yield_!(points);
+        totals[player] += points;
+    }
+
+    #[co::coroutine(yields = u32)]
+    fn score(#[context] totals: &mut Vec<u32>) {
+        for player in 0..totals.len() {
+            yield_from!(add(player, 2));
+            yield_from!(add(player, 3));
+            yield_!(totals[player]);
         }
     }
 
-    assert_eq!(run(twice(), &mut vec![1, 2]), [1, 2, 1, 2]);
+    assert_eq!(run(score(), &mut vec![0]), plain_score(&[2, 3]));
+}
+
+#[test]
+fn a_block_in_a_combinator_owns_what_it_lends() {
+    #[co::coroutine]
+    fn add(#[lent] total: &mut u32, points: u32) {
+        yield_!();
+        *total += points;
+    }
+
+    #[co::coroutine]
+    fn score(#[context] cx: &mut Frame<'_, u32>) {
+        let mut total = 0;
+        let total = yield_from!(co::timeout(
+            9,
+            co::block! {
+                yield_from!(add(&mut total, 2));
+                yield_from!(add(&mut total, 3));
+                total
+            }
+        ));
+        *cx.world = total.unwrap();
+    }
+
+    let (mut scheduler, mut total) = (Scheduler::new(), 0);
+    scheduler.start(&mut total, score());
+    (0..3).for_each(|_| scheduler.tick(&mut total, std::time::Duration::from_millis(20)));
+    assert_eq!(Some(&total), plain_score(&[2, 3]).last());
 }
 
 #[test]

@@ -10,15 +10,8 @@ include!("helpers.rs");
 fn function_result(v: Vec<u32>) {
     yield_!(0);
     let r = first(&v);
-    yield_!(1); //~ `r` borrows `v` across | borrow `v` again
+    yield_!(1); //~ `r` borrows `v` across | borrow `v` after
     yield_!(*r);
-}
-
-#[co::coroutine(yields = u32)]
-fn closure(n: u32) {
-    let add = |x: u32| x + n;
-    yield_!(add(1)); //~ `add` borrows `n` across | `move`
-    yield_!(add(2));
 }
 
 #[co::coroutine(yields = u32)]
@@ -31,7 +24,7 @@ fn finished(n: u32) {
 #[co::coroutine(yields = char)]
 fn loop_over_a_temporary() {
     for letter in Pair::default().letters() {
-        yield_!(letter); //~ this loop borrows a temporary across | `.collect()`
+        yield_!(letter); //~ this loop borrows a temporary across | with a `let`
     }
 }
 
@@ -65,20 +58,20 @@ fn moved_as_a_base(pair: Pair) {
 #[co::coroutine(yields = u32)]
 fn used_again(text: String) {
     eat(text);
-    yield_!(1); //~ `text` is moved, but is used again after | `.clone()`
+    yield_!(1); //~ `text` is moved, but is used again after | only borrow `text`
     eat(text);
 }
 
 #[co::coroutine(yields = u32)]
 fn guard(shared: Arc<Mutex<u32>>) {
     let guard = shared.lock().unwrap();
-    yield_!(*guard); //~ `guard` borrows `shared` across | `drop` the guard
+    yield_!(*guard); //~ `guard` borrows `shared` across | `drop(guard)`
 }
 
 #[co::coroutine(yields = u32)]
 fn map(scores: BTreeMap<u32, u32>) {
-    for (_, score) in &scores {
-        yield_!(*score); //~ this loop borrows `scores` across | by value
+    for (_, score) in scores.iter().filter(|(id, _)| **id > 1) {
+        yield_!(*score); //~ this loop borrows `scores` across | filter or map in the body
     }
 }
 
@@ -89,25 +82,25 @@ fn say(number: &u32) {
 
 #[co::coroutine(yields = u32)]
 fn child(v: Vec<u32>) {
-    yield_from!(say(first(&v))); //~ this child borrows `v` across | owned value
+    yield_from!(say(first(&v))); //~ this child borrows `v` across | `#[lent]`
 }
 
 #[co::coroutine(yields = &u32)]
 fn handed_out(_outer: &u32, v: Vec<u32>) {
-    yield_!(first(&v)); //~ a borrow of `v` is handed out by | owned value
+    yield_!(first(&v)); //~ a borrow of `v` is handed out by | an index or a key
 }
 
 #[co::coroutine(yields = u32)]
 fn context(#[context] world: &mut Vec<u32>) {
     let r = first(world);
-    yield_!(1); //~ `r` borrows `world` across | borrow `world` again
+    yield_!(1); //~ `r` borrows `world` across | borrow `world` after
     yield_!(*r);
 }
 
 #[co::coroutine(yields = u32, answers = &str)]
 fn answer() {
     let name = yield_!(1);
-    yield_!(2); //~ `name` borrows an answer across | `.to_owned()`
+    yield_!(2); //~ `name` borrows an answer across | before the next yield
     eat(name);
 }
 
@@ -115,7 +108,7 @@ impl Pair {
     #[co::coroutine(yields = char)]
     fn spell(&mut self) {
         for letter in self.letters() {
-            yield_!(letter); //~ this loop borrows `self` across | `.collect()`
+            yield_!(letter); //~ this loop borrows `self` across | its indices
         }
         self.left.clear();
     }
@@ -124,7 +117,7 @@ impl Pair {
 #[co::coroutine(yields = u32)]
 fn past_two_yields(v: Vec<u32>) {
     let r = first(&v);
-    yield_!(0); //~ `r` borrows `v` across | borrow `v` again
+    yield_!(0); //~ `r` borrows `v` across | borrow `v` after
     yield_!(1);
     println!("{r}");
 }
@@ -133,24 +126,16 @@ fn past_two_yields(v: Vec<u32>) {
 fn carried_round_a_loop(names: Vec<String>) {
     let mut previous = "";
     for name in &names {
-        yield_!(0); //~ `previous` borrows `names` across | `.to_owned()`
+        yield_!(0); //~ `previous` borrows `names` across | keep an index
         println!("{previous}");
         previous = name;
     }
 }
 
-#[co::coroutine(yields = usize)]
-fn closure_of_a_parameter(path: Vec<u32>) {
-    let length = || path.len();
-    yield_!(length()); //~ `length` borrows `path` across | as an argument
-    yield_!(length());
-    println!("{path:?}");
-}
-
 #[co::coroutine(yields = u32)]
-fn closure_that_changes_a_local() {
+fn closure_with_an_unknown_macro() {
     let mut score = 0;
-    let mut add = |n: u32| score += n;
+    let mut add = |n: u32| swallow!(score += n);
     yield_!(0); //~ `add` borrows `score` across | as an argument
     add(1);
     yield_!(score);
@@ -159,6 +144,6 @@ fn closure_that_changes_a_local() {
 #[co::coroutine(yields = u32)]
 fn extended_temporary(id: u32) {
     let name = Some(&format!("u{id}"));
-    yield_!(1); //~ `name` borrows a temporary across | owned value
+    yield_!(1); //~ `name` borrows a temporary across | bind the temporary
     println!("{name:?}");
 }

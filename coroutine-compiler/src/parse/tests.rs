@@ -4,7 +4,7 @@ use crate::tests::stages::{header, parsed};
 fn items_leave_only_the_blocks_that_suspend() {
     let source = "fn f() { struct Outer; { struct Inner; } yield_!(); }";
     let parsed = parsed(&header("", source).0).unwrap();
-    assert_eq!(parsed.surroundings.items.to_string(), "struct Outer ;");
+    assert_eq!(parsed.surroundings.items[0].to_string(), "struct Outer ;");
     assert_eq!(parsed.block.stmts.len(), 2);
 }
 

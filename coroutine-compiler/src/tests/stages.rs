@@ -14,7 +14,7 @@ pub fn header(options: &str, source: &str) -> (Header<'static>, Names) {
     let item: proc_macro2::TokenStream = source.parse().unwrap();
     let (function, mut names) = (Function::parse(item.clone()).unwrap(), Names::used_in(item));
     let (options, valid) = Options::parse(options.parse().unwrap());
-    let (signature, is_valid) = Signature::analyse(&function, &mut names);
+    let (signature, is_valid) = Signature::analyse(&function, None, &mut names);
     valid.and(is_valid).unwrap();
     (
         Header {
@@ -23,6 +23,8 @@ pub fn header(options: &str, source: &str) -> (Header<'static>, Names) {
             function,
             signature,
             owner: None,
+            block: None,
+            lending: None,
         },
         names,
     )
