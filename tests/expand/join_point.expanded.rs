@@ -9,10 +9,10 @@ fn join_point(
     > + ::coroutine_core::__private::Machine,
 > {
     use ::coroutine_core::__private as __co;
-    enum __CoroutineState<Name, IsShy, NameHeld> {
-        Start { is_shy: IsShy, name: Name },
-        Yield1 { name: Name },
-        Yield2 { name: NameHeld },
+    enum __CoroutineState<IsShy> {
+        Start { is_shy: IsShy },
+        Yield1,
+        Yield2,
         Done,
         Panicked,
     }
@@ -20,8 +20,11 @@ fn join_point(
         Join1 { name: Name },
         Resume,
     }
-    impl<Name, IsShy, NameHeld> __co::States
-    for __CoroutineState<Name, IsShy, NameHeld> {
+    #[derive(__co::Default)]
+    struct __CoroutineSlots<NameSlot> {
+        name: NameSlot,
+    }
+    impl<IsShy> __co::States for __CoroutineState<IsShy> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "join_point",
             __co::file!(),
@@ -44,21 +47,19 @@ fn join_point(
         fn index(&self) -> __co::usize {
             match self {
                 Self::Start { .. } => 0,
-                Self::Yield1 { .. } => 1,
-                Self::Yield2 { .. } => 2,
+                Self::Yield1 => 1,
+                Self::Yield2 => 2,
                 Self::Done => 3,
                 _ => 4,
             }
         }
     }
-    impl<Cx: ?__co::Sized, Name, IsShy, NameHeld> __co::Parent<Cx>
-    for __CoroutineState<Name, IsShy, NameHeld> {}
+    impl<Cx: ?__co::Sized, IsShy> __co::Parent<Cx> for __CoroutineState<IsShy> {}
     let start = (
-        __CoroutineState::Start {
-            name,
-            is_shy,
+        __CoroutineState::Start { is_shy },
+        __CoroutineSlots {
+            name: __co::Slot::new(name),
         },
-        (),
     );
     let types = __co::Type::of(&start);
     #[allow(
@@ -74,8 +75,8 @@ fn join_point(
         clippy::used_underscore_binding,
     )]
     let transition = move |
-        saved_across_yields: &mut __CoroutineState<_, _, _>,
-        slots: &mut (),
+        saved_across_yields: &mut __CoroutineState<_>,
+        slots: &mut __CoroutineSlots<__co::Slot<_, _>>,
         cx: &mut (),
     | -> __co::Step<&'static str, ()> {
         types.are(saved_across_yields, slots);
@@ -86,37 +87,34 @@ fn join_point(
             loop {
                 match (next, &mut *saved_across_yields) {
                     (__Block::Resume, __CoroutineState::Start { .. }) => {
-                        let __CoroutineState::Start { name, is_shy } = __co::take(
+                        let __CoroutineState::Start { is_shy } = __co::take(
                             saved_across_yields,
                         ) else { __co::never() };
                         if is_shy {
                             let value: &'static str = "...";
-                            let saved = __CoroutineState::Yield1 { name };
+                            let saved = __CoroutineState::Yield1;
                             __co::put(saved_across_yields, saved);
                             return __co::Step::Yielded(value);
                         }
-                        next = __Block::Join1 { name };
+                        next = __Block::Join1 {
+                            name: slots.name.take(),
+                        };
                     }
-                    (__Block::Resume, __CoroutineState::Yield1 { .. }) => {
-                        let __CoroutineState::Yield1 { name } = __co::take(
-                            saved_across_yields,
-                        ) else { __co::never() };
-                        next = __Block::Join1 { name };
+                    (__Block::Resume, __CoroutineState::Yield1) => {
+                        next = __Block::Join1 {
+                            name: slots.name.take(),
+                        };
                     }
                     (__Block::Join1 { name }, _) => {
                         _ = &name;
                         println!("I am {name}");
                         let value: &'static str = "And you?";
-                        let saved = __CoroutineState::Yield2 {
-                            name: __co::keep!(name_is_kept, name),
-                        };
+                        __co::keep!(name_is_kept, name => slots.name);
+                        let saved = __CoroutineState::Yield2;
                         __co::put(saved_across_yields, saved);
                         return __co::Step::Yielded(value);
                     }
-                    (__Block::Resume, __CoroutineState::Yield2 { .. }) => {
-                        let __CoroutineState::Yield2 { name: name_held } = __co::take(
-                            saved_across_yields,
-                        ) else { __co::never() };
+                    (__Block::Resume, __CoroutineState::Yield2) => {
                         return __co::Step::Done(());
                     }
                     _ => __co::never(),
@@ -126,8 +124,8 @@ fn join_point(
             __co::absent!()
         }
         __co::types_only!(
-            let fact1 = __co::ask!(may_drop, name_is_kept.local); let answer1 = fact1;
-            name_is_kept.with_cell(answer1, __co::ALL_TRAITS);
+            name_is_kept.is_for(& slots.name); let fact1 = __co::ask!(may_drop,
+            name_is_kept.local); let answer1 = fact1; name_is_kept.is(answer1);
         );
         __co::never()
     };

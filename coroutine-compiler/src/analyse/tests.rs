@@ -66,7 +66,7 @@ fn a_finished_local_stays_saved_to_the_end_of_its_scope() {
 
 #[test]
 fn a_borrow_works_in_place_while_a_later_state_saves_the_local() {
-    let source = "fn f() { let mut a = g(); a.push(); yield_!(); if c { a.close(); exit(); } h(&a); yield_!(); a.end(); }";
+    let source = "fn f() { let mut a = G.get(); a.push(); yield_!(); if c { a.close(); exit(); } h(&a); yield_!(); a.end(); }";
     analysed(source, |lowered, analysis| {
         let mut works = Vec::new();
         let crate::lower::Flow::Scope(scope) = &lowered.body else {
