@@ -1,7 +1,5 @@
 //! Saving and loading one machine.
 
-use std::fmt::Debug;
-
 use coroutine_core::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -48,7 +48,9 @@ impl<'a> Asker<'a, '_> {
             let is_refused = match &kept {
                 _ if is_saved => Question::Yes,
                 // A `Deref` may give something that lies elsewhere, but not for longer than its owner lives.
-                Some((loan, _)) if loan.kind == LoanKind::Reference => {
+                Some((loan, _))
+                    if loan.kind == LoanKind::Reference && loan.place.as_temporary().is_none() =>
+                {
                     let is_inside = Subject::Expr(loan.place).ask("leads_out").negated();
                     self.is_sure(loan, cut, false)
                         .map_or(Question::NO, |it| it.and(is_inside))
