@@ -14,7 +14,7 @@ fn it_takes_the_locals_that_it_names() {
         let child = co::block! {
             let left = 7;
             count += left;
-            yield_!(taken.0 + count);
+            yield_!(taken.id() + count);
         };
         yield_!(count);
         yield_from!(child);

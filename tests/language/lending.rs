@@ -342,3 +342,29 @@ fn lending_allocates_nothing() {
     let counted = allocation_counter::measure(|| assert!(parent([1, 2]).eq([1, 1, 2, 3])));
     assert_eq!(counted.count_total, 0);
 }
+
+#[test]
+fn self_is_the_object_and_not_its_box() {
+    use std::any::Any;
+
+    trait Unit: Any {}
+    impl<T: Any> Unit for T {}
+
+    #[co::coroutines]
+    impl dyn Unit {
+        #[coroutine(yields = bool)]
+        fn is_number(#[lent] &self) {
+            yield_!((self as &dyn Any).is::<u32>());
+        }
+    }
+
+    #[co::coroutine(yields = bool)]
+    fn ask(units: Vec<Box<dyn Unit>>) {
+        yield_from!(units[0].is_number());
+        for unit in &units {
+            yield_from!(unit.is_number());
+        }
+    }
+
+    assert!(ask(vec![Box::new(1_u32), Box::new('a')]).eq([true, true, false]));
+}

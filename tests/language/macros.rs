@@ -321,3 +321,20 @@ same! {
         yield_!(0);
     }
 }
+
+macro_rules! leave_if {
+    ($condition:expr, $value:expr) => {
+        if $condition {
+            return $value;
+        }
+    };
+}
+
+same! {
+    fn a_hidden_return_is_coerced(n: u32) -> &'static [u32] where (1) {
+        leave_if!(n == 0, &[1, 2]);
+        yield_!(n);
+        leave_if!(n == 1, &[3]);
+        &[]
+    }
+}

@@ -217,3 +217,22 @@ fn a_map_outside_the_machine_is_iterated_as_it_is() {
     assert!(keys(&set).eq(0..100));
     assert_eq!(COMPARISONS.get(), 0);
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Stat {
+    Health,
+    Skill(u32),
+}
+
+same! {
+    fn a_key_is_any_expression(level: u32) where (2) {
+        let mut stats = BTreeMap::from([(Stat::Health, 1), (Stat::Skill(2), 5)]);
+        let health = &stats[&Stat::Health];
+        yield_!(0);
+        note(health);
+        let skill = stats.get_mut(&Stat::Skill(note(level))).unwrap();
+        yield_!(*skill);
+        *skill += 1;
+        note(stats);
+    }
+}

@@ -12,8 +12,11 @@
 use syn::Pat;
 
 use super::Lowerer;
-use crate::ids::{LocalId, PointId};
-use crate::tree::{Borrow, Closure, Expr, Leaf, LoopKind, Operator, Remade, Role, Stmt, Test};
+use crate::ids::LocalId;
+use crate::syntax;
+use crate::tree::{
+    Borrow, Closure, Expr, Leaf, Link, LoopKind, Mode, Operator, Pattern, Remade, Role, Stmt, Test,
+};
 
 /// Closures that call one another twice would double in size with each.
 const MAX_SIZE: usize = 2_000;
@@ -62,13 +65,17 @@ impl Lowerer {
             closure: value,
             captures: &captures,
             names: self.names_in(value, closure),
-            calls: Vec::new(),
+            harmless: Vec::new(),
             is_safe: can_be_copied(value),
         };
         later.iter().for_each(|stmt| check.stmt(stmt));
-        let Check { is_safe, calls, .. } = check;
+        let Check {
+            is_safe, harmless, ..
+        } = check;
         if is_safe {
-            self.refuse_changes(calls, point);
+            for (test, at) in harmless {
+                self.require(test, at, ("closure_is_outlived", None), point);
+            }
             let signature = self.generate("closure", Role::Witness, false, value.span());
             let copy = Expr::Closure(Box::new(Closure {
                 remade: Some(Remade { signature, point }),
@@ -79,18 +86,6 @@ impl Lowerer {
             self.notes.needs_whole_check = true;
         }
         is_safe
-    }
-
-    /// The closure may have gone through a reference in the receiver, which Rust then lets a method replace.
-    fn refuse_changes(
-        &mut self,
-        calls: Vec<(crate::ids::CallId, proc_macro2::Span)>,
-        point: PointId,
-    ) {
-        for (call, at) in calls {
-            let test = Test::Changes(call).negated();
-            self.require(test, at, ("closure_is_outlived", None), point);
-        }
     }
 
     /// What the closure names outside itself.
@@ -126,21 +121,27 @@ fn can_be_copied(closure: &Expr) -> bool {
 }
 
 /// Looks at the code between a closure and its last use.
+///
+/// A closure that goes through a `&` captures what that leads to, and Rust lets the reference be replaced. So
+/// whatever overlaps a capture may only be read.
 struct Check<'a> {
     lowerer: &'a Lowerer,
     local: LocalId,
     closure: &'a Expr,
     captures: &'a [LocalId],
     names: Vec<String>,
-    /// The calls on a captured local that might change it.
-    calls: Vec<(crate::ids::CallId, proc_macro2::Span)>,
+    /// What must hold for each use of a captured place to leave it alone.
+    harmless: Vec<(Test, proc_macro2::Span)>,
     is_safe: bool,
 }
 
 impl Check<'_> {
     fn stmt(&mut self, stmt: &Stmt) {
         match stmt {
-            Stmt::Let(node) => self.declares(&node.head.pattern.bindings),
+            Stmt::Let(node) => {
+                self.declares(&node.head.pattern.bindings);
+                (node.value.iter()).for_each(|value| self.matches(&node.head.pattern, value));
+            }
             Stmt::Expr(..) => {}
             Stmt::Import(_) | Stmt::Item(_) | Stmt::Macro(_) => self.is_safe = false,
         }
@@ -167,9 +168,68 @@ impl Check<'_> {
         })
     }
 
+    /// A closure captures all of what it indexes, so rustc sees a change to an element.
+    fn is_path_of_capture(&self, place: &Expr) -> bool {
+        let is_index = &mut |part: &Expr| matches!(part.operator(), Some(Operator::Index(_)));
+        self.touches(place) && !place.any(is_index)
+    }
+
+    fn matches(&mut self, pattern: &Pattern, value: &Expr) {
+        if self.is_path_of_capture(value) && !pattern.bindings.is_empty() {
+            let names = syntax::bindings(&pattern.syntax, pattern.is_refutable);
+            self.is_safe &= !names
+                .iter()
+                .any(|it| it.by_ref.is_some() && it.mutability.is_some());
+            self.harmless
+                .push((Test::Is("is_copy", value.clone()), value.span()));
+        }
+    }
+
+    fn links<'l>(&mut self, links: impl IntoIterator<Item = &'l Link>) {
+        for link in links {
+            if let Some((_, pattern)) = &link.pattern {
+                self.declares(&pattern.bindings);
+                self.matches(pattern, &link.value);
+            }
+        }
+    }
+
+    /// A `&mut` that is used as a value may be borrowed again, where anything else is copied or moved.
+    fn passes(&mut self, value: &Expr) {
+        if self.is_path_of_capture(value) {
+            let is_unique = Test::Is("is_unique", value.clone());
+            self.harmless.push((is_unique.negated(), value.span()));
+        }
+    }
+
+    fn operand(&mut self, operator: &Operator, index: usize, place: &Expr) {
+        match (operator, operator.mode(index)) {
+            _ if !self.touches(place) || operator.is_transparent() => {}
+            (Operator::Borrow(Borrow::Unique | Borrow::Raw, _), _) => self.is_safe = false,
+            (Operator::Method(method), Mode::Receiver) => {
+                let changes = Test::Changes(method.id);
+                self.harmless.push((changes.negated(), method.name.span()));
+            }
+            (Operator::Macro(_), Mode::Receiver) => self.is_safe = false,
+            (_, Mode::Place) if operator.is_compound_assignment() => {
+                if self.is_path_of_capture(place) {
+                    let test = Test::Is("is_primitive", place.clone());
+                    self.harmless.push((test, place.span()));
+                }
+            }
+            (_, Mode::Value) => self.passes(place),
+            _ => {}
+        }
+    }
+
     fn expr(&mut self, expr: &Expr) {
         let hidden: &[LocalId] = match (expr, expr.parts()) {
-            (Expr::Block(block), _) => return block.stmts.iter().for_each(|stmt| self.stmt(stmt)),
+            (Expr::Block(block), _) => {
+                if let Some(Stmt::Expr(tail, None)) = block.stmts.last() {
+                    self.passes(tail);
+                }
+                return block.stmts.iter().for_each(|stmt| self.stmt(stmt));
+            }
             (Expr::Macro(opaque), _) => {
                 self.is_safe &= !opaque.mentions.iter().any(|&it| self.is_changeable(it));
                 &opaque.mentions
@@ -179,17 +239,23 @@ impl Check<'_> {
         };
         self.is_safe &= !hidden.contains(&self.local);
         match (expr, expr.parts()) {
-            (Expr::If(node), _) => self.declares(&Vec::from_iter(node.bindings())),
+            (Expr::If(node), _) => self.links(&node.links),
             (Expr::Match(node), _) => {
-                self.declares(&Vec::from_iter(
-                    node.arms.iter().flat_map(|arm| arm.bindings()),
-                ));
+                for arm in &node.arms {
+                    self.declares(&arm.pattern.bindings);
+                    self.matches(&arm.pattern, &node.scrutinee);
+                    self.links(arm.guard.iter().flat_map(|(_, links)| links));
+                    self.passes(&arm.branch.body);
+                }
             }
             (Expr::Loop(node), _) => match &node.kind {
-                LoopKind::For { pattern, .. } => self.declares(&pattern.bindings),
-                LoopKind::While(link) => {
-                    self.declares(link.pattern.iter().flat_map(|it| &it.1.bindings))
+                LoopKind::For {
+                    pattern, iterable, ..
+                } => {
+                    self.declares(&pattern.bindings);
+                    self.passes(iterable);
                 }
+                LoopKind::While(link) => self.links([link]),
                 LoopKind::Endless => {}
             },
             (Expr::Closure(closure), _) => {
@@ -201,13 +267,10 @@ impl Check<'_> {
                 let is_assigned = |place: &&Expr| self.touches(place) || place.mentions(self.local);
                 self.is_safe &= !left.assignees().iter().any(is_assigned);
             }
-            (_, Some((Operator::Borrow(Borrow::Unique | Borrow::Raw, _), [place]))) => {
-                self.is_safe &= !self.touches(place);
-            }
-            (_, Some((Operator::Method(method), [receiver, ..]))) if self.touches(receiver) => {
-                self.calls.push((method.id, method.name.span()));
-            }
             _ => {}
+        }
+        if let Some((operator, operands)) = expr.parts() {
+            (operands.iter().enumerate()).for_each(|(index, it)| self.operand(operator, index, it));
         }
         expr.each_child(&mut |child| self.expr(child));
     }

@@ -79,8 +79,8 @@ impl Lowerer {
                 Route::Reborrow(reborrow) => Some(&reborrow.roots),
                 _ => None,
             });
-        let can_change =
-            local.mutable || local.is_unique_reference || outer.is_some_and(|it| !it.is_empty());
+        // One that is not `mut` may be a `&mut`, or hold one.
+        let can_change = local.mutable || !local.is_shared_reference;
         (can_change && body.overlaps(root.local, &Vec::from_iter(&root.fields)))
             || (outer.into_iter().flatten()).any(|root| self.may_conflict(root, body))
     }

@@ -5,6 +5,7 @@
 //! order of evaluation. Its result is a [`Flow`]: a skeleton of scopes, branches and loops round the
 //! suspension points. Whatever does not suspend hangs from it untouched.
 
+mod blocks;
 mod branches;
 mod closures;
 mod control;
@@ -105,6 +106,10 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
     lowerer.cut(header.function.signature.ident.span());
     if lowerer.has_origins {
         lowerer.note_origins(&body);
+    }
+    let first_point = lowerer.tables.points.ids().next();
+    if let Some(point) = first_point.filter(|_| !lowerer.notes.partly_named.is_empty()) {
+        lowerer.check_blocks(&mut body, point);
     }
     lowerer.remake_closures(&mut body);
     lowerer.name_alone(&mut body, None);

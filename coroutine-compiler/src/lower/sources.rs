@@ -197,10 +197,10 @@ fn filled_entry(expr: &Expr) -> Option<(&Expr, &Expr)> {
 /// Whether an index may be a reference, whose type does not depend on what is expected of it.
 fn may_be_key(expr: &Expr, tables: &Tables) -> bool {
     match expr.unnamed().parts() {
-        Some((Operator::Borrow(Borrow::Shared, _), [key])) => match key.unnamed().parts() {
-            Some((Operator::Tuple(_), parts)) => parts.iter().all(|it| is_number(it, tables)),
-            _ => is_number(key, tables),
-        },
+        // A map takes any borrowed form of its key, and so expects no type.
+        Some((Operator::Borrow(Borrow::Shared, _), [key])) => {
+            !key.suspends() && !key.any(&mut |part| matches!(part, Expr::Closure(_)))
+        }
         Some((Operator::Method(method), [text])) => method.name == "as_str" && text.is_place(),
         _ => expr.is_place() && is_number(expr, tables),
     }

@@ -218,11 +218,17 @@ impl Printer<'_> {
                 && let (Route::Lent(lent), Some(route)) = (&self.tables.routes[id], self.route(id))
             {
                 let source = writer.expr(&lent.source);
+                let steps = code!(.__towards_self().__towards_self().__towards_self().found());
                 let made = match lent.is_receiver {
                     false => code!(#parameter.argument(#source)),
                     true => code!({
                         let is_unique = #parameter.is_unique();
-                        __co::either!(is_unique, #parameter.unique_receiver(&mut #source), #parameter.shared_receiver(&#source))
+                        use __co::{FollowPointer as _, StayAtValue as _};
+                        __co::either!(
+                            is_unique,
+                            #parameter.unique_receiver(#parameter.look_up(&mut #source) #steps),
+                            #parameter.shared_receiver(#parameter.look_up(&#source) #steps)
+                        )
                     }),
                 };
                 value = code!(__co::either!(#route, #made, #value));

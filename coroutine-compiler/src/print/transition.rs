@@ -89,7 +89,10 @@ impl Printer<'_> {
             return code! {
                 #items
                 let carrier = &__co::Aside::new(__co::Type::<#step>::NEW);
-                carrier.run(async { carrier.leave('step: { #code }).await })
+                carrier.run(async {
+                    // The first `return` gives the others the type to coerce to.
+                    __co::types_only!(return carrier.send(__co::Type::NEW.value()););
+                    carrier.leave('step: { #code }).await })
             };
         }
         code! {

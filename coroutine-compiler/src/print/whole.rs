@@ -24,7 +24,9 @@ impl Printer<'_> {
             );
             code!(let #mutability #ident = #ty.value(); _ = &#mutability #ident;)
         });
+        // As an argument, the function's own braces could be found needless.
         let body = Writer::of_whole(self).expr(body);
+        let body = code!(match () { () => #body });
         let (step, context) = (header.step_type(), self.context_parameter());
         let (typed, done) = (
             self.send(code!(__co::Type::<#step>::NEW.value())),

@@ -8,7 +8,7 @@ use super::{Resolved, Resolver};
 use crate::ids::LocalId;
 use crate::parse::{self, Parameter, find_yield};
 use crate::syntax::{self, Saved, tokens};
-use crate::tree::{Expr, LoopKind, Operator, Role, Stmt, Tables};
+use crate::tree::{Expr, LoopKind, Operator, Pattern, Role, Stmt, Tables};
 
 impl Resolver {
     /// Other crates have a `block!` too, but none in which a yield could stand.
@@ -52,6 +52,12 @@ impl Resolver {
         header.signature.parameters = named.iter().map(|&it| self.capture(it)).collect();
         let block = parse::parse(&header, &body)?.block;
         let trial = super::resolve(block, &header, self.tables.names.clone())?;
+        for (&outer, &inner) in named.iter().zip(&trial.inputs.parameters) {
+            if trial.body.mentions(inner) && !names_all_of(&trial.body, inner) {
+                let id = self.notes.blocks.next_id();
+                self.notes.partly_named.push((id, outer));
+            }
+        }
         let mut is_used = trial
             .inputs
             .parameters
@@ -118,6 +124,40 @@ impl Resolver {
             is_lent: false,
         }
     }
+}
+
+/// Whether a `move` closure with this body would surely take the local, and not only parts of it.
+fn names_all_of(expr: &Expr, local: LocalId) -> bool {
+    let is_it = |it: &Expr| it.as_local().is_some_and(|usage| usage.local == local);
+    let takes =
+        |pattern: &Pattern| matches!(syntax::bare_pattern(&pattern.syntax), syn::Pat::Ident(_));
+    let mut parts: Vec<*const Expr> = Vec::new();
+    match (expr, expr.parts()) {
+        _ if is_it(expr) => return true,
+        (Expr::Macro(opaque), _) => return opaque.mentions.contains(&local),
+        (_, Some((Operator::Macro(known), _))) if known.mentions.contains(&local) => return true,
+        (_, Some((Operator::Field(..), [base]))) => parts.push(base),
+        (_, Some((Operator::Assign(_), [left, right]))) if left.assignees().is_empty() => {
+            parts.push(right)
+        }
+        (Expr::Block(block), _) => {
+            for stmt in &block.stmts {
+                if let Stmt::Let(node) = stmt
+                    && !node.head.pattern.is_refutable
+                    && !takes(&node.head.pattern)
+                {
+                    parts.extend(node.value.as_ref().map(std::ptr::from_ref));
+                }
+            }
+        }
+        _ => {}
+    }
+    let mut is_found = false;
+    expr.each_child(&mut |child| {
+        let is_part = is_it(child) && parts.contains(&std::ptr::from_ref(child));
+        is_found = is_found || (!is_part && names_all_of(child, local));
+    });
+    is_found
 }
 
 /// Whether anything in the body gives its output a type.

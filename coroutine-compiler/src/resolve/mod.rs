@@ -53,6 +53,8 @@ pub struct Notes {
     pub consumed: Vec<Ident>,
     pub merges: Vec<Merge>,
     pub blocks: IdVec<BlockId, Header<'static>>,
+    /// The locals of which a block names only parts.
+    pub partly_named: Vec<(BlockId, LocalId)>,
     /// A token whose edition lowering has gone by, and whether it took that for 2024 or later.
     pub edition: Option<(proc_macro2::Span, bool)>,
     /// Whether the pieces may compile although the whole would not.

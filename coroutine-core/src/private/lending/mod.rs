@@ -12,5 +12,6 @@
 mod borrower;
 mod lender;
 mod loan;
+mod receiver;
 
-pub use self::{borrower::*, lender::*, loan::*};
+pub use self::{borrower::*, lender::*, loan::*, receiver::*};

@@ -136,7 +136,7 @@ macro_rules! collections {
     };
 }
 
-// No map gives its own key together with a `&mut` to the value, so there the loop gets the copy.
+// No hash map gives its own key together with a `&mut` to the value, so there the loop gets the copy.
 collections! {
     [T: 'a] [T], (), |this, index, ()| index;
     |at| &'a T = this.get(at), &'a mut T = this.get_mut(at);
@@ -149,7 +149,7 @@ collections! {
 
     #[cfg(feature = "alloc")] [K: Clone + Ord + 'a, V: 'a] BTreeMap<K, V>, LastKey<K>,
     |this, index, last| last.seek(index, this.len(), |bounds| this.range::<K, _>(bounds).map(|entry| entry.0))?;
-    |key| (&'a K, &'a V) = found(this.get_key_value(key)), (&'a K, &'a mut V) = Some((key, found(this.get_mut(key))?));
+    |key| (&'a K, &'a V) = found(this.get_key_value(key)), (&'a K, &'a mut V) = found(this.range_mut::<K, _>(key..=key).next());
     #[cfg(feature = "alloc")] [K: Clone + Ord + 'a] BTreeSet<K>, LastKey<K>,
     |this, index, last| last.seek(index, this.len(), |bounds| this.range::<K, _>(bounds))?;
     |key| &'a K = found(this.get(key));

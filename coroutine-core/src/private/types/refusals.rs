@@ -54,13 +54,18 @@ refusals! {
         "a part of `{N}` is moved out before a yield, and the rest is used after it"
         "a coroutine cannot save part of a value"
         "take `{N}` apart first, with a `let` whose pattern binds its fields"
+    block_takes_all
+    "a `block!` names only a part of this, but would take all of it"
+    "its other parts would drop with the block"
+    "bind the part with a `let` before the block, and name that"
+
     closure_takes
     "a closure takes `{N}` with it across a yield"
     "the closure moves this"
     "make it a `move` closure, and let it take any other local that it changes as an argument"
 
     closure_is_outlived
-    "this call changes what a closure has borrowed from across a yield"
+    "this may change what a closure has borrowed from across a yield"
     "the closure is used after this"
     "let the closure take what it needs as an argument"
 
