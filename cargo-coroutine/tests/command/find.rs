@@ -125,3 +125,15 @@ fn of_two_conditional_attributes_the_one_that_holds_applies() {
     assert!(printed("expand a.rs", file).contains("enum B {"));
     assert!(printed("expand a.rs --cfg a", file).contains("enum A {"));
 }
+
+#[test]
+fn a_block_is_a_coroutine_of_its_own() {
+    let file = "#[co::coroutine] fn wait(n: u32) {
+        yield_from!(timeout(5, co::block! { wait_until!(n > 0, state = Waiting); }));
+    }";
+    assert_eq!(
+        field("graph a.rs", file, |machine| vec![&machine["path"]]),
+        ["wait", "wait, block on line 2"]
+    );
+    assert!(states("graph a.rs", file).contains(&"Waiting".to_owned()));
+}

@@ -83,9 +83,18 @@ impl<'a> Asker<'a, '_> {
             }
             self.combined(operand, cut, found);
         }
-        self.decisions
-            .children
-            .extend((found.len() > count).then_some(cut));
+        // With no route, nothing has asked about the parameters, and no save can hold what the child keeps.
+        let is_unasked =
+            self.derives.deserialize.is_some() && called.routes.iter().all(Option::is_none);
+        let unasked = operands.iter().find(|it| is_unasked && !it.is_literal());
+        self.decisions.reports.extend(unasked.map(|operand| Report {
+            question: Subject::Child(cut).ask("is_lending"),
+            at: operand.span(),
+            words: Words::Known("not_lent", None),
+            cut,
+        }));
+        let is_asked = found.len() > count || unasked.is_some();
+        self.decisions.children.extend(is_asked.then_some(cut));
     }
 
     /// The same for an operand that may be a child of a combinator.
