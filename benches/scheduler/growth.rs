@@ -487,6 +487,82 @@ const COPIES: &[(&str, Work)] = &[
     }),
 ];
 
+#[cfg(feature = "tween")]
+const TWEENS: &[(&str, Work)] = {
+    type Crowd = Vec<f32>;
+
+    fn to(
+        nth: usize,
+        end: f32,
+    ) -> Tween<co::tween::Property<impl co::tween::Target<World = Crowd, Value = f32>>> {
+        Tween::field(move |crowd: &mut Crowd| crowd.get_mut(nth), end, 1)
+    }
+
+    /// Starts something for each value, and runs frames in which the game moves them all and draws.
+    fn play(n: usize, start: fn(&mut Frame<'_, Crowd>, usize)) {
+        let (mut scheduler, mut crowd) = (Scheduler::new(), vec![0.0; n]);
+        for _ in 0..2 {
+            (0..n).for_each(|nth| start(&mut scheduler.frame(&mut crowd), nth));
+            for _ in 0..3 {
+                crowd.iter_mut().for_each(|x| *x += 0.001);
+                scheduler.tick(&mut crowd, FRAME);
+                scheduler.present(&mut crowd, |crowd| _ = black_box(crowd));
+            }
+        }
+    }
+
+    &[
+        ("punches on fields that the game moves", |_, n| {
+            play(n, |cx, nth| _ = cx.start(to(nth, 1.0).punch(3)))
+        }),
+        ("punches on fields that tweens move", |_, n| {
+            play(n, |cx, nth| {
+                _ = (cx.start(to(nth, 5.0)), cx.start(to(nth, 1.0).punch(3)))
+            });
+        }),
+        ("shakes of one field", |_, n| {
+            play(n, |cx, nth| _ = cx.start(to(0, 1.0).shake(3, nth as u64)))
+        }),
+        ("moves that replace one another", |_, n| {
+            play(n, |cx, _| _ = cx.start(to(0, 1.0).spring(0.2)))
+        }),
+        ("moves inside combinators, replaced", |_, n| {
+            play(n, |cx, nth| _ = cx.start(timeout(FRAME * 9, to(nth, 1.0))));
+        }),
+        ("moves that each take a value from a batch", |_, n| {
+            play(n, |cx, nth| {
+                let (all, count) = (
+                    co::tween::Field::new(|crowd: &mut Crowd| Some(&mut crowd[..])),
+                    cx.world.len(),
+                );
+                match nth {
+                    0 => cx.start(Tween::batch(all, vec![9.0; count], 1)),
+                    _ => cx.start(to(nth, 1.0)),
+                };
+            });
+        }),
+        ("moves that each take a step from a sequence", |_, n| {
+            play(n, |cx, nth| {
+                let steps = (0..cx.world.len()).map(|nth| to(nth, 9.0));
+                match nth {
+                    0 => cx.start(Sequence::stagger(0, steps)),
+                    _ => cx.start(to(nth, 1.0)),
+                };
+            });
+        }),
+        ("tweens_of each field", |_, n| {
+            play(n, |cx, nth| {
+                cx.start(to(nth, 1.0));
+                let field = co::tween::Field::new(move |crowd: &mut Crowd| crowd.get_mut(nth));
+                assert_eq!(cx.tweens_of(field).len(), 1);
+            });
+        }),
+    ]
+};
+
+#[cfg(not(feature = "tween"))]
+const TWEENS: &[(&str, Work)] = &[];
+
 /// How many times the time and the peak memory grow from `SMALL` runs to ten times as many.
 fn growth(work: Work) -> (f64, f64) {
     let (sizes, run) = ([SMALL, 10 * SMALL], |n| work(&mut Rig::default(), n));
@@ -503,7 +579,7 @@ fn growth(work: Work) -> (f64, f64) {
 }
 
 pub fn report() {
-    let all = [STARTS, CONTROL, HANDLERS, WAITS, SIGNALS, COPIES].concat();
+    let all = [STARTS, CONTROL, HANDLERS, WAITS, SIGNALS, COPIES, TWEENS].concat();
     let mut chosen = all
         .into_iter()
         .filter(|(name, _)| selected(&format!("growth: {name}")))

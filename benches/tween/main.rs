@@ -9,10 +9,10 @@ mod support;
 use std::hint::black_box;
 use std::time::Duration;
 
-use coroutine_core::Ease;
 use coroutine_core::prelude::*;
 use coroutine_core::tween::glam::Vec3;
-use coroutine_core::tween::{Field, Target};
+use coroutine_core::tween::{Field, Property};
+use coroutine_core::{Ease, target};
 
 use support::{Contender, compare, report_target, selected};
 
@@ -52,20 +52,7 @@ struct Spec {
 /// Moves the positions on by one frame.
 type FrameFn = Box<dyn FnMut(&mut Vec<Vec3>)>;
 
-struct Position(usize);
-
-impl Target for Position {
-    type World = Vec<Vec3>;
-    type Value = Vec3;
-
-    fn get(&self, positions: &mut Vec<Vec3>) -> Option<Vec3> {
-        positions.get(self.0).copied()
-    }
-
-    fn set(&self, positions: &mut Vec<Vec3>, value: Vec3) -> Option<()> {
-        positions.get_mut(self.0).map(|position| *position = value)
-    }
-}
+target!(Position(index: usize): Vec3 = |all: Vec<Vec3>| *all.get_mut(index)?);
 
 fn starts(specs: &[Spec]) -> Vec<Vec3> {
     specs.iter().map(|spec| spec.start).collect()
@@ -75,7 +62,7 @@ fn starts(specs: &[Spec]) -> Vec<Vec3> {
 fn on_scheduler<T: co::tween::Animation<Vec<Vec3>>>(
     specs: &[Spec],
     tween: impl Fn(usize, Vec3, Duration, Ease) -> T,
-) -> FrameFn {
+) -> Scheduler<Vec<Vec3>> {
     let (mut scheduler, mut positions) = (Scheduler::new(), starts(specs));
     for (index, spec) in specs.iter().enumerate() {
         let duration = Duration::from_secs_f32(spec.secs);
@@ -84,7 +71,7 @@ fn on_scheduler<T: co::tween::Animation<Vec<Vec3>>>(
             tween(index, spec.end, duration, spec.easing.ours()),
         );
     }
-    ticking(scheduler)
+    scheduler
 }
 
 /// A batch has one curve, so this needs specs that all have the same.
@@ -99,12 +86,76 @@ fn as_batch(specs: &[Spec]) -> FrameFn {
     ticking(scheduler)
 }
 
-/// While a punch exists, each tween checks whether one has touched its value.
-fn beside_a_punch(mut frame: FrameFn) -> FrameFn {
+/// Each frame is presented too.
+fn beside_a_punch(specs: &[Spec]) -> FrameFn {
+    let mut scheduler = on_scheduler(specs, data);
+    scheduler.start(
+        &mut starts(specs),
+        Tween::target(Position(0), Vec3::ONE, 1000).punch(1),
+    );
     Box::new(move |positions| {
-        let _punch = Tween::target(Position(0), Vec3::ONE, 1).punch(1);
-        frame(positions);
+        scheduler.tick(positions, Duration::from_secs_f32(FRAME_SECS));
+        scheduler.present(positions, |positions| _ = black_box(positions));
     })
+}
+
+fn data(index: usize, end: Vec3, duration: Duration, ease: Ease) -> Tween<Property<Position>> {
+    Tween::target(Position(index), end, duration).ease(ease)
+}
+
+/// The plain loop is first, and the last is a batch.
+const CONTENDERS: [(&str, fn(&[Spec]) -> FrameFn); 10] = [
+    ("plain loop", peers::plain_loop),
+    ("tween crate, boxed", peers::tween_boxed),
+    ("keyframe crate, boxed", peers::keyframe_boxed),
+    ("hand-written run", peers::hand_written_runs),
+    ("ours, data target", |specs| {
+        ticking(on_scheduler(specs, data))
+    }),
+    ("ours, closure target", |specs| {
+        ticking(on_scheduler(specs, |index, end, duration, ease| {
+            Tween::field(move |all: &mut Vec<Vec3>| all.get_mut(index), end, duration).ease(ease)
+        }))
+    }),
+    ("ours, endless yoyo", |specs| {
+        ticking(on_scheduler(specs, |index, end, duration, ease| {
+            data(index, end, duration, ease).yoyo().repeat_forever()
+        }))
+    }),
+    ("ours, beside a punch", beside_a_punch),
+    ("ours, types in turn", types_in_turn),
+    ("ours, one batch", as_batch),
+];
+
+/// No two neighbours in start order are of one type, so each is called through its box.
+fn types_in_turn(specs: &[Spec]) -> FrameFn {
+    let (mut scheduler, mut positions) = (Scheduler::new(), starts(specs));
+    for (
+        index,
+        Spec {
+            end, secs, easing, ..
+        },
+    ) in specs.iter().enumerate()
+    {
+        let by_closure = Tween::field(move |all: &mut Vec<Vec3>| all.get_mut(index), *end, *secs);
+        let by_data = Tween::target(Position(index), *end, *secs);
+        match index % 2 {
+            0 => scheduler.start(&mut positions, by_data.ease(easing.ours())),
+            _ => scheduler.start(&mut positions, by_closure.ease(easing.ours())),
+        };
+    }
+    ticking(scheduler)
+}
+
+/// Long enough that none ends while it is measured.
+fn specs(count: usize, easings: &[Easing]) -> Vec<Spec> {
+    let spec = |index: usize| Spec {
+        start: Vec3::splat((index % 7) as f32),
+        end: Vec3::new(100.0, 200.0, (index % 300) as f32),
+        secs: 60.0 + (index % 40) as f32,
+        easing: easings[index % easings.len()],
+    };
+    (0..count).map(spec).collect()
 }
 
 fn ticking(mut scheduler: Scheduler<Vec<Vec3>>) -> FrameFn {
@@ -117,37 +168,11 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
     if !selected(name) {
         return;
     }
-    // Long enough that none ends while it is measured.
-    let spec = |index: usize| Spec {
-        start: Vec3::splat((index % 7) as f32),
-        end: Vec3::new(100.0, 200.0, (index % 300) as f32),
-        secs: 60.0 + (index % 40) as f32,
-        easing: easings[index % easings.len()],
-    };
-    let specs: Vec<Spec> = (0..TWEENS).map(spec).collect();
-    let data =
-        |index, end, duration, ease: Ease| Tween::target(Position(index), end, duration).ease(ease);
-    let closure = |index: usize, end, duration, ease: Ease| {
-        Tween::field(move |all: &mut Vec<Vec3>| all.get_mut(index), end, duration).ease(ease)
-    };
-    let looping =
-        |index, end, duration, ease| data(index, end, duration, ease).yoyo().repeat_forever();
-    let mut entries = vec![
-        ("plain loop", peers::plain_loop(&specs)),
-        ("tween crate, boxed", peers::tween_boxed(&specs)),
-        ("keyframe crate, boxed", peers::keyframe_boxed(&specs)),
-        ("hand-written run", peers::hand_written_runs(&specs)),
-        ("ours, data target", on_scheduler(&specs, data)),
-        ("ours, closure target", on_scheduler(&specs, closure)),
-        ("ours, endless yoyo", on_scheduler(&specs, looping)),
-        (
-            "ours, beside a punch",
-            beside_a_punch(on_scheduler(&specs, data)),
-        ),
-    ];
-    entries.extend((easings.len() == 1).then(|| ("ours, one batch", as_batch(&specs))));
-    let with_positions = |(name, frame)| (name, frame, starts(&specs));
-    let mut entries: Vec<_> = entries.into_iter().map(with_positions).collect();
+    let specs = specs(TWEENS, easings);
+    let entries = CONTENDERS[..CONTENDERS.len() - usize::from(easings.len() > 1)].iter();
+    let mut entries: Vec<_> = entries
+        .map(|(name, make)| (*name, make(&specs), starts(&specs)))
+        .collect();
 
     let contenders = entries.iter_mut().map(|(name, frame, positions)| {
         Contender::new(name, move || {
@@ -176,14 +201,42 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
             result.allocations,
         );
     }
-    report_target("data target to plain loop", results[4].ratio_to(plain), 3.0);
-    if let Some(batch) = results.get(8) {
-        report_target("batch to plain loop", batch.ratio_to(plain), 1.2);
+    let ratios = results[4..8].iter().map(|result| result.ratio_to(plain));
+    report_target(
+        "slowest tween to plain loop",
+        ratios.fold(0.0, f64::max),
+        2.0,
+    );
+    if let Some(batch) = results.get(9) {
+        report_target("batch to plain loop", batch.ratio_to(plain), 1.0);
     }
+}
+
+/// How many tweens, and frames of them, have their instructions counted.
+const COUNTED: (usize, u64) = (10_000, 20);
+
+/// Starts a contender and runs it for three frames, and for the counted ones if `GOES_ON`.
+fn counted<const NTH: usize, const GOES_ON: bool>() {
+    let specs = specs(COUNTED.0, &[Easing::OutQuad]);
+    let (mut frame, mut positions) = (CONTENDERS[NTH].1(&specs), starts(&specs));
+    (0..3 + COUNTED.1 * u64::from(GOES_ON)).for_each(|_| frame(black_box(&mut positions)));
 }
 
 fn main() {
     use Easing::{InOutCubic, InQuart, Linear, OutQuad};
+    macro_rules! rounds {
+        ($($nth:literal)*) => { [$(counted::<$nth, false>, counted::<$nth, true>),*] };
+    }
+    if let Some(counts) = support::callgrind::if_asked(&rounds!(0 1 2 3 4 5 6 7 8 9)) {
+        println!(
+            "instructions for one tween: in a frame, and to start it, run three frames and drop it"
+        );
+        for ((name, _), pair) in CONTENDERS.iter().zip(counts.chunks(2)) {
+            let frame = (pair[1] - pair[0]) as f64 / (COUNTED.0 as u64 * COUNTED.1) as f64;
+            println!("  {name:<22} {frame:6.1} {:6}", pair[0] / COUNTED.0 as u64);
+        }
+        return;
+    }
     for frames_in_a_row in [25, 5] {
         workload("one easing", &[OutQuad], frames_in_a_row);
         workload(

@@ -44,8 +44,8 @@ pub fn run() {
         |steps| move |index| Sequence::chain((0..steps).map(|_| step(index, 0.5))).repeat_forever();
     let nest = |depth| {
         move |index| {
-            let wrap = |inner, _| Sequence::new().then(inner).then(step(index, 0.5));
-            (1..depth).fold(Sequence::new().then(step(index, 1e4)), wrap)
+            let wrap = |inner, _| Sequence::default().then(inner).then(step(index, 0.5));
+            (1..depth).fold(Sequence::default().then(step(index, 1e4)), wrap)
         }
     };
     let joined = |index| Sequence::stagger(0, (0..10).map(|n| step(index * 10 + n, 1e4)));

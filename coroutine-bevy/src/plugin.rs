@@ -10,6 +10,7 @@ use crate::clock::{self, Pace};
 use crate::entity::{owner_exists, owner_name};
 use crate::errors::Failures;
 use crate::scope::{Backlog, LastSeen, SchedulerScope};
+use crate::tweens::offsets;
 use crate::waits::inbox::fill_inboxes;
 
 /// Runs a [`Scheduler<World>`] on Bevy's clocks. Needs Bevy's `TimePlugin`.
@@ -66,6 +67,11 @@ impl Plugin for CoroutinePlugin {
         app.add_systems(PreStartup, catch_up)
             .add_systems(First, (catch_up, fill_inboxes).chain().before(TimeSystems))
             .add_systems(RunFixedMainLoop, before_fixed);
+        offsets::add_to_propagation(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        offsets::add_to_extraction(app);
     }
 }
 

@@ -82,6 +82,12 @@ pub trait Instruction<Cx: ?Sized = ()> {
     /// Called after the step that returned [`Step::Done`].
     fn on_done(&mut self, _cx: &mut Cx) {}
 
+    /// Calls `relay` on each instruction that is running inside this one, and does nothing else.
+    ///
+    /// This is how a scheduler reaches the tweens in a run, to control them and to draw their punches.
+    /// An instruction that wraps others should pass the call on to them.
+    fn relay(&mut self, _cx: &mut Cx) {}
+
     /// Reports where this instruction stands, then where each child that it is running stands.
     ///
     /// An instruction that wraps others should pass the call on to them. A scheduler may call this
@@ -102,8 +108,8 @@ pub trait Instruction<Cx: ?Sized = ()> {
     /// Reports the marks by which a run of this instruction can be selected.
     ///
     /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
-    /// should not change. It asks only the instruction that was started: a `Box`, a combinator and
-    /// a coroutine do not pass the call on.
+    /// should not change. It asks only the instruction that was started: a `Box` passes the call on,
+    /// but a combinator and a coroutine do not.
     fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
 
     /// Takes a message that was sent to the run. Like [`visit_marks`](Self::visit_marks), this
@@ -155,6 +161,10 @@ pub trait Instruction<Cx: ?Sized = ()> {
     /// Shows `visit` the outermost machines in it that derive `Debug`.
     #[doc(hidden)]
     fn __show_locals(&self, _visit: &mut dyn FnMut(Location, &dyn fmt::Debug)) {}
+
+    /// Fills in a request of the scheduler or a registry, if it knows that type of request.
+    #[doc(hidden)]
+    fn __provide(&self, _request: &mut dyn Any) {}
 
     /// Shows `visit` an `Option` that holds the output, if this is a generated machine.
     ///
@@ -264,7 +274,26 @@ macro_rules! forward_instruction {
         }
 
         $crate::instruction::forward_instruction!(@hooks |$this, $cx| $inner, $context,
-            on_started on_paused on_resumed on_terminated on_done);
+            on_started on_paused on_resumed on_terminated on_done relay);
+
+        fn visit_marks(&self, visit: &mut dyn FnMut($crate::Mark)) {
+            let $this = self;
+            $inner.visit_marks(visit);
+        }
+
+        fn step_for_message(
+            &mut self,
+            message: &mut dyn core::any::Any,
+            $cx: &mut Cx,
+        ) -> Option<$crate::Step<Self::Yield, Self::Output>> {
+            let $this = self;
+            $inner.step_for_message(message, $context)
+        }
+
+        fn __provide(&self, request: &mut dyn core::any::Any) {
+            let $this = self;
+            $inner.__provide(request);
+        }
 
         #[inline]
         fn inspect(&self, visit: &mut dyn FnMut($crate::inspect::Location)) {

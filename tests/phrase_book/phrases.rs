@@ -126,7 +126,7 @@ where
 }
 
 fn settings(cx: &mut Cx<'_>, start: f32, time: Duration) {
-    let new = || Tween::to(find, 5.0, time);
+    let new = || Tween::field(find, 5.0, time);
     cx.start(new().ease(Ease::InOutSine).delay(time));
     cx.start(new().ease(Ease::OutBack.with_overshoot(3.0)).on_update(f));
     cx.start(new().ease(Ease::OutElastic.with_swing(1.70158, 0.3)));

@@ -60,7 +60,7 @@ fn a_batch_moves_each_value_as_a_tween_of_its_own_would() {
 #[test]
 fn a_batch_loops_seeks_and_nests() {
     let batch = Tween::batch(Values, [8.0, 8.0], ms(400)).starts(|i| 4.0 * i as f32);
-    let steps = Sequence::typed().interval(ms(200)).then(batch.speed(2.0));
+    let steps = Sequence::new().interval(ms(200)).then(batch.speed(2.0));
     let (mut stage, handle) = Stage::playing(steps.yoyo().repeat(2));
     let trace: [f32; 8] = std::array::from_fn(|_| (stage.tick(99), stage.y()).1.round());
     assert_eq!(trace, [0.0, 0.0, 6.0, 8.0, 6.0, 4.0, 0.0, 0.0]);

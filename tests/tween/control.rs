@@ -68,7 +68,7 @@ fn names_owners_and_all_leave_other_runs_alone() {
 
 #[test]
 fn callbacks_run_in_the_order_added_and_auto_kill_follows() {
-    let mut boxed = Tween::to(|game: &mut Game| game.values.first_mut(), 1.0, ms(10));
+    let mut boxed = Sequence::new().then(to(Y, 1.0, 10)).boxed();
     boxed = boxed.on_kill(say("kill"));
     for number in 1..=3 {
         boxed = boxed.on_complete(say(number));

@@ -40,9 +40,9 @@ macro_rules! vary {
             tween = tween.speed([0.7, 2.0, 15.0][$rng.usize(..3)]);
         }
         match $rng.u8(..6) {
-            0 => Sequence::new().then(tween.on_loop(witness($rng))),
-            1 => Sequence::new().then(tween.on_start(witness($rng)).on_complete(witness($rng))),
-            _ => Sequence::new().then(tween),
+            0 => Sequence::default().then(tween.on_loop(witness($rng))),
+            1 => Sequence::default().then(tween.on_start(witness($rng)).on_complete(witness($rng))),
+            _ => Sequence::default().then(tween),
         }
     }};
 }
@@ -62,13 +62,13 @@ fn some_tween(rng: &mut Rng, value: Value, shape: &Shape) -> Sequence<Game> {
     }
 }
 
-/// Steps that follow one another share `value`. One that overlaps others gets a fresh value, since
-/// it is not specified which of two writers wins.
+/// Steps that follow one another share `value`. One that overlaps others gets a fresh value, or
+/// now and then fights them for theirs.
 fn some_sequence(rng: &mut Rng, depth: u32, value: Value, shape: &mut Shape) -> Sequence<Game> {
-    let mut sequence = Sequence::new();
+    let mut sequence = Sequence::new().boxed();
     for _ in 0..rng.u8(1..5) {
         let kind = rng.u8(..8);
-        let value = if kind < 2 {
+        let value = if kind < 2 && rng.u8(..4) > 0 {
             shape.values += 1;
             Value(shape.values - 1)
         } else {

@@ -1,5 +1,5 @@
 use coroutine_core::Ease;
-use coroutine_core::tween::{CubicBezier, Curve};
+use coroutine_core::tween::CubicBezier;
 
 use crate::stage::{Stage, X, to};
 

@@ -30,9 +30,9 @@ fn zero_duration_writes_the_exact_end_and_completes_once() {
 fn zero_duration_looped_for_ever_is_one_run_and_one_error() {
     let endless = || to(X, 8.0, 0).repeat_forever().on_loop(say_x("loop"));
     for sequence in [
-        Sequence::new().then(endless()),
-        Sequence::new().then(endless().at_speed(1.0).from(8.0)),
-        Sequence::new()
+        Sequence::default().then(endless()),
+        Sequence::default().then(endless().at_speed(1.0).from(8.0)),
+        Sequence::default()
             .then(to(X, 8.0, 0))
             .call(say_x("loop"))
             .repeat_forever(),
@@ -121,7 +121,7 @@ fn a_fast_sequence_or_tiny_steps_fire_every_callback_once_and_in_order() {
         (15.0, nano * 100, nano),
         (0.3, nano, nano),
     ] {
-        let (mut sequence, mut expected) = (Sequence::new(), Vec::new());
+        let (mut sequence, mut expected) = (Sequence::new().boxed(), Vec::new());
         for i in 0..50 {
             let tween = Tween::target(X, i as f32, step).on_complete(say(format!("step {i}")));
             sequence = sequence.then(tween).call(say(format!("call {i}")));

@@ -94,3 +94,18 @@ fn an_endless_tween_plays_on_after_any_speed() {
         "{first} {second}"
     );
 }
+
+#[test]
+fn an_endless_incremental_tween_neither_stops_nor_miscounts() {
+    let (mut count, mut scheduler) = ((0_u64, [0.0_f64]), Scheduler::new());
+    let whole = Tween::field(|count: &mut (u64, [f64; 1])| Some(&mut count.0), 3, ms(1));
+    let real = Tween::field(|count: &mut (u64, [f64; 1])| Some(&mut count.1), [0.5], 1);
+    scheduler.start(&mut count, whole.incremental().repeat_forever());
+    scheduler.start(&mut count, real.incremental().repeat_forever());
+    // Two thousand years in all, which is more than 64 bits of nanoseconds.
+    for decades in 1..=200_u64 {
+        scheduler.tick(&mut count, Duration::from_secs(315_360_001));
+        let seconds = decades * 315_360_001;
+        assert_eq!(count, (seconds * 3000, [seconds as f64 / 2.0]));
+    }
+}

@@ -6,10 +6,10 @@ use coroutine_core::prelude::*;
 use coroutine_core::tween::{
     ColorSpace, CubicBezier, Facing, Path, Scale, Target, TargetExt, Transform, Translation,
 };
-use coroutine_core::{Ease, IdMap, Registry};
+use coroutine_core::{Ease, IdMap, Registry, target};
 use serde::{Deserialize, Serialize};
 
-use crate::stage::{Stage, Value, X, Y, ms, to};
+use crate::stage::{Game, Stage, Value, X, Y, ms, to};
 use crate::transform::Ship;
 
 type Copier<W> = fn(&mut Scheduler<W>, &Registry<W>);
@@ -41,7 +41,7 @@ where
             if index == 9 {
                 assert!(scheduler.frame(&mut world).all_tweens().play_backwards() > 0);
             }
-            world.clone()
+            scheduler.present(&mut world, |world| world.clone())
         };
         (0..20).map(frame).collect::<Vec<W>>()
     });
@@ -104,6 +104,10 @@ fn of_a_colour() {
             *color = value;
             Some(())
         }
+
+        fn identity(&self) -> Option<co::Mark> {
+            Some(co::Mark::of(&()))
+        }
     }
 
     let mut registry = Registry::new();
@@ -136,7 +140,7 @@ fn a_loaded_tween_is_found_and_retargeted_under_its_new_id() {
 fn a_callback_is_never_dropped_to_make_a_tween_fit() {
     let mut registry = Registry::new();
     registry.add_tweens("value", Value);
-    let steps = || Sequence::new().then(to(X, 1.0, 100));
+    let steps = || Sequence::new().then(to(X, 1.0, 100)).boxed();
     let step = to(X, 1.0, 100).on_start(|_| ());
     for steps in [
         steps().call(|_| ()),
@@ -146,5 +150,86 @@ fn a_callback_is_never_dropped_to_make_a_tween_fit() {
         let (stage, _) = Stage::playing(steps);
         assert!(stage.scheduler.save(&registry).is_err());
         assert!(stage.scheduler.snapshot(&registry).is_err());
+    }
+}
+
+#[test]
+fn of_a_point_with_its_axes_and_paths_and_of_a_slice() {
+    type Field = (Vec<[f32; 3]>, [f32; 2]);
+    target!(Spot(index: usize): [f32; 3] = |field: Field| *field.0.get_mut(index)?);
+    target!(Bars: [f32] = |field: Field| field.1);
+
+    let mut registry = Registry::new();
+    registry
+        .add_tweens("spot", Spot)
+        .add_tweens("bars", || Bars);
+    assert_is_covered(&registry, &(vec![[0.0; 3]; 3], [0.0; 2]), |cx| {
+        let path = || Path::catmull_rom([[1.0, 2.0], [3.0, 0.0]]).unwrap();
+        let curve = CubicBezier::new(0.0, 0.0, 0.58, 1.0);
+        cx.start(Tween::path(Spot(0), path(), 1).ease(curve));
+        cx.start(Tween::target(Spot(0).y(), 9.0, 0.2).delay(0.2).spring(0.1));
+        let steps = Sequence::new().then(Tween::path(Spot(1), path(), 0.4));
+        cx.start(Box::new(steps.join(Tween::target(
+            Spot(2).xy(),
+            [1.0; 2].into(),
+            1,
+        ))));
+        let rise = Tween::batch(Bars, [1.0, 2.0], 0.5).ease(Ease::OutBack.with_overshoot(2.0));
+        cx.start(
+            Sequence::new()
+                .then(rise.clone())
+                .then(rise.starts(|_| 5.0)),
+        );
+    });
+}
+
+#[test]
+fn a_sequence_that_is_a_clean_up_is_covered_too() {
+    let mut registry = Registry::new();
+    registry.add_tweens("value", Value);
+    let (mut stage, steps) = (Stage::new(), Sequence::new().then(to(Y, 4.0, 100)));
+    let run = stage
+        .cx()
+        .prepare(to(X, 1.0, 900))
+        .finally_start(steps)
+        .start();
+    let saved = serde_json::to_value(stage.scheduler.save(&registry).unwrap()).unwrap();
+    stage.scheduler.load(registry.read(saved).unwrap());
+    stage.cx().terminate(run);
+    stage.tick(50);
+    assert_eq!(stage.y(), 2.0);
+}
+
+#[test]
+fn a_tween_in_a_script_can_be_polished_and_keep_its_saves() {
+    macro_rules! release {
+        ($($setting:tt)*) => {{
+            #[co::coroutine(derive(Serialize, Deserialize))]
+            fn slide(#[context] _cx: &mut Frame<'_, Game>) {
+                yield_from!(to(X, 8.0, 400)$($setting)*, state = Slide);
+            }
+            let mut registry = Registry::new();
+            registry.add_serde("slide", slide);
+            (registry, Stage::playing(slide()).0)
+        }};
+    }
+    let releases = [
+        release!(.delay(0)),
+        release!(.ease(CubicBezier::new(0.25, 0.1, 0.25, 1.0))),
+        release!(.spring(0.0)),
+        release!(.jump(2.0, 1).ease(Ease::InQuad)),
+        release!(.punch(3)),
+    ];
+    let (registries, stages): (Vec<_>, Vec<_>) = releases.into_iter().unzip();
+    for (old, mut stage) in registries.iter().zip(stages) {
+        stage.tick(100);
+        let saved = postcard::to_allocvec(&stage.scheduler.save(old).unwrap()).unwrap();
+        let (game, expected) = (stage.game.clone(), stage.trace::<4>(100));
+        for new in &registries {
+            let mut bytes = postcard::Deserializer::from_bytes(&saved);
+            stage.game = game.clone();
+            stage.scheduler.load(new.read(&mut bytes).unwrap());
+            assert_eq!(stage.trace(100), expected);
+        }
     }
 }

@@ -3,7 +3,10 @@ use std::time::Duration;
 use coroutine_core::Ease;
 use coroutine_core::prelude::*;
 use coroutine_core::save::Registry;
-use coroutine_core::tween::{Animation, ColorSpace, CubicBezier, Facing, Path, Scale, Transform};
+use coroutine_core::tween::older::{Jumping, Offset};
+use coroutine_core::tween::{
+    Animation, ColorSpace, CubicBezier, Facing, Path, Scale, Spring, Transform, TunedEase,
+};
 use fastrand::Rng;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -20,7 +23,7 @@ impl<W, T: Animation<W> + Clone + Serialize + DeserializeOwned> Saved<W> for T {
 /// Uses every kind of step and setting that can be saved.
 fn cutscene() -> impl Saved<Game> {
     let path = Sequence::chain([3.0, 1.0].map(|stop| to(Y, stop, 0).at_speed(20.0)));
-    Sequence::typed()
+    Sequence::new()
         .then(to(X, 8.0, 100).ease(Ease::OutBack).relative().delay(ms(30)))
         .join(path.yoyo().repeat(3))
         .interval(ms(40))
@@ -50,7 +53,9 @@ fn history<W: Clone, T: Saved<W>>(mut world: W, mut tween: T, copy: impl Fn(&T) 
 }
 
 fn assert_survives<W: Clone + PartialEq + std::fmt::Debug, T: Saved<W>>(world: W, tween: T) {
-    let copies: [fn(&T) -> T; 2] = [
+    let copies: [fn(&T) -> T; 4] = [
+        |tween| ron::from_str(&ron::to_string(tween).unwrap()).unwrap(),
+        |tween| rmp_serde::from_slice(&rmp_serde::to_vec(tween).unwrap()).unwrap(),
         |tween| serde_json::from_str(&serde_json::to_string(tween).unwrap()).unwrap(),
         |tween| postcard::from_bytes(&postcard::to_allocvec(tween).unwrap()).unwrap(),
     ];
@@ -64,25 +69,29 @@ fn assert_survives<W: Clone + PartialEq + std::fmt::Debug, T: Saved<W>>(world: W
 #[test]
 fn saving_and_loading_in_every_frame_changes_nothing() {
     assert_survives(Stage::new().game, cutscene());
-    let flight = Sequence::typed()
+    let flight = Sequence::new()
         .then(Ship.do_translate([3.0, 4.0, 5.0], ms(300)))
         .join(Ship.do_rotate([50.0; 3], ms(200)))
         .then(Ship.do_scale([0.5; 3], ms(100)).punch(3));
     assert_survives(Transform::IDENTITY, flight);
 }
 
-/// The kinds that format 1 did not have.
+/// The kinds that format 1 did not have. postcard does not show what they were.
 fn show() -> impl Saved<Game> {
     let crowd = Tween::batch(Values, [5.0, 6.0], ms(90)).delays(|i| i as f32 * 0.05);
     let rows = Sequence::stagger(ms(40), [X, Y].map(|row| to(row, 1.0, 80).from(7.0)));
     let swing = Ease::OutElastic.with_swing(2.0, 0.4);
-    Sequence::typed()
+    Sequence::new()
         .then(crowd.starts(|_| 2.0))
-        .then(rows.ease(Ease::OutBounce))
-        .join(to(Y, 1.0, 200).punch(3))
-        .then(to(X, 3.0, 60).spring(0.3))
-        .prepend(to(X, 9.0, 70).ease(swing).jump(2.0, 2))
-        .take_over()
+        .then(rows.ease(Ease::OutBounce).formerly::<Ease>())
+        .join(to(Y, 1.0, 200).punch(3).formerly::<Offset>())
+        .then(to(X, 3.0, 60).spring(0.3).formerly::<Spring>())
+        .prepend(
+            to(X, 9.0, 70)
+                .ease(swing)
+                .jump(2.0, 2)
+                .formerly::<Jumping<TunedEase>>(),
+        )
         .yoyo()
         .repeat(3)
 }
@@ -92,7 +101,7 @@ fn stunt() -> impl Saved<Transform> {
         .unwrap()
         .closed();
     let glow = Tween::target(Scale::of(Ship), [0.2, 0.4, 0.9].into(), ms(100));
-    let flight = Sequence::typed()
+    let flight = Sequence::new()
         .then(Ship.do_rotate_2d(500.0, ms(200)).relative().reversed())
         .then(Ship.do_path(path, 0).at_speed(30.0).facing(Facing::Z))
         .then(Ship.do_look_at([4.0, 4.0, 0.0], Facing::Y_2D, ms(100)))
@@ -212,13 +221,13 @@ fn an_impossible_state_is_refused_with_the_reason() {
         ("/plan/run", json!(1), "run that never starts"),
         ("/track/places", json!(["Then"]), "6 steps but places for 1"),
         (
-            "/track/steps/1/phase",
+            "/track/list/1/phase",
             json!("Playing"),
             "without a start value",
         ),
-        ("/track/steps/1/position", json!(u64::MAX), "past its end"),
+        ("/track/list/1/position", json!(u64::MAX), "past its end"),
         (
-            "/track/steps/1/track/curve/0",
+            "/track/list/1/track/state/extras/curve/CubicBezier/0",
             json!(7),
             "x between 0 and 1",
         ),

@@ -109,7 +109,7 @@ fn nested_loops_multiply() {
 
 #[test]
 fn a_sequence_can_be_built_in_a_loop_or_be_empty() {
-    let mut sequence = Sequence::new();
+    let mut sequence = Sequence::new().boxed();
     for stop in 1..=1000 {
         sequence = sequence.then(to(X, stop as f32, 10));
     }
@@ -138,7 +138,7 @@ fn a_step_whose_target_is_gone_ends_the_whole_sequence() {
 #[test]
 fn a_typed_sequence_is_send_and_its_clone_carries_on_alike() {
     fn is_send(_: &impl Send) {}
-    let mut sequence = Sequence::typed()
+    let mut sequence = Sequence::new()
         .then(to(X, 8.0, 1000))
         .call(say_x("between"))
         .then(to(X, 0.0, 1000));
@@ -250,7 +250,7 @@ fn closures_keep_a_script_clone_and_send() {
         let slide = Tween::field(|x: &mut f32| Some(x), 2.0, 1).on_complete(|cx| *cx.world += 1.0);
         let set = Tween::setter(|x: &mut f32, t| *x = 3.0 + t, 1);
         yield_from!(
-            Sequence::typed()
+            Sequence::new()
                 .then(slide)
                 .then(set)
                 .call(|cx| *cx.world *= 2.0)
@@ -266,4 +266,35 @@ fn closures_keep_a_script_clone_and_send() {
         x
     });
     assert_eq!(elsewhere.join().unwrap(), 8.0);
+}
+
+#[test]
+fn in_an_eased_sequence_each_callback_fires_once_a_run() {
+    for &ease in Ease::ALL {
+        let chest = Sequence::new()
+            .then(to(X, 1.0, 100).on_start(say("a")).on_complete(say("b")))
+            .call(say("c"))
+            .then(to(X, 2.0, 400).repeat(2).on_loop(say("d")))
+            .call(say("e"))
+            .ease(ease);
+        let (mut stage, _) = Stage::playing(chest.clone().repeat(2));
+        stage.trace::<190>(10);
+        assert_eq!(stage.game.log.concat(), "abcdde".repeat(2), "{ease:?}");
+        let (mut stage, _) = Stage::playing(chest.yoyo().repeat(2));
+        stage.tick(2000);
+        assert_eq!(stage.game.log.concat(), "abcddeec", "{ease:?}");
+    }
+}
+
+#[test]
+fn of_two_steps_on_one_value_the_later_wins_until_time_goes_back_past_it() {
+    let steps = Sequence::new()
+        .then(to(X, 8.0, 800))
+        .insert(ms(200), to(X, 0.0, 200));
+    let (mut stage, _) = Stage::playing(steps.clone().yoyo().repeat(2));
+    assert_eq!(stage.trace(100), [1.0, 2.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    assert_eq!(stage.trace(100), [0.0, 0.0, 0.0, 0.0, 1.0, 2.0, 1.0, 0.0]);
+    let (mut stage, _) = Stage::playing(steps.repeat(2));
+    stage.tick(800);
+    assert_eq!(stage.trace(100), [1.0, 2.0, 1.0, 0.0, 0.0]);
 }

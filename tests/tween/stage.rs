@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use coroutine_core::prelude::*;
 use coroutine_core::scheduler::Startable;
-use coroutine_core::tween::{Place, Property, Target};
+use coroutine_core::tween::{Animation, Place, Property, Target};
 use coroutine_core::{Ending, Handle};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -47,8 +47,15 @@ pub fn to(value: Value, end: f32, millis: u64) -> Tween<Property<Value>> {
     Tween::target(value, end, ms(millis))
 }
 
+/// Runs `child`, and logs how it ended.
+#[co::coroutine]
+pub fn script(#[context] cx: &mut Frame<'_, Game>, child: impl Animation<Game>) {
+    let end = yield_from!(child);
+    cx.world.log.push(format!("{end:?}"));
+}
+
 /// A callback that logs `text`.
-pub fn say(text: impl ToString) -> impl FnMut(&mut Frame<'_, Game>) + Clone {
+pub fn say<T: ToString>(text: T) -> impl FnMut(&mut Frame<'_, Game>) + Clone + use<T> {
     let text = text.to_string();
     move |cx| cx.world.log.push(text.clone())
 }
@@ -90,10 +97,16 @@ impl Stage {
         self.game.values[1]
     }
 
-    /// Runs one frame, and returns x.
+    /// x as it is drawn.
+    pub fn seen(&mut self) -> f32 {
+        self.scheduler
+            .present(&mut self.game, |game| game.values[0])
+    }
+
+    /// Runs one frame, and returns x as it is drawn.
     pub fn tick(&mut self, millis: u64) -> f32 {
         self.scheduler.tick(&mut self.game, ms(millis));
-        self.x()
+        self.seen()
     }
 
     /// x after each of `N` equal frames.

@@ -22,7 +22,7 @@ fn after(mut ship: Transform, tween: impl Animation<Transform>, millis: u64) -> 
     let mut scheduler = Scheduler::new();
     scheduler.start(&mut ship, tween);
     scheduler.tick(&mut ship, ms(millis));
-    ship
+    scheduler.present(&mut ship, |ship| *ship)
 }
 
 #[track_caller]

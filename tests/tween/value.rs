@@ -13,7 +13,7 @@ fn quarters<V: Clone>(mut world: V, tween: impl Animation<V>) -> [V; 4] {
     scheduler.start(&mut world, tween);
     std::array::from_fn(|_| {
         scheduler.tick(&mut world, ms(250));
-        world.clone()
+        scheduler.present(&mut world, |world| world.clone())
     })
 }
 
@@ -25,7 +25,7 @@ fn a_closure_target_with_every_common_setting() {
         loops: u32,
         done: u32,
     }
-    let tween = Tween::to(|world: &mut World| Some(&mut world.x), 10.0_f32, ms(1000))
+    let tween = Tween::field(|world: &mut World| Some(&mut world.x), 10.0_f32, ms(1000))
         .ease(Ease::OutQuad)
         .delay(ms(250))
         .repeat(3)
@@ -71,7 +71,10 @@ fn the_last_write_is_exactly_the_end_value() {
 #[test]
 fn numbers_arrays_and_vectors_move() {
     fn halfway<V: Tweenable + PartialEq + Debug + 'static>(start: V, middle: V, end: V) {
-        let trace = quarters(start, Tween::to(|v: &mut V| Some(v), end.clone(), ms(1000)));
+        let trace = quarters(
+            start,
+            Tween::field(|v: &mut V| Some(v), end.clone(), ms(1000)),
+        );
         assert_eq!((&trace[1], &trace[3]), (&middle, &end));
     }
     halfway(1.0_f64, 2.0, 3.0);
@@ -87,13 +90,13 @@ fn numbers_arrays_and_vectors_move() {
 
 #[test]
 fn an_integer_saturates_where_an_easing_overshoots() {
-    let tween = Tween::to(|v: &mut u8| Some(v), 255, ms(1000)).ease(Ease::OutBack);
+    let tween = Tween::field(|v: &mut u8| Some(v), 255, ms(1000)).ease(Ease::OutBack);
     assert_eq!(quarters(0, tween), [208, 255, 255, 255]);
 }
 
 #[test]
 fn any_type_moves_with_a_lerp_function() {
-    let typewriter = Tween::to(|text: &mut String| Some(text), "door".into(), ms(1000))
+    let typewriter = Tween::field(|text: &mut String| Some(text), "door".into(), ms(1000))
         .lerp(|_, end, t| end[..(end.len() as f32 * t) as usize].into());
     assert_eq!(
         quarters(String::new(), typewriter),
@@ -103,12 +106,12 @@ fn any_type_moves_with_a_lerp_function() {
 
 #[test]
 fn a_setter_gets_the_eased_time() {
-    let tween = Tween::with(|volume: &mut f32, t| *volume = 16.0 * t, ms(1000));
+    let tween = Tween::setter(|volume: &mut f32, t| *volume = 16.0 * t, ms(1000));
     assert_eq!(
         quarters(-1.0, tween.ease(Ease::InQuad)),
         [1.0, 4.0, 9.0, 16.0]
     );
-    let counter = Tween::with(|laps: &mut f32, t| *laps = t, ms(500));
+    let counter = Tween::setter(|laps: &mut f32, t| *laps = t, ms(500));
     assert_eq!(
         quarters(0.0, counter.repeat(2).incremental()),
         [0.5, 1.0, 1.5, 2.0]
@@ -135,7 +138,7 @@ fn a_from_tween_jumps_to_its_start_at_once() {
 
 #[test]
 fn a_speed_based_tween_takes_as_long_as_the_way_needs() {
-    let tween = Tween::to(|v: &mut [f32; 2]| Some(v), [3.0, 4.0], ms(0)).at_speed(10.0);
+    let tween = Tween::field(|v: &mut [f32; 2]| Some(v), [3.0, 4.0], ms(0)).at_speed(10.0);
     let trace = quarters([0.0; 2], tween);
     assert_eq!(trace[..2], [[1.5, 2.0], [3.0, 4.0]]);
 
@@ -156,7 +159,7 @@ fn a_target_that_is_gone_ends_the_tween_without_on_complete() {
         assert_eq!(task.take_output(), Some(TweenEnd::TargetGone));
         assert_eq!(stage.game.log, ["kill"]);
     }
-    let setter = Tween::with(
+    let setter = Tween::setter(
         |game: &mut Game, t| game.values.get_mut(9).map(|v| *v = t),
         ms(9),
     );
@@ -180,7 +183,7 @@ fn a_punch_swings_out_by_its_strength_and_dies_away() {
 fn a_shake_follows_its_seed_stays_within_its_strength_and_ends_at_rest() {
     let (rest, strength) = (Vec3::splat(0.1), Vec3::new(2.0, 2.0, 0.0));
     let shake = |seed| {
-        let tween = Tween::to(|v: &mut Vec3| Some(v), strength, ms(1000));
+        let tween = Tween::field(|v: &mut Vec3| Some(v), strength, ms(1000));
         quarters(rest, tween.shake(10, seed))
     };
     assert_eq!(shake(1), shake(1));

@@ -4,8 +4,8 @@ use coroutine_core::Ease;
 use coroutine_core::prelude::*;
 use coroutine_core::tween::glam::{Quat, Vec2, Vec3};
 use coroutine_core::tween::{
-    Animation, ColorSpace, Curve, Facing, Field, IntoRotation, Path, PathError, TargetExt,
-    Transform, Translation,
+    Animation, ColorSpace, Facing, Field, IntoRotation, Path, PathError, TargetExt, Transform,
+    Translation, TunedEase,
 };
 
 use crate::stage::{assert_close, ms};
@@ -72,7 +72,7 @@ fn a_jump_hops_along_the_way_and_lands_exactly() {
 #[test]
 fn tweens_on_different_axes_do_not_fight() {
     let rise = Tween::target(Translation::of(Ship).z(), 4.0, 0.5);
-    let all = Sequence::typed()
+    let all = Sequence::new()
         .then(Ship.do_translate_2d([2.0, 6.0], 1))
         .join(rise);
     let [half, _] = flight(all.join(Ship.do_scale_2d([3.0, 5.0], 1)));
@@ -158,7 +158,7 @@ fn a_path_that_goes_nowhere_stays_put_and_bad_points_are_refused() {
 fn looking_at_a_point_aims_from_where_the_step_begins() {
     for (facing, front) in [(Facing::Z, Vec3::Z), (Facing::NEG_Z, Vec3::NEG_Z)] {
         for point in [[4.0, 3.0, 0.0], [0.0, 0.0, -1.0], [1.0, 9.0, 0.0]] {
-            let steps = Sequence::typed().then(Ship.do_translate([1.0, 0.0, 0.0], 0.5));
+            let steps = Sequence::new().then(Ship.do_translate([1.0, 0.0, 0.0], 0.5));
             let [_, ship] = flight(steps.then(Ship.do_look_at(point, facing, 0.5)));
             let direction = (Vec3::from(point) - Vec3::X).normalize();
             assert_close((ship.rotation * front).into(), direction.into());
@@ -197,7 +197,7 @@ impl From<Color> for [f32; 4] {
 
 #[test]
 fn a_colour_blends_in_the_space_that_it_is_given() {
-    let (black, white) = (Color([0.0; 4]), Color([1.0; 4]));
+    let (black, white) = (Color([0.0, 0.0, 0.0, 1.0]), Color([1.0; 4]));
     // Half of Oklab's lightness is an eighth of the light.
     for (space, grey) in [
         (ColorSpace::Srgb, 0.5),
@@ -206,7 +206,7 @@ fn a_colour_blends_in_the_space_that_it_is_given() {
     ] {
         let tween = || Tween::field(|color: &mut Color| Some(color), white, 1);
         let [half, end] = frames(black, tween().color(space));
-        assert_close(half.0, [grey, grey, grey, 0.5]);
+        assert_close(half.0, [grey, grey, grey, 1.0]);
         assert_eq!(end, white);
         let [_, over, _] = frames(black, tween().ease(Ease::OutBack).color(space));
         assert_eq!(over, white);
@@ -217,7 +217,7 @@ fn a_colour_blends_in_the_space_that_it_is_given() {
 fn a_tint_and_a_fade_share_a_colour() {
     let color = Field::new(|color: &mut Color| Some(color));
     let tint = Tween::target(color.clone().rgb(), [0.0, 1.0, 0.0], 1).color(ColorSpace::Srgb);
-    let both = Sequence::typed()
+    let both = Sequence::new()
         .then(Tween::target(color.alpha(), 0.0, 2))
         .join(tint);
     let [half, _] = frames(Color([1.0, 0.0, 0.0, 1.0]), both);
@@ -227,7 +227,7 @@ fn a_tint_and_a_fade_share_a_colour() {
 #[test]
 fn back_and_elastic_easings_can_be_tuned() {
     let samples = || (0..=1000).map(|index| index as f32 / 1000.0);
-    let peak = |curve: &dyn Curve| samples().map(|t| curve.at(t)).fold(0.0, f32::max);
+    let peak = |curve: TunedEase| samples().map(|t| curve.at(t)).fold(0.0, f32::max);
     for t in samples() {
         assert_eq!(
             Ease::InOutBack.with_overshoot(1.70158).at(t),
@@ -238,12 +238,48 @@ fn back_and_elastic_easings_can_be_tuned() {
             Ease::OutElastic.at(t)
         );
     }
-    assert_eq!(peak(&Ease::OutBack.with_overshoot(0.0)), 1.0);
-    assert!((peak(&Ease::OutElastic) - 1.37).abs() < 0.005);
+    assert_eq!(peak(Ease::OutBack.with_overshoot(0.0)), 1.0);
+    assert!((peak(Ease::OutElastic.with_swing(1.0, 0.3)) - 1.37).abs() < 0.005);
     let wide = Ease::OutElastic.with_swing(1.70158, 0.3);
-    assert!((peak(&wide) - 1.87).abs() < 0.005, "{}", peak(&wide));
+    assert!((peak(wide) - 1.87).abs() < 0.005, "{}", peak(wide));
     assert!(
         wide.at(1e-5).abs() < 0.01,
         "it leaves its start with a jump"
     );
+}
+
+#[test]
+fn what_cannot_be_seen_of_a_colour_does_not_tint_the_way() {
+    for space in [ColorSpace::Srgb, ColorSpace::LinearRgb, ColorSpace::Oklab] {
+        let to = |end| Tween::field(|color: &mut Color| Some(color), Color(end), 1).color(space);
+        let [fading, _] = frames(Color([1.0; 4]), to([0.0; 4]));
+        assert_close(fading.0, [1.0, 1.0, 1.0, 0.5]);
+        let [appearing, _] = frames(Color([0.0, 1.0, 0.0, 0.0]), to([1.0, 0.5, 0.5, 1.0]));
+        assert_close(appearing.0, [1.0, 0.5, 0.5, 0.5]);
+    }
+}
+
+#[test]
+fn a_path_that_is_walked_back_faces_the_way_of_travel() {
+    let patrol = || {
+        Ship.do_path(Path::linear([[0.0, 6.0]]).unwrap(), 0.5)
+            .facing(Facing::X_2D)
+    };
+    let front = |ship: Transform| (ship.rotation * Vec3::X).y.round();
+    let there_and_back = Sequence::new().then(patrol().speed(1.1)).yoyo().repeat(2);
+    assert_eq!(
+        frames(Transform::IDENTITY, there_and_back).map(front),
+        [1.0, -1.0, -1.0, -1.0]
+    );
+
+    let (mut ship, mut scheduler) = (Transform::IDENTITY, Scheduler::new());
+    let run = scheduler.start(&mut ship, patrol().yoyo().repeat(2));
+    let mut cx = scheduler.frame(&mut ship);
+    for (time, way) in [(0.7, -1.0), (0.6, -1.0), (0.2, 1.0)] {
+        cx.tweens(run).seek(time);
+        assert_eq!(front(*cx.world), way);
+    }
+    cx.tweens(run).play_backwards();
+    scheduler.tick(&mut ship, std::time::Duration::from_millis(50));
+    assert_eq!(front(ship), -1.0);
 }

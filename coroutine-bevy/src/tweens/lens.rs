@@ -90,6 +90,12 @@ impl<L: Lens> Target for ComponentField<L> {
         Some(())
     }
 
+    // Its identity finds it wherever Bevy moves it.
+    #[inline]
+    fn set_and_locate(&self, world: &mut World, value: Self::Value) -> Option<usize> {
+        self.set(world, value).map(|()| 0)
+    }
+
     fn identity(&self) -> Option<Mark> {
         Some(Mark::of(&self.entity))
     }
@@ -115,6 +121,12 @@ impl<L: Lens<Of: Resource>> Target for ResourceField<L> {
             .0
             .field(world.get_resource_mut::<L::Of>()?.into_inner()) = value;
         Some(())
+    }
+
+    // Its identity finds it wherever Bevy moves it.
+    #[inline]
+    fn set_and_locate(&self, world: &mut World, value: Self::Value) -> Option<usize> {
+        self.set(world, value).map(|()| 0)
     }
 
     fn identity(&self) -> Option<Mark> {

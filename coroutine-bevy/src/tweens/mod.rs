@@ -8,6 +8,7 @@ pub(crate) mod lens;
 pub(crate) mod methods;
 #[cfg(feature = "ui")]
 pub(crate) mod node;
+pub(crate) mod offsets;
 #[cfg(any(feature = "sprite", feature = "text"))]
 pub(crate) mod tint;
 mod transform;

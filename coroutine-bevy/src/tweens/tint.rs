@@ -5,6 +5,7 @@ use bevy_ecs::prelude::*;
 use coroutine_core::Mark;
 use coroutine_core::tween::{Place, Target};
 
+use super::color::CHANNELS;
 use super::lens::peek;
 
 /// The [`Target`] that is an entity's colour: that of the first that it has of `Sprite`,
@@ -52,6 +53,12 @@ impl Target for Tint {
         color(world, self.0).map(|mut color| *color = value)
     }
 
+    // Its identity finds it wherever Bevy moves it.
+    #[inline]
+    fn set_and_locate(&self, world: &mut World, value: Self::Value) -> Option<usize> {
+        self.set(world, value).map(|()| 0)
+    }
+
     fn identity(&self) -> Option<Mark> {
         Some(Mark::of(&self.0))
     }
@@ -73,12 +80,21 @@ impl Target for Opacity {
         color(world, self.0).map(|mut color| color.set_alpha(alpha.clamp(0.0, 1.0)))
     }
 
+    // Its identity finds it wherever Bevy moves it.
+    #[inline]
+    fn set_and_locate(&self, world: &mut World, value: Self::Value) -> Option<usize> {
+        self.set(world, value).map(|()| 0)
+    }
+
     fn identity(&self) -> Option<Mark> {
         Tint(self.0).identity()
     }
 
-    // A tween of the colour writes the alpha too, so the two count as one value.
     fn place(&self, world: &mut World) -> Option<Place> {
-        Tint(self.0).place(world)
+        Some(
+            Tint(self.0)
+                .place(world)?
+                .components(CHANNELS - 1..CHANNELS, CHANNELS),
+        )
     }
 }

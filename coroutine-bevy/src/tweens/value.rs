@@ -31,7 +31,7 @@ impl<V: Tweenable> FieldValue<()> for V {
 
 /// The [`Blend`](coroutine_core::tween::Blend) of Bevy's own values.
 ///
-/// A `Color` is mixed in the colour space that the end is given in. A `Val` moves within one unit,
+/// A `Color` is mixed in the colour space that the end is given in, with alpha premultiplied. A `Val` moves within one unit,
 /// and `Auto` counts as zero; between two other units it jumps at the end, and logs a warning once.
 #[cfg(feature = "color")]
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ pub struct Mixing;
 
 /// A tween of a `Color` or a `Val`.
 #[cfg(feature = "color")]
-pub type MixingTween<T> = Tween<Property<T, coroutine_core::Ease, Mixing>>;
+pub type MixingTween<T> = Tween<Property<T, coroutine_core::tween::Easing, Mixing>>;
 
 #[cfg(feature = "color")]
 macro_rules! mixed_field_value {

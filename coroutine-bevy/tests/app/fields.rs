@@ -102,20 +102,61 @@ fn a_tween_takes_over_its_own_field_alone() {
     start(&mut app, glow(8.0));
     start(&mut app, Tween::target(Range.of(lamp), 8.0, 0.4));
     frames(&mut app, 2);
-    start(&mut app, glow(0.0).take_over());
+    start(&mut app, glow(0.0));
     app.update();
     assert_eq!((read(&app, lamp), scheduler(&app).len()), ((3.0, 6.0), 2));
 }
 
 #[test]
-fn punches_on_a_button_add_up_and_end_at_rest() {
+fn punches_add_up_in_global_transforms_and_no_system_meets_them() {
     let mut app = app();
-    let button = app.world_mut().spawn(Transform::default()).id();
-    for _ in 0..5 {
-        start(&mut app, button.do_scale([0.3; 3], 0.45).punch(3));
+    let walk = |mut walker: Single<&mut Transform, Without<ChildOf>>| walker.translation.y += 1.0;
+    app.add_systems(First, walk)
+        .add_systems(PostUpdate, walk)
+        .add_systems(Last, walk);
+    let walker = app.world_mut().spawn(Transform::default()).id();
+    let hat = app
+        .world_mut()
+        .spawn((Transform::default(), ChildOf(walker)))
+        .id();
+    let punch = |strength| walker.do_translate([strength, 0.0, 0.0], 0.2).punch(1);
+    start(&mut app, punch(1.0));
+    start(&mut app, report(punch(2.0)));
+    for (frame, seen) in [(1.0, 3.0), (2.0, 0.0), (3.0, 0.0)] {
         app.update();
+        assert_eq!(
+            app.world()
+                .get::<GlobalTransform>(hat)
+                .unwrap()
+                .translation()
+                .x,
+            seen
+        );
+        assert_eq!(
+            app.world()
+                .get::<Transform>(walker)
+                .unwrap()
+                .translation
+                .to_array(),
+            [0.0, 3.0 * frame, 0.0]
+        );
     }
-    frames(&mut app, 5);
-    let scale = app.world().get::<Transform>(button).unwrap().scale;
-    assert!(scale.abs_diff_eq([1.0; 3].into(), 1e-5), "{scale}");
+}
+
+#[test]
+fn a_renderer_extracts_the_punch_of_any_field() {
+    #[derive(Clone, Debug, PartialEq, Eq, Hash, bevy_app::AppLabel)]
+    struct Renderer;
+
+    let (mut app, mut renderer) = (app(), SubApp::new());
+    let lamp = app.world_mut().spawn(Lamp::default()).id();
+    renderer.set_extract(move |main, own| {
+        own.insert_resource(Score(main.get::<Lamp>(lamp).unwrap().range as u32))
+    });
+    app.insert_sub_app(Renderer, renderer);
+    app.finish();
+    start(&mut app, Tween::target(Range.of(lamp), 8.0, 0.2).punch(1));
+    app.update();
+    assert_eq!(app.sub_app(Renderer).world().resource::<Score>().0, 8);
+    assert_eq!(read(&app, lamp), (0.0, 0.0));
 }

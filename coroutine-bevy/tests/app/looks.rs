@@ -59,13 +59,31 @@ fn a_colour_is_mixed_in_the_space_of_the_end() {
 }
 
 #[test]
-fn a_fade_takes_over_from_a_colour_but_not_from_a_move() {
+fn a_fade_takes_only_the_alpha_from_a_colour_and_a_colour_all_from_a_fade() {
     let mut app = app();
     let ghost = spawn(&mut app, Sprite::default());
-    let flash = start(&mut app, ghost.do_color(RED, 1));
-    let drift = start(&mut app, ghost.do_translate([1.0; 3], 1));
-    start(&mut app, ghost.do_fade(0.0, 1).take_over());
-    assert!(!is_executing(&app, &flash) && is_executing(&app, &drift));
+    start(&mut app, ghost.do_color(RED, 0.3));
+    start(&mut app, ghost.do_fade(0.25, 0.1));
+    frames(&mut app, 3);
+    assert_eq!(
+        get::<Sprite>(&app, ghost).color,
+        Color::from(RED).with_alpha(0.25)
+    );
+    let fade = start(&mut app, ghost.do_fade(0.0, 1));
+    start(&mut app, ghost.do_color(RED, 1));
+    assert!(!is_executing(&app, &fade));
+}
+
+#[test]
+fn white_does_not_fade_through_grey() {
+    let mut app = app();
+    let ghost = spawn(&mut app, Sprite::default());
+    start(&mut app, ghost.do_color(Color::NONE, 0.2));
+    app.update();
+    assert_eq!(
+        get::<Sprite>(&app, ghost).color,
+        Color::linear_rgba(1.0, 1.0, 1.0, 0.5)
+    );
 }
 
 #[test]
@@ -122,7 +140,7 @@ fn bevys_curves_ease_as_they_are() {
     start(&mut app, slide(b).ease(wide));
     start(
         &mut app,
-        Sequence::typed().then(slide(c)).ease(EaseFunction::CubicIn),
+        Sequence::new().then(slide(c)).ease(EaseFunction::CubicIn),
     );
     frames(&mut app, 2);
     let xs = [a, b, c].map(|entity| get::<Transform>(&app, entity).translation.x);

@@ -9,7 +9,7 @@ use core::fmt;
 #[cfg(feature = "serde")]
 use super::state::{Reader, Writer};
 use crate::scheduler::Startable;
-use crate::scheduler::description::AnyInstruction;
+use crate::scheduler::description::{AnyInstruction, Shown};
 #[cfg(feature = "serde")]
 use crate::scheduler::description::{AnyValue, Label, ScopeState, Unread, Value};
 
@@ -39,7 +39,7 @@ constructors!(A B C D E F G H I J K L);
 
 pub(super) type Copier<W> = fn(&dyn Any) -> AnyInstruction<W>;
 
-type StandIn<W> = Box<dyn Fn(&dyn Any) -> Option<AnyInstruction<W>>>;
+type StandIn<W> = fn(&Shown<'_, W>) -> Option<AnyInstruction<W>>;
 
 /// The types of instruction that snapshots and saves can hold.
 ///
@@ -93,18 +93,15 @@ impl<W> Registry<W> {
     }
 
     /// Lets one registered type stand in for many. `convert` is given each instruction whose own
-    /// type is not registered, and may return an `I` that a snapshot or save holds in its place.
-    pub fn add_stand_in<I: Startable<W>>(
-        &mut self,
-        convert: impl Fn(&dyn Any) -> Option<I> + 'static,
-    ) -> &mut Self {
-        let stand_in = move |instruction: &dyn Any| convert(instruction).map(AnyInstruction::new);
-        self.stand_ins.push(Box::new(stand_in));
+    /// type is not registered, and may return one that a snapshot or save holds in its place.
+    #[cfg(all(feature = "serde", feature = "tween"))]
+    pub(crate) fn add_stand_in(&mut self, convert: StandIn<W>) -> &mut Self {
+        self.stand_ins.push(convert);
         self
     }
 
     #[cold]
-    pub(super) fn stand_in(&self, instruction: &dyn Any) -> Option<AnyInstruction<W>> {
+    pub(super) fn stand_in(&self, instruction: &Shown<'_, W>) -> Option<AnyInstruction<W>> {
         self.stand_ins
             .iter()
             .find_map(|convert| convert(instruction))

@@ -9,7 +9,9 @@ use super::error::Unregistered;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
-use crate::scheduler::description::{AnyCallback, AnyInstruction, Description, Found, search};
+use crate::scheduler::description::{
+    AnyCallback, AnyInstruction, Description, Found, Shown, search,
+};
 
 /// A scheduler as it was at one moment. It can be restored any number of times.
 ///
@@ -27,14 +29,13 @@ struct Original<W>(AnyInstruction<W>, Copier<W>);
 
 impl<W> Original<W> {
     #[inline]
-    fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Unregistered> {
+    fn of(shown: Shown<'_, W>, registry: &Registry<W>) -> Result<Self, Unregistered> {
+        let instruction = shown.any;
         let copier = |instruction| registry.copiers.get(&Any::type_id(instruction)).copied();
         if let Some(copier) = copier(instruction) {
             return Ok(Self(copier(instruction), copier));
         }
-        let stand_in = registry
-            .stand_in(instruction)
-            .ok_or(Unregistered::Snapshots)?;
+        let stand_in = registry.stand_in(&shown).ok_or(Unregistered::Snapshots)?;
         let copier = copier(stand_in.as_any()).ok_or(Unregistered::Snapshots)?;
         Ok(Self(stand_in, copier))
     }

@@ -16,7 +16,7 @@ use super::{FORMAT_VERSION, Registry, SaveError};
 use crate::private::packed::{Encoder, Medium, Packing};
 use crate::scheduler::description::{
     self as plain, AnyCallback, AnyInstruction, AnyValue, Description, Found, Label, Obstacle,
-    Refusal, search,
+    Refusal, Shown, search,
 };
 use crate::{Handle, Scheduler};
 
@@ -84,7 +84,7 @@ impl<W> Runs<'_, W> {
         }
         let mut encoder = Encoder::default();
         let mut look_into = |state: &dyn Any| {
-            if let Ok(((_, writer), stand_in)) = self.registry.writer(state) {
+            if let Ok(((_, writer), stand_in)) = self.registry.writer(state.into()) {
                 encoder.restart(Packing::Bytes);
                 // What cannot be written fails again when it is written for good.
                 _ = (writer.pack)(
@@ -97,7 +97,9 @@ impl<W> Runs<'_, W> {
         let ((), found) = search(|| {
             for run in runs {
                 let Ok(()) = self.scheduler.with_instruction(run, &mut look_into);
-                let Ok(()) = self.scheduler.try_for_each_cleanup(run, &mut look_into);
+                let Ok(()) = self
+                    .scheduler
+                    .try_for_each_cleanup(run, |it| look_into(it.any));
             }
             let Ok(()) = self
                 .values()
@@ -147,13 +149,13 @@ type Holder<'a> = Result<Handle, &'a plain::Inbox>;
 impl<W> Registry<W> {
     fn writer(
         &self,
-        instruction: &dyn Any,
+        instruction: Shown<'_, W>,
     ) -> Result<(&(Label, Writer), StandIn<W>), Unregistered> {
         let writer = |instruction| self.writers.get(&Any::type_id(instruction));
-        if let Some(writer) = writer(instruction) {
+        if let Some(writer) = writer(instruction.any) {
             return Ok((writer, None));
         }
-        let stand_in = self.stand_in(instruction).ok_or(Unregistered::Saves)?;
+        let stand_in = self.stand_in(&instruction).ok_or(Unregistered::Saves)?;
         let writer = writer(stand_in.as_any()).ok_or(Unregistered::Saves)?;
         Ok((writer, Some(stand_in)))
     }
@@ -161,11 +163,12 @@ impl<W> Registry<W> {
     /// Adds a clean-up instruction or a value to a list.
     fn write_named<S: SerializeSeq>(
         &self,
-        state: &dyn Any,
+        shown: Shown<'_, W>,
         medium: Medium,
         list: &mut S,
     ) -> Result<(), S::Error> {
-        let ((name, writer), stand_in) = self.writer(state).expect("`save` found it");
+        let state = shown.any;
+        let ((name, writer), stand_in) = self.writer(shown).expect("`save` found it");
         let state = stand_in.as_ref().map_or(state, AnyInstruction::as_any);
         let mut encoder = Encoder::default();
         let prepared = writer.prepare(state, medium, &mut encoder);
@@ -229,7 +232,7 @@ impl<W> Serialize for Values<'_, W> {
         let medium = Medium::of(&serializer);
         let mut values = serializer.serialize_seq(Some(self.0.values().count()))?;
         for (_, value) in self.0.values() {
-            (self.0.registry).write_named(value.as_any(), medium, &mut values)?;
+            (self.0.registry).write_named(value.as_any().into(), medium, &mut values)?;
         }
         values.end()
     }

@@ -44,10 +44,17 @@ pub use values::time::{Phase, Time};
 #[allow(unused_imports, reason = "the layers that use these are optional")]
 pub(crate) use values::panic::{complain, panic_text};
 
+#[cfg(feature = "tween")]
+pub(crate) use {
+    engine::rows::Glides,
+    host::tracker::Summary,
+    tables::guests::{Notes, Poke},
+};
+
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {
     pub(crate) use super::host::description::{
-        AnyCallback, AnyInstruction, Description, Obstacle, Refusal,
+        AnyCallback, AnyInstruction, Description, Obstacle, Refusal, Shown,
     };
     pub(crate) use super::values::copying::{Found, search};
     pub(crate) use super::values::value::ValueLabel;

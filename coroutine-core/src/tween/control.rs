@@ -6,13 +6,12 @@ use core::any::{Any, type_name};
 use core::fmt;
 use core::time::Duration;
 
-use super::clock::orders::Order;
+use super::book::{Id, Order};
 use super::clock::plan::Speed;
-use super::clock::search::{self, Group};
 use super::targets::{place::Place, place_of};
 use super::{Target, TransformId};
 use crate::scheduler::{IntoSelect, complain};
-use crate::{Frame, Handle, Mark, Seconds, Select};
+use crate::{Frame, Handle, Seconds, Select};
 
 /// What [`Frame::tweens_of`] takes. `Kind` only tells the impls apart.
 #[diagnostic::on_unimplemented(
@@ -20,20 +19,20 @@ use crate::{Frame, Handle, Mark, Seconds, Select};
     note = "give a `TransformId`, or a `Target` such as `Field::new(|game: &mut Game| Some(&mut game.x))`"
 )]
 pub trait Subject<W, Kind> {
-    fn locate(&self, world: &mut W) -> (Option<Mark>, Vec<Place>);
+    fn locate(&self, world: &mut W) -> Vec<Place>;
 }
 
 pub enum ByTarget {}
 pub struct ById<Marker>(Marker);
 
 impl<T: Target> Subject<T::World, ByTarget> for T {
-    fn locate(&self, world: &mut T::World) -> (Option<Mark>, Vec<Place>) {
-        (self.identity(), place_of(self, world).into_iter().collect())
+    fn locate(&self, world: &mut T::World) -> Vec<Place> {
+        place_of(self, world).into_iter().collect()
     }
 }
 
-impl<Id: TransformId<Marker>, Marker> Subject<Id::World, ById<Marker>> for Id {
-    fn locate(&self, world: &mut Id::World) -> (Option<Mark>, Vec<Place>) {
+impl<T: TransformId<Marker>, Marker> Subject<T::World, ById<Marker>> for T {
+    fn locate(&self, world: &mut T::World) -> Vec<Place> {
         let places = self.transform(world).into_iter().flat_map(|parts| {
             let rotation = Place::of(parts.rotation);
             [
@@ -44,15 +43,13 @@ impl<Id: TransformId<Marker>, Marker> Subject<Id::World, ById<Marker>> for Id {
         });
         let identity = self.identity();
         let whole = identity.map(|_| Place::WHOLE.owned_by(identity));
-        (identity, places.chain(whole).collect())
+        places.chain(whole).collect()
     }
 }
 
 impl<'a, W> Frame<'a, W> {
-    /// The tweens among the runs with this handle, name, tag or owner.
-    ///
-    /// A run is a tween if a tween or sequence was itself started. A coroutine that runs one with
-    /// `yield_from!` is not.
+    /// The tweens of the runs with this handle, name, tag or owner: those that were started themselves,
+    /// and those that a coroutine or a combinator is running.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -66,17 +63,21 @@ impl<'a, W> Frame<'a, W> {
     /// assert_eq!(*cx.world, 2.5);
     /// ```
     pub fn tweens<'s, M>(&mut self, runs: impl IntoSelect<'s, M>) -> Tweens<'_, 'a, W> {
-        let mut runs = self.select(runs);
-        let mark = Group::Tweens.mark();
-        runs.retain(|&run| self.has_mark(run, mark));
-        Tweens { cx: self, runs }
+        let runs = self.select(runs).into_iter();
+        let chosen = Vec::from_iter(runs.flat_map(|run| self.tweens_in(run)));
+        let own_run = |&id: &Id| self.book().get(id).filter(|entry| entry.is_run)?.run;
+        let runs = chosen.iter().filter_map(own_run).collect();
+        Tweens {
+            cx: self,
+            chosen,
+            runs,
+        }
     }
 
     /// The tweens on a transform, given its id, or on one value, given its [`Target`]. Given the
     /// [`Field`](super::Field) of a whole object, they are those on any field that lies within it.
     ///
-    /// A sequence or batch is found if any of its values is. A tween that is inside a coroutine is
-    /// not, nor one whose callback is asking, nor one made by `Tween::setter` or `Tween::with`.
+    /// A sequence or batch is found if any of its values is. One made by `Tween::setter` is not.
     ///
     /// ```
     /// # use coroutine_core::prelude::*;
@@ -102,12 +103,23 @@ impl<'a, W> Frame<'a, W> {
     /// ```
     #[doc(alias = "DOKill", alias = "IsTweening", alias = "TweensByTarget")]
     pub fn tweens_of<Kind>(&mut self, subject: impl Subject<W, Kind>) -> Tweens<'_, 'a, W> {
-        let (identity, places) = subject.locate(self.world);
-        let runs = search::find(identity, places, self);
-        Tweens { cx: self, runs }
+        let places = subject.locate(self.world);
+        if places.iter().any(Place::is_unknown) {
+            complain(format_args!(
+                "the tweens on a value cannot be found, since its `Target` has neither an `identity` \
+                 nor a `place`"
+            ));
+        }
+        let chosen = self.tweens_on(&places, None);
+        let runs = self.runs_of(&chosen);
+        Tweens {
+            cx: self,
+            chosen,
+            runs,
+        }
     }
 
-    /// Every tween, and no other run.
+    /// Every tween, and nothing else.
     #[doc(
         alias = "PauseAll",
         alias = "PlayAll",
@@ -124,27 +136,48 @@ impl<'a, W> Frame<'a, W> {
 /// Each action goes through them in start order, and returns how many it reached. It takes effect
 /// before it returns, also on a paused tween. From a tween's own callback, pausing and killing
 /// take effect when the callback returns, and the others at the end of the tween's step.
+///
+/// An action on a tween inside a coroutine or a combinator is on that tween alone. If it ends the tween,
+/// the `yield_from!` returns in the run's next step.
 #[must_use = "choosing tweens does nothing to them"]
 pub struct Tweens<'c, 'a, W> {
     cx: &'c mut Frame<'a, W>,
+    chosen: Vec<Id>,
     runs: Vec<Handle>,
 }
 
 impl<W> Tweens<'_, '_, W> {
-    /// Skips a tween that has ended since it was chosen, as one's callback may end another.
-    fn for_each<R>(&mut self, action: impl Fn(&mut Frame<'_, W>, Handle) -> R) -> usize {
-        let mut reached = 0;
-        for &run in &self.runs {
-            if self.cx.is_executing(run) {
-                action(self.cx, run);
-                reached += 1;
+    /// Gives each tween the order, unless it is a run and there is a way to `control` one.
+    ///
+    /// It skips a tween that has ended since it was chosen, as one's callback may end another.
+    fn act(
+        &mut self,
+        order: Order,
+        control: Option<fn(&mut Frame<'_, W>, Handle) -> usize>,
+    ) -> usize {
+        let (mut reached, mut told) = (0, None);
+        for &id in &self.chosen {
+            // All the tweens of a run are told before it is poked, which takes a walk through it.
+            let run = self.cx.book().get(id).and_then(|entry| entry.run);
+            told.take_if(|told| Some(*told) != run)
+                .inspect(|&told| self.cx.poke(told));
+            let Some(entry) = self.cx.live_entry(id) else {
+                continue;
+            };
+            reached += 1;
+            if let (true, Some(run), Some(control)) = (entry.is_run, run, control) {
+                control(self.cx, run);
+            } else {
+                self.cx.tell(id, order.clone());
+                told = run;
             }
         }
+        told.inspect(|&told| self.cx.poke(told));
         reached
     }
 
     fn order(&mut self, order: Order) -> usize {
-        self.for_each(|cx, run| cx.send(run, order.clone()))
+        self.act(order, None)
     }
 
     fn go_to_start(&mut self) {
@@ -152,7 +185,20 @@ impl<W> Tweens<'_, '_, W> {
         self.seek(Duration::ZERO);
     }
 
-    /// Their handles, in start order.
+    /// How many were chosen.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.chosen.len()
+    }
+
+    /// Whether none was.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.chosen.is_empty()
+    }
+
+    /// The handles of those that were started themselves, in start order. After
+    /// [`tweens_of`](Frame::tweens_of), also those of the runs that move the value with a tween inside.
     #[must_use]
     pub fn handles(&self) -> &[Handle] {
         &self.runs
@@ -163,18 +209,20 @@ impl<W> Tweens<'_, '_, W> {
     #[must_use]
     #[doc(alias = "IsComplete")]
     pub fn is_complete(&self) -> bool {
-        !self.runs.is_empty() && self.runs.iter().all(|&run| self.cx.is_idle(run))
+        !self.is_empty()
+            && self.runs.len() == self.len()
+            && self.runs.iter().all(|&run| self.cx.is_idle(run))
     }
 
     /// Pauses them.
     pub fn pause(&mut self) -> usize {
-        self.for_each(|cx, run| cx.pause(run))
+        self.act(Order::Pause(true), Some(|cx, run| cx.pause(run)))
     }
 
     /// Ends their pause, as [`Frame::resume`] does.
     #[doc(alias = "resume")]
     pub fn play(&mut self) -> usize {
-        self.for_each(|cx, run| cx.resume(run))
+        self.act(Order::Pause(false), Some(|cx, run| cx.resume(run)))
     }
 
     /// Plays them towards their starts, from where they are, and ends their pause.
@@ -196,11 +244,15 @@ impl<W> Tweens<'_, '_, W> {
     }
 
     /// Gives them a new end value. Each plays again from where its value is now, without its delay
-    /// or `on_start`, and a [spring](super::Tween::spring) keeps its velocity. The end that a
-    /// tween has already changes nothing, so this can be called in every frame.
+    /// or `on_start`, and a [spring](super::Tween::spring) keeps its velocity. A tween that loops or
+    /// jumps keeps its time instead, as with [`retarget_in_time`](Self::retarget_in_time).
+    ///
+    /// The end that a tween has already changes nothing, unless it has completed and its value has left that
+    /// end. So this can be called in every frame.
     ///
     /// `end` must be of the tween's type, except that a literal serves for any number, and an
-    /// array for a vector or for Euler angles. Otherwise, or if the tween has no one end value, as
+    /// array for a vector or for Euler angles. For `do_look_at` it is a point. Otherwise, or if the
+    /// tween has no one end value, as
     /// a sequence, a path or a punch has not, it logs an error and goes on.
     ///
     /// ```
@@ -215,13 +267,40 @@ impl<W> Tweens<'_, '_, W> {
     /// ```
     #[doc(alias = "ChangeEndValue")]
     pub fn retarget<V: Any>(&mut self, end: V) -> usize {
-        self.order(Order::Retarget(Rc::new(end), type_name::<V>()))
+        self.head_for(end, false)
     }
 
-    /// Ends them where they are, as [`Frame::terminate`] does. A punch or shake goes back to rest.
+    /// Like [`retarget`](Self::retarget), but each gets to the new end when its run would have ended
+    /// anyway. Called in every frame, it follows a moving goal and arrives on time.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use coroutine_core::prelude::*;
+    /// let (mut coin, mut scheduler) = (0.0, Scheduler::new());
+    /// let flight = scheduler.start(&mut coin, Tween::field(|coin: &mut f32| Some(coin), 4.0, 1));
+    /// for purse in [5.0, 6.0, 7.0, 8.0] {
+    ///     scheduler.frame(&mut coin).tweens(flight).retarget_in_time(purse);
+    ///     scheduler.tick(&mut coin, Duration::from_millis(250));
+    /// }
+    /// assert_eq!((coin, scheduler.len()), (8.0, 0));
+    /// ```
+    pub fn retarget_in_time<V: Any>(&mut self, end: V) -> usize {
+        self.head_for(end, true)
+    }
+
+    fn head_for<V: Any>(&mut self, end: V, is_in_time: bool) -> usize {
+        let (end, name) = (Rc::new(end), type_name::<V>());
+        self.order(Order::Retarget {
+            end,
+            name,
+            is_in_time,
+        })
+    }
+
+    /// Ends them where they are, as [`Frame::terminate`] does.
     #[doc(alias = "terminate")]
     pub fn kill(&mut self) -> usize {
-        self.for_each(|cx, run| cx.terminate(run))
+        self.act(Order::Kill, Some(|cx, run| cx.terminate(run)))
     }
 
     /// Plays them to their ends now, firing every callback on the way, as one long frame would.
@@ -257,7 +336,7 @@ impl<W> Tweens<'_, '_, W> {
     /// error, and reaches none.
     pub fn set_speed(&mut self, factor: f32) -> usize {
         match Speed::new(factor) {
-            Ok(speed) => self.order(Order::SetSpeed(speed)),
+            Ok(_) => self.order(Order::SetSpeed(factor)),
             Err(error) => {
                 complain(format_args!("{error}"));
                 0

@@ -14,14 +14,15 @@
 //! ```
 //!
 //! A [`Tween`] is a *track*, which is what one run does, inside a clock that delays and repeats it.
-//! The tracks are [`Property`], [`Setter`], [`Wobble`], [`Travel`], [`Batch`] and, for a
-//! [`Sequence`], [`Steps`] and [`Eased`].
+//! The tracks are [`Property`], [`Setter`], [`Travel`], [`Batch`] and, for a [`Sequence`], [`Steps`].
 
 // Each of these imports only from those before it.
 mod curve;
 mod value;
 
 mod targets;
+
+mod book;
 
 mod clock;
 
@@ -31,17 +32,21 @@ mod track;
 mod transform;
 
 mod control;
+mod present;
 #[cfg(feature = "serde")]
-mod stored;
+mod registry;
+
+// The tracks call this, to be loaded.
+#[cfg(feature = "serde")]
+pub mod older;
 
 pub use glam;
 
 pub use clock::builder::Tween;
 pub use clock::run::{Animation, TweenEnd};
 pub use control::Tweens;
-pub use curve::{Adapt, CubicBezier, Curve, Ease, IntoCurve, Spring, TunedEase};
+pub use curve::{Adapt, CubicBezier, Curve, Ease, Easing, IntoCurve, Spring, TunedEase};
 pub use sequence::builder::{Gap, Sequence};
-pub use sequence::eased::Eased;
 pub use sequence::steps::Steps;
 pub use targets::parts::{Part, TargetExt};
 pub use targets::place::Place;
@@ -50,11 +55,10 @@ pub use track::batch::Batch;
 pub use track::property::Property;
 pub use track::setter::Setter;
 pub use track::travel::Travel;
-pub use track::wobble::Wobble;
 pub use transform::parts::{LookAt, Rotation, Scale, Translation};
 pub use transform::{IntoRotation, Transform, TransformId, TransformMut};
 pub use value::blend::Blend;
-pub use value::color::ColorSpace;
+pub use value::color::{Channels, ColorSpace};
 pub use value::facing::Facing;
 pub use value::path::{Path, PathError};
 pub use value::tweenable::Tweenable;

@@ -86,7 +86,7 @@ fn panel(panel: &Panel, corner: Vec2) {
             trail(scene.style, age, [later, earlier], middle);
         }
     }
-    for sprite in &stage.sprites {
+    for sprite in panel.trail.front().unwrap_or(&stage.sprites) {
         let (at, color) = (place(sprite, middle), Color::from(sprite.color));
         match scene.style {
             Style::Arrows => arrow(sprite, middle, color),

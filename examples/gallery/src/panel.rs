@@ -72,7 +72,7 @@ pub struct Scene {
 pub struct Panel {
     pub scene: &'static Scene,
     pub stage: Stage,
-    /// The sprites in earlier frames, the latest first.
+    /// The sprites as they are drawn in this frame and earlier ones, the latest first.
     pub trail: VecDeque<Vec<Sprite>>,
     scheduler: Scheduler<Stage>,
     age: u64,
@@ -98,7 +98,10 @@ impl Panel {
         }
         self.scheduler.tick(&mut self.stage, FRAME);
         self.trail.truncate(TRAIL - 1);
-        self.trail.push_front(self.stage.sprites.clone());
+        let sprites = self
+            .scheduler
+            .present(&mut self.stage, |stage| stage.sprites.clone());
+        self.trail.push_front(sprites);
     }
 }
 

@@ -41,8 +41,8 @@ pub static SCENES: [Scene; 16] = [
     scene("Punches add to a move", ".punch(6)", Graph, |cx| {
         _ = cx.start(punches())
     }),
-    scene("Taking over", ".take_over()", Graph, |cx| {
-        _ = cx.start(taking_over())
+    scene("The newest move wins", "cx.start(another)", Graph, |cx| {
+        _ = cx.start(newest_wins())
     }),
     scene(
         "A new end in flight",
@@ -141,15 +141,11 @@ fn punches(#[context] cx: &mut Cx<'_>) {
 }
 
 #[co::coroutine]
-fn taking_over(#[context] cx: &mut Cx<'_>) {
+fn newest_wins(#[context] cx: &mut Cx<'_>) {
     let actor = cx.world.spawn(125.0, 45.0, ROSE);
     for end in [-50.0, 50.0, -50.0, 50.0, -50.0, 50.0] {
         cx.world.pins = vec![vec2(125.0, end)];
-        cx.start(
-            Tween::target(height(actor), end, 1.2)
-                .ease(Ease::OutQuad)
-                .take_over(),
-        );
+        cx.start(Tween::target(height(actor), end, 1.2).ease(Ease::OutQuad));
         yield_!(Wait::seconds(0.65));
     }
 }

@@ -107,8 +107,8 @@ impl App {
         self.notice = (text, get_time() + 2.5);
     }
 
-    fn draw(&self) {
-        draw::game(&self.game, self.rewinding);
+    fn draw(&mut self) {
+        draw::game(&mut self.game, self.rewinding);
         if self.show_tracker {
             draw::tracker(&self.game.runs());
         } else {

@@ -34,7 +34,7 @@ pub fn play_twice() -> [[f32; 2]; 2] {
     [(); 2].map(|()| {
         let mut world = world;
         scheduler.restore(&snapshot);
-        let slide = Tween::to(
+        let slide = Tween::field(
             |it: &mut [f32; 2]| Some(&mut it[1]),
             8.0,
             Duration::from_secs(1),

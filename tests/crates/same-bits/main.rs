@@ -22,6 +22,7 @@ const DIGESTS: [u64; SCENES.len()] = [
     0x5771_2408_650c_c473,
     0x9765_d14e_3c5a_2dd9,
     0x6571_3b18_531b_1c2d,
+    0,
 ];
 
 /// FNV-1a, a word at a time.
@@ -34,7 +35,7 @@ fn digest(scene: Scene) -> u64 {
         }
         let delta = Duration::from_nanos(9_000_000 + frame * 7_919_333 % 15_000_000);
         scheduler.tick(&mut world, delta);
-        for number in world.numbers() {
+        for number in scheduler.present(&mut world, |world| Vec::from_iter(world.numbers())) {
             assert!(number.is_finite(), "the bits of a NaN are not promised");
             digest = (digest ^ u64::from(number.to_bits())).wrapping_mul(0x100_0000_01b3);
         }

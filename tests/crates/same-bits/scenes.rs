@@ -52,7 +52,9 @@ fn ease(round: u64) -> Ease {
 
 pub type Scene = fn(&mut Frame<'_, World>, u64);
 
-pub const SCENES: [Scene; 7] = [curves, turns, springs, wobbles, paths, colors, crowds];
+pub const SCENES: [Scene; 8] = [
+    curves, turns, springs, wobbles, paths, colors, crowds, takeovers,
+];
 
 fn curves(cx: &mut Frame<'_, World>, round: u64) {
     let (some, grow) = (fraction(round), |n| Ship.do_scale(point(round + n), 0.25));
@@ -79,11 +81,7 @@ fn turns(cx: &mut Frame<'_, World>, round: u64) {
 fn springs(cx: &mut Frame<'_, World>, round: u64) {
     if round.is_multiple_of(4) {
         let bounce = 1.8 * fraction(round) - 0.9;
-        cx.start(
-            Ship.do_translate(point(round), 1.5)
-                .spring(bounce)
-                .take_over(),
-        );
+        cx.start(Ship.do_translate(point(round), 1.5).spring(bounce));
     } else {
         cx.tweens_of(Ship).retarget(point(round));
     }
@@ -108,7 +106,7 @@ fn paths(cx: &mut Frame<'_, World>, round: u64) {
     let tween = Ship
         .do_path(path.expect("the points are finite"), 0)
         .at_speed(50.0);
-    cx.start(tween.facing(Facing::Z).ease(ease(round)).take_over());
+    cx.start(tween.facing(Facing::Z).ease(ease(round)));
 }
 
 fn colors(cx: &mut Frame<'_, World>, round: u64) {
@@ -122,4 +120,23 @@ fn crowds(cx: &mut Frame<'_, World>, round: u64) {
     let crowd = Field::new(|world: &mut World| Some(&mut world.crowd[..]));
     let batch = Tween::batch(crowd, (round..round + 5).map(point), 0.5).ease(ease(round));
     cx.start(batch.delays(|index| index as f32 * 0.06));
+}
+
+/// Each spring takes over from whatever is under way, with its velocity.
+fn takeovers(cx: &mut Frame<'_, World>, round: u64) {
+    let (bounce, end) = (
+        fraction(round) - 0.3,
+        (point(round) / 20.0 + 0.5).extend(fraction(round)),
+    );
+    let tint = Tween::field(|world: &mut World| Some(&mut world.color), end, 1.5);
+    cx.start(tint.color(ColorSpace::Oklab).spring(bounce));
+    cx.start(Ship.do_rotate(point(round) * 17.0, 1.5).spring(bounce));
+    match round % 3 {
+        0 => cx.start(Ship.do_translate(point(round), 3).ease(ease(round))),
+        1 => cx.start(
+            Ship.do_translate_2d(point(round).truncate(), 2)
+                .spring(bounce),
+        ),
+        _ => cx.start(Ship.do_translate(point(round), 2).spring(bounce)),
+    };
 }

@@ -1,4 +1,4 @@
-//! The tweens in `v1.jsonl`. This file uses only what the release that wrote them had.
+//! The tweens in `v1.jsonl`. They must stay as they are.
 
 use std::time::Duration;
 
@@ -47,7 +47,7 @@ fn cutscene() -> impl Saved {
     let stops = [[1.0, 0.0, 0.0], [1.0, 2.0, 0.0]];
     let walk = Sequence::chain(stops.map(|stop| Body.do_translate(stop, 0).at_speed(8.0)));
     let curve = CubicBezier::new(0.2, 0.1, 0.2, 1.0);
-    Sequence::typed()
+    Sequence::new()
         .then(walk)
         .join(Body.do_scale([0.5; 3], 0.3).punch(2))
         .interval(0.1)
@@ -58,7 +58,7 @@ fn cutscene() -> impl Saved {
 }
 
 fn rounds() -> impl Saved {
-    let steps = Sequence::typed()
+    let steps = Sequence::new()
         .then(Body.do_translate([1.0; 3], 0.2).from([3.0; 3].into()))
         .then(Body.do_scale([2.0; 3], 0.2));
     steps.repeat(3)
@@ -67,7 +67,7 @@ fn rounds() -> impl Saved {
 #[co::coroutine(derive(Serialize, Deserialize))]
 fn script(#[context] _cx: &mut Frame<'_, Transform>) {
     yield_from!(Body.do_scale([0.5; 3], 0.4).punch(3), state = Punch);
-    let walk = Sequence::typed().then(Body.do_translate([1.0; 3], 0.4));
+    let walk = Sequence::new().then(Body.do_translate([1.0; 3], 0.4));
     yield_from!(walk.interval(0.4), state = Walk);
 }
 

@@ -48,7 +48,7 @@ fn show_stats(
     mut commands: Commands,
 ) {
     score.0 = format!("Score {:3}   Esc pauses", stats.score);
-    let resize = bar.do_width(px(3 * stats.health), 0.4).take_over();
+    let resize = bar.do_width(px(3 * stats.health), 0.4);
     commands.with_coroutines(move |cx| {
         cx.prepare(resize).transient().start();
     });

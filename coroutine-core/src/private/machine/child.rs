@@ -42,6 +42,7 @@ pub enum Hook {
     Paused,
     Resumed,
     Terminated,
+    Relay,
 }
 
 impl Hook {
@@ -51,6 +52,7 @@ impl Hook {
             Self::Paused => child.on_paused(cx),
             Self::Resumed => child.on_resumed(cx),
             Self::Terminated => child.on_terminated(cx),
+            Self::Relay => child.relay(cx),
         }
     }
 }
@@ -99,7 +101,7 @@ pub fn digest<Cx: ?Sized, S: States + Parent<Cx>>(state: &S) -> usize {
 macro_rules! __hooks {
     ($(#[$inline:meta])* @all $context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $step:expr, $scopes:expr, $locals:expr) => {
         $crate::__hooks!(@each $context, |$this, $cx| $state, $argument,
-            on_paused Paused, on_resumed Resumed, on_terminated Terminated);
+            on_paused Paused, on_resumed Resumed, on_terminated Terminated, relay Relay);
 
         #[cfg_attr(not(debug_assertions), inline(always))]
         fn step(&mut self, cx: &mut $context) -> $crate::Step<Self::Yield, Self::Output> {

@@ -217,6 +217,10 @@ where
         self.methods.hook(&mut self.machine, Hook::Terminated, cx);
     }
 
+    fn relay(&mut self, cx: &mut Cx<'a, 'b, 'c, 'd, X>) {
+        self.methods.hook(&mut self.machine, Hook::Relay, cx);
+    }
+
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
         self.methods.inspect(&self.machine, visit);
     }

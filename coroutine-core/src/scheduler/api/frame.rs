@@ -164,7 +164,17 @@ impl<'a, W> Frame<'a, W> {
 
     /// Gives a run an owner, or another one. Returns `false` if it has ended.
     pub fn set_owner(&mut self, run: Handle, owner: Owner) -> bool {
-        self.amend(run, |core| core.extras.set_owner(run.index, owner))
+        self.amend(run, |core| {
+            core.extras.set_owner(run.index, owner);
+            // A row checks no owners.
+            #[cfg(feature = "tween")]
+            if core.seat(run.index).is_some() {
+                match core.take(run.index) {
+                    Some(body) => core.park(run.index, body),
+                    None => core.pass.disturbed = true,
+                }
+            }
+        })
     }
 
     /// Makes a new ticket stand for a run. Returns `false` if it has been bound before.

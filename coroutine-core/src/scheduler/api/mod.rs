@@ -4,5 +4,7 @@ pub(super) mod builder;
 pub(super) mod callbacks;
 pub(super) mod control;
 pub(super) mod frame;
+#[cfg(feature = "tween")]
+mod guests;
 pub(super) mod signals;
 pub(super) mod task;

@@ -105,6 +105,8 @@ pub(crate) fn call_hook<Cx>(
         Notice::Event(Event::Resumed) => instruction.on_resumed(cx),
         Notice::Event(Event::Terminated) => instruction.on_terminated(cx),
         Notice::Event(Event::Done) => instruction.on_done(cx),
+        #[cfg(feature = "tween")]
+        Notice::Relay => instruction.relay(cx),
         _ => {}
     }
 }
@@ -141,6 +143,10 @@ impl<W, I: Startable<W>> Body<W> for I {
         Instruction::<Frame<'_, W>>::__show_locals(self, visit);
     }
 
+    fn provide(&self, request: &mut dyn Any) {
+        Instruction::<Frame<'_, W>>::__provide(self, request);
+    }
+
     fn prefetch(&self) {
         core::hint::black_box(Instruction::<Frame<'_, W>>::__digest(self));
     }
@@ -155,6 +161,16 @@ impl<W, I: Startable<W>> Body<W> for I {
 
     fn as_any_mut(&mut self) -> &mut dyn Any {
         self
+    }
+
+    #[cfg(feature = "tween")]
+    fn bare_type(&self) -> Option<core::any::TypeId> {
+        Some(core::any::TypeId::of::<I>())
+    }
+
+    #[cfg(feature = "tween")]
+    fn into_bare(self: alloc::boxed::Box<Self>) -> Option<alloc::boxed::Box<dyn Any>> {
+        Some(self)
     }
 }
 

@@ -30,7 +30,7 @@ impl Stepped {
 impl<W> Frame<'_, W> {
     /// Does some work as the run in this slot. The work must not unwind.
     #[inline]
-    pub(super) fn enter(&mut self, index: u32, work: impl FnOnce(&mut Self)) {
+    pub(in crate::scheduler) fn enter(&mut self, index: u32, work: impl FnOnce(&mut Self)) {
         let outer = self.core.caller.replace(index);
         let cursor = mem::replace(&mut self.cursor, Cursor::TRUNK);
         let is_combining = mem::take(&mut self.core.is_combining);
@@ -172,6 +172,10 @@ impl<W> Frame<'_, W> {
         let (before, registered) = (self.core.record(index).due(), self.core.registered.len());
         let outcome = catch(|| {
             let stepped = body.step_for_message(&mut *message, self);
+            #[cfg(feature = "tween")]
+            if stepped.is_none() && message.is::<crate::scheduler::Poke>() {
+                body.notify(self, Notice::Relay);
+            }
             drop(message);
             stepped
         });
@@ -209,7 +213,7 @@ impl<W> Frame<'_, W> {
             body.type_name()
         };
         let (mut ending, payload) = match ending {
-            Ok(ending) => (ending, None),
+            Ok(ending) => (self.core.unless_cut_short(index, ending), None),
             Err(payload) => (Ending::Panicked, Some(payload)),
         };
 

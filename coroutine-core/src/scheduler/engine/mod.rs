@@ -9,6 +9,8 @@ pub(super) mod orphans;
 pub(super) mod outputs;
 pub(super) mod pass;
 pub(super) mod queues;
+#[cfg(feature = "tween")]
+pub(super) mod rows;
 pub(super) mod scopes;
 pub(super) mod selection;
 pub(super) mod signals;

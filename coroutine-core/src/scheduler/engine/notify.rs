@@ -122,7 +122,12 @@ impl<W> Frame<'_, W> {
 
     /// Makes a panic known. `kind` is what to call the run if it has no name.
     #[cold]
-    pub(super) fn report(&mut self, index: u32, kind: &'static str, payload: Payload) -> Panic {
+    pub(in crate::scheduler) fn report(
+        &mut self,
+        index: u32,
+        kind: &'static str,
+        payload: Payload,
+    ) -> Panic {
         let panic = self.fault(index, kind, payload, false);
         self.make_known(&panic);
         panic

@@ -2,6 +2,8 @@
 
 use alloc::rc::Rc;
 
+#[cfg(feature = "tween")]
+use super::rows::key_at;
 use super::state::{Body, Frame, Stepped};
 use crate::scheduler::tables::awake::{Awake, Entry};
 use crate::scheduler::tables::slot::{Flags, Key};
@@ -20,8 +22,24 @@ impl<W> Frame<'_, W> {
             _ => &[],
         };
         let mut position = 0;
+        #[cfg(feature = "tween")]
+        let (rows, mut seat) = (Rc::clone(&self.core.rows), (0, 0));
         loop {
             let limit = self.core.pass.peek();
+            #[cfg(feature = "tween")]
+            let limit = {
+                let next = if phase == Phase::Update {
+                    key_at(&rows, seat)
+                } else {
+                    Key::LAST
+                };
+                let entry = entries.get(position).map_or(Key::LAST, |entry| entry.key);
+                if next < limit && next <= entry {
+                    seat = self.walk_row(&rows, seat, limit, entry);
+                    continue;
+                }
+                limit.min(next)
+            };
             if entries.get(position).is_some_and(|entry| entry.key < limit) {
                 awake.limit.set(limit);
                 position = self.walk_awake(&awake, position);

@@ -98,6 +98,8 @@ impl<W> Core<W> {
     pub(super) fn gather(&mut self, phase: Phase) {
         let mut queue = mem::take(&mut self.queues.phases[phase as usize]);
         if phase == Phase::Update {
+            #[cfg(feature = "tween")]
+            self.clear_rows(self.next_order >= u32::MAX / 2, &mut queue);
             self.renumber();
             self.admit_to_awake(&mut queue);
             self.gather_timers();
@@ -152,6 +154,8 @@ impl<W> Core<W> {
         }
         let newcomers = &mut queue[stay..];
         newcomers.sort_unstable_by_key(|&index| self.record(index).order);
+        #[cfg(feature = "tween")]
+        let newcomers = self.fill_rows(newcomers);
         Awake::between_passes(&mut self.awake).admit(newcomers, &mut self.slots);
         queue.truncate(stay);
     }

@@ -158,6 +158,12 @@ impl<W> Core<W> {
         for entry in &self.awake.entries {
             entry.with_body(|body| body.map_or(Ok(()), |body| visit(entry.key.index(), body)))?;
         }
+        #[cfg(feature = "tween")]
+        for (key, seat) in self.seats() {
+            self.with_seated(seat, |body| {
+                body.map_or(Ok(()), |body| visit(key.index(), body))
+            })?;
+        }
         for (index, slot) in (0..).zip(&self.slots) {
             if let Some(body) = &slot.body {
                 visit(index, &**body)?;
@@ -172,6 +178,10 @@ impl<W> Core<W> {
         index: u32,
         read: impl FnOnce(Option<&dyn Body<W>>) -> T,
     ) -> T {
+        #[cfg(feature = "tween")]
+        if let Some(seat) = self.seat(index) {
+            return self.with_seated(seat, read);
+        }
         match self.record(index).place {
             Storage::Awake => self
                 .awake
@@ -187,9 +197,47 @@ impl<W> Core<W> {
         if self.record(index).place != Storage::Awake {
             return self.slots[index as usize].body.take();
         }
+        self.take_awake(index)
+    }
+
+    fn take_awake(&mut self, index: u32) -> Option<BoxedBody<W>> {
+        #[cfg(feature = "tween")]
+        if let Some(seat) = self.seat(index) {
+            return self.unseat(seat).inspect(|_| self.leave_awake(index));
+        }
         let body = self.awake.entry(self.key(index)).body.take()?;
         self.leave_awake(index);
         Some(body)
+    }
+
+    /// Takes a live run's body, unless it is running, for [`Self::return_body`] to put in the same place.
+    #[cfg(feature = "tween")]
+    pub(crate) fn borrow_body(&mut self, index: u32) -> Option<BoxedBody<W>> {
+        match (self.seat(index), self.record(index).place) {
+            (Some(seat), _) => self.borrow_seated(seat),
+            (_, Storage::Awake) => self.awake.entry(self.key(index)).body.take(),
+            _ => self.slots[index as usize].body.take(),
+        }
+    }
+
+    #[cfg(feature = "tween")]
+    pub(crate) fn return_body(&mut self, index: u32, body: BoxedBody<W>) {
+        match (self.seat(index), self.record(index).place) {
+            (Some(seat), _) => self.return_seated(seat, body),
+            (_, Storage::Awake) => self.awake.entry(self.key(index)).body.set(Some(body)),
+            _ => self.slots[index as usize].body = Some(body),
+        }
+    }
+
+    /// The ending of a step, unless a guest has said that it was cut short.
+    #[inline]
+    pub(crate) fn unless_cut_short(&mut self, _index: u32, ending: Ending) -> Ending {
+        #[cfg(feature = "tween")]
+        if (self.services.guests.cut_short).is_some_and(|run| run == self.handle(_index)) {
+            self.services.guests.cut_short = None;
+            return Ending::Terminated;
+        }
+        ending
     }
 
     pub(crate) fn leave_awake(&mut self, index: u32) {

@@ -13,11 +13,15 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt::Debug;
 
+#[cfg(feature = "tween")]
+use super::rows::{RowMakers, Rows};
 use crate::inspect::Location;
 use crate::scheduler::tables::agendas::Agendas;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::extras::{Extras, Links};
+#[cfg(feature = "tween")]
+use crate::scheduler::tables::guests::Guests;
 use crate::scheduler::tables::inboxes::Inboxes;
 use crate::scheduler::tables::lineage::Lineage;
 use crate::scheduler::tables::mail::Mail;
@@ -65,11 +69,21 @@ pub(crate) trait Body<W> {
     fn visit_marks(&self, _: &mut dyn FnMut(Mark)) {}
     fn inspect(&self, visit: &mut dyn FnMut(Location));
     fn show_locals(&self, _: &mut dyn FnMut(Location, &dyn Debug)) {}
+    fn provide(&self, _: &mut dyn Any) {}
     /// Reads its state, just to have that fetched from memory.
     fn prefetch(&self) {}
     fn type_name(&self) -> &'static str;
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
+    /// The type of a body that is an instruction and nothing more.
+    #[cfg(feature = "tween")]
+    fn bare_type(&self) -> Option<core::any::TypeId> {
+        None
+    }
+    #[cfg(feature = "tween")]
+    fn into_bare(self: Box<Self>) -> Option<Box<dyn Any>> {
+        None
+    }
 }
 
 pub(crate) type BoxedBody<W> = Box<dyn Body<W>>;
@@ -91,6 +105,9 @@ pub(crate) enum Notice<'a> {
     Event(Event),
     /// For the body, after its last hook.
     Ended,
+    /// For the guests in the body.
+    #[cfg(feature = "tween")]
+    Relay,
     /// For a `finally`.
     Cleanup(Ending),
     /// For the host's handler.
@@ -144,6 +161,10 @@ pub(crate) struct Services<W> {
     pub(crate) unclaimed: Rc<Unclaimed>,
     /// How many states of each run the tracker keeps.
     pub(crate) history_length: usize,
+    #[cfg(feature = "tween")]
+    pub(crate) guests: Guests,
+    #[cfg(feature = "tween")]
+    pub(crate) row_makers: RowMakers<W>,
     #[cfg(feature = "std")]
     pub(crate) commands: Option<alloc::sync::Arc<Commands<W>>>,
     #[cfg(feature = "std")]
@@ -170,6 +191,9 @@ pub(crate) struct Core<W> {
     pub(crate) live: usize,
     pub(crate) next_order: u32,
     pub(crate) awake: Rc<Awake<dyn Body<W>>>,
+    /// Awake runs that are not in that list.
+    #[cfg(feature = "tween")]
+    pub(crate) rows: Rows<W>,
     pub(crate) queues: Queues,
     pub(crate) extras: Extras<Callback<W>>,
     pub(crate) agendas: Agendas,
@@ -210,6 +234,8 @@ impl<W> Core<W> {
             live: 0,
             next_order: 1,
             awake: Awake::new(),
+            #[cfg(feature = "tween")]
+            rows: Rc::default(),
             queues: Queues::default(),
             extras: Extras::new(),
             agendas: Agendas::default(),
@@ -242,6 +268,10 @@ impl<W> Core<W> {
                 remains: Vec::new(),
                 unclaimed: Rc::default(),
                 history_length: 0,
+                #[cfg(feature = "tween")]
+                guests: Guests::default(),
+                #[cfg(feature = "tween")]
+                row_makers: BTreeMap::new(),
                 #[cfg(feature = "std")]
                 commands: None,
                 #[cfg(feature = "std")]
@@ -265,6 +295,8 @@ impl<W> Core<W> {
 impl<W> Drop for Core<W> {
     /// Drops each body on its own, since two destructors that panic in one `Vec` would abort.
     fn drop(&mut self) {
+        #[cfg(feature = "tween")]
+        self.clear_rows(true, &mut Vec::new());
         let awake = self
             .awake
             .entries

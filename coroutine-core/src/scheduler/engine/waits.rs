@@ -47,7 +47,10 @@ impl<W> Core<W> {
                 record.flags.set(Flags::RAN, true);
                 self.pass.ran.push(index);
             }
-            Due::Idle => self.wake_waiters(Due::Run(self.handle(index)), Some(Ending::Done)),
+            Due::Idle => {
+                let ending = self.unless_cut_short(index, Ending::Done);
+                self.wake_waiters(Due::Run(self.handle(index)), Some(ending));
+            }
             _ => {}
         }
     }

@@ -168,6 +168,34 @@ impl<W> AnyInstruction<W> {
     }
 }
 
+/// An instruction or a value that is to be copied or saved.
+pub(crate) struct Shown<'a, W> {
+    pub(crate) any: &'a dyn Any,
+    body: Option<&'a dyn Body<W>>,
+}
+
+impl<'a, W> Shown<'a, W> {
+    fn of(body: &'a dyn Body<W>) -> Self {
+        let (any, body) = (body.as_any(), Some(body));
+        Self { any, body }
+    }
+
+    /// Reaches an instruction whose type the registry cannot know.
+    #[cfg_attr(
+        not(all(feature = "serde", feature = "tween")),
+        expect(dead_code, reason = "only tweens have stand-ins")
+    )]
+    pub(crate) fn ask(&self, request: &mut dyn Any) {
+        self.body.inspect(|body| body.provide(request));
+    }
+}
+
+impl<'a, W> From<&'a dyn Any> for Shown<'a, W> {
+    fn from(any: &'a dyn Any) -> Self {
+        Self { any, body: None }
+    }
+}
+
 /// A handler or a `finally` that can be cloned, which is not on a scheduler.
 pub(crate) struct AnyClosure<W>(pub(super) Box<dyn CloneableClosure<W>>);
 
@@ -219,8 +247,8 @@ impl<W> Scheduler<W> {
     /// order of the description. Transient runs are described as having been terminated.
     pub(crate) fn describe<E>(
         &self,
-        mut accept: impl FnMut(&dyn Any) -> Result<(), E>,
-        mut accept_callback: impl FnMut(AnyCallback<W, &dyn Any>) -> Result<(), E>,
+        mut accept: impl FnMut(Shown<'_, W>) -> Result<(), E>,
+        mut accept_callback: impl FnMut(AnyCallback<W, Shown<'_, W>>) -> Result<(), E>,
     ) -> Result<Description, Refusal<E>> {
         let core = &self.core;
         let (mut free, mut runs) = (Vec::new(), Vec::with_capacity(core.live));
@@ -238,7 +266,7 @@ impl<W> Scheduler<W> {
                 let handlers = show_callbacks(extra, &mut accept_callback).map_err(refuse)?;
                 details = core.details(index, extra, handlers);
             }
-            accept(body.as_any()).map_err(|why| refuse(Obstacle::Instruction(why)))?;
+            accept(Shown::of(body)).map_err(|why| refuse(Obstacle::Instruction(why)))?;
             runs.push(core.describe_run(index, details));
             Ok(())
         })
@@ -295,14 +323,14 @@ impl<W> Scheduler<W> {
     pub(crate) fn try_for_each_cleanup<E>(
         &self,
         run: &Run,
-        mut read: impl FnMut(&dyn Any) -> Result<(), E>,
+        mut read: impl FnMut(Shown<'_, W>) -> Result<(), E>,
     ) -> Result<(), E> {
         let extra = self.core.extras.get(run.handle.index);
         extra
             .into_iter()
             .flat_map(cleanups)
             .try_for_each(|cleanup| match cleanup {
-                Callback::Start(Some(body)) => read(body.as_any()),
+                Callback::Start(Some(body)) => read(Shown::of(&**body)),
                 _ => Ok(()),
             })
     }
@@ -316,7 +344,7 @@ fn cleanups<W>(extra: &Extra<Callback<W>>) -> impl Iterator<Item = &Callback<W>>
 #[inline(never)]
 fn show_callbacks<W, E>(
     extra: &Extra<Callback<W>>,
-    accept: &mut impl FnMut(AnyCallback<W, &dyn Any>) -> Result<(), E>,
+    accept: &mut impl FnMut(AnyCallback<W, Shown<'_, W>>) -> Result<(), E>,
 ) -> Result<Vec<Topic>, Obstacle<E>> {
     if extra.inherited.is_some() {
         return Err(Obstacle::Reusable);
@@ -326,7 +354,7 @@ fn show_callbacks<W, E>(
             accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
                 .map_err(|why| Obstacle::Callback(None, why))
         }
-        Callback::Start(Some(body)) => accept(AnyCallback::Start(body.as_any()))
+        Callback::Start(Some(body)) => accept(AnyCallback::Start(Shown::of(&**body)))
             .map_err(|why| Obstacle::Callback(Some(describe(&**body)), why)),
         Callback::Closure(_) | Callback::Start(None) => Err(Obstacle::Reusable),
     };

@@ -62,6 +62,8 @@ impl<W> Scheduler<W> {
         self.core.keep_remains();
         mem::swap(&mut core.services, &mut self.core.services);
         core.services.restores += 1;
+        #[cfg(feature = "tween")]
+        core.services.guests.forget();
         #[cfg(feature = "std")]
         core.services.tickets.go_back_to(&description.tickets);
         core.link_tasks(&found);

@@ -45,6 +45,10 @@ impl<W> Scheduler<W> {
             core: &mut self.core,
             cursor: Cursor::TRUNK,
         };
+        #[cfg(feature = "tween")]
+        if frame.core.services.guests.are_unknown {
+            frame.call_guests();
+        }
         if !frame.core.services.remains.is_empty() {
             frame.end_remains();
         }

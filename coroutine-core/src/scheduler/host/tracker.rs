@@ -15,6 +15,9 @@ use crate::scheduler::values::run_info::{RunInfo, WaitingFor, depths};
 use crate::scheduler::values::select::Owner;
 use crate::scheduler::values::value::ValueLabel;
 
+/// Asks an instruction for a few words to go by, in place of the path of its type.
+pub(crate) struct Summary(pub(crate) Option<String>);
+
 impl<W> Scheduler<W> {
     /// Describes every live run, in start order.
     #[doc(alias = "tracker")]
@@ -144,7 +147,9 @@ impl<W> Core<W> {
         let record = self.record(index);
         let links = self.extras.get(index).map(|extra| extra.links().clone());
         let links = links.unwrap_or_default();
-        let name = links.name.as_deref().or_else(|| body.map(describe));
+        let mut summary = Summary(None);
+        body.inspect(|body| body.provide(&mut summary));
+        let name = (links.name.as_deref().or(summary.0.as_deref())).or_else(|| body.map(describe));
         let mut locations = Vec::new();
         let (mut waiting_for, mut locals) = (Vec::new(), Vec::new());
         if let Some(body) = body {

@@ -224,6 +224,15 @@ impl<I, R> Branch<I, R> {
         });
     }
 
+    pub(super) fn relay<'a, W>(&mut self, cx: &mut Frame<'a, W>)
+    where
+        I: Instruction<Frame<'a, W>>,
+    {
+        if let Self::Running { child, turn, .. } = self {
+            call(child.__kind(), &mut turn.scope, cx, |cx| child.relay(cx));
+        }
+    }
+
     pub(super) fn show_locals<Cx>(&self, visit: &mut dyn FnMut(Location, &dyn Debug))
     where
         I: Instruction<Cx>,

@@ -20,6 +20,10 @@ macro_rules! forward_to_branches {
         forward_to_branches!(@hook on_resumed Resumed $this $($branches),+ $(; $limit)?);
         forward_to_branches!(@hook on_terminated Terminated $this $($branches),+ $(; $limit)?);
 
+        fn relay(&mut $this, cx: &mut Frame<'a, W>) {
+            $($branches.relay(cx);)+
+        }
+
         #[inline]
         fn inspect(&$this, visit: &mut dyn FnMut(Location)) {
             $($branches.inspect::<Frame<'a, W>>(visit);)+

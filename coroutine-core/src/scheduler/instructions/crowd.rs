@@ -151,6 +151,13 @@ impl<I, R> Crowd<I, R> {
         }
     }
 
+    pub(super) fn relay<'a, W>(&mut self, cx: &mut Frame<'a, W>)
+    where
+        I: Instruction<Frame<'a, W>>,
+    {
+        self.branches.iter_mut().for_each(|branch| branch.relay(cx));
+    }
+
     pub(super) fn show_locals<Cx>(&self, visit: &mut dyn FnMut(Location, &dyn fmt::Debug))
     where
         I: Instruction<Cx>,

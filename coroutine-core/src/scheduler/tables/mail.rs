@@ -17,6 +17,13 @@ impl Mail {
         self.messages.insert((index, self.sent), message);
     }
 
+    /// Whether the last message that waits for a slot is a `T`.
+    #[cfg(feature = "tween")]
+    pub(crate) fn ends_with<T: Any>(&self, index: u32) -> bool {
+        let mut waiting = self.messages.range((index, 0)..(index + 1, 0));
+        waiting.next_back().is_some_and(|(_, last)| last.is::<T>())
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self, index: u32) -> Option<Box<dyn Any>> {
         if self.messages.is_empty() {

@@ -5,6 +5,8 @@ pub(super) mod awake;
 pub(super) mod callbacks;
 pub(super) mod extras;
 pub(super) mod groups;
+#[cfg(feature = "tween")]
+pub(super) mod guests;
 pub(super) mod inboxes;
 pub(super) mod lineage;
 pub(super) mod mail;

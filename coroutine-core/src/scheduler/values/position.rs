@@ -64,6 +64,9 @@ pub(crate) struct Moves {
     pub(crate) limit: i32,
     /// The least depth at which a child has been started since the records were last looked at.
     pub(crate) starter: i32,
+    /// What a tween that has ended leaves of the frame, for the next one in its branch.
+    #[cfg(feature = "tween")]
+    pub(crate) spare: u64,
 }
 
 impl Moves {
@@ -72,6 +75,8 @@ impl Moves {
         depth: 0,
         limit: i32::MAX,
         starter: i32::MAX,
+        #[cfg(feature = "tween")]
+        spare: 0,
     };
 
     #[inline]

@@ -8,6 +8,7 @@ use super::callbacks::{Attach, Event};
 use super::glide::Glide;
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::timeline::{Nanos, Phase, Track};
+use crate::tween::book::{Id, Ticket};
 use crate::{Frame, Seconds};
 
 /// An instruction that animates the world. Start it, `yield_from!` it, or put it in a
@@ -21,11 +22,12 @@ use crate::{Frame, Seconds};
 /// | [`Tween::path`] | a point along a path |
 /// | [`Tween::batch`] | every value of a slice |
 ///
-/// These are `Clone` and `Send` if their parts are, and can be saved if their parts are data.
-/// [`Tween::to`] and [`Tween::with`] are neither, but keep their type as callbacks are added.
+/// A tween is `Clone` and `Send` if its parts are, and can be saved if they are data.
 ///
-/// `K` is the track, which is what one run does, and `C` holds the callbacks. A function can
-/// return any tween as an [`impl Animation<W>`](crate::tween::Animation).
+/// `K` is the track, which is what one run does, and `C` holds the callbacks. Every move, spring, jump,
+/// punch and shake of a target `T` is a `Tween<Property<T>>`, whatever its settings and whichever of the
+/// library's curves it has. A function can return any tween as an
+/// [`impl Animation<W>`](crate::tween::Animation).
 #[derive(Clone)]
 #[must_use = "a tween does nothing until it is started or run with `yield_from!`"]
 #[doc(alias = "Tweener", alias = "DOTween")]
@@ -39,6 +41,11 @@ pub struct Tween<K, C = ()> {
     pub(super) phase: Phase,
     /// False before the first step, which adds no time.
     pub(super) is_ticking: bool,
+    /// Whether `on_kill` has fired.
+    pub(super) has_ended: bool,
+    pub(super) ticket: Ticket,
+    /// What the track said of its last write.
+    pub(super) address: usize,
 }
 
 impl<K, C> Tween<K, C> {
@@ -53,10 +60,13 @@ impl<K, C> Tween<K, C> {
             glide: Glide::halted_at(0),
             phase: Phase::Waiting,
             is_ticking: false,
+            has_ended: false,
+            ticket: Ticket(Id::NONE),
+            address: 0,
         }
     }
 
-    pub(super) fn rebuild<L, D>(self, change: impl FnOnce(K, C) -> (L, D)) -> Tween<L, D> {
+    pub(crate) fn rebuild<L, D>(self, change: impl FnOnce(K, C) -> (L, D)) -> Tween<L, D> {
         let glide = Glide::halted_at(self.position());
         let (track, callbacks) = change(self.track, self.callbacks);
         Tween {
@@ -66,6 +76,20 @@ impl<K, C> Tween<K, C> {
             glide,
             phase: self.phase,
             is_ticking: self.is_ticking,
+            has_ended: self.has_ended,
+            ticket: self.ticket,
+            address: self.address,
+        }
+    }
+
+    /// A copy of the clock, around another track and with no callbacks.
+    pub(crate) fn with_track<L>(&self, track: L) -> Tween<L> {
+        Tween {
+            plan: self.plan.clone(),
+            glide: self.glide,
+            phase: self.phase,
+            is_ticking: self.is_ticking,
+            ..Tween::from_track(track)
         }
     }
 
@@ -82,8 +106,7 @@ impl<K, C> Tween<K, C> {
 
     #[inline]
     pub(super) fn plan(&self) -> &Plan {
-        static DEFAULT: Plan = Plan::DEFAULT;
-        self.plan.as_deref().unwrap_or(&DEFAULT)
+        Plan::of(self.plan.as_deref())
     }
 
     #[inline]
@@ -154,38 +177,13 @@ impl<K, C> Tween<K, C> {
         self
     }
 
-    /// With `false`, a tween that completes wakes its waiters but stays on the scheduler until it
-    /// is killed, so that it can be [restarted](crate::tween::Tweens::restart).
+    /// With `false`, a tween that completes or is replaced wakes its waiters but stays on the scheduler
+    /// until it is killed, so that it can be [restarted](crate::tween::Tweens::restart).
     ///
     /// This applies to a tween that is started itself. Inside another instruction it just ends.
     #[doc(alias = "SetAutoKill")]
     pub fn auto_kill(mut self, auto_kill: bool) -> Self {
         self.plan_mut().auto_kill = auto_kill;
-        self
-    }
-
-    /// When the delay ends, kills the other tweens on the same value, and goes on from where they
-    /// have left it.
-    ///
-    /// A sequence is killed whole if it has yet to finish with the value. A move leaves punches and
-    /// shakes alone, and they take over only from one another. A tween that was started later than
-    /// this one, and is still in its delay, is spared, as is any that
-    /// [`tweens_of`](Frame::tweens_of) would not find.
-    ///
-    /// ```
-    /// # use std::time::Duration;
-    /// # use coroutine_core::prelude::*;
-    /// let slide = |end| Tween::field(|x: &mut f32| Some(x), end, 1).take_over();
-    /// let (mut x, mut scheduler) = (0.0, Scheduler::new());
-    /// scheduler.start(&mut x, slide(8.0));
-    /// scheduler.tick(&mut x, Duration::from_millis(500));
-    /// scheduler.start(&mut x, slide(0.0));
-    /// scheduler.tick(&mut x, Duration::from_millis(250));
-    /// assert_eq!((x, scheduler.len()), (3.0, 1));
-    /// ```
-    #[doc(alias = "overwrite")]
-    pub fn take_over(mut self) -> Self {
-        self.plan_mut().takes_over = true;
         self
     }
 }
@@ -223,8 +221,8 @@ impl<K: Track, C> Tween<K, C> {
         self.on(Event::Loop, callback)
     }
 
-    /// Calls `callback` after the last run. It is not called if the tween is killed first, or if
-    /// its target is gone.
+    /// Calls `callback` after the last run. It is not called if the tween is killed or replaced
+    /// first, or if its target is gone.
     #[doc(alias = "OnComplete")]
     pub fn on_complete<F>(self, callback: F) -> Tween<K, C::Out>
     where
@@ -234,7 +232,7 @@ impl<K: Track, C> Tween<K, C> {
         self.on(Event::Complete, callback)
     }
 
-    /// Calls `callback` once when the tween ends: killed, auto-killed after it completes, or
+    /// Calls `callback` once when the tween ends: killed, auto-killed after it completes or is replaced, or
     /// because its target is gone. The steps of a sequence end with the sequence.
     #[doc(alias = "OnKill")]
     pub fn on_kill<F>(self, callback: F) -> Tween<K, C::Out>

@@ -1,8 +1,7 @@
 //! The two ways in which a tween holds callbacks.
 //!
-//! `Tween::to` and its kin box them, so that the type stays the same as they are added. Any other
-//! tween keeps them in its type, so that it is `Clone` and `Send` whenever they are, and so that
-//! one with a callback cannot be saved without it.
+//! A tween keeps them in its type, so that it is `Clone` and `Send` whenever they are, and so that one
+//! with a callback cannot be saved without it. A boxed sequence boxes them too, to keep its type.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -20,10 +19,23 @@ pub enum Event {
     Cue,
 }
 
-pub trait Callbacks<W> {
+pub trait Callbacks<W>: 'static {
     fn listens(&self, event: Event) -> bool;
 
     fn fire(&mut self, event: Event, cx: &mut Frame<'_, W>);
+
+    /// Whether any is called while the tween plays.
+    #[inline]
+    fn listens_to_play(&self) -> bool {
+        let events = [
+            Event::Start,
+            Event::Loop,
+            Event::Complete,
+            Event::Update,
+            Event::Cue,
+        ];
+        events.into_iter().any(|event| self.listens(event))
+    }
 }
 
 pub trait Attach<F> {
@@ -44,7 +56,7 @@ impl<W> Callbacks<W> for () {
 #[derive(Clone)]
 pub struct Also<C, F>(C, Event, F);
 
-impl<W, C: Callbacks<W>, F: FnMut(&mut Frame<'_, W>)> Callbacks<W> for Also<C, F> {
+impl<W, C: Callbacks<W>, F: FnMut(&mut Frame<'_, W>) + 'static> Callbacks<W> for Also<C, F> {
     fn listens(&self, event: Event) -> bool {
         self.1 == event || self.0.listens(event)
     }
@@ -72,38 +84,15 @@ impl<C: Typed, F> Attach<F> for C {
     }
 }
 
-type Entry<W> = (Event, Box<dyn FnMut(&mut Frame<'_, W>)>);
+pub struct BoxedCallbacks<W>(pub(crate) Vec<Box<dyn Callbacks<W>>>);
 
-#[expect(
-    clippy::box_collection,
-    reason = "a tween without callbacks pays one word, not three"
-)]
-pub struct BoxedCallbacks<W>(Option<Box<Vec<Entry<W>>>>);
-
-#[cfg(feature = "serde")]
-impl<W> BoxedCallbacks<W> {
-    pub(super) fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-}
-
-impl<W> Default for BoxedCallbacks<W> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<W> Callbacks<W> for BoxedCallbacks<W> {
+impl<W: 'static> Callbacks<W> for BoxedCallbacks<W> {
     fn listens(&self, event: Event) -> bool {
-        (self.0.as_ref()).is_some_and(|all| all.iter().any(|(wanted, _)| *wanted == event))
+        self.0.iter().any(|some| some.listens(event))
     }
 
     fn fire(&mut self, event: Event, cx: &mut Frame<'_, W>) {
-        for (wanted, callback) in self.0.iter_mut().flat_map(|all| all.iter_mut()) {
-            if *wanted == event {
-                callback(cx);
-            }
-        }
+        self.0.iter_mut().for_each(|some| some.fire(event, cx));
     }
 }
 
@@ -111,8 +100,7 @@ impl<W, F: FnMut(&mut Frame<'_, W>) + 'static> Attach<F> for BoxedCallbacks<W> {
     type Out = Self;
 
     fn attach(mut self, event: Event, callback: F) -> Self {
-        let all = self.0.get_or_insert_default();
-        all.push((event, Box::new(callback)));
+        self.0.push(Box::new(Also((), event, callback)));
         self
     }
 }

@@ -2,10 +2,9 @@
 
 use super::builder::Tween;
 use super::callbacks::Callbacks;
-use super::layers::Lifted;
 use super::timeline::{FOREVER, Motion, Nanos, Phase, Progress, Timeline, Track};
-use crate::Frame;
 use crate::scheduler::complain;
+use crate::tween::book::stage::Stage;
 
 /// The latest moment that a tween can reach.
 pub(super) const LAST_MOMENT: Nanos = FOREVER - 1;
@@ -15,32 +14,42 @@ pub(super) const LAST_MOMENT: Nanos = FOREVER - 1;
 const MAX_EVENTS: u32 = 2_000_000;
 
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
-    /// Moves with callbacks. It stops early if one of them kills or pauses the run, just as it
-    /// would if the frame had ended there.
-    pub(super) fn play_to(&mut self, goal: Nanos, cx: &mut Frame<'_, K::World>) -> Progress {
-        let mut lifted = Lifted::default();
-        let progress = self.cross_events(goal.min(LAST_MOMENT), &mut lifted, cx);
-        if self.contents().updates {
-            lifted.go_beneath(self, cx);
+    /// A quiet motion.
+    pub(super) fn motion(&self, forward: bool) -> Motion {
+        let heads_back = self.plan().is_backward;
+        Motion {
+            heads_back,
+            ..Motion::quiet(forward)
         }
-        progress.and(lifted.lay(self, cx))?;
-        let is_killed = || cx.handle().is_some_and(|run| cx.is_terminating(run));
-        if self.contents().updates && self.is_in_runs() && !is_killed() {
-            self.fire_update(cx);
+    }
+
+    /// Moves with callbacks. It stops early if one of them kills, pauses or replaces it, just as it
+    /// would if the frame had ended there.
+    pub(super) fn play_to(&mut self, goal: Nanos, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        self.cross_events(goal.min(LAST_MOMENT), stage)?;
+        if self.contents().updates && self.is_in_runs() && !self.is_cut_off(stage) {
+            self.fire_update(stage.cx);
         }
         Ok(())
     }
 
-    fn cross_events(
-        &mut self,
-        goal: Nanos,
-        lifted: &mut Lifted,
-        cx: &mut Frame<'_, K::World>,
-    ) -> Progress {
-        let motion = Motion::live(!self.plan().is_backward);
+    fn is_cut_off(&self, stage: &Stage<'_, '_, K::World>) -> bool {
+        let run = stage.cx.handle();
+        self.plan().ending.is_some() || run.is_some_and(|run| stage.cx.is_terminating(run))
+    }
+
+    fn is_paused(&self, stage: &Stage<'_, '_, K::World>) -> bool {
+        self.plan().is_paused || stage.cx.handle().is_some_and(|run| stage.cx.is_paused(run))
+    }
+
+    fn cross_events(&mut self, goal: Nanos, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        let motion = Motion {
+            live: true,
+            ..self.motion(!self.plan().is_backward)
+        };
         let is_due = |&at: &Nanos| at == goal || (at < goal) == motion.forward;
-        let run = cx.handle();
-        let heeds_pause = goal < LAST_MOMENT && run.is_some_and(|run| !cx.is_paused(run));
+        let has_callbacks = self.contents().callbacks;
+        let heeds_pause = has_callbacks && goal < LAST_MOMENT && !self.is_paused(stage);
         let (mut shown, mut events) = (None, 0);
         while let Some(at) = self.next_event(motion).filter(is_due) {
             events += 1;
@@ -49,31 +58,23 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                     "a tween has over a million loops or steps in one frame, so the rest are \
                      skipped without their callbacks; lower its speed"
                 ));
-                lifted.lift_all(self, cx);
-                self.coast_to(goal, motion.forward, cx.world)?;
+                self.coast_to(goal, motion, stage)?;
                 shown = None;
                 continue;
             }
-            lifted.lift(self, cx);
             if shown.replace(at) != Some(at) {
                 self.halt_at(at);
-                self.show(at, motion, cx.world)?;
+                self.show(at, motion, stage)?;
             }
-            let upcoming = self.upcoming(motion);
-            if upcoming.is_heard {
-                lifted.go_beneath(self, cx);
-                lifted.lay(self, cx)?;
-                self.fire_next(motion, cx);
-                lifted.lift(self, cx);
-            }
-            if upcoming.takes_a_value {
-                lifted.lift_all(self, cx);
-            }
-            if self.cross_nearest(motion, cx.world)? {
+            let is_heard = has_callbacks && self.fire_next(motion, stage.cx);
+            if self.cross_nearest(motion, stage)? {
                 shown = None;
             }
-            let is_stopped = |run| cx.is_terminating(run) || (heeds_pause && cx.is_paused(run));
-            if upcoming.is_heard && run.is_some_and(is_stopped) {
+            // To claim a value ends other tweens, and their callbacks may have something to say too.
+            self.heed(stage);
+            if self.plan().ending.is_some()
+                || is_heard && (self.is_cut_off(stage) || (heeds_pause && self.is_paused(stage)))
+            {
                 return Ok(());
             }
         }
@@ -81,50 +82,33 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             (Phase::Complete, true) => return Ok(()),
             // Going backwards, the delay takes no time.
             (Phase::Waiting, false) => self.halt_at(0),
-            _ => {
-                lifted.lift(self, cx);
-                self.halt_at(goal);
-            }
+            _ => self.halt_at(goal),
         }
-        self.show(goal, motion, cx.world)
+        self.show(goal, motion, stage)
     }
 
     /// Moves either way without callbacks, and leaves completion to the next step.
-    pub(super) fn seek(&mut self, goal: Nanos, cx: &mut Frame<'_, K::World>) -> Progress {
-        let goal = goal.min(LAST_MOMENT);
-        self.on_bare_values(cx, |tween, world| {
-            let (back, on) = (Motion::quiet(false), Motion::quiet(true));
-            if goal < tween.position() || goal == 0 {
-                if tween.phase == Phase::Complete {
-                    tween.cross(back, world)?;
-                }
-                tween.coast_to(goal, false, world)?;
-                if goal <= tween.plan().delay {
-                    tween.cross(back, world)?;
-                }
+    pub(super) fn seek(&mut self, goal: Nanos, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        let (goal, back, on) = (goal.min(LAST_MOMENT), self.motion(false), self.motion(true));
+        if goal < self.position() || goal == 0 {
+            self.plan.iter_mut().for_each(|plan| plan.forgotten = 0);
+            if self.phase == Phase::Complete {
+                self.cross(back, stage)?;
             }
-            // At zero nothing has happened yet. At any other moment, all that is due by then has.
-            if goal > 0 {
-                let plan = tween.plan();
-                if tween.phase == Phase::Waiting && goal >= plan.delay && plan.runs > 0 {
-                    tween.cross(on, world)?;
-                }
-                tween.coast_to(goal, true, world)?;
+            self.coast_to(goal, back, stage)?;
+            if goal <= self.plan().delay {
+                self.cross(back, stage)?;
             }
-            tween.halt_at(goal.min(tween.length()));
-            Ok(())
-        })
-    }
-
-    /// Does `work` with every punch and shake lifted off.
-    pub(super) fn on_bare_values(
-        &mut self,
-        cx: &mut Frame<'_, K::World>,
-        work: impl FnOnce(&mut Self, &mut K::World) -> Progress,
-    ) -> Progress {
-        let mut lifted = Lifted::default();
-        lifted.lift_all(self, cx);
-        let progress = work(self, cx.world);
-        progress.and(lifted.lay(self, cx))
+        }
+        // At zero nothing has happened yet. At any other moment, all that is due by then has.
+        if goal > 0 {
+            let plan = self.plan();
+            if self.phase == Phase::Waiting && goal >= plan.delay && plan.runs > 0 {
+                self.cross(on, stage)?;
+            }
+            self.coast_to(goal, on, stage)?;
+        }
+        self.halt_at(goal.min(self.length()));
+        Ok(())
     }
 }

@@ -42,18 +42,19 @@ impl Glide {
         })
     }
 
-    /// Adds `delta` and returns the share of the run, to the bit what `share` would give. Unless
-    /// that is strictly between 0 and 1, it does nothing.
+    /// The share of the run after `delta`, to the bit what `share` would give, if that is strictly
+    /// between 0 and 1.
     #[inline]
-    pub(super) fn advance(&mut self, delta: Nanos) -> Option<f32> {
+    pub(super) fn share_after(&self, delta: Nanos) -> Option<f32> {
         let clock = self.clock.wrapping_add(delta);
         let t = ((f64::from_bits(clock) - ZERO) * self.rate) as f32;
         // Positive floats are in the order of their bits, so one comparison tests both ends.
-        if delta >= LONGEST || !(1..1.0_f32.to_bits()).contains(&t.to_bits()) {
-            return None;
-        }
-        self.clock = clock;
-        Some(t)
+        (delta < LONGEST && (1..1.0_f32.to_bits()).contains(&t.to_bits())).then_some(t)
+    }
+
+    #[inline]
+    pub(super) fn advance(&mut self, delta: Nanos) {
+        self.clock = self.clock.wrapping_add(delta);
     }
 
     /// The tween's position, given the moment at which a glide's clock is zero.

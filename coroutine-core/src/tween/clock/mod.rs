@@ -2,14 +2,14 @@
 
 pub(crate) mod builder;
 pub(crate) mod callbacks;
+mod claims;
 mod drive;
 mod glide;
-pub(crate) mod layers;
-pub(crate) mod orders;
+mod orders;
 pub(crate) mod plan;
 mod playback;
 pub(crate) mod run;
 #[cfg(feature = "serde")]
 mod save;
-pub(crate) mod search;
+mod spare;
 pub(crate) mod timeline;

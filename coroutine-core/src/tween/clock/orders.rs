@@ -1,44 +1,77 @@
 //! What a tween on a scheduler can be told to do.
 
-use alloc::rc::Rc;
 use core::any::Any;
 
 use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::drive::LAST_MOMENT;
 use super::plan::Speed;
-use super::timeline::{Motion, Nanos, Phase, Progress, Retargeted, Timeline, Track};
-use crate::Frame;
+use super::run::TweenEnd;
+use super::timeline::{Heading, Motion, Phase, Progress, Retargeted, Timeline, Track, share};
 use crate::scheduler::complain;
+use crate::tween::book::Order;
+use crate::tween::book::stage::Stage;
 
-#[derive(Clone)]
-pub(crate) enum Order {
-    Seek(Nanos),
-    Complete,
-    SetSpeed(Speed),
-    Head { is_backward: bool },
-    Retarget(Rc<dyn Any>, &'static str),
-}
-
-impl<K: Track + 'static, C: Callbacks<K::World>> Tween<K, C> {
-    pub(super) fn obey(&mut self, order: &Order, cx: &mut Frame<'_, K::World>) -> Progress {
-        match *order {
-            Order::Seek(goal) => {
-                self.seek(goal, cx)?;
-                self.fire_update(cx);
+impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
+    /// Carries out all orders that wait for it.
+    pub(super) fn obey_all(&mut self, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        // A callback that one order fires may give the next, so this could go on for ever.
+        for _ in 0..stage.cx.orders_for(stage.id) {
+            if let Some(order) = stage.cx.next_order(stage.id, |_| true) {
+                self.obey(order, stage)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Carries out those that cannot wait for the end of its step. None of them writes a value.
+    #[inline]
+    pub(super) fn heed(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+        let is_urgent =
+            |order: &Order| matches!(order, Order::GiveUp(_) | Order::Kill | Order::Pause(_));
+        while let Some(order) = stage.cx.next_order(stage.id, is_urgent) {
+            _ = self.obey(order, stage);
+        }
+    }
+
+    fn obey(&mut self, order: Order, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        self.stop_gliding();
+        match order {
+            _ if self
+                .plan()
+                .ending
+                .is_some_and(|end| end != TweenEnd::Replaced) => {}
+            Order::GiveUp(place) => self.give_up(place, stage.cx.world),
+            Order::Insist => self.insist(stage),
+            Order::Kill => self.plan_mut().ending = Some(TweenEnd::Killed),
+            Order::Pause(is_paused) => self.plan_mut().is_paused = is_paused,
+            Order::Seek(goal) => {
+                self.reclaim(stage);
+                self.seek(goal, stage)?;
+                self.fire_update(stage.cx);
+            }
+            Order::Complete if self.plan().ending.is_some() => {}
             Order::Complete if self.is_endless() => complain(format_args!(
                 "an endless tween cannot complete; kill it instead"
             )),
             Order::Complete => {
                 self.head(false);
-                self.play_to(LAST_MOMENT, cx)?;
+                self.play_to(LAST_MOMENT, stage)?;
             }
-            Order::SetSpeed(speed) => self.plan_mut().speed = speed,
-            Order::Head { is_backward } => self.head(is_backward),
-            Order::Retarget(ref end, name) => {
-                self.on_bare_values(cx, |tween, world| tween.retarget(&**end, name, world))?;
+            Order::SetSpeed(factor) => {
+                self.plan_mut().speed = Speed::new(factor).unwrap_or(Speed::NORMAL)
             }
+            Order::Head { is_backward } => {
+                self.head(is_backward);
+                if is_backward || self.phase != Phase::Complete {
+                    self.reclaim(stage);
+                }
+            }
+            Order::Retarget {
+                end,
+                name,
+                is_in_time,
+            } => self.retarget(&*end, name, is_in_time, stage)?,
         }
         Ok(())
     }
@@ -49,30 +82,63 @@ impl<K: Track + 'static, C: Callbacks<K::World>> Tween<K, C> {
         }
     }
 
-    fn retarget(&mut self, end: &dyn Any, name: &str, world: &mut K::World) -> Progress {
-        let plan = self.plan();
+    fn retarget(
+        &mut self,
+        end: &dyn Any,
+        name: &str,
+        is_in_time: bool,
+        stage: &mut Stage<'_, '_, K::World>,
+    ) -> Progress {
+        let (plan, length) = (self.plan(), self.track.length());
         let has_played = self.phase != Phase::Waiting && plan.runs > 0;
-        let is_growing = plan.is_mirrored() == plan.is_backward;
-        let heading = has_played.then(|| (self.track_share(self.position()), is_growing));
-        match self.track.retarget(end, heading, world)? {
-            Retargeted::Unchanged => {}
-            Retargeted::Changed => {
-                self.head(false);
-                if has_played {
-                    if let Some(plan) = &mut self.plan {
-                        plan.run = 0;
-                    }
-                    self.phase = Phase::Playing;
-                    self.halt_at(self.plan().delay);
-                    self.show_run(self.position(), Motion::quiet(true), world)?;
-                }
+        let into_run = self.position().saturating_sub(self.run_start()).min(length);
+        let heading = has_played.then(|| Heading {
+            t: share(
+                self.mirror(into_run),
+                length,
+                Motion::quiet(!plan.is_mirrored()),
+            ),
+            is_growing: plan.is_mirrored() == plan.is_backward,
+            lap: plan.lap(),
+            is_over: self.phase == Phase::Complete || plan.ending.is_some(),
+            loops: plan.runs > 1,
+            is_in_time,
+        });
+        let into_run = match self.track.retarget(end, heading, stage.cx.world)? {
+            Retargeted::Restarted => {
+                self.plan
+                    .iter_mut()
+                    .for_each(|plan| (plan.run, plan.forgotten) = (0, 0));
+                None
             }
-            Retargeted::Refused(Some(wanted)) => complain(format_args!(
-                "a tween of a `{wanted}` cannot be retargeted to a `{name}`"
-            )),
-            Retargeted::Refused(None) => complain(format_args!(
-                "only a tween that moves one value to an end can be retargeted"
-            )),
+            // One that goes at a speed has another length now.
+            Retargeted::Bent => Some(
+                u128::from(into_run) * u128::from(self.track.length()) / u128::from(length.max(1)),
+            ),
+            Retargeted::Unchanged => return Ok(()),
+            Retargeted::Refused(wanted) => {
+                match wanted {
+                    Some(wanted) => complain(format_args!(
+                        "a tween of a `{wanted}` cannot be retargeted to a `{name}`"
+                    )),
+                    None => complain(format_args!(
+                        "only a tween that moves one value to an end can be retargeted"
+                    )),
+                }
+                return Ok(());
+            }
+        };
+        self.head(false);
+        self.reclaim(stage);
+        if has_played {
+            self.halt_at(
+                self.run_start()
+                    .saturating_add(into_run.unwrap_or(0) as u64),
+            );
+            if into_run.is_none() {
+                self.phase = Phase::Playing;
+                self.show_run(self.position(), Motion::quiet(true), stage)?;
+            }
         }
         Ok(())
     }

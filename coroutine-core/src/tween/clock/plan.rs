@@ -1,12 +1,11 @@
 //! The settings that most tweens leave alone, kept apart so that those tweens stay small.
 
-use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
-use alloc::vec::Vec;
 
-use super::timeline::{FOREVER, Nanos};
-use crate::Handle;
+use super::run::TweenEnd;
+use super::timeline::{FOREVER, Lap, Nanos};
+use crate::tween::book::losses::Losses;
 
 /// The number of runs of a tween that repeats for ever.
 pub const ENDLESS: u64 = u64::MAX;
@@ -25,23 +24,23 @@ pub struct Plan {
     pub runs: u64,
     /// The index of the current run.
     pub run: u64,
+    /// How many runs an endless tween has taken off that, to keep its clock from running out.
+    pub forgotten: u64,
     pub looping: Looping,
     pub speed: Speed,
     /// Millionths of a nanosecond that `speed` has left over, so that short frames lose no time.
     pub carry: u32,
     pub unscaled: bool,
     pub auto_kill: bool,
-    pub takes_over: bool,
+    /// Of a tween that is no run of its own, and so cannot be paused as one.
+    pub is_paused: bool,
+    /// What has ended it before its time.
+    pub ending: Option<TweenEnd>,
     /// Whether frames take the tween towards its start.
     pub is_backward: bool,
     /// During a glide, the moment at which the glide's clock is zero.
     pub glide_origin: Nanos,
-    /// The runs whose layers were last found on the tween's values. They are only asked first.
-    #[expect(
-        clippy::box_collection,
-        reason = "a plan without them pays one word, not three"
-    )]
-    pub covers: Option<Box<Vec<Handle>>>,
+    pub losses: Losses,
 }
 
 impl Plan {
@@ -49,15 +48,17 @@ impl Plan {
         delay: 0,
         runs: 1,
         run: 0,
+        forgotten: 0,
         looping: Looping::Restart,
         speed: Speed::NORMAL,
         carry: 0,
         unscaled: false,
         auto_kill: true,
-        takes_over: false,
+        is_paused: false,
+        ending: None,
         is_backward: false,
         glide_origin: 0,
-        covers: None,
+        losses: Losses::NONE,
     };
 
     /// When the run with this index starts, which is also when the one before it ends.
@@ -71,11 +72,17 @@ impl Plan {
         self.looping == Looping::Yoyo && self.run % 2 == 1
     }
 
-    /// How many earlier runs the current one builds on.
-    pub fn laps(&self) -> u64 {
-        match self.looping {
-            Looping::Incremental => self.run,
-            Looping::Restart | Looping::Yoyo => 0,
+    /// A tween that has no plan has the default one.
+    #[inline]
+    pub fn of(plan: Option<&Self>) -> &Self {
+        static DEFAULT: Plan = Plan::DEFAULT;
+        plan.unwrap_or(&DEFAULT)
+    }
+
+    pub fn lap(&self) -> Lap {
+        Lap {
+            run: self.run.saturating_add(self.forgotten),
+            is_incremental: self.looping == Looping::Incremental,
         }
     }
 

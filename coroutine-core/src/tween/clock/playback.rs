@@ -9,20 +9,20 @@
 //! it reports only its outer edges as events and skips whole runs by arithmetic, so that a long
 //! frame over a short loop costs no more than a short one.
 
-use alloc::vec::Vec;
 use core::mem;
 
 use super::builder::Tween;
 use super::callbacks::{Callbacks, Event};
 use super::plan::{ENDLESS, Looping, Plan, Speed};
-use super::search;
 use super::timeline::{
-    Contents, FOREVER, Gone, Layer, Motion, Nanos, Owners, Phase, Progress, Role, Timeline, Track,
-    Upcoming, share,
+    Contents, Course, FOREVER, Gone, Leaf, Moment, Motion, Nanos, Outline, Phase, Progress, Role,
+    Timeline, Track,
 };
+use crate::Frame;
 use crate::scheduler::complain;
-use crate::tween::targets::place::Place;
-use crate::{Frame, Mark};
+use crate::tween::book::Act;
+use crate::tween::book::losses::Loss;
+use crate::tween::book::stage::Stage;
 
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     #[inline]
@@ -37,13 +37,18 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     #[inline]
     fn track_motion(&self, motion: Motion) -> Motion {
-        let forward = motion.forward != self.plan().is_mirrored();
-        Motion { forward, ..motion }
+        let plan = self.plan();
+        Motion {
+            forward: motion.forward != plan.is_mirrored(),
+            heads_back: motion.heads_back != plan.is_mirrored(),
+            is_again: motion.is_again || plan.run > 0,
+            ..motion
+        }
     }
 
     /// Converts between the time into the current run and the track's time, either way.
     #[inline]
-    fn mirror(&self, time: Nanos) -> Nanos {
+    pub(super) fn mirror(&self, time: Nanos) -> Nanos {
         if self.plan().is_mirrored() {
             self.track.length().saturating_sub(time)
         } else {
@@ -93,29 +98,67 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let into_run = at.saturating_sub(self.run_start()).min(length);
         // A frame that lands on a restart shows the end value, which would else never be seen.
         let is_on_seam = plan.looping == Looping::Restart && plan.run > 0 && into_run == 0;
-        if is_on_seam && !K::HAS_STEPS {
+        if is_on_seam && !self.track.has_steps() {
             length
         } else {
             self.mirror(into_run)
         }
     }
 
-    /// The share of the track that is shown at `at` in the current run.
-    pub(super) fn track_share(&self, at: Nanos) -> f32 {
-        let motion = self.track_motion(Motion::quiet(true));
-        share(self.track_time(at), self.track.length(), motion)
+    /// Calls the track. What its steps begin in a later run is no news to a sequence around this one.
+    #[inline]
+    fn in_track<T>(
+        &mut self,
+        stage: &mut Stage<'_, '_, K::World>,
+        call: impl FnOnce(&mut K, &Plan, &mut Stage<'_, '_, K::World>) -> T,
+    ) -> T {
+        let (plan, before) = (Plan::of(self.plan.as_deref()), stage.crossings().len());
+        let result = call(&mut self.track, plan, stage);
+        if self.track.has_steps() && plan.run > 0 {
+            stage.forget_crossings(before);
+        }
+        result
     }
 
     /// Writes the values for `at` in the current run, which must be playing.
     #[inline]
-    pub(super) fn show_run(&mut self, at: Nanos, motion: Motion, world: &mut K::World) -> Progress {
-        let (laps, motion) = (self.plan().laps(), self.track_motion(motion));
-        self.track.show(self.track_time(at), laps, motion, world)
+    pub(super) fn show_run(
+        &mut self,
+        at: Nanos,
+        motion: Motion,
+        stage: &mut Stage<'_, '_, K::World>,
+    ) -> Progress {
+        if self.plan().losses.is_all() {
+            return Ok(());
+        }
+        let (at, motion) = (self.track_time(at), self.track_motion(motion));
+        let address = self.in_track(stage, |track, plan, stage| {
+            let (lap, losses) = (plan.lap(), &plan.losses);
+            track.show(
+                Moment {
+                    at,
+                    motion,
+                    lap,
+                    losses,
+                },
+                stage,
+            )
+        })?;
+        if !motion.is_peek {
+            let before = mem::replace(&mut self.address, address);
+            stage.has_moved |= before != address && before != 0;
+        }
+        Ok(())
     }
 
-    fn show_if_playing(&mut self, at: Nanos, motion: Motion, world: &mut K::World) -> Progress {
+    fn show_if_playing(
+        &mut self,
+        at: Nanos,
+        motion: Motion,
+        stage: &mut Stage<'_, '_, K::World>,
+    ) -> Progress {
         if self.phase == Phase::Playing {
-            self.show_run(at, motion, world)?;
+            self.show_run(at, motion, stage)?;
         }
         Ok(())
     }
@@ -124,10 +167,11 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     pub(super) fn coast_to(
         &mut self,
         goal: Nanos,
-        forward: bool,
-        world: &mut K::World,
+        motion: Motion,
+        stage: &mut Stage<'_, '_, K::World>,
     ) -> Progress {
-        let (motion, mut shown) = (Motion::quiet(forward), None);
+        let (live, forward, mut shown) = (false, motion.forward, None);
+        let motion = Motion { live, ..motion };
         while self.is_in_runs() {
             self.skip_runs(goal, forward);
             let at = self.nearest_event(motion);
@@ -136,13 +180,13 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                 break;
             }
             if shown.replace(at) != Some(at) {
-                self.show_if_playing(at, motion, world)?;
+                self.show_if_playing(at, motion, stage)?;
             }
-            if self.cross_nearest(motion, world)? {
+            if self.cross_nearest(motion, stage)? {
                 shown = None;
             }
         }
-        self.show_if_playing(goal, motion, world)
+        self.show_if_playing(goal, motion, stage)
     }
 
     /// Jumps towards the run that holds `goal`. It goes in pairs, to keep a yoyo's direction, and
@@ -164,19 +208,33 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// Enters the next or the previous run. Unless it turns round, the track goes to its far end.
-    fn cross_seam(&mut self, forward: bool, world: &mut K::World) -> Progress {
+    fn cross_seam(&mut self, forward: bool, stage: &mut Stage<'_, '_, K::World>) -> Progress {
         let plan = self.plan_mut();
         plan.run = if forward { plan.run + 1 } else { plan.run - 1 };
         if plan.looping == Looping::Yoyo {
             return Ok(());
         }
-        let (motion, mut shown) = (Motion::quiet(!forward), None);
+        let motion = Motion {
+            is_again: true,
+            ..Motion::quiet(!forward)
+        };
+        let (before, mut shown) = (stage.crossings().len(), None);
         while let Some(at) = self.track.next_event(motion) {
             if shown.replace(at) != Some(at) {
-                self.track.show(at, 0, motion, world)?;
+                let (lap, losses) = (self.plan().lap(), &Plan::of(None).losses);
+                self.track.show(
+                    Moment {
+                        at,
+                        motion,
+                        lap,
+                        losses,
+                    },
+                    stage,
+                )?;
             }
-            self.track.cross(motion, world)?;
+            self.track.cross(motion, stage)?;
         }
+        stage.forget_crossings(before);
         Ok(())
     }
 
@@ -198,30 +256,36 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         }
     }
 
-    fn is_about_to_begin(&self, motion: Motion) -> bool {
-        motion.forward && self.phase == Phase::Waiting && self.plan().runs > 0
-    }
-
     /// Handles the nearest event, and returns whether it was the tween's own. A step shows what
     /// its event changes, but the tween's own has yet to be shown.
     pub(super) fn cross_nearest(
         &mut self,
         motion: Motion,
-        world: &mut K::World,
+        stage: &mut Stage<'_, '_, K::World>,
     ) -> Result<bool, Gone> {
         let is_own = !self.has_inner_event(motion);
         match (is_own, motion.forward) {
-            (false, _) => self.track.cross(self.track_motion(motion), world)?,
-            (true, true) => self.phase = self.phase_after(world)?,
-            (true, false) => self.phase = self.phase_before(world)?,
+            (false, _) => {
+                let motion = self.track_motion(motion);
+                self.in_track(stage, |track, _, stage| track.cross(motion, stage))?;
+            }
+            (true, true) => self.phase = self.phase_after(motion, stage)?,
+            (true, false) => self.phase = self.phase_before(stage)?,
         }
         Ok(is_own)
     }
 
-    fn phase_after(&mut self, world: &mut K::World) -> Result<Phase, Gone> {
+    fn phase_after(
+        &mut self,
+        motion: Motion,
+        stage: &mut Stage<'_, '_, K::World>,
+    ) -> Result<Phase, Gone> {
         Ok(match self.phase {
             Phase::Waiting if self.plan().runs > 0 => {
-                self.track.begin(world)?;
+                if self.track.role() == Some(Role::Moves) {
+                    self.claim(motion, stage);
+                }
+                self.track.begin(stage.cx.world)?;
                 Phase::Playing
             }
             Phase::Playing => {
@@ -234,22 +298,26 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                 Phase::RunEnded
             }
             Phase::RunEnded if !self.plan().is_last_run() => {
-                self.cross_seam(true, world)?;
+                self.cross_seam(true, stage)?;
                 Phase::Playing
             }
             Phase::Waiting | Phase::RunEnded | Phase::Complete => Phase::Complete,
         })
     }
 
-    fn phase_before(&mut self, world: &mut K::World) -> Result<Phase, Gone> {
+    fn phase_before(&mut self, stage: &mut Stage<'_, '_, K::World>) -> Result<Phase, Gone> {
         Ok(match self.phase {
             Phase::Complete if self.plan().runs > 0 => Phase::RunEnded,
             Phase::RunEnded => Phase::Playing,
             Phase::Playing if self.plan().run > 0 => {
-                self.cross_seam(false, world)?;
+                self.cross_seam(false, stage)?;
                 Phase::RunEnded
             }
-            Phase::Playing | Phase::Complete | Phase::Waiting => Phase::Waiting,
+            Phase::Playing => {
+                self.tell_sequence(Loss::Uncovered, stage);
+                Phase::Waiting
+            }
+            Phase::Complete | Phase::Waiting => Phase::Waiting,
         })
     }
 }
@@ -270,13 +338,11 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
 
     #[inline]
     fn contents(&self) -> Contents {
-        let updates = self.callbacks.listens(Event::Update);
-        let others = [Event::Start, Event::Loop, Event::Complete, Event::Cue];
-        let listens = updates || others.iter().any(|&event| self.callbacks.listens(event));
         let own = Contents {
-            callbacks: listens || self.plan().takes_over,
-            updates,
-            layers: K::ROLE == Some(Role::Adds),
+            callbacks: self.callbacks.listens_to_play(),
+            updates: self.callbacks.listens(Event::Update),
+            moves: self.track.role() == Some(Role::Moves),
+            offsets: self.track.role() == Some(Role::Adds),
         };
         own | self.track.contents()
     }
@@ -294,67 +360,43 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
         (at < FOREVER).then_some(at)
     }
 
-    fn show(&mut self, at: Nanos, motion: Motion, world: &mut K::World) -> Progress {
-        if self.is_coasting(motion) {
-            self.coast_to(at, motion.forward, world)
+    fn show(&mut self, at: Nanos, motion: Motion, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        if self.is_coasting(motion) && !motion.is_peek {
+            self.coast_to(at, motion, stage)
         } else {
-            self.show_if_playing(at, motion, world)
+            self.show_if_playing(at, motion, stage)
         }
     }
 
-    fn upcoming(&mut self, motion: Motion) -> Upcoming {
-        // A sequence takes the events of such a step together, so it cannot say what they are.
-        if K::HAS_STEPS && !self.contents().callbacks {
-            let (is_heard, takes_a_value) = (false, true);
-            return Upcoming {
-                is_heard,
-                takes_a_value,
-            };
-        }
+    fn fire_next(&mut self, motion: Motion, cx: &mut Frame<'_, K::World>) -> bool {
         if self.has_inner_event(motion) {
-            let step = self.track.next_step(self.track_motion(motion));
-            return step.map_or_else(Upcoming::default, |(step, motion)| step.upcoming(motion));
+            return self.track.fire_next(self.track_motion(motion), cx);
         }
-        let listens = |event: &Event| self.callbacks.listens(*event);
-        let takes_over = self.plan().takes_over && self.is_about_to_begin(motion);
-        let is_on_seam = self.is_in_runs() && (self.plan().run > 0 || !self.plan().is_last_run());
-        Upcoming {
-            is_heard: takes_over || self.next_callbacks(motion.forward).iter().any(listens),
-            takes_a_value: match K::ROLE {
-                Some(role) => role == Role::Moves && !self.is_in_runs(),
-                None => K::HAS_STEPS && is_on_seam,
-            },
-        }
-    }
-
-    fn fire_next(&mut self, motion: Motion, cx: &mut Frame<'_, K::World>) {
-        if self.has_inner_event(motion) {
-            if let Some((step, motion)) = self.track.next_step(self.track_motion(motion)) {
-                step.fire_next(motion, cx);
-            }
-            return;
-        }
-        if self.plan().takes_over && self.is_about_to_begin(motion) {
-            search::take_over(self, cx);
-        }
+        let mut is_heard = false;
         for &event in self.next_callbacks(motion.forward) {
-            self.callbacks.fire(event, cx);
+            // A step that has been replaced gets nowhere.
+            if self.callbacks.listens(event) && !self.plan().losses.is_all_taken() {
+                self.callbacks.fire(event, cx);
+                is_heard = true;
+            }
         }
+        is_heard
     }
 
-    fn cross(&mut self, motion: Motion, world: &mut K::World) -> Progress {
+    fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, K::World>) -> Progress {
         let at = self.nearest_event(motion);
-        if self.cross_nearest(motion, world)? {
-            self.show(at, motion, world)?;
+        if self.cross_nearest(motion, stage)? {
+            self.show(at, motion, stage)?;
         }
         Ok(())
     }
 
     fn undo_jumps(&mut self, world: &mut K::World) -> Progress {
-        match self.phase {
-            Phase::Waiting if self.plan().runs > 0 => self.track.undo_jumps(world),
-            _ => Ok(()),
+        let plan = Plan::of(self.plan.as_deref());
+        if self.phase == Phase::Waiting && plan.runs > 0 && !plan.losses.is_all() {
+            self.track.undo_jumps(&plan.losses, world)?;
         }
+        Ok(())
     }
 
     fn become_step(&mut self) {
@@ -375,58 +417,59 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
 
     fn fire_update(&mut self, cx: &mut Frame<'_, K::World>) {
         if self.track.contents().updates {
-            (self.track).visit_playing(true, &mut |step, _| step.fire_update(cx));
+            self.track
+                .visit_steps(false, &mut |step| step.fire_update(cx));
         }
-        self.callbacks.fire(Event::Update, cx);
+        if !self.plan().losses.is_all_taken() {
+            self.callbacks.fire(Event::Update, cx);
+        }
     }
 
     fn fire_kill(&mut self, cx: &mut Frame<'_, K::World>) {
-        self.track.fire_kill(cx);
+        self.track.visit_steps(true, &mut |step| step.fire_kill(cx));
         self.callbacks.fire(Event::Kill, cx);
     }
 
-    fn disturbance(&mut self, at: Nanos, world: &mut K::World) -> f32 {
-        if !self.is_in_runs() {
-            return 0.0;
-        }
-        let mut sum = (self.track).disturbance(self.track_share(at), self.plan().laps(), world);
-        (self.track).visit_playing(true, &mut |step, at| sum += step.disturbance(at, world));
-        sum
-    }
-
-    fn visit_layers(&mut self, upwards: bool, visit: &mut dyn FnMut(&mut dyn Layer<K::World>)) {
-        if self.track.contents().layers {
-            (self.track).visit_playing(upwards, &mut |step, _| step.visit_layers(upwards, visit));
-        } else if self.is_in_runs() {
-            self.track.as_layer().into_iter().for_each(visit);
+    fn draw(&mut self, act: Act, world: &mut K::World) {
+        if self.is_in_runs() && self.plan().ending.is_none() && self.contents().offsets {
+            self.track.draw(act, world);
+            self.track
+                .visit_steps(false, &mut |step| step.draw(act, world));
         }
     }
 
-    fn owners(&self) -> Owners {
-        match K::ROLE {
-            Some(_) => self.track.identity().map_or(Owners::Anyone, Owners::One),
-            None => self.track.owners_of_steps(),
+    fn visit_leaves(&mut self, course: Course, visit: &mut dyn FnMut(Leaf<'_, K::World>)) {
+        let (plan, is_playing) = (self.plan(), self.is_in_runs());
+        let (end, has_runs_left) = match course.forward {
+            true => (Phase::Complete, !plan.is_last_run()),
+            false => (Phase::Waiting, plan.run > 0),
+        };
+        let inner = Course {
+            has_repeated: course.has_repeated || plan.run > 0,
+            will_repeat: course.will_repeat || has_runs_left,
+            forward: course.forward != plan.is_mirrored(),
+        };
+        if plan.runs == 0 {
+            return;
+        }
+        if self.track.has_steps() {
+            self.track
+                .visit_steps(true, &mut |step| step.visit_leaves(inner, visit));
+        } else {
+            visit(Leaf {
+                track: &self.track,
+                plan: &mut self.plan,
+                has_begun: course.has_repeated || self.phase != Phase::Waiting,
+                is_playing,
+                is_unfinished: course.will_repeat || self.phase != end,
+            });
         }
     }
 
-    #[inline]
-    fn visit_identities(&self, visit: &mut dyn FnMut(Role, Option<Mark>)) {
-        match K::ROLE {
-            Some(role) => visit(role, self.track.identity()),
-            None => (self.track).visit_steps(&mut |step| step.visit_identities(visit)),
-        }
-    }
-
-    fn gather_places(&self, role: Option<Role>, world: &mut K::World, places: &mut Vec<Place>) {
-        if role.is_none() || role == K::ROLE {
-            self.track.gather_places(world, places);
-        }
-        // In a loop, a step that has finished is yet to come again.
-        let is_last_time = self.plan().is_last_run() && !self.plan().is_mirrored();
-        self.track.visit_steps(&mut |step| {
-            if role.is_none() || !is_last_time || step.current_phase() != Phase::Complete {
-                step.gather_places(role, world, places);
-            }
-        });
+    fn outline(&self) -> Option<Outline<'_, K::World>> {
+        let has_callbacks = self.callbacks.listens_to_play() || self.callbacks.listens(Event::Kill);
+        let (track, steps) = self.track.outline().filter(|_| !has_callbacks)?;
+        let frame = self.with_track(track);
+        Some(Outline { frame, steps })
     }
 }

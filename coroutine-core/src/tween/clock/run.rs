@@ -1,18 +1,21 @@
 //! A tween as an instruction.
 
+use alloc::format;
 use core::any::Any;
 
 use super::builder::Tween;
 use super::callbacks::{Callbacks, Event};
 use super::glide::Glide;
-use super::layers::{self, Request};
-use super::orders::Order;
 use super::plan::{ENDLESS, Speed};
-use super::search::{self, Question};
-use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Role, Timeline, Track};
+use super::spare::Spare;
+use super::timeline::{Gone, Nanos, Phase, Progress, Timeline, Track};
+use crate::scheduler::description::AnyInstruction;
+use crate::scheduler::{Glides, Poke, Summary};
+use crate::tween::book::stage::Stage;
+use crate::tween::book::{Errand, Id, Ticket};
 use crate::{Frame, Instruction, Mark, Step, Wait};
 
-/// How a tween ended, unless it was killed.
+/// How a tween ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -23,6 +26,11 @@ pub enum TweenEnd {
     TargetGone,
     /// It [played backwards](crate::tween::Tweens::play_backwards) to its start.
     Rewound,
+    /// Newer moves took all that it had left to move.
+    Replaced,
+    /// It was [killed](crate::tween::Tweens::kill) inside a coroutine or a combinator. One that was started
+    /// itself is terminated, and has no output.
+    Killed,
 }
 
 /// Any tween or sequence on the world `W`, for a function that returns one.
@@ -42,28 +50,43 @@ pub trait Animation<W>:
 {
 }
 
-impl<K: Track + 'static, C: Callbacks<K::World> + 'static> Animation<K::World> for Tween<K, C> {}
+impl<K: Track, C: Callbacks<K::World>> Animation<K::World> for Tween<K, C> {}
+
+/// The mark of a run that is a tween.
+pub(crate) fn tween_mark() -> Mark {
+    Mark::of(&TweenEnd::Completed)
+}
+
+/// Asks a tween for a copy in a type that a registry has.
+#[cfg_attr(
+    not(feature = "serde"),
+    expect(dead_code, reason = "only a registry asks")
+)]
+pub(crate) struct StandIn<W> {
+    pub(crate) copy: fn(&dyn Timeline<W>) -> Option<AnyInstruction<W>>,
+    pub(crate) made: Option<AnyInstruction<W>>,
+}
 
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
-    /// Where this frame takes the tween.
-    #[inline]
-    fn goal(&mut self, cx: &Frame<'_, K::World>) -> Nanos {
-        let elapsed = match &mut self.plan {
-            _ if !self.is_ticking => 0,
-            None => cx.time.delta_nanos(),
-            Some(plan) if plan.unscaled => plan.apply_speed(cx.time.real_delta_nanos()),
-            Some(plan) => plan.apply_speed(cx.time.delta_nanos()),
-        };
-        let elapsed = if self.plan().runs == ENDLESS {
-            self.make_room(elapsed)
-        } else {
-            elapsed
-        };
-        let position = self.position();
-        if self.plan().is_backward {
-            position.saturating_sub(elapsed)
-        } else {
-            position.saturating_add(elapsed)
+    /// The length of this frame, on the clock that the tween follows.
+    pub(super) fn delta(&self, cx: &Frame<'_, K::World>) -> Nanos {
+        match self.plan().unscaled {
+            true => cx.time.real_delta_nanos(),
+            false => cx.time.delta_nanos(),
+        }
+    }
+
+    /// Where `elapsed` takes the tween.
+    fn goal(&mut self, mut elapsed: Nanos) -> Nanos {
+        if let Some(plan) = &mut self.plan {
+            elapsed = plan.apply_speed(elapsed);
+        }
+        if self.plan().runs == ENDLESS {
+            elapsed = self.make_room(elapsed);
+        }
+        match self.plan().is_backward {
+            true => self.position().saturating_sub(elapsed),
+            false => self.position().saturating_add(elapsed),
         }
     }
 
@@ -71,36 +94,33 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     /// have passed. Returns as much of `elapsed` as fits.
     fn make_room(&mut self, elapsed: Nanos) -> Nanos {
         const QUARTER: Nanos = Nanos::MAX / 4;
-        if self.position() > QUARTER && self.plan().laps() == 0 {
+        if self.position() > QUARTER {
+            let plan = self.plan_mut();
             // In pairs, to keep a yoyo's direction.
-            let runs = self.plan().run.saturating_sub(2) & !1;
-            self.plan_mut().run -= runs;
-            self.halt_at(
-                self.position()
-                    .saturating_sub(runs.saturating_mul(self.track.length())),
-            );
+            let runs = plan.run.saturating_sub(2) & !1;
+            (plan.run, plan.forgotten) = (plan.run - runs, plan.forgotten.saturating_add(runs));
+            let forgotten = runs.saturating_mul(self.track.length());
+            self.halt_at(self.position().saturating_sub(forgotten));
         }
         elapsed.min(QUARTER)
     }
 
-    #[inline(always)]
-    fn glide_on(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
-        let Some(t) = self.glide.advance(cx.time.delta_nanos()) else {
-            return self.full_step(cx);
-        };
-        match self.track.show_inside(t, cx.world) {
-            Ok(()) => Step::Yielded(Wait::NextFrame),
-            Err(Gone) => Step::Done(TweenEnd::TargetGone),
+    /// Does some work as a tween that is in the book, after the orders that wait for it.
+    fn attend(
+        &mut self,
+        cx: &mut Frame<'_, K::World>,
+        work: &mut dyn FnMut(&mut Self, &mut Stage<'_, '_, K::World>) -> Progress,
+    ) {
+        if self.has_ended {
+            return;
         }
-    }
-
-    /// Glides on if the value is as the last step left it, and so has no layer on it.
-    #[inline(never)]
-    fn wary_step(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
-        match self.glide.advance(0) {
-            Some(t) if self.track.is_undisturbed_inside(t, cx.world) => self.glide_on(cx),
-            _ => self.full_step(cx),
+        self.check_in(cx);
+        let stage = &mut Stage::new(cx, self.ticket.0, self.track.has_steps());
+        if let Err(Gone) = self.obey_all(stage).and_then(|()| work(self, stage)) {
+            self.plan_mut().ending = Some(TweenEnd::TargetGone);
         }
+        self.check_out(stage);
+        self.heed(stage);
     }
 
     /// Any step but a glide. Kept out of line, so that a glide has few registers to save.
@@ -108,37 +128,47 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     #[inline(never)]
     fn full_step(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
         self.stop_gliding();
-        let progress = self.advance(cx);
-        self.conclude(progress, cx)
+        self.attend(cx, &mut Self::advance);
+        self.conclude(cx)
     }
 
-    fn advance(&mut self, cx: &mut Frame<'_, K::World>) -> Progress {
-        let goal = self.goal(cx);
+    fn advance(&mut self, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+        let plan = self.plan();
+        if plan.is_paused || plan.ending.is_some() {
+            return Ok(());
+        }
+        let (spare, elapsed) = match self.is_ticking {
+            true => (Spare::default(), self.delta(stage.cx)),
+            false => Spare::take(plan.unscaled, stage.cx),
+        };
+        let (goal, was_complete) = (self.goal(elapsed), self.phase == Phase::Complete);
         self.is_ticking = true;
-        let is_eventless = !K::HAS_STEPS
+        let is_eventless = !self.track.has_steps()
             && self.phase == Phase::Playing
             && !self.plan().is_backward
             && goal < self.run_end()
             && !self.callbacks.listens(Event::Update);
-        if !is_eventless || self.may_be_covered(cx.world) {
-            return self.play_to(goal, cx);
+        if is_eventless {
+            self.halt_at(goal);
+            self.try_gliding();
+            return self.show_run(goal, self.motion(true), stage);
         }
-        self.halt_at(goal);
-        self.try_gliding();
-        self.show_run(goal, Motion::live(true), cx.world)
-    }
-
-    fn may_be_covered(&self, world: &mut K::World) -> bool {
-        let mut is_disturbed = || {
-            let t = self.track_share(self.position());
-            self.track.disturbance(t, self.plan().laps(), world) > 0.0
-        };
-        K::ROLE == Some(Role::Adds) || layers::exist() && is_disturbed()
+        self.play_to(goal, stage)?;
+        if self.phase == Phase::Complete && !was_complete && !self.is_run(stage.cx) {
+            let left = self
+                .plan()
+                .speed
+                .time_for(goal.saturating_sub(self.length()));
+            spare.pass_on(left.min(elapsed), self.plan().unscaled, stage.cx);
+        }
+        Ok(())
     }
 
     fn try_gliding(&mut self) {
         let plan = self.plan();
-        let is_plain = plan.speed == Speed::NORMAL && !plan.unscaled && plan.laps() == 0;
+        let has_laps = plan.lap().is_incremental && plan.run > 0;
+        let is_plain =
+            plan.speed == Speed::NORMAL && !plan.unscaled && !has_laps && plan.losses.is_none();
         let (is_backward, start) = (plan.is_mirrored(), self.run_start());
         let origin = if is_backward { self.run_end() } else { start };
         let into_run = self.position().saturating_sub(start);
@@ -153,85 +183,138 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         }
     }
 
-    fn conclude(&self, progress: Progress, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
-        let end = match (progress, self.phase, self.plan().is_backward) {
-            (Err(Gone), ..) => return Step::Done(TweenEnd::TargetGone),
+    /// Whether it was started itself, and is not inside another instruction.
+    fn is_run(&self, cx: &mut Frame<'_, K::World>) -> bool {
+        cx.book()
+            .get(self.ticket.0)
+            .is_some_and(|entry| entry.is_run)
+    }
+
+    fn conclude(&self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
+        let plan = self.plan();
+        let end = match (plan.ending, self.phase, plan.is_backward) {
+            (Some(end), ..) => end,
             (_, Phase::Complete, false) => TweenEnd::Completed,
             (_, Phase::Waiting, true) => TweenEnd::Rewound,
             _ => return Step::Yielded(Wait::NextFrame),
         };
-        // Inside a coroutine no order could reach it, so there it is never kept.
-        if !self.plan().auto_kill && search::is_in_own_run(cx) {
-            Step::Yielded(Wait::Idle)
-        } else {
-            Step::Done(end)
+        let is_run = self.is_run(cx);
+        if is_run && end == TweenEnd::Replaced {
+            cx.cut_short();
         }
+        // Inside a coroutine it would keep that from going on.
+        if is_run && !plan.auto_kill && end != TweenEnd::TargetGone {
+            return Step::Yielded(Wait::Idle);
+        }
+        cx.strike_tween(self.ticket.0);
+        Step::Done(end)
     }
 
     fn end(&mut self, cx: &mut Frame<'_, K::World>) {
-        if self.is_in_runs() {
-            layers::remove(self, cx);
+        if !core::mem::replace(&mut self.has_ended, true) {
+            cx.strike_tween(self.ticket.0);
+            if self.is_in_runs() && self.contents().offsets {
+                Stage::new(cx, Id::NONE, false).end_offset();
+            }
+            self.fire_kill(cx);
         }
-        self.fire_kill(cx);
     }
 }
 
-impl<'a, W, K, C> Instruction<Frame<'a, W>> for Tween<K, C>
-where
-    K: Track<World = W> + 'static,
-    C: Callbacks<W> + 'static,
-{
+impl<K: Track, C: Callbacks<K::World>> Glides<K::World> for Tween<K, C> {
+    /// If the value is gone or lies elsewhere in memory, a full step finds that out again.
+    #[inline(always)]
+    fn glide(&mut self, delta: Nanos, world: &mut K::World) -> bool {
+        let Some(t) = self.glide.share_after(delta) else {
+            return false;
+        };
+        let is_written = self
+            .track
+            .show_inside(t, world)
+            .is_ok_and(|address| address == self.address);
+        if is_written {
+            self.glide.advance(delta);
+        }
+        is_written
+    }
+}
+
+impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for Tween<K, C> {
     type Yield = Wait;
     type Output = TweenEnd;
 
     #[inline]
-    fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, TweenEnd> {
-        if K::HAS_STEPS || K::ROLE == Some(Role::Adds) {
-            self.full_step(cx)
-        } else if layers::exist() {
-            self.wary_step(cx)
-        } else {
-            self.glide_on(cx)
+    fn step(&mut self, cx: &mut Frame<'a, K::World>) -> Step<Wait, TweenEnd> {
+        if !self.track.has_steps()
+            && cx.is_calm(self.ticket.0)
+            && self.glide(cx.time.delta_nanos(), cx.world)
+        {
+            return Step::Yielded(Wait::NextFrame);
         }
+        self.full_step(cx)
     }
 
-    #[inline]
     fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
-        search::visit_marks(self, visit);
+        visit(tween_mark());
     }
 
     fn step_for_message(
         &mut self,
         message: &mut dyn Any,
-        cx: &mut Frame<'a, W>,
+        cx: &mut Frame<'a, K::World>,
     ) -> Option<Step<Wait, TweenEnd>> {
-        if let Some(request) = message.downcast_ref::<Request>() {
-            request.grant(self, cx.world);
-        } else if let Some(question) = message.downcast_ref::<Question>() {
-            question.answer(self, cx);
-        } else if let Some(order) = message.downcast_ref::<Order>() {
-            self.stop_gliding();
-            let progress = self.obey(order, cx);
-            return Some(self.conclude(progress, cx));
-        }
-        None
+        message.is::<Poke>().then(|| {
+            self.attend(cx, &mut |_, _| Ok(()));
+            self.conclude(cx)
+        })
     }
 
-    fn on_started(&mut self, cx: &mut Frame<'a, W>) {
+    fn relay(&mut self, cx: &mut Frame<'a, K::World>) {
+        let id = self.ticket.0;
+        match cx.book().errand(id) {
+            Some(Some(Errand::Locate)) => self.locate(cx),
+            Some(Some(Errand::Peek(side))) => self.peek(side, &mut Stage::new(cx, id, false)),
+            Some(Some(Errand::Draw(act))) => self.draw(act, cx.world),
+            None if self.is_ticking && !cx.is_calm(id) => {
+                self.attend(cx, &mut |_, _| Ok(()));
+                // Its parent learns of that in its next step.
+                if self.plan().ending.is_some() && !self.is_run(cx) {
+                    self.end(cx);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn on_started(&mut self, cx: &mut Frame<'a, K::World>) {
         self.stop_gliding();
-        self.is_ticking = false;
-        // A tween that was kept after it completed plays again.
-        if self.phase == Phase::Complete {
-            // If the target is gone, the first step finds that out as well.
-            let (Ok(()) | Err(Gone)) = self.seek(0, cx);
+        (self.is_ticking, self.has_ended, self.ticket) = (false, false, Ticket(Id::NONE));
+        // One that has played before is a new move. If it has completed, it plays again.
+        if self.phase != Phase::Waiting || self.plan().ending.is_some() {
+            self.regain();
+            self.attend(cx, &mut |tween, stage| {
+                tween.reclaim(stage);
+                match tween.phase {
+                    Phase::Complete => tween.seek(0, stage),
+                    _ => Ok(()),
+                }
+            });
         }
     }
 
-    fn on_terminated(&mut self, cx: &mut Frame<'a, W>) {
+    fn on_terminated(&mut self, cx: &mut Frame<'a, K::World>) {
         self.end(cx);
     }
 
-    fn on_done(&mut self, cx: &mut Frame<'a, W>) {
+    fn on_done(&mut self, cx: &mut Frame<'a, K::World>) {
         self.end(cx);
+    }
+
+    fn __provide(&self, request: &mut dyn Any) {
+        if let Some(Summary(summary)) = request.downcast_mut() {
+            *summary = Some(format!("tween: {}", self.track.summary()));
+        } else if let Some(StandIn { copy, made }) = request.downcast_mut::<StandIn<K::World>>() {
+            *made = copy(self);
+        }
     }
 }

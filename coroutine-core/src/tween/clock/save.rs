@@ -10,14 +10,15 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::builder::Tween;
-use super::callbacks::BoxedCallbacks;
 use super::glide::Glide;
 use super::plan::{Looping, Plan, Speed};
+use super::run::TweenEnd;
 use super::timeline::{FOREVER, Nanos, Phase, Track};
+use crate::tween::book::losses::Losses;
 
 #[diagnostic::on_unimplemented(
     message = "a tween that holds a closure cannot be saved",
-    note = "use `Tween::target` or `Sequence::typed`, and put what a callback would do after a \
+    note = "use `Tween::target`, box no sequence, and put what a callback would do after a \
             `yield_from!` of the tween"
 )]
 pub trait NoClosures: Default {}
@@ -54,24 +55,38 @@ enum SavedLooping {
     Restart,
     Yoyo,
     Incremental,
+    /// Only format 2 has this.
     With {
         looping: Looping,
         takes_over: bool,
         is_backward: bool,
     },
+    More {
+        looping: Looping,
+        is_backward: bool,
+        is_paused: bool,
+        ending: Option<TweenEnd>,
+        forgotten: u64,
+        losses: Losses,
+    },
 }
 
 impl From<&Plan> for SavedPlan {
     fn from(plan: &Plan) -> Self {
+        let is_disturbed = plan.is_backward || plan.is_paused || plan.ending.is_some();
+        let has_more = is_disturbed || plan.forgotten > 0 || !plan.losses.is_none();
         Self {
             delay: plan.delay,
             runs: plan.runs,
             run: plan.run,
             looping: match plan.looping {
-                looping if plan.takes_over || plan.is_backward => SavedLooping::With {
+                looping if has_more => SavedLooping::More {
                     looping,
-                    takes_over: plan.takes_over,
                     is_backward: plan.is_backward,
+                    is_paused: plan.is_paused,
+                    ending: plan.ending,
+                    forgotten: plan.forgotten,
+                    losses: plan.losses.clone(),
                 },
                 Looping::Restart => SavedLooping::Restart,
                 Looping::Yoyo => SavedLooping::Yoyo,
@@ -87,29 +102,39 @@ impl From<&Plan> for SavedPlan {
 
 impl From<SavedPlan> for Plan {
     fn from(saved: SavedPlan) -> Self {
-        let (looping, takes_over, is_backward) = match saved.looping {
-            SavedLooping::Restart => (Looping::Restart, false, false),
-            SavedLooping::Yoyo => (Looping::Yoyo, false, false),
-            SavedLooping::Incremental => (Looping::Incremental, false, false),
-            SavedLooping::With {
-                looping,
-                takes_over,
-                is_backward,
-            } => (looping, takes_over, is_backward),
-        };
-        Self {
+        let mut plan = Self {
             delay: saved.delay,
             runs: saved.runs,
             run: saved.run,
-            looping,
             speed: saved.speed,
             carry: saved.carry,
             unscaled: saved.unscaled,
             auto_kill: saved.auto_kill,
-            takes_over,
-            is_backward,
             ..Self::DEFAULT
-        }
+        };
+        (plan.looping, plan.is_backward) = match saved.looping {
+            SavedLooping::Restart => (Looping::Restart, false),
+            SavedLooping::Yoyo => (Looping::Yoyo, false),
+            SavedLooping::Incremental => (Looping::Incremental, false),
+            SavedLooping::With {
+                looping,
+                is_backward,
+                ..
+            } => (looping, is_backward),
+            SavedLooping::More {
+                looping,
+                is_backward,
+                is_paused,
+                ending,
+                forgotten,
+                losses,
+            } => {
+                (plan.is_paused, plan.ending) = (is_paused, ending);
+                (plan.forgotten, plan.losses) = (forgotten, losses);
+                (looping, is_backward)
+            }
+        };
+        plan
     }
 }
 
@@ -130,38 +155,16 @@ impl<'de, K: Track + Deserialize<'de>, C: NoClosures> Deserialize<'de> for Tween
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved = SavedTween::<K>::deserialize(deserializer)?;
         let tween = Self {
-            track: saved.track,
-            callbacks: C::default(),
             plan: saved.plan.map(|plan| Box::new(plan.into())),
             glide: Glide::halted_at(saved.position),
             phase: saved.phase,
             is_ticking: saved.is_ticking,
+            ..Self::from_track(saved.track)
         };
         match tween.flaw() {
             Some(flaw) => Err(D::Error::custom(format_args!("corrupt tween: {flaw}"))),
             None => Ok(tween),
         }
-    }
-}
-
-impl<K, C> Tween<K, C> {
-    /// A copy of the clock, around another track.
-    pub(crate) fn with_track<L>(&self, track: L) -> Tween<L> {
-        Tween {
-            track,
-            callbacks: (),
-            plan: self.plan.clone(),
-            glide: self.glide,
-            phase: self.phase,
-            is_ticking: self.is_ticking,
-        }
-    }
-}
-
-impl<K, W> Tween<K, BoxedCallbacks<W>> {
-    /// The same, unless that would lose a callback.
-    pub(crate) fn without_callbacks<L>(&self, track: L) -> Option<Tween<L>> {
-        self.callbacks.is_empty().then(|| self.with_track(track))
     }
 }
 

@@ -16,17 +16,27 @@
 //!
 //! These items are `pub` because public bounds mention them, but users cannot name them.
 
+use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
-use core::ops::BitOr;
+use core::any::Any;
+use core::ops::{BitOr, Range};
 
-use super::plan::Speed;
+use super::builder::Tween;
+use super::plan::{Plan, Speed};
+use crate::Frame;
+use crate::tween::book::Act;
+use crate::tween::book::losses::{Loss, Losses};
+use crate::tween::book::stage::{Rivals, Stage};
 use crate::tween::targets::place::Place;
-use crate::{Frame, Mark};
 
 pub type Nanos = u64;
 
 /// The length of what never ends, and of what is not yet measured. Sums saturate to it.
 pub const FOREVER: Nanos = Nanos::MAX;
+
+/// The time between the two moments at which a move is looked at, to find its velocity.
+pub const GLANCE: Nanos = 4_000_000;
 
 /// The share of a run that has passed at `at`. A run of no length is at the end it is heading for.
 #[inline]
@@ -46,24 +56,48 @@ pub struct Gone;
 
 pub type Progress = Result<(), Gone>;
 
+/// The address that was written to, or zero if a change of it need not be noticed.
+pub type Written = Result<usize, Gone>;
+
 /// How a cursor is moving.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub struct Motion {
     pub forward: bool,
     /// Whether callbacks fire. Seeking is not live.
     pub live: bool,
+    /// Whether frames take it backwards, whichever way a seek does.
+    pub heads_back: bool,
+    /// Whether a sequence around it is past its first run, and so has claimed its values.
+    pub is_again: bool,
+    /// Whether the moment is only shown, and not gone to.
+    pub is_peek: bool,
 }
 
 impl Motion {
-    pub fn live(forward: bool) -> Self {
-        let live = true;
-        Self { forward, live }
-    }
-
     pub fn quiet(forward: bool) -> Self {
-        let live = false;
-        Self { forward, live }
+        Self {
+            forward,
+            ..Self::default()
+        }
     }
+}
+
+/// What a track is to show.
+#[derive(Clone, Copy)]
+pub struct Moment<'m> {
+    /// The time from the start of the track.
+    pub at: Nanos,
+    pub motion: Motion,
+    pub lap: Lap,
+    pub losses: &'m Losses,
+}
+
+/// Which run a tween is in.
+#[derive(Clone, Copy, Default)]
+pub struct Lap {
+    pub run: u64,
+    /// Whether it builds on the earlier ones.
+    pub is_incremental: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,13 +112,15 @@ pub enum Phase {
     Complete,
 }
 
-/// How a track treats its value.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// How a track treats the world.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// It overwrites it.
+    /// It overwrites values, and claims them.
     Moves,
-    /// It adds an offset to whatever is there, as a [`Layer`].
+    /// It adds an offset while the world is drawn.
     Adds,
+    /// It calls a setter.
+    Sets,
 }
 
 /// What there is anywhere in a timeline, so that a frame need not look for it.
@@ -93,7 +129,8 @@ pub struct Contents {
     /// Anything that needs the frame as it plays.
     pub callbacks: bool,
     pub updates: bool,
-    pub layers: bool,
+    pub moves: bool,
+    pub offsets: bool,
 }
 
 impl BitOr for Contents {
@@ -103,79 +140,69 @@ impl BitOr for Contents {
         Self {
             callbacks: self.callbacks | other.callbacks,
             updates: self.updates | other.updates,
-            layers: self.layers | other.layers,
+            moves: self.moves | other.moves,
+            offsets: self.offsets | other.offsets,
         }
     }
 }
 
-/// The identities of all that a timeline moves.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Owners {
-    #[default]
-    Nobody,
-    One(Mark),
-    /// Several, or a target that has none.
-    Anyone,
+/// Where the sequences around a step are in their loops, and which way they take it.
+#[derive(Clone, Copy)]
+pub struct Course {
+    pub has_repeated: bool,
+    pub will_repeat: bool,
+    pub forward: bool,
 }
 
-impl Owners {
-    pub fn sole(self) -> Option<Mark> {
-        match self {
-            Self::One(identity) => Some(identity),
-            Self::Nobody | Self::Anyone => None,
+impl Course {
+    pub fn new(forward: bool) -> Self {
+        Self {
+            has_repeated: false,
+            will_repeat: false,
+            forward,
         }
     }
 }
 
-impl BitOr for Owners {
-    type Output = Self;
+/// A tween that has no steps: a step of a sequence, or one by itself.
+pub struct Leaf<'l, W> {
+    pub(super) track: &'l dyn Track<World = W>,
+    pub(super) plan: &'l mut Option<Box<Plan>>,
+    pub has_begun: bool,
+    pub is_playing: bool,
+    pub is_unfinished: bool,
+}
 
-    fn bitor(self, other: Self) -> Self {
-        match (self, other) {
-            (Self::Nobody, only) | (only, Self::Nobody) => only,
-            _ if self == other => self,
-            _ => Self::Anyone,
+impl<W: 'static> Leaf<'_, W> {
+    /// If it is a move that is on any of `places`, notes that and returns true.
+    pub fn lose(&mut self, loss: Loss, places: &[Place], world: &mut W) -> bool {
+        let (track, mut is_hit) = (self.track, false);
+        if track.role() == Some(Role::Moves) {
+            track.visit_places(world, &mut |own, components| {
+                for place in places {
+                    let some = own.components_under(place, components.len());
+                    if !some.is_empty() {
+                        let some = components.start + some.start..components.start + some.end;
+                        let plan = self.plan.get_or_insert_with(|| Box::new(Plan::DEFAULT));
+                        plan.losses.note(loss, some, track.components());
+                        is_hit = true;
+                    }
+                }
+            });
         }
+        is_hit
     }
 }
 
-/// What is special about a timeline's next event.
-#[derive(Clone, Copy, Default)]
-pub struct Upcoming {
-    /// [`Timeline::fire_next`] has something to do.
-    pub is_heard: bool,
-    /// It reads or overwrites a value that the timeline was not yet moving.
-    pub takes_a_value: bool,
-}
-
-/// What is taken to have changed a value under a layer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Writer {
-    /// It replaced the value, offset and all.
-    Move,
-    /// It kept the offset.
-    Layer,
-    /// The program itself. A change that is smaller than the offset is taken to have kept it.
-    Unknown,
-}
-
-/// An offset that lies on top of a value. Showing it only chooses the offset.
-pub trait Layer<W> {
-    /// Takes the offset off the components that are as they were left. Returns whether there were any.
-    fn lift(&mut self, world: &mut W) -> bool;
-
-    /// Writes what was beneath the offset whatever the value is now, and keeps that value. Returns
-    /// whether there was an offset.
-    fn force_lift(&mut self, world: &mut W) -> bool;
-
-    /// After a forced lift, writes the kept value again, less the offset if it still had that.
-    fn give_back(&mut self, writer: Writer, world: &mut W);
-
-    /// Puts the offset on, unless it is on. A hidden layer is one that others cannot have lifted.
-    fn lay(&mut self, is_hidden: bool, world: &mut W) -> Progress;
-
-    /// What [`Self::lay`] was last told.
-    fn was_hidden(&self) -> bool;
+/// A sequence, taken apart so that it can be copied without its type being known.
+#[cfg_attr(
+    not(feature = "serde"),
+    expect(dead_code, reason = "only a registry reads it")
+)]
+pub struct Outline<'o, W> {
+    /// Its clock, around its track without the steps.
+    pub(crate) frame: Tween<Box<dyn Any>>,
+    pub(crate) steps: Vec<&'o dyn Timeline<W>>,
 }
 
 /// A whole tween, delay and loops included, with its type erased. Times count from its start.
@@ -183,7 +210,7 @@ pub trait Layer<W> {
     message = "`{Self}` is not a tween or sequence on the world `{W}`",
     note = "a value that is not `Tweenable` needs `.lerp(|start, end, t| ..)`"
 )]
-pub trait Timeline<W> {
+pub trait Timeline<W>: Any {
     fn length(&self) -> Nanos;
 
     /// Unlike a length of [`FOREVER`], this is false of what merely has not been measured yet.
@@ -196,14 +223,13 @@ pub trait Timeline<W> {
     fn next_event(&mut self, motion: Motion) -> Option<Nanos>;
 
     /// Writes the values for `at`, which must not be past the next event.
-    fn show(&mut self, at: Nanos, motion: Motion, world: &mut W) -> Progress;
+    fn show(&mut self, at: Nanos, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress;
 
-    /// Describes the next event. This and the next two need its moment to have been shown.
-    fn upcoming(&mut self, motion: Motion) -> Upcoming;
+    /// Calls what listens to the next event, and says if anything did. This and `cross` need the
+    /// event's moment to have been shown.
+    fn fire_next(&mut self, motion: Motion, cx: &mut Frame<'_, W>) -> bool;
 
-    fn fire_next(&mut self, motion: Motion, cx: &mut Frame<'_, W>);
-
-    fn cross(&mut self, motion: Motion, world: &mut W) -> Progress;
+    fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress;
 
     /// Of one that is back at its start: undoes the jumps with which it began.
     fn undo_jumps(&mut self, world: &mut W) -> Progress;
@@ -218,19 +244,13 @@ pub trait Timeline<W> {
 
     fn fire_kill(&mut self, cx: &mut Frame<'_, W>);
 
-    /// Zero if the values that it is playing on are as it left them at `at`, with no layer of its
-    /// own on them. Otherwise a number that changes as they do.
-    fn disturbance(&mut self, at: Nanos, world: &mut W) -> f32;
+    /// Acts on the offsets that are playing.
+    fn draw(&mut self, act: Act, world: &mut W);
 
-    /// The layers that are playing, from the bottom up or from the top down.
-    fn visit_layers(&mut self, upwards: bool, visit: &mut dyn FnMut(&mut dyn Layer<W>));
+    fn visit_leaves(&mut self, course: Course, visit: &mut dyn FnMut(Leaf<'_, W>));
 
-    fn owners(&self) -> Owners;
-
-    fn visit_identities(&self, visit: &mut dyn FnMut(Role, Option<Mark>));
-
-    /// Adds the places of its values: all, or those that it has yet to finish with in one role.
-    fn gather_places(&self, unfinished: Option<Role>, world: &mut W, places: &mut Vec<Place>);
+    /// `None` unless it is a sequence with no callback or curve of the user's.
+    fn outline(&self) -> Option<Outline<'_, W>>;
 }
 
 /// What one run of a tween does. The methods match those of [`Timeline`], but times count from the
@@ -239,28 +259,26 @@ pub trait Timeline<W> {
     message = "this tween does not know how to move its value",
     note = "a value that is not `Tweenable` needs `.lerp(|start, end, t| ..)`"
 )]
-pub trait Track {
+pub trait Track: 'static {
     type World;
 
-    const HAS_STEPS: bool = false;
-
-    const ROLE: Option<Role> = None;
+    /// A few words for the tracker.
+    fn summary(&self) -> String;
 
     fn length(&self) -> Nanos;
 
     fn hasten(&mut self, speed: Speed);
 
-    /// `laps` is the number of earlier runs that an incremental loop builds on.
-    fn show(&mut self, at: Nanos, laps: u64, motion: Motion, world: &mut Self::World) -> Progress;
+    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, Self::World>) -> Written;
 
     /// Whether [`Self::show_inside`] can stand in for [`Self::show`].
     fn can_glide(&self) -> bool {
         false
     }
 
-    /// What [`Self::show`] does with no laps, given a share strictly between 0 and 1.
-    fn show_inside(&mut self, _t: f32, _world: &mut Self::World) -> Progress {
-        Ok(())
+    /// What [`Self::show`] does with no laps or losses, given a share strictly between 0 and 1.
+    fn show_inside(&mut self, _t: f32, _world: &mut Self::World) -> Written {
+        Ok(0)
     }
 
     fn is_endless(&self) -> bool {
@@ -268,6 +286,28 @@ pub trait Track {
     }
 
     // For a track with a target.
+
+    fn role(&self) -> Option<Role> {
+        None
+    }
+
+    /// What to call its target.
+    fn label(&self) -> &'static str {
+        ""
+    }
+
+    /// How many components its values have in all.
+    fn components(&self) -> usize {
+        0
+    }
+
+    /// Shows where each of its values is, and which of the components it has.
+    fn visit_places(&self, _world: &mut Self::World, _visit: &mut dyn FnMut(Place, Range<usize>)) {}
+
+    /// Looks at how the moves that it is about to replace are moving, and says whether it did.
+    fn catch(&mut self, _rivals: &Rivals, _stage: &mut Stage<'_, '_, Self::World>) -> bool {
+        false
+    }
 
     /// Reads the start value. Called before every first run, but it reads only once.
     fn begin(&mut self, _world: &mut Self::World) -> Progress {
@@ -286,80 +326,74 @@ pub trait Track {
 
     fn become_step(&mut self) {}
 
-    fn undo_jumps(&mut self, _world: &mut Self::World) -> Progress {
+    fn undo_jumps(&mut self, _losses: &Losses, _world: &mut Self::World) -> Progress {
         Ok(())
     }
 
-    /// Given the share of the run that was last shown.
-    fn disturbance(&self, _t: f32, _laps: u64, _world: &mut Self::World) -> f32 {
-        0.0
-    }
+    fn draw(&mut self, _act: Act, _world: &mut Self::World) {}
 
-    /// Whether there is no disturbance, during a glide.
-    fn is_undisturbed_inside(&self, t: f32, world: &mut Self::World) -> bool {
-        self.disturbance(t, 0, world) == 0.0
-    }
-
-    fn as_layer(&mut self) -> Option<&mut dyn Layer<Self::World>> {
-        None
-    }
-
-    fn identity(&self) -> Option<Mark> {
-        None
-    }
-
-    fn gather_places(&self, _world: &mut Self::World, _places: &mut Vec<Place>) {}
-
-    /// Takes a new end value. `heading` is the share of the run that was last shown and whether it
-    /// is growing, or `None` before the first run.
+    /// Takes a new end value. There is no `heading` before the first run.
     fn retarget(
         &mut self,
-        _end: &dyn core::any::Any,
-        _heading: Option<(f32, bool)>,
+        _end: &dyn Any,
+        _heading: Option<Heading>,
         _world: &mut Self::World,
-    ) -> Result<Retargeted, Gone>
-    where
-        Self: 'static,
-    {
+    ) -> Result<Retargeted, Gone> {
         Ok(Retargeted::Refused(None))
     }
 
     // For a track with steps.
 
-    fn contents(&self) -> Contents {
-        Contents::default()
+    #[inline(always)]
+    fn has_steps(&self) -> bool {
+        false
     }
 
-    fn owners_of_steps(&self) -> Owners {
-        Owners::Nobody
+    fn contents(&self) -> Contents {
+        Contents::default()
     }
 
     fn next_event(&mut self, _motion: Motion) -> Option<Nanos> {
         None
     }
 
-    /// The step whose event is next, and how that step is moving.
-    fn next_step(&mut self, _motion: Motion) -> Option<(&mut dyn Timeline<Self::World>, Motion)> {
-        None
+    fn fire_next(&mut self, _motion: Motion, _cx: &mut Frame<'_, Self::World>) -> bool {
+        false
     }
 
-    fn cross(&mut self, _motion: Motion, _world: &mut Self::World) -> Progress {
+    fn cross(&mut self, _motion: Motion, _stage: &mut Stage<'_, '_, Self::World>) -> Progress {
         Ok(())
     }
 
-    /// The steps that are playing, each with its own time, in order or in reverse.
-    fn visit_playing(&mut self, _in_order: bool, _visit: &mut VisitPlaying<'_, Self::World>) {}
+    /// Its steps in order: all, or those that are playing.
+    fn visit_steps(&mut self, _all: bool, _visit: &mut dyn FnMut(&mut dyn Timeline<Self::World>)) {}
 
-    fn visit_steps(&self, _visit: &mut dyn FnMut(&dyn Timeline<Self::World>)) {}
-
-    fn fire_kill(&mut self, _cx: &mut Frame<'_, Self::World>) {}
+    fn outline(&self) -> Option<Parts<'_, Self::World>> {
+        None
+    }
 }
 
-pub type VisitPlaying<'v, W> = dyn FnMut(&mut dyn Timeline<W>, Nanos) + 'v;
+/// A track without its steps, and the steps.
+pub type Parts<'p, W> = (Box<dyn Any>, Vec<&'p dyn Timeline<W>>);
+
+/// Where a tween is when it is retargeted.
+#[derive(Clone, Copy)]
+pub struct Heading {
+    /// The share of the track, and whether it is growing.
+    pub t: f32,
+    pub is_growing: bool,
+    pub lap: Lap,
+    /// Whether it has come to an end, and is being kept.
+    pub is_over: bool,
+    pub loops: bool,
+    pub is_in_time: bool,
+}
 
 pub enum Retargeted {
     /// The track now leads from the present value to the new end.
-    Changed,
+    Restarted,
+    /// It gets to the new end in what is left of the run.
+    Bent,
     /// It had that end already.
     Unchanged,
     /// It takes no end value, or only one of the named type.

@@ -1,13 +1,11 @@
 //! The curve of CSS's `cubic-bezier()`.
 
-use super::Curve;
-
 const BAD_POINTS: &str = "a cubic Bézier needs finite control points, with x between 0 and 1";
 
 /// A curve from (0, 0) to (1, 1) with two control points, as CSS's `cubic-bezier()` has.
 ///
 /// ```
-/// use coroutine_core::tween::{CubicBezier, Curve};
+/// use coroutine_core::tween::CubicBezier;
 ///
 /// let css_ease = CubicBezier::new(0.25, 0.1, 0.25, 1.0);
 /// assert!((css_ease.at(0.5) - 0.8024).abs() < 1e-4);
@@ -25,13 +23,13 @@ impl CubicBezier {
     #[must_use]
     #[track_caller]
     pub fn new(x1: f32, y1: f32, x2: f32, y2: f32) -> Self {
-        Self::checked([x1, y1, x2, y2]).expect(BAD_POINTS)
+        crate::tween::accept(Self::checked([x1, y1, x2, y2]))
     }
 
-    fn checked(points @ [x1, y1, x2, y2]: [f32; 4]) -> Option<Self> {
+    pub(crate) fn checked(points @ [x1, y1, x2, y2]: [f32; 4]) -> Result<Self, &'static str> {
         let unit = 0.0..=1.0;
         let valid = unit.contains(&x1) && unit.contains(&x2) && y1.is_finite() && y2.is_finite();
-        valid.then_some(Self(points))
+        valid.then_some(Self(points)).ok_or(BAD_POINTS)
     }
 }
 
@@ -43,7 +41,7 @@ impl<'de> serde::Deserialize<'de> for CubicBezier {
         struct Unchecked([f32; 4]);
 
         let Unchecked(points) = Unchecked::deserialize(deserializer)?;
-        Self::checked(points).ok_or_else(|| serde::de::Error::custom(BAD_POINTS))
+        Self::checked(points).map_err(serde::de::Error::custom)
     }
 }
 
@@ -56,10 +54,11 @@ fn coordinate(first: f64, second: f64, s: f64) -> (f64, f64) {
     (value, (3.0 * cube * s + 2.0 * square) * s + linear)
 }
 
-impl Curve for CubicBezier {
-    /// Finds the parameter at which x is `t` by Newton's method, which falls back on bisection
-    /// where the curve is too steep for it.
-    fn at(&self, t: f32) -> f32 {
+impl CubicBezier {
+    /// The curve's y where its x is `t`.
+    #[must_use]
+    pub fn at(&self, t: f32) -> f32 {
+        // Newton's method, which falls back on bisection where the curve is too steep for it.
         let [x1, y1, x2, y2] = self.0.map(f64::from);
         let t = f64::from(t.clamp(0.0, 1.0));
         let (mut low, mut s, mut high) = (0.0, t, 1.0);

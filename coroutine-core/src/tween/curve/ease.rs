@@ -4,7 +4,7 @@ use core::f32::consts::{FRAC_PI_2, TAU};
 
 use libm::{cosf, exp2f, sqrtf};
 
-use super::{Curve, pinned};
+use super::pinned;
 
 /// Robert Penner's easings. Only the `Back` and `Elastic` ones leave the range from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -142,22 +142,16 @@ impl Ease {
     #[inline]
     #[must_use]
     pub fn at(self, t: f32) -> f32 {
-        pinned(&self, t)
-    }
-}
-
-impl Curve for Ease {
-    fn at(&self, t: f32) -> f32 {
-        Self::at(*self, t)
+        pinned(&|t| self.inside(t), t)
     }
 
     #[inline(always)]
-    fn inside(&self, t: f32) -> f32 {
+    pub(crate) fn inside(self, t: f32) -> f32 {
         self.directed(t, |t| self.ease_in(t))
     }
 
     /// Gives each polynomial a loop of its own, in which the easing is a constant.
-    fn inside_each(&self, shares: &mut [f32]) {
+    pub(super) fn inside_each(self, shares: &mut [f32]) {
         macro_rules! loops {
             ($($ease:ident)*) => {
                 match self {
@@ -168,9 +162,7 @@ impl Curve for Ease {
         }
         loops!(Linear InQuad OutQuad InOutQuad InCubic OutCubic InOutCubic InQuart OutQuart InOutQuart);
     }
-}
 
-impl Ease {
     /// Turns a family's `In` curve in this easing's direction. It tests a few bits in place of a
     /// `match`, whose jump is hard to predict when easings are mixed.
     #[inline(always)]

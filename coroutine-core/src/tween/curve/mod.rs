@@ -10,10 +10,13 @@ pub use ease::Ease;
 pub(crate) use spring::Bounce;
 pub use spring::Spring;
 pub use tuned::TunedEase;
+#[cfg(feature = "serde")]
+pub(crate) use tuned::Tuning;
 
 /// Maps the share of a run that has passed to the share of the way that the value has gone.
 ///
-/// [`Ease`], [`TunedEase`], [`CubicBezier`] and every `Fn(f32) -> f32` are curves.
+/// Implement it for a curve of your own, which then becomes part of a tween's type. Every
+/// `Fn(f32) -> f32` is one. The library's curves all become an [`Easing`].
 #[doc(alias = "AnimationCurve")]
 pub trait Curve {
     /// The curve at `t`, which runs from 0 to 1. The result may leave that range, to overshoot.
@@ -47,7 +50,68 @@ impl<F: Fn(f32) -> f32> Curve for F {
     }
 }
 
-/// What `ease` accepts: a [`Curve`], or a curve from another crate that has been [adapted](Adapt).
+/// Any of the library's curves. A tween has one type whichever of these it follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Easing {
+    /// One of Penner's.
+    Ease(Ease),
+    /// One of those, with other numbers.
+    Tuned(TunedEase),
+    /// A curve with two control points.
+    Bezier(CubicBezier),
+    /// A damped spring.
+    Spring(Spring),
+}
+
+impl Easing {
+    pub(crate) const LINEAR: Self = Self::Ease(Ease::Linear);
+}
+
+impl Curve for Easing {
+    fn at(&self, t: f32) -> f32 {
+        pinned(self, t)
+    }
+
+    #[inline]
+    fn inside(&self, t: f32) -> f32 {
+        match self {
+            Self::Ease(ease) => ease.inside(t),
+            Self::Tuned(tuned) => tuned.inside(t),
+            Self::Bezier(bezier) => bezier.at(t),
+            Self::Spring(spring) => spring.response(t).gone,
+        }
+    }
+
+    fn inside_each(&self, shares: &mut [f32]) {
+        match self {
+            Self::Ease(ease) => ease.inside_each(shares),
+            _ => shares.iter_mut().for_each(|t| *t = self.inside(*t)),
+        }
+    }
+
+    fn as_spring(&self) -> Option<&Spring> {
+        match self {
+            Self::Spring(spring) => Some(spring),
+            _ => None,
+        }
+    }
+}
+
+macro_rules! easings {
+    ($($variant:ident($curve:ty))*) => {$(
+        impl IntoCurve<Easing> for $curve {
+            fn into_curve(self) -> Easing {
+                Easing::$variant(self)
+            }
+        }
+    )*};
+}
+
+easings!(Ease(Ease) Tuned(TunedEase) Bezier(CubicBezier));
+
+/// What `ease` accepts: an [`Ease`], a [`TunedEase`], a [`CubicBezier`], a [`Curve`], or a curve from
+/// another crate that has been [adapted](Adapt).
 pub trait IntoCurve<C> {
     /// The curve that the tween keeps.
     fn into_curve(self) -> C;

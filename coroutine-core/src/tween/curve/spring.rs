@@ -7,8 +7,6 @@ use core::f64::consts::TAU;
 
 use libm::{exp, log, sincos, sqrt};
 
-use super::Curve;
-
 /// The share of the way that is left when a spring counts as settled.
 const SETTLED: f64 = 1e-4;
 
@@ -80,6 +78,11 @@ impl Spring {
         self.span / TAU
     }
 
+    /// How long one radian takes, in a run of this length.
+    pub(crate) fn radian(&self, length: u64) -> f64 {
+        length as f64 / self.span
+    }
+
     pub(crate) fn response(&self, t: f32) -> Response {
         let (damping, swing) = damping_and_swing(self.bounce);
         let angle = f64::from(t) * self.span;
@@ -97,15 +100,5 @@ impl Spring {
             carried: odd as f32,
             kept: (even - damping * odd) as f32,
         }
-    }
-}
-
-impl Curve for Spring {
-    fn at(&self, t: f32) -> f32 {
-        self.response(t).gone
-    }
-
-    fn as_spring(&self) -> Option<&Spring> {
-        Some(self)
     }
 }

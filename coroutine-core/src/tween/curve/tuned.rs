@@ -1,7 +1,7 @@
 //! The `Back` and `Elastic` easings, with numbers of the user's choosing.
 
 use super::ease::{Ease, back, elastic};
-use super::{Curve, pinned};
+use super::pinned;
 
 /// An easing made by [`Ease::with_overshoot`] or [`Ease::with_swing`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,7 @@ impl Ease {
     /// tenth of the way, 3 by a quarter, and 0 not at all.
     ///
     /// ```
-    /// use coroutine_core::{Ease, tween::Curve};
+    /// use coroutine_core::Ease;
     ///
     /// assert_eq!(Ease::OutBack.with_overshoot(3.0).at(0.5), 1.25);
     /// ```
@@ -84,12 +84,14 @@ impl Ease {
     }
 }
 
-impl Curve for TunedEase {
-    fn at(&self, t: f32) -> f32 {
-        pinned(self, t)
+impl TunedEase {
+    /// The easing at `t`: exactly 0 up to 0, and exactly 1 from 1 on.
+    #[must_use]
+    pub fn at(&self, t: f32) -> f32 {
+        pinned(&|t| self.inside(t), t)
     }
 
-    fn inside(&self, t: f32) -> f32 {
+    pub(super) fn inside(&self, t: f32) -> f32 {
         match self.0 {
             Tuning::Back(ease, overshoot) => ease.directed(t, |t| back(ease, t, overshoot)),
             Tuning::Elastic(ease, amplitude, period) => {

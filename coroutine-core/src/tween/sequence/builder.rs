@@ -1,19 +1,23 @@
 //! Building sequences.
 
+use alloc::boxed::Box;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::iter;
 use core::marker::PhantomData;
 use core::time::Duration;
 
-use super::eased::Eased;
 use super::layout::Anchor;
-use super::step_list::{BoxedSteps, Push, StepList};
+use super::lineup::Lineup;
+use super::step_list::{BoxedSteps, IntoBoxes, Push, StepList};
 use super::steps::Steps;
+use super::warp::Warp;
 use crate::tween::accept;
+use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
-use crate::tween::clock::callbacks::{Also, BoxedCallbacks, Event};
+use crate::tween::clock::callbacks::{Also, BoxedCallbacks, Callbacks, Event};
 use crate::tween::clock::plan::Speed;
-use crate::tween::clock::timeline::{Motion, Nanos, Progress, Timeline, Track};
+use crate::tween::clock::timeline::{Moment, Nanos, Timeline, Track, Written};
 use crate::tween::curve::{Curve, IntoCurve};
 use crate::{Frame, Seconds};
 
@@ -29,7 +33,7 @@ use crate::{Frame, Seconds};
 /// struct Panel { x: f32, alpha: f32, open: bool }
 ///
 /// let second = Duration::from_secs(1);
-/// let slide_in = Sequence::typed()
+/// let slide_in = Sequence::new()
 ///     .then(Tween::field(|panel: &mut Panel| Some(&mut panel.x), 200.0, second))
 ///     .join(Tween::field(|panel: &mut Panel| Some(&mut panel.alpha), 1.0, second / 2))
 ///     .call(|cx| cx.world.open = true);
@@ -41,7 +45,9 @@ use crate::{Frame, Seconds};
 /// ```
 ///
 /// A sequence learns its world from its first tween. If a `call` comes before that, name the world,
-/// as in `Sequence::<Panel>::typed().call(|cx| ..)`; otherwise rustc stops with E0282.
+/// as in `Sequence::<Panel>::new().call(|cx| ..)`; otherwise rustc stops with E0282.
+///
+/// As a type, this is a sequence that has been [boxed](Tween::boxed).
 pub type Sequence<W> = Tween<Steps<W, BoxedSteps<W>>, BoxedCallbacks<W>>;
 
 /// A step that calls `F`.
@@ -68,8 +74,12 @@ impl<W> Clone for Gap<W> {
     }
 }
 
-impl<W> Track for Gap<W> {
+impl<W: 'static> Track for Gap<W> {
     type World = W;
+
+    fn summary(&self) -> String {
+        "an interval".into()
+    }
 
     fn length(&self) -> Nanos {
         self.length
@@ -79,42 +89,32 @@ impl<W> Track for Gap<W> {
         self.length = speed.time_for(self.length);
     }
 
-    fn can_glide(&self) -> bool {
-        true
-    }
-
-    fn show(&mut self, _: Nanos, _: u64, _: Motion, _: &mut W) -> Progress {
-        Ok(())
+    fn show(&mut self, _: Moment<'_>, _: &mut Stage<'_, '_, W>) -> Written {
+        Ok(0)
     }
 }
 
-impl<W> Default for Sequence<W> {
+impl<W: 'static> Default for Sequence<W> {
     fn default() -> Self {
-        Self::new()
+        Self::new().boxed()
     }
 }
 
 /// Ways to begin a [`Sequence`].
-impl<W> Sequence<W> {
-    /// An empty sequence that boxes its steps. Its type stays the same as it grows, so it can be
-    /// built in a loop, but it is not `Clone`, `Send` or `Serialize`.
-    pub fn new() -> Self {
-        Self::from_track(Steps::new(BoxedSteps(Vec::new()), []))
+impl<W: 'static> Sequence<W> {
+    /// An empty sequence. It keeps each step in its type, so it is `Clone` and `Send`, and can be saved,
+    /// whenever all its steps are and can. To add steps in a loop, [box](Tween::boxed) it.
+    pub fn new() -> Tween<Steps<W, ()>> {
+        Tween::from_track(Lineup::new((), []).into())
     }
 
-    /// An empty sequence that keeps each step in its type. It is `Clone` and `Send`, and can be
-    /// saved, whenever all its steps are and can.
-    pub fn typed() -> Tween<Steps<W, ()>> {
-        Tween::from_track(Steps::new((), []))
-    }
-
-    /// A [typed](Self::typed) sequence that begins with any number of tweens of one type, one
+    /// A sequence that begins with any number of tweens of one type, one
     /// after another.
     pub fn chain<S: Timeline<W>>(steps: impl IntoIterator<Item = S>) -> Tween<Steps<W, Vec<S>>> {
         Self::listed(steps, iter::repeat(Anchor::Then))
     }
 
-    /// A [typed](Self::typed) sequence that begins with any number of tweens of one type, each
+    /// A sequence that begins with any number of tweens of one type, each
     /// starting `gap` after the one before it started.
     ///
     /// ```
@@ -144,22 +144,46 @@ impl<W> Sequence<W> {
         let mut steps: Vec<S> = steps.into_iter().collect();
         steps.iter_mut().for_each(S::become_step);
         let anchors = anchors.take(steps.len());
-        Tween::from_track(Steps::new(steps, anchors))
+        Tween::from_track(Lineup::new(steps, anchors).into())
     }
 }
 
 /// The steps of a [`Sequence`].
-impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
-    fn place<S: Timeline<W>>(self, place: Anchor, step: S) -> Tween<Steps<W, L::Out>, C>
+impl<W: 'static, L: StepList<W>, E, C> Tween<Steps<W, L, E>, C> {
+    #[track_caller]
+    fn place<S: Timeline<W>>(self, place: Anchor, step: S) -> Tween<Steps<W, L::Out, E>, C>
     where
         L: Push<S>,
     {
-        self.map_track(|steps| steps.push(place, step))
+        let tween = self.map_track(|steps| steps.map(|lineup| lineup.push(place, step)));
+        accept(tween.track.check());
+        tween
+    }
+
+    /// Boxes its steps and callbacks. From then on its type stays the same as it grows, but it is not
+    /// `Clone`, `Send` or `Serialize`.
+    ///
+    /// ```
+    /// # use coroutine_core::prelude::*;
+    /// let mut steps: Sequence<[f32; 3]> = Sequence::new().boxed();
+    /// for row in 0..3 {
+    ///     steps = steps.then(Tween::field(move |rows: &mut [f32; 3]| rows.get_mut(row), 1.0, 1));
+    /// }
+    /// ```
+    pub fn boxed(self) -> Tween<Steps<W, BoxedSteps<W>, E>, BoxedCallbacks<W>>
+    where
+        L: IntoBoxes<W>,
+        C: Callbacks<W>,
+    {
+        self.rebuild(|steps, callbacks| {
+            let steps = steps.map(|lineup| lineup.map(L::into_boxes));
+            (steps, BoxedCallbacks(alloc::vec![Box::new(callbacks)]))
+        })
     }
 
     /// Plays `step` when everything added so far has ended: never, after an endless step.
     #[doc(alias = "Append", alias = "Chain")]
-    pub fn then<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out>, C>
+    pub fn then<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out, E>, C>
     where
         L: Push<S>,
     {
@@ -169,7 +193,7 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     /// Starts `step` together with the last one added by [`then`](Self::then),
     /// [`interval`](Self::interval) or [`call`](Self::call).
     #[doc(alias = "Group")]
-    pub fn join<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out>, C>
+    pub fn join<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out, E>, C>
     where
         L: Push<S>,
     {
@@ -177,7 +201,7 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     }
 
     /// Starts `step` this long into each run of the sequence.
-    pub fn insert<S: Timeline<W>>(self, at: impl Seconds, step: S) -> Tween<Steps<W, L::Out>, C>
+    pub fn insert<S: Timeline<W>>(self, at: impl Seconds, step: S) -> Tween<Steps<W, L::Out, E>, C>
     where
         L: Push<S>,
     {
@@ -188,32 +212,32 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     ///
     /// To prepend an interval or a call, prepend a sequence that holds it.
     #[doc(alias = "PrependInterval", alias = "PrependCallback")]
-    pub fn prepend<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out>, C>
+    pub fn prepend<S: Timeline<W>>(self, step: S) -> Tween<Steps<W, L::Out, E>, C>
     where
         L: Push<S>,
     {
         self.place(Anchor::Before, step)
     }
 
-    /// Has the time of each run follow `curve`, on top of the steps' own easings. It comes after
-    /// the last step.
+    /// Has the time of each run follow `curve`, on top of the steps' own easings.
     ///
-    /// The curve is cut off at 0 and 1. Where it falls, as a bounce does, the steps play
-    /// backwards, and their callbacks fire again each time that they are passed.
+    /// The curve is cut off at 0 and 1. Where it falls, as a bounce does, the steps play backwards.
+    /// Each callback fires only the first time in a run that it is passed.
     ///
     /// # Panics
     ///
     /// If a step is endless or goes `at_speed`, so that the sequence's length is not known.
     #[track_caller]
-    pub fn ease<E: Curve>(self, curve: impl IntoCurve<E>) -> Tween<Eased<W, L, E>, C> {
-        let curve = curve.into_curve();
-        accept(Eased::<W, L, E>::check(&self.track));
-        self.map_track(|steps| Eased::new(steps, curve))
+    pub fn ease<F: Curve>(self, curve: impl IntoCurve<F>) -> Tween<Steps<W, L, F>, C> {
+        let warp = Some(Box::new(Warp::new(curve.into_curve())));
+        let tween = self.map_track(|Steps { lineup, .. }| Steps { lineup, warp });
+        accept(tween.track.check());
+        tween
     }
 
     /// Adds a stretch of time in which nothing happens.
     #[doc(alias = "AppendInterval")]
-    pub fn interval(self, length: impl Seconds) -> Tween<Steps<W, L::Out>, C>
+    pub fn interval(self, length: impl Seconds) -> Tween<Steps<W, L::Out, E>, C>
     where
         L: Push<Tween<Gap<W>>>,
     {
@@ -223,9 +247,9 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
     /// Calls `callback` when everything added so far has ended. It is called once in each run,
     /// also in the backward runs of a yoyo.
     #[doc(alias = "AppendCallback")]
-    pub fn call<F>(self, callback: F) -> Tween<Steps<W, L::Out>, C>
+    pub fn call<F>(self, callback: F) -> Tween<Steps<W, L::Out, E>, C>
     where
-        F: FnMut(&mut Frame<'_, W>),
+        F: FnMut(&mut Frame<'_, W>) + 'static,
         L: Push<Call<W, F>>,
     {
         self.then(Gap::tween(Duration::ZERO).on(Event::Cue, callback))
@@ -233,9 +257,9 @@ impl<W, L: StepList<W>, C> Tween<Steps<W, L>, C> {
 
     /// Calls `callback` this long into each run of the sequence.
     #[doc(alias = "InsertCallback")]
-    pub fn call_at<F>(self, at: impl Seconds, callback: F) -> Tween<Steps<W, L::Out>, C>
+    pub fn call_at<F>(self, at: impl Seconds, callback: F) -> Tween<Steps<W, L::Out, E>, C>
     where
-        F: FnMut(&mut Frame<'_, W>),
+        F: FnMut(&mut Frame<'_, W>) + 'static,
         L: Push<Call<W, F>>,
     {
         self.insert(at, Gap::tween(Duration::ZERO).on(Event::Cue, callback))

@@ -11,7 +11,7 @@ use crate::tween::clock::timeline::Nanos;
     derive(serde::Serialize, serde::Deserialize),
     serde(rename = "Place")
 )]
-pub(super) enum Anchor {
+pub(crate) enum Anchor {
     /// When all steps added before it have ended.
     Then,
     /// With the last step that was placed by `Then`.

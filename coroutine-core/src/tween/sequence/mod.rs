@@ -1,9 +1,10 @@
 //! Tweens on one timeline.
 
 pub(crate) mod builder;
-pub(crate) mod eased;
-mod layout;
+pub(crate) mod layout;
+pub(crate) mod lineup;
 #[cfg(feature = "serde")]
-mod save;
+pub(crate) mod save;
 pub(crate) mod step_list;
 pub(crate) mod steps;
+pub(crate) mod warp;

@@ -1,20 +1,48 @@
 //! The ways in which a sequence holds its steps.
 //!
-//! Boxed steps keep the sequence's type the same as it grows. Typed ones, a `Vec` of one type or
-//! `()` with further steps paired on as in `(((), A), B)`, are `Clone`, `Send` and can be saved
-//! whenever each step can.
+//! Typed steps, a `Vec` of one type or `()` with further steps paired on as in `(((), A), B)`, are
+//! `Clone`, `Send` and can be saved whenever each step can. Boxed ones keep the sequence's type the same
+//! as it grows.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use crate::tween::clock::timeline::Timeline;
 
-pub trait StepList<W> {
+pub trait StepList<W>: 'static {
     fn count(&self) -> usize;
 
     fn step(&self, index: usize) -> &dyn Timeline<W>;
 
     fn step_mut(&mut self, index: usize) -> &mut dyn Timeline<W>;
+}
+
+pub trait IntoBoxes<W> {
+    fn into_boxes(self) -> BoxedSteps<W>;
+}
+
+impl<W> IntoBoxes<W> for () {
+    fn into_boxes(self) -> BoxedSteps<W> {
+        BoxedSteps(Vec::new())
+    }
+}
+
+impl<W, L: IntoBoxes<W>, S: Timeline<W>> IntoBoxes<W> for (L, S) {
+    fn into_boxes(self) -> BoxedSteps<W> {
+        self.0.into_boxes().push_step(self.1)
+    }
+}
+
+impl<W, S: Timeline<W>> IntoBoxes<W> for Vec<S> {
+    fn into_boxes(self) -> BoxedSteps<W> {
+        self.into_iter().fold(().into_boxes(), Push::push_step)
+    }
+}
+
+impl<W> IntoBoxes<W> for BoxedSteps<W> {
+    fn into_boxes(self) -> Self {
+        self
+    }
 }
 
 pub trait Push<S> {
@@ -90,28 +118,9 @@ impl<L: Typed, S> Push<S> for L {
     }
 }
 
-pub(super) trait BoxedStep<W>: Timeline<W> {
-    #[cfg(feature = "serde")]
-    fn as_any(&self) -> &dyn core::any::Any;
-}
+pub struct BoxedSteps<W>(Vec<Box<dyn Timeline<W>>>);
 
-impl<W, S: Timeline<W> + 'static> BoxedStep<W> for S {
-    #[cfg(feature = "serde")]
-    fn as_any(&self) -> &dyn core::any::Any {
-        self
-    }
-}
-
-pub struct BoxedSteps<W>(pub(super) Vec<Box<dyn BoxedStep<W>>>);
-
-#[cfg(feature = "serde")]
-impl<W> BoxedSteps<W> {
-    pub(crate) fn each_as_any(&self) -> impl Iterator<Item = &dyn core::any::Any> {
-        self.0.iter().map(|step| (**step).as_any())
-    }
-}
-
-impl<W> StepList<W> for BoxedSteps<W> {
+impl<W: 'static> StepList<W> for BoxedSteps<W> {
     fn count(&self) -> usize {
         self.0.len()
     }
@@ -125,7 +134,7 @@ impl<W> StepList<W> for BoxedSteps<W> {
     }
 }
 
-impl<W, S: Timeline<W> + 'static> Push<S> for BoxedSteps<W> {
+impl<W, S: Timeline<W>> Push<S> for BoxedSteps<W> {
     type Out = Self;
 
     fn push_step(mut self, step: S) -> Self {

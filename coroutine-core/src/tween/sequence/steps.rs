@@ -1,308 +1,204 @@
-//! The track of a sequence: tweens laid out on one timeline.
-//!
-//! A frame looks only at the steps that are playing, and at the head of a queue of their events.
+//! The track of a sequence: its steps, on a time that may follow a curve.
 
-use alloc::collections::{BinaryHeap, VecDeque};
-use alloc::vec::Vec;
-use core::marker::PhantomData;
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use core::any::Any;
 
-use super::layout::{Anchor, Layout};
-use super::step_list::{Push, StepList};
+use super::lineup::Lineup;
+use super::step_list::StepList;
+use super::warp::{Warp, has_reached};
 use crate::Frame;
+use crate::tween::book::losses::Losses;
+use crate::tween::book::stage::Stage;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Contents, FOREVER, Motion, Nanos, Owners, Phase, Progress, Timeline, Track, VisitPlaying,
+    Contents, FOREVER, Moment, Motion, Nanos, Parts, Progress, Timeline, Track, Written,
 };
+use crate::tween::curve::{Curve, Easing};
 
-/// The next event of a slot's step. At one moment, steps take turns in the order in which they
-/// start, and then in that of their slots.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
-    at: Nanos,
-    start: Nanos,
-    slot: usize,
+/// The track of a [`Sequence`](crate::Sequence) on the world `W`, whose steps are held in `L`. `E` is
+/// other than the default only for a curve of your own.
+pub struct Steps<W, L, E = Easing> {
+    pub(crate) lineup: Lineup<W, L>,
+    pub(crate) warp: Option<Box<Warp<E>>>,
 }
 
-impl Turn {
-    /// To and from a form in which the turn that comes first is the greatest.
-    fn ranked(self, motion: Motion) -> Self {
-        let Self { at, start, slot } = self;
-        match motion.forward {
-            true => Self {
-                at: !at,
-                start: !start,
-                slot: !slot,
-            },
-            false => self,
-        }
+impl<W, L, E> From<Lineup<W, L>> for Steps<W, L, E> {
+    fn from(lineup: Lineup<W, L>) -> Self {
+        Self { lineup, warp: None }
     }
 }
 
-/// What follows from the steps' own states.
-#[derive(Clone, Default)]
-struct Agenda {
-    /// The motion that the rest was worked out for. `None` if it has yet to be.
-    motion: Option<Motion>,
-    /// For each slot.
-    turns: Vec<Option<Turn>>,
-    /// Ranked. Those that are no longer in `turns` are dropped as they reach the head.
-    queue: BinaryHeap<Turn>,
-    /// The slots whose steps are in their runs, in order.
-    playing: VecDeque<usize>,
+impl<W, L: Clone, E: Clone> Clone for Steps<W, L, E> {
+    fn clone(&self) -> Self {
+        self.with_list(self.lineup.steps.clone())
+    }
 }
 
-/// The track of a [`Sequence`](crate::Sequence) on the world `W`, whose steps are held in `L`.
-pub struct Steps<W, L> {
-    pub(super) steps: L,
-    pub(super) layout: Layout,
-    /// The moment last shown.
-    pub(super) position: Nanos,
-    contents: Contents,
-    owners: Owners,
-    agenda: Agenda,
-    world: PhantomData<fn(&mut W)>,
-}
-
-impl<W, L: StepList<W>> Steps<W, L> {
-    /// `anchors` has one entry for each step.
-    pub(super) fn new(steps: L, anchors: impl IntoIterator<Item = Anchor>) -> Self {
-        let (mut layout, mut contents) = (Layout::default(), Contents::default());
-        let mut owners = Owners::Nobody;
-        for (index, anchor) in anchors.into_iter().enumerate() {
-            layout.push(anchor, steps.step(index).length());
-            contents = contents | steps.step(index).contents();
-            owners = owners | steps.step(index).owners();
-        }
-        Self {
-            steps,
-            layout,
-            position: 0,
-            contents,
-            owners,
-            agenda: Agenda::default(),
-            world: PhantomData,
-        }
+impl<W, L, E> Steps<W, L, E> {
+    pub(super) fn map<M>(
+        self,
+        change: impl FnOnce(Lineup<W, L>) -> Lineup<W, M>,
+    ) -> Steps<W, M, E> {
+        let (lineup, warp) = (change(self.lineup), self.warp);
+        Steps { lineup, warp }
     }
 
-    pub(super) fn push<S: Timeline<W>>(mut self, anchor: Anchor, mut step: S) -> Steps<W, L::Out>
+    /// A copy, given copies of the steps.
+    pub(crate) fn with_list<M>(&self, steps: M) -> Steps<W, M, E>
     where
-        L: Push<S>,
+        E: Clone,
     {
-        step.become_step();
-        self.layout.push(anchor, step.length());
-        Steps {
-            contents: self.contents | step.contents(),
-            owners: self.owners | step.owners(),
-            steps: self.steps.push_step(step),
-            layout: self.layout,
-            position: self.position,
-            agenda: Agenda::default(),
-            world: PhantomData,
-        }
+        let (lineup, warp) = (self.lineup.with_list(steps), self.warp.clone());
+        Steps { lineup, warp }
     }
 
-    /// Brings the agenda up to date for `motion`. That takes work only where the sequence turns.
-    #[inline]
-    fn prepare(&mut self, motion: Motion) -> Motion {
-        // Only callbacks make a live step's events differ from a quiet one's.
-        let live = motion.live && self.contents.callbacks;
-        let motion = Motion { live, ..motion };
-        if self.agenda.motion != Some(motion) {
-            self.draw_up_agenda(motion);
-        }
-        motion
-    }
-
-    #[inline(never)]
-    fn draw_up_agenda(&mut self, motion: Motion) {
-        let (agenda, count) = (&mut self.agenda, self.layout.slots.len());
-        agenda.motion = Some(motion);
-        agenda.queue.clear();
-        agenda.playing.clear();
-        agenda.turns.clear();
-        agenda.turns.resize(count, None);
-        for slot in 0..count {
-            self.note_turn(slot, motion);
-            self.note_phase(slot);
-        }
-    }
-
-    fn note_turn(&mut self, slot: usize, motion: Motion) {
-        let (start, step) = self.slot(slot);
-        let at = step.next_event(motion).map(|at| start.saturating_add(at));
-        let turn = at
-            .filter(|&at| at < FOREVER)
-            .map(|at| Turn { at, start, slot });
-        if core::mem::replace(&mut self.agenda.turns[slot], turn) != turn {
-            (self.agenda.queue).extend(turn.map(|turn| turn.ranked(motion)));
-        }
-    }
-
-    fn note_phase(&mut self, slot: usize) {
-        let phase = self.slot(slot).1.current_phase();
-        let playing = &mut self.agenda.playing;
-        match (playing.binary_search(&slot), phase) {
-            (Err(index), Phase::Playing | Phase::RunEnded) => playing.insert(index, slot),
-            (Ok(index), Phase::Waiting | Phase::Complete) => _ = playing.remove(index),
-            _ => {}
-        }
-    }
-
-    /// A slot's start, and its step.
-    #[inline]
-    fn slot(&mut self, slot: usize) -> (Nanos, &mut dyn Timeline<W>) {
-        let slot = &self.layout.slots[slot];
-        (slot.start, self.steps.step_mut(slot.step))
-    }
-
-    #[inline]
-    fn next_turn(&mut self, motion: Motion) -> Option<Turn> {
-        self.prepare(motion);
-        loop {
-            let turn = self.agenda.queue.peek()?.ranked(motion);
-            if self.agenda.turns[turn.slot] == Some(turn) {
-                return Some(turn);
-            }
-            self.agenda.queue.pop();
+    pub(crate) fn check(&self) -> Result<(), &'static str> {
+        match self.warp.is_some() && self.lineup.layout.length() == FOREVER {
+            true => Err("a sequence with an endless or `at_speed` step has no length to ease"),
+            false => Ok(()),
         }
     }
 }
 
-impl<W, L: StepList<W>> Track for Steps<W, L> {
+impl<E: Curve> Warp<E> {
+    /// The time of the steps' next event, if this stretch gets that far.
+    fn inner_event<W: 'static>(
+        &self,
+        lineup: &mut Lineup<W, impl StepList<W>>,
+        motion: Motion,
+    ) -> Option<Nanos> {
+        let (inner, (_, limit)) = (
+            self.inner_motion(motion),
+            self.knot(motion.forward, lineup.length()),
+        );
+        lineup
+            .next_event(inner)
+            .filter(|&time| has_reached(limit, time, inner))
+    }
+
+    /// The steps' time for a moment, but not past their next event.
+    fn inner_time<W: 'static>(
+        &self,
+        lineup: &mut Lineup<W, impl StepList<W>>,
+        at: Nanos,
+        motion: Motion,
+    ) -> Nanos {
+        let (time, inner) = (self.time_at(at, lineup.length()), self.inner_motion(motion));
+        match lineup.next_event(inner) {
+            Some(event) if has_reached(time, event, inner) => event,
+            _ => time,
+        }
+    }
+}
+
+impl<W: 'static, L: StepList<W>, E: Curve + 'static> Track for Steps<W, L, E> {
     type World = W;
 
-    const HAS_STEPS: bool = true;
+    fn summary(&self) -> String {
+        format!("sequence of {}", self.lineup.steps.count())
+    }
+
+    #[inline(always)]
+    fn has_steps(&self) -> bool {
+        true
+    }
 
     fn length(&self) -> Nanos {
-        self.layout.length()
+        self.lineup.length()
     }
 
     fn is_endless(&self) -> bool {
-        (0..self.steps.count()).any(|index| self.steps.step(index).is_endless())
-    }
-
-    fn contents(&self) -> Contents {
-        self.contents
-    }
-
-    fn owners_of_steps(&self) -> Owners {
-        self.owners
+        let steps = &self.lineup.steps;
+        (0..steps.count()).any(|index| steps.step(index).is_endless())
     }
 
     fn hasten(&mut self, speed: Speed) {
-        let anchors = self.layout.anchors();
-        (self.layout, self.agenda) = Default::default();
-        for (index, mut anchor) in anchors.into_iter().enumerate() {
-            let step = self.steps.step_mut(index);
-            step.hasten(speed);
-            if let Anchor::At(start) = &mut anchor {
-                *start = speed.time_for(*start);
-            }
-            self.layout.push(anchor, step.length());
-        }
+        self.lineup.hasten(speed);
+    }
+
+    fn contents(&self) -> Contents {
+        self.lineup.contents
     }
 
     #[inline]
     fn next_event(&mut self, motion: Motion) -> Option<Nanos> {
-        self.next_turn(motion).map(|turn| turn.at)
-    }
-
-    fn next_step(&mut self, motion: Motion) -> Option<(&mut dyn Timeline<W>, Motion)> {
-        let turn = self.next_turn(motion)?;
-        Some((self.slot(turn.slot).1, motion))
-    }
-
-    fn show(&mut self, at: Nanos, _: u64, motion: Motion, world: &mut W) -> Progress {
-        let motion = self.prepare(motion);
-        self.position = at;
-        for index in 0..self.agenda.playing.len() {
-            let slot = self.agenda.playing[index];
-            let (start, step) = self.slot(slot);
-            step.show(at.saturating_sub(start), motion, world)?;
-            // A step that coasts back into its first run has events again.
-            if !motion.forward {
-                self.note_turn(slot, motion);
-            }
-        }
-        Ok(())
-    }
-
-    fn cross(&mut self, motion: Motion, world: &mut W) -> Progress {
-        let Some(Turn { at, slot, .. }) = self.next_turn(motion) else {
-            return Ok(());
+        let Some(warp) = &mut self.warp else {
+            return self.lineup.next_event(motion);
         };
-        let motion = self.prepare(motion);
-        let (start, step) = self.slot(slot);
-        step.cross(motion, world)?;
-        // Nobody can tell a silent step's events of one moment apart, and to take them together
-        // spares each a trip through every sequence that it is nested in.
-        while !step.contents().callbacks && step.next_event(motion) == Some(at - start) {
-            step.cross(motion, world)?;
+        let length = self.lineup.length();
+        match warp.inner_event(&mut self.lineup, motion) {
+            Some(time) => Some(warp.moment_of(time, motion, length)),
+            None => warp
+                .next_stretch(motion)
+                .map(|_| warp.knot(motion.forward, length).0),
         }
-        // A step at the very start is still seen there, so its jump is for a parent to undo.
-        if !motion.forward && at > 0 && step.current_phase() == Phase::Waiting {
-            step.undo_jumps(world)?;
-        }
-        // A step that goes at a speed learns its length as it starts.
-        let length = step.length();
-        for moved in slot..self.layout.resize(slot, length) {
-            self.note_turn(moved, motion);
-        }
-        self.note_phase(slot);
-        Ok(())
     }
 
-    fn undo_jumps(&mut self, world: &mut W) -> Progress {
-        for slot in (0..self.layout.slots.len()).rev() {
-            if let (0, step) = self.slot(slot)
-                && step.next_event(Motion::quiet(true)) == Some(0)
-            {
-                step.undo_jumps(world)?;
+    fn fire_next(&mut self, motion: Motion, cx: &mut Frame<'_, W>) -> bool {
+        let lineup = &mut self.lineup;
+        let is_heard = self.warp.as_ref().is_none_or(|warp| {
+            (warp.inner_event(lineup, motion))
+                .is_some_and(|time| warp.is_first_at(time, motion, lineup.length()))
+        });
+        is_heard
+            && lineup
+                .next_step(motion)
+                .is_some_and(|step| step.fire_next(motion, cx))
+    }
+
+    #[inline]
+    fn show(
+        &mut self,
+        Moment {
+            mut at, mut motion, ..
+        }: Moment<'_>,
+        stage: &mut Stage<'_, '_, W>,
+    ) -> Written {
+        if let Some(warp) = &mut self.warp {
+            if !motion.is_peek {
+                warp.position = at;
             }
+            (at, motion) = (
+                warp.inner_time(&mut self.lineup, at, motion),
+                warp.inner_motion(motion),
+            );
+        }
+        self.lineup.show(at, motion, stage).map(|()| 0)
+    }
+
+    fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress {
+        let (lineup, Some(warp)) = (&mut self.lineup, &mut self.warp) else {
+            return self.lineup.cross(motion, stage);
+        };
+        if warp.inner_event(lineup, motion).is_some() {
+            lineup.cross(warp.inner_motion(motion), stage)?;
+        } else if let Some(next) = warp.next_stretch(motion) {
+            warp.stretch = next;
+        }
+        // Where the curve is steep, one moment holds several of the steps' times.
+        let time = warp.inner_time(lineup, warp.position, motion);
+        if time != lineup.position {
+            lineup.show(time, warp.inner_motion(motion), stage)?;
         }
         Ok(())
     }
 
-    fn visit_playing(&mut self, in_order: bool, visit: &mut VisitPlaying<'_, W>) {
-        self.prepare(self.agenda.motion.unwrap_or(Motion::live(true)));
-        let (count, position) = (self.agenda.playing.len(), self.position);
-        for index in 0..count {
-            let index = if in_order { index } else { count - 1 - index };
-            let (start, step) = self.slot(self.agenda.playing[index]);
-            visit(step, position.saturating_sub(start));
-        }
+    fn undo_jumps(&mut self, _: &Losses, world: &mut W) -> Progress {
+        self.lineup.undo_jumps(world)
     }
 
-    fn visit_steps(&self, visit: &mut dyn FnMut(&dyn Timeline<W>)) {
-        (0..self.steps.count()).for_each(|index| visit(self.steps.step(index)));
+    fn visit_steps(&mut self, all: bool, visit: &mut dyn FnMut(&mut dyn Timeline<W>)) {
+        self.lineup.visit_steps(all, visit);
     }
 
-    fn fire_kill(&mut self, cx: &mut Frame<'_, W>) {
-        (0..self.layout.slots.len()).for_each(|slot| self.slot(slot).1.fire_kill(cx));
-    }
-}
-
-impl<W, L> Steps<W, L> {
-    pub(crate) fn list(&self) -> &L {
-        &self.steps
-    }
-
-    /// A copy, given copies of the steps.
-    pub(crate) fn with_list<M>(&self, steps: M) -> Steps<W, M> {
-        Steps {
-            steps,
-            layout: self.layout.clone(),
-            position: self.position,
-            contents: self.contents,
-            owners: self.owners,
-            agenda: Agenda::default(),
-            world: PhantomData,
-        }
-    }
-}
-
-impl<W, L: Clone> Clone for Steps<W, L> {
-    fn clone(&self) -> Self {
-        self.with_list(self.list().clone())
+    fn outline(&self) -> Option<Parts<'_, W>> {
+        let warp = (&self.warp as &dyn Any)
+            .downcast_ref::<Option<Box<Warp<Easing>>>>()?
+            .clone();
+        let (lineup, steps) = (self.lineup.with_list(()), &self.lineup.steps);
+        let steps = (0..steps.count()).map(|index| steps.step(index)).collect();
+        Some((Box::new(Steps { lineup, warp }), steps))
     }
 }

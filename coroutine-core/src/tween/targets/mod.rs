@@ -1,8 +1,10 @@
 //! How a tween reaches its value in the world.
 
+mod declare;
 pub(crate) mod parts;
 pub(crate) mod place;
 
+use core::any::type_name;
 use core::fmt;
 use core::marker::PhantomData;
 
@@ -10,6 +12,8 @@ use crate::Mark;
 use place::Place;
 
 /// Names one value in a world. A target that is plain data makes a tween that can be saved.
+///
+/// For a field, [`target!`](crate::target) writes all of this. By hand, it can be any getter and setter.
 ///
 /// ```
 /// use coroutine_core::{Mark, tween::Target};
@@ -51,9 +55,8 @@ pub trait Target {
 
     /// What the value belongs to, such as `Some(Mark::of(&self.id))`. It must not change.
     ///
-    /// With an identity or a [`place`](Self::place), the tweens on the value can be
-    /// [found](crate::Frame::tweens_of) and [taken over](crate::Tween::take_over). With an identity
-    /// that takes no look at other tweens. Targets that reach one value must not have different ones.
+    /// A target needs an identity or a [`place`](Self::place). By those the tweens on its value are
+    /// [found](crate::Frame::tweens_of), and an older move gives way to a newer one.
     fn identity(&self) -> Option<Mark> {
         None
     }
@@ -66,11 +69,37 @@ pub trait Target {
         Some(Place::WHOLE)
     }
 
-    /// The end value, for a target that works it out as the tween begins.
+    /// [`set`](Self::set), which also returns the address of its place, or zero if nobody need follow that.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn set_and_locate(&self, world: &mut Self::World, value: Self::Value) -> Option<usize> {
+        self.set(world, value)?;
+        Some(self.place(world).map_or(0, |place| place.address()))
+    }
+
+    /// The end value, for a target that works it out from a point.
     #[doc(hidden)]
     fn aim(&self, _world: &mut Self::World) -> Option<Self::Value> {
         None
     }
+
+    /// That point.
+    #[doc(hidden)]
+    fn point_mut(&mut self) -> Option<&mut glam::Vec3> {
+        None
+    }
+
+    /// A word or two for it.
+    #[doc(hidden)]
+    fn label(&self) -> &'static str {
+        short_name::<Self>()
+    }
+}
+
+/// The name of a type, without its path and its parameters.
+pub(crate) fn short_name<T: ?Sized>() -> &'static str {
+    let path = type_name::<T>().split('<').next().unwrap_or_default();
+    path.rsplit("::").next().unwrap_or_default()
 }
 
 pub(crate) fn place_of<T: Target>(target: &T, world: &mut T::World) -> Option<Place> {
@@ -118,6 +147,15 @@ impl<W, V: Clone, F: Fn(&mut W) -> Option<&mut V>> Target for Field<W, V, F> {
 
     fn place(&self, world: &mut W) -> Option<Place> {
         (self.find)(world).map(|value| Place::of(value))
+    }
+
+    #[inline(always)]
+    fn set_and_locate(&self, world: &mut W, value: V) -> Option<usize> {
+        (self.find)(world).map(|place| Place::write(place, value))
+    }
+
+    fn label(&self) -> &'static str {
+        "a field"
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Target, place::Place};
 use crate::Mark;
-use crate::tween::value::path::Point;
+use crate::tween::value::path::{Point, from_space, to_space};
 
 /// Narrows a target to some of its components. Tweens on different ones do not fight.
 ///
@@ -21,24 +21,36 @@ use crate::tween::value::path::Point;
 pub trait TargetExt: Target + Sized {
     /// The x of a point.
     #[doc(alias = "DOMoveX", alias = "DOScaleX")]
-    fn x(self) -> Part<Self, Axis> {
+    fn x(self) -> Part<Self, Axis>
+    where
+        Self::Value: Point,
+    {
         Part(self, Axis::X)
     }
 
     /// The y of a point.
     #[doc(alias = "DOMoveY", alias = "DOScaleY")]
-    fn y(self) -> Part<Self, Axis> {
+    fn y(self) -> Part<Self, Axis>
+    where
+        Self::Value: Point,
+    {
         Part(self, Axis::Y)
     }
 
     /// The z of a point in space.
     #[doc(alias = "DOMoveZ", alias = "DOScaleZ")]
-    fn z(self) -> Part<Self, Axis> {
+    fn z(self) -> Part<Self, Axis>
+    where
+        Self::Value: Point,
+    {
         Part(self, Axis::Z)
     }
 
     /// The x and y of a point, as a `Vec2`.
-    fn xy(self) -> Part<Self, Plane> {
+    fn xy(self) -> Part<Self, Plane>
+    where
+        Self::Value: Point,
+    {
         Part(self, Plane)
     }
 
@@ -59,8 +71,7 @@ impl<T: Target> TargetExt for T {}
 /// Some components of a `V`.
 #[diagnostic::on_unimplemented(
     message = "a `{V}` has no such part",
-    note = "`x`, `y`, `z` and `xy` need a vector or array of two or three `f32`s; `rgb` and \
-            `alpha` need a type that converts to and from `[f32; 4]`"
+    note = "`rgb` and `alpha` need a type that converts to and from `[f32; 4]`"
 )]
 pub trait Lanes<V>: Copy {
     type Value: Clone;
@@ -92,39 +103,39 @@ pub struct Rgb;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Alpha;
 
-impl<P: Point> Lanes<P> for Axis {
+impl<P: Clone + 'static> Lanes<P> for Axis {
     type Value = f32;
 
     fn read(self, whole: P) -> f32 {
-        whole.to_space()[self as usize]
+        to_space(whole)[self as usize]
     }
 
     fn write(self, whole: P, part: f32) -> P {
-        let mut point = whole.to_space();
+        let mut point = to_space(whole.clone());
         point[self as usize] = part;
-        P::from_space(point)
+        from_space(point).unwrap_or(whole)
     }
 
     /// The z of a flat point reads as zero, and lies nowhere.
     fn narrow(self, place: Place) -> Place {
-        let lanes = size_of::<P>() / size_of::<f32>();
-        place.lanes(self as usize, usize::from((self as usize) < lanes), lanes)
+        let axis = self as usize;
+        place.components(axis..axis + 1, size_of::<P>() / size_of::<f32>())
     }
 }
 
-impl<P: Point> Lanes<P> for Plane {
+impl<P: Clone + 'static> Lanes<P> for Plane {
     type Value = Vec2;
 
     fn read(self, whole: P) -> Vec2 {
-        whole.to_space().truncate()
+        to_space(whole).truncate()
     }
 
     fn write(self, whole: P, part: Vec2) -> P {
-        P::from_space(part.extend(whole.to_space().z))
+        from_space(part.extend(to_space(whole.clone()).z)).unwrap_or(whole)
     }
 
     fn narrow(self, place: Place) -> Place {
-        place.lanes(0, 2, size_of::<P>() / size_of::<f32>())
+        place.components(0..2, size_of::<P>() / size_of::<f32>())
     }
 }
 
@@ -141,7 +152,7 @@ impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Rgb {
     }
 
     fn narrow(self, place: Place) -> Place {
-        place.lanes(0, 3, 4)
+        place.components(0..3, 4)
     }
 }
 
@@ -158,7 +169,7 @@ impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Alpha {
     }
 
     fn narrow(self, place: Place) -> Place {
-        place.lanes(3, 1, 4)
+        place.components(3..4, 4)
     }
 }
 
@@ -186,5 +197,14 @@ impl<T: Target, L: Lanes<T::Value>> Target for Part<T, L> {
 
     fn place(&self, world: &mut T::World) -> Option<Place> {
         self.0.place(world).map(|place| self.1.narrow(place))
+    }
+
+    fn set_and_locate(&self, world: &mut T::World, part: L::Value) -> Option<usize> {
+        let whole = self.0.get(world)?;
+        self.0.set_and_locate(world, self.1.write(whole, part))
+    }
+
+    fn label(&self) -> &'static str {
+        self.0.label()
     }
 }

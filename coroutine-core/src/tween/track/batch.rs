@@ -1,13 +1,18 @@
 //! The track that moves a crowd of values, stored as arrays.
 
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::Found;
 use crate::Seconds;
+use crate::tween::book::losses::Losses;
+use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::Speed;
-use crate::tween::clock::timeline::{Gone, Motion, Nanos, Progress, Role, Track, share};
-use crate::tween::curve::{Curve, Ease, IntoCurve};
+use crate::tween::clock::timeline::{Gone, Moment, Nanos, Progress, Role, Track, Written, share};
+use crate::tween::curve::{Curve, Easing, IntoCurve};
 use crate::tween::targets::{SliceTarget, place::Place};
 use crate::tween::value::tweenable::Tweenable;
 
@@ -71,7 +76,7 @@ impl From<Timetable> for Vec<Span> {
                        E: serde::Deserialize<'de>"
     ))
 )]
-pub struct Batch<T: SliceTarget, E = Ease> {
+pub struct Batch<T: SliceTarget, E = Easing> {
     target: T,
     /// Empty until they are given or read.
     starts: Vec<T::Item>,
@@ -135,10 +140,58 @@ fn write_chunk<V: Tweenable>(
     }
 }
 
-impl<T: SliceTarget<Item: Tweenable>, E: Curve> Track for Batch<T, E> {
+impl<T: SliceTarget<Item: Tweenable>, E: Curve> Batch<T, E> {
+    /// Has `write` overwrite the values, and then puts back the components that are lost.
+    fn write(
+        &self,
+        losses: &Losses,
+        world: &mut T::World,
+        write: impl FnOnce(&mut [T::Item]),
+    ) -> Written {
+        let (values, width) = (self.values(world)?, T::Item::COMPONENTS);
+        let lost = losses.among(values.len() * width);
+        let lost = Vec::from_iter(lost.map(|index| (index, values[index / width].clone())));
+        write(values);
+        for (index, found) in lost {
+            values[index / width].copy_component(&found, index % width);
+        }
+        Ok(values.as_ptr().addr())
+    }
+
+    fn write_inside(&self, t: f32, values: &mut [T::Item]) {
+        let Timetable { leads, rates, .. } = &self.timetable;
+        let times = leads.chunks(CHUNK).zip(rates.chunks(CHUNK));
+        let ways = self.starts.chunks(CHUNK).zip(self.ends.chunks(CHUNK));
+        let mut shares = [0.0; CHUNK];
+        for ((values, ways), (leads, rates)) in values.chunks_mut(CHUNK).zip(ways).zip(times) {
+            for ((share, lead), rate) in shares.iter_mut().zip(leads).zip(rates) {
+                *share = (t - lead) * rate;
+            }
+            write_chunk(&self.curve, &shares[..values.len()], ways, values);
+        }
+    }
+}
+
+impl<T: SliceTarget<Item: Tweenable> + 'static, E: Curve + 'static> Track for Batch<T, E> {
     type World = T::World;
 
-    const ROLE: Option<Role> = Some(Role::Moves);
+    fn summary(&self) -> String {
+        format!("batch of {} values", self.ends.len())
+    }
+
+    fn role(&self) -> Option<Role> {
+        Some(Role::Moves)
+    }
+
+    fn components(&self) -> usize {
+        self.ends.len() * T::Item::COMPONENTS
+    }
+
+    fn visit_places(&self, world: &mut T::World, visit: &mut dyn FnMut(Place, Range<usize>)) {
+        if let Ok(values) = self.values(world) {
+            visit(Place::of(values), 0..self.components());
+        }
+    }
 
     fn length(&self) -> Nanos {
         self.timetable.length
@@ -167,16 +220,18 @@ impl<T: SliceTarget<Item: Tweenable>, E: Curve> Track for Batch<T, E> {
         }
     }
 
-    fn undo_jumps(&mut self, world: &mut T::World) -> Progress {
+    fn undo_jumps(&mut self, losses: &Losses, world: &mut T::World) -> Progress {
         let found = match &self.found {
             Found::Value(found) => found,
             Found::Unwanted | Found::Unread => &self.starts,
         };
-        let values = self.values(world)?.iter_mut();
-        values
-            .zip(found)
-            .for_each(|(value, found)| value.clone_from(found));
-        Ok(())
+        let undo = |values: &mut [T::Item]| {
+            values
+                .iter_mut()
+                .zip(found)
+                .for_each(|(it, found)| it.clone_from(found))
+        };
+        self.write(losses, world, undo).map(drop)
     }
 
     fn has_begun(&self) -> bool {
@@ -193,37 +248,16 @@ impl<T: SliceTarget<Item: Tweenable>, E: Curve> Track for Batch<T, E> {
         true
     }
 
-    fn show_inside(&mut self, t: f32, world: &mut T::World) -> Progress {
-        let Timetable { leads, rates, .. } = &self.timetable;
-        let times = leads.chunks(CHUNK).zip(rates.chunks(CHUNK));
-        let ways = self.starts.chunks(CHUNK).zip(self.ends.chunks(CHUNK));
-        let chunks = self.values(world)?.chunks_mut(CHUNK);
-        let mut shares = [0.0; CHUNK];
-        for ((values, ways), (leads, rates)) in chunks.zip(ways).zip(times) {
-            for ((share, lead), rate) in shares.iter_mut().zip(leads).zip(rates) {
-                *share = (t - lead) * rate;
-            }
-            write_chunk(&self.curve, &shares[..values.len()], ways, values);
-        }
-        Ok(())
+    fn show_inside(&mut self, t: f32, world: &mut T::World) -> Written {
+        self.write(&Losses::NONE, world, |values| self.write_inside(t, values))
     }
 
-    fn show(&mut self, at: Nanos, _: u64, motion: Motion, world: &mut T::World) -> Progress {
-        match share(at, self.length(), motion) {
-            1.0.. => self
-                .values(world)
-                .map(|all| all.clone_from_slice(&self.ends)),
-            t => self.show_inside(t, world),
-        }
-    }
-
-    /// To look at every value would cost more than to have every layer lifted.
-    fn disturbance(&self, _: f32, _: u64, _: &mut T::World) -> f32 {
-        1.0
-    }
-
-    fn gather_places(&self, world: &mut T::World, places: &mut Vec<Place>) {
-        places.extend(self.values(world).ok().map(|values| Place::of(values)));
+    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
+        let t = share(moment.at, self.length(), moment.motion);
+        self.write(moment.losses, stage.cx.world, |values| match t {
+            1.0.. => values.clone_from_slice(&self.ends),
+            _ => self.write_inside(t, values),
+        })
     }
 }
 
@@ -258,7 +292,7 @@ impl<T: SliceTarget<Item: Tweenable>> Tween<Batch<T>> {
             found: Found::Unwanted,
             timetable: alloc::vec![Span { delay, duration }; ends.len()].into(),
             ends,
-            curve: Ease::Linear,
+            curve: Easing::LINEAR,
         })
     }
 }

@@ -7,10 +7,10 @@ use crate::tween::clock::timeline::{FOREVER, Nanos};
 #[derive(Clone, Copy)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(Rust, packed(4))]
-pub(super) struct Pace {
-    pub(super) length: Nanos,
+pub(crate) struct Pace {
+    pub(crate) length: Nanos,
     /// Units a second, or zero if the run has a duration.
-    pub(super) rate: f32,
+    pub(crate) rate: f32,
 }
 
 impl Pace {

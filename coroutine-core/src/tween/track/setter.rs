@@ -1,13 +1,14 @@
 //! The track that hands its progress to a closure.
 
+use alloc::string::String;
 use core::marker::PhantomData;
 
 use crate::Seconds;
+use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
-use crate::tween::clock::callbacks::BoxedCallbacks;
 use crate::tween::clock::plan::{Looping, Speed};
-use crate::tween::clock::timeline::{Gone, Motion, Nanos, Progress, Track, share};
-use crate::tween::curve::{Curve, Ease, IntoCurve, pinned};
+use crate::tween::clock::timeline::{Gone, Moment, Nanos, Progress, Role, Track, Written, share};
+use crate::tween::curve::{Curve, Easing, IntoCurve, pinned};
 
 /// What a setter returns: nothing, or an `Option` that is `None` once its target is gone.
 #[diagnostic::on_unimplemented(message = "a tween's setter must return `()` or an `Option`")]
@@ -28,15 +29,26 @@ impl<T> SetterOutput for Option<T> {
 }
 
 /// The track of a [`Tween`] that calls the closure `F` with the value of the curve `E`.
-pub struct Setter<W, F, E = Ease> {
+pub struct Setter<W, F, E = Easing> {
     set: F,
     length: Nanos,
     curve: E,
     world: PhantomData<fn(&mut W)>,
 }
 
-impl<W, F: FnMut(&mut W, f32) -> R, R: SetterOutput, E: Curve> Track for Setter<W, F, E> {
+impl<W: 'static, F, R: SetterOutput, E: Curve + 'static> Track for Setter<W, F, E>
+where
+    F: FnMut(&mut W, f32) -> R + 'static,
+{
     type World = W;
+
+    fn summary(&self) -> String {
+        "a setter".into()
+    }
+
+    fn role(&self) -> Option<Role> {
+        Some(Role::Sets)
+    }
 
     fn length(&self) -> Nanos {
         self.length
@@ -51,24 +63,25 @@ impl<W, F: FnMut(&mut W, f32) -> R, R: SetterOutput, E: Curve> Track for Setter<
     }
 
     #[inline]
-    fn show_inside(&mut self, t: f32, world: &mut W) -> Progress {
-        (self.set)(world, self.curve.inside(t)).into_progress()
+    fn show_inside(&mut self, t: f32, world: &mut W) -> Written {
+        (self.set)(world, self.curve.inside(t))
+            .into_progress()
+            .map(|()| 0)
     }
 
-    fn show(&mut self, at: Nanos, laps: u64, motion: Motion, world: &mut W) -> Progress {
-        let eased = pinned(&self.curve, share(at, self.length, motion));
-        (self.set)(world, laps as f32 + eased).into_progress()
-    }
-}
-
-impl<W, F> Setter<W, F> {
-    fn new(set: F, duration: impl Seconds) -> Self {
-        Self {
-            set,
-            length: duration.nanos(),
-            curve: Ease::Linear,
-            world: PhantomData,
+    fn show(
+        &mut self,
+        Moment {
+            at, motion, lap, ..
+        }: Moment<'_>,
+        stage: &mut Stage<'_, '_, W>,
+    ) -> Written {
+        if !motion.is_peek {
+            let laps = if lap.is_incremental { lap.run } else { 0 };
+            let eased = pinned(&self.curve, share(at, self.length, motion));
+            (self.set)(stage.cx.world, laps as f32 + eased).into_progress()?;
         }
+        Ok(0)
     }
 }
 
@@ -89,30 +102,25 @@ impl<W, F> Tween<Setter<W, F>> {
     /// `set` returns nothing, or an `Option` whose `None` ends the tween. It may be called more
     /// than once in a frame, so it should set a value and not add to one.
     ///
-    /// The tween is `Clone` and `Send` if its closures are.
-    #[doc(alias = "DOVirtual")]
+    /// Nothing knows what it writes, so it neither replaces a move nor is replaced. The tween is `Clone`
+    /// and `Send` if its closures are.
+    #[doc(alias = "DOVirtual", alias = "with")]
     pub fn setter<R: SetterOutput>(set: F, duration: impl Seconds) -> Self
     where
         F: FnMut(&mut W, f32) -> R,
     {
-        Self::from_track(Setter::new(set, duration))
-    }
-}
-
-impl<W, F> Tween<Setter<W, F>, BoxedCallbacks<W>> {
-    /// Like [`Tween::setter`], but it boxes its callbacks. So its type stays the same as they are
-    /// added, and it is neither `Clone` nor `Send`.
-    pub fn with<R: SetterOutput>(set: F, duration: impl Seconds) -> Self
-    where
-        F: FnMut(&mut W, f32) -> R,
-    {
-        Self::from_track(Setter::new(set, duration))
+        Self::from_track(Setter {
+            set,
+            length: duration.nanos(),
+            curve: Easing::LINEAR,
+            world: PhantomData,
+        })
     }
 }
 
 /// Settings of a tween that calls a setter.
 impl<W, F, E, C> Tween<Setter<W, F, E>, C> {
-    /// Passes `t` through `curve`: an [`Ease`], any other [`Curve`], or a closure.
+    /// Passes `t` through `curve`: one of the library's, any [`Curve`], or a closure.
     pub fn ease<G: Curve>(self, curve: impl IntoCurve<G>) -> Tween<Setter<W, F, G>, C> {
         let curve = curve.into_curve();
         self.map_track(|track| Setter {

@@ -1,31 +1,33 @@
 //! The track that takes a point along a path.
 
-use alloc::vec::Vec;
+use alloc::format;
+use alloc::string::String;
+use core::ops::Range;
 
 use glam::Vec3;
 
 use super::pace::Pace;
+use crate::Seconds;
+use crate::tween::book::losses::Losses;
+use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::Speed;
-use crate::tween::clock::timeline::{Gone, Motion, Nanos, Progress, Role, Track, share};
-use crate::tween::curve::{Curve, Ease, IntoCurve, pinned};
+use crate::tween::clock::timeline::{Gone, Moment, Nanos, Progress, Role, Track, Written, share};
+use crate::tween::curve::{Curve, Easing, IntoCurve, pinned};
 use crate::tween::targets::{Target, place::Place, place_of};
-use crate::tween::value::path::{Path, Point};
+use crate::tween::value::path::{Path, Point, from_space, to_space};
 use crate::tween::value::spline::Spline;
-use crate::{Mark, Seconds};
+use crate::tween::value::tweenable::Tweenable;
 
 /// What else is done with a traveller, given its direction. For `()` that is nothing.
-pub trait Steering<T: Target> {
+pub trait Steering<T: Target>: 'static {
+    /// Whether it moves a value, which counts as one more component.
+    const TURNS: bool = false;
+
     fn begin(&mut self, _target: &T, _world: &mut T::World) {}
 
+    /// With no direction, puts back what `begin` found.
     fn steer(&self, _direction: Vec3, _target: &T, _world: &mut T::World) {}
-
-    /// Puts back what `begin` found.
-    fn undo(&self, _target: &T, _world: &mut T::World) {}
-
-    fn disturbance(&self, _direction: Vec3, _target: &T, _world: &mut T::World) -> f32 {
-        0.0
-    }
 
     fn place(&self, _target: &T, _world: &mut T::World) -> Option<Place> {
         None
@@ -81,7 +83,7 @@ impl From<Route> for Course {
 /// curve `E`. `S` turns the traveller, if it faces forwards.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Travel<T, E = Ease, S = ()> {
+pub struct Travel<T, E = Easing, S = ()> {
     target: T,
     course: Course,
     pace: Pace,
@@ -102,16 +104,53 @@ impl<T, E, S> Travel<T, E, S> {
     }
 }
 
-impl<T: Target<Value: Point>, E: Curve, S: Steering<T>> Travel<T, E, S> {
-    fn point_and_direction(&self, t: f32) -> Option<(Vec3, Vec3)> {
-        Some(self.course.spline.as_ref()?.at(pinned(&self.curve, t)))
+impl<T: Target<Value: Tweenable + 'static>, E, S: Steering<T>> Travel<T, E, S> {
+    fn write(
+        &self,
+        (point, direction): (Vec3, Vec3),
+        losses: &Losses,
+        world: &mut T::World,
+    ) -> Written {
+        let (mut value, mut turns) = (from_space::<T::Value>(point).ok_or(Gone)?, true);
+        for index in losses.among(T::Value::COMPONENTS + 1) {
+            match index < T::Value::COMPONENTS {
+                true => value.copy_component(&self.target.get(world).ok_or(Gone)?, index),
+                false => turns = false,
+            }
+        }
+        if turns {
+            self.steering.steer(direction, &self.target, world);
+        }
+        self.target.set_and_locate(world, value).ok_or(Gone)
     }
 }
 
-impl<T: Target<Value: Point>, E: Curve, S: Steering<T>> Track for Travel<T, E, S> {
+impl<T: Target<Value: Tweenable> + 'static, E: Curve + 'static, S: Steering<T>> Track
+    for Travel<T, E, S>
+{
     type World = T::World;
 
-    const ROLE: Option<Role> = Some(Role::Moves);
+    fn summary(&self) -> String {
+        format!("path of {}", self.label())
+    }
+
+    fn role(&self) -> Option<Role> {
+        Some(Role::Moves)
+    }
+
+    fn label(&self) -> &'static str {
+        self.target.label()
+    }
+
+    fn components(&self) -> usize {
+        T::Value::COMPONENTS + usize::from(S::TURNS)
+    }
+
+    fn visit_places(&self, world: &mut T::World, visit: &mut dyn FnMut(Place, Range<usize>)) {
+        let own = T::Value::COMPONENTS;
+        place_of(&self.target, world).inspect(|&place| visit(place, 0..own));
+        (self.steering.place(&self.target, world)).inspect(|&place| visit(place, own..own + 1));
+    }
 
     fn length(&self) -> Nanos {
         self.pace.length
@@ -127,7 +166,7 @@ impl<T: Target<Value: Point>, E: Curve, S: Steering<T>> Track for Travel<T, E, S
 
     fn begin(&mut self, world: &mut T::World) -> Progress {
         if !self.has_begun() {
-            let start = self.target.get(world).ok_or(Gone)?.to_space();
+            let start = to_space(self.target.get(world).ok_or(Gone)?);
             let spline = self.course.path.spline(start, self.course.is_relative);
             self.pace.measure(|| spline.length());
             (self.course.start, self.course.spline) = (Some(start), Some(spline));
@@ -140,47 +179,24 @@ impl<T: Target<Value: Point>, E: Curve, S: Steering<T>> Track for Travel<T, E, S
         self.course.spline.is_some() && !self.pace.is_unmeasured()
     }
 
-    fn undo_jumps(&mut self, world: &mut T::World) -> Progress {
-        let Some(start) = self.course.start else {
-            return Ok(());
+    fn undo_jumps(&mut self, losses: &Losses, world: &mut T::World) -> Progress {
+        (self.course.start).map_or(Ok(()), |start| {
+            self.write((start, Vec3::ZERO), losses, world).map(drop)
+        })
+    }
+
+    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
+        let Some(spline) = &self.course.spline else {
+            return Ok(0);
         };
-        self.steering.undo(&self.target, world);
-        self.target.set(world, Point::from_space(start)).ok_or(Gone)
-    }
-
-    fn can_glide(&self) -> bool {
-        true
-    }
-
-    fn show_inside(&mut self, t: f32, world: &mut T::World) -> Progress {
-        let Some((point, direction)) = self.point_and_direction(t) else {
-            return Ok(());
+        let t = share(moment.at, self.pace.length, moment.motion);
+        let (point, ahead) = spline.at(pinned(&self.curve, t));
+        let direction = if moment.motion.heads_back {
+            -ahead
+        } else {
+            ahead
         };
-        self.steering.steer(direction, &self.target, world);
-        self.target.set(world, Point::from_space(point)).ok_or(Gone)
-    }
-
-    fn show(&mut self, at: Nanos, _: u64, motion: Motion, world: &mut T::World) -> Progress {
-        self.show_inside(share(at, self.pace.length, motion), world)
-    }
-
-    fn disturbance(&self, t: f32, _: u64, world: &mut T::World) -> f32 {
-        let (Some((point, direction)), Some(found)) =
-            (self.point_and_direction(t), self.target.get(world))
-        else {
-            return 0.0;
-        };
-        let left = T::Value::from_space(point).to_space();
-        left.distance(found.to_space()) + self.steering.disturbance(direction, &self.target, world)
-    }
-
-    fn identity(&self) -> Option<Mark> {
-        self.target.identity()
-    }
-
-    fn gather_places(&self, world: &mut T::World, places: &mut Vec<Place>) {
-        places.extend(place_of(&self.target, world));
-        places.extend(self.steering.place(&self.target, world));
+        self.write((point, direction), moment.losses, stage.cx.world)
     }
 }
 
@@ -198,7 +214,7 @@ impl<T: Target<Value: Point>> Tween<Travel<T>> {
                 spline: None,
             },
             pace: Pace::lasting(duration.nanos()),
-            curve: Ease::Linear,
+            curve: Easing::LINEAR,
             steering: (),
         })
     }

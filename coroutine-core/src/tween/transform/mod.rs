@@ -231,7 +231,7 @@ pub trait TransformId<Marker = ()>: Sized {
             facing,
         };
         let mut tween = Tween::target(target, Quat::IDENTITY, duration);
-        tween.track.aim_later();
+        tween.track.extras().aims = true;
         tween
     }
 }

@@ -11,7 +11,6 @@ use crate::tween::clock::builder::Tween;
 use crate::tween::targets::{Target, place::Place};
 use crate::tween::track::travel::{Steering, Travel};
 use crate::tween::value::facing::Facing;
-use crate::tween::value::tweenable::Tweenable;
 
 macro_rules! part_of_transform {
     ($name:ident, $field:ident: $value:ty) => {
@@ -55,6 +54,11 @@ macro_rules! part_of_transform {
 
             fn place(&self, world: &mut Id::World) -> Option<Place> {
                 Some(Place::of(self.0.transform(world)?.$field))
+            }
+
+            #[inline(always)]
+            fn set_and_locate(&self, world: &mut Id::World, value: $value) -> Option<usize> {
+                Some(Place::write(self.0.transform(world)?.$field, value))
             }
         }
 
@@ -105,6 +109,14 @@ impl<Id: TransformId<Marker>, Marker> Target for LookAt<Rotation<Id, Marker>> {
         self.rotation.place(world)
     }
 
+    fn set_and_locate(&self, world: &mut Id::World, value: Quat) -> Option<usize> {
+        self.rotation.set_and_locate(world, value)
+    }
+
+    fn point_mut(&mut self) -> Option<&mut Vec3> {
+        Some(&mut self.point)
+    }
+
     fn aim(&self, world: &mut Id::World) -> Option<Quat> {
         let transform = self.rotation.0.transform(world)?;
         let end = self.facing.towards(self.point - *transform.translation);
@@ -121,6 +133,8 @@ pub struct Forwards {
 }
 
 impl<Id: TransformId<Marker>, Marker> Steering<Translation<Id, Marker>> for Forwards {
+    const TURNS: bool = true;
+
     fn begin(&mut self, target: &Translation<Id, Marker>, world: &mut Id::World) {
         if let Some(transform) = target.0.transform(world) {
             self.found = *transform.rotation;
@@ -133,28 +147,13 @@ impl<Id: TransformId<Marker>, Marker> Steering<Translation<Id, Marker>> for Forw
         }
     }
 
-    fn undo(&self, target: &Translation<Id, Marker>, world: &mut Id::World) {
-        self.steer(Vec3::ZERO, target, world);
-    }
-
-    fn disturbance(
-        &self,
-        direction: Vec3,
-        target: &Translation<Id, Marker>,
-        world: &mut Id::World,
-    ) -> f32 {
-        let left = self.facing.towards(direction).unwrap_or(self.found);
-        let transform = target.0.transform(world);
-        transform.map_or(0.0, |transform| left.distance(transform.rotation))
-    }
-
     fn place(&self, target: &Translation<Id, Marker>, world: &mut Id::World) -> Option<Place> {
         Some(Place::of(target.0.transform(world)?.rotation).owned_by(target.identity()))
     }
 }
 
 impl<Id, Marker, E, C> Tween<Travel<Translation<Id, Marker>, E>, C> {
-    /// Turns the transform so that its front points along the path, also while it plays backwards.
+    /// Turns the transform so that its front points the way that it goes, also on the way back.
     #[doc(alias = "SetLookAt")]
     pub fn facing(self, facing: Facing) -> Tween<Travel<Translation<Id, Marker>, E, Forwards>, C> {
         let found = Quat::IDENTITY;

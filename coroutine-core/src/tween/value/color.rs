@@ -3,12 +3,14 @@
 //! The colour crates take their powers and roots from the platform whenever any crate asks for
 //! `std`, and so would not give the same bits everywhere.
 
+use core::any::Any;
 use core::array;
 
 use glam::{Vec3, Vec4};
 use libm::{cbrtf, powf};
 
 use super::blend::Blend;
+use super::cast;
 use super::tweenable::Tweenable;
 
 /// Where a [colour tween](crate::Tween::color) takes the straight way.
@@ -71,6 +73,20 @@ impl ColorSpace {
             Self::Oklab => times(FROM_CONES, point * point * point).map(from_light),
         }
     }
+
+    /// Each end counts for as much as can be seen of it, as if alpha were premultiplied.
+    pub(crate) fn mix(self, start: Vec4, end: Vec4, t: f32) -> Vec4 {
+        let alpha = start.w.lerp(&end.w, t);
+        let share = match alpha > 0.0 && start.w != end.w {
+            true => t * end.w / alpha,
+            false => t,
+        };
+        let [from, to] = [start, end].map(|color| self.enter(color.truncate()));
+        let rgb = self.leave(Tweenable::lerp(&from, &to, share));
+        // Only a colour that was brighter than white at one end may be so on the way.
+        let brightest = start.truncate().max(end.truncate()).max_element().max(1.0);
+        (rgb.map(|channel| within(channel, brightest))).extend(within(alpha, 1.0))
+    }
 }
 
 /// Not `f32::clamp`, which panics on a NaN limit, nor `max`, whose zero has a sign that varies.
@@ -82,29 +98,72 @@ fn within(value: f32, top: f32) -> f32 {
     }
 }
 
-/// The way of a colour with `N` channels, which is three or four.
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct InSpace<const N: usize>(pub(crate) ColorSpace);
-
-fn channels<V: Clone + Into<[f32; N]>, const N: usize>(color: &V) -> Vec4 {
-    let given: [f32; N] = color.clone().into();
-    Vec4::from_array(array::from_fn(|i| given.get(i).copied().unwrap_or(1.0)))
+/// Takes a colour apart and puts it together, for code that cannot ask for the bounds.
+pub struct Palette<V> {
+    pub split: fn(&V) -> Vec4,
+    pub join: fn(Vec4) -> V,
 }
 
-impl<V: Clone + Into<[f32; N]> + From<[f32; N]>, const N: usize> Blend<V> for InSpace<N> {
+impl<V> Clone for Palette<V> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<V: Clone> Palette<V> {
+    fn of<const N: usize>() -> Self
+    where
+        V: Into<[f32; N]> + From<[f32; N]>,
+    {
+        Self {
+            split: |color| {
+                let given: [f32; N] = color.clone().into();
+                Vec4::from_array(array::from_fn(|i| given.get(i).copied().unwrap_or(1.0)))
+            },
+            join: |channels| array::from_fn(|i| channels[i]).into(),
+        }
+    }
+
+    /// No bound says whether a [`Tweenable`] is a colour, so those that can be are tried in turn.
+    pub(crate) fn known() -> Option<Self>
+    where
+        V: Any,
+    {
+        cast(&Palette::<[f32; 3]>::of::<3>())
+            .or_else(|| cast(&Palette::<[f32; 4]>::of::<4>()))
+            .or_else(|| cast(&Palette::<Vec3>::of::<3>()))
+            .or_else(|| cast(&Palette::<Vec4>::of::<4>()))
+    }
+}
+
+/// The [`Blend`] of a [colour](crate::Tween::color) with `N` channels, which is three or four.
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Channels<const N: usize>;
+
+impl<V: Clone + Into<[f32; N]> + From<[f32; N]>, const N: usize> Blend<V> for Channels<N> {
     fn blend(&self, start: &V, end: &V, t: f32) -> V {
-        let [start, end] = [start, end].map(channels);
-        let [from, to] = [start, end].map(|color| self.0.enter(color.truncate()));
-        let rgb = self.0.leave(Tweenable::lerp(&from, &to, t));
-        // Only a colour that was brighter than white at one end may be so on the way.
-        let brightest = start.truncate().max(end.truncate()).max_element().max(1.0);
-        let rgb = rgb.map(|channel| within(channel, brightest));
-        let alpha = within(start.w.lerp(&end.w, t), 1.0);
-        array::from_fn(|i| rgb.extend(alpha)[i]).into()
+        let Palette { split, join } = Palette::of();
+        join(ColorSpace::Srgb.mix(split(start), split(end), t))
     }
 
     fn distance(&self, start: &V, end: &V) -> Option<f32> {
-        Some(Tweenable::distance(&channels(start), &channels(end)))
+        let split = Palette::of().split;
+        Some(Tweenable::distance(&split(start), &split(end)))
+    }
+
+    fn components(&self) -> usize {
+        N
+    }
+
+    fn copy_component(&self, color: &mut V, from: &V, index: usize) {
+        let (mut channels, from): ([f32; N], [f32; N]) =
+            (color.clone().into(), from.clone().into());
+        channels[index] = from[index];
+        *color = channels.into();
+    }
+
+    fn palette(&self) -> Option<Palette<V>> {
+        Some(Palette::of())
     }
 }

@@ -1,36 +1,38 @@
 //! The points that a value is to pass through.
 
 use alloc::vec::Vec;
+use core::any::Any;
 use core::{fmt, iter};
 
 use glam::{DVec3, Vec2, Vec3, Vec3A};
 
+use super::cast;
 use super::spline::{Cubic, Spline};
 
 /// A position in a plane or in space: a `Vec2`, `Vec3` or `Vec3A`, or an array of two or three.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a point in a plane or in space")]
-pub trait Point: Copy {
+pub trait Point: Copy + 'static {
     const IS_FLAT: bool;
-
-    fn to_space(self) -> Vec3;
-
-    fn from_space(point: Vec3) -> Self;
 }
 
+/// The conversions ask for no bound, so that one registration can name the paths and axes of any target.
 macro_rules! points {
-    ($($point:ty: $is_flat:literal, $to:expr, $from:expr;)*) => {$(
-        impl Point for $point {
+    ($($point:ty: $is_flat:literal, $to:expr, $from:expr;)*) => {
+        $(impl Point for $point {
             const IS_FLAT: bool = $is_flat;
+        })*
 
-            fn to_space(self) -> Vec3 {
-                $to(self)
-            }
-
-            fn from_space(point: Vec3) -> Self {
-                $from(point)
-            }
+        /// The origin, for what is no point.
+        #[inline]
+        pub(crate) fn to_space(point: impl Any) -> Vec3 {
+            None$(.or_else(|| cast::<$point>(&point).map($to)))*.unwrap_or_default()
         }
-    )*};
+
+        #[inline]
+        pub(crate) fn from_space<P: Any + Clone>(point: Vec3) -> Option<P> {
+            None$(.or_else(|| cast(&$from(point))))*
+        }
+    };
 }
 
 points! {
@@ -123,20 +125,20 @@ impl Path {
 
     /// Straight lines to each point in turn.
     pub fn linear<P: Point>(points: impl IntoIterator<Item = P>) -> Result<Self, PathError> {
-        let points = points.into_iter().map(P::to_space);
+        let points = points.into_iter().map(to_space);
         Self::new::<P>(Points::Linear(points.collect()))
     }
 
     /// A smooth curve through each point: a centripetal Catmull-Rom spline, which makes no loops or
     /// cusps between points that are close together.
     pub fn catmull_rom<P: Point>(points: impl IntoIterator<Item = P>) -> Result<Self, PathError> {
-        let points = points.into_iter().map(P::to_space);
+        let points = points.into_iter().map(to_space);
         Self::new::<P>(Points::CatmullRom(points.collect()))
     }
 
     /// Cubic Bézier curves, each given as its two control points and then its end.
     pub fn bezier<P: Point>(legs: impl IntoIterator<Item = [P; 3]>) -> Result<Self, PathError> {
-        let legs = legs.into_iter().map(|leg| leg.map(P::to_space));
+        let legs = legs.into_iter().map(|leg| leg.map(to_space));
         Self::new::<P>(Points::Bezier(legs.collect()))
     }
 

@@ -15,6 +15,9 @@ use super::quat;
     note = "give it a function with `.lerp(|start, end, t| ..)`, or implement `Tweenable`"
 )]
 pub trait Tweenable: Clone {
+    /// How many components of one size it consists of. A newer move can take some and leave the rest.
+    const COMPONENTS: usize = 1;
+
     /// The value at `t` on the way from `self` at 0 to `end` at 1. Overshooting easings and
     /// incremental loops pass a `t` outside that range.
     #[must_use]
@@ -35,12 +38,16 @@ pub trait Tweenable: Clone {
         end.displace(self, &mut || -1.0)
     }
 
-    /// The components of `same` where `self` is the same as `other`, and elsewhere those of `apart`.
+    /// Copies the component with this index, in the order in which they lie in memory.
+    fn copy_component(&mut self, from: &Self, _index: usize) {
+        self.clone_from(from);
+    }
+
+    /// The value after going from `self` to `end` this many times, which an `f32` could not count.
     #[doc(hidden)]
     #[must_use]
-    fn pick_where_same(&self, other: &Self, same: &Self, apart: &Self) -> Self {
-        let is_same = self.distance(other) == 0.0;
-        Self::clone(if is_same { same } else { apart })
+    fn after_laps(&self, end: &Self, laps: u64) -> Self {
+        self.lerp(end, laps as f32)
     }
 
     /// A rotation, turned on about its own axes by Euler angles, which can say more than half a turn.
@@ -66,6 +73,11 @@ macro_rules! floats {
             #[inline]
             fn distance(&self, end: &Self) -> f32 {
                 (end - self).abs() as f32
+            }
+
+            fn after_laps(&self, end: &Self, laps: u64) -> Self {
+                let (start, end) = (f64::from(*self), f64::from(*end));
+                (start + (end - start) * laps as f64) as Self
             }
         }
     )*};
@@ -96,6 +108,11 @@ macro_rules! integers {
             fn distance(&self, end: &Self) -> f32 {
                 self.abs_diff(*end) as f32
             }
+
+            fn after_laps(&self, end: &Self, laps: u64) -> Self {
+                let gone = (*end as i128 - *self as i128).saturating_mul(laps.into());
+                gone.saturating_add(*self as i128).clamp(Self::MIN as i128, Self::MAX as i128) as Self
+            }
         }
     )*};
 }
@@ -103,6 +120,8 @@ macro_rules! integers {
 integers!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize);
 
 impl<T: Tweenable, const N: usize> Tweenable for [T; N] {
+    const COMPONENTS: usize = N * T::COMPONENTS;
+
     #[inline]
     fn lerp(&self, end: &Self, t: f32) -> Self {
         array::from_fn(|i| self[i].lerp(&end[i], t))
@@ -117,14 +136,22 @@ impl<T: Tweenable, const N: usize> Tweenable for [T; N] {
         parts.fold(0.0, libm::hypotf)
     }
 
-    fn pick_where_same(&self, other: &Self, same: &Self, apart: &Self) -> Self {
-        array::from_fn(|i| self[i].pick_where_same(&other[i], &same[i], &apart[i]))
+    fn copy_component(&mut self, from: &Self, index: usize) {
+        let item = index / T::COMPONENTS;
+        self[item].copy_component(&from[item], index % T::COMPONENTS);
+    }
+
+    fn after_laps(&self, end: &Self, laps: u64) -> Self {
+        array::from_fn(|i| self[i].after_laps(&end[i], laps))
     }
 }
 
 macro_rules! vectors {
     ($($vector:ty: $float:ty, $length:expr);*) => {$(
         impl Tweenable for $vector {
+            // The padding of a `Vec3A` counts as one.
+            const COMPONENTS: usize = size_of::<Self>() / size_of::<$float>();
+
             // glam's own `lerp` weights both ends, and its rounding can pass the end by a hair.
             #[inline]
             fn lerp(&self, end: &Self, t: f32) -> Self {
@@ -140,9 +167,14 @@ macro_rules! vectors {
                 $length(*end - *self) as f32
             }
 
-            fn pick_where_same(&self, other: &Self, same: &Self, apart: &Self) -> Self {
-                let [own, other, same, apart] = [self, other, same, apart].map(|v| v.to_array());
-                Self::from_array(own.pick_where_same(&other, &same, &apart))
+            fn copy_component(&mut self, from: &Self, index: usize) {
+                if let Some(&component) = from.to_array().get(index) {
+                    self[index] = component;
+                }
+            }
+
+            fn after_laps(&self, end: &Self, laps: u64) -> Self {
+                Self::from_array(self.to_array().after_laps(&end.to_array(), laps))
             }
         }
     )*};
@@ -176,6 +208,11 @@ impl Tweenable for Quat {
 
     fn offset_towards(&self, end: &Self) -> Self {
         quat::product(self.conjugate(), *end)
+    }
+
+    fn after_laps(&self, end: &Self, laps: u64) -> Self {
+        let per_turn = core::f64::consts::TAU / f64::from(quat::shorter_arc(*self, *end).1);
+        self.lerp(end, libm::fmod(laps as f64, per_turn) as f32)
     }
 
     fn turned_by_euler(&self, degrees: Vec3) -> Self {

@@ -15,11 +15,12 @@ use macroquad::prelude::*;
 
 use crate::logic::session::Session;
 
-pub fn game(game: &Session, rewinding: bool) {
+pub fn game(game: &mut Session, rewinding: bool) {
     clear_background(paint::NIGHT);
-    let shake = game.world.camera;
+    let view = game.view();
+    let shake = view.camera;
     paint::look_from(shake.x, shake.y - hud::TOP);
-    courtyard::courtyard(&game.world, game.elapsed().as_secs_f32());
+    courtyard::courtyard(&view, game.elapsed().as_secs_f32());
     paint::look_from(0.0, 0.0);
     hud::hud(game, rewinding);
 }

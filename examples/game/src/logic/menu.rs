@@ -54,7 +54,7 @@ impl Menu {
         self.slide(false, slide_all(0.0, 300, Ease::InQuad, Ease::InQuad));
     }
 
-    /// A tween starts from where its value is, so one that interrupts another makes no jump.
+    /// The old rows that have yet to set out would be the newer moves, so the old slide is ended.
     fn slide(&mut self, is_open: bool, animation: impl Animation<Layout>) {
         self.is_open = is_open;
         let mut cx = self.scheduler.frame(&mut self.layout);
@@ -65,14 +65,13 @@ impl Menu {
     pub fn move_cursor(&mut self, rows: isize) {
         self.row = (self.row + CHOICES.len()).saturating_add_signed(rows) % CHOICES.len();
         let time = Duration::from_millis(220);
-        let glide = Tween::to(
+        let glide = Tween::field(
             |menu: &mut Layout| Some(&mut menu.cursor),
             self.row as f32,
             time,
         );
-        let mut cx = self.scheduler.frame(&mut self.layout);
-        cx.tweens("cursor").kill();
-        cx.prepare(glide.ease(Ease::OutBack)).name("cursor").start();
+        self.scheduler
+            .start(&mut self.layout, glide.ease(Ease::OutBack));
     }
 
     pub fn advance(&mut self, delta: Duration) {
@@ -83,14 +82,15 @@ impl Menu {
 fn slide_all(end: f32, millis: u64, title: Ease, rows: Ease) -> impl Animation<Layout> {
     let time = Duration::from_millis(millis);
     let mut all = Sequence::new()
-        .then(Tween::to(
+        .then(Tween::field(
             |menu: &mut Layout| Some(&mut menu.shade),
             end,
             time / 2,
         ))
-        .join(Tween::to(|menu: &mut Layout| Some(&mut menu.title), end, time).ease(title));
+        .join(Tween::field(|menu: &mut Layout| Some(&mut menu.title), end, time).ease(title))
+        .boxed();
     for row in 0..CHOICES.len() {
-        let slide = Tween::to(
+        let slide = Tween::field(
             move |menu: &mut Layout| menu.rows.get_mut(row),
             end,
             time / 2,

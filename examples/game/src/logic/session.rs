@@ -74,6 +74,12 @@ impl Session {
         }
     }
 
+    /// The world as it is to be drawn, with its punches and shakes.
+    pub fn view(&mut self) -> World {
+        self.scheduler
+            .present(&mut self.world, |world| world.clone())
+    }
+
     pub fn frames_remembered(&self) -> usize {
         self.past.len()
     }

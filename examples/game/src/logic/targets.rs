@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use coroutine_core::Tween;
 use coroutine_core::tween::glam::Vec2;
-use coroutine_core::tween::{Property, Target, Wobble};
+use coroutine_core::tween::{Place, Property, Target};
 use serde::{Deserialize, Serialize};
 
 use super::world::World;
@@ -68,6 +68,10 @@ macro_rules! target {
             fn set(&self, world: &mut World, value: $value) -> Option<()> {
                 self.find(world).map(|place| *place = value)
             }
+
+            fn place(&self, world: &mut World) -> Option<Place> {
+                self.find(world).map(|value| Place::of(value))
+            }
         }
     };
 }
@@ -75,6 +79,6 @@ macro_rules! target {
 target!(Spot: Vec2);
 target!(Dial: f32);
 
-pub fn camera_shake() -> Tween<Wobble<Spot>> {
+pub fn camera_shake() -> Tween<Property<Spot>> {
     Spot::Camera.to(Vec2::splat(9.0), 0.4).shake(9, 1)
 }

@@ -364,6 +364,10 @@ where
         Instruction::<Frame<'_, W>>::__show_locals(&self.instruction, visit);
     }
 
+    fn provide(&self, request: &mut dyn Any) {
+        Instruction::<Frame<'_, W>>::__provide(&self.instruction, request);
+    }
+
     fn type_name(&self) -> &'static str {
         type_name::<I>()
     }

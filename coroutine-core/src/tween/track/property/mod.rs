@@ -1,37 +1,41 @@
-//! The track that moves one value from its start to its end.
+//! The track that moves one value from its start to its end, or lays an offset on it.
 
+pub(crate) mod offset;
 mod retarget;
 #[cfg(feature = "serde")]
-mod save;
+pub(crate) mod save;
 mod settings;
+pub(crate) mod way;
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
-use core::any::Any;
+use alloc::format;
+use alloc::string::String;
+use core::any::{Any, type_name};
 use core::mem;
+use core::ops::Range;
 
 use glam::Vec3;
 
 use super::Found;
 use super::pace::Pace;
-use crate::Mark;
+use crate::tween::book::losses::Losses;
+use crate::tween::book::stage::{Rivals, Stage};
+use crate::tween::book::{Act, Side};
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Gone, Motion, Nanos, Progress, Retargeted, Role, Track, share,
+    Gone, Heading, Moment, Nanos, Progress, Retargeted, Role, Track, Written, share,
 };
-use crate::tween::curve::{Curve, Ease, Spring, pinned};
+use crate::tween::curve::{Curve, Ease, Easing};
 use crate::tween::targets::{Target, place::Place, place_of};
 use crate::tween::value::blend::{Blend, Builtin};
-
-/// Tells the compiler to lay the calling branch out of the way.
-#[cold]
-#[inline]
-fn rarely() {}
+use crate::tween::value::color::ColorSpace;
+use offset::{Offset, Pattern};
+use way::{Bend, Jump, Way};
 
 /// What has yet to be done to `start` and `end` when the delay ends.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Pending {
+pub(crate) struct Pending {
     read_start: bool,
     add_start_to_end: bool,
     swap: bool,
@@ -40,57 +44,87 @@ struct Pending {
 /// What few tweens need, kept apart so that the others stay small.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Extras<V> {
+pub(crate) struct Extras<V, E> {
+    /// Any curve but an [`Ease`].
+    pub(crate) curve: Option<E>,
+    pub(crate) color: Option<ColorSpace>,
+    pub(crate) jump: Option<Jump<V>>,
+    /// With this, `end` is a strength.
+    pub(crate) offset: Option<Offset<V>>,
     /// Whether the target has yet to be asked for the end value.
-    aims: bool,
-    found: Found<V>,
-    way: Way<V>,
+    pub(crate) aims: bool,
+    pub(crate) found: Found<V>,
+    pub(crate) way: Way<V>,
+    bend: Option<Bend<V>>,
+    /// The run of an incremental tween that goes from `start` to `end`.
+    first_run: u64,
 }
 
-/// What the start and end values alone cannot say.
+/// The track of a [`Tween`](crate::Tween) that moves, punches or shakes the value of the target `T`.
+///
+/// `E` is other than the default only for a curve of your own, and `B` for a colour or a blend.
 #[derive(Clone)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-enum Way<V> {
-    Direct,
-    /// The Euler angles that the end value was given as, if a quaternion loses some of them.
-    Angles(Vec3),
-    /// A relative turn by these angles, from the start or, if reversed, back to the end.
-    Turn {
-        degrees: Vec3,
-        is_reversed: bool,
-    },
-    /// A spring that was moving when it set out: the offset that it would cover in one radian.
-    Thrown(V),
-}
-
-/// The track of a [`Tween`](crate::Tween) that moves the value of the target `T` along the curve
-/// `E`, on the way that `B` takes.
-#[derive(Clone)]
-pub struct Property<T: Target, E = Ease, B = Builtin> {
-    target: T,
-    start: T::Value,
-    end: T::Value,
-    pace: Pace,
-    pending: Pending,
-    curve: E,
-    blend: B,
-    extras: Option<Box<Extras<T::Value>>>,
+pub struct Property<T: Target, E = Easing, B = Builtin> {
+    pub(crate) target: T,
+    pub(crate) start: T::Value,
+    pub(crate) end: T::Value,
+    pub(crate) pace: Pace,
+    pub(crate) pending: Pending,
+    pub(crate) ease: Ease,
+    pub(crate) blend: B,
+    pub(crate) extras: Option<Box<Extras<T::Value, E>>>,
 }
 
 impl<T: Target, E, B> Property<T, E, B> {
-    fn extras(&mut self) -> &mut Extras<T::Value> {
+    pub(crate) fn extras(&mut self) -> &mut Extras<T::Value, E> {
         self.extras.get_or_insert_with(|| {
             Box::new(Extras {
+                curve: None,
+                color: None,
+                jump: None,
+                offset: None,
                 aims: false,
                 found: Found::Unwanted,
                 way: Way::Direct,
+                bend: None,
+                first_run: 0,
             })
         })
     }
 
-    fn way(&self) -> Option<&Way<T::Value>> {
-        let way = self.extras.as_ref().map(|extras| &extras.way);
-        way.filter(|way| matches!(way, Way::Turn { .. } | Way::Thrown(_)))
+    /// The same with other types of curve and blend.
+    pub(crate) fn map<F, C>(
+        self,
+        curve: impl FnOnce(E) -> Option<F>,
+        blend: impl FnOnce(B) -> C,
+    ) -> Property<T, F, C> {
+        let extras = self.extras.map(|extras| {
+            Box::new(Extras {
+                curve: extras.curve.and_then(curve),
+                color: extras.color,
+                jump: extras.jump,
+                offset: extras.offset,
+                aims: extras.aims,
+                found: extras.found,
+                way: extras.way,
+                bend: extras.bend,
+                first_run: extras.first_run,
+            })
+        });
+        Property {
+            target: self.target,
+            start: self.start,
+            end: self.end,
+            pace: self.pace,
+            pending: self.pending,
+            ease: self.ease,
+            blend: blend(self.blend),
+            extras,
+        }
+    }
+
+    fn offset(&self) -> Option<&Offset<T::Value>> {
+        self.extras.as_ref()?.offset.as_ref()
     }
 
     /// Notes that the end value stands for these Euler angles.
@@ -99,93 +133,17 @@ impl<T: Target, E, B> Property<T, E, B> {
             self.extras().way = Way::Angles(degrees);
         }
     }
-
-    /// Takes the end value from [`Target::aim`] when the delay ends.
-    pub(crate) fn aim_later(&mut self) {
-        self.extras().aims = true;
-    }
-
-    /// Whether it starts where the target is, and takes the duration that it was given.
-    pub(super) fn is_plain(&self) -> bool {
-        self.pace.rate == 0.0 && self.pending.read_start && !self.pending.swap
-    }
-
-    /// The target, value and length that the user gave, for a track of another kind.
-    pub(super) fn into_parts(self) -> (T, T::Value, Nanos) {
-        (self.target, self.end, self.pace.length)
-    }
 }
 
 impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
-    /// The value at `t`. At the ends it is exact, whatever rounding or the curve would make of it.
-    fn between(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
-        match t {
-            ..=0.0 => start.clone(),
-            1.0.. => end.clone(),
-            _ => self.inside(start, end, t),
+    /// Writes all of a value but the components that it has lost.
+    fn write(&self, mut value: T::Value, losses: &Losses, world: &mut T::World) -> Written {
+        if !losses.is_none() {
+            let found = self.target.get(world).ok_or(Gone)?;
+            let lost = losses.among(self.blend.components());
+            lost.for_each(|index| self.blend.copy_component(&mut value, &found, index));
         }
-    }
-
-    #[inline(always)]
-    fn inside(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
-        let eased = self.curve.inside(t);
-        // Blending at 1 could round to just past the end. One compare of bits is the cheapest test.
-        if eased.to_bits() == 1.0_f32.to_bits() {
-            rarely();
-            return end.clone();
-        }
-        self.blend.blend(start, end, eased)
-    }
-
-    fn directly(&self, t: f32, laps: u64) -> T::Value {
-        let seam = |laps: u64| match laps {
-            1 => self.end.clone(),
-            _ => self.blend.blend(&self.start, &self.end, laps as f32),
-        };
-        match laps {
-            0 => self.between(&self.start, &self.end, t),
-            _ => self.between(&seam(laps), &seam(laps.saturating_add(1)), t),
-        }
-    }
-
-    fn value(&self, t: f32, laps: u64) -> T::Value {
-        let is_inside = 0.0 < t && t < 1.0;
-        match (self.way(), self.blend.offsets(), self.curve.as_spring()) {
-            (
-                Some(&Way::Turn {
-                    degrees,
-                    is_reversed,
-                }),
-                Some(offsets),
-                _,
-            ) if is_inside || laps > 0 => {
-                let along = laps as f64 + f64::from(pinned(&self.curve, t));
-                let (base, along) = match is_reversed {
-                    false => (&self.start, along),
-                    true => (&self.end, 1.0 - along),
-                };
-                // Two turns bring a quaternion back, and spare an endless spin its lost digits.
-                let angle = |degrees: f32| libm::fmod(f64::from(degrees) * along, 720.0) as f32;
-                (offsets.turn)(base, degrees.map(angle))
-            }
-            (Some(Way::Thrown(velocity)), Some(offsets), Some(spring)) if is_inside => {
-                let carried = spring.response(t).carried;
-                (offsets.add)(&self.directly(t, laps), velocity, carried)
-            }
-            _ => self.directly(t, laps),
-        }
-    }
-
-    fn measure(&mut self) {
-        let mut pace = self.pace;
-        pace.measure(|| {
-            let distance = match self.way() {
-                Some(Way::Turn { degrees, .. }) => degrees.length(),
-                _ => self.blend.distance(&self.start, &self.end).unwrap_or(0.0),
-            };
-            f64::from(distance) * self.curve.as_spring().map_or(1.0, Spring::periods)
-        });
-        self.pace = pace;
+        self.target.set_and_locate(world, value).ok_or(Gone)
     }
 
     fn begin_extras(&mut self, world: &mut T::World) {
@@ -213,10 +171,25 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
     }
 }
 
-impl<T: Target, E: Curve, B: Blend<T::Value>> Track for Property<T, E, B> {
+impl<T, E, B> Track for Property<T, E, B>
+where
+    T: Target + 'static,
+    E: Curve + 'static,
+    B: Blend<T::Value> + 'static,
+{
     type World = T::World;
 
-    const ROLE: Option<Role> = Some(Role::Moves);
+    fn summary(&self) -> String {
+        let extras = self.extras.as_deref();
+        let kind = match self.offset().map(|offset| offset.pattern) {
+            Some(Pattern::Punch { .. }) => "punch",
+            Some(_) => "shake",
+            None if self.spring().is_some() => "spring",
+            None if extras.is_some_and(|extras| extras.jump.is_some()) => "jump",
+            None => "move",
+        };
+        format!("{kind} of {}", self.label())
+    }
 
     #[inline]
     fn length(&self) -> Nanos {
@@ -231,16 +204,52 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Track for Property<T, E, B> {
         self.pace.hasten(speed);
     }
 
+    #[inline]
+    fn role(&self) -> Option<Role> {
+        Some(self.offset().map_or(Role::Moves, |_| Role::Adds))
+    }
+
+    fn label(&self) -> &'static str {
+        self.target.label()
+    }
+
+    fn components(&self) -> usize {
+        self.blend.components()
+    }
+
+    fn visit_places(&self, world: &mut T::World, visit: &mut dyn FnMut(Place, Range<usize>)) {
+        place_of(&self.target, world).inspect(|&place| visit(place, 0..self.components()));
+    }
+
+    fn catch(&mut self, rivals: &Rivals, stage: &mut Stage<'_, '_, T::World>) -> bool {
+        let sets_out_from_there = self.pending.read_start && !self.pending.swap;
+        let is_wanted =
+            sets_out_from_there && self.spring().is_some() && matches!(self.way(), Way::Direct);
+        if is_wanted
+            && let [Some(before), Some(after)] = [Side::Before, Side::After].map(|side| {
+                stage.peek(rivals, side);
+                self.target.get(stage.cx.world)
+            })
+        {
+            self.extras().way = Way::Carried([before, after]);
+        }
+        is_wanted
+    }
+
     fn begin(&mut self, world: &mut T::World) -> Progress {
-        if self.pending.read_start {
+        if self.offset().is_some() {
+            return Ok(());
+        }
+        let is_first_time = self.pending.read_start;
+        if is_first_time {
             self.start = self.target.get(world).ok_or(Gone)?;
         }
         self.begin_extras(world);
         let pending = mem::take(&mut self.pending);
         if pending.add_start_to_end
-            && let Some(offsets) = self.blend.offsets()
+            && let Some(offsets) = self.offsets()
         {
-            self.end = (offsets.add)(&self.start, &self.end, 1.0);
+            self.end = offsets.add(&self.start, &self.end, 1.0);
         }
         if pending.swap {
             mem::swap(&mut self.start, &mut self.end);
@@ -248,11 +257,14 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Track for Property<T, E, B> {
         if self.pace.is_unmeasured() {
             self.measure();
         }
+        if is_first_time {
+            self.weigh_velocity();
+        }
         Ok(())
     }
 
     fn has_begun(&self) -> bool {
-        !self.pending.read_start && !self.pace.is_unmeasured()
+        self.offset().is_some() || !self.pending.read_start && !self.pace.is_unmeasured()
     }
 
     fn become_step(&mut self) {
@@ -261,71 +273,91 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Track for Property<T, E, B> {
         }
     }
 
-    fn undo_jumps(&mut self, world: &mut T::World) -> Progress {
+    fn undo_jumps(&mut self, losses: &Losses, world: &mut T::World) -> Progress {
         let found = match self.extras.as_ref().map(|extras| &extras.found) {
+            _ if self.offset().is_some() => return Ok(()),
             Some(Found::Value(found)) => found,
             _ if self.has_begun() => &self.start,
             _ => return Ok(()),
         };
-        self.target.set(world, found.clone()).ok_or(Gone)
+        self.write(found.clone(), losses, world).map(drop)
     }
 
     fn can_glide(&self) -> bool {
-        self.way().is_none()
+        self.extras.as_ref().is_none_or(|extras| {
+            matches!(extras.way, Way::Direct) && extras.offset.is_none() && extras.bend.is_none()
+        })
     }
 
     #[inline(always)]
-    fn show_inside(&mut self, t: f32, world: &mut T::World) -> Progress {
+    fn show_inside(&mut self, t: f32, world: &mut T::World) -> Written {
         let value = self.inside(&self.start, &self.end, t);
-        self.target.set(world, value).ok_or(Gone)
+        self.target.set_and_locate(world, value).ok_or(Gone)
     }
 
-    fn show(&mut self, at: Nanos, laps: u64, motion: Motion, world: &mut T::World) -> Progress {
-        let value = self.value(share(at, self.pace.length, motion), laps);
-        self.target.set(world, value).ok_or(Gone)
-    }
-
-    fn disturbance(&self, t: f32, laps: u64, world: &mut T::World) -> f32 {
-        // Without a distance there is nothing to learn, and a user's lerp is spared a call.
-        if !B::HAS_DISTANCE {
-            return 0.0;
-        }
-        let found = self.target.get(world);
-        let distance = found.and_then(|found| self.blend.distance(&self.value(t, laps), &found));
-        distance.unwrap_or(0.0)
-    }
-
-    #[inline(always)]
-    fn is_undisturbed_inside(&self, t: f32, world: &mut T::World) -> bool {
-        let is_as_left = |found| {
-            let left = self.inside(&self.start, &self.end, t);
-            self.blend.distance(&left, &found) == Some(0.0)
+    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
+        let t = share(moment.at, self.pace.length, moment.motion);
+        let Some(offset) = self
+            .extras
+            .as_mut()
+            .and_then(|extras| extras.offset.as_mut())
+        else {
+            return self.write(self.value(t, moment.lap), moment.losses, stage.cx.world);
         };
-        !B::HAS_DISTANCE || self.target.get(world).is_none_or(is_as_left)
+        if !moment.motion.is_peek {
+            offset.shown = t;
+            if t >= 1.0 {
+                stage.end_offset();
+            }
+        }
+        self.target.get(stage.cx.world).map(|_| 0).ok_or(Gone)
     }
 
-    fn identity(&self) -> Option<Mark> {
-        self.target.identity()
-    }
-
-    fn gather_places(&self, world: &mut T::World, places: &mut Vec<Place>) {
-        places.extend(place_of(&self.target, world));
+    fn draw(&mut self, act: Act, world: &mut T::World) {
+        let (Some(extras), Some(offsets)) = (&mut self.extras, self.blend.offsets()) else {
+            return;
+        };
+        let Some(offset) = &mut extras.offset else {
+            return;
+        };
+        let value = match act {
+            Act::Remember => {
+                let is_seen = 0.0 < offset.shown && offset.shown < 1.0;
+                offset.bare = is_seen.then(|| self.target.get(world)).flatten();
+                None
+            }
+            Act::Lay => (offset.bare.as_ref().and_then(|_| self.target.get(world)))
+                .map(|found| offset.displaced(&found, &self.end, 1.0, &offsets)),
+            Act::Lift => offset.bare.take(),
+            #[cfg(feature = "serde")]
+            Act::Unstick => (offset.stuck.take()).and_then(|stuck| {
+                let displace = |value: &_, sign| offset.displaced(value, &self.end, sign, &offsets);
+                Some(stuck.bare(self.target.get(world)?, displace, &self.blend))
+            }),
+        };
+        value.and_then(|value| self.target.set(world, value));
     }
 
     fn retarget(
         &mut self,
         end: &dyn Any,
-        heading: Option<(f32, bool)>,
+        heading: Option<Heading>,
         world: &mut T::World,
-    ) -> Result<Retargeted, Gone>
-    where
-        Self: 'static,
-    {
+    ) -> Result<Retargeted, Gone> {
+        if self.offset().is_some() {
+            return Ok(Retargeted::Refused(None));
+        }
+        if let (Some(own), Some(point)) = (self.target.point_mut(), retarget::convert(end)) {
+            *own = point;
+            let end = self.target.aim(world).ok_or(Gone)?;
+            let retargeted = self.head_for(end, heading, world);
+            // It aims from where it is when its delay ends.
+            self.extras().aims = !self.has_begun();
+            return retargeted;
+        }
         match retarget::convert(end) {
             Some(end) => self.head_for(end, heading, world),
-            None => Ok(Retargeted::Refused(
-                Some(core::any::type_name::<T::Value>()),
-            )),
+            None => Ok(Retargeted::Refused(Some(type_name::<T::Value>()))),
         }
     }
 }

@@ -4,8 +4,9 @@ use core::any::Any;
 
 use glam::{Vec2, Vec3, Vec3A, Vec4};
 
-use super::{Pending, Property, Way};
-use crate::tween::clock::timeline::{FOREVER, Gone, Retargeted};
+use super::way::{Bend, Way};
+use super::{Pending, Property};
+use crate::tween::clock::timeline::{FOREVER, GLANCE, Gone, Heading, Retargeted};
 use crate::tween::curve::Curve;
 use crate::tween::targets::Target;
 use crate::tween::value::{blend::Blend, quat};
@@ -50,58 +51,116 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
     pub(super) fn head_for(
         &mut self,
         end: T::Value,
-        heading: Option<(f32, bool)>,
+        heading: Option<Heading>,
         world: &mut T::World,
     ) -> Result<Retargeted, Gone> {
-        let mut way = Way::Direct;
-        if let Some((t, is_growing)) = heading {
-            if self.blend.distance(&self.end, &end) == Some(0.0) {
-                return Ok(Retargeted::Unchanged);
+        let Some(heading) = heading else {
+            self.replace_end(end);
+            return Ok(Retargeted::Restarted);
+        };
+        let found = self.target.get(world).ok_or(Gone)?;
+        let is_end = |value| self.blend.distance(value, &end) == Some(0.0);
+        if is_end(&self.end) && (!heading.is_over || is_end(&found)) {
+            return Ok(Retargeted::Unchanged);
+        }
+        // To begin again would put a loop out of step, and have a jump take off from the air.
+        let is_in_the_air = self
+            .extras
+            .as_ref()
+            .is_some_and(|extras| extras.jump.is_some());
+        if !heading.is_over && (heading.is_in_time || heading.loops || is_in_the_air) {
+            self.bend(found, end, heading);
+            return Ok(Retargeted::Bent);
+        }
+        let (way, old_length) = (self.velocity(heading), self.pace.length);
+        (self.start, self.end) = (found, end);
+        self.set_way(Way::Direct);
+        self.measure();
+        self.set_way(match (way, self.offsets()) {
+            (Way::Thrown(velocity), Some(offsets)) => Way::Thrown(offsets.scale(
+                &velocity,
+                (self.pace.length as f64 / old_length as f64) as f32,
+            )),
+            (way, _) => way,
+        });
+        self.weigh_velocity();
+        Ok(Retargeted::Restarted)
+    }
+
+    /// Before the first run.
+    fn replace_end(&mut self, end: T::Value) {
+        let given = core::mem::replace(&mut self.end, end);
+        if self.pending.swap && !self.pending.add_start_to_end {
+            (self.start, self.pending.read_start) = (given, false);
+        }
+        self.pending = Pending {
+            read_start: self.pending.read_start,
+            ..Pending::default()
+        };
+        if self.pace.rate != 0.0 {
+            self.pace.length = FOREVER;
+        }
+        self.set_way(Way::Direct);
+    }
+
+    fn bend(&mut self, found: T::Value, end: T::Value, heading: Heading) {
+        let Heading { t: at, lap, .. } = heading;
+        let [start, from] = match self.way() {
+            // No two ends can say how far it has turned, so it goes on from where it is.
+            Way::Turn { .. } => {
+                self.set_way(Way::Direct);
+                [found.clone(), found]
             }
-            let (start, old_length) = (self.target.get(world).ok_or(Gone)?, self.pace.length);
-            let velocity = self.velocity(t);
-            (self.start, self.end) = (start, end);
-            self.set_way(Way::Direct);
+            _ => self.ends(at, lap),
+        };
+        (self.start, self.end) = (start, end);
+        let (extras, run) = (self.extras(), lap.run);
+        (extras.bend, extras.first_run) = (Some(Bend { from, at, run }), run);
+        if !heading.is_in_time {
+            let pace = self.pace;
             self.measure();
-            if let (Some(velocity), Some(offsets)) = (velocity, self.blend.offsets()) {
-                let scale = (self.pace.length as f64 / old_length as f64) as f32;
-                let (none, sign) = ((offsets.between)(&velocity, &velocity), [-1.0, 1.0]);
-                let weight = scale * sign[usize::from(is_growing)];
-                way = Way::Thrown((offsets.add)(&none, &velocity, weight));
-            }
-        } else {
-            let given = core::mem::replace(&mut self.end, end);
-            if self.pending.swap && !self.pending.add_start_to_end {
-                (self.start, self.pending.read_start) = (given, false);
-            }
-            self.pending = Pending {
-                read_start: self.pending.read_start,
-                ..Pending::default()
-            };
-            if self.pace.rate != 0.0 {
-                self.pace.length = FOREVER;
+            // A run of no length would end its loops at once.
+            if self.pace.length == 0 {
+                self.pace = pace;
             }
         }
-        self.set_way(way);
-        Ok(Retargeted::Changed)
     }
 
     fn set_way(&mut self, way: Way<T::Value>) {
         if self.extras.is_some() || !matches!(way, Way::Direct) {
             let extras = self.extras();
-            (extras.way, extras.aims) = (way, false);
+            (extras.way, extras.aims, extras.bend, extras.first_run) = (way, false, None, 0);
         }
     }
 
-    /// The offset that a spring covers in one radian at `t`, unless it has settled.
-    fn velocity(&self, t: f32) -> Option<T::Value> {
-        let spring = self.curve.as_spring().filter(|_| t < 1.0)?;
-        let (response, offsets) = (spring.response(t), self.blend.offsets()?);
-        let none = (offsets.between)(&self.start, &self.start);
-        let whole_way = (offsets.between)(&self.start, &self.end);
-        let pulled = (offsets.add)(&none, &whole_way, response.carried);
-        (self.pace.length > 0).then(|| match self.way() {
-            Some(Way::Thrown(velocity)) => (offsets.add)(&pulled, velocity, response.kept),
+    /// How a spring that has not settled is moving.
+    fn velocity(
+        &self,
+        Heading {
+            t,
+            is_growing,
+            lap,
+            is_over,
+            ..
+        }: Heading,
+    ) -> Way<T::Value> {
+        let Some(spring) = self
+            .spring()
+            .filter(|_| t < 1.0 && !is_over && self.pace.length > 0)
+        else {
+            return Way::Direct;
+        };
+        let sign = if is_growing { 1.0 } else { -1.0 };
+        let Some(offsets) = self.offsets() else {
+            let half = (GLANCE as f64 / 2.0 / self.pace.length as f64) as f32;
+            return Way::Carried(
+                [-sign, sign].map(|side| self.value(t.max(half) + side * half, lap)),
+            );
+        };
+        let ([start, end], response) = (self.ends(t, lap), spring.response(t));
+        let pulled = offsets.scale(&(offsets.between)(&start, &end), sign * response.carried);
+        Way::Thrown(match self.way() {
+            Way::Thrown(velocity) => offsets.add(&pulled, velocity, sign * response.kept),
             _ => pulled,
         })
     }

@@ -1,12 +1,12 @@
-//! Punches and shakes add up, with one another and with moves, and leave nothing behind.
+//! Punches and shakes show only while the world is drawn, on top of one another and of moves.
 
 use coroutine_core::prelude::*;
 use coroutine_core::tween::{Animation, Field, TargetExt, Transform, Translation};
-use coroutine_core::{Ease, Registry};
+use coroutine_core::{Ease, Registry, Select};
 use fastrand::Rng;
 
 use crate::cuts::seeds;
-use crate::stage::{Game, Stage, X, Y, assert_close, ms, to};
+use crate::stage::{Game, Stage, X, Y, assert_close, errors_of, ms, script, to};
 use crate::transform::Ship;
 
 type Start<'s> = &'s dyn Fn(&mut Frame<'_, Game>);
@@ -35,11 +35,6 @@ fn start_punch(cx: &mut Frame<'_, Game>) {
 
 fn start_move(cx: &mut Frame<'_, Game>) {
     cx.start(to(X, 6.0, 300).relative());
-}
-
-#[co::coroutine]
-fn script(#[context] _cx: &mut Frame<'_, Game>, tween: impl Animation<Game>) {
-    yield_from!(tween);
 }
 
 #[test]
@@ -87,27 +82,97 @@ fn punches_inside_scripts_add_to_others_and_to_an_earlier_move() {
 }
 
 #[test]
-fn a_punch_inside_a_script_leaves_nothing_after_a_later_move() {
-    let in_script = |cx: &mut Frame<'_, Game>| _ = cx.start(script(punch()));
-    let slide = |cx: &mut Frame<'_, Game>| _ = cx.start(to(X, 6.0, 200));
-    assert_eq!(trace(&[(0, &in_script), (1, &slide)])[19], 6.0);
+fn nothing_but_drawing_meets_an_offset() {
+    let ends: [fn(&mut Stage); 3] = [
+        |stage| _ = stage.cx().stop(Select::All),
+        |stage| {
+            stage
+                .scheduler
+                .restore(&Scheduler::new().snapshot(&Registry::new()).unwrap())
+        },
+        |stage| {
+            let draw = || {
+                stage
+                    .scheduler
+                    .present(&mut stage.game, |_| panic!("it cannot draw"))
+            };
+            assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(draw)).is_err());
+        },
+    ];
+    for end in ends {
+        let (mut stage, _) = Stage::playing(
+            to(X, 4.0, 400)
+                .punch(1)
+                .on_update(|cx| assert_eq!(cx.world.values[0], 0.0)),
+        );
+        stage.cx().start(script(to(X, 1.0, 400).punch(1)));
+        assert_eq!((stage.tick(200), stage.x()), (5.0, 0.0));
+        end(&mut stage);
+        assert_eq!(stage.x(), 0.0);
+    }
 }
 
 #[test]
-fn callbacks_see_the_sum_and_may_start_and_kill_punches() {
-    let hit = |cx: &mut Frame<'_, Game>| {
-        cx.world.log.push(cx.world.values[0].to_string());
-        cx.start(punch());
+fn a_punch_that_ends_unseen_logs_one_error() {
+    let play = |presents: bool, kills: bool| {
+        errors_of(|| {
+            let mut stage = Stage::new();
+            presents.then(|| stage.seen());
+            for _ in 0..3 {
+                stage.cx().start(Sequence::new().then(punch()).interval(1));
+                stage
+                    .scheduler
+                    .tick(&mut stage.game, ms(if kills { 100 } else { 500 }));
+                kills.then(|| stage.cx().all_tweens().kill());
+            }
+        })
     };
-    let (mut stage, _) = Stage::playing(to(X, 4.0, 400).punch(1));
-    stage.cx().start(to(X, 2.0, 200).on_complete(hit));
-    let kill_all = |cx: &mut Frame<'_, Game>| _ = cx.all_tweens().kill();
-    let steps = Sequence::new().then(punch()).call_at(ms(330), kill_all);
-    stage.trace::<2>(100);
-    assert_eq!(stage.game.log, ["6"]);
-    stage.cx().start(steps);
-    assert_eq!(stage.trace::<4>(100)[3], 2.0);
-    assert!(stage.scheduler.is_empty());
+    for kills in [false, true] {
+        assert_eq!(play(true, kills), [""; 0]);
+        assert!(
+            matches!(&play(false, kills)[..], [error] if error.contains("`Scheduler::present`"))
+        );
+    }
+}
+
+#[test]
+fn a_punch_that_cannot_be_reached_says_so() {
+    let mut punch = punch();
+    let by_hand = co::scheduler::from_fn(move |cx: &mut Frame<'_, Game>| punch.step(cx));
+    let errors = errors_of(|| _ = Stage::playing(by_hand).0.trace::<3>(50));
+    assert!(
+        matches!(&errors[..], [error] if error.contains("`relay`")),
+        "{errors:?}"
+    );
+}
+
+#[test]
+fn a_shake_shows_half_its_strength_and_both_sides_whatever_the_seed() {
+    for seed in seeds() {
+        let trace: [f32; 8] = Stage::playing(to(X, 1.0, 500).shake(4, seed)).0.trace(50);
+        assert!(
+            trace[1].abs() >= 0.5 && trace[1] * trace[3] < 0.0,
+            "seed {seed}"
+        );
+    }
+}
+
+#[test]
+fn one_type_holds_every_shape() {
+    let plain = to(X, 1.0, 400);
+    let shapes: [Tween<co::tween::Property<crate::stage::Value>>; 5] = [
+        plain
+            .clone()
+            .ease(co::tween::CubicBezier::new(0.0, 0.0, 1.0, 1.0)),
+        plain.clone().spring(0.5).ease(Ease::InQuad),
+        plain.clone().jump(1.0, 1),
+        plain.clone().spring(0.2).punch(1).spring(0.3),
+        plain,
+    ];
+    assert_close(
+        shapes.map(|tween| Stage::playing(tween).0.tick(200)),
+        [0.5, 0.25, 1.5, 1.0, 0.5],
+    );
 }
 
 #[test]
@@ -130,11 +195,11 @@ fn a_killed_punch_takes_its_offset_with_it_and_a_paused_one_keeps_it() {
     assert_eq!(stage.tick(200), 5.0);
     stage.cx().pause(upper);
     stage.cx().terminate(lower);
-    assert_eq!(stage.x(), 4.0);
+    assert_eq!(stage.seen(), 4.0);
     stage.cx().start(to(X, 2.0, 100));
     assert_eq!(stage.trace(50), [5.0, 6.0, 6.0]);
     stage.cx().terminate(upper);
-    assert_eq!(stage.x(), 2.0);
+    assert_eq!(stage.seen(), 2.0);
 }
 
 #[test]
@@ -153,15 +218,6 @@ fn a_punch_follows_a_value_that_the_program_sets_or_nudges() {
 }
 
 #[test]
-fn a_punch_that_is_killed_leaves_a_value_that_was_just_set() {
-    let (mut stage, handle) = Stage::playing(punch());
-    stage.tick(50);
-    stage.game.values[0] = 9.0;
-    stage.cx().terminate(handle);
-    assert_eq!(stage.x(), 9.0);
-}
-
-#[test]
 fn a_punch_adds_to_a_batch() {
     let batch = |cx: &mut Frame<'_, Game>| {
         let all = Field::new(|game: &mut Game| Some(&mut game.values[..]));
@@ -173,7 +229,7 @@ fn a_punch_adds_to_a_batch() {
 
 #[test]
 fn mashing_a_transform_leaves_it_bit_for_bit_where_its_moves_end() {
-    let play = |seed, with_layers: bool| {
+    let play = |seed, with_offsets: bool| {
         let (mut ship, mut scheduler) = (Transform::IDENTITY, Scheduler::new());
         let rng = &mut Rng::with_seed(seed);
         for frame in 0..40 {
@@ -182,7 +238,7 @@ fn mashing_a_transform_leaves_it_bit_for_bit_where_its_moves_end() {
             match (frame % 13, kind) {
                 (3, _) => _ = cx.start(Ship.do_translate(size, time).relative()),
                 (5, _) => _ = cx.start(Ship.do_rotate(size, time).relative()),
-                _ if !with_layers => {}
+                _ if !with_offsets => {}
                 (_, 0) => _ = cx.start(Ship.do_translate(size, time).shake(5, seed)),
                 (_, 1) => _ = cx.start(Ship.do_rotate(size, time).shake(5, seed)),
                 (_, 2) => _ = cx.start(Ship.do_rotate(size, time).punch(3).repeat(2)),
@@ -201,6 +257,7 @@ fn mashing_a_transform_leaves_it_bit_for_bit_where_its_moves_end() {
                 _ => {}
             }
             scheduler.tick(&mut ship, ms(rng.u64(31..70)));
+            scheduler.present(&mut ship, |_| ());
         }
         scheduler.tick(&mut ship, ms(1000));
         ship
@@ -230,76 +287,4 @@ fn a_snapshot_keeps_a_stack_of_punches() {
     stage.scheduler.restore(&snapshot);
     assert_eq!(stage.trace(50), expected);
     assert_eq!(expected[11], 6.0);
-}
-
-/// Whole numbers often cancel, so that a covered value looks bare.
-#[test]
-fn nor_is_anything_left_on_a_whole_number_when_layers_are_paused_and_killed() {
-    for seed in seeds() {
-        let (mut x, mut scheduler) = (0_i32, Scheduler::new());
-        let (rng, mut layers) = (&mut Rng::with_seed(seed), Vec::new());
-        let tween = |by: i32, millis| Tween::field(|x: &mut i32| Some(x), by, ms(millis));
-        for frame in 0..39 {
-            let mut cx = scheduler.frame(&mut x);
-            match (frame % 13, rng.u8(..8), rng.choice(layers.clone())) {
-                (3, ..) => _ = cx.start(tween(4, rng.u64(..400)).relative()),
-                (_, 0, Some(layer)) => _ = cx.terminate(layer),
-                (_, 1, Some(layer)) => _ = cx.pause(layer),
-                _ => layers.push(cx.start(tween(3, rng.u64(..600)).shake(6, rng.u64(..)))),
-            }
-            scheduler.tick(&mut x, ms(rng.u64(31..70)));
-        }
-        scheduler.frame(&mut x).all_tweens().play();
-        scheduler.tick(&mut x, ms(1000));
-        assert_eq!(x, 12, "seed {seed}");
-    }
-}
-
-/// A tween on one axis cannot tell that a layer which leaves that axis alone is above it.
-#[test]
-fn layers_and_moves_on_different_axes_leave_nothing_either() {
-    let play = |seed, with_layers: bool| {
-        let (mut ship, mut scheduler) = (Transform::IDENTITY, Scheduler::new());
-        ship.translation = [0.1, 7.3, -2.0].into();
-        let (rng, position) = (&mut Rng::with_seed(seed), || Translation::of(Ship));
-        for frame in 0..60 {
-            let mut cx = scheduler.frame(&mut ship);
-            let size = [(); 3].map(|()| f32::from(rng.u8(..3)));
-            let (time, kind, kills) = (ms(rng.u64(..40) * 10), rng.u8(..8), rng.u8(..20) == 0);
-            let layer = match (frame % 20, kind) {
-                (3, _) => {
-                    cx.start(Tween::target(position().y(), size[0], time / 2).relative());
-                    None
-                }
-                (5, _) => {
-                    cx.start(Tween::target(position().z(), size[0], time / 2).relative());
-                    None
-                }
-                _ if !with_layers => None,
-                (_, 0) => Some(cx.start(Ship.do_translate(size, time).punch(3))),
-                (_, 1) => Some(cx.start(Ship.do_translate(size, time).shake(4, seed))),
-                (_, 2) => Some(cx.start(Ship.do_translate_2d([size[0], size[1]], time).punch(2))),
-                (_, 3) => Some(cx.start(Tween::target(position().y(), 2.0, time).shake(5, seed))),
-                (_, 4) => Some(cx.start(Tween::target(position().x(), 1.5, time).punch(2))),
-                _ => None,
-            };
-            scheduler.tick(&mut ship, ms(10));
-            if let Some(layer) = layer.filter(|_| kills) {
-                scheduler.frame(&mut ship).terminate(layer);
-            }
-        }
-        (0..50).for_each(|_| scheduler.tick(&mut ship, ms(10)));
-        ship
-    };
-    for seed in seeds() {
-        assert_eq!(play(seed, true), play(seed, false), "seed {seed}");
-    }
-}
-
-#[test]
-fn a_strength_that_is_not_finite_leaves_the_value_alone() {
-    for strength in [f32::NAN, f32::INFINITY] {
-        let (mut stage, _) = Stage::playing(to(X, strength, 200).punch(3));
-        assert_eq!(stage.trace(50), [0.0; 6]);
-    }
 }

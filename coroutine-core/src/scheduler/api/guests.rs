@@ -1,0 +1,92 @@
+//! How [guests](crate::scheduler::tables::guests) reach one another.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+use core::any::Any;
+use core::mem;
+
+use crate::Handle;
+use crate::scheduler::engine::state::{Frame, Notice};
+use crate::scheduler::tables::guests::{Notes, Poke};
+use crate::scheduler::tables::slot::{Flags, Storage};
+use crate::scheduler::values::panic::catch;
+use crate::scheduler::values::time::Phase;
+
+impl<W> Frame<'_, W> {
+    #[inline(always)]
+    pub(crate) fn calm_guests(&mut self) -> &mut Vec<u32> {
+        &mut self.core.services.guests.calm
+    }
+
+    pub(crate) fn notes<N: Notes + Default>(&mut self) -> &mut N {
+        let notes = &mut self.core.services.guests.notes;
+        let notes: &mut dyn Any = &mut **notes.get_or_insert_with(|| Box::new(N::default()));
+        notes.downcast_mut().expect("there is one kind of guest")
+    }
+
+    /// Calls [`relay`](crate::Instruction::relay) on a run and leaves it in its place, so its guests
+    /// must call no user's callback. Does nothing if the run is running or has ended.
+    pub(crate) fn relay_to(&mut self, run: Handle) {
+        if self.is_executing(run)
+            && let Some(mut body) = self.core.borrow_body(run.index)
+        {
+            self.enter(run.index, |cx| {
+                let outcome = catch(|| body.notify(cx, Notice::Relay));
+                let kind = body.type_name();
+                cx.core.return_body(run.index, body);
+                if let Err(payload) = outcome {
+                    cx.report(run.index, kind, payload);
+                }
+            });
+        }
+    }
+
+    /// Like [`send`](Self::send), for a message that also reaches the guests inside the run.
+    pub(crate) fn poke(&mut self, run: Handle) {
+        if !self.core.mail.ends_with::<Poke>(run.index) {
+            self.send(run, Poke);
+        }
+    }
+
+    /// Calls the guests of runs that have been restored or loaded, youngest run first.
+    #[cold]
+    pub(in crate::scheduler) fn call_guests(&mut self) {
+        self.core.services.guests.are_unknown = false;
+        for index in self.core.in_order().into_iter().rev() {
+            self.relay_to(self.core.handle(index));
+        }
+    }
+
+    /// A number by which runs that have not ended sort in start order.
+    pub(crate) fn rank(&self, run: Handle) -> u32 {
+        self.core.find(run).map_or(0, |record| record.order)
+    }
+
+    /// Whether the update in progress has yet to step a run.
+    pub(crate) fn is_turn_to_come(&self, run: Handle) -> bool {
+        let core = &*self.core;
+        core.pass.phase == Some(Phase::Update)
+            && core.find(run).is_some_and(|record| {
+                core.key(run.index) > core.awake.turn.get()
+                    && (record.place == Storage::Awake
+                        || !record.flags.any(Flags::PAUSED)
+                            && core.any_due(run.index, |due| due.holds(&core.clock, Phase::Update)))
+            })
+    }
+
+    /// Has the running run count as terminated, if this step ends it or leaves it idle.
+    pub(crate) fn cut_short(&mut self) {
+        self.core.services.guests.cut_short = self.handle();
+    }
+
+    /// Takes what the last child has left for the next one, in this step and this branch.
+    pub(crate) fn take_spare(&mut self) -> u64 {
+        mem::take(&mut self.cursor.moves.spare)
+    }
+
+    pub(crate) fn leave_spare(&mut self, spare: u64) {
+        self.cursor.moves.spare = spare;
+        // The end of a step that has moved clears it.
+        self.cursor.moves.descend(0);
+    }
+}

@@ -1,0 +1,465 @@
+//! What a scheduler knows of its tweens: which are on a value, and what each has been told.
+//!
+//! A tween stays inside its instruction, however deep in a run that is, and has an entry here. Others
+//! reach it in two ways. An [`Order`] waits in its entry while its run is poked, and is carried out as
+//! soon as that run is not running. An [`Errand`] is done at once or not at all, and calls no callback.
+//!
+//! The book is only an index. All that decides what a tween does is in the tween, so snapshots and saves
+//! hold nothing of this, and after a restore the tweens are entered again.
+
+mod index;
+pub(crate) mod losses;
+pub(crate) mod stage;
+
+use alloc::collections::{BTreeSet, VecDeque};
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::any::{Any, TypeId};
+use core::{mem, ptr};
+
+use super::targets::place::Place;
+use crate::scheduler::Notes;
+use crate::{Frame, Handle};
+use index::{Index, Key};
+use stage::Crossing;
+
+/// Names an entry. The copy of a tween is another tween, so a clone names none.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Ticket(pub(crate) Id);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Id {
+    slot: u32,
+    serial: u32,
+}
+
+impl Id {
+    pub(crate) const NONE: Self = Self {
+        slot: u32::MAX,
+        serial: 0,
+    };
+}
+
+impl Clone for Ticket {
+    fn clone(&self) -> Self {
+        Self(Id::NONE)
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Order {
+    /// A newer move has taken this.
+    GiveUp(Place),
+    /// An older move may have come to lie on its values.
+    Insist,
+    /// These two are for a tween that is no run of its own.
+    Kill,
+    Pause(bool),
+    Seek(u64),
+    Complete,
+    SetSpeed(f32),
+    Head {
+        is_backward: bool,
+    },
+    Retarget {
+        end: Rc<dyn Any>,
+        name: &'static str,
+        is_in_time: bool,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Errand {
+    /// Bring the entry's places up to date.
+    Locate,
+    /// Write the values of another moment, and stay at this one.
+    Peek(Side),
+    Draw(Act),
+}
+
+/// A moment at or beside that of the frame in progress.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    Now,
+    After,
+}
+
+/// What is done with an offset.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Act {
+    /// Note the value, before any offset is on it.
+    Remember,
+    Lay,
+    /// Write what was noted.
+    Lift,
+    /// Take off what an older release has left in the saved world.
+    #[cfg(feature = "serde")]
+    Unstick,
+}
+
+pub(crate) struct Entry {
+    serial: u32,
+    /// `None` for one that the host steps by hand.
+    pub(crate) run: Option<Handle>,
+    /// Whether it was started itself.
+    pub(crate) is_run: bool,
+    /// Grows with each claim in the book, so that the newer of two has the greater.
+    pub(crate) age: u64,
+    pub(crate) orders: VecDeque<Order>,
+    /// Whether it has done the errand that it was last given.
+    pub(crate) has_answered: bool,
+    /// The frame in which a sweep wondered whether it has been dropped. Its next step says no.
+    doubted: Option<u64>,
+    kind: TypeId,
+    has_offsets: bool,
+    /// Whether it is moving any of its places, which are where they last were seen.
+    holds: bool,
+    places: Vec<Place>,
+}
+
+#[derive(Default)]
+pub(crate) struct Book {
+    entries: Vec<Option<Entry>>,
+    free: Vec<u32>,
+    index: Index,
+    serials: u32,
+    claims: u64,
+    sweep_at: usize,
+    /// The errand in progress, and whose it is if it is not for every tween of the run.
+    errand: Option<(Errand, Option<Id>)>,
+    /// The frame and the address of the world at the last look for any values that have moved in memory.
+    looked: (u64, usize),
+    /// Counts the times that some have.
+    relocations: u64,
+    /// An empty list, kept for its buffer.
+    crossings: Vec<Crossing>,
+    pub(crate) has_presented: bool,
+    /// What an error has been logged for.
+    reported: BTreeSet<&'static str>,
+}
+
+impl Notes for Book {
+    fn clear(&mut self) {
+        *self = Self {
+            serials: self.serials,
+            has_presented: self.has_presented,
+            reported: mem::take(&mut self.reported),
+            ..Self::default()
+        };
+    }
+}
+
+impl Book {
+    pub(crate) fn get(&mut self, id: Id) -> Option<&mut Entry> {
+        let entry = self.entries.get_mut(id.slot as usize)?.as_mut();
+        entry.filter(|entry| entry.serial == id.serial)
+    }
+
+    /// The errand that this tween has to do now.
+    pub(crate) fn errand(&mut self, id: Id) -> Option<Option<Errand>> {
+        let (errand, whose) = self.errand?;
+        let is_own = whose.is_none_or(|whose| whose == id);
+        if let Some(entry) = self.get(id) {
+            entry.has_answered |= is_own;
+        }
+        Some(is_own.then_some(errand))
+    }
+
+    pub(crate) fn holds(&mut self, id: Id) -> bool {
+        self.get(id).is_some_and(|entry| entry.holds)
+    }
+
+    /// Makes a tween the newest.
+    pub(crate) fn renew(&mut self, id: Id) {
+        self.claims += 1;
+        let age = self.claims;
+        self.get(id).into_iter().for_each(|entry| entry.age = age);
+    }
+
+    /// Says where a tween's values are, or with `None` that they are where they were.
+    pub(crate) fn file(&mut self, id: Id, holds: bool, places: Option<Vec<Place>>) {
+        let Some(Some(entry)) = self.entries.get_mut(id.slot as usize) else {
+            return;
+        };
+        let places = places.filter(|places| *places != entry.places);
+        if entry.serial == id.serial && (holds != entry.holds || places.is_some()) {
+            keys(entry).for_each(|key| self.index.remove(key, id.slot));
+            self.relocations += u64::from(places.is_some() && !entry.places.is_empty());
+            entry.holds = holds;
+            places.into_iter().for_each(|places| entry.places = places);
+            keys(entry).for_each(|key| self.index.insert(key, id.slot));
+        }
+    }
+
+    /// Whether this is the first error of its kind.
+    pub(crate) fn is_news(&mut self, error: &'static str) -> bool {
+        self.reported.insert(error)
+    }
+
+    fn id(&self, slot: u32) -> Option<Id> {
+        let serial = self.entries[slot as usize].as_ref()?.serial;
+        Some(Id { slot, serial })
+    }
+}
+
+/// The keys that depend on where an entry's values are.
+fn keys(entry: &Entry) -> impl Iterator<Item = Key> {
+    let keys = (entry.places.iter()).flat_map(|place| Key::of(place, entry.holds));
+    let can_be_lost = |place: &Place| place.identity().is_none() && !place.is_unknown();
+    keys.chain(
+        entry
+            .places
+            .iter()
+            .any(can_be_lost)
+            .then_some(Key::Kind(entry.kind)),
+    )
+}
+
+/// Those that do not.
+fn lasting_keys(entry: &Entry) -> impl Iterator<Item = Key> {
+    let run = entry.run.map(|run| Key::Run(run.index, run.generation));
+    run.into_iter()
+        .chain(entry.has_offsets.then_some(Key::Offsets))
+}
+
+impl<W> Frame<'_, W> {
+    pub(crate) fn book(&mut self) -> &mut Book {
+        self.notes()
+    }
+
+    /// Whether a tween is in the book, and has not been told anything.
+    #[inline(always)]
+    pub(crate) fn is_calm(&mut self, id: Id) -> bool {
+        self.calm_guests().get(id.slot as usize) == Some(&id.serial)
+    }
+
+    /// Enters a tween of the running run, with no places yet.
+    pub(crate) fn enter_tween(&mut self, kind: TypeId, is_run: bool, has_offsets: bool) -> Id {
+        self.sweep_book();
+        let (run, book) = (self.handle(), self.book());
+        book.serials = book.serials.wrapping_add(1).max(1);
+        let entry = Entry {
+            serial: book.serials,
+            run,
+            is_run,
+            age: 0,
+            orders: VecDeque::new(),
+            has_answered: false,
+            doubted: None,
+            kind,
+            has_offsets,
+            holds: false,
+            places: Vec::new(),
+        };
+        let slot = book.free.pop().unwrap_or(book.entries.len() as u32);
+        lasting_keys(&entry).for_each(|key| book.index.insert(key, slot));
+        let count = book.entries.len().max(slot as usize + 1);
+        book.entries.resize_with(count, || None);
+        let serial = book.entries[slot as usize].insert(entry).serial;
+        self.calm_guests().resize(count, 0);
+        self.calm_guests()[slot as usize] = serial;
+        Id { slot, serial }
+    }
+
+    pub(crate) fn strike_tween(&mut self, id: Id) {
+        let book = self.book();
+        if book.get(id).is_some()
+            && let Some(entry) = book.entries[id.slot as usize].take()
+        {
+            (keys(&entry).chain(lasting_keys(&entry)))
+                .for_each(|key| book.index.remove(key, id.slot));
+            book.free.push(id.slot);
+            self.calm_guests()[id.slot as usize] = 0;
+        }
+    }
+
+    /// Strikes out the tweens that have gone without a hook, whenever the book has doubled.
+    fn sweep_book(&mut self) {
+        let (frame, book) = (self.time.frame(), self.book());
+        if book.entries.len() - book.free.len() < book.sweep_at {
+            return;
+        }
+        let all = (0..book.entries.len() as u32).filter_map(|slot| book.id(slot));
+        for id in all.collect::<Vec<_>>() {
+            let Some((run, false)) = self.live_entry(id).map(|entry| (entry.run, entry.is_run))
+            else {
+                continue;
+            };
+            let is_paused = run.is_some_and(|run| self.is_paused(run));
+            let Some(entry) = self.book().get(id) else {
+                continue;
+            };
+            match entry.doubted {
+                _ if is_paused => entry.doubted = None,
+                Some(since) if frame > since + 1 => self.strike_tween(id),
+                Some(_) => {}
+                None => {
+                    entry.doubted = Some(frame);
+                    self.calm_guests()[id.slot as usize] = 0;
+                }
+            }
+        }
+        let book = self.book();
+        book.sweep_at = 2 * (book.entries.len() - book.free.len()) + 16;
+    }
+
+    /// An entry, unless its run has ended.
+    pub(crate) fn live_entry(&mut self, id: Id) -> Option<&mut Entry> {
+        if self
+            .book()
+            .get(id)?
+            .run
+            .is_some_and(|run| !self.is_executing(run))
+        {
+            self.strike_tween(id);
+        }
+        self.book().get(id)
+    }
+
+    /// Leaves an order for a tween. Its run has yet to be poked.
+    pub(crate) fn tell(&mut self, id: Id, order: Order) {
+        if let Some(entry) = self.book().get(id) {
+            entry.orders.push_back(order);
+            self.calm_guests()[id.slot as usize] = 0;
+        }
+    }
+
+    /// How many orders wait for a tween that is itself asking.
+    pub(crate) fn orders_for(&mut self, id: Id) -> usize {
+        // Asking for none settles a doubt.
+        self.next_order(id, |_| false);
+        match self.is_calm(id) {
+            true => 0,
+            false => self.book().get(id).map_or(0, |entry| entry.orders.len()),
+        }
+    }
+
+    /// Takes a tween's oldest order of those that pass the test.
+    #[inline]
+    pub(crate) fn next_order(&mut self, id: Id, test: fn(&Order) -> bool) -> Option<Order> {
+        if self.is_calm(id) {
+            return None;
+        }
+        let entry = self.book().get(id)?;
+        let order = (entry.orders.iter().position(test)).and_then(|at| entry.orders.remove(at));
+        entry.doubted = None;
+        if entry.orders.is_empty() {
+            self.calm_guests()[id.slot as usize] = id.serial;
+        }
+        order
+    }
+
+    /// Gives an errand to one tween of a run, or to all.
+    pub(crate) fn send_errand(&mut self, run: Handle, whose: Option<Id>, errand: Errand) {
+        let outer = self.book().errand.replace((errand, whose));
+        self.relay_to(run);
+        self.book().errand = outer;
+    }
+
+    /// Returns whether the tween could be reached.
+    pub(crate) fn ask(&mut self, id: Id, errand: Errand) -> bool {
+        let Some(entry) = self.book().get(id) else {
+            return false;
+        };
+        entry.has_answered = false;
+        if let Some(run) = entry.run {
+            self.send_errand(run, Some(id), errand);
+        }
+        self.book().get(id).is_some_and(|entry| entry.has_answered)
+    }
+
+    /// The tweens in some slots whose runs have not ended, by run in start order, and then by age.
+    fn sort_tweens(&mut self, mut slots: Vec<u32>) -> Vec<Id> {
+        slots.sort_unstable();
+        slots.dedup();
+        let mut found = Vec::new();
+        for slot in slots {
+            if let Some(id) = self.book().id(slot)
+                && let Some(run) = self.live_entry(id).map(|entry| entry.run)
+            {
+                found.push((run.map(|run| self.rank(run)), id));
+            }
+        }
+        found.sort_unstable_by_key(|&(rank, id)| (rank, id.serial));
+        found.into_iter().map(|(_, id)| id).collect()
+    }
+
+    fn tweens_under(&mut self, key: Key) -> Vec<Id> {
+        let slots = self.book().index.under(key).collect();
+        self.sort_tweens(slots)
+    }
+
+    pub(crate) fn tweens_in(&mut self, run: Handle) -> Vec<Id> {
+        self.tweens_under(Key::Run(run.index, run.generation))
+    }
+
+    pub(crate) fn tweens_with_offsets(&mut self) -> Vec<Id> {
+        self.tweens_under(Key::Offsets)
+    }
+
+    /// The runs of some tweens that are in order, each once.
+    pub(crate) fn runs_of(&mut self, tweens: &[Id]) -> Vec<Handle> {
+        let book = self.book();
+        let mut runs: Vec<_> = tweens.iter().filter_map(|&id| book.get(id)?.run).collect();
+        runs.dedup();
+        runs
+    }
+
+    /// The tweens on any of `places`. For a claim, given who makes it, only the others that are moving.
+    pub(crate) fn tweens_on(&mut self, places: &[Place], claimant: Option<Id>) -> Vec<Id> {
+        let now = (self.time.frame(), ptr::from_ref(self.world).addr());
+        let is_new_look = mem::replace(&mut self.book().looked, now) != now;
+        match claimant
+            .and_then(|id| self.book().get(id))
+            .map(|entry| entry.kind)
+        {
+            Some(kind) if !is_new_look => self.look_for_relocations(kind),
+            _ => {
+                let mut last = None;
+                while let Some(kind) = self.book().index.kind_after(last) {
+                    self.look_for_relocations(*last.insert(kind));
+                }
+            }
+        }
+        let (index, mut slots) = (&self.book().index, Vec::new());
+        for place in places {
+            index.find(place, true, &mut slots);
+            if claimant.is_none() {
+                index.find(place, false, &mut slots);
+            }
+        }
+        slots.retain(|&slot| claimant.is_none_or(|own| own.slot != slot));
+        let mut found = self.sort_tweens(slots);
+        found.retain(|&id| {
+            // The places of one that is running may be out of date, but its identity is not.
+            let is_fresh = self.ask(id, Errand::Locate);
+            let is_on = |own: &Place, place: &Place| {
+                let is_akin = own.identity().is_some() && own.identity() == place.identity();
+                own.overlaps(place) || (!is_fresh && claimant.is_some() && is_akin)
+            };
+            let is_sought = |own: &Place| places.iter().any(|place| is_on(own, place));
+            (self.book().get(id)).is_some_and(|entry| entry.places.iter().any(is_sought))
+        });
+        found
+    }
+
+    /// A tween sees that its value has moved in memory when it next writes, which may be too late. The
+    /// values of one type of tween mostly move together, as a list grows, so one of them is asked.
+    fn look_for_relocations(&mut self, kind: TypeId) {
+        let book = self.book();
+        let (before, mut first) = (book.relocations, [None; 3]);
+        (first.iter_mut().zip(book.index.under(Key::Kind(kind))))
+            .for_each(|(id, slot)| *id = book.id(slot));
+        first
+            .into_iter()
+            .flatten()
+            .find(|&id| self.live_entry(id).is_some() && self.ask(id, Errand::Locate));
+        if self.book().relocations != before {
+            let all = self.tweens_under(Key::Kind(kind));
+            for run in self.runs_of(&all) {
+                self.send_errand(run, None, Errand::Locate);
+            }
+        }
+    }
+}

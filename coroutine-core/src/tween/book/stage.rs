@@ -1,0 +1,135 @@
+//! What a tween's parts see of the scheduler while it moves.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::losses::Loss;
+use super::{Errand, Id, Order, Side};
+use crate::Frame;
+use crate::scheduler::complain;
+use crate::tween::targets::place::Place;
+
+/// A step has begun to move a place, or has gone back to before that.
+pub(crate) type Crossing = (Place, Loss);
+
+pub struct Stage<'s, 'a, W> {
+    pub(crate) cx: &'s mut Frame<'a, W>,
+    /// The tween that is no step of another.
+    pub(crate) id: Id,
+    /// Whether one of its values was written at another address than the last time.
+    pub(crate) has_moved: bool,
+    /// For the sequences around a step to read. A lone tween has none.
+    pub(crate) crossings: Option<Vec<Crossing>>,
+}
+
+/// The older moves on what a move is about to claim.
+pub struct Rivals(Vec<Id>);
+
+impl<'s, 'a, W> Stage<'s, 'a, W> {
+    pub(crate) fn new(cx: &'s mut Frame<'a, W>, id: Id, has_steps: bool) -> Self {
+        let crossings = has_steps.then(|| mem::take(&mut cx.book().crossings));
+        Self {
+            cx,
+            id,
+            has_moved: false,
+            crossings,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn crossings(&self) -> &[Crossing] {
+        self.crossings.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn forget_crossings(&mut self, from: usize) {
+        self.crossings.iter_mut().for_each(|all| all.truncate(from));
+    }
+
+    /// Takes `places` from the moves that have them. Before those let go, `inspect` can have them peek.
+    pub(crate) fn claim(
+        &mut self,
+        places: &[Place],
+        inspect: impl FnOnce(&mut Self, &Rivals) -> bool,
+    ) {
+        let book = self.cx.book();
+        book.renew(self.id);
+        book.file(self.id, true, None);
+        if let Some(entry) = book.get(self.id) {
+            self.has_moved |= places
+                .iter()
+                .any(|place| entry.places.binary_search(place).is_err());
+        }
+        let rivals = Rivals(self.cx.tweens_on(places, Some(self.id)));
+        if rivals.0.is_empty() {
+            return;
+        }
+        // One whose turn in this frame is still to come would else stand still for it.
+        let has_peeked = inspect(self, &rivals);
+        for &id in &rivals.0 {
+            let run = self.cx.book().get(id).and_then(|entry| entry.run);
+            if has_peeked || run.is_some_and(|run| self.cx.is_turn_to_come(run)) {
+                self.cx.ask(id, Errand::Peek(Side::Now));
+            }
+        }
+        self.evict(&rivals.0, places);
+    }
+
+    pub(crate) fn peek(&mut self, rivals: &Rivals, side: Side) {
+        (rivals.0.iter()).for_each(|&id| _ = self.cx.ask(id, Errand::Peek(side)));
+    }
+
+    /// Takes `places` from the older moves that have them, and returns the newer ones that do.
+    pub(crate) fn insist(&mut self, places: &[Place]) -> Vec<Id> {
+        let rivals = self.cx.tweens_on(places, Some(self.id));
+        let mut age = |id| {
+            let (age, run) =
+                (self.cx.book().get(id)).map_or((0, None), |entry| (entry.age, entry.run));
+            (age, run.map(|run| self.cx.rank(run)))
+        };
+        let own = age(self.id);
+        let (older, newer): (Vec<_>, _) = rivals.into_iter().partition(|&id| age(id) <= own);
+        self.evict(&older, places);
+        newer
+    }
+
+    fn evict(&mut self, rivals: &[Id], places: &[Place]) {
+        self.order(rivals, places.iter().map(|&place| Order::GiveUp(place)));
+    }
+
+    pub(crate) fn order(&mut self, tweens: &[Id], orders: impl Iterator<Item = Order> + Clone) {
+        for &id in tweens {
+            orders.clone().for_each(|order| self.cx.tell(id, order));
+        }
+        for run in self.cx.runs_of(tweens) {
+            self.cx.poke(run);
+        }
+    }
+
+    pub(crate) fn report_unknown(&mut self, target: &'static str) {
+        if self.cx.book().is_news(target) {
+            complain(format_args!(
+                "the target `{target}` has neither an `identity` nor a `place`, so its tweens cannot be \
+                 found, and two on one value will fight; give it one, or declare it with `target!`"
+            ));
+        }
+    }
+
+    pub(crate) fn end_offset(&mut self) {
+        const UNSEEN: &str = "a punch or shake has ended unseen, since `Scheduler::present` has never \
+                              been called; draw the world inside `scheduler.present(&mut world, |world| ..)`";
+        let book = self.cx.book();
+        if !book.has_presented && book.is_news(UNSEEN) {
+            complain(format_args!("{UNSEEN}"));
+        }
+    }
+}
+
+impl<W> Drop for Stage<'_, '_, W> {
+    fn drop(&mut self) {
+        if let Some(mut crossings) = self.crossings.take() {
+            crossings.clear();
+            self.cx.book().crossings = crossings;
+        }
+    }
+}

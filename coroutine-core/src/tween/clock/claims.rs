@@ -1,0 +1,217 @@
+//! The newest move wins.
+//!
+//! A move claims its values as it begins to write them, and holds them until it ends. So does a sequence,
+//! for each value that one of its steps has begun on. What a newer move takes is lost to all of the older
+//! one, later steps and loops included, until that is told to play again.
+
+use alloc::vec::Vec;
+use core::any::TypeId;
+use core::iter;
+
+use super::builder::Tween;
+use super::callbacks::Callbacks;
+use super::plan::Plan;
+use super::run::{TweenEnd, tween_mark};
+use super::timeline::{Course, GLANCE, Leaf, Motion, Phase, Role, Timeline, Track};
+use crate::Frame;
+use crate::tween::book::losses::{Loss, Losses};
+use crate::tween::book::stage::Stage;
+use crate::tween::book::{Order, Side, Ticket};
+use crate::tween::targets::place::Place;
+
+/// Adds the places of a move, less what has been taken from it.
+fn gather<W: 'static>(
+    track: &dyn Track<World = W>,
+    losses: &Losses,
+    world: &mut W,
+    places: &mut Vec<Place>,
+) {
+    track.visit_places(world, &mut |place, all| {
+        losses.kept(all.clone(), |some| {
+            places.push(place.components(some.start - all.start..some.end - all.start, all.len()));
+        });
+    });
+}
+
+/// What a tween with no steps does, in a sequence or not.
+impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
+    /// Comes before a move reads its start value.
+    pub(super) fn claim(&mut self, motion: Motion, stage: &mut Stage<'_, '_, K::World>) {
+        self.plan
+            .iter_mut()
+            .for_each(|plan| plan.losses.regain(Loss::Covered));
+        self.tell_sequence(Loss::Covered, stage);
+        if !motion.is_again {
+            let mut places = Vec::new();
+            gather(
+                &self.track,
+                &self.plan().losses,
+                stage.cx.world,
+                &mut places,
+            );
+            if places.iter().any(Place::is_unknown) {
+                stage.report_unknown(self.track.label());
+            }
+            stage.claim(&places, |stage, rivals| self.track.catch(rivals, stage));
+        }
+    }
+
+    pub(super) fn tell_sequence(&self, loss: Loss, stage: &mut Stage<'_, '_, K::World>) {
+        if let (Some(crossings), Some(Role::Moves)) = (&mut stage.crossings, self.track.role()) {
+            (self.track).visit_places(stage.cx.world, &mut |place, _| {
+                crossings.push((place, loss))
+            });
+        }
+    }
+}
+
+/// What a tween that is no step of another does.
+impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
+    fn is_moving(&self) -> bool {
+        let plan = self.plan();
+        let is_under_way = self.is_in_runs() || (self.phase == Phase::Complete && plan.is_backward);
+        is_under_way && plan.ending.is_none() && self.contents().moves
+    }
+
+    fn each_leaf(&mut self, visit: &mut dyn FnMut(Leaf<'_, K::World>)) {
+        self.visit_leaves(Course::new(!self.plan().is_backward), visit);
+    }
+
+    /// The places of all its values, or only of those that it holds.
+    fn places(&mut self, all: bool, world: &mut K::World) -> Vec<Place> {
+        let mut places = Vec::new();
+        self.each_leaf(&mut |leaf| {
+            if all {
+                leaf.track
+                    .visit_places(world, &mut |place, _| places.push(place));
+            } else if leaf.has_begun && leaf.track.role() == Some(Role::Moves) {
+                gather(
+                    leaf.track,
+                    &Plan::of(leaf.plan.as_deref()).losses,
+                    world,
+                    &mut places,
+                );
+            }
+        });
+        places.sort_unstable();
+        places.dedup();
+        places.shrink_to_fit();
+        places
+    }
+
+    /// Enters it in the book, unless it is there.
+    pub(super) fn check_in(&mut self, cx: &mut Frame<'_, K::World>) {
+        if cx.is_calm(self.ticket.0) || cx.book().get(self.ticket.0).is_some() {
+            return;
+        }
+        let is_run = cx
+            .handle()
+            .is_some_and(|run| cx.has_mark(run, tween_mark()));
+        let id = cx.enter_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
+        self.ticket = Ticket(id);
+        if is_run && self.track.can_glide() {
+            cx.allow_rows::<Self>();
+        }
+        #[cfg(feature = "serde")]
+        self.draw(crate::tween::book::Act::Unstick, cx.world);
+        // One that is about to begin is filed once, not twice.
+        let is_due = !self.is_ticking && self.plan().delay == 0 && self.contents().moves;
+        let places = self.places(true, cx.world);
+        cx.book().file(id, is_due || self.is_moving(), Some(places));
+    }
+
+    pub(super) fn locate(&mut self, cx: &mut Frame<'_, K::World>) {
+        let places = self.places(true, cx.world);
+        cx.book()
+            .file(self.ticket.0, self.is_moving(), Some(places));
+    }
+
+    /// Brings the book up to date after it has moved. Values that lie elsewhere in memory than they did
+    /// may have hidden it from a newer move, or an older one from it.
+    pub(super) fn check_out(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+        if stage.has_moved {
+            self.locate(stage.cx);
+            if self.is_moving() {
+                let places = self.places(false, stage.cx.world);
+                let newer = stage.insist(&places);
+                stage.order(&newer, iter::once(Order::Insist));
+            }
+        } else if stage.cx.book().holds(stage.id) != self.is_moving() {
+            stage.cx.book().file(stage.id, self.is_moving(), None);
+        }
+    }
+
+    pub(super) fn insist(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+        let places = self.places(false, stage.cx.world);
+        stage.insist(&places);
+    }
+
+    /// Forgets that it has lost anything.
+    pub(super) fn regain(&mut self) {
+        self.each_leaf(&mut |leaf| {
+            leaf.plan
+                .iter_mut()
+                .for_each(|plan| plan.losses.regain(Loss::Taken))
+        });
+        self.plan.iter_mut().for_each(|plan| plan.ending = None);
+    }
+
+    /// Makes it the newest move on the values that it has begun on.
+    pub(super) fn reclaim(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+        self.regain();
+        stage.cx.book().renew(stage.id);
+        self.insist(stage);
+    }
+
+    pub(super) fn give_up(&mut self, place: Place, world: &mut K::World) {
+        if !self.is_moving() {
+            return;
+        }
+        let held = self.places(false, world);
+        let taken = Vec::from_iter(held.iter().filter_map(|own| own.shared_with(&place)));
+        let (mut is_cut_off, mut has_more) = (false, false);
+        self.each_leaf(&mut |mut leaf| {
+            is_cut_off |= leaf.lose(Loss::Taken, &taken, world) && leaf.is_unfinished;
+            let is_replaced = Plan::of(leaf.plan.as_deref()).losses.is_all_taken();
+            has_more |= leaf.is_unfinished && leaf.track.role().is_some() && !is_replaced;
+        });
+        if is_cut_off && !has_more {
+            self.plan_mut().ending = Some(TweenEnd::Replaced);
+        }
+    }
+
+    /// Writes its values as of the frame in progress, or just beside that, within the current run.
+    pub(super) fn peek(&mut self, side: Side, stage: &mut Stage<'_, '_, K::World>) {
+        let (plan, cx) = (self.plan(), &*stage.cx);
+        let Some(run) = cx
+            .handle()
+            .filter(|&run| !cx.is_paused(run) && !plan.is_paused)
+        else {
+            return;
+        };
+        let own_time = |nanos| (nanos as f64 * plan.speed.factor()) as u64;
+        let owed = match cx.is_turn_to_come(run) {
+            true => own_time(self.delta(cx)),
+            false => 0,
+        };
+        let (half, end) = (own_time(GLANCE / 2), self.run_end());
+        let go = |from: u64, time, on: bool| match on != plan.is_backward {
+            true => from.saturating_add(time),
+            false => from.saturating_sub(time),
+        };
+        let now = go(self.position(), owed, true);
+        let middle = now
+            .min(end.saturating_sub(half))
+            .max(self.run_start().saturating_add(half.saturating_add(1)));
+        let at = match side {
+            Side::Now => now,
+            _ => go(middle, half, side == Side::After),
+        };
+        let motion = Motion {
+            is_peek: true,
+            ..self.motion(true)
+        };
+        // If a target is gone, the tween's next step finds that out as well.
+        _ = self.show(at, motion, stage);
+    }
+}

@@ -1,0 +1,68 @@
+//! Laying punches and shakes on the world while it is drawn.
+
+use alloc::vec::Vec;
+
+use super::book::{Act, Errand};
+use crate::scheduler::complain;
+use crate::{Frame, Handle, Scheduler};
+
+/// Takes the offsets off again, also if drawing panics.
+struct Laid<'a, W> {
+    cx: Frame<'a, W>,
+    runs: Vec<Handle>,
+}
+
+impl<W> Laid<'_, W> {
+    fn act(&mut self, act: Act) {
+        (self.runs.iter()).for_each(|&run| self.cx.send_errand(run, None, Errand::Draw(act)));
+    }
+}
+
+impl<W> Drop for Laid<'_, W> {
+    fn drop(&mut self) {
+        self.act(Act::Lift);
+    }
+}
+
+impl<W> Scheduler<W> {
+    /// Lays every [punch](crate::Tween::punch) and [shake](crate::Tween::shake) on its value, calls
+    /// `draw`, and puts back the very bits that were there. Nothing else ever sees an offset.
+    ///
+    /// They are laid on in the order in which their runs started. What `draw` writes to a value that has
+    /// one is lost.
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// # use coroutine_core::prelude::*;
+    /// let (mut size, mut scheduler) = (1.0, Scheduler::new());
+    /// scheduler.start(&mut size, Tween::field(|size: &mut f32| Some(size), 0.5, 1).punch(1));
+    /// scheduler.tick(&mut size, Duration::from_millis(500));
+    /// assert_eq!(scheduler.present(&mut size, |size| *size), 1.5);
+    /// assert_eq!(size, 1.0);
+    /// ```
+    pub fn present<R>(&mut self, world: &mut W, draw: impl FnOnce(&mut W) -> R) -> R {
+        const UNREACHED: &str = "a punch or shake cannot be shown, since it is stepped by hand or by an \
+                                 instruction that does not pass on `relay`";
+        let mut cx = self.frame(world);
+        cx.book().has_presented = true;
+        let tweens = cx.tweens_with_offsets();
+        let mut laid = Laid {
+            runs: cx.runs_of(&tweens),
+            cx,
+        };
+        // Each notes its bare value before any is laid, so that they can be lifted in any order.
+        laid.act(Act::Remember);
+        laid.act(Act::Lay);
+        let book = laid.cx.book();
+        let is_unreached = |&id: &_| book.get(id).is_some_and(|entry| !entry.has_answered);
+        if tweens.iter().any(is_unreached) && book.is_news(UNREACHED) {
+            complain(format_args!("{UNREACHED}"));
+        }
+        draw(laid.cx.world)
+    }
+
+    /// Whether there is a punch or a shake, for a host that would do more work to draw one.
+    pub fn has_offsets(&mut self, world: &mut W) -> bool {
+        !self.frame(world).tweens_with_offsets().is_empty()
+    }
+}

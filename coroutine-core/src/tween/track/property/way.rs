@@ -1,0 +1,242 @@
+//! Where a move's value is at each moment.
+
+use glam::Vec3;
+
+use super::Property;
+use crate::tween::clock::timeline::{GLANCE, Lap};
+use crate::tween::curve::{Curve, Spring, pinned};
+use crate::tween::targets::Target;
+use crate::tween::value::blend::{Blend, Offsets};
+
+/// Tells the compiler to lay the calling branch out of the way.
+#[cold]
+#[inline]
+fn rarely() {}
+
+/// What the start and end values alone cannot say.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum Way<V> {
+    Direct,
+    /// The Euler angles that the end value was given as, if a quaternion loses some of them.
+    Angles(Vec3),
+    /// A relative turn by these angles, from the start or, if reversed, back to the end.
+    Turn {
+        degrees: Vec3,
+        is_reversed: bool,
+    },
+    /// A spring that was moving when it set out: the offset that it would cover in one radian.
+    Thrown(V),
+    /// The same for a value that has no offsets: where it was at two moments, a [`GLANCE`] apart.
+    Carried([V; 2]),
+}
+
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Jump<V> {
+    pub(crate) height: V,
+    pub(crate) hops: u32,
+}
+
+/// In one run, the end that the value heads for slides to the true one, from the share `at` on.
+#[derive(Clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Bend<V> {
+    pub(super) from: V,
+    pub(super) at: f32,
+    pub(super) run: u64,
+}
+
+impl<T: Target, E: Curve, B> Property<T, E, B> {
+    fn curve(&self) -> Option<&E> {
+        self.extras.as_ref()?.curve.as_ref()
+    }
+
+    pub(super) fn spring(&self) -> Option<&Spring> {
+        self.curve()?.as_spring()
+    }
+
+    pub(super) fn way(&self) -> &Way<T::Value> {
+        self.extras
+            .as_ref()
+            .map_or(&Way::Direct, |extras| &extras.way)
+    }
+
+    fn eased(&self, t: f32) -> f32 {
+        self.curve()
+            .map_or_else(|| self.ease.inside(t), |curve| curve.inside(t))
+    }
+}
+
+impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
+    /// A colour has none, even if its type has.
+    pub(super) fn offsets(&self) -> Option<Offsets<T::Value>> {
+        let is_color = self
+            .extras
+            .as_ref()
+            .is_some_and(|extras| extras.color.is_some());
+        self.blend.offsets().filter(|_| !is_color)
+    }
+
+    /// The straight way, with no curve or jump.
+    pub(super) fn mix(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
+        let space = self.extras.as_ref().and_then(|extras| extras.color);
+        match space.and_then(|space| Some((space, self.blend.palette()?))) {
+            Some((space, palette)) => {
+                (palette.join)(space.mix((palette.split)(start), (palette.split)(end), t))
+            }
+            None => self.blend.blend(start, end, t),
+        }
+    }
+
+    /// The value at a `t` strictly between 0 and 1.
+    #[inline(always)]
+    pub(super) fn inside(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
+        if self.extras.is_some() {
+            return self.inside_with_extras(start, end, t);
+        }
+        let eased = self.ease.inside(t);
+        // Blending at 1 could round to just past the end. One compare of bits is the cheapest test.
+        if eased.to_bits() == 1.0_f32.to_bits() {
+            rarely();
+            return end.clone();
+        }
+        self.blend.blend(start, end, eased)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn inside_with_extras(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
+        let eased = self.eased(t);
+        if eased == 1.0 {
+            return end.clone();
+        }
+        let value = self.mix(start, end, eased);
+        let jump = self.extras.as_ref().and_then(|extras| extras.jump.as_ref());
+        let Some((jump, offsets)) = jump.and_then(|jump| Some((jump, self.offsets()?))) else {
+            return value;
+        };
+        // A curve that overshoots slides along the ground, and begins no further hop.
+        let along = eased.clamp(0.0, 1.0) * jump.hops as f32;
+        let hop = along - libm::floorf(along);
+        offsets.add(&value, &jump.height, 4.0 * hop * (1.0 - hop))
+    }
+
+    fn laps(&self, lap: Lap) -> u64 {
+        let first = self.extras.as_ref().map_or(0, |extras| extras.first_run);
+        if lap.is_incremental {
+            lap.run.saturating_sub(first)
+        } else {
+            0
+        }
+    }
+
+    /// What a run goes from, and what it is heading for at `t`.
+    pub(super) fn ends(&self, t: f32, lap: Lap) -> [T::Value; 2] {
+        let seam = |laps: u64| match (laps, self.offsets()) {
+            (0, _) => self.start.clone(),
+            (1, _) => self.end.clone(),
+            (_, Some(offsets)) => (offsets.after_laps)(&self.start, &self.end, laps),
+            (_, None) => self.mix(&self.start, &self.end, laps as f32),
+        };
+        let laps = self.laps(lap);
+        let (start, end) = (seam(laps), seam(laps.saturating_add(1)));
+        let bend = self.extras.as_ref().and_then(|extras| extras.bend.as_ref());
+        match bend.filter(|bend| bend.run == lap.run) {
+            Some(bend) if t <= bend.at => [start, bend.from.clone()],
+            // At this rate a value with no easing goes straight to the new end.
+            Some(bend) if t < 1.0 => [
+                start,
+                self.mix(&bend.from, &end, (t - bend.at) / (1.0 - bend.at) / t),
+            ],
+            _ => [start, end],
+        }
+    }
+
+    /// The value at `t`. At the ends it is exact, whatever rounding or the curve would make of it.
+    pub(super) fn value(&self, t: f32, lap: Lap) -> T::Value {
+        let (is_inside, laps) = (0.0 < t && t < 1.0, self.laps(lap));
+        if self.extras.is_none() && is_inside && laps == 0 {
+            return self.inside(&self.start, &self.end, t);
+        }
+        if let &Way::Turn {
+            degrees,
+            is_reversed,
+        } = self.way()
+            && (is_inside || laps > 0)
+            && let Some(offsets) = self.offsets()
+        {
+            let along = laps as f64 + f64::from(pinned(&|t| self.eased(t), t));
+            let (base, along) = match is_reversed {
+                false => (&self.start, along),
+                true => (&self.end, 1.0 - along),
+            };
+            // Two turns bring a quaternion back, and spare an endless spin its lost digits.
+            let angle = |degrees: f32| libm::fmod(f64::from(degrees) * along, 720.0) as f32;
+            return (offsets.turn)(base, degrees.map(angle));
+        }
+        let [start, end] = self.ends(t, lap);
+        if !is_inside {
+            return if t <= 0.0 { start } else { end };
+        }
+        let value = self.inside(&start, &end, t);
+        match (
+            self.way(),
+            self.spring().filter(|_| lap.run == 0),
+            self.offsets(),
+        ) {
+            (Way::Thrown(velocity), Some(spring), Some(offsets)) => {
+                offsets.add(&value, velocity, spring.response(t).carried)
+            }
+            // Three blends come to `value + glances * (after - before)`.
+            (Way::Carried([before, after]), Some(spring), _) => {
+                let thrown = self.mix(
+                    before,
+                    after,
+                    spring.response(t).carried * self.glances(spring),
+                );
+                self.mix(before, &self.mix(&value, &thrown, 0.5), 2.0)
+            }
+            _ => value,
+        }
+    }
+
+    /// How many fit in one radian of the spring.
+    fn glances(&self, spring: &Spring) -> f32 {
+        (spring.radian(self.pace.length) / GLANCE as f64) as f32
+    }
+
+    /// Keeps a velocity that was seen from outside only if it tells something: a whole number that has
+    /// grown by one may be moving at any speed.
+    pub(super) fn weigh_velocity(&mut self) {
+        let (Way::Carried([before, after]), Some(spring)) = (self.way(), self.spring()) else {
+            return;
+        };
+        let middle = self.mix(before, after, 0.5);
+        let is_apart = |end| {
+            self.blend
+                .distance(end, &middle)
+                .is_some_and(|distance| distance > 0.0)
+        };
+        self.extras().way = match self.offsets() {
+            _ if !(is_apart(before) && is_apart(after)) => Way::Direct,
+            Some(offsets) => {
+                Way::Thrown(offsets.scale(&(offsets.between)(before, after), self.glances(spring)))
+            }
+            None => return,
+        };
+    }
+
+    /// Works out the length, if it follows from a speed.
+    pub(super) fn measure(&mut self) {
+        let mut pace = self.pace;
+        pace.measure(|| {
+            let distance = match self.way() {
+                Way::Turn { degrees, .. } => degrees.length(),
+                _ => self.blend.distance(&self.start, &self.end).unwrap_or(0.0),
+            };
+            f64::from(distance) * self.spring().map_or(1.0, Spring::periods)
+        });
+        self.pace = pace;
+    }
+}
