@@ -6,6 +6,7 @@ mod sequences;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::cell::RefCell;
 use std::hint::black_box;
 use std::time::Duration;
 
@@ -213,28 +214,47 @@ fn workload(name: &str, easings: &[Easing], frames_in_a_row: u32) {
 }
 
 /// How many tweens, and frames of them, have their instructions counted.
-const COUNTED: (usize, u64) = (10_000, 20);
+const COUNTED: (usize, usize) = (10_000, 20);
 
-/// Starts a contender and runs it for three frames, and for the counted ones if `GOES_ON`.
-fn counted<const NTH: usize, const GOES_ON: bool>() {
+thread_local! {
+    static READY: RefCell<Option<(FrameFn, Vec<Vec3>)>> = const { RefCell::new(None) };
+}
+
+fn get_ready<const NTH: usize>() {
     let specs = specs(COUNTED.0, &[Easing::OutQuad]);
-    let (mut frame, mut positions) = (CONTENDERS[NTH].1(&specs), starts(&specs));
-    (0..3 + COUNTED.1 * u64::from(GOES_ON)).for_each(|_| frame(black_box(&mut positions)));
+    READY.set(Some((CONTENDERS[NTH].1(&specs), starts(&specs))));
+    run_ready();
+}
+
+fn run_ready() {
+    READY.with_borrow_mut(|ready| {
+        let (frame, positions) = ready.as_mut().expect("a contender is ready");
+        (0..COUNTED.1).for_each(|_| frame(black_box(positions)));
+    });
+}
+
+/// Starts tweens on values that have none, and plays them to their ends in three frames.
+fn short_lives() {
+    let (mut scheduler, mut positions) = (Scheduler::new(), vec![Vec3::ZERO; COUNTED.0]);
+    let length = Duration::from_secs_f32(3.0 * FRAME_SECS);
+    for index in 0..COUNTED.0 {
+        scheduler.start(&mut positions, data(index, Vec3::ONE, length, Ease::OutQuad));
+    }
+    (0..3).for_each(|_| scheduler.tick(&mut positions, length / 3));
+    assert!(scheduler.is_empty());
 }
 
 fn main() {
     use Easing::{InOutCubic, InQuart, Linear, OutQuad};
     macro_rules! rounds {
-        ($($nth:literal)*) => { [$(counted::<$nth, false>, counted::<$nth, true>),*] };
+        ($($nth:literal)*) => { [short_lives, $(get_ready::<$nth>, run_ready),*] };
     }
     if let Some(counts) = support::callgrind::if_asked(&rounds!(0 1 2 3 4 5 6 7 8 9)) {
-        println!(
-            "instructions for one tween: in a frame, and to start it, run three frames and drop it"
-        );
-        for ((name, _), pair) in CONTENDERS.iter().zip(counts.chunks(2)) {
-            let frame = (pair[1] - pair[0]) as f64 / (COUNTED.0 as u64 * COUNTED.1) as f64;
-            println!("  {name:<22} {frame:6.1} {:6}", pair[0] / COUNTED.0 as u64);
+        println!("instructions for one tween in one frame");
+        for ((name, _), pair) in CONTENDERS.iter().zip(counts[1..].chunks(2)) {
+            println!("  {name:<22} {:6.1}", pair[1] as f64 / (COUNTED.0 * COUNTED.1) as f64);
         }
+        println!("and for a whole life of three frames: {}", counts[0] / COUNTED.0 as u64);
         return;
     }
     for frames_in_a_row in [25, 5] {

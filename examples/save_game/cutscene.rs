@@ -5,8 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use coroutine_core::prelude::*;
-use coroutine_core::tween::Target;
-use coroutine_core::{Ease, Handle, Registry};
+use coroutine_core::{Ease, Handle, Registry, target};
 use serde::{Deserialize, Serialize};
 
 const FRAME: Duration = Duration::from_millis(50);
@@ -22,23 +21,8 @@ struct Castle {
     said: Vec<String>,
 }
 
-/// The gate's height. A target that is data, not a closure, can be saved.
-#[derive(Clone, Serialize, Deserialize)]
-struct Gate;
-
-impl Target for Gate {
-    type World = Castle;
-    type Value = f32;
-
-    fn get(&self, castle: &mut Castle) -> Option<f32> {
-        Some(castle.gate)
-    }
-
-    fn set(&self, castle: &mut Castle, height: f32) -> Option<()> {
-        castle.gate = height;
-        Some(())
-    }
-}
+// A target that is data, not a closure, can be saved.
+target!(Gate: f32 = |castle: Castle| castle.gate);
 
 fn say(cx: &mut Frame<'_, Castle>, line: &str) {
     let (time, gate) = (cx.time.elapsed().as_secs_f32(), cx.world.gate);

@@ -37,6 +37,8 @@ pub(crate) fn add_to_propagation(app: &mut App) {
             .in_set(TransformSystems::Propagate)
             .after(sync_simple_transforms),
     );
+    #[cfg(feature = "ui")]
+    super::ui_offsets::add_to_layout(app);
 }
 
 /// The renderer is a sub-app, which copies what it draws.

@@ -146,3 +146,27 @@ fn bevys_curves_ease_as_they_are() {
     let xs = [a, b, c].map(|entity| get::<Transform>(&app, entity).translation.x);
     assert_eq!(xs, [4.0, 4.0, 2.0]);
 }
+
+#[test]
+fn a_punch_of_a_button_shows_in_its_layout_and_in_that_of_its_label() {
+    use bevy_ui::{UiGlobalTransform, UiSystems, UiTransform, ui_surface::UiSurface};
+
+    let mut app = app();
+    // The button is at x = 10, and its label at 14.
+    let layout = |mut nodes: Query<(&mut UiGlobalTransform, Has<ChildOf>)>| {
+        for (mut global, is_label) in &mut nodes {
+            *global = UiGlobalTransform::from_xy(if is_label { 14.0 } else { 10.0 }, 0.0);
+        }
+    };
+    app.init_resource::<UiSurface>().add_systems(PostUpdate, layout.in_set(UiSystems::Layout));
+    let button = app.world_mut().spawn(bevy_ui::Node::default()).id();
+    let label = app.world_mut().spawn((bevy_ui::Node::default(), ChildOf(button))).id();
+    let grow = button.do_field(|button: &mut UiTransform| &mut button.scale.x, 0.5, 0.2);
+    start(&mut app, grow.punch(1));
+    for (scale, x) in [(1.5, 16.0), (1.0, 14.0)] {
+        app.update();
+        let global = app.world().get::<UiGlobalTransform>(label).unwrap();
+        assert_eq!((global.matrix2.x_axis.x, global.translation.x), (scale, x));
+        assert_eq!(app.world().get(button), Some(&UiTransform::IDENTITY));
+    }
+}

@@ -1,75 +1,161 @@
 //! Finding the entries that may be on a place, without a look at the others.
+//!
+//! This is a hash table in which a key can have any number of slots, and a slot any number of keys.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
-use core::any::TypeId;
-use core::ops::Bound::{Excluded, Unbounded};
+use core::iter::successors;
+use core::mem;
+use core::ops::Range;
 
 use crate::Mark;
 use crate::tween::targets::place::Place;
 
 /// `holds` keeps those that are moving apart, so that a claim pays nothing for the rest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
-    /// What is shorter than `2 << class` bytes can reach an address only from that near before it.
-    Memory {
-        holds: bool,
-        class: u8,
-        start: usize,
-        end: usize,
-    },
-    Identity {
-        holds: bool,
-        identity: Mark,
-    },
+    /// What is shorter than `2 << class` bytes is filed under the cell of that size in which it starts.
+    Memory { holds: bool, class: u8, cell: usize },
+    Identity { holds: bool, identity: Mark },
     /// The index and generation of a run.
     Run(u32, u32),
     Offsets,
-    /// The type of a tween whose values are known only by their addresses. This sorts last.
-    Kind(TypeId),
+    /// The number of a type of tween whose values are known only by their addresses.
+    Kind(usize),
 }
 
 impl Key {
-    pub(super) fn of(place: &Place, holds: bool) -> impl Iterator<Item = Self> + use<> {
-        let memory = place.memory().and_then(|bytes| {
-            let (class, start, end) = (bytes.len().checked_ilog2()? as u8, bytes.start, bytes.end);
-            Some(Self::Memory {
-                holds,
-                class,
-                start,
-                end,
-            })
-        });
-        let identity = place
-            .identity()
-            .map(|identity| Self::Identity { holds, identity });
-        memory.into_iter().chain(identity)
+    #[inline]
+    fn hash(self) -> usize {
+        let (tag, value) = match self {
+            Self::Memory { holds, class, cell } => (4 + 2 * u64::from(class) + u64::from(holds), cell as u64),
+            Self::Identity { holds, identity } => (u64::from(holds), identity.bits()),
+            Self::Run(index, generation) => (2, u64::from(generation) << 32 | u64::from(index)),
+            Self::Offsets => (3, u64::MAX),
+            Self::Kind(kind) => (3, kind as u64),
+        };
+        let stir = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (stir(stir(value ^ tag << 56)) >> 32) as usize
     }
+}
+
+const NONE: u32 = u32::MAX;
+
+/// The keys that a slot has been given together.
+pub(super) struct Filed(u32);
+
+impl Default for Filed {
+    fn default() -> Self {
+        Self(NONE)
+    }
+}
+
+struct Node {
+    key: Key,
+    slot: u32,
+    /// The nodes of a bucket are a ring, oldest first.
+    previous: u32,
+    next: u32,
+    /// The next of its [`Filed`].
+    sibling: u32,
+    /// Empty but for memory, and in an unused node.
+    bytes: Range<usize>,
 }
 
 #[derive(Default)]
 pub(super) struct Index {
-    slots: BTreeSet<(Key, u32)>,
+    /// A power of two, and no fewer than the nodes.
+    buckets: Vec<u32>,
+    nodes: Vec<Node>,
+    unused: Filed,
     /// A bit for each class that has been used.
     classes: u64,
 }
 
 impl Index {
-    pub(super) fn insert(&mut self, key: Key, slot: u32) {
-        if let Key::Memory { class, .. } = key {
-            self.classes |= 1 << class;
+    pub(super) fn insert(&mut self, key: Key, slot: u32, filed: &mut Filed) {
+        self.add(key, 0..0, slot, filed);
+    }
+
+    pub(super) fn insert_place(&mut self, place: &Place, holds: bool, slot: u32, filed: &mut Filed) {
+        if let Some(identity) = place.identity() {
+            self.insert(Key::Identity { holds, identity }, slot, filed);
         }
-        self.slots.insert((key, slot));
+        if let Some(bytes) = place.memory().filter(|bytes| !bytes.is_empty()) {
+            let class = bytes.len().ilog2() as u8;
+            let cell = bytes.start >> class >> 1;
+            self.classes |= 1 << class;
+            self.add(Key::Memory { holds, class, cell }, bytes, slot, filed);
+        }
     }
 
-    pub(super) fn remove(&mut self, key: Key, slot: u32) {
-        self.slots.remove(&(key, slot));
+    fn add(&mut self, key: Key, bytes: Range<usize>, slot: u32, filed: &mut Filed) {
+        let (previous, next, sibling) = (NONE, NONE, filed.0);
+        let node = Node { key, slot, previous, next, sibling, bytes };
+        if let Some(unused) = self.nodes.get_mut(self.unused.0 as usize) {
+            filed.0 = mem::replace(&mut self.unused.0, mem::replace(unused, node).sibling);
+        } else {
+            self.make_room();
+            filed.0 = self.nodes.len() as u32;
+            self.nodes.push(node);
+        }
+        self.link(filed.0);
     }
 
+    fn make_room(&mut self) {
+        if self.nodes.len() == self.buckets.len() {
+            let all = Vec::from_iter(self.buckets.iter().flat_map(|&first| self.ring(first)));
+            self.buckets = alloc::vec![NONE; (2 * self.nodes.len()).max(16)];
+            all.into_iter().for_each(|node| self.link(node));
+        }
+    }
+
+    fn bucket(&self, key: Key) -> usize {
+        key.hash() & self.buckets.len().wrapping_sub(1)
+    }
+
+    fn node(&mut self, node: u32) -> &mut Node {
+        &mut self.nodes[node as usize]
+    }
+
+    fn link(&mut self, node: u32) {
+        let bucket = self.bucket(self.nodes[node as usize].key);
+        if self.buckets[bucket] == NONE {
+            (self.buckets[bucket], self.node(node).previous) = (node, node);
+        }
+        let first = self.buckets[bucket];
+        let last = mem::replace(&mut self.node(first).previous, node);
+        self.node(last).next = node;
+        (self.node(node).previous, self.node(node).next) = (last, first);
+    }
+
+    pub(super) fn remove(&mut self, Filed(mut node): Filed) {
+        while let Some(&Node { key, previous, next, sibling, .. }) = self.nodes.get(node as usize) {
+            (self.node(previous).next, self.node(next).previous) = (next, previous);
+            let bucket = self.bucket(key);
+            if self.buckets[bucket] == node {
+                self.buckets[bucket] = if next == node { NONE } else { next };
+            }
+            self.node(node).bytes = 0..0;
+            self.node(node).sibling = mem::replace(&mut self.unused.0, node);
+            node = sibling;
+        }
+    }
+
+    fn ring(&self, first: u32) -> impl Iterator<Item = u32> {
+        let after = move |&node: &u32| Some(self.nodes[node as usize].next).filter(|&next| next != first);
+        successors((first != NONE).then_some(first), after)
+    }
+
+    #[inline]
+    fn nodes_under(&self, key: Key) -> impl Iterator<Item = &Node> {
+        let first = self.buckets.get(self.bucket(key)).copied().unwrap_or(NONE);
+        let nodes = self.ring(first).map(|node| &self.nodes[node as usize]);
+        nodes.filter(move |node| node.key == key)
+    }
+
+    /// Those that have had the key longest come first.
     pub(super) fn under(&self, key: Key) -> impl Iterator<Item = u32> {
-        self.slots
-            .range((key, 0)..=(key, u32::MAX))
-            .map(|&(_, slot)| slot)
+        self.nodes_under(key).map(|node| node.slot)
     }
 
     /// Adds the slots that have this place's identity or some of its memory.
@@ -78,34 +164,20 @@ impl Index {
             found.extend(self.under(Key::Identity { holds, identity }));
         }
         let Some(bytes) = place.memory() else { return };
-        for class in (0..usize::BITS as u8 - 1).filter(|class| self.classes >> class & 1 == 1) {
-            let at = |start| {
-                (
-                    Key::Memory {
-                        holds,
-                        class,
-                        start,
-                        end: 0,
-                    },
-                    0,
-                )
-            };
-            for &(key, slot) in self
-                .slots
-                .range(at(bytes.start.saturating_sub(2 << class))..at(bytes.end))
-            {
-                found.extend(
-                    matches!(key, Key::Memory { end, .. } if end > bytes.start).then_some(slot),
-                );
+        let overlaps = |node: &&Node| node.bytes.start < bytes.end && bytes.start < node.bytes.end;
+        let mut classes = self.classes;
+        while classes != 0 {
+            let class = classes.trailing_zeros() as u8;
+            classes &= classes - 1;
+            let cells = (bytes.start >> class >> 1).saturating_sub(1)..(bytes.end >> class >> 1) + 1;
+            if cells.len() > self.nodes.len() {
+                let is_alike = |node: &&Node| matches!(node.key, Key::Memory { holds: own, .. } if own == holds);
+                return found.extend(self.nodes.iter().filter(overlaps).filter(is_alike).map(|node| node.slot));
             }
-        }
-    }
-
-    pub(super) fn kind_after(&self, last: Option<TypeId>) -> Option<TypeId> {
-        let from = Excluded((last.map_or(Key::Offsets, Key::Kind), u32::MAX));
-        match self.slots.range((from, Unbounded)).next()? {
-            &(Key::Kind(kind), _) => Some(kind),
-            _ => None,
+            for cell in cells {
+                let nodes = self.nodes_under(Key::Memory { holds, class, cell });
+                nodes.filter(overlaps).for_each(|node| found.push(node.slot));
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ mod index;
 pub(crate) mod losses;
 pub(crate) mod stage;
 
-use alloc::collections::{BTreeSet, VecDeque};
+use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId};
@@ -20,7 +20,7 @@ use core::{mem, ptr};
 use super::targets::place::Place;
 use crate::scheduler::Notes;
 use crate::{Frame, Handle};
-use index::{Index, Key};
+use index::{Filed, Index, Key};
 use stage::Crossing;
 
 /// Names an entry. The copy of a tween is another tween, so a clone names none.
@@ -111,11 +111,13 @@ pub(crate) struct Entry {
     pub(crate) has_answered: bool,
     /// The frame in which a sweep wondered whether it has been dropped. Its next step says no.
     doubted: Option<u64>,
-    kind: TypeId,
-    has_offsets: bool,
+    kind: usize,
     /// Whether it is moving any of its places, which are where they last were seen.
     holds: bool,
     places: Vec<Place>,
+    /// The keys that depend on those, and the others.
+    keys: Filed,
+    lasting_keys: Filed,
 }
 
 #[derive(Default)]
@@ -123,6 +125,8 @@ pub(crate) struct Book {
     entries: Vec<Option<Entry>>,
     free: Vec<u32>,
     index: Index,
+    /// A number for each type of tween.
+    kinds: BTreeMap<TypeId, usize>,
     serials: u32,
     claims: u64,
     sweep_at: usize,
@@ -184,11 +188,17 @@ impl Book {
         };
         let places = places.filter(|places| *places != entry.places);
         if entry.serial == id.serial && (holds != entry.holds || places.is_some()) {
-            keys(entry).for_each(|key| self.index.remove(key, id.slot));
+            self.index.remove(mem::take(&mut entry.keys));
             self.relocations += u64::from(places.is_some() && !entry.places.is_empty());
             entry.holds = holds;
             places.into_iter().for_each(|places| entry.places = places);
-            keys(entry).for_each(|key| self.index.insert(key, id.slot));
+            for place in &entry.places {
+                self.index.insert_place(place, holds, id.slot, &mut entry.keys);
+            }
+            let can_be_lost = |place: &Place| place.identity().is_none() && !place.is_unknown();
+            if entry.places.iter().any(can_be_lost) {
+                self.index.insert(Key::Kind(entry.kind), id.slot, &mut entry.keys);
+            }
         }
     }
 
@@ -201,26 +211,6 @@ impl Book {
         let serial = self.entries[slot as usize].as_ref()?.serial;
         Some(Id { slot, serial })
     }
-}
-
-/// The keys that depend on where an entry's values are.
-fn keys(entry: &Entry) -> impl Iterator<Item = Key> {
-    let keys = (entry.places.iter()).flat_map(|place| Key::of(place, entry.holds));
-    let can_be_lost = |place: &Place| place.identity().is_none() && !place.is_unknown();
-    keys.chain(
-        entry
-            .places
-            .iter()
-            .any(can_be_lost)
-            .then_some(Key::Kind(entry.kind)),
-    )
-}
-
-/// Those that do not.
-fn lasting_keys(entry: &Entry) -> impl Iterator<Item = Key> {
-    let run = entry.run.map(|run| Key::Run(run.index, run.generation));
-    run.into_iter()
-        .chain(entry.has_offsets.then_some(Key::Offsets))
 }
 
 impl<W> Frame<'_, W> {
@@ -239,7 +229,8 @@ impl<W> Frame<'_, W> {
         self.sweep_book();
         let (run, book) = (self.handle(), self.book());
         book.serials = book.serials.wrapping_add(1).max(1);
-        let entry = Entry {
+        let kinds = book.kinds.len();
+        let mut entry = Entry {
             serial: book.serials,
             run,
             is_run,
@@ -247,13 +238,17 @@ impl<W> Frame<'_, W> {
             orders: VecDeque::new(),
             has_answered: false,
             doubted: None,
-            kind,
-            has_offsets,
+            kind: *book.kinds.entry(kind).or_insert(kinds),
             holds: false,
             places: Vec::new(),
+            keys: Filed::default(),
+            lasting_keys: Filed::default(),
         };
         let slot = book.free.pop().unwrap_or(book.entries.len() as u32);
-        lasting_keys(&entry).for_each(|key| book.index.insert(key, slot));
+        let keys = [run.map(|run| Key::Run(run.index, run.generation)), has_offsets.then_some(Key::Offsets)];
+        for key in keys.into_iter().flatten() {
+            book.index.insert(key, slot, &mut entry.lasting_keys);
+        }
         let count = book.entries.len().max(slot as usize + 1);
         book.entries.resize_with(count, || None);
         let serial = book.entries[slot as usize].insert(entry).serial;
@@ -267,8 +262,8 @@ impl<W> Frame<'_, W> {
         if book.get(id).is_some()
             && let Some(entry) = book.entries[id.slot as usize].take()
         {
-            (keys(&entry).chain(lasting_keys(&entry)))
-                .for_each(|key| book.index.remove(key, id.slot));
+            book.index.remove(entry.keys);
+            book.index.remove(entry.lasting_keys);
             book.free.push(id.slot);
             self.calm_guests()[id.slot as usize] = 0;
         }
@@ -415,12 +410,7 @@ impl<W> Frame<'_, W> {
             .map(|entry| entry.kind)
         {
             Some(kind) if !is_new_look => self.look_for_relocations(kind),
-            _ => {
-                let mut last = None;
-                while let Some(kind) = self.book().index.kind_after(last) {
-                    self.look_for_relocations(*last.insert(kind));
-                }
-            }
+            _ => (0..self.book().kinds.len()).for_each(|kind| self.look_for_relocations(kind)),
         }
         let (index, mut slots) = (&self.book().index, Vec::new());
         for place in places {
@@ -430,6 +420,9 @@ impl<W> Frame<'_, W> {
             }
         }
         slots.retain(|&slot| claimant.is_none_or(|own| own.slot != slot));
+        if slots.is_empty() {
+            return Vec::new();
+        }
         let mut found = self.sort_tweens(slots);
         found.retain(|&id| {
             // The places of one that is running may be out of date, but its identity is not.
@@ -446,7 +439,7 @@ impl<W> Frame<'_, W> {
 
     /// A tween sees that its value has moved in memory when it next writes, which may be too late. The
     /// values of one type of tween mostly move together, as a list grows, so one of them is asked.
-    fn look_for_relocations(&mut self, kind: TypeId) {
+    fn look_for_relocations(&mut self, kind: usize) {
         let book = self.book();
         let (before, mut first) = (book.relocations, [None; 3]);
         (first.iter_mut().zip(book.index.under(Key::Kind(kind))))

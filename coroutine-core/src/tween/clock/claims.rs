@@ -11,9 +11,9 @@ use core::iter;
 use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::plan::Plan;
-use super::run::{TweenEnd, tween_mark};
+use super::run::TweenEnd;
 use super::timeline::{Course, GLANCE, Leaf, Motion, Phase, Role, Timeline, Track};
-use crate::Frame;
+use crate::{Frame, Mark};
 use crate::tween::book::losses::{Loss, Losses};
 use crate::tween::book::stage::Stage;
 use crate::tween::book::{Order, Side, Ticket};
@@ -79,7 +79,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     /// The places of all its values, or only of those that it holds.
     fn places(&mut self, all: bool, world: &mut K::World) -> Vec<Place> {
-        let mut places = Vec::new();
+        let mut places = Vec::with_capacity(1);
         self.each_leaf(&mut |leaf| {
             if all {
                 leaf.track
@@ -106,7 +106,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         }
         let is_run = cx
             .handle()
-            .is_some_and(|run| cx.has_mark(run, tween_mark()));
+            .is_some_and(|run| cx.has_mark(run, Mark::TWEEN));
         let id = cx.enter_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
         self.ticket = Ticket(id);
         if is_run && self.track.can_glide() {

@@ -52,11 +52,6 @@ pub trait Animation<W>:
 
 impl<K: Track, C: Callbacks<K::World>> Animation<K::World> for Tween<K, C> {}
 
-/// The mark of a run that is a tween.
-pub(crate) fn tween_mark() -> Mark {
-    Mark::of(&TweenEnd::Completed)
-}
-
 /// Asks a tween for a copy in a type that a registry has.
 #[cfg_attr(
     not(feature = "serde"),
@@ -255,7 +250,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     }
 
     fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
-        visit(tween_mark());
+        visit(Mark::TWEEN);
     }
 
     fn step_for_message(

@@ -291,8 +291,10 @@ where
 
     #[inline(always)]
     fn show_inside(&mut self, t: f32, world: &mut T::World) -> Written {
-        let value = self.inside(&self.start, &self.end, t);
-        self.target.set_and_locate(world, value).ok_or(Gone)
+        match self.plainly_inside(t) {
+            Some(value) => self.target.set_and_locate(world, value).ok_or(Gone),
+            None => self.write_inside(t, world).ok_or(Gone),
+        }
     }
 
     fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {

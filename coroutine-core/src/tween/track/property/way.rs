@@ -8,11 +8,6 @@ use crate::tween::curve::{Curve, Spring, pinned};
 use crate::tween::targets::Target;
 use crate::tween::value::blend::{Blend, Offsets};
 
-/// Tells the compiler to lay the calling branch out of the way.
-#[cold]
-#[inline]
-fn rarely() {}
-
 /// What the start and end values alone cannot say.
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -89,24 +84,22 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
         }
     }
 
-    /// The value at a `t` strictly between 0 and 1.
+    /// The value at a `t` strictly between 0 and 1, if it needs no more than an `Ease` and a blend.
     #[inline(always)]
-    pub(super) fn inside(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
-        if self.extras.is_some() {
-            return self.inside_with_extras(start, end, t);
-        }
-        let eased = self.ease.inside(t);
+    pub(super) fn plainly_inside(&self, t: f32) -> Option<T::Value> {
+        let eased = self.extras.is_none().then(|| self.ease.inside(t))?;
         // Blending at 1 could round to just past the end. One compare of bits is the cheapest test.
-        if eased.to_bits() == 1.0_f32.to_bits() {
-            rarely();
-            return end.clone();
-        }
-        self.blend.blend(start, end, eased)
+        (eased.to_bits() != 1.0_f32.to_bits()).then(|| self.blend.blend(&self.start, &self.end, eased))
     }
 
+    /// Out of line with its write, so that a plain value stays in registers.
     #[cold]
     #[inline(never)]
-    fn inside_with_extras(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
+    pub(super) fn write_inside(&self, t: f32, world: &mut T::World) -> Option<usize> {
+        self.target.set_and_locate(world, self.inside(&self.start, &self.end, t))
+    }
+
+    fn inside(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
         let eased = self.eased(t);
         if eased == 1.0 {
             return end.clone();
