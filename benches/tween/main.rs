@@ -238,7 +238,10 @@ fn short_lives() {
     let (mut scheduler, mut positions) = (Scheduler::new(), vec![Vec3::ZERO; COUNTED.0]);
     let length = Duration::from_secs_f32(3.0 * FRAME_SECS);
     for index in 0..COUNTED.0 {
-        scheduler.start(&mut positions, data(index, Vec3::ONE, length, Ease::OutQuad));
+        scheduler.start(
+            &mut positions,
+            data(index, Vec3::ONE, length, Ease::OutQuad),
+        );
     }
     (0..3).for_each(|_| scheduler.tick(&mut positions, length / 3));
     assert!(scheduler.is_empty());
@@ -252,9 +255,15 @@ fn main() {
     if let Some(counts) = support::callgrind::if_asked(&rounds!(0 1 2 3 4 5 6 7 8 9)) {
         println!("instructions for one tween in one frame");
         for ((name, _), pair) in CONTENDERS.iter().zip(counts[1..].chunks(2)) {
-            println!("  {name:<22} {:6.1}", pair[1] as f64 / (COUNTED.0 * COUNTED.1) as f64);
+            println!(
+                "  {name:<22} {:6.1}",
+                pair[1] as f64 / (COUNTED.0 * COUNTED.1) as f64
+            );
         }
-        println!("and for a whole life of three frames: {}", counts[0] / COUNTED.0 as u64);
+        println!(
+            "and for a whole life of three frames: {}",
+            counts[0] / COUNTED.0 as u64
+        );
         return;
     }
     for frames_in_a_row in [25, 5] {

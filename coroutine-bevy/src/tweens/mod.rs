@@ -9,9 +9,9 @@ pub(crate) mod methods;
 #[cfg(feature = "ui")]
 pub(crate) mod node;
 pub(crate) mod offsets;
-#[cfg(feature = "ui")]
-mod ui_offsets;
 #[cfg(any(feature = "sprite", feature = "text"))]
 pub(crate) mod tint;
 mod transform;
+#[cfg(feature = "ui")]
+mod ui_offsets;
 pub(crate) mod value;

@@ -13,15 +13,27 @@ use crate::SchedulerScope;
 
 pub(super) fn add_to_layout(app: &mut App) {
     let correct = correct_layout.run_if(resource_exists::<UiSurface>);
-    app.add_systems(PostUpdate, correct.after(UiSystems::Layout).before(UiSystems::PostLayout));
+    app.add_systems(
+        PostUpdate,
+        correct
+            .after(UiSystems::Layout)
+            .before(UiSystems::PostLayout),
+    );
 }
 
-fn correct_layout(world: &mut World, touched: &mut QueryState<(Entity, &UiTransform), Changed<UiTransform>>) {
+fn correct_layout(
+    world: &mut World,
+    touched: &mut QueryState<(Entity, &UiTransform), Changed<UiTransform>>,
+) {
     let mut shown = Vec::new();
     world.scheduler_scope(|scheduler, world| {
         if scheduler.has_offsets(world) {
             scheduler.present(world, |world| {
-                shown.extend(touched.iter(world).map(|(node, &transform)| (node, transform)));
+                shown.extend(
+                    touched
+                        .iter(world)
+                        .map(|(node, &transform)| (node, transform)),
+                );
             });
         }
     });
@@ -32,12 +44,26 @@ fn correct_layout(world: &mut World, touched: &mut QueryState<(Entity, &UiTransf
 
 /// Moves a node and all that follows it, as if it had been laid out with the transform `shown`.
 fn displace(world: &mut World, node: Entity, shown: UiTransform) -> Option<()> {
-    let bare = world.get::<UiTransform>(node).filter(|&&bare| bare != shown)?;
-    let (computed, global) = (world.get::<ComputedNode>(node)?, world.get::<UiGlobalTransform>(node)?);
-    let screen = world.get::<ComputedUiRenderTargetInfo>(node)?.physical_size().as_vec2();
+    let bare = world
+        .get::<UiTransform>(node)
+        .filter(|&&bare| bare != shown)?;
+    let (computed, global) = (
+        world.get::<ComputedNode>(node)?,
+        world.get::<UiGlobalTransform>(node)?,
+    );
+    let screen = world
+        .get::<ComputedUiRenderTargetInfo>(node)?
+        .physical_size()
+        .as_vec2();
     let local = |transform: &UiTransform| {
         let scale = computed.inverse_scale_factor.recip();
-        transform.compute_affine(scale, computed.size, screen, computed.em_size, computed.rem_size)
+        transform.compute_affine(
+            scale,
+            computed.size,
+            screen,
+            computed.em_size,
+            computed.rem_size,
+        )
     };
     // A node without an area has nothing to show.
     let undo = global.try_inverse()?;

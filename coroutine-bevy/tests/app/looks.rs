@@ -158,9 +158,13 @@ fn a_punch_of_a_button_shows_in_its_layout_and_in_that_of_its_label() {
             *global = UiGlobalTransform::from_xy(if is_label { 14.0 } else { 10.0 }, 0.0);
         }
     };
-    app.init_resource::<UiSurface>().add_systems(PostUpdate, layout.in_set(UiSystems::Layout));
+    app.init_resource::<UiSurface>()
+        .add_systems(PostUpdate, layout.in_set(UiSystems::Layout));
     let button = app.world_mut().spawn(bevy_ui::Node::default()).id();
-    let label = app.world_mut().spawn((bevy_ui::Node::default(), ChildOf(button))).id();
+    let label = app
+        .world_mut()
+        .spawn((bevy_ui::Node::default(), ChildOf(button)))
+        .id();
     let grow = button.do_field(|button: &mut UiTransform| &mut button.scale.x, 0.5, 0.2);
     start(&mut app, grow.punch(1));
     for (scale, x) in [(1.5, 16.0), (1.0, 14.0)] {

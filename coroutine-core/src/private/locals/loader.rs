@@ -22,8 +22,11 @@ pub fn hand_over<M: Any>(value: M, slot: &mut dyn Any) {
 type Block<S, V, F, R, L, D> = Inferred<S, V, F, R, Loading<L, D>>;
 
 #[inline]
-pub fn hand_over_block<S, V, F, R, L, D>(_: Type<L>, block: Block<S, V, F, R, L, D>, slot: &mut dyn Any)
-where
+pub fn hand_over_block<S, V, F, R, L, D>(
+    _: Type<L>,
+    block: Block<S, V, F, R, L, D>,
+    slot: &mut dyn Any,
+) where
     Block<S, V, F, R, L, D>: Any,
 {
     hand_over(block, slot);
@@ -51,7 +54,11 @@ where
     block
 }
 
-pub fn same_output<S, V, F, R, L, T, W, G>(_: Type<Inferred<S, V, F, R, L>>, _: Inferred<T, W, G, R>) {}
+pub fn same_output<S, V, F, R, L, T, W, G>(
+    _: Type<Inferred<S, V, F, R, L>>,
+    _: Inferred<T, W, G, R>,
+) {
+}
 
 #[inline]
 pub fn has_no_output<S, V, F, L>(_: Type<Inferred<S, V, F, (), L>>) {}

@@ -24,7 +24,8 @@ const SHORTEST: usize = 16;
 
 pub(crate) trait Glides<W>: Startable<W> {
     /// Takes a step that needs nothing of the scheduler and yields the next frame, or else returns `false`.
-    fn glide(&mut self, delta: u64, world: &mut W) -> bool;
+    /// If `IS_PLAIN`, it takes only a step that makes no call.
+    fn glide<const IS_PLAIN: bool>(&mut self, delta: u64, world: &mut W) -> bool;
 }
 
 /// What makes an empty row, for each type that can have one.
@@ -60,11 +61,22 @@ impl<W, I: Glides<W>> AnySeats<W> for Seats<I> {
     }
 
     fn glide(&self, rest: &mut Range<usize>, delta: u64, world: &mut W) {
-        for seat in &mut self.0.borrow_mut()[rest.clone()] {
-            if seat.as_mut().is_some_and(|run| !run.glide(delta, world)) {
-                return;
+        let seats = &mut self.0.borrow_mut()[..rest.end];
+        let mut from = rest.start;
+        while from < seats.len() {
+            glide_plainly(seats, &mut rest.start, delta, world);
+            // Where none is plain, neither are the next, most likely.
+            let count = if rest.start == from { SHORTEST } else { 1 };
+            for seat in seats[rest.start..].iter_mut().take(count) {
+                if seat
+                    .as_mut()
+                    .is_some_and(|run| !run.glide::<false>(delta, world))
+                {
+                    return;
+                }
+                rest.start += 1;
             }
-            rest.start += 1;
+            from = rest.start;
         }
     }
 
@@ -83,6 +95,25 @@ impl<W, I: Glides<W>> AnySeats<W> for Seats<I> {
         lent.2
             .as_mut()
             .map_or(Stepped::NextFrame, |run| Body::step(run, cx))
+    }
+}
+
+/// A loop without calls keeps all that it needs in registers.
+#[inline(never)]
+fn glide_plainly<W, I: Glides<W>>(
+    seats: &mut [Option<I>],
+    next: &mut usize,
+    delta: u64,
+    world: &mut W,
+) {
+    for seat in &mut seats[*next..] {
+        if seat
+            .as_mut()
+            .is_some_and(|run| !run.glide::<true>(delta, world))
+        {
+            return;
+        }
+        *next += 1;
     }
 }
 

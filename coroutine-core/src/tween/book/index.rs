@@ -14,8 +14,15 @@ use crate::tween::targets::place::Place;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
     /// What is shorter than `2 << class` bytes is filed under the cell of that size in which it starts.
-    Memory { holds: bool, class: u8, cell: usize },
-    Identity { holds: bool, identity: Mark },
+    Memory {
+        holds: bool,
+        class: u8,
+        cell: usize,
+    },
+    Identity {
+        holds: bool,
+        identity: Mark,
+    },
     /// The index and generation of a run.
     Run(u32, u32),
     Offsets,
@@ -27,7 +34,9 @@ impl Key {
     #[inline]
     fn hash(self) -> usize {
         let (tag, value) = match self {
-            Self::Memory { holds, class, cell } => (4 + 2 * u64::from(class) + u64::from(holds), cell as u64),
+            Self::Memory { holds, class, cell } => {
+                (4 + 2 * u64::from(class) + u64::from(holds), cell as u64)
+            }
             Self::Identity { holds, identity } => (u64::from(holds), identity.bits()),
             Self::Run(index, generation) => (2, u64::from(generation) << 32 | u64::from(index)),
             Self::Offsets => (3, u64::MAX),
@@ -76,7 +85,13 @@ impl Index {
         self.add(key, 0..0, slot, filed);
     }
 
-    pub(super) fn insert_place(&mut self, place: &Place, holds: bool, slot: u32, filed: &mut Filed) {
+    pub(super) fn insert_place(
+        &mut self,
+        place: &Place,
+        holds: bool,
+        slot: u32,
+        filed: &mut Filed,
+    ) {
         if let Some(identity) = place.identity() {
             self.insert(Key::Identity { holds, identity }, slot, filed);
         }
@@ -90,7 +105,14 @@ impl Index {
 
     fn add(&mut self, key: Key, bytes: Range<usize>, slot: u32, filed: &mut Filed) {
         let (previous, next, sibling) = (NONE, NONE, filed.0);
-        let node = Node { key, slot, previous, next, sibling, bytes };
+        let node = Node {
+            key,
+            slot,
+            previous,
+            next,
+            sibling,
+            bytes,
+        };
         if let Some(unused) = self.nodes.get_mut(self.unused.0 as usize) {
             filed.0 = mem::replace(&mut self.unused.0, mem::replace(unused, node).sibling);
         } else {
@@ -129,7 +151,14 @@ impl Index {
     }
 
     pub(super) fn remove(&mut self, Filed(mut node): Filed) {
-        while let Some(&Node { key, previous, next, sibling, .. }) = self.nodes.get(node as usize) {
+        while let Some(&Node {
+            key,
+            previous,
+            next,
+            sibling,
+            ..
+        }) = self.nodes.get(node as usize)
+        {
             (self.node(previous).next, self.node(next).previous) = (next, previous);
             let bucket = self.bucket(key);
             if self.buckets[bucket] == node {
@@ -142,7 +171,8 @@ impl Index {
     }
 
     fn ring(&self, first: u32) -> impl Iterator<Item = u32> {
-        let after = move |&node: &u32| Some(self.nodes[node as usize].next).filter(|&next| next != first);
+        let after =
+            move |&node: &u32| Some(self.nodes[node as usize].next).filter(|&next| next != first);
         successors((first != NONE).then_some(first), after)
     }
 
@@ -169,14 +199,23 @@ impl Index {
         while classes != 0 {
             let class = classes.trailing_zeros() as u8;
             classes &= classes - 1;
-            let cells = (bytes.start >> class >> 1).saturating_sub(1)..(bytes.end >> class >> 1) + 1;
+            let cells =
+                (bytes.start >> class >> 1).saturating_sub(1)..(bytes.end >> class >> 1) + 1;
             if cells.len() > self.nodes.len() {
                 let is_alike = |node: &&Node| matches!(node.key, Key::Memory { holds: own, .. } if own == holds);
-                return found.extend(self.nodes.iter().filter(overlaps).filter(is_alike).map(|node| node.slot));
+                return found.extend(
+                    self.nodes
+                        .iter()
+                        .filter(overlaps)
+                        .filter(is_alike)
+                        .map(|node| node.slot),
+                );
             }
             for cell in cells {
                 let nodes = self.nodes_under(Key::Memory { holds, class, cell });
-                nodes.filter(overlaps).for_each(|node| found.push(node.slot));
+                nodes
+                    .filter(overlaps)
+                    .for_each(|node| found.push(node.slot));
             }
         }
     }

@@ -193,11 +193,13 @@ impl Book {
             entry.holds = holds;
             places.into_iter().for_each(|places| entry.places = places);
             for place in &entry.places {
-                self.index.insert_place(place, holds, id.slot, &mut entry.keys);
+                self.index
+                    .insert_place(place, holds, id.slot, &mut entry.keys);
             }
             let can_be_lost = |place: &Place| place.identity().is_none() && !place.is_unknown();
             if entry.places.iter().any(can_be_lost) {
-                self.index.insert(Key::Kind(entry.kind), id.slot, &mut entry.keys);
+                self.index
+                    .insert(Key::Kind(entry.kind), id.slot, &mut entry.keys);
             }
         }
     }
@@ -245,7 +247,10 @@ impl<W> Frame<'_, W> {
             lasting_keys: Filed::default(),
         };
         let slot = book.free.pop().unwrap_or(book.entries.len() as u32);
-        let keys = [run.map(|run| Key::Run(run.index, run.generation)), has_offsets.then_some(Key::Offsets)];
+        let keys = [
+            run.map(|run| Key::Run(run.index, run.generation)),
+            has_offsets.then_some(Key::Offsets),
+        ];
         for key in keys.into_iter().flatten() {
             book.index.insert(key, slot, &mut entry.lasting_keys);
         }

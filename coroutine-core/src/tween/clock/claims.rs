@@ -13,11 +13,11 @@ use super::callbacks::Callbacks;
 use super::plan::Plan;
 use super::run::TweenEnd;
 use super::timeline::{Course, GLANCE, Leaf, Motion, Phase, Role, Timeline, Track};
-use crate::{Frame, Mark};
 use crate::tween::book::losses::{Loss, Losses};
 use crate::tween::book::stage::Stage;
 use crate::tween::book::{Order, Side, Ticket};
 use crate::tween::targets::place::Place;
+use crate::{Frame, Mark};
 
 /// Adds the places of a move, less what has been taken from it.
 fn gather<W: 'static>(
@@ -104,9 +104,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if cx.is_calm(self.ticket.0) || cx.book().get(self.ticket.0).is_some() {
             return;
         }
-        let is_run = cx
-            .handle()
-            .is_some_and(|run| cx.has_mark(run, Mark::TWEEN));
+        let is_run = cx.handle().is_some_and(|run| cx.has_mark(run, Mark::TWEEN));
         let id = cx.enter_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
         self.ticket = Ticket(id);
         if is_run && self.track.can_glide() {

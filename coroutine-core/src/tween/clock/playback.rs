@@ -66,7 +66,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// The next event, even if coasting would hide it.
-    fn nearest_event(&mut self, motion: Motion) -> Nanos {
+    pub(super) fn nearest_event(&mut self, motion: Motion) -> Nanos {
         let inner = self.track_motion(motion);
         match (self.phase, motion.forward) {
             (Phase::Waiting, false) | (Phase::Complete, true) => FOREVER,

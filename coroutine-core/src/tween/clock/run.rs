@@ -4,11 +4,11 @@ use alloc::format;
 use core::any::Any;
 
 use super::builder::Tween;
-use super::callbacks::{Callbacks, Event};
+use super::callbacks::Callbacks;
 use super::glide::Glide;
 use super::plan::{ENDLESS, Speed};
 use super::spare::Spare;
-use super::timeline::{Gone, Nanos, Phase, Progress, Timeline, Track};
+use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Timeline, Track};
 use crate::scheduler::description::AnyInstruction;
 use crate::scheduler::{Glides, Poke, Summary};
 use crate::tween::book::stage::Stage;
@@ -138,15 +138,18 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         };
         let (goal, was_complete) = (self.goal(elapsed), self.phase == Phase::Complete);
         self.is_ticking = true;
-        let is_eventless = !self.track.has_steps()
-            && self.phase == Phase::Playing
+        let motion = Motion {
+            live: true,
+            ..self.motion(true)
+        };
+        let is_eventless = self.phase == Phase::Playing
             && !self.plan().is_backward
-            && goal < self.run_end()
-            && !self.callbacks.listens(Event::Update);
+            && !self.contents().updates
+            && goal < self.nearest_event(motion);
         if is_eventless {
             self.halt_at(goal);
             self.try_gliding();
-            return self.show_run(goal, self.motion(true), stage);
+            return self.show_run(goal, motion, stage);
         }
         self.play_to(goal, stage)?;
         if self.phase == Phase::Complete && !was_complete && !self.is_run(stage.cx) {
@@ -219,14 +222,15 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 impl<K: Track, C: Callbacks<K::World>> Glides<K::World> for Tween<K, C> {
     /// If the value is gone or lies elsewhere in memory, a full step finds that out again.
     #[inline(always)]
-    fn glide(&mut self, delta: Nanos, world: &mut K::World) -> bool {
+    fn glide<const IS_PLAIN: bool>(&mut self, delta: Nanos, world: &mut K::World) -> bool {
         let Some(t) = self.glide.share_after(delta) else {
             return false;
         };
-        let is_written = self
-            .track
-            .show_inside(t, world)
-            .is_ok_and(|address| address == self.address);
+        let address = match IS_PLAIN {
+            true => self.track.show_plainly(t, world),
+            false => self.track.show_inside(t, world).ok(),
+        };
+        let is_written = address == Some(self.address);
         if is_written {
             self.glide.advance(delta);
         }
@@ -242,7 +246,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     fn step(&mut self, cx: &mut Frame<'a, K::World>) -> Step<Wait, TweenEnd> {
         if !self.track.has_steps()
             && cx.is_calm(self.ticket.0)
-            && self.glide(cx.time.delta_nanos(), cx.world)
+            && self.glide::<false>(cx.time.delta_nanos(), cx.world)
         {
             return Step::Yielded(Wait::NextFrame);
         }

@@ -281,6 +281,12 @@ pub trait Track: 'static {
         Ok(0)
     }
 
+    /// The same, if that takes no call. It returns what was written to.
+    #[inline(always)]
+    fn show_plainly(&mut self, _t: f32, _world: &mut Self::World) -> Option<usize> {
+        None
+    }
+
     fn is_endless(&self) -> bool {
         self.length() == FOREVER
     }

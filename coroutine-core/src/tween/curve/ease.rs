@@ -150,6 +150,12 @@ impl Ease {
         self.directed(t, |t| self.ease_in(t))
     }
 
+    /// Whether [`Self::inside`] makes no call.
+    #[inline(always)]
+    pub(crate) fn is_cheap(self) -> bool {
+        (self as u8) < QUINT
+    }
+
     /// Gives each polynomial a loop of its own, in which the easing is a constant.
     pub(super) fn inside_each(self, shares: &mut [f32]) {
         macro_rules! loops {

@@ -297,6 +297,12 @@ where
         }
     }
 
+    #[inline(always)]
+    fn show_plainly(&mut self, t: f32, world: &mut T::World) -> Option<usize> {
+        let value = self.ease.is_cheap().then(|| self.plainly_inside(t))??;
+        self.target.set_and_locate(world, value)
+    }
+
     fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
         let t = share(moment.at, self.pace.length, moment.motion);
         let Some(offset) = self

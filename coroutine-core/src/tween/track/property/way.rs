@@ -89,14 +89,16 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
     pub(super) fn plainly_inside(&self, t: f32) -> Option<T::Value> {
         let eased = self.extras.is_none().then(|| self.ease.inside(t))?;
         // Blending at 1 could round to just past the end. One compare of bits is the cheapest test.
-        (eased.to_bits() != 1.0_f32.to_bits()).then(|| self.blend.blend(&self.start, &self.end, eased))
+        (eased.to_bits() != 1.0_f32.to_bits())
+            .then(|| self.blend.blend(&self.start, &self.end, eased))
     }
 
     /// Out of line with its write, so that a plain value stays in registers.
     #[cold]
     #[inline(never)]
     pub(super) fn write_inside(&self, t: f32, world: &mut T::World) -> Option<usize> {
-        self.target.set_and_locate(world, self.inside(&self.start, &self.end, t))
+        self.target
+            .set_and_locate(world, self.inside(&self.start, &self.end, t))
     }
 
     fn inside(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
