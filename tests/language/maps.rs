@@ -121,6 +121,18 @@ same! {
         axe + rope
     }
 
+    fn an_entry_is_filled_once(mut counts: HashMap<String, u32>, mut lists: BTreeMap<u32, Vec<u32>>)
+    where (HashMap::new(), BTreeMap::new()) {
+        for name in ["axe", "axe"] {
+            let count = counts.entry(name.to_owned()).or_insert_with(|| note(5));
+            let list = lists.entry(*count).or_default();
+            yield_!(*count);
+            *count += 1;
+            list.push(*count);
+        }
+        note((counts, lists));
+    }
+
     fn a_key_is_a_tuple_or_an_index(grid: BTreeMap<(i32, i32), Vec<Noisy>>, seen: HashSet<u32>)
     where ([((1, 2), vec![Noisy(1), Noisy(2)])].into(), [3].into()) {
         let (mut x, mut index) = (0, 1);
@@ -168,10 +180,7 @@ fn a_hash_map_is_gone_through_in_its_own_order() {
     let expected = (map.keys().map(|&key| (key, 0)))
         .chain(map.keys().skip(1).map(|&key| (key, key * 2)))
         .chain(set.iter().map(|&member| (member, 1)));
-    assert_eq!(
-        Vec::from_iter(expected),
-        moved_and_cloned(doubled(map, set))
-    );
+    assert_eq!(Vec::from_iter(expected), moved_and_cloned(doubled(map, set)));
 }
 
 thread_local!(static COMPARISONS: Cell<usize> = const { Cell::new(0) });

@@ -91,6 +91,7 @@ impl Printer<'_> {
             .flatten()
             .chain(decisions.refills.values())
             .chain(decisions.early_moves.values())
+            .chain(decisions.last_calls.values())
             .copied()
             .chain(decisions.reaches.values().flatten().map(Reach::answer))
     }
@@ -141,11 +142,7 @@ impl Printer<'_> {
 
     /// The same for whether the loop of this route does without its iterator.
     pub(super) fn cursor(&self, id: RouteId) -> Option<(Ident, &Cursor)> {
-        let cursor = self
-            .route(id)
-            .and(self.tables.routes[id].reborrow())?
-            .cursor
-            .as_ref()?;
+        let cursor = self.route(id).and(self.tables.routes[id].reborrow())?.cursor.as_ref()?;
         Some((self.route(cursor.route)?, cursor))
     }
 

@@ -175,37 +175,21 @@ impl Writer<'_> {
         let variables = &self.printer.machine.variables;
         let names = bindings.iter().map(|&it| variables[it].reference.clone());
         let names: Vec<_> = names.collect();
-        let (remade, route) = (
-            self.remade(route, bindings, &names),
-            self.printer.route(route),
-        );
+        let (remade, route) = (self.remade(route, bindings, &names), self.printer.route(route));
         code!(#(let #names;)* __co::either!(#route, #remade, ());)
     }
 
     /// Evaluates the source of a route, and gives these of its bindings to the variables `remade`.
-    pub fn remade(
-        &mut self,
-        route: RouteId,
-        bindings: &[LocalId],
-        remade: &[Ident],
-    ) -> TokenStream {
+    pub fn remade(&mut self, route: RouteId, bindings: &[LocalId], remade: &[Ident]) -> TokenStream {
         let printer = self.printer;
-        let Some(
-            reborrow @ Reborrow {
-                source, pattern, ..
-            },
-        ) = printer.tables.routes[route].reborrow()
-        else {
+        let Some(reborrow @ Reborrow { source, pattern, .. }) = printer.tables.routes[route].reborrow() else {
             return code!();
         };
         let matched = |source: TokenStream, pattern: &Pat, first: usize| {
-            let idents = bindings[first..]
-                .iter()
-                .map(|&it| &printer.tables.locals[it].ident);
+            let idents = bindings[first..].iter().map(|&it| &printer.tables.locals[it].ident);
             let (idents, remade): (Vec<_>, _) = (idents.collect(), &remade[first..]);
             let select = |pat: &Pat| {
-                matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident))
-                    .then(|| code!(#pat))
+                matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident)).then(|| code!(#pat))
             };
             let Some(narrowed) = syntax::narrowed(pattern, &select) else {
                 return code!(());
@@ -219,8 +203,7 @@ impl Writer<'_> {
             source = code!({ let coerced: #ty = #source; coerced });
         }
         let resumed = matched(source, pattern, 0);
-        let (Some((cursor, item)), Some(of_loop)) = (self.seek(route, "current"), &reborrow.cursor)
-        else {
+        let (Some((cursor, item)), Some(of_loop)) = (self.seek(route, "current"), &reborrow.cursor) else {
             return resumed;
         };
         let (iter, ty) = (reborrow.bindings[0], printer.type_of(reborrow.bindings[0]));
@@ -264,6 +247,7 @@ impl Writer<'_> {
             &printer.machine.variables[id].reference
         };
         self.in_place.insert(id, reference.clone());
+        self.slots.insert(id, slot.clone());
         if is_optional {
             let is_there = &printer.machine.variables[id].is_there;
             let shared = (!local.mutable).then(|| code!(&*));
@@ -275,9 +259,10 @@ impl Writer<'_> {
             (false, true) => code!(let #reference = #slot.get_mut();),
             (false, false) => code!(let #reference = #slot.get();),
         };
-        // Its only use may be on a way that is not taken.
-        let touch = (has_own_name && !printer.tables.routes.values().is_empty())
-            .then(|| code!(_ = &#reference;));
+        // Its only use may be on a way that is not taken, or a store that its slot spares it.
+        let may_be_unused = !printer.tables.routes.values().is_empty()
+            || !printer.analysis.keeping[id].last_calls.is_empty();
+        let touch = (has_own_name && may_be_unused).then(|| code!(_ = &#reference;));
         code!(#binding #touch)
     }
 }

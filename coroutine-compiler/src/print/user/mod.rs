@@ -31,6 +31,8 @@ pub struct Writer<'a> {
     pub arm: &'a Arm<'a>,
     /// The locals that are in their slots here, and the reference to each.
     pub in_place: HashMap<LocalId, Ident>,
+    /// The slot of each of those.
+    pub slots: HashMap<LocalId, TokenStream>,
     /// The loops and labelled blocks round this point, outermost first.
     open: Vec<Open>,
     in_closure: bool,
@@ -57,6 +59,7 @@ impl<'a> Writer<'a> {
             printer,
             arm,
             in_place: HashMap::new(),
+            slots: HashMap::new(),
             open: Vec::new(),
             in_closure: false,
             reading: Reading::Arm,
@@ -125,16 +128,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Each copy of a closure is a type of its own, but their parameters and results must agree.
-    fn with_signature(
-        &mut self,
-        code: TokenStream,
-        closure: &Closure,
-        remade: Remade,
-    ) -> TokenStream {
+    fn with_signature(&mut self, code: TokenStream, closure: &Closure, remade: Remade) -> TokenStream {
         self.changes += 1;
-        let name = |index| {
-            quote::format_ident!("parameter{index}", span = proc_macro2::Span::mixed_site())
-        };
+        let name = |index| quote::format_ident!("parameter{index}", span = proc_macro2::Span::mixed_site());
         let parameters: Vec<_> = (0..closure.parameters.len()).map(name).collect();
         let signature = self.printer.type_of(remade.signature);
         code!({
@@ -150,9 +146,7 @@ impl<'a> Writer<'a> {
     fn inline_block(&mut self, id: BlockId, locals: &[Expr]) -> TokenStream {
         self.changes += 1;
         let values = locals.iter().map(|local| {
-            let is_mutable = local
-                .as_local()
-                .is_some_and(|it| self.printer.tables.locals[it.local].mutable);
+            let is_mutable = local.as_local().is_some_and(|it| self.printer.tables.locals[it.local].mutable);
             let local = self.expr(local);
             // It may be only the block that needs it to be `mut`.
             let touch = (is_mutable && !self.in_closure).then(|| code!(_ = &mut #local;));
@@ -224,7 +218,8 @@ impl<'a> Writer<'a> {
         };
         let stores = analysis.stores[edge]
             .iter()
-            .filter(|store| store.is_made(&machine.is_flagged));
+            .filter(|store| store.is_made(&machine.is_flagged))
+            .filter(|store| !self.in_place.contains_key(&store.local));
         let stores: Vec<_> = stores.map(store).collect();
         self.changes += stores.len();
         (!stores.is_empty()).then(|| code!(#(#stores)*))

@@ -9,7 +9,15 @@ use crate::analyse::assignee_pattern;
 use crate::print::questions::route;
 use crate::print::{Printer, group};
 use crate::syntax::{self, tokens::as_generated};
-use crate::tree::{Borrow, Expr, Intrinsic, Operator, Pattern, Struct};
+use crate::tree::{Borrow, Expr, Intrinsic, Kept, Operator, Pattern, Struct};
+
+/// The runtime's methods for such a key.
+fn keys(kept: Kept) -> TokenStream {
+    match kept {
+        Kept::Owned => code!(owned_key),
+        Kept::Clone => code!(cloned_key),
+    }
+}
 
 impl Writer<'_> {
     pub(super) fn operation(&mut self, operator: &Operator, operands: &[Expr]) -> TokenStream {
@@ -17,9 +25,7 @@ impl Writer<'_> {
             (Operator::Macro(known), _) => return self.known_macro(operator, known, operands),
             (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
             (Operator::Call(call), _) => return self.call(call.id, operator, operands),
-            (Operator::Method(method), [call]) if method.boxes_by_callee => {
-                return self.boxed_by_callee(method, call);
-            }
+            (Operator::Method(method), [call]) if method.boxes_by_callee => return self.boxed_by_callee(method, call),
             (Operator::Method(method), _) => return self.call(method.id, operator, operands),
             (&Operator::Block(id, _), _) => return self.inline_block(id, operands),
             (Operator::Temporary(usage), _) => return self.local(usage),
@@ -224,12 +230,7 @@ impl Writer<'_> {
         Some(code!({ let #pattern = #value; #(#assignments)* }))
     }
 
-    fn intrinsic(
-        &mut self,
-        intrinsic: Intrinsic,
-        at: Span,
-        operands: &[TokenStream],
-    ) -> TokenStream {
+    fn intrinsic(&mut self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
         let (first, second, operands) = (operands.first(), operands.get(1), code!(#(#operands),*));
         let printer = self.printer;
         let route = |id| printer.route(id);
@@ -258,11 +259,7 @@ impl Writer<'_> {
                 code!(at => __co::seek::#name(#operands))
             }
             Intrinsic::Receiver(kind) => {
-                let borrow = if kind == Borrow::Unique {
-                    code!(__unique)
-                } else {
-                    code!(__shared)
-                };
+                let borrow = if kind == Borrow::Unique { code!(__unique) } else { code!(__shared) };
                 code!(at => ({ use __co::seek::Receiver as _; (#operands).#borrow() }))
             }
             Intrinsic::Resume => code!(at => __co::resume(#operands)),
@@ -270,25 +267,27 @@ impl Writer<'_> {
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
             Intrinsic::Adaptable => code!(at => __co::Head(#operands).__adaptable()),
             Intrinsic::Forever => code!(at => __co::forever(#operands)),
-            Intrinsic::Reborrow => {
-                code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands))
-            }
+            Intrinsic::Reborrow => code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands)),
             Intrinsic::Make => code!(),
             Intrinsic::Remember(local, witness) => {
                 let ident = &self.printer.tables.locals[local].ident;
-                let Some(ty) = witness.map(|it| self.printer.type_of(it)) else {
+                let Some((ty, kept)) = witness.map(|(it, kept)| (printer.type_of(it), keys(kept))) else {
                     return code!((#ident = #operands, #ident).1);
                 };
-                let keep = code!(#ident = __co::key!(#ty, remember, &key));
+                let keep = code!(#ident = __co::key!(#kept, #ty, remember, &key));
                 let keep = match self.printer.machine.variables[local].decisions.first() {
                     Some(is_kept) => code!(__co::either!(#is_kept, #keep, ())),
                     None => code!(__co::types_only!(#keep;)),
                 };
                 code!((match __co::type_of!(#ty).like(#operands) { key => { #keep; key } }))
             }
-            Intrinsic::Recall(witness) => {
-                let ty = self.printer.type_of(witness);
-                code!(__co::key!(#ty, recall, &#operands))
+            Intrinsic::Recall(witness, kept) => {
+                let (ty, kept) = (printer.type_of(witness), keys(kept));
+                code!(__co::key!(#kept, #ty, recall, &#operands))
+            }
+            Intrinsic::Occupied(witness) => {
+                let ty = printer.type_of(witness);
+                code!(at => __co::type_of!(#ty).like(__co::occupied!(#operands)))
             }
             Intrinsic::Like(witness) => {
                 let ty = self.printer.type_of(witness);
