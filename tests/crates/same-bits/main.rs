@@ -17,12 +17,12 @@ const FRAMES: u64 = 20_000;
 const DIGESTS: [u64; SCENES.len()] = [
     0x4049_6357_8800_90ea,
     0x3ed3_7e08_50cd_a2c7,
-    0x4996_d43a_3e91_3fce,
-    0x0f51_dbbc_047c_a067,
+    0x386b_1168_0e38_e88c,
+    0x4a80_990a_0203_8433,
     0x5771_2408_650c_c473,
-    0x9765_d14e_3c5a_2dd9,
+    0xc8a6_3dcc_8fc4_6c10,
     0x6571_3b18_531b_1c2d,
-    0,
+    0xede3_e840_dfdd_f0e7,
 ];
 
 /// FNV-1a, a word at a time.
