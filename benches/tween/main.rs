@@ -104,8 +104,10 @@ fn data(index: usize, end: Vec3, duration: Duration, ease: Ease) -> Tween<Proper
     Tween::target(Position(index), end, duration).ease(ease)
 }
 
+type Make = fn(&[Spec]) -> FrameFn;
+
 /// The plain loop is first, and the last is a batch.
-const CONTENDERS: [(&str, fn(&[Spec]) -> FrameFn); 10] = [
+const CONTENDERS: [(&str, Make); 10] = [
     ("plain loop", peers::plain_loop),
     ("tween crate, boxed", peers::tween_boxed),
     ("keyframe crate, boxed", peers::keyframe_boxed),

@@ -353,11 +353,9 @@ fn crowd(ends: Vec<f32>) -> Tween<co::tween::Batch<Values>> {
     Tween::batch(Values, ends, 0.3)
 }
 
-fn steps(
-    first: Move,
-    second: Move,
-    third: Move,
-) -> Tween<co::tween::Steps<Game, ((((), Move), Move), Move)>> {
+type ThreeMoves = ((((), Move), Move), Move);
+
+fn steps(first: Move, second: Move, third: Move) -> Tween<co::tween::Steps<Game, ThreeMoves>> {
     Sequence::new().then(first).join(second).then(third)
 }
 

@@ -65,10 +65,7 @@ fn a_fade_takes_only_the_alpha_from_a_colour_and_a_colour_all_from_a_fade() {
     start(&mut app, ghost.do_color(RED, 0.3));
     start(&mut app, ghost.do_fade(0.25, 0.1));
     frames(&mut app, 3);
-    assert_eq!(
-        get::<Sprite>(&app, ghost).color,
-        Color::from(RED).with_alpha(0.25)
-    );
+    assert_eq!(get::<Sprite>(&app, ghost).color, RED.with_alpha(0.25));
     let fade = start(&mut app, ghost.do_fade(0.0, 1));
     start(&mut app, ghost.do_color(RED, 1));
     assert!(!is_executing(&app, &fade));

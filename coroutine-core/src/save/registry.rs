@@ -1,5 +1,6 @@
 //! The types of instruction that can be copied, saved and loaded.
 
+#[cfg(feature = "serde")]
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;

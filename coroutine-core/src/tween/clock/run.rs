@@ -53,10 +53,6 @@ pub trait Animation<W>:
 impl<K: Track, C: Callbacks<K::World>> Animation<K::World> for Tween<K, C> {}
 
 /// Asks a tween for a copy in a type that a registry has.
-#[cfg_attr(
-    not(feature = "serde"),
-    expect(dead_code, reason = "only a registry asks")
-)]
 pub(crate) struct StandIn<W> {
     pub(crate) copy: fn(&dyn Timeline<W>) -> Option<AnyInstruction<W>>,
     pub(crate) made: Option<AnyInstruction<W>>,

@@ -99,6 +99,7 @@ macro_rules! __target {
 
         impl $name {
             #[inline]
+            #[allow(clippy::ptr_arg, reason = "the world may be a `Vec`")]
             fn find<'w>(&self, $world: &'w mut $World) -> ::core::option::Option<&'w mut $value> {
                 let $crate::__target!(@whole $name $($field)*) = ::core::clone::Clone::clone(self);
                 ::core::option::Option::Some(&mut $place)
