@@ -541,15 +541,6 @@ const TWEENS: &[(&str, Work)] = {
                 };
             });
         }),
-        ("moves that each take a step from a sequence", |_, n| {
-            play(n, |cx, nth| {
-                let steps = (0..cx.world.len()).map(|nth| to(nth, 9.0));
-                match nth {
-                    0 => cx.start(Sequence::stagger(0, steps)),
-                    _ => cx.start(to(nth, 1.0)),
-                };
-            });
-        }),
         ("tweens_of each field", |_, n| {
             play(n, |cx, nth| {
                 cx.start(to(nth, 1.0));
