@@ -165,7 +165,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if !self.is_moving() {
             return;
         }
-        let held = self.places(false, world);
+        // To lose a value twice does a lone move no harm, and spares a batch a look at each of its own.
+        let held = self.places(!self.track.has_steps(), world);
         let taken = Vec::from_iter(held.iter().filter_map(|own| own.shared_with(&place)));
         let (mut is_cut_off, mut has_more) = (false, false);
         self.each_leaf(&mut |mut leaf| {
