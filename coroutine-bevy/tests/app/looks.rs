@@ -59,13 +59,28 @@ fn a_colour_is_mixed_in_the_space_of_the_end() {
 }
 
 #[test]
-fn a_fade_takes_over_from_a_colour_but_not_from_a_move() {
+fn a_fade_takes_only_the_alpha_from_a_colour_and_a_colour_all_from_a_fade() {
     let mut app = app();
     let ghost = spawn(&mut app, Sprite::default());
-    let flash = start(&mut app, ghost.do_color(RED, 1));
-    let drift = start(&mut app, ghost.do_translate([1.0; 3], 1));
-    start(&mut app, ghost.do_fade(0.0, 1).take_over());
-    assert!(!is_executing(&app, &flash) && is_executing(&app, &drift));
+    start(&mut app, ghost.do_color(RED, 0.3));
+    start(&mut app, ghost.do_fade(0.25, 0.1));
+    frames(&mut app, 3);
+    assert_eq!(get::<Sprite>(&app, ghost).color, RED.with_alpha(0.25));
+    let fade = start(&mut app, ghost.do_fade(0.0, 1));
+    start(&mut app, ghost.do_color(RED, 1));
+    assert!(!is_executing(&app, &fade));
+}
+
+#[test]
+fn white_does_not_fade_through_grey() {
+    let mut app = app();
+    let ghost = spawn(&mut app, Sprite::default());
+    start(&mut app, ghost.do_color(Color::NONE, 0.2));
+    app.update();
+    assert_eq!(
+        get::<Sprite>(&app, ghost).color,
+        Color::linear_rgba(1.0, 1.0, 1.0, 0.5)
+    );
 }
 
 #[test]
@@ -122,9 +137,37 @@ fn bevys_curves_ease_as_they_are() {
     start(&mut app, slide(b).ease(wide));
     start(
         &mut app,
-        Sequence::typed().then(slide(c)).ease(EaseFunction::CubicIn),
+        Sequence::new().then(slide(c)).ease(EaseFunction::CubicIn),
     );
     frames(&mut app, 2);
     let xs = [a, b, c].map(|entity| get::<Transform>(&app, entity).translation.x);
     assert_eq!(xs, [4.0, 4.0, 2.0]);
+}
+
+#[test]
+fn a_punch_of_a_button_shows_in_its_layout_and_in_that_of_its_label() {
+    use bevy_ui::{UiGlobalTransform, UiSystems, UiTransform, ui_surface::UiSurface};
+
+    let mut app = app();
+    // The button is at x = 10, and its label at 14.
+    let layout = |mut nodes: Query<(&mut UiGlobalTransform, Has<ChildOf>)>| {
+        for (mut global, is_label) in &mut nodes {
+            *global = UiGlobalTransform::from_xy(if is_label { 14.0 } else { 10.0 }, 0.0);
+        }
+    };
+    app.init_resource::<UiSurface>()
+        .add_systems(PostUpdate, layout.in_set(UiSystems::Layout));
+    let button = app.world_mut().spawn(bevy_ui::Node::default()).id();
+    let label = app
+        .world_mut()
+        .spawn((bevy_ui::Node::default(), ChildOf(button)))
+        .id();
+    let grow = button.do_field(|button: &mut UiTransform| &mut button.scale.x, 0.5, 0.2);
+    start(&mut app, grow.punch(1));
+    for (scale, x) in [(1.5, 16.0), (1.0, 14.0)] {
+        app.update();
+        let global = app.world().get::<UiGlobalTransform>(label).unwrap();
+        assert_eq!((global.matrix2.x_axis.x, global.translation.x), (scale, x));
+        assert_eq!(app.world().get(button), Some(&UiTransform::IDENTITY));
+    }
 }
