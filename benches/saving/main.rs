@@ -1,14 +1,15 @@
-//! What it costs to snapshot, save and load 10,000 coroutines.
+//! What it costs to snapshot, save and load 10,000 coroutines. `--instructions` counts with callgrind.
 
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::cell::RefCell;
 use std::hint::black_box;
 use std::time::Duration;
 
 use coroutine_core::Registry;
 use coroutine_core::prelude::*;
-use support::{Contender, Measurement, compare, report_target};
+use support::{Contender, Measurement, callgrind, compare, report_target};
 
 const COUNT: u32 = 10_000;
 const FRAME: Duration = Duration::from_millis(16);
@@ -128,10 +129,48 @@ fn frames(registry: &Registry<f32>) {
     );
 }
 
-fn main() {
+fn registry() -> Registry<f32> {
     let mut registry = Registry::new();
     registry.add("patrol", patrol);
-    let scheduler = crowd();
+    registry
+}
+
+thread_local! {
+    static CROWD: Scheduler<f32> = crowd();
+    static FILE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Each load reads what the round before it wrote.
+const ROUNDS: [(&str, fn()); 6] = [
+    ("starting and 100 frames", || CROWD.with(|_| ())),
+    ("snapshot", || {
+        drop(CROWD.with(|it| it.snapshot(&registry())));
+    }),
+    ("save as postcard", || {
+        FILE.set(CROWD.with(|it| postcard::to_allocvec(&it.save(&registry()).unwrap()).unwrap()));
+    }),
+    ("load from postcard", || {
+        let read = registry().read(&mut postcard::Deserializer::from_bytes(&FILE.take()));
+        Scheduler::new().load(read.unwrap());
+    }),
+    ("save as JSON", || {
+        FILE.set(CROWD.with(|it| serde_json::to_vec(&it.save(&registry()).unwrap()).unwrap()));
+    }),
+    ("load from JSON", || {
+        let read = registry().read(&mut serde_json::Deserializer::from_slice(&FILE.take()));
+        Scheduler::new().load(read.unwrap());
+    }),
+];
+
+fn main() {
+    if let Some(counts) = callgrind::if_asked(&ROUNDS.map(|(_, round)| round)) {
+        for ((name, _), count) in ROUNDS.iter().zip(counts) {
+            let each = count / u64::from(COUNT);
+            println!("  {name:<28}{each:>8} instructions a coroutine");
+        }
+        return;
+    }
+    let (scheduler, registry) = (crowd(), registry());
     snapshots(&scheduler, &registry);
     saves(&scheduler, &registry);
     frames(&registry);

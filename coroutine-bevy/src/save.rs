@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use bevy_ecs::entity::{EntityHashMap, SceneEntityMapper};
 use bevy_ecs::prelude::*;
-use coroutine_core::save::LoadError;
+use coroutine_core::save::{LoadError, SaveSource};
 use coroutine_core::{IdMap, Registry};
 use serde::ser::Error;
-use serde::{Deserializer, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 use crate::SchedulerScope;
 use crate::entity::{as_entity, as_owner};
@@ -38,7 +38,7 @@ pub trait SaveCoroutines {
     /// The present runs then go on.
     fn load_coroutines<'de>(
         &mut self,
-        save: impl Deserializer<'de>,
+        save: impl SaveSource<'de>,
         entity_map: &mut EntityHashMap<Entity>,
     ) -> Result<(), LoadError>;
 }
@@ -57,7 +57,7 @@ impl SaveCoroutines for World {
     #[track_caller]
     fn load_coroutines<'de>(
         &mut self,
-        save: impl Deserializer<'de>,
+        save: impl SaveSource<'de>,
         entity_map: &mut EntityHashMap<Entity>,
     ) -> Result<(), LoadError> {
         self.scheduler_scope(|scheduler, world| {

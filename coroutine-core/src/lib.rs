@@ -95,6 +95,8 @@ pub use instruction::{Instruction, InstructionExt, Step};
 pub use mark::Mark;
 pub use no_drop::NoDrop;
 pub use output::{GeneratorExt, KeepOutput, Results};
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub use private::encoding::MAX_NESTING;
 #[doc(hidden)]
 pub use yields::markers::*;
 

@@ -141,7 +141,7 @@ fn a_clean_up_that_is_not_registered_is_named_on_saving_and_on_loading() {
 #[test]
 fn a_save_whose_race_has_lost_its_clean_ups_is_refused() {
     let (game, registry) = (game_in_a_scene(), registry());
-    let mut tree = serde_json::to_value(game.scheduler.save(&registry).unwrap()).unwrap();
+    let mut tree = crate::scene::editable(&game.scheduler, &registry);
     tree[2][0][2] = json!([]);
     let error = registry.read(tree).unwrap_err().to_string();
     assert!(error.ends_with("a clean-up that is missing"), "{error}");

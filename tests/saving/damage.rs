@@ -1,11 +1,13 @@
 //! Saves that are cut short, corrupt or from elsewhere.
 
-use coroutine_core::save::LoadError;
-use coroutine_core::{Registry, Wait};
+use std::collections::HashSet;
+
+use coroutine_core::save::{LoadError, Save};
+use coroutine_core::{Registry, Scheduler, Wait};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use crate::scene::{FORMATS, FRAME, Format, Game, World, pulse, registry};
+use crate::scene::{FORMATS, FRAME, Format, Game, World, editable, pulse, registry};
 
 fn save(format: Format) -> Vec<u8> {
     format.write(&Game::at_frame(14).scheduler, &registry())
@@ -23,6 +25,73 @@ fn a_save_cut_short_anywhere_is_refused() {
             );
         }
     }
+}
+
+#[test]
+fn no_flipped_bit_changes_what_is_loaded() {
+    let registry = registry();
+    for format in FORMATS {
+        let bytes = save(format);
+        for bit in 0..bytes.len() * 8 {
+            let mut damaged = bytes.clone();
+            damaged[bit / 8] ^= 1 << (bit % 8);
+            // A few flips only spell the same thing in another way.
+            if let Ok(loaded) = format.read(&damaged, &registry) {
+                let mut scheduler = Scheduler::new();
+                scheduler.load(loaded);
+                assert!(
+                    format.write(&scheduler, &registry) == bytes,
+                    "{format:?}, bit {bit}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_save_that_is_edited_by_hand_loads_without_its_checksum() {
+    let (game, registry) = (Game::at_frame(14), registry());
+    let sealed = serde_json::from_slice(&save(Format::Json)).unwrap();
+    let [sealed, unsealed] = [sealed, editable(&game.scheduler, &registry)].map(|mut tree| {
+        (tree[2][0][0]["name"], tree[2][0][0]["owner"]) = (json!("edited"), json!(null));
+        registry.read(tree)
+    });
+    assert!(
+        sealed
+            .unwrap_err()
+            .to_string()
+            .contains("delete `checksum`")
+    );
+    let mut scheduler = Scheduler::new();
+    scheduler.load(unsealed.unwrap());
+    assert_eq!(scheduler.runs()[0].name, "edited");
+}
+
+#[test]
+fn free_slots_take_little_room_and_no_stale_handle_comes_back() {
+    let (mut game, registry, mut rng) = (Game::default(), registry(), Rng::with_seed(3));
+    let mut stale = Vec::new();
+    for _ in 0..3 {
+        let mut cx = game.scheduler.frame(&mut game.world);
+        let mut start = |n| {
+            let spark = cx.prepare(pulse(String::new(), Wait::Forever, 1));
+            if n % 2 == 0 { spark.transient() } else { spark }.start()
+        };
+        let mut burst: Vec<_> = (0..rng.u32(5000..9000)).map(&mut start).collect();
+        let survivor = start(1);
+        rng.shuffle(&mut burst);
+        burst.iter().for_each(|&run| _ = cx.terminate(run));
+        stale.extend(burst);
+
+        let bytes = Format::Json.write(&game.scheduler, &registry);
+        assert!(bytes.len() < 8000, "{} bytes", bytes.len());
+        game.scheduler = Scheduler::new();
+        game.scheduler
+            .load(Format::Json.read(&bytes, &registry).unwrap());
+        assert!(game.scheduler.is_executing(survivor));
+    }
+    let count = stale.len();
+    assert_eq!(HashSet::<_>::from_iter(stale).len(), count);
 }
 
 #[test]
@@ -66,7 +135,7 @@ fn a_newer_format_is_refused_before_anything_else_is_read() {
 
 #[test]
 fn impossible_values_are_each_named() {
-    let tree: Value = serde_json::from_slice(&save(Format::Json)).unwrap();
+    let tree = editable(&Game::at_frame(14).scheduler, &registry());
     let handle = |run: usize| tree[2][run][0]["handle"].clone();
     let far = json!({ "index": u32::MAX - 1, "generation": 0 });
     let cases = [
@@ -88,6 +157,8 @@ fn impossible_values_are_each_named() {
     ];
     for (path, value, reason) in cases {
         let mut tree = tree.clone();
+        // A run leaves out the fields that are empty.
+        tree[2][0][0]["parent"] = Value::Null;
         *tree.pointer_mut(path).unwrap() = value;
         let error = registry().read(tree).unwrap_err().to_string();
         assert!(error.contains(reason), "{path}: {error}");
@@ -129,7 +200,9 @@ fn mutate_tree(tree: &mut Value, rng: &mut Rng) {
             mutate_tree(fields.values_mut().nth(nth).unwrap(), rng);
         }
         Value::Bool(flag) => *flag = !*flag,
-        Value::Null => *tree = json!({ "index": rng.u8(..9), "generation": rng.u8(..2) }),
+        Value::String(none) if none == "$none" => {
+            *tree = json!({ "index": rng.u8(..9), "generation": rng.u8(..2) })
+        }
         _ => *tree = json!(rng.choice([0, 1, 2, 5, 15, u32::MAX.into(), u64::MAX])),
     }
 }
@@ -137,8 +210,13 @@ fn mutate_tree(tree: &mut Value, rng: &mut Rng) {
 #[test]
 fn mutated_saves_never_panic_hang_or_take_much_memory() {
     let registry = registry();
-    let originals = FORMATS.map(save);
-    let tree: Value = serde_json::from_slice(&originals[0]).unwrap();
+    // With its checksum, next to no damaged save would get as far as the scheduler.
+    let tree = editable(&Game::at_frame(14).scheduler, &registry);
+    let unsealed: Save = serde_json::from_value(tree.clone()).unwrap();
+    let originals = [
+        serde_json::to_vec(&unsealed).unwrap(),
+        postcard::to_allocvec(&unsealed).unwrap(),
+    ];
     let seeds = std::env::var("MUTATION_SEEDS").map_or(6000, |text| text.parse().unwrap());
     let mut accepted = 0;
     for seed in 0..seeds {
@@ -184,7 +262,7 @@ fn mutated_saves_never_panic_hang_or_take_much_memory() {
 #[test]
 fn a_slot_that_runs_out_of_generations_is_never_used_again() {
     let (mut game, registry) = (Game::default(), registry());
-    let mut tree = serde_json::to_value(game.scheduler.save(&registry).unwrap()).unwrap();
+    let mut tree = editable(&game.scheduler, &registry);
     tree[1]["free"] = json!([{ "next": { "index": 0, "generation": u32::MAX - 1 } }]);
     let mut handles = Vec::new();
     for _ in 0..3 {
@@ -193,7 +271,7 @@ fn a_slot_that_runs_out_of_generations_is_never_used_again() {
             .scheduler
             .start(&mut game.world, pulse("a".into(), Wait::NextFrame, 0));
         handles.push(run.to_string());
-        tree = serde_json::to_value(game.scheduler.save(&registry).unwrap()).unwrap();
+        tree = editable(&game.scheduler, &registry);
     }
     assert_eq!(handles, ["#0.4294967294", "#1.0", "#1.1"]);
 }

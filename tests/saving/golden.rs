@@ -10,7 +10,7 @@ use crate::scene::{FORMATS, Format, Game, World, registry};
 /// Here the scene has pauses, waiters, a combinator, a time scale and free slots.
 const FRAME: u64 = 14;
 
-fn path(name: &str) -> PathBuf {
+pub fn path(name: &str) -> PathBuf {
     [env!("CARGO_MANIFEST_DIR"), "tests/saving/golden", name]
         .iter()
         .collect()

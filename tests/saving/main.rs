@@ -1,5 +1,6 @@
 //! Snapshots and saves of a whole scheduler.
 
+mod carriers;
 mod cleanup;
 mod damage;
 mod edits;
@@ -11,6 +12,8 @@ mod golden;
 mod ids;
 mod loops;
 mod machines;
+mod nesting;
+mod older;
 mod patches;
 mod refusals;
 mod resume;

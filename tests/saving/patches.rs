@@ -247,7 +247,7 @@ fn a_guard_inside_a_finished_value_is_saved() {
     machine.next();
     assert_eq!(
         serde_json::to_string(&machine).unwrap(),
-        r#"{"f::S":{"_holders":[4]}}"#
+        r#"{"f::S@3":{"_holders":[4]}}"#
     );
     assert_eq!(carried(f("four".into()), f(String::new())), Ok(vec![4]));
 }

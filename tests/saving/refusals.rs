@@ -115,24 +115,23 @@ fn a_transient_run_and_its_children_have_been_terminated_in_a_copy() {
 }
 
 #[test]
-fn a_state_that_the_format_cannot_hold_names_its_coroutine() {
+fn a_state_whose_serialize_fails_names_its_coroutine() {
     #[co::coroutine(derive(Serialize, Deserialize))]
-    fn explorer(seen: std::collections::BTreeMap<(u8, u8), bool>) {
+    fn historian(since: std::time::SystemTime) {
         yield_!();
-        drop(seen);
+        _ = since.elapsed();
     }
 
     let (mut game, mut registry) = (Game::default(), registry());
-    registry.add_serde("explorer", explorer);
-    game.scheduler
-        .start(&mut game.world, explorer([((0, 0), true)].into()));
-    let error = serde_json::to_string(&game.scheduler.save(&registry).unwrap()).unwrap_err();
+    registry.add_serde("historian", historian);
+    let too_early = std::time::UNIX_EPOCH - crate::scene::FRAME;
+    game.scheduler.start(&mut game.world, historian(too_early));
+    let error = game.scheduler.save(&registry).unwrap_err().to_string();
     assert!(
-        error
-            .to_string()
-            .starts_with("cannot save `explorer`, started at"),
+        error.starts_with("cannot save `historian`, started at"),
         "{error}"
     );
+    assert!(error.ends_with("must be later than UNIX_EPOCH"), "{error}");
 }
 
 #[test]

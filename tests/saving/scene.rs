@@ -157,6 +157,13 @@ impl Format {
     }
 }
 
+/// A save as JSON that may be edited, since it has no checksum.
+pub fn editable<W>(scheduler: &Scheduler<W>, registry: &Registry<W>) -> serde_json::Value {
+    let mut tree = serde_json::to_value(scheduler.save(registry).unwrap()).unwrap();
+    tree[1].as_object_mut().unwrap().remove("checksum").unwrap();
+    tree
+}
+
 /// One copy of a scheduler by a snapshot, and one through each format.
 pub fn copies<W>(scheduler: &Scheduler<W>, registry: &Registry<W>) -> [Scheduler<W>; 3] {
     let mut copies = [(); 3].map(|()| Scheduler::new());

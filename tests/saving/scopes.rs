@@ -129,7 +129,7 @@ fn the_state_of_a_scope_is_copied_and_a_save_needs_it_registered() {
 #[test]
 fn a_save_whose_branches_hang_from_each_other_does_no_harm() {
     let (game, registry) = (game_of(concert()), registry());
-    let mut tree = serde_json::to_value(game.scheduler.save(&registry).unwrap()).unwrap();
+    let mut tree = crate::scene::editable(&game.scheduler, &registry);
     let branches = &mut tree[2][0][0]["branches"];
     (branches[0]["parent"], branches[1]["parent"]) = (2.into(), 1.into());
     let mut game = Game::default();

@@ -18,10 +18,10 @@ use crate::scene::FRAME;
 struct Marker;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Wrapper(Option<Marker>);
+pub struct Wrapper(Option<Marker>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-struct Record {
+pub struct Record {
     done: Option<()>,
     range: f32,
     rest: Box<Value>,
@@ -29,7 +29,7 @@ struct Record {
 
 /// Each shape of serde's data model, nested in each other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-enum Value {
+pub enum Value {
     Nothing,
     Unit(()),
     Flags(bool, char),
@@ -45,6 +45,7 @@ enum Value {
     List(Vec<Value>),
     ByText(BTreeMap<String, Value>),
     ByNumber(BTreeMap<i32, Value>),
+    ByPair(BTreeMap<(u8, Option<bool>), Value>),
     Record(Record),
 }
 
@@ -59,11 +60,11 @@ fn float(rng: &mut Rng) -> f64 {
 }
 
 fn text(rng: &mut Rng) -> String {
-    let texts = ["", "$some", "$float", "inf", "null", "ü\"\n"];
+    let texts = ["", "$", "$none", "$map", "$[", "1", "null", "ü\"\n"];
     texts[rng.usize(..texts.len())].repeat(if rng.u8(..) < 8 { 50 } else { 1 })
 }
 
-fn value(rng: &mut Rng, depth: u32) -> Value {
+pub fn value(rng: &mut Rng, depth: u32) -> Value {
     let inner = |rng: &mut Rng| value(rng, depth + 1);
     let (count, bits) = (0..rng.usize(..4), rng.u32(..128));
     match rng.u32(..if depth < 4 { 20 } else { 11 }) {
@@ -87,7 +88,8 @@ fn value(rng: &mut Rng, depth: u32) -> Value {
         }
         11 => Value::Maybe(rng.bool().then(|| Box::new(inner(rng)))),
         12..15 => Value::List(count.map(|_| inner(rng)).collect()),
-        15..17 => Value::ByText(count.map(|_| (text(rng), inner(rng))).collect()),
+        15 => Value::ByPair(count.map(|_| ((rng.u8(..), None), inner(rng))).collect()),
+        16 => Value::ByText(count.map(|_| (text(rng), inner(rng))).collect()),
         17 => Value::ByNumber(count.map(|_| (rng.i32(..), inner(rng))).collect()),
         _ => Value::Record(Record {
             done: rng.bool().then_some(()),
@@ -204,19 +206,50 @@ fn a_type_that_knows_only_what_postcard_calls_comes_back() {
 }
 
 #[test]
-fn only_what_json_loses_is_spelled() {
+fn only_what_a_format_or_a_tool_could_change_is_spelled() {
     fn written<T: Clone + Serialize + DeserializeOwned + 'static>(value: T) -> serde_json::Value {
-        serde_json::to_value(hold(value)).unwrap()["hold::Start"].take()
+        serde_json::to_value(hold(value)).unwrap()["hold::Start@3"]["value"].take()
     }
 
     assert_eq!(
-        written((Some(Some(1)), None::<()>, 0.5)),
-        json!({"value": [1, null, 0.5]})
+        written((Some(Some(1)), -7, true, "text".to_owned(), 0..2)),
+        json!([1, -7, true, "text", {"start": 0, "end": 2}])
     );
     assert_eq!(
-        written((Some(()), f32::NEG_INFINITY, Some(1), "text".to_owned())),
-        json!({"value$": [{"$some": null}, {"$float": "-inf"}, 1, "text"]})
+        written((
+            None::<u8>,
+            Some(()),
+            0.5,
+            0.1_f32,
+            -f64::INFINITY,
+            1_u64 << 53,
+            '$'
+        )),
+        json!([
+            "$none",
+            "$some none",
+            "$0.5",
+            "$0.1f32",
+            "$-inf",
+            "$9007199254740992",
+            "$$"
+        ])
     );
+    assert_eq!(
+        written(BTreeMap::from([((1, 2), 3)])),
+        json!({"$map": [[1, 2], 3]})
+    );
+}
+
+#[test]
+fn every_bit_of_a_float_comes_back() {
+    let mut rng = Rng::with_seed(1);
+    let odd = [0x7ff8_0000_0000_0f32, 0xfff0_0000_7fc0_0001, 1, 1 << 63];
+    for bits in odd.into_iter().chain((0..5000).map(|_| rng.u64(..))) {
+        let value = (f64::from_bits(bits), f32::from_bits(bits as u32));
+        let (double, single) = Format::Json.copy(&hold(value)).next().unwrap();
+        assert_eq!((double.to_bits(), single.to_bits()), (bits, bits as u32));
+    }
 }
 
 /// The combinator holds `Some(())` for the `timeout` that has ended, outside any machine.

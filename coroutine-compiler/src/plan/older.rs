@@ -151,7 +151,12 @@ impl<'a> Keys<'a> {
                 keys.extend(self.operand_keys(root));
                 keys.extend((!is_live(of_root)).then(|| of_root.label.to_string()));
             }
-            keys.extend(self.other_keys(local, field));
+            let classes = self.other_keys(local, field);
+            // Beside a namesake in a named state it had this hash, unless they made it from other code.
+            let origin = self.tables.locals[local].origin;
+            let hashed = classes.iter().filter(|_| state.is_stable && origin != 0);
+            keys.extend(hashed.map(|class| format!("{class}#{origin:08x}")));
+            keys.extend(classes);
             pairs.extend(keys.into_iter().map(|key| (key, &*field.label)));
         }
         pairs

@@ -6,17 +6,17 @@
 //! | `storage` | holds locals between steps |
 //! | `machine` | joins a generated enum to its transition, and steps it |
 //! | `locals` | shows, saves and loads the locals of a state |
-//! | `packed` | carries values that a format would lose |
+//! | `encoding` | carries any value through any format |
 
 #![allow(missing_docs, clippy::must_use_candidate)]
 
 #[macro_use]
 mod types;
 
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub(crate) mod encoding;
 mod locals;
 mod machine;
-#[cfg(feature = "serde")]
-pub(crate) mod packed;
 mod storage;
 
 pub use core::any::Any;

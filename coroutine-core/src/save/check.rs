@@ -6,13 +6,13 @@ use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::format::v3::{Header, Run};
+use super::format::{Header, MAX_FORGOTTEN, Run};
 use crate::Handle;
 use crate::scheduler::description::{AnyValue, Clock, Description, Due};
 
 /// The description that a save holds, or what is impossible about it.
 ///
-/// Every slot is listed in the save, so nothing here is sized by a number read from it.
+/// Only the count of forgotten slots sizes anything, and that has a limit.
 pub(super) fn describe(
     header: Header,
     runs: Vec<Run>,
@@ -26,11 +26,11 @@ pub(super) fn describe(
         return Err("its values are not those of its inboxes and scopes".into());
     }
     let mut values = values.into_iter();
-    let mut description = header.into_description(&mut values);
-    check_clock(&description.clock)?;
-    let slots = description.free.len() + runs.len();
-    let free = description.free.iter().map(|vacancy| vacancy.next);
-    check_slots(free.chain(runs.iter().map(|run| run.handle)), slots)?;
+    check_clock(&header.clock)?;
+    let is_listed = check_slots(&header, &runs)?;
+    let slots = is_listed.len();
+    let unlisted = (0..slots as u32).filter(|&index| !is_listed[index as usize]);
+    let mut description = header.into_description(unlisted, &mut values);
 
     let mut earlier = vec![None; slots];
     description.runs.reserve_exact(runs.len());
@@ -83,19 +83,23 @@ fn check_clock(clock: &Clock) -> Result<(), &'static str> {
     }
 }
 
-fn check_slots(handles: impl Iterator<Item = Handle>, slots: usize) -> Result<(), String> {
-    if slots >= (u32::MAX / 2) as usize {
+/// Says for each slot whether the save lists it.
+fn check_slots(header: &Header, runs: &[Run]) -> Result<Vec<bool>, String> {
+    let forgotten = header.forgotten.map(|rest| rest.count as usize);
+    let slots = (forgotten.into_iter()).fold(header.free.len() + runs.len(), usize::saturating_add);
+    if slots >= (u32::MAX / 2) as usize || forgotten.iter().any(|&it| it > MAX_FORGOTTEN as usize) {
         return Err("it has too many slots".into());
     }
     let mut listed = vec![false; slots];
-    for handle in handles {
+    let free = header.free.iter().map(|vacancy| vacancy.next);
+    for handle in free.chain(runs.iter().map(|run| run.handle)) {
         match listed.get_mut(handle.index as usize) {
             None => return Err(format!("{handle} is outside its {slots} slots")),
             Some(true) => return Err(format!("the slot of {handle} is listed twice")),
             Some(listed) => *listed = true,
         }
     }
-    Ok(())
+    Ok(listed)
 }
 
 /// Returns the run's parent. That has to come earlier, which rules out a cycle of parents.

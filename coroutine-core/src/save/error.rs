@@ -10,22 +10,26 @@ use crate::scheduler::description::{Obstacle, Refusal, ValueLabel};
 
 /// A run that is not transient cannot be copied or saved.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct SaveError(pub(super) Refusal<Unregistered>);
+pub struct SaveError(pub(super) Refusal<Cause>);
 
-/// What the type of an instruction is not registered for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Unregistered {
-    Snapshots,
+/// What is wrong with an instruction.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Cause {
+    NotForSnapshots,
     #[cfg(feature = "serde")]
-    Saves,
+    NotForSaves,
+    #[cfg(feature = "serde")]
+    Unwritable(String),
 }
 
-impl fmt::Display for Unregistered {
+impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Snapshots => "snapshots",
+            Self::NotForSnapshots => "is not registered for snapshots",
             #[cfg(feature = "serde")]
-            Self::Saves => "saves",
+            Self::NotForSaves => "is not registered for saves",
+            #[cfg(feature = "serde")]
+            Self::Unwritable(reason) => reason,
         })
     }
 }
@@ -54,13 +58,15 @@ impl fmt::Display for SaveError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, site) = (&self.0.name, self.0.site);
         write!(f, "cannot save `{name}`, started at {site}: ")?;
-        match self.0.obstacle {
-            Obstacle::Instruction(copies) => {
-                write!(f, "its type is not registered for {copies}; register it")
+        match &self.0.obstacle {
+            #[cfg(feature = "serde")]
+            Obstacle::Instruction(cause @ Cause::Unwritable(_)) => return cause.fmt(f),
+            Obstacle::Instruction(cause) => {
+                write!(f, "its type {cause}; register it")
             }
-            Obstacle::Callback(Some(cleanup), copies) => write!(
+            Obstacle::Callback(Some(cleanup), cause) => write!(
                 f,
-                "its clean-up `{cleanup}` is not registered for {copies}; register that"
+                "its clean-up `{cleanup}` {cause}; register that"
             ),
             Obstacle::Reusable => f.write_str("it is a `Reusable`; start the instruction itself"),
             Obstacle::Callback(None, _) => f.write_str(
@@ -93,7 +99,7 @@ impl core::error::Error for SaveError {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// The input is cut short, is not a save, or describes a scheduler that cannot exist.
+    /// The input is cut short, is not a save, does not match its checksum, or describes a scheduler that cannot exist.
     #[non_exhaustive]
     Corrupt {
         /// What is wrong with it.
@@ -126,9 +132,18 @@ pub enum LoadError {
     Ids {
         /// The name that the coroutine is registered under.
         name: String,
-        /// Which id is unknown.
+        /// Which id is unknown, or where one may be hidden.
         reason: String,
     },
+}
+
+#[cfg(feature = "serde")]
+impl LoadError {
+    #[cold]
+    pub(super) fn corrupt(reason: impl fmt::Display) -> Self {
+        let reason = alloc::format!("{reason}");
+        Self::Corrupt { reason }
+    }
 }
 
 #[cfg(feature = "serde")]

@@ -2,19 +2,19 @@
 
 use alloc::collections::BTreeMap;
 use alloc::string::ToString;
-use core::any::Any;
+use core::any::{Any, type_name};
 
 use super::read::Instructions;
 use super::state::Reader;
 use super::{LoadError, Loaded, Registry};
-use crate::private::packed::Encoder;
+use crate::ids::unwrapped;
+use crate::private::encoding::{Encoder, Error, Part, Substitute, Tree};
 use crate::scheduler::description::{Label, search};
 use crate::{IdMap, Owner};
 
 impl<W> Loaded<W> {
     /// Replaces the ids in every run: in its locals, its children, its clean-ups, its unread signals and
-    /// the targets of its tweens. An [`Owner`] is an id like any other, so map that type for the owners
-    /// of runs.
+    /// the targets of its tweens. An [`Owner`] stands for an id, so if the save has one, map that type too.
     ///
     /// ```
     /// use coroutine_core::{IdMap, Owner, Registry, prelude::*};
@@ -48,7 +48,8 @@ impl<W> Loaded<W> {
     ///
     /// # Errors
     ///
-    /// [`LoadError::Ids`], if a run holds an id that is not known, or if a migration has made it of a type
+    /// [`LoadError::Ids`], if a run holds an id that is not known or [may be hidden](IdMap), or an `Owner` that
+    /// is not mapped, or if a migration has made it of a type
     /// that is not registered for saves.
     pub fn map_ids(
         mut self,
@@ -96,21 +97,50 @@ fn map<'r, W, R>(
     readers: &BTreeMap<Label, Reader<R>>,
     ids: &mut IdMap<'_>,
 ) -> Result<(&'r str, R), LoadError> {
-    let Some((name, writer)) = registry.writers.get(&Any::type_id(state)) else {
+    let Some((name, write)) = registry.writers.get(&Any::type_id(state)) else {
         let reason = "its type is not registered for saves; register it";
         return Err(refusal("the result of a migration", reason));
     };
-    let mut encoder = Encoder::substituting(ids);
-    (writer.pack)(state, &mut encoder).map_err(|reason| refusal(name, reason))?;
-    let mapped = readers[name].unpack(encoder.decoder());
+    let mut ids = WithOwners(ids);
+    let mut encoder = Encoder::substituting(&mut ids);
+    write(state, &mut encoder).map_err(|reason| refusal(name, reason))?;
+    let mapped = readers[name].read(encoder.finish().decoder());
     Ok((name, mapped.map_err(|reason| refusal(name, reason))?))
 }
 
 fn map_owner(owner: &mut Option<Owner>, name: &str, ids: &mut IdMap<'_>) -> Result<(), LoadError> {
     if let Some(owner) = owner {
+        if forgets_owners(ids) {
+            return Err(refusal(name, UNMAPPED_OWNER));
+        }
         *owner = ids.apply(owner).map_err(|reason| refusal(name, reason))?;
     }
     Ok(())
+}
+
+const UNMAPPED_OWNER: &str = "it has an `Owner`, which would keep its old number; \
+    map that type too, to itself if it is no id of your world";
+
+fn forgets_owners(ids: &IdMap<'_>) -> bool {
+    !ids.is_empty() && !ids.has(type_name::<Owner>())
+}
+
+/// Refuses an owner that the map has nothing for.
+struct WithOwners<'a, 'b>(&'a mut IdMap<'b>);
+
+impl Substitute for WithOwners<'_, '_> {
+    fn substitute(&mut self, ty: &'static str, part: Part<'_>) -> Result<Option<Tree>, Error> {
+        let new = self.0.substitute(ty, part)?;
+        // By its name it is found behind a `transparent` too, but is told from the user's own `Owner`.
+        let is_owner = || {
+            let ty = unwrapped(ty).last().unwrap_or(ty);
+            ty == type_name::<Owner>() || !ty.ends_with("::Owner")
+        };
+        if new.is_none() && part.name == Some("Owner") && is_owner() && forgets_owners(self.0) {
+            return Err(Error::placed(UNMAPPED_OWNER));
+        }
+        Ok(new)
+    }
 }
 
 fn refusal(name: &str, reason: impl ToString) -> LoadError {

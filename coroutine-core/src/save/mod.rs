@@ -12,13 +12,15 @@ mod format;
 #[cfg(feature = "serde")]
 mod ids;
 #[cfg(feature = "serde")]
-mod read;
+mod older;
 #[cfg(feature = "serde")]
-mod reason;
+mod read;
 mod registry;
 mod snapshot;
 #[cfg(feature = "serde")]
 mod state;
+#[cfg(feature = "serde")]
+mod value;
 #[cfg(feature = "serde")]
 mod write;
 
@@ -28,8 +30,8 @@ pub use error::SaveError;
 #[cfg(feature = "serde")]
 pub use format::FORMAT_VERSION;
 #[cfg(feature = "serde")]
-pub use read::Loaded;
+pub use read::{Loaded, SaveSource};
 pub use registry::{Constructor, Registry};
 pub use snapshot::Snapshot;
 #[cfg(feature = "serde")]
-pub use write::Save;
+pub use value::Save;

@@ -7,7 +7,7 @@ use core::any::{Any, TypeId};
 use core::fmt;
 
 #[cfg(feature = "serde")]
-use super::state::{Reader, Writer};
+use super::state::{self, Reader, Writer};
 use crate::scheduler::Startable;
 use crate::scheduler::description::AnyInstruction;
 #[cfg(feature = "serde")]
@@ -133,7 +133,7 @@ impl<W> Registry<W> {
         self.add_migration(name.clone(), |instruction: I| instruction);
         self.writers
             .entry(TypeId::of::<I>())
-            .or_insert((name, Writer::of::<I>()));
+            .or_insert((name, state::write::<I>));
         self
     }
 
@@ -191,7 +191,7 @@ impl<W> Registry<W> {
         assert!(is_free, "the name `{name}` is registered already");
         let reader = Reader::new(|value: V| Box::new(value) as AnyValue);
         self.value_readers.insert(name.clone(), reader);
-        let writer = (name, Writer::of::<V>());
+        let writer = (name, state::write::<V> as Writer);
         self.writers.entry(TypeId::of::<V>()).or_insert(writer);
         self
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use super::error::Unregistered;
+use super::error::Cause;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
@@ -27,15 +27,15 @@ struct Original<W>(AnyInstruction<W>, Copier<W>);
 
 impl<W> Original<W> {
     #[inline]
-    fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Unregistered> {
+    fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Cause> {
         let copier = |instruction| registry.copiers.get(&Any::type_id(instruction)).copied();
         if let Some(copier) = copier(instruction) {
             return Ok(Self(copier(instruction), copier));
         }
         let stand_in = registry
             .stand_in(instruction)
-            .ok_or(Unregistered::Snapshots)?;
-        let copier = copier(stand_in.as_any()).ok_or(Unregistered::Snapshots)?;
+            .ok_or(Cause::NotForSnapshots)?;
+        let copier = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
         Ok(Self(stand_in, copier))
     }
 

@@ -4,93 +4,43 @@ use alloc::boxed::Box;
 use alloc::string::{String, ToString};
 use core::any::Any;
 
-use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use super::reason;
+use super::older;
 use super::registry::downcast;
-use crate::private::packed::{self, Decoder, Encoder, Medium, Packed, Packing, Unpack};
+use crate::private::encoding::{Decoder, Encoder, Error};
 
-#[derive(Clone, Copy)]
-pub(super) struct Writer {
-    plain: fn(&dyn Any) -> &dyn erased_serde::Serialize,
-    is_lossy: fn(&dyn Any) -> bool,
-    pub(super) pack: fn(&dyn Any, &mut Encoder<'_>) -> Result<(), packed::Error>,
+pub(super) type Writer = fn(&dyn Any, &mut Encoder<'_>) -> Result<(), Error>;
+
+pub(super) fn write<I: Any + Serialize>(
+    state: &dyn Any,
+    to: &mut Encoder<'_>,
+) -> Result<(), Error> {
+    to.value(downcast::<I>(state))
 }
 
-/// A state that is ready to be written.
-pub(super) enum State<'a> {
-    Plain(&'a dyn erased_serde::Serialize),
-    Packed(Packed<'a>),
+pub(super) enum Source<'a, 'de> {
+    Tree(Decoder<'a>),
+    Older(older::Plain<'a, 'de>),
 }
 
-impl Writer {
-    pub(super) fn of<I: Any + Serialize>() -> Self {
-        Self {
-            plain: |instruction| downcast::<I>(instruction),
-            is_lossy: |instruction| packed::is_lossy(downcast::<I>(instruction)),
-            pack: |instruction, encoder| encoder.value(downcast::<I>(instruction)),
-        }
-    }
+/// Gives the instruction or value, or why its state is refused.
+type Read<R> = dyn Fn(Source<'_, '_>) -> Result<R, String>;
 
-    /// In a binary format all of the state is packed, so that a migration can read it as any type that fits.
-    pub(super) fn prepare<'a>(
-        &self,
-        instruction: &'a dyn Any,
-        medium: Medium,
-        encoder: &'a mut Encoder<'static>,
-    ) -> Result<(Packing, State<'a>), packed::Error> {
-        let packing = medium.packing(true, || (self.is_lossy)(instruction));
-        if packing == Packing::Plain {
-            return Ok((packing, State::Plain((self.plain)(instruction))));
-        }
-        encoder.restart(packing);
-        (self.pack)(instruction, encoder)?;
-        Ok((packing, State::Packed(Packed(encoder))))
-    }
-}
-
-impl Serialize for State<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Self::Plain(state) => state.serialize(serializer),
-            Self::Packed(state) => state.serialize(serializer),
-        }
-    }
-}
-
-enum Source<'a, 'de> {
-    Plain(&'a mut dyn erased_serde::Deserializer<'de>),
-    Packed(Decoder<'a>),
-}
-
-/// The instruction or value, or why its state is refused.
-type Read<R> = Result<R, String>;
-
-type ReadFrom<R> = dyn Fn(Source<'_, '_>) -> Read<R>;
-
-pub(super) struct Reader<R>(Box<ReadFrom<R>>);
+pub(super) struct Reader<R>(pub(super) Box<Read<R>>);
 
 impl<R> Reader<R> {
     pub(super) fn new<T: DeserializeOwned>(convert: impl Fn(T) -> R + 'static) -> Self {
         Self(Box::new(move |source| {
             Ok(convert(match source {
-                Source::Plain(state) => reason::read(state)?,
-                Source::Packed(state) => state.value().map_err(|error| error.to_string())?,
+                Source::Tree(state) => state.value().map_err(|error| error.to_string())?,
+                Source::Older(state) => older::read_plain(state)?,
             }))
         }))
     }
 
-    pub(super) fn unpack(&self, state: Decoder<'_>) -> Read<R> {
-        (self.0)(Source::Packed(state))
-    }
-
-    pub(super) fn read<'de>(&self, packing: Packing, state: impl Deserializer<'de>) -> Read<R> {
-        if packing == Packing::Plain {
-            let mut state = <dyn erased_serde::Deserializer<'_>>::erase(state);
-            return (self.0)(Source::Plain(&mut state));
-        }
-        let read = Unpack(packing, |state: Decoder<'_>| self.unpack(state)).deserialize(state);
-        read.map_err(|error| error.to_string())?
+    pub(super) fn read(&self, state: Decoder<'_>) -> Result<R, String> {
+        (self.0)(Source::Tree(state))
     }
 }

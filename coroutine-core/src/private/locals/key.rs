@@ -5,17 +5,14 @@
 //! { "guard::Yield1#85a1c0de5e7f3b21": { .. } }
 //! ```
 //!
-//! Maps with string keys read the same in every format, self-describing or not. A cell is written
-//! as its bare value, and left out when it is empty. The key of what is packed, a local or all of a state,
-//! ends in `$` or `*`.
-
-#[cfg(feature = "alloc")]
-use serde::{Serialize, Serializer};
+//! A cell is written as its bare value, and left out when it is empty. A machine that is in no tree begins
+//! one for its locals, and says so with [`VERSION`] after its state.
 
 use super::Stable;
 use crate::inspect::Layout;
 use crate::private::States;
-use crate::private::packed::Packing;
+
+pub(super) const VERSION: &str = "@3";
 
 pub trait Keyed: States {
     const KEYS: &'static Keys;
@@ -45,18 +42,14 @@ impl Keys {
     }
 
     #[inline]
-    pub(super) fn key(&self, state: usize, packing: Packing) -> &'static str {
+    pub(super) fn key(&self, state: usize) -> &'static str {
         let key = self.states[state];
-        if packing == Packing::Bytes {
-            key
-        } else {
-            &key[..key.len() - 1]
-        }
+        &key[..key.len() - 1]
     }
 
     pub(super) fn state(&self, key: &str) -> Result<usize, Reason> {
         let mut states = 0..self.states.len();
-        match states.find(|&state| self.key(state, Packing::Plain) == key) {
+        match states.find(|&state| self.key(state) == key) {
             Some(state) => Ok(state),
             None => self.older_state(key),
         }
@@ -85,27 +78,5 @@ impl Keys {
                 .filter(|&index| self.stable(index).is_none())
                 .ok_or(Reason("is not one of its states")),
         }
-    }
-}
-
-/// The key of a local whose value is packed.
-#[cfg(feature = "alloc")]
-pub(super) struct PackedKey(pub &'static str, pub Packing);
-
-#[cfg(feature = "alloc")]
-impl Serialize for PackedKey {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let end = if self.1 == Packing::Spelled { "$" } else { "*" };
-        serializer.collect_str(&format_args!("{}{end}", self.0))
-    }
-}
-
-/// Takes that end off a key.
-#[inline]
-pub(super) fn packing(key: &str) -> (&str, Packing) {
-    match key.as_bytes().last() {
-        Some(b'$') => (&key[..key.len() - 1], Packing::Spelled),
-        Some(b'*') => (&key[..key.len() - 1], Packing::Bytes),
-        _ => (key, Packing::Plain),
     }
 }

@@ -7,12 +7,13 @@ pub use serde::de::{DeserializeOwned, MapAccess};
 use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
 pub use serde::{Deserialize, Deserializer};
 
-use super::key::{self, Keys, Reason};
-use super::older::{self, After, Before, Renamed};
+use super::key::{Keys, Reason, VERSION};
+use super::older::{Nesting, Renamed, Suffix};
 use super::{Defaults, Form, Found, Keyed, Names, Stable, shadowed_name};
 use crate::inspect::State;
-use crate::private::packed::Packing;
-use crate::private::{Cell, Keep, Level, Need, Refills, Skipped, Slot, Type};
+#[cfg(feature = "alloc")]
+use crate::private::encoding::{Tree, is_tree, with_part};
+use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Load<V>: Keyed {
@@ -54,11 +55,12 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     index: usize,
     state: &'static State,
     stable: &'static Stable<'static>,
-    renamed: Renamed,
+    /// Present if the save is of format 1 or 2.
+    renamed: Option<Renamed>,
     names: Names,
     pass: Pass,
     /// That of the value which comes next.
-    packing: Packing,
+    suffix: Suffix,
     /// Whether the save has a local that the state does not.
     has_stray: bool,
     /// The name of one whose key has another mark than in the save, or `""` if there are several.
@@ -124,22 +126,28 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             ..
         } = self.state;
         let labels = locals.iter().chain(*held).chain(child).copied();
-        let (stable, renamed) = (self.stable, self.renamed);
-        let find = |key: &str| {
-            let (key, packing) = key::packing(key);
-            let older = renamed.find(key);
+        let stable = self.stable;
+        let find = |renamed: &mut Option<Renamed>, key: &str| {
+            let (key, suffix, older) = match renamed {
+                Some(renamed) => {
+                    let (key, suffix) = Suffix::split(key);
+                    (key, suffix, renamed.find(key)?)
+                }
+                None => (key, Suffix::default(), None),
+            };
             let label = match stable.find(key, labels.clone()) {
                 Found::Local(label) => Some(label),
                 _ if older.is_some() => None,
                 Found::Shadowed => return Err(Reason(SHADOWED)),
-                Found::Changed(label) => return Ok((None, packing, Some(label))),
-                Found::Stray if older::class(key).is_some() => None,
-                Found::Stray => return Ok((None, packing, None)),
+                Found::Changed(label) => return Ok((None, suffix, Some(label))),
+                Found::Stray => return Ok((None, suffix, None)),
             };
-            Ok((Some(Pass::Reads { label, older }), packing, None))
+            Ok((Some(Pass::Reads { label, older }), suffix, None))
         };
-        while let Some((pass, packing, changed)) = self.map.next_key_seed(Text(find))? {
-            self.packing = packing;
+        while let Some((pass, suffix, changed)) =
+            (self.map).next_key_seed(Text(|key: &str| find(&mut self.renamed, key)))?
+        {
+            self.suffix = suffix;
             match pass {
                 Some(pass) => return Ok(pass),
                 None => self.skip()?,
@@ -149,6 +157,9 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 (Some(first), Some(second)) if first != second => Some(""),
                 (first, second) => first.or(second),
             };
+        }
+        if let Some(Err(Reason(reason))) = self.renamed.as_ref().map(Renamed::finish) {
+            return Err(Error::custom(format_args!("a value {reason}")));
         }
         Ok(Pass::Checks)
     }
@@ -163,7 +174,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     }
 
     fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
-        read_value(&mut self.map, self.packing, PhantomData)
+        self.suffix.next_value(&mut self.map, PhantomData)
     }
 
     #[inline]
@@ -197,7 +208,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 if label != Some(name) && !(is_empty && self.is_renamed_to(name)) {
                     return;
                 }
-                self.read(name, cell, |value| value)
+                return self.read(name, cell, |value| value);
             }
             Pass::Checks
                 if counts && is_empty && form == Form::Borrowed && self.taken.is_none() =>
@@ -212,28 +223,12 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     }
 
     fn is_renamed_to(&self, name: &str) -> bool {
-        matches!(self.pass, Pass::Reads { older: Some(key), .. } if self.renamed.leads(key, name))
+        matches!((self.pass, &self.renamed), (Pass::Reads { older: Some(key), .. }, Some(it)) if it.leads(key, name))
     }
 
-    /// Goes before the visit of an operand that older saves have in a wrapper.
-    pub fn wrapped<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
-        let name = self.names.clone().next(form);
-        if self.is_renamed_to(name) {
-            let result = match C::HAS_ROOM {
-                true => self.read(name, cell, |Before(value)| value),
-                false => self.read(name, &mut Skipped, |After| ()),
-            };
-            self.error = self.error.take().or(result.err());
-        }
-    }
-
-    /// The same for one that they have as the second of a pair.
-    pub fn paired<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
-        let name = self.names.clone().next(form);
-        if form.counts::<C>() && cell.value().is_none() && self.is_renamed_to(name) {
-            let result = self.read(name, cell, |((), value)| value);
-            self.error = self.error.take().or(result.err());
-        }
+    /// The label of the local that is visited next, if the value that comes has an older key for it.
+    pub(super) fn renamed_next(&self, form: Form) -> Option<&'static str> {
+        Some(self.names.clone().next(form)).filter(|name| self.is_renamed_to(name))
     }
 
     /// For the cell of a named enum, whose type does not have its level.
@@ -302,51 +297,37 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         }
     }
 
-    fn read<C: Cell, T: DeserializeOwned>(
+    pub(super) fn read<C: Cell, T: DeserializeOwned>(
         &mut self,
         name: &str,
         cell: &mut C,
         unwrap: impl FnOnce(T) -> C::Stored,
-    ) -> Result<(), M::Error> {
+    ) {
         self.pass = Pass::None;
-        let value = self
-            .next_value()
-            .map_err(|error| Error::custom(format_args!("in `{name}`: {error}")))?;
-        if cell.value().is_some() {
-            return Err(Error::custom(format_args!("`{name}` is given twice")));
+        match self.next_value() {
+            Ok(value) if cell.value().is_none() => cell.restore(unwrap(value)),
+            Ok(_) => self.fail(format_args!("`{name}` is given twice")),
+            Err(error) => self.fail(format_args!("in `{name}`: {error}")),
         }
-        cell.restore(unwrap(value));
-        Ok(())
+    }
+
+    #[cold]
+    fn fail(&mut self, reason: fmt::Arguments<'_>) {
+        self.error.get_or_insert_with(|| Error::custom(reason));
     }
 }
 
 const SHADOWED: &str =
     "was shadowed by a local of the same name, and it is not known which of the two is left";
 
-#[inline]
-fn read_value<'de, M: MapAccess<'de>, S, T>(
-    map: &mut M,
-    packing: Packing,
-    seed: S,
-) -> Result<T, M::Error>
-where
-    S: for<'any> DeserializeSeed<'any, Value = T>,
-{
-    match packing {
-        Packing::Plain => map.next_value_seed(seed),
-        #[cfg(feature = "alloc")]
-        packing => {
-            use crate::private::packed::{Decoder, Unpack};
-            let unpack = Unpack(packing, |packed: Decoder<'_>| packed.seeded(seed));
-            map.next_value_seed(unpack)?.map_err(Error::custom)
-        }
-        #[cfg(not(feature = "alloc"))]
-        _ => Err(Error::custom("loading it needs the feature `alloc`")),
-    }
-}
-
 /// Reads the outer map if it has no state yet, and else the locals of that state.
-struct Reader<'a, T, V>(Option<usize>, &'a mut V, Defaults<'a>, PhantomData<T>);
+struct Reader<'a, T, V> {
+    state: Option<usize>,
+    is_older: bool,
+    slots: &'a mut V,
+    defaults: Defaults<'a>,
+    machine: PhantomData<T>,
+}
 
 impl<'de, T: Load<V>, V> DeserializeSeed<'de> for Reader<'_, T, V> {
     type Value = T;
@@ -360,42 +341,57 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
     type Value = T;
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() {
+        f.write_str(if self.state.is_some() {
             "a map of locals"
         } else {
             "a map from a state to its locals"
         })
     }
 
-    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {
-        let Some(index) = self.0 else {
-            let (index, packing) = read_state(&mut map, T::KEYS)?;
-            let loaded = read_value(
-                &mut map,
-                packing,
-                Self(Some(index), self.1, self.2, PhantomData),
-            )?;
-            let extra = map.next_key_seed(Text(second_state));
-            return extra.map(|_| loaded);
+    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<T, M::Error> {
+        match self.state {
+            Some(index) => self.locals(index, map),
+            None => self.machine(map),
+        }
+    }
+}
+
+impl<T: Load<V>, V> Reader<'_, T, V> {
+    fn machine<'de, M: MapAccess<'de>>(mut self, mut map: M) -> Result<T, M::Error> {
+        let (state, suffix) = read_state(&mut map, T::KEYS)?;
+        (self.state, self.is_older) = (Some(state), self.is_older && suffix.is_some());
+        let loaded = match suffix {
+            Some(suffix) => suffix.next_value(&mut map, self)?,
+            #[cfg(feature = "alloc")]
+            None => {
+                let tree: Tree = map.next_value()?;
+                tree.decoder().seeded(self).map_err(Error::custom)?
+            }
+            #[cfg(not(feature = "alloc"))]
+            None => return Err(Error::custom(super::unbuffered::NEEDS_ALLOC)),
         };
+        map.next_key_seed(Text(second_state)).map(|_| loaded)
+    }
+
+    fn locals<'de, M: MapAccess<'de>>(self, index: usize, map: M) -> Result<T, M::Error> {
         let state = &T::LAYOUT.states[index];
-        let names = Names::of(state);
+        let renamed = || Renamed::new(T::KEYS.older.get(index).copied().unwrap_or_default());
         let mut locals = LoadLocals {
             map,
             index,
             state,
             stable: T::KEYS.stable(index).unwrap_or(&Stable::PLAIN),
-            renamed: Renamed(T::KEYS.older.get(index).copied().unwrap_or_default()),
-            names,
+            renamed: self.is_older.then(renamed),
+            names: Names::of(state),
             pass: Pass::None,
-            packing: Packing::Plain,
+            suffix: Suffix::default(),
             has_stray: false,
             changed: None,
             taken: None,
             error: None,
             input: PhantomData,
         };
-        let loaded = T::load(self.1, &mut locals, self.2);
+        let loaded = T::load(self.slots, &mut locals, self.defaults);
         match locals.error {
             Some(error) => Err(error),
             None if index == T::DONE => Ok(T::ended(true)),
@@ -404,13 +400,17 @@ impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
     }
 }
 
+/// There is no suffix if the locals are a tree of their own.
 fn read_state<'de, M: MapAccess<'de>>(
     map: &mut M,
     keys: &Keys,
-) -> Result<(usize, Packing), M::Error> {
-    let state = map.next_key_seed(Text(|key: &str| {
-        let (key, packing) = key::packing(key);
-        Ok((keys.state(key)?, packing))
+) -> Result<(usize, Option<Suffix>), M::Error> {
+    let state = map.next_key_seed(Text(|key: &str| match key.strip_suffix(VERSION) {
+        Some(key) => Ok((keys.state(key)?, None)),
+        None => {
+            let (key, suffix) = Suffix::split(key);
+            Ok((keys.state(key)?, Some(suffix)))
+        }
     }))?;
     state.ok_or_else(|| Error::custom("the save has no state"))
 }
@@ -431,7 +431,22 @@ pub fn load<'de, T: Load<V>, V, D: Deserializer<'de>>(
             T::LAYOUT.name
         ))
     };
-    Reader(None, slots, defaults, PhantomData)
-        .deserialize(deserializer)
-        .map_err(failed)
+    #[cfg_attr(not(feature = "alloc"), expect(unused_mut))]
+    let mut reader = Reader {
+        state: None,
+        is_older: true,
+        slots,
+        defaults,
+        machine: PhantomData,
+    };
+    #[cfg(feature = "alloc")]
+    if is_tree::<D::Error>() {
+        let loaded = with_part(deserializer, |part| {
+            reader.is_older = part.is_older();
+            part.seeded(reader)
+        });
+        return loaded.map_err(failed);
+    }
+    let _nesting = Nesting::enter()?;
+    reader.deserialize(deserializer).map_err(failed)
 }

@@ -14,6 +14,8 @@ mod older;
 mod save;
 mod show;
 mod stable;
+#[cfg(all(feature = "serde", not(feature = "alloc")))]
+mod unbuffered;
 
 #[cfg(feature = "serde")]
 pub use self::{key::Keyed, key::Keys, load::*, loader::*, save::*};

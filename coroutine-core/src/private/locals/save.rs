@@ -1,11 +1,13 @@
 //! Writes a machine in the form that `key` describes.
 
+#[cfg(feature = "alloc")]
 use serde::ser::Error;
 pub use serde::ser::SerializeMap;
 pub use serde::{Serialize, Serializer};
 
 use super::{Form, Keyed, Names, Stable};
-use crate::private::packed::{self, Medium, Packing};
+#[cfg(feature = "alloc")]
+use crate::private::encoding::{Tree, is_tree};
 use crate::private::{Cell, Inferred, Level, Need, Slot, Type};
 
 /// `V` is the type of the machine's slots.
@@ -16,9 +18,8 @@ pub trait Save<V>: Keyed {
 pub struct SaveLocals<M: SerializeMap> {
     names: Names,
     stable: Option<&'static Stable<'static>>,
-    medium: Medium,
     count: usize,
-    /// Absent in a first pass that only counts, since some formats need the length of a map first.
+    /// Absent in a pass that only counts.
     map: Option<Result<M, M::Error>>,
 }
 
@@ -30,16 +31,10 @@ impl<M: SerializeMap> SaveLocals<M> {
             return;
         };
         let key = self.stable.map_or(label, |stable| stable.key(label));
-        let is_lossy = || packed::is_lossy(value);
-        let written = match self.medium.packing(false, is_lossy) {
-            Packing::Plain => map.serialize_entry(key, value),
-            #[cfg(feature = "alloc")]
-            packing => write_packed(map, &super::key::PackedKey(key, packing), value, packing),
-            #[cfg(not(feature = "alloc"))]
-            _ => Err(Error::custom(format_args!(
-                "`{label}` would not load as it is; saving it as text needs the feature `alloc`"
-            ))),
-        };
+        #[cfg(feature = "alloc")]
+        let written = map.serialize_entry(key, value);
+        #[cfg(not(feature = "alloc"))]
+        let written = map.serialize_entry(key, &super::unbuffered::Checked(label, value));
         if let Err(error) = written {
             self.map = Some(Err(error));
         }
@@ -74,36 +69,23 @@ impl<M: SerializeMap> SaveLocals<M> {
     }
 }
 
-#[cfg(feature = "alloc")]
-fn write_packed<M: SerializeMap>(
-    map: &mut M,
-    key: &impl Serialize,
-    value: &impl Serialize,
-    packing: Packing,
-) -> Result<(), M::Error> {
-    let mut encoder = packed::Encoder::default();
-    encoder.restart(packing);
-    encoder.value(value).map_err(Error::custom)?;
-    map.serialize_entry(key, &packed::Packed(&encoder))
-}
-
 struct Locals<'a, S, V>(&'a S, &'a V);
 
 impl<T: Save<V>, V> Serialize for Locals<'_, T, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (index, medium) = (self.0.index(), Medium::of(&serializer));
+        let index = self.0.index();
         let pass = |map| {
             let mut locals = SaveLocals::<S::SerializeMap> {
                 names: Names::of(&T::LAYOUT.states[index]),
                 stable: T::KEYS.stable(index),
-                medium,
                 count: 0,
                 map,
             };
             self.0.save(self.1, &mut locals);
             locals
         };
-        let count = (medium != Medium::Packed).then(|| pass(None).count);
+        // Some formats need the length of a map first, and a tree does not.
+        let count = cfg!(not(feature = "alloc")).then(|| pass(None).count);
         let map = serializer.serialize_map(count);
         pass(Some(map)).map.expect("a pass keeps its map")?.end()
     }
@@ -114,16 +96,20 @@ pub fn save<T: Save<V>, V, S: Serializer>(
     slots: &V,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let medium = Medium::of(&serializer);
+    let (key, locals) = (T::KEYS.key(state.index()), Locals(state, slots));
     let mut map = serializer.serialize_map(Some(1))?;
-    let (index, locals) = (state.index(), Locals(state, slots));
-    let packing = medium.packing(T::KEYS.stable(index).is_some(), || false);
-    let key = T::KEYS.key(index, packing);
-    match packing {
-        _ if medium == Medium::Scan => {}
-        #[cfg(feature = "alloc")]
-        Packing::Bytes => write_packed(&mut map, &key, &locals, packing)?,
-        _ => map.serialize_entry(key, &locals)?,
+    #[cfg(feature = "alloc")]
+    if is_tree::<S::Error>() {
+        map.serialize_entry(key, &locals)?;
+    } else {
+        let name = T::LAYOUT.name;
+        let failed = |error| Error::custom(format_args!("cannot save coroutine `{name}`: {error}"));
+        let tree = Tree::of(&locals).map_err(failed)?;
+        map.serialize_entry(&[key, super::key::VERSION].concat(), &tree)?;
+    }
+    #[cfg(not(feature = "alloc"))]
+    if !super::unbuffered::is_scan::<S::Error>() {
+        map.serialize_entry(key, &locals)?;
     }
     map.end()
 }

@@ -1,20 +1,24 @@
 //! The types that a save is written in.
 //!
 //! ```text
-//! (version, header, [(run, state, [(name, packing, state), ..]), ..], [(name, packing, value), ..])
+//! (version, header, [(run, state, [(name, state), ..]), ..], [(name, value), ..])
 //! ```
 //!
-//! The inner list holds a run's clean-up instructions, which format 1 lacks. The last has the contents of
-//! the inboxes and then the states of the scopes, which formats 1 and 2 lack.
+//! Each part after the version is a tree. The inner list holds a run's clean-up instructions. The last has
+//! the contents of the inboxes, and then the states of the scopes.
 //!
-//! These are tuples so that no format, and no tool that sorts keys, can put a part before the one
-//! that says how to read it. The fields and variants here, and those of `Wait`, `Handle` and the
-//! combinators, are the format: changing them needs a new version.
+//! The fields and variants here, and those of `Wait`, `Handle` and the combinators, are the format:
+//! changing them needs a new version.
 
 mod due;
-pub(super) mod v1;
-pub(super) mod v2;
-pub(super) mod v3;
+mod slots;
+mod v3;
+
+pub(super) use self::slots::{Forgotten, MAX_FORGOTTEN, Vacancy};
+pub(super) use self::v3::*;
 
 /// The version of the format that [`Scheduler::save`](crate::Scheduler::save) writes.
 pub const FORMAT_VERSION: u32 = 3;
+
+/// The field of the header that the checksum does not cover.
+pub(super) const CHECKSUM: &str = "checksum";

@@ -8,7 +8,7 @@ use core::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::private::packed::Packing;
+use super::slots::{self, Forgotten, Vacancy};
 use crate::scheduler::description::{
     self as plain, AnyValue, Beat, BranchId, Description, Details, InboxId, Label, Links, Position,
     TRUNK,
@@ -18,16 +18,25 @@ use crate::{Ending, Handle, Owner};
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::save) struct Header {
+    /// Absent in a save that was edited by hand.
+    #[serde(default)]
+    pub(in crate::save) checksum: Option<String>,
     #[serde(with = "Clock")]
-    pub(super) clock: plain::Clock,
-    pub(super) free: Vec<Vacancy>,
+    pub(in crate::save) clock: plain::Clock,
+    pub(in crate::save) free: Vec<Vacancy>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(in crate::save) forgotten: [Forgotten; 2],
     pub(in crate::save) inboxes: Vec<Inbox>,
-    pub(super) inboxes_opened: u64,
+    pub(in crate::save) inboxes_opened: u64,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "plain::Clock", deny_unknown_fields)]
-pub(super) struct Clock {
+pub(in crate::save) struct Clock {
     frame: u64,
     updated: bool,
     ended: bool,
@@ -52,13 +61,6 @@ struct Reading {
     now: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Vacancy {
-    next: Handle,
-    previous: Option<Ending>,
-}
-
 /// An inbox, apart from its contents.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,7 +71,7 @@ pub(in crate::save) struct Inbox {
     takes_one: bool,
 }
 
-/// One run, apart from its instruction. A save lists them in start order.
+/// One run, apart from its instruction. A save lists them in start order, and leaves out what is empty.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(in crate::save) struct Run {
@@ -77,23 +79,33 @@ pub(in crate::save) struct Run {
     pub(in crate::save) handle: Handle,
     /// It is stepped at the first of these.
     pub(in crate::save) waits: Vec<plain::Due>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(in crate::save) waited_ms: u32,
     /// Whether it was paused itself. A pause that it has from its parent is not written.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(in crate::save) paused: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) name: Option<Label>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(in crate::save) tags: Vec<Label>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) owner: Option<Owner>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) parent: Option<Handle>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) awaited: Option<Ending>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) previous: Option<Ending>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(in crate::save) scopes: Vec<Scope>,
     /// The depth of its innermost scope outside any combinator.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(in crate::save) innermost: i32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(in crate::save) branches: Vec<Branch>,
     /// The text of an `Err` that a child of its combinator has ended with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) error: Option<String>,
-    /// How its state is written.
-    pub(in crate::save) packing: Packing,
     /// How many clean-up instructions follow its state. Those that no scope lists are the run's own.
     #[serde(skip)]
     pub(in crate::save) cleanups: usize,
@@ -159,7 +171,7 @@ impl Scope {
 
 impl Header {
     pub(in crate::save) fn new(description: &Description) -> Self {
-        let vacancy = |&plain::Vacancy { next, previous }| Vacancy { next, previous };
+        let (free, forgotten) = slots::summarise(&description.free, description.runs.len());
         let inbox = |inbox: &plain::Inbox| Inbox {
             id: inbox.id,
             run: inbox.run,
@@ -167,8 +179,10 @@ impl Header {
             takes_one: inbox.takes_one,
         };
         Self {
+            checksum: None,
             clock: description.clock,
-            free: description.free.iter().map(vacancy).collect(),
+            free,
+            forgotten,
             inboxes: description.inboxes.iter().map(inbox).collect(),
             inboxes_opened: description.inboxes_opened,
         }
@@ -177,10 +191,10 @@ impl Header {
     /// The description of a scheduler whose runs are still to be added.
     pub(in crate::save) fn into_description(
         self,
+        unlisted: impl Iterator<Item = u32>,
         values: &mut impl Iterator<Item = AnyValue>,
     ) -> Description {
-        let vacancy = |Vacancy { next, previous }| plain::Vacancy { next, previous };
-        let free = self.free.into_iter().map(vacancy).collect();
+        let free = slots::restore(self.free, self.forgotten, unlisted);
         let inbox = |(inbox, unread): (Inbox, _)| plain::Inbox {
             id: inbox.id,
             run: inbox.run,
@@ -197,7 +211,7 @@ impl Header {
 }
 
 impl Run {
-    pub(in crate::save) fn new(run: &plain::Run, coroutine: Label, packing: Packing) -> Self {
+    pub(in crate::save) fn new(run: &plain::Run, coroutine: Label) -> Self {
         let none = Details::default();
         let details = run.details.as_deref().unwrap_or(&none);
         let links = details.links.clone();
@@ -226,7 +240,6 @@ impl Run {
             innermost: details.innermost,
             branches: details.branches.iter().map(branch).collect(),
             error: details.error.clone(),
-            packing,
             cleanups: details.cleanups,
         }
     }

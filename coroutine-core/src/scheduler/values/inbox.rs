@@ -8,7 +8,6 @@ use alloc::sync::{Arc as Counted, Weak};
 /// The host's are odd. They are counted apart, since they outlast a restore.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub(crate) struct InboxId(pub(crate) u64);
 
 impl InboxId {

@@ -62,7 +62,6 @@ impl<T: Clone + 'static> Value for Unread<T> {
 
 #[derive(Clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(transparent))]
 pub(crate) struct ScopeState<T>(pub(crate) T);
 
 impl<T: Clone + 'static> Value for ScopeState<T> {

@@ -21,7 +21,7 @@ macro_rules! part_of_transform {
         pub struct $name<Id, Marker = ()>(
             #[cfg_attr(
                 feature = "serde",
-                serde(serialize_with = "crate::private::packed::show_id")
+                serde(serialize_with = "crate::private::encoding::show_id")
             )]
             #[cfg_attr(feature = "serde", serde(bound(serialize = "Id: serde::Serialize")))]
             Id,

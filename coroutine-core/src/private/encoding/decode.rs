@@ -1,29 +1,78 @@
-//! Unpacks a value.
+//! Takes a value out of a tree.
 //!
-//! A `Deserialize` that was written for one format may know only that format's calls. So where the bytes
-//! fit what it asks for, it gets just that: a `u16` as a `u16`, and in a binary format a struct as a list.
+//! A `Deserialize` that was written for one format may know only that format's calls. So where the tree
+//! fits what it asks for, it gets just that: a `u16` as a `u16`, and from a binary format a struct as a list.
 
 use core::marker::PhantomData;
 
-use serde::de::value::BorrowedStrDeserializer;
+use serde::de::value::{BorrowedBytesDeserializer, BorrowedStrDeserializer};
 use serde::de::{
     self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, IntoDeserializer, MapAccess,
     SeqAccess, VariantAccess, Visitor,
 };
 use serde::forward_to_deserialize_any;
 
-use super::bytes::{Error, Input, Item, tag, text};
+use super::bytes::{Input, Item, tag, text};
+use super::encode::MAX_WRAPPERS;
+use super::{Error, MAX_NESTING};
+
+/// Where a tree has come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Dialect {
+    Text,
+    Binary,
+    /// Format 1 or 2, in which JSON has made text of every key.
+    OlderText,
+    /// Format 1 or 2, in which types such as addresses have their form for binary formats.
+    OlderBinary,
+    /// It may be a struct's fields among others, as `flatten` writes them.
+    Flattened,
+}
+
+/// The name of a newtype that asks for the next value unread. It gets a map from a [`Decoder::context`] to bytes.
+pub(super) const UNREAD: &str = "$coroutine::Unread";
 
 #[derive(Clone, Copy)]
 pub(crate) struct Decoder<'de> {
-    input: Input<'de>,
-    is_text: bool,
+    pub(super) input: Input<'de>,
+    dialect: Dialect,
+    /// How many lists and maps lie round the input.
+    nesting: u16,
+    /// The same for options and newtypes, of which a type can ask for any number without reading a byte.
+    wrappers: u16,
 }
 
 impl<'de> Decoder<'de> {
-    pub(super) fn new(bytes: &'de [u8], is_text: bool) -> Self {
-        let input = Input(bytes);
-        Self { input, is_text }
+    pub(super) fn new(bytes: &'de [u8], dialect: Dialect) -> Self {
+        Self {
+            input: Input(bytes),
+            dialect,
+            nesting: 0,
+            wrappers: 0,
+        }
+    }
+
+    /// All but the input, as a number that can pass through a visitor.
+    fn context(self) -> u64 {
+        (self.dialect as u64) << 32 | u64::from(self.nesting) << 16 | u64::from(self.wrappers)
+    }
+
+    pub(super) fn in_context(bytes: &'de [u8], context: u64) -> Self {
+        use Dialect::{Binary, Flattened, OlderBinary, OlderText, Text};
+        let dialect = [Text, Binary, OlderText, OlderBinary, Flattened][(context >> 32) as usize];
+        Self {
+            nesting: (context >> 16) as u16,
+            wrappers: context as u16,
+            ..Self::new(bytes, dialect)
+        }
+    }
+
+    pub(crate) fn is_older(self) -> bool {
+        matches!(self.dialect, Dialect::OlderText | Dialect::OlderBinary)
+    }
+
+    pub(crate) fn in_dialect(self, dialect: Dialect) -> Self {
+        Self { dialect, ..self }
     }
 
     /// Reads a value that takes up all of the bytes.
@@ -33,8 +82,49 @@ impl<'de> Decoder<'de> {
     }
 
     #[inline]
-    pub(crate) fn seeded<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Error> {
-        self.within(self.input, |all| seed.deserialize(all))
+    pub(crate) fn seeded<S: DeserializeSeed<'de>>(mut self, seed: S) -> Result<S::Value, Error> {
+        let value = seed.deserialize(&mut self)?;
+        self.end().map(|()| value)
+    }
+
+    #[inline]
+    pub(crate) fn end(self) -> Result<(), Error> {
+        match self.input.0 {
+            [] => Ok(()),
+            _ => Err(Error::new("the value has more parts than its type")),
+        }
+    }
+
+    /// The items of a list, for [`Self::part`].
+    #[cfg(feature = "scheduler")]
+    #[inline]
+    pub(crate) fn list(mut self) -> Result<Self, Error> {
+        match self.input.item()? {
+            Item::List(content) => self.end().and_then(|()| self.inside(content)),
+            _ => Err(Error::new("expected a list")),
+        }
+    }
+
+    /// Takes the next value, unread.
+    #[inline]
+    pub(crate) fn part(&mut self) -> Result<Option<Self>, Error> {
+        if self.input.0.is_empty() {
+            return Ok(None);
+        }
+        let input = self.input.value()?;
+        Ok(Some(Self { input, ..*self }))
+    }
+
+    #[inline]
+    fn inside(self, input: Input<'de>) -> Result<Self, Error> {
+        if usize::from(self.nesting) >= MAX_NESTING {
+            return Err(Error::too_deep());
+        }
+        Ok(Self {
+            input,
+            nesting: self.nesting + 1,
+            ..self
+        })
     }
 
     #[inline]
@@ -43,18 +133,34 @@ impl<'de> Decoder<'de> {
         input: Input<'de>,
         read: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut content = Self { input, ..self };
+        let mut content = self.inside(input)?;
         let value = read(&mut content)?;
-        match content.input.0 {
-            [] => Ok(value),
-            _ => Err(Error::new("the value has more parts than its type")),
+        content.end().map(|()| value)
+    }
+
+    #[inline]
+    fn wrapped<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        if self.wrappers >= MAX_WRAPPERS {
+            return Err(Error::too_deep());
         }
+        self.wrappers += 1;
+        let value = read(self);
+        self.wrappers -= 1;
+        value
+    }
+
+    #[cold]
+    fn parsed<T: core::str::FromStr>(self, key: &[u8]) -> Option<T> {
+        let key = text(key)
+            .ok()
+            .filter(|_| self.dialect == Dialect::OlderText);
+        key?.parse().ok()
     }
 
     fn visit<V: Visitor<'de>>(&mut self, item: Item<'de>, visitor: V) -> Result<V::Value, Error> {
         match item {
             Item::Null => visitor.visit_unit(),
-            Item::Some => visitor.visit_some(self),
+            Item::Some => self.wrapped(|content| visitor.visit_some(content)),
             Item::Bool(value) => visitor.visit_bool(value),
             Item::Natural(number) => match number.try_into() {
                 Ok(number) => visitor.visit_u64(number),
@@ -82,6 +188,7 @@ macro_rules! integers {
             let exact = match item {
                 Item::Natural(number) => TryFrom::try_from(number).ok(),
                 Item::Negative(number) => TryFrom::try_from(number).ok(),
+                Item::Text(key) => self.parsed(key),
                 _ => None,
             };
             match exact {
@@ -102,7 +209,23 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     }
 
     forward_to_deserialize_any! {
-        bool f32 f64 string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier
+        f32 f64 string bytes byte_buf unit unit_struct seq tuple tuple_struct map
+    }
+
+    #[inline]
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.input.item()? {
+            Item::Bool(value) => visitor.visit_bool(value),
+            Item::Text(key) if self.parsed::<bool>(key).is_some() => {
+                visitor.visit_bool(key == b"true")
+            }
+            other => self.visit(other, visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        self.deserialize_str(visitor)
     }
 
     integers! {
@@ -133,7 +256,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
             }
             [tag::SOME, rest @ ..] | rest => {
                 self.input.0 = rest;
-                visitor.visit_some(self)
+                self.wrapped(|content| visitor.visit_some(content))
             }
         }
     }
@@ -141,10 +264,15 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
+        name: &'static str,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_newtype_struct(self)
+        if name == UNREAD {
+            let bytes = BorrowedBytesDeserializer::new(self.input.value()?.0);
+            let entry = core::iter::once((self.context(), bytes));
+            return visitor.visit_map(de::value::MapDeserializer::new(entry));
+        }
+        self.wrapped(|content| visitor.visit_newtype_struct(content))
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
@@ -153,9 +281,13 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
         fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
+        let is_binary = matches!(self.dialect, Dialect::Binary | Dialect::OlderBinary);
         match self.input.item()? {
-            Item::Map(content) if !self.is_text && has_just(content, fields) => {
+            Item::Map(content) if is_binary && has_just(content, fields) => {
                 self.within(content, |map| visitor.visit_seq(Fields(map)))
+            }
+            Item::Map(content) if self.dialect == Dialect::Flattened => {
+                self.within(content, |map| visitor.visit_map(Only(map, fields)))
             }
             other => self.visit(other, visitor),
         }
@@ -169,7 +301,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
     ) -> Result<V::Value, Error> {
         match self.input.item()? {
             Item::Text(name) => {
-                let content = &mut Decoder::new(&[tag::NULL], self.is_text);
+                let content = &mut Decoder::new(&[tag::NULL], self.dialect);
                 visitor.visit_enum(Variant(Name(text(name)?, variants), content))
             }
             Item::Map(content) => self.within(content, |map| {
@@ -187,7 +319,15 @@ impl<'de> Deserializer<'de> for &mut Decoder<'de> {
 
     #[inline]
     fn is_human_readable(&self) -> bool {
-        self.is_text
+        self.dialect != Dialect::OlderBinary
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Error> for &mut Decoder<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
     }
 }
 
@@ -242,6 +382,30 @@ impl<'de> SeqAccess<'de> for Fields<'_, 'de> {
     ) -> Result<Option<S::Value>, Error> {
         self.0.input.key();
         self.0.next_element_seed(seed)
+    }
+}
+
+/// The entries of a map that have one of these keys.
+struct Only<'a, 'de>(&'a mut Decoder<'de>, &'static [&'static str]);
+
+impl<'de> MapAccess<'de> for Only<'_, 'de> {
+    type Error = Error;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(
+        &mut self,
+        seed: S,
+    ) -> Result<Option<S::Value>, Error> {
+        while let Some(key) = self.0.part()? {
+            if key.value().is_ok_and(|key| self.1.contains(&key)) {
+                return key.seeded(seed).map(Some);
+            }
+            self.0.input.value()?;
+        }
+        Ok(None)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
+        self.0.next_value_seed(seed)
     }
 }
 

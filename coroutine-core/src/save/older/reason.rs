@@ -1,4 +1,4 @@
-//! Keeps the reason why a state was refused.
+//! Reads a plain state, within the limit of nesting, and keeps the reason why it was refused.
 //!
 //! A `Deserialize` gives its reason as text, but the error then passes out through the format, and
 //! some formats keep no text: postcard's says only that there was an error. So each part of the
@@ -6,7 +6,7 @@
 
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::fmt::{self, Display};
 
 use serde::de::{
@@ -14,8 +14,14 @@ use serde::de::{
     VariantAccess, Visitor,
 };
 
+use crate::private::encoding::{self, MAX_NESTING};
+
+pub(in crate::save) type Plain<'a, 'de> = &'a mut dyn erased_serde::Deserializer<'de>;
+
 /// Reads a `T`, or says why not in the words of whoever refused first.
-pub(super) fn read<'de, T: Deserialize<'de>>(from: impl Deserializer<'de>) -> Result<T, String> {
+pub(in crate::save) fn read_plain<'de, T: Deserialize<'de>>(
+    from: Plain<'_, 'de>,
+) -> Result<T, String> {
     let first = FirstError::default();
     T::deserialize(first.watch(from)).map_err(|error| {
         // A format that keeps the text may have added a position to it.
@@ -25,8 +31,9 @@ pub(super) fn read<'de, T: Deserialize<'de>>(from: impl Deserializer<'de>) -> Re
     })
 }
 
+/// The second field counts the lists, maps and variants that are open.
 #[derive(Default)]
-struct FirstError(RefCell<Option<String>>);
+struct FirstError(RefCell<Option<String>>, Cell<usize>);
 
 impl FirstError {
     fn watch<T>(&self, inner: T) -> Watched<'_, T> {
@@ -85,9 +92,15 @@ macro_rules! visit_values {
 }
 
 macro_rules! visit_nested {
-    ($($method:ident($access:ident))*) => {$(
+    ($($method:ident($access:ident) $levels:literal)*) => {$(
         fn $method<A: $access<'de>>(self, access: A) -> Result<V::Value, A::Error> {
-            self.1.note(self.0.$method(self.1.watch(access)))
+            let outer = self.1.1.replace(self.1.1.get() + $levels);
+            let value = match self.1.1.get() > MAX_NESTING {
+                true => Err(Error::custom(encoding::Error::too_deep())),
+                false => self.0.$method(self.1.watch(access)),
+            };
+            self.1.1.set(outer);
+            self.1.note(value)
         }
     )*};
 }
@@ -109,8 +122,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Watched<'_, V> {
     }
 
     visit_nested! {
-        visit_some(Deserializer) visit_newtype_struct(Deserializer)
-        visit_seq(SeqAccess) visit_map(MapAccess) visit_enum(EnumAccess)
+        visit_some(Deserializer) 0 visit_newtype_struct(Deserializer) 0
+        visit_seq(SeqAccess) 1 visit_map(MapAccess) 1 visit_enum(EnumAccess) 1
     }
 }
 

@@ -1,14 +1,13 @@
-//! The layout of a packed value, which is part of the save format: a tag, and what that calls for.
+//! The layout of a tree, which is part of the save format: a tag, and what that calls for.
 //!
 //! The model is JSON's. A unit is null, a struct is a map by field names, a newtype is what it wraps, and
 //! a variant is its name or a map from that to its content. Numbers and lengths are LEB128, and floats
 //! little-endian. Text, bytes, lists and maps begin with their length in bytes, so passing over them is
 //! one jump.
 
-use alloc::boxed::Box;
-use alloc::string::ToString;
 use alloc::vec::Vec;
-use core::fmt::{self, Display, Formatter};
+
+use super::Error;
 
 pub(super) mod tag {
     pub const NULL: u8 = 0;
@@ -28,43 +27,6 @@ pub(super) mod tag {
     pub const MAP: u8 = 11;
     /// This and the tags above it are the numbers from 0 to 127.
     pub const SMALL: u8 = 128;
-}
-
-/// Why a value cannot be packed or unpacked.
-#[derive(Debug)]
-pub(crate) struct Error(Box<Box<str>>);
-
-impl Error {
-    #[cold]
-    pub(crate) fn new(reason: impl Display) -> Self {
-        // The second box makes it one word, which keeps every `Result` here in registers.
-        Self(Box::new(reason.to_string().into()))
-    }
-
-    #[cold]
-    pub(super) fn damaged() -> Self {
-        Self::new("a packed value is damaged")
-    }
-}
-
-impl Display for Error {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl core::error::Error for Error {}
-
-impl serde::ser::Error for Error {
-    fn custom<T: Display>(reason: T) -> Self {
-        Self::new(reason)
-    }
-}
-
-impl serde::de::Error for Error {
-    fn custom<T: Display>(reason: T) -> Self {
-        Self::new(reason)
-    }
 }
 
 /// Bytes that are being written.
@@ -109,8 +71,13 @@ impl Output {
 
     #[inline]
     pub fn sized(&mut self, tag: u8, content: &[u8]) {
-        self.0.push(tag);
-        self.number(content.len() as u128);
+        match u8::try_from(content.len()) {
+            Ok(short @ ..0x80) => self.0.extend_from_slice(&[tag, short]),
+            _ => {
+                self.0.push(tag);
+                self.number(content.len() as u128);
+            }
+        }
         self.0.extend_from_slice(content);
     }
 
@@ -127,11 +94,24 @@ impl Output {
         let length = end - start;
         self.0[start - 1] = length as u8;
         if length >= 0x80 {
-            self.0[start - 1] |= 0x80;
-            self.number(length as u128 >> 7);
-            let added = self.0.len() - end;
-            self.0[start..].rotate_right(added);
+            self.widen(start, end);
         }
+    }
+
+    /// Makes room for a length of more than one byte.
+    #[inline(never)]
+    fn widen(&mut self, start: usize, end: usize) {
+        self.0[start - 1] |= 0x80;
+        self.number((end - start) as u128 >> 7);
+        let (added, mut rest) = (self.0.len() - end, [0; 10]);
+        rest[..added].copy_from_slice(&self.0[end..]);
+        self.0.copy_within(start..end, start + added);
+        self.0[start..start + added].copy_from_slice(&rest[..added]);
+    }
+
+    #[inline]
+    pub fn boolean(&mut self, value: bool) {
+        self.0.push(if value { tag::TRUE } else { tag::FALSE });
     }
 
     /// Makes the value that was written from `start` on the content of a `Some`.

@@ -1,15 +1,30 @@
-//! Finds the values that JSON, and in part MessagePack, cannot tell from others.
+//! Without an allocator there is no tree, and a format gets each local as its own type. This refuses the
+//! values that JSON would not bring back: a float that is not finite, or `Some` of what it writes as `null`.
 
 use core::fmt::{self, Display, Formatter};
 
 use serde::ser::{self, Serialize, Serializer};
 
-/// Whether the value holds a float that is not finite, or `Some` of what is written as `null`.
-///
-/// A machine inside it does not count, since that sees to its own locals.
-#[inline]
-pub(crate) fn is_lossy(value: &(impl Serialize + ?Sized)) -> bool {
-    matches!(value.serialize(Scan::OUTSIDE), Err(Lossy(true)))
+pub(super) const NEEDS_ALLOC: &str = "loading it needs the feature `alloc`";
+
+/// A local and its label.
+pub(super) struct Checked<'a, T>(pub &'a str, pub &'a T);
+
+impl<T: Serialize> Serialize for Checked<'_, T> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Self(label, value) = self;
+        if to.is_human_readable() && matches!(value.serialize(Scan::OUTSIDE), Err(Lossy(true))) {
+            return Err(ser::Error::custom(format_args!(
+                "`{label}` would not load as it is; saving it as text needs the feature `alloc`"
+            )));
+        }
+        value.serialize(to)
+    }
+}
+
+/// A machine inside a local has nothing to show to the search, since it sees to its own locals.
+pub(super) fn is_scan<E>() -> bool {
+    typeid::of::<E>() == typeid::of::<Lossy>()
 }
 
 #[derive(Clone, Copy)]
@@ -19,7 +34,7 @@ struct Scan {
 
 /// Ends the search. With `false` the value has failed, and will say why when it is written.
 #[derive(Debug)]
-pub(super) struct Lossy(bool);
+struct Lossy(bool);
 
 impl Display for Lossy {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -3,24 +3,24 @@
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::v3::{self, Clock, Vacancy};
-use crate::private::packed::Packing;
+use crate::private::encoding::older::Packing;
+use crate::save::format::{self as v3, Clock, Vacancy};
 use crate::scheduler::description::{self as plain, BranchId, Label, Position};
 use crate::{Ending, Handle, Owner};
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(in crate::save) struct Header {
+pub(super) struct Header {
     #[serde(with = "Clock")]
     pub(super) clock: plain::Clock,
     pub(super) free: Vec<Vacancy>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(in crate::save) struct Run {
+pub(super) struct Run {
     pub(super) coroutine: Label,
     pub(super) handle: Handle,
     pub(super) waits: Vec<plain::Due>,
@@ -39,7 +39,7 @@ pub(in crate::save) struct Run {
 }
 
 /// What one child of a race has registered, also from inside further races.
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Scope {
     id: BranchId,
@@ -57,8 +57,10 @@ enum Claim {
 impl From<Header> for v3::Header {
     fn from(Header { clock, free }: Header) -> Self {
         Self {
+            checksum: None,
             clock,
             free,
+            forgotten: [v3::Forgotten::default(); 2],
             inboxes: Vec::new(),
             inboxes_opened: 0,
         }
@@ -132,7 +134,6 @@ impl From<Run> for v3::Run {
             innermost: 0,
             branches,
             error: None,
-            packing: run.packing,
             cleanups: 0,
         }
     }

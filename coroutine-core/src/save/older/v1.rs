@@ -6,14 +6,14 @@ use core::time::Duration;
 use serde::Deserialize;
 
 use super::v2;
-use super::v3::Vacancy;
-use crate::private::packed::Packing;
+use crate::private::encoding::older::Packing;
+use crate::save::format::Vacancy;
 use crate::scheduler::description::{self as plain, Due, Label, Reading};
 use crate::{Ending, Handle, Owner};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(in crate::save) struct Header {
+pub(super) struct Header {
     clock: Clock,
     free: Vec<Vacancy>,
 }
@@ -37,7 +37,7 @@ struct Clock {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(in crate::save) struct Run {
+pub(super) struct Run {
     coroutine: Label,
     handle: Handle,
     waits: Vec<Due>,
