@@ -145,7 +145,7 @@ fn impossible_values_are_each_named() {
         ("/1/clock/frame", json!(u64::MAX), "more frames"),
         ("/2/0/0/handle", far.clone(), "outside its"),
         ("/2/0/0/handle", handle(1), "listed twice"),
-        ("/2/0/0/handle/generation", json!(u32::MAX), "never used"),
+        ("/2/0/0/handle/1", json!(u32::MAX), "never used"),
         ("/2/0/0/waits", json!([]), "no wait"),
         ("/2/0/0/waits", json!(["Several"]), "impossible wait"),
         ("/2/0/0/waits", json!([{ "Run": far }]), "impossible wait"),

@@ -17,7 +17,7 @@ use super::state::Reader;
 use super::value::{self, Contents};
 use super::{FORMAT_VERSION, LoadError, Registry, Save, check, older};
 use crate::Scheduler;
-use crate::private::encoding::{Decoder, Tree, checksum};
+use crate::private::encoding::{Decoder, MAX_NESTING, Tree, checksum};
 use crate::scheduler::description::{
     AnyCallback, AnyInstruction, AnyValue, Description, Found, Label, search,
 };
@@ -152,7 +152,8 @@ impl<W> Registry<W> {
     }
 
     fn open(&self, trees: &[Tree; 3]) -> Result<Unchecked<W>, LoadError> {
-        let actual = checksum(trees, CHECKSUM).map_err(LoadError::corrupt)?;
+        let actual = checksum(trees, CHECKSUM).ok_or_else(|| {
+ LoadError::corrupt(format_args!("it is malformed, or nested more than {MAX_NESTING} levels deep"))})?;
         let [header, all_runs, all_values] = trees.each_ref().map(Tree::decoder);
         let header: Header = header.value().map_err(LoadError::corrupt)?;
         if (header.checksum.as_ref()).is_some_and(|stated| *stated != format!("{actual:016x}")) {

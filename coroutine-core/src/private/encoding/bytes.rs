@@ -69,7 +69,7 @@ impl Output {
         self.0.extend_from_slice(content);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sized(&mut self, tag: u8, content: &[u8]) {
         match u8::try_from(content.len()) {
             Ok(short @ ..0x80) => self.0.extend_from_slice(&[tag, short]),
@@ -214,10 +214,21 @@ impl<'a> Input<'a> {
     }
 
     /// Passes over one value, and returns its bytes.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self) -> Result<Self, Error> {
-        let all = self.0;
+        let length = match *self.0 {
+            [tag::SMALL..=u8::MAX, ..] => 1,
+            [tag::TEXT..=tag::MAP, short @ ..0x80, ..] => 2 + usize::from(short),
+            _ => self.measure()?,
+        };
+        let value = self.0.split_off(..length);
+        value.map(Self).ok_or_else(Error::damaged)
+    }
+
+    #[inline(never)]
+    fn measure(mut self) -> Result<usize, Error> {
+        let all = self.0.len();
         while let Item::Some = self.item()? {}
-        Ok(Self(&all[..all.len() - self.0.len()]))
+        Ok(all - self.0.len())
     }
 }

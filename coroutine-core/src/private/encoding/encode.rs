@@ -114,7 +114,7 @@ impl<'a> Encoder<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         self.output.sized(tag::TEXT, text.as_bytes());
     }
@@ -180,7 +180,7 @@ pub(crate) struct Compound<'e, 'a> {
 }
 
 impl Compound<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn field<T: Serialize + ?Sized>(&mut self, key: &'static str, value: &T) -> Written {
         self.encoder.text(key);
         self.encoder.value(value).map_err(|error| error.under(key))

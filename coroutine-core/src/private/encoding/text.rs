@@ -73,18 +73,46 @@ fn float<S: Serializer>(to: S, digits: &str, suffix: &str) -> Result<S::Ok, S::E
 }
 
 fn has_text_keys(mut entries: Input<'_>) -> Result<bool, Error> {
-    while let [first, ..] = entries.0 {
-        if *first != tag::TEXT {
-            return Ok(false);
-        }
-        entries.item()?;
+    while let [tag::TEXT, ..] = entries.0 {
+        entries.value()?;
         entries.value()?;
     }
-    Ok(true)
+    Ok(entries.0.is_empty())
 }
 
 impl Serialize for Spelled<'_> {
+    #[inline(always)]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let Self(Input(value), depth) = *self;
+        let is_shallow = depth < MAX_SPELLED_NESTING;
+        // Most of a save is of these four kinds.
+        match value {
+            [small @ tag::SMALL..=u8::MAX] => to.serialize_u8(small - tag::SMALL),
+            [tag::TEXT, ..0x80, content @ ..] if !content.starts_with(b"$") => {
+                to.serialize_str(checked(text(content))?)
+            }
+            [tag::LIST, ..0x80, items @ ..] if is_shallow => Items(Input(items), depth + 1).serialize(to),
+            [tag::MAP, ..0x80, entries @ ..] if is_shallow => map(Input(entries), depth + 1, to),
+            _ => self.any(to),
+        }
+    }
+}
+
+fn map<S: Serializer>(mut entries: Input<'_>, depth: usize, to: S) -> Result<S::Ok, S::Error> {
+    if !checked(has_text_keys(entries))? {
+        return special(to, "$map", Items(entries, depth + 1));
+    }
+    let mut map = to.serialize_map(None)?;
+    while !entries.0.is_empty() {
+        map.serialize_key(&Spelled(checked(entries.value())?, depth))?;
+        map.serialize_value(&Spelled(checked(entries.value())?, depth))?;
+    }
+    map.end()
+}
+
+impl Spelled<'_> {
+    #[inline(never)]
+    fn any<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self(mut rest, depth) = *self;
         match checked(rest.item())? {
             Item::Null => to.serialize_str("$none"),
@@ -118,15 +146,7 @@ impl Serialize for Spelled<'_> {
                 special(to, "$flat", Flat(self.0))
             }
             Item::List(items) => Items(items, depth + 1).serialize(to),
-            Item::Map(mut entries) if checked(has_text_keys(entries))? => {
-                let mut map = to.serialize_map(None)?;
-                while !entries.0.is_empty() {
-                    map.serialize_key(&Self(checked(entries.value())?, depth))?;
-                    map.serialize_value(&Self(checked(entries.value())?, depth + 1))?;
-                }
-                map.end()
-            }
-            Item::Map(entries) => special(to, "$map", Items(entries, depth + 2)),
+            Item::Map(entries) => map(entries, depth + 1, to),
         }
     }
 }

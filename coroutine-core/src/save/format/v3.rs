@@ -30,6 +30,11 @@ pub(in crate::save) struct Header {
     pub(in crate::save) inboxes_opened: u64,
 }
 
+/// Every run has a handle, and its field names would be a tenth of a save.
+fn as_pair<S: serde::Serializer>(handle: &Handle, to: S) -> Result<S::Ok, S::Error> {
+    (handle.index, handle.generation).serialize(to)
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -76,6 +81,7 @@ pub(in crate::save) struct Inbox {
 #[serde(deny_unknown_fields)]
 pub(in crate::save) struct Run {
     pub(in crate::save) coroutine: Label,
+    #[serde(serialize_with = "as_pair")]
     pub(in crate::save) handle: Handle,
     /// It is stepped at the first of these.
     pub(in crate::save) waits: Vec<plain::Due>,
