@@ -109,8 +109,7 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
     let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
-    let description =
-        describe::describe(header, &parsed.surroundings, &lowered, &analysis, &machine);
+    let description = describe::describe(header, &lowered, &machine);
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.
     let again = || resolve::resolve(parse::parse(header, braces)?.block, header, names);

@@ -3,15 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use proc_macro2::{Span, TokenStream};
-use quote::ToTokens;
+use proc_macro2::Span;
 
-use crate::analyse::{Analysis, Form};
+use crate::analyse::Form;
 use crate::lower::Lowered;
-use crate::parse::{Header, Surroundings};
-use crate::plan::keys::{self, Keys};
-use crate::plan::{Field, GAP, Machine, Variant, older};
-use crate::split::Entry;
+use crate::parse::Header;
+use crate::plan::{Field, GAP, Machine, Variant};
 use crate::syntax;
 
 /// The states of one coroutine and the transitions between them.
@@ -22,10 +19,6 @@ pub struct Description {
     pub name: String,
     /// `Start`, each suspension point in source order, and `Done`.
     pub states: Vec<State>,
-    /// If it can be saved, the hash that the keys of its unnamed states have.
-    pub fingerprint: Option<u64>,
-    /// The function's names in older saves.
-    pub aliases: Vec<String>,
 }
 
 /// One state of a [`Description`].
@@ -38,12 +31,6 @@ pub struct State {
     pub span: Span,
     /// In order of declaration, and a child last.
     pub saved: Vec<Saved>,
-    /// Whether its name still means the same after an edit.
-    pub is_stable: bool,
-    /// Its names in older saves.
-    pub aliases: Vec<String>,
-    /// If it can be saved, the functions and methods that its child is made with, outermost first.
-    pub calls: Vec<String>,
     /// Runs of positions, so that a long body whose states can all be skipped stays small.
     successors: Vec<Range<usize>>,
     conditions: Vec<String>,
@@ -59,24 +46,6 @@ pub struct Saved {
     pub span: Span,
     /// Why it is saved.
     pub reason: Reason,
-    /// What else a save knows it by.
-    pub keys: Keys,
-    /// The keys that saves of older formats have it under.
-    pub older_keys: Vec<String>,
-    /// Whether it is a copy of an operand, which a save can do without.
-    pub may_be_lacking: bool,
-    /// Whether it has a `#[saved(default)]`.
-    pub has_default: bool,
-    /// Whether it is declared where one can stand.
-    pub takes_attributes: bool,
-    /// Whether the user gave it its name.
-    pub is_written: bool,
-    /// Whether it may be a borrow that is made again, and so not be saved after all.
-    pub may_be_made_again: bool,
-    /// Whether no code names it after its declaration, as with a guard.
-    pub is_never_named: bool,
-    /// Its type, if the source states that.
-    pub ty: Option<TokenStream>,
 }
 
 /// Why a state saves something.
@@ -109,35 +78,8 @@ impl State {
     }
 }
 
-pub fn describe(
-    header: &Header<'_>,
-    surroundings: &Surroundings,
-    lowered: &Lowered,
-    analysis: &Analysis<'_>,
-    machine: &Machine<'_>,
-) -> Description {
-    let tables = &lowered.tables;
-    let local = |field: &Field| field.local().map(|id| &tables.locals[id]);
-    let facts = |field: &Field| field.local().map(|id| &analysis.graph.locals[id]);
-    let older = older::Keys::new(tables);
-    let saved = |field: &Field, keys: Keys, renamed: &[(String, &str)]| Saved {
-        keys,
-        older_keys: renamed
-            .iter()
-            .filter(|(_, label)| **label == *field.label)
-            .map(|(key, _)| key.clone())
-            .collect(),
-        may_be_lacking: field
-            .local()
-            .is_some_and(|id| older::place_of(id, tables).is_some()),
-        has_default: local(field).is_some_and(|local| local.saved.default.is_some()),
-        takes_attributes: local(field).is_some_and(|local| local.takes_attributes),
-        is_written: local(field).is_some_and(|local| !local.is_generated()),
-        may_be_made_again: local(field)
-            .is_some_and(|local| !local.is_generated() && local.route.is_some()),
-        is_never_named: facts(field).is_some_and(|facts| facts.last_mention.is_none()),
-        ty: (facts(field).filter(|_| surroundings.fingerprints.is_some()))
-            .and_then(|facts| Some(facts.ty.as_ref()?.to_token_stream())),
+pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -> Description {
+    let saved = |field: &Field| Saved {
         name: field.label.clone(),
         span: field.span(&lowered.tables),
         reason: match field.form() {
@@ -150,19 +92,7 @@ pub fn describe(
     let state = |variant: &Variant| State {
         name: syntax::spelling(&variant.name),
         span: lowered.cuts[variant.cut].span,
-        saved: {
-            let (fields, renamed) = (variant.fields.iter(), older.of(variant));
-            fields
-                .zip(keys::of(variant, tables))
-                .map(|(field, keys)| saved(field, keys, &renamed))
-                .collect()
-        },
-        calls: match variant.entry {
-            Entry::Resume(point) => tables.points[point].calls.clone(),
-            _ => Vec::new(),
-        },
-        is_stable: variant.is_stable,
-        aliases: keys::aliases_of(variant, tables).to_vec(),
+        saved: variant.fields.iter().map(saved).collect(),
         successors: variant.successors.clone(),
         conditions: variant.conditions.clone(),
     };
@@ -173,16 +103,11 @@ pub fn describe(
             .as_ref()
             .map_or(name.span(), proc_macro2::Group::span_close),
         saved: Vec::new(),
-        calls: Vec::new(),
-        is_stable: true,
-        aliases: Vec::new(),
         successors: Vec::new(),
         conditions: Vec::new(),
     };
     Description {
         name: syntax::spelling(name),
         states: machine.states().map(state).chain([done]).collect(),
-        fingerprint: surroundings.fingerprints.map(|[written, _]| written),
-        aliases: header.aliases.clone(),
     }
 }

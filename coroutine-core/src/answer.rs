@@ -1,7 +1,7 @@
 //! Two-way coroutines, whose driver answers each yield.
 
 use crate::inspect::Location;
-use crate::private::{CanRunWithoutAnswers, Generated, Turn, check_call, never};
+use crate::private::{CanRunWithoutAnswers, Generated, Turn, checked_call, inlined, never};
 use crate::{Instruction, InstructionExt, Step};
 
 /// A machine that waits for an answer of type `A` at each yield: a coroutine with `answers = A`.
@@ -47,9 +47,12 @@ pub trait Answer<A, Cx: ?Sized = ()> {
 
     /// Starts the machine, and runs it up to its first yield or to the end.
     ///
+    /// At a yield with `#[saved(restart)]` it evaluates that again, and so gives the open question of a
+    /// machine that has been loaded.
+    ///
     /// # Panics
     ///
-    /// A generated machine panics if it has been started, and stays as it was.
+    /// A generated machine panics anywhere else once it has been started, and stays as it was.
     fn step(&mut self, cx: &mut Cx) -> Step<Self::Yield, Self::Output>;
 
     /// Makes the yield that the machine waits at evaluate to `answer`, and runs up to the next one or to
@@ -144,8 +147,10 @@ macro_rules! wrapper {
 
             #[inline(always)]
             fn __advance(&mut self, answer: Option<A>, $cx: &mut Cx) -> Step<Y, R> {
-                check_call(&self.0, &answer);
-                self.0.step(&mut Turn::new(answer, $argument))
+                let step = inlined(#[inline(always)] |machine: &mut M, answer| {
+                    machine.step(&mut Turn::new(answer, $argument))
+                });
+                checked_call(&mut self.0, answer, |machine, visit| machine.inspect(visit), step)
             }
 
             fn inspect(&self, visit: &mut dyn FnMut(Location)) {

@@ -270,6 +270,14 @@ fn code(stmts: &[Stmt], scope: &[String], is_renamed: bool) -> String {
     text
 }
 
+fn without_names(code: &str) -> String {
+    let mut parts = code.split(", state = ");
+    let first = parts.next().into_iter();
+    first
+        .chain(parts.map(|rest| rest.trim_start_matches(char::is_alphanumeric)))
+        .collect()
+}
+
 /// A suspension: its state, the turn of each loop round it, and what it yields.
 type Stop = (String, BTreeMap<u32, (Head, u32)>, u32);
 
@@ -357,7 +365,10 @@ pub fn module(seed: u64) -> Module {
         code(&old, &[], false),
         code(&new, &[], edit == Edit::RenameAll),
     );
-    let must_load = edit.keeps_saves();
+    // Every other round, the states have no names. Edits that change the text of yields may then refuse more.
+    let is_named = (seed as usize / Edit::ALL.len()).is_multiple_of(2) || edit == Edit::RenameAll;
+    let [old, new] = [old, new].map(|code| if is_named { code } else { without_names(&code) });
+    let must_load = is_named && edit.keeps_saves();
     let text = format!(
         "// {edit:?}
 use oracle::patches::*;

@@ -2,7 +2,7 @@
 //!
 //! None may differ. A few may be refused, for a value that no machine could keep.
 //!
-//! Each seed gives a narrow program, a wide one, and a script with an edit.
+//! Each seed gives a narrow program, a wide one, and two scripts with edits.
 //! `RANDOM_PROGRAMS_SEED` is the first seed and
 //! `RANDOM_PROGRAMS_COUNT` the number of them, so a count of 1 repeats one failure.
 //! `RANDOM_PROGRAMS_GRAMMAR`, set to `narrow` or `wide`, leaves the other out.
@@ -16,7 +16,10 @@ mod edits;
 mod generate;
 #[allow(dead_code)] // Its users are the programs, which link to it as a crate.
 mod oracle;
+mod places;
 mod scratch;
+
+use std::collections::BTreeMap;
 
 use self::generate::{Grammar, Program};
 use self::scratch::{Module, Scratch};
@@ -121,6 +124,35 @@ fn a_save_resumes_rightly_after_an_edit_or_is_refused() {
         }
     }
     assert!(failed.is_empty(), "these edits fail: {failed:?}");
+}
+
+#[test]
+fn an_unnamed_state_is_never_taken_for_another_and_mostly_loads() {
+    let first = setting("RANDOM_PROGRAMS_SEED").unwrap_or(0);
+    let seeds = first..first + setting("RANDOM_PROGRAMS_COUNT").unwrap_or(90);
+    let (scripts, scratch): (Vec<_>, _) = (seeds.map(places::module).collect(), Scratch::new());
+    let (edits, modules): (Vec<_>, Vec<_>) = scripts.into_iter().unzip();
+    let verdicts = modules
+        .chunks(BATCH)
+        .flat_map(|batch| scratch.verdicts(batch));
+    let (mut failed, mut shares) = (Vec::new(), BTreeMap::<_, (u32, u32)>::new());
+    for ((edit, module), verdict) in edits.into_iter().zip(&modules).zip(verdicts) {
+        let report = verdict.error.or(verdict.difference).unwrap_or_default();
+        match serde_json::from_str::<(u32, u32)>(&report) {
+            Ok((loaded, all)) => {
+                let share = shares.entry(edit).or_default();
+                *share = (share.0 + loaded, share.1 + all);
+            }
+            Err(_) => {
+                println!("--- {}\n{}\n{report}\n", module.name, module.text);
+                failed.push(&module.name);
+            }
+        }
+    }
+    let (loaded, all) = (shares.values()).fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+    println!("{loaded} of {all} saves load whose yield is still there: {shares:?}");
+    assert!(failed.is_empty(), "these edits fail: {failed:?}");
+    assert!(all < 100 || loaded * 100 >= all * 85, "too few saves load");
 }
 
 #[test]

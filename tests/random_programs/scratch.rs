@@ -170,7 +170,7 @@ impl Scratch {
 /// The program whose file a message points to.
 fn program_in(message: &str) -> Option<String> {
     let is_program = |stem: &&str| {
-        ["edit", "narrow", "wide"]
+        ["edit", "narrow", "place", "wide"]
             .iter()
             .filter_map(|word| stem.strip_prefix(word))
             .any(|seed| seed.parse::<u64>().is_ok())

@@ -41,7 +41,7 @@ mod after {
 
     #[co::coroutine(derive(Serialize, Deserialize))]
     pub fn unnamed(#[context] cx: &mut Frame<'_, u32>, reward: u32) {
-        yield_!();
+        yield_!(Wait::NextFrame);
         *cx.world += 2 * reward;
     }
 

@@ -4,6 +4,7 @@ mod carriers;
 mod cleanup;
 mod damage;
 mod edits;
+mod expectations;
 #[cfg(feature = "tween")]
 mod fair;
 #[path = "../random_programs/oracle/formats.rs"]
@@ -15,13 +16,16 @@ mod machines;
 mod nesting;
 mod older;
 mod patches;
+mod places;
 mod refusals;
+mod restarts;
 mod resume;
 mod rollback;
 #[cfg(feature = "tween")]
 mod save_game;
 mod scene;
 mod scopes;
+mod sharing;
 mod signals;
 mod tasks;
 mod tickets;

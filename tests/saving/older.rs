@@ -1,5 +1,6 @@
 //! Saves of formats 1 and 2 that come by other ways than the plain one.
 
+use coroutine_core::Registry;
 use coroutine_core::prelude::*;
 use coroutine_core::save::{Loaded, Save};
 use serde::{Deserialize, Serialize};
@@ -125,4 +126,38 @@ fn temporaries_that_a_sort_may_have_swapped_are_refused() {
                 .contains("have been sorted")
         );
     }
+}
+
+/// The save is of a `door` that had `yield_!(1.5)`, which this release refuses.
+#[test]
+fn an_upgrade_step_that_edits_a_body_keeps_its_saves_by_an_alias() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn door(#[context] cx: &mut Frame<'_, u32>) {
+        yield_!(Wait::seconds(1.5));
+        *cx.world += 1;
+    }
+
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    #[saved(alias = "door")]
+    fn kept(#[context] cx: &mut Frame<'_, u32>) {
+        #[saved(alias = "Yield1#231cb8a4c180902d")]
+        yield_!(Wait::seconds(1.5));
+        *cx.world += 1;
+    }
+
+    let save = golden(2, "upgraded.json");
+    let read =
+        |registry: &Registry<u32>| registry.read(&mut serde_json::Deserializer::from_slice(&save));
+    let error = read(Registry::new().add_serde("door", door))
+        .unwrap_err()
+        .to_string();
+    assert!(
+        error.contains("`door::Yield1#231cb8a4c180902d` was saved by an earlier release"),
+        "{error}"
+    );
+
+    let (mut scheduler, mut opened) = (Scheduler::new(), 0);
+    scheduler.load(read(Registry::new().add_serde("door", kept)).unwrap());
+    scheduler.tick(&mut opened, crate::scene::FRAME);
+    assert_eq!(opened, 1);
 }

@@ -9,13 +9,24 @@ use serde::{Deserialize, Serialize};
 
 use crate::formats::Format;
 
-/// Saves `old` after its first step and loads that as a `New`. Every format must agree, and the error is
-/// that of JSON.
-fn carried<New>(mut old: impl Iterator + Serialize, _: New) -> Result<Vec<i64>, String>
+fn carried<New>(old: impl Iterator + Serialize, new: New) -> Result<Vec<i64>, String>
 where
     New: Iterator<Item = i64> + DeserializeOwned,
 {
-    old.next();
+    carried_after(1, old, new)
+}
+
+/// Saves `old` after so many steps and loads that as a `New`. Every format must agree, and the error is
+/// that of JSON.
+pub fn carried_after<New>(
+    steps: usize,
+    mut old: impl Iterator + Serialize,
+    _: New,
+) -> Result<Vec<i64>, String>
+where
+    New: Iterator<Item = i64> + DeserializeOwned,
+{
+    old.nth(steps - 1);
     let [json, others @ ..] =
         Format::ALL.map(|format| format.read::<New>(&format.write(&old)).map(Vec::from_iter));
     for other in others {
@@ -39,7 +50,7 @@ macro_rules! patch {
 }
 
 #[track_caller]
-fn assert_refused(outcome: Result<Vec<i64>, String>, reason: &str) {
+pub fn assert_refused(outcome: Result<Vec<i64>, String>, reason: &str) {
     let error = outcome.unwrap_err();
     assert!(error.contains(reason), "{error}");
 }
@@ -173,15 +184,6 @@ fn two_locals_can_swap_their_names() {
 }
 
 #[test]
-fn an_unnamed_state_can_be_given_a_name_afterwards() {
-    let outcome = patch!(
-        [fn f(gold: i64) { yield_!(0); yield_!(gold); }] (4)
-        => [fn f(gold: i64) { #[saved(alias = "Yield1#3d703b64f7f9ccd2")] yield_!(0, state = S); yield_!(gold * 2); }] (0)
-    );
-    assert_eq!(outcome, Ok(vec![8]));
-}
-
-#[test]
 fn a_local_that_is_gone_does_no_harm() {
     let outcome = patch!(
         [fn f(map: HashMap<u8, Option<String>>, wave: i64, wave_2: i64) {
@@ -258,7 +260,7 @@ fn a_change_of_type_keeps_the_value_or_is_refused() {
         [fn f(hp: u32) { yield_!(0); yield_!(hp.into()); }] (101)
         => [fn f(hp: i32) { yield_!(0); yield_!(hp.into()); }] (0)
     );
-    assert_refused(outcome, "before the body was edited");
+    assert_eq!(outcome, Ok(vec![101]));
     let outcome = patch!(
         [fn f(hp: u32) { yield_!(0, state = S); yield_!(hp.into()); }] (101)
         => [fn f(hp: i32) { yield_!(0, state = S); yield_!(hp.into()); }] (0)
@@ -394,4 +396,70 @@ fn a_function_can_become_a_method() {
     }
 
     assert_eq!(carried(talk(Npc(4)), Npc(0).talk()), Ok(vec![4]));
+}
+
+#[derive(Serialize, Deserialize)]
+struct Reward {
+    items: Vec<i64>,
+    gold: i64,
+}
+
+#[test]
+fn a_field_that_was_moved_out_is_never_read() {
+    let reward = || Reward {
+        items: vec![7],
+        gold: 5,
+    };
+    macro_rules! reading_items {
+        ($reward:ident => $($old:tt)*) => {
+            patch!(
+                [fn f($reward: Reward) { $($old)*; yield_!(0, state = S); yield_!($reward.gold); }] (reward())
+                => [fn f($reward: Reward) { yield_!(0, state = S); yield_!($reward.gold + $reward.items[0]); }] (reward())
+            )
+        };
+    }
+    assert_refused(
+        reading_items!(reward => drop(reward.items)),
+        "`reward~items` was saved after",
+    );
+    assert_refused(
+        reading_items!(reward => assert_eq!(reward.items.into_iter().count(), 1)),
+        "moved out",
+    );
+    // Only the types say that this moves nothing.
+    assert_eq!(
+        reading_items!(reward => assert_eq!(reward.items.len(), 1)),
+        Ok(vec![12])
+    );
+
+    let outcome = patch!(
+        [fn f(reward: Reward) { drop(reward.items); yield_!(0); yield_!(1); yield_!(reward.gold); }] (reward())
+        => [fn f(reward: Reward) { drop(reward.items); yield_!(0); yield_!(2); yield_!(reward.gold); }] (reward())
+    );
+    assert_eq!(outcome, Ok(vec![2, 5]));
+}
+
+#[test]
+fn a_borrow_that_the_save_has_not_made_is_refused_if_it_can_fail() {
+    macro_rules! borrowing {
+        ($items:ident, $old:tt => $new:tt) => {
+            patch!([fn f($items: Vec<i64>) $old] (vec![4]) => [fn f($items: Vec<i64>) $new] (vec![]))
+        };
+    }
+    for outcome in [
+        borrowing!(items, { yield_!(0, state = S); yield_!(items[0]); }
+            => { if let Some(item) = items.get(3) { yield_!(0, state = S); yield_!(*item); } }),
+        borrowing!(items, { yield_!(0, state = S); yield_!(items[0]); }
+            => { let item = &items[3]; yield_!(0, state = S); yield_!(*item); }),
+        borrowing!(items, { if let [item] = &items[..] { yield_!(0); yield_!(*item); } }
+            => { if let [item, _] = &items[..] { yield_!(0); yield_!(*item); } }),
+    ] {
+        assert_refused(outcome, "`item");
+    }
+    let outcome = borrowing!(items, { if let Some(item) = items.first() { yield_!(0); yield_!(*item); } }
+        => { if let Some(first) = items.first() { yield_!(0); yield_!(first + 1); } });
+    assert_eq!(outcome, Ok(vec![5]));
+    let outcome = borrowing!(items, { yield_!(0); yield_!(items[0]); }
+        => { let all = &items; yield_!(0); yield_!(all[0]); });
+    assert_eq!(outcome, Ok(vec![4]));
 }

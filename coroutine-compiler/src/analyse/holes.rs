@@ -18,6 +18,8 @@ pub struct Hole {
     /// A suspension point that surely follows, and needs the local.
     pub blocks: Option<CutId>,
     pub edges: Vec<EdgeId>,
+    /// The cuts at which it may be empty.
+    pub open_at: Vec<CutId>,
 }
 
 pub(super) struct Finder<'a> {
@@ -46,6 +48,12 @@ impl<'a> Finder<'a> {
         let hole = |(node, moved): (NodeId, MoveId)| {
             let found = &self.graph.moves[moved];
             let path = &found.place.path;
+            let open_at = || {
+                let reached = self.cuts_reached(flow, node, local, path, true);
+                let (reached, cuts) = (HashSet::<_>::from_iter(reached), cuts.iter().copied());
+                cuts.filter(|&cut| reached.contains(&self.graph.cuts[cut].node))
+                    .collect()
+            };
             let is_matched = matches!(found.kind, MoveKind::Pattern { .. });
             let is_whole_field = match &found.kind {
                 MoveKind::Pattern { pat, .. } => {
@@ -64,6 +72,7 @@ impl<'a> Finder<'a> {
                     is_needed: flow.is_used_after_a_cut(node).0,
                     blocks: None,
                     edges: Vec::new(),
+                    open_at: open_at(),
                 });
             }
             if !is_whole_field
@@ -72,7 +81,7 @@ impl<'a> Finder<'a> {
             {
                 return None;
             }
-            let reached = self.cuts_reached(flow, node, local, path);
+            let reached = self.cuts_reached(flow, node, local, path, false);
             if reached.is_empty() {
                 return None;
             }
@@ -91,6 +100,7 @@ impl<'a> Finder<'a> {
                 is_needed,
                 blocks: cuts.iter().find(blocks).copied(),
                 edges,
+                open_at: open_at(),
             })
         };
         flow.moves_of_fields().filter_map(hole).collect()
@@ -109,12 +119,14 @@ impl<'a> Finder<'a> {
     }
 
     /// The first suspension point on each path on which the hole is still open, and the cuts before it.
+    /// If it `goes_on`, the later ones too.
     fn cuts_reached(
         &self,
         flow: &Dataflow<'_>,
         from: NodeId,
         local: LocalId,
         path: &[Projection],
+        goes_on: bool,
     ) -> Vec<NodeId> {
         let (mut pending, mut seen, mut cuts) = (vec![from], HashSet::new(), Vec::new());
         while let Some(node) = pending.pop() {
@@ -122,7 +134,11 @@ impl<'a> Finder<'a> {
                 if flow.contains(next) && !self.refills(next, local, path) && seen.insert(next) {
                     let entry = self.entries[next];
                     cuts.extend(entry.map(|_| next));
-                    pending.extend(entry.is_none_or(|entry| !entry.is_state()).then_some(next));
+                    pending.extend(
+                        entry
+                            .is_none_or(|entry| goes_on || !entry.is_state())
+                            .then_some(next),
+                    );
                 }
             }
         }

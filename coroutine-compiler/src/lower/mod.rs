@@ -50,8 +50,6 @@ struct Lowerer {
     cuts: IdVec<CutId, Cut>,
     /// Whether it derives a trait of serde.
     is_saved: bool,
-    /// Whether it can be saved in a named state.
-    has_origins: bool,
     /// If so, the origin and the kind of each `for` loop.
     heads: HashMap<TargetId, (u32, Rc<str>)>,
     /// False for a named enum, whose fields have one type each, whichever way a route goes.
@@ -81,12 +79,6 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
         notes,
     } = resolved;
     let mut lowerer = Lowerer {
-        has_origins: header.options.derives.uses_serde()
-            && tables
-                .points
-                .values()
-                .iter()
-                .any(|point| point.name.is_some()),
         tables,
         cuts: IdVec::default(),
         is_saved: header.options.derives.uses_serde(),
@@ -100,7 +92,7 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
         errors: Errors::default(),
     };
     lowerer.cut(header.function.signature.ident.span());
-    if lowerer.has_origins {
+    if lowerer.is_saved {
         lowerer.note_origins(&body);
     }
     lowerer.name_alone(&mut body, None);

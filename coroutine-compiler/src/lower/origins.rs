@@ -117,7 +117,7 @@ impl Lowerer {
 
     pub(super) fn operand_origin(&mut self, value: &Expr) -> u32 {
         let origin = self.origin(value);
-        if self.has_origins && value.any(&mut |part| part.as_temporary().is_some()) {
+        if self.is_saved && value.any(&mut |part| part.as_temporary().is_some()) {
             self.tables.origins_with_temporaries.insert(origin);
         }
         origin
@@ -125,7 +125,7 @@ impl Lowerer {
 
     /// A hash of the expression, if a save can have use for it.
     pub(super) fn origin(&self, value: &Expr) -> u32 {
-        if !self.has_origins {
+        if !self.is_saved {
             return 0;
         }
         let mut digest = Digest::default();

@@ -1,6 +1,4 @@
-//! Hashes of a function, which tell a save that an unnamed state has changed its meaning.
-//!
-//! They are part of the save format: changing what they cover makes old saves unloadable.
+//! Hashes of a whole function, by which formats 1 and 2 know an unnamed state. Nothing here may change.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::ToTokens;

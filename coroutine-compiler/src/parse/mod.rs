@@ -7,6 +7,7 @@ mod fragments;
 mod header;
 mod items;
 mod options;
+mod outline;
 mod previews;
 mod signature;
 #[cfg(test)]
@@ -20,6 +21,7 @@ use syn::{Attribute, Block};
 pub use self::fragments::protect_fragments;
 pub use self::header::Header;
 pub use self::options::{Derives, Options};
+pub use self::outline::Outline;
 pub use self::signature::{Function, Owner, Parameter, Signature};
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
 
@@ -36,6 +38,8 @@ pub struct Surroundings {
     pub items: TokenStream,
     /// Present if the machine can be saved. The second is that of format 1.
     pub fingerprints: Option<[u64; 2]>,
+    /// Empty unless it can be saved.
+    pub outline: Outline,
 }
 
 pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
@@ -57,6 +61,7 @@ pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
         inner_attrs,
         items,
         fingerprints,
+        outline: Option::unwrap_or_default(is_saved.then(|| Outline::of(header, braces))),
     };
     Ok(Parsed {
         block,

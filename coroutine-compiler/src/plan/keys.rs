@@ -1,15 +1,12 @@
-//! The keys under which a named state saves its locals, and those under which it finds them after an edit.
+//! The keys under which a state saves its locals, and those under which it finds them after an edit.
 
 use std::collections::{HashMap, HashSet};
 
 use super::{Field, Variant};
 use crate::ids::LocalId;
-use crate::split::Entry;
 use crate::tree::{Local, Purpose, Role, Tables};
 
 /// The keys of one field.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Keys {
     /// The first is written, and all are read. There are none if its label serves.
     pub own: Vec<String>,
@@ -17,15 +14,9 @@ pub struct Keys {
     pub origin: Option<String>,
 }
 
-/// One for each field. Those of an unnamed state need none, since no edit leaves its saves valid.
+/// One for each field.
 pub fn of(state: &Variant, tables: &Tables) -> Vec<Keys> {
-    if !state.is_stable {
-        return vec![Keys::default(); state.fields.len()];
-    }
-    let point = match state.entry {
-        Entry::Resume(point) => Some(&tables.points[point]),
-        _ => None,
-    };
+    let point = state.point().map(|point| &tables.points[point]);
     let locals: Vec<_> = (state.fields.iter().flat_map(Field::local))
         .map(|id| (id, &tables.locals[id]))
         .collect();
@@ -88,9 +79,11 @@ impl<'a> Census<'a> {
         let repeat = *repeat.and_modify(|count| *count += 1).or_default();
         let origin = format!("{:08x}", local.origin.wrapping_add(repeat << 16));
         let is_contested = self.claims[&*local.name] > 1 || is_shadowed;
-        let looks_shadowed = name.rsplit_once('_').is_some_and(|(stem, number)| {
-            number.parse::<usize>().is_ok() && self.claims.contains_key(stem)
-        });
+        // A restart follows the key `child` to count the scopes of a child that it abandons.
+        let looks_shadowed = name == "child"
+            || name.rsplit_once('_').is_some_and(|(stem, number)| {
+                number.parse::<usize>().is_ok() && self.claims.contains_key(stem)
+            });
         // Loops that have changed places must not go on with each other's turns.
         let place = match (self.depth, is_contested) {
             (depth, true) => format!(".{}of{}", depth + 1, self.loops),
@@ -143,14 +136,6 @@ fn add_unmarked_namesakes(locals: &[(LocalId, &Local)], all: &mut [Keys]) {
             });
             *number += 1;
         }
-    }
-}
-
-/// The names of the state in older saves.
-pub fn aliases_of<'a>(state: &Variant, tables: &'a Tables) -> &'a [String] {
-    match state.entry {
-        Entry::Resume(point) => &tables.points[point].aliases,
-        _ => &[],
     }
 }
 

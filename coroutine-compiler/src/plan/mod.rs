@@ -11,6 +11,7 @@ mod decisions;
 pub mod keys;
 mod names;
 pub mod older;
+pub mod places;
 mod prologue;
 mod questions;
 mod slots;

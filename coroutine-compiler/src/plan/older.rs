@@ -154,7 +154,7 @@ impl<'a> Keys<'a> {
             let classes = self.other_keys(local, field);
             // Beside a namesake in a named state it had this hash, unless they made it from other code.
             let origin = self.tables.locals[local].origin;
-            let hashed = classes.iter().filter(|_| state.is_stable && origin != 0);
+            let hashed = classes.iter().filter(|_| state.is_named && origin != 0);
             keys.extend(hashed.map(|class| format!("{class}#{origin:08x}")));
             keys.extend(classes);
             pairs.extend(keys.into_iter().map(|key| (key, &*field.label)));

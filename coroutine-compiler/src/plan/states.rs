@@ -21,8 +21,8 @@ pub struct Variant {
     pub cut: CutId,
     /// In order of declaration, and a child last.
     pub fields: Vec<Field>,
-    /// Whether its name survives an edit of the body.
-    pub is_stable: bool,
+    /// Whether it is `Start`, or has a name that the user gave it.
+    pub is_named: bool,
     /// The states that a step from here can end in, as runs of their positions. `Done` comes last.
     pub successors: Vec<Range<usize>>,
     /// A label for each successor. There are none if it has only one successor, or too many.
@@ -129,13 +129,15 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
         if has_namesakes {
             number_namesakes(&mut fields);
         }
-        let (name, is_stable) = match piece.entry {
+        let (name, is_named) = match piece.entry {
             Entry::Start => (Ident::new("Start", Span::call_site()), true),
             Entry::Resume(point) => {
-                yields += 1;
+                let restarts = tables.points[point].restarts;
+                yields += usize::from(restarts.is_none());
                 fields.extend(tables.points[point].is_child.then(|| child(point, &fields)));
                 match &tables.points[point].name {
                     Some(name) => (name.clone(), true),
+                    None if restarts.is_some() => (claim(format!("Restart{yields}")), false),
                     None => (claim(format!("Yield{yields}")), false),
                 }
             }
@@ -154,7 +156,7 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
             entry: piece.entry,
             cut: piece.cut,
             fields,
-            is_stable,
+            is_named,
             successors: Vec::new(),
             conditions: Vec::new(),
         });

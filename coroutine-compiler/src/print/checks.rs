@@ -114,7 +114,7 @@ impl Printer<'_> {
             generics(&parameters),
             self.state_type(&|parameter| code!(#parameter)),
         );
-        let slots = &self.machine.slots.name;
+        let (slots, sharing) = (&self.machine.slots.name, self.find_sharing());
         Some(code! {
             let outcome = __co::Type::NEW;
             __co::types_only! {
@@ -123,6 +123,7 @@ impl Printer<'_> {
                 let (fields, checked) = (fields(state), __co::Present);
                 #(#checks)*
                 outcome.is(&checked);
+                #sharing
             }
             let machine = __co::Proven::pass(outcome, machine);
         })

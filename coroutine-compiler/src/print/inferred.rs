@@ -146,6 +146,13 @@ impl Printer<'_> {
                 #transition
             }
         };
+        let (default_types, loader) = match self.looks_for_sharing() {
+            true => (
+                code!(#default_types let sharing = __co::Type::NEW;),
+                code!(.sharing(sharing) #loader),
+            ),
+            false => (default_types.clone(), loader.clone()),
+        };
         if header.options.answers.is_some() {
             transition = code!(__co::inlined(#[inline(always)] #transition));
         }

@@ -5,7 +5,8 @@ use syn::Ident;
 
 use super::Printer;
 use super::impls::ImplFor;
-use crate::ids::LocalId;
+use crate::ids::{IdVec, LocalId, PointId};
+use crate::plan::places::{self, Place};
 use crate::plan::{Variant, keys, older};
 use crate::syntax::{self, Fallback};
 
@@ -16,26 +17,24 @@ fn default_type(local: LocalId) -> Ident {
 
 impl Printer<'_> {
     pub(super) fn keyed_impl(&self, impl_for: ImplFor<'_>) -> Option<TokenStream> {
-        let fingerprints = self
-            .surroundings
-            .fingerprints?
-            .map(|hash| format!("{hash:016x}"));
+        let (outline, fingerprints) = (&self.surroundings.outline, self.surroundings.fingerprints?);
+        let places = places::of(outline, fingerprints[0], self.tables);
         let (header, aliases) = (impl_for(code!(__co::Keyed), None), &self.header.aliases);
-        let stable = self.machine.states().map(|state| match state.is_stable {
-            true => self.stable(state),
-            false => code!(__co::None),
-        });
         let function = syntax::spelling(&self.header.function.signature.ident);
-        let name = |state: &Variant| match (syntax::spelling(&state.name), state.is_stable) {
-            (name, true) => name,
-            (name, false) => format!("{name}#{}", fingerprints[0]),
-        };
-        let names = self
+        let names = self.machine.states().map(|state| self.key(state, &places));
+        let states = (names.chain(["Done".into(), "Panicked".into()]))
+            .map(|name| format!("{function}::{name}"));
+        let stable = self
             .machine
             .states()
-            .map(name)
-            .chain(["Done".into(), "Panicked".into()]);
-        let states = names.map(|name| format!("{function}::{name}*"));
+            .map(|state| self.stable(state, &places));
+        let lines: String = outline
+            .lines
+            .iter()
+            .map(|&line| places::short(line))
+            .collect();
+
+        let fingerprints = fingerprints.map(|hash| format!("{hash:016x}"));
         let older = older::Keys::new(self.tables);
         let pairs = |state| {
             let pairs = older
@@ -51,15 +50,62 @@ impl Printer<'_> {
                 layout: <Self as __co::States>::LAYOUT,
                 states: &[#(#states),*],
                 aliases: &[#(#aliases),*],
-                fingerprints: [#(#fingerprints),*],
                 stable: &[#(#stable),*],
+                lines: #lines,
+                fingerprints: [#(#fingerprints),*],
                 older: &[#(#older),*],
             };
         }))
     }
 
-    fn stable(&self, state: &Variant) -> TokenStream {
-        let aliases = keys::aliases_of(state, self.tables);
+    /// The position of the state that a restart of this one goes through.
+    pub(super) fn restart_of(&self, state: &Variant) -> Option<usize> {
+        let point = state.point()?;
+        let restarts = |other: PointId| self.tables.points[other].restarts == Some(point);
+        // It is made right after the point that it restarts.
+        let again = Some(PointId(point.0 + 1))
+            .filter(|it| it.0 < self.tables.points.values().len() && restarts(*it))?;
+        self.machine
+            .states()
+            .position(|it| it.point() == Some(again))
+    }
+
+    /// Whether a step from the state can do without an answer.
+    pub(super) fn asks_again(&self, state: &Variant) -> bool {
+        let point = state.point().map(|point| &self.tables.points[point]);
+        point.is_some_and(|it| {
+            it.restarts.is_some() || (it.answer.is_some() && self.restart_of(state).is_some())
+        })
+    }
+
+    /// What follows the name of the function.
+    fn key(&self, state: &Variant, places: &IdVec<PointId, Place>) -> String {
+        let Some(id) = state.point() else {
+            return syntax::spelling(&state.name);
+        };
+        let (point, place) = (&self.tables.points[id], &places[id]);
+        if let Some(original) = self
+            .machine
+            .states()
+            .find(|it| point.restarts.is_some() && it.point() == point.restarts)
+        {
+            return self.key(original, places) + "!";
+        }
+        let mut key = syntax::spelling(&state.name);
+        key.extend((!state.is_named).then(|| format!("#{}", place.text)));
+        key.extend(
+            point
+                .answer
+                .is_some()
+                .then(|| format!("?{}", place.question)),
+        );
+        key.extend(
+            (places::borrows(state, self.tables).iter()).map(|(_, hash)| format!("&{hash}")),
+        );
+        key
+    }
+
+    fn stable(&self, state: &Variant, places: &IdVec<PointId, Place>) -> TokenStream {
         let keys = keys::of(state, self.tables);
         let own = state
             .fields
@@ -70,12 +116,34 @@ impl Printer<'_> {
             let (label, keys) = (&*field.label, &keys.own);
             code!(__co::KeyedLocal { label: #label, keys: &[#(#keys),*] })
         });
-        let origins: Vec<_> = keys
-            .iter()
-            .filter_map(|keys| keys.origin.as_deref())
+        let marked: Vec<_> = marked.collect();
+        let origins = keys.iter().filter_map(|keys| keys.origin.clone()).collect();
+        let borrows = places::borrows(state, self.tables).into_iter();
+        let borrows = borrows
+            .map(|(label, hash)| format!("{label}&{hash}"))
             .collect();
-        let origins = origins.join(" ");
-        code!(__co::Some(__co::Stable { aliases: &[#(#aliases),*], marked: &[#(#marked),*], origins: #origins }))
+        let words = |name: TokenStream, words: Vec<String>| {
+            let words = words.join(" ");
+            (!words.is_empty()).then(|| code!(#name: #words,))
+        };
+        let aliases = state
+            .point()
+            .map_or(&[][..], |point| &self.tables.points[point].aliases);
+        let place = state
+            .point()
+            .map(|point| &places[point])
+            .filter(|it| !it.text.is_empty());
+        let fields = [
+            (!aliases.is_empty()).then(|| code!(aliases: &[#(#aliases),*],)),
+            (!marked.is_empty()).then(|| code!(marked: &[#(#marked),*],)),
+            words(code!(origins), origins),
+            words(code!(holes), places::holes(state, self.analysis)),
+            words(code!(borrows), borrows),
+            place.map(|Place { text, line, .. }| code!(place: #text, line: #line,)),
+            self.restart_of(state)
+                .map(|again| code!(restart: __co::Some(#again),)),
+        ];
+        code!(__co::Stable { #(#fields)* ..__co::Stable::PLAIN })
     }
 
     /// The locals that have a default and that a state saves, if the machine can be loaded.

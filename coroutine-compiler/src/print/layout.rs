@@ -38,7 +38,8 @@ impl Printer<'_> {
             let (child, next) = (state.child().map(|child| &*child.label).into_iter(), state.successors.iter().map(range));
             // One string keeps the expansion short, and no label has a line break.
             let conditions = (!state.conditions.is_empty()).then(|| state.conditions.join("\n")).into_iter();
-            code!(__co::state(#name, #line) #(.uses(#used))* #(.holds(#held))* #(.runs(#child))* #(.when(#conditions))* .then(&[#(#next),*]))
+            let asks_again = self.asks_again(state).then(|| code!(.asks_again()));
+            code!(__co::state(#name, #line) #asks_again #(.uses(#used))* #(.holds(#held))* #(.runs(#child))* #(.when(#conditions))* .then(&[#(#next),*]))
         });
         let function = &self.header.function;
         let (name, at) = (

@@ -24,7 +24,7 @@ enum Visit {
 
 impl Printer<'_> {
     /// The variable that has a field of the enum in these impls.
-    fn variable(&self, field: &Field) -> Ident {
+    pub(super) fn variable(&self, field: &Field) -> Ident {
         let name = syntax::spelling(self.parameters.of(field));
         let variable = quote::format_ident!(
             "{}",
@@ -77,6 +77,13 @@ impl Printer<'_> {
                 return code!(in_slots(locals, #numbers, #form););
             }
             let cell = self.variable(field).into_token_stream();
+            if let (Content::Child(point), true) = (field.content, is_loaded) {
+                if self.tables.points[point].restarts.is_some() {
+                    return code!(locals.abandoned(&mut #cell););
+                } else if self.restart_of(state).is_some() {
+                    return code!(at => locals.child_or_restart(&mut #cell););
+                }
+            }
             let (prelude, form) = self.or_default(field.local().filter(|_| is_loaded), &cell, form);
             let call = match self.named_level(field).filter(|_| visit != Visit::Shows) {
                 Some((level, _)) if field.is_cell() => {

@@ -17,6 +17,7 @@ mod named;
 mod named_type;
 mod questions;
 mod quiet;
+mod sharing;
 mod signature;
 mod transition;
 mod user;

@@ -34,6 +34,7 @@ impl Printer<'_> {
             .options
             .derives
             .clone
+            .filter(|_| !self.looks_for_sharing())
             .map(|_| code!(#[derive(#private::Clone)]));
         let declaration = named.declare(&derive.unwrap_or_default(), &variants);
 
@@ -65,6 +66,7 @@ impl Printer<'_> {
             })
         });
         let serde = self.serde_impls(&named);
+        let clone = self.named_clone(&impl_for(code!(__co::Clone), None), &value_type);
         let (path, helper) = header.helper("step", |helper| self.step_function(&named, helper));
         let instruction = named.instruction(&code!(#path(state, cx)), |context| {
             self.parent_methods(context)
@@ -73,7 +75,7 @@ impl Printer<'_> {
             #declaration
             const _: () = {
                 use #private as __co;
-                #helper #states #instruction #locals #debug #serde
+                #helper #states #instruction #locals #clone #debug #serde
             };
         };
 

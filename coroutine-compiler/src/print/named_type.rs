@@ -279,8 +279,9 @@ impl<'a> Named<'a> {
 
                 #[inline]
                 fn __advance(&mut self, answer: __co::Option<#answer>, cx: &mut #context) -> __co::Step<#yields, #output> {
-                    __co::check_call(self, &answer);
-                    __co::step(self, &mut (), &mut __co::Turn::new(answer, #argument), #transition)
+                    __co::checked_call(self, answer, __co::inspect::<#turn, _>, __co::inlined(#[inline(always)] |this: &mut Self, answer| {
+                        __co::step(this, &mut (), &mut __co::Turn::new(answer, #argument), #transition)
+                    }))
                 }
 
                 fn inspect(&self, visit: &mut dyn __co::FnMut(__co::Location)) {

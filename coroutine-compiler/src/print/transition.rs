@@ -114,6 +114,7 @@ impl Printer<'_> {
         let (lines, witnesses) = (writer.lines(&arm.body), &writer.witnesses);
         let lines = code!(#(let #witnesses = __co::Type::NEW;)* #lines);
         let lines = match takes_answer {
+            true if self.restart_of(variant).is_some() => code!(let output = given.take(); #lines),
             true => code!(let output = __co::take_answer(given); #lines),
             false => lines,
         };

@@ -159,7 +159,7 @@ impl Resolver {
                 let saved = self.take_saved(&mut call.attrs);
                 self.lift_attributes(call.attrs);
                 let expr = self.macro_call(call.mac);
-                self.note_aliases(saved, &expr, true);
+                let expr = self.apply_saved(saved, expr, true);
                 Stmt::Expr(expr, call.semi_token)
             }
             syn::Stmt::Item(item) => {

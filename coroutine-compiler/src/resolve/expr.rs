@@ -31,7 +31,7 @@ impl Resolver {
         let is_outer = |attr: &syn::Attribute| matches!(attr.style, AttrStyle::Outer);
         let (outer, inner): (Vec<_>, _) = attrs.iter().cloned().partition(is_outer);
         let resolved = self.bare_expr(expr, inner);
-        self.note_aliases(saved, &resolved, is_macro);
+        let resolved = self.apply_saved(saved, resolved, is_macro);
         if is_macro || resolved.suspends() {
             self.lift_attributes(attrs);
             resolved

@@ -152,14 +152,15 @@ impl Resolver {
             span,
             cut: CutId(0),
             aliases: Vec::new(),
-            namesakes: state.iter().flat_map(|_| self.scopes.namesakes()).collect(),
+            restarts: None,
+            namesakes: Vec::from_iter(
+                self.is_saved
+                    .then(|| self.scopes.namesakes())
+                    .into_iter()
+                    .flatten(),
+            ),
             name: state,
             is_child,
-            calls: if is_child && self.is_saved {
-                value.calls()
-            } else {
-                Vec::new()
-            },
             rivals: None,
             child_type,
             answer: self.answer.clone().filter(|_| !is_child),

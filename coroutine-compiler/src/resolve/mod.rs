@@ -9,6 +9,7 @@ mod known;
 mod lifetimes;
 mod macros;
 mod recursion;
+mod restart;
 mod saved;
 mod scope;
 #[cfg(test)]
@@ -71,6 +72,9 @@ struct Resolver {
     boxes_by_callee: bool,
     /// Whether the receiver is a reference.
     borrows_self: bool,
+    /// The path of `__private`, and the type that is yielded.
+    private: TokenStream,
+    yields: Type,
     /// Whether it derives a trait of serde.
     is_saved: bool,
     borrowed: Vec<Borrowed>,
@@ -96,6 +100,8 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
         boxes_by_callee: signature.boxes_by_callee,
         borrows_self: (signature.receiver()).is_some_and(|it| matches!(it.ty, Type::Reference(_))),
         is_saved: header.options.derives.uses_serde(),
+        private: header.private(),
+        yields: header.yield_type_in_body(),
         borrowed: Vec::new(),
         enclosing: Vec::new(),
         barrier: None,
@@ -146,7 +152,7 @@ impl Resolver {
         }
         local.note_reference(reference(&parameter.ty));
         local.attrs.clone_from(&parameter.attrs);
-        (local.saved, local.takes_attributes) = (parameter.saved.clone(), true);
+        local.saved = parameter.saved.clone();
         self.declare(local)
     }
 

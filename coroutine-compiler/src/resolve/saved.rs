@@ -16,6 +16,7 @@ impl Resolver {
 
     /// A default is evaluated on loading, outside the body.
     pub(super) fn check_default(&mut self, saved: &Saved) {
+        (saved.refuse_restart()).unwrap_or_else(|error| self.errors.push(error));
         let Some((at, value)) =
             (saved.default.as_ref()).and_then(|it| Some((it.span, it.value.as_ref()?)))
         else {
@@ -45,8 +46,7 @@ impl Resolver {
             );
         }
         for &local in bindings {
-            let local = &mut self.tables.locals[local];
-            (local.saved, local.takes_attributes) = (saved.clone(), true);
+            self.tables.locals[local].saved = saved.clone();
         }
     }
 
@@ -66,9 +66,9 @@ impl Resolver {
         }
     }
 
-    /// The attribute stands before this expression, which must be a `for` or a yield with a named state.
-    pub(super) fn note_aliases(&mut self, saved: Saved, expr: &Expr, is_macro: bool) {
-        let Some(at) = saved.span else { return };
+    /// The attribute stands before this expression, which must be a `for` or a yield.
+    pub(super) fn apply_saved(&mut self, mut saved: Saved, expr: Expr, is_macro: bool) -> Expr {
+        let Some(at) = saved.span else { return expr };
         let mut point = None;
         expr.each(&mut |part| {
             // A point is numbered after those in its own arguments.
@@ -76,7 +76,8 @@ impl Resolver {
                 point = point.max(Some(id));
             }
         });
-        let for_loop = match expr {
+        let restart = point.and_then(|point| Some((point, saved.restart.take()?)));
+        let for_loop = match &expr {
             Expr::Loop(node) => match &node.kind {
                 LoopKind::For { pattern, .. } => Some((node.target, pattern.bindings.first())),
                 _ => None,
@@ -90,14 +91,18 @@ impl Resolver {
                 }
                 self.tables.targets[target].aliases = names;
             }),
-            (_, Some(point)) if point.name.is_some() => saved
+            (_, Some(point)) => saved
                 .aliases_of("a state")
                 .map(|names| point.aliases = names),
             _ => Err(syn::Error::new(
                 at,
-                "`#[saved]` goes on a `let`, a parameter, a `for`, a yield with `state =`, or the function",
+                "`#[saved]` goes on a `let`, a parameter, a `for`, a yield, or the function",
             )),
         };
         renamed.unwrap_or_else(|error| self.errors.push(error));
+        match restart.filter(|_| self.is_saved) {
+            Some((point, at)) => self.restartable(expr, point, at),
+            None => expr,
+        }
     }
 }

@@ -4,7 +4,7 @@
 
 use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 
-use super::tokens::is_punct;
+use super::tokens::{flattened, is_punct};
 
 /// FNV-1a over words.
 pub struct Digest(pub u64);
@@ -84,17 +84,6 @@ impl Digest {
             _ => self.word(&literal.to_string()),
         }
     }
-}
-
-/// Opens the invisible brackets of `macro_rules!` fragments.
-fn flattened(code: TokenStream) -> Vec<TokenTree> {
-    let open = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-            flattened(group.stream())
-        }
-        token => vec![token],
-    };
-    code.into_iter().flat_map(open).collect()
 }
 
 /// The content of a group, past any others of its kind that fill it.

@@ -11,6 +11,8 @@ pub struct Saved {
     pub default: Option<Fallback>,
     /// The names in older saves, as they are listed.
     pub aliases: Vec<String>,
+    /// Where `restart` is, if it is given.
+    pub restart: Option<Span>,
     /// Where the attribute is, if there is one.
     pub span: Option<Span>,
 }
@@ -48,10 +50,12 @@ impl Saved {
             let name = alias.value();
             self.aliases
                 .push(name.strip_prefix("r#").unwrap_or(&name).to_owned());
+        } else if option.path.is_ident("restart") {
+            self.restart = Some(option.path.span());
         } else if !option.path.is_ident("default") {
-            return Err(
-                option.error("expected `default`, `default = value` or `alias = \"old_name\"`")
-            );
+            return Err(option.error(
+                "expected `default`, `default = value`, `alias = \"old_name\"` or `restart`",
+            ));
         } else if self.default.is_some() {
             return Err(option.error("`default` is given twice; remove one"));
         } else {
@@ -67,8 +71,15 @@ impl Saved {
         Ok(())
     }
 
+    pub fn refuse_restart(&self) -> syn::Result<()> {
+        let message =
+            "only a yield can be restarted; put this directly before one, also after an `=`";
+        (self.restart).map_or(Ok(()), |at| Err(syn::Error::new(at, message)))
+    }
+
     /// For what has a name and no value: `what` is a function, a state or a loop.
     pub fn aliases_of(self, what: &str) -> syn::Result<Vec<String>> {
+        self.refuse_restart()?;
         match self.default {
             Some(Fallback { span, .. }) => Err(syn::Error::new(
                 span,

@@ -271,3 +271,14 @@ pub fn as_generated(tokens: TokenStream, depth: usize) -> TokenStream {
     };
     tokens.into_iter().map(respan).collect()
 }
+
+/// Opens the invisible brackets of `macro_rules!` fragments.
+pub fn flattened(code: TokenStream) -> Vec<TokenTree> {
+    let open = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            flattened(group.stream())
+        }
+        token => vec![token],
+    };
+    code.into_iter().flat_map(open).collect()
+}

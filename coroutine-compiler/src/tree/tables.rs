@@ -52,8 +52,6 @@ pub struct Local {
     pub precedes_glob: bool,
     pub attrs: Vec<Attribute>,
     pub saved: Saved,
-    /// Whether it is declared where `#[saved]` can stand.
-    pub takes_attributes: bool,
     /// Whether its declaration shows that it is a range or an iterator.
     pub is_iterator: bool,
     /// A hash of what its value was made from.
@@ -123,6 +121,7 @@ pub struct Target {
     pub aliases: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Point {
     pub span: Span,
     /// Set by lowering.
@@ -131,11 +130,11 @@ pub struct Point {
     pub name: Option<Ident>,
     /// The state's names in older saves.
     pub aliases: Vec<String>,
-    /// For a named state, the locals in scope that shadow another or are shadowed.
+    /// If only a save that does not fit another point is loaded into this one, that point.
+    pub restarts: Option<PointId>,
+    /// If it can be saved, the locals in scope that shadow another or are shadowed.
     pub namesakes: Vec<LocalId>,
     pub is_child: bool,
-    /// The functions and methods that its child is made with, outermost first.
-    pub calls: Vec<String>,
     /// If its child has a `race` or an `all`, the origins of that one's two children.
     pub rivals: Option<[u32; 2]>,
     /// From `type = T`.
@@ -166,7 +165,6 @@ impl Local {
             precedes_glob: false,
             attrs: Vec::new(),
             saved: Saved::default(),
-            takes_attributes: false,
             is_iterator: false,
             origin: 0,
             kind_of_loop: None,

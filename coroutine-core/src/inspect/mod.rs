@@ -195,6 +195,8 @@ pub struct State {
     pub(crate) next: &'static [Range<usize>],
     /// A line for each successor. Empty if there is only one successor, or too many to label.
     pub(crate) conditions: &'static str,
+    /// Whether a step without an answer evaluates its yield again.
+    pub(crate) asks_again: bool,
 }
 
 impl State {

@@ -34,7 +34,10 @@ pub(super) fn describe(
 
     let mut earlier = vec![None; slots];
     description.runs.reserve_exact(runs.len());
-    for (order, run) in (1..).zip(runs) {
+    for (order, mut run) in (1..).zip(runs) {
+        if run.restarts {
+            run.waits = vec![Due::Update(description.clock.next_update())];
+        }
         let (name, handle) = (&run.coroutine, run.handle);
         let parent = check_run(&run, &description.clock, &earlier);
         let parent = parent.map_err(|reason| format!("`{name}` ({handle}) {reason}"))?;

@@ -16,6 +16,8 @@ pub struct SaveError(pub(super) Refusal<Cause>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Cause {
     NotForSnapshots,
+    /// A clone of this type in it shares something that can change.
+    Shares(&'static str),
     #[cfg(feature = "serde")]
     NotForSaves,
     #[cfg(feature = "serde")]
@@ -25,6 +27,11 @@ pub(super) enum Cause {
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
+            Self::Shares(ty) => return write!(
+                f,
+                "holds a `{ty}`, whose clone shares what can change, so a replay would see the abandoned frames; \
+                 keep the value in the world, or pass it as a signal with `cx.emit`"
+            ),
             Self::NotForSnapshots => "is not registered for snapshots",
             #[cfg(feature = "serde")]
             Self::NotForSaves => "is not registered for saves",
@@ -61,6 +68,10 @@ impl fmt::Display for SaveError {
         match &self.0.obstacle {
             #[cfg(feature = "serde")]
             Obstacle::Instruction(cause @ Cause::Unwritable(_)) => return cause.fmt(f),
+            Obstacle::Instruction(cause @ Cause::Shares(_)) => write!(f, "it {cause}"),
+            Obstacle::Callback(Some(cleanup), cause @ Cause::Shares(_)) => {
+                write!(f, "its clean-up `{cleanup}` {cause}")
+            }
             Obstacle::Instruction(cause) => {
                 write!(f, "its type {cause}; register it")
             }

@@ -7,6 +7,7 @@
 #[cfg(feature = "serde")]
 mod check;
 mod error;
+mod expect;
 #[cfg(feature = "serde")]
 mod format;
 #[cfg(feature = "serde")]

@@ -18,6 +18,7 @@ use super::value::{self, Contents};
 use super::{FORMAT_VERSION, LoadError, Registry, Save, check, older};
 use crate::Scheduler;
 use crate::private::encoding::{Decoder, MAX_NESTING, Tree, checksum};
+use crate::private::notice_restart;
 use crate::scheduler::description::{
     AnyCallback, AnyInstruction, AnyValue, Description, Found, Label, search,
 };
@@ -153,7 +154,10 @@ impl<W> Registry<W> {
 
     fn open(&self, trees: &[Tree; 3]) -> Result<Unchecked<W>, LoadError> {
         let actual = checksum(trees, CHECKSUM).ok_or_else(|| {
- LoadError::corrupt(format_args!("it is malformed, or nested more than {MAX_NESTING} levels deep"))})?;
+            LoadError::corrupt(format_args!(
+                "it is malformed, or nested more than {MAX_NESTING} levels deep"
+            ))
+        })?;
         let [header, all_runs, all_values] = trees.each_ref().map(Tree::decoder);
         let header: Header = header.value().map_err(LoadError::corrupt)?;
         if (header.checksum.as_ref()).is_some_and(|stated| *stated != format!("{actual:016x}")) {
@@ -166,7 +170,10 @@ impl<W> Registry<W> {
         each(all_runs, |run| {
             let [run, state, own_cleanups] = tuple(run, "a run, its state and its clean-ups")?;
             let mut run: Run = run.value().map_err(LoadError::corrupt)?;
-            of_runs.push(read_state(&self.readers, &run.coroutine, state)?);
+            let instruction;
+            (instruction, run.restarts) =
+                notice_restart(|| read_state(&self.readers, &run.coroutine, state));
+            of_runs.push(instruction?);
             run.cleanups = read_named(own_cleanups, &self.readers, &mut cleanups)?;
             runs.push(run);
             Ok(())

@@ -2,12 +2,16 @@
 
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::any::{Any, TypeId};
+use core::any::{Any, TypeId, type_name};
+use core::cell::OnceCell;
 use core::fmt;
 
+use super::expect::{StandsIn, Summary};
 #[cfg(feature = "serde")]
 use super::state::{self, Reader, Writer};
+use crate::private::shown_sharing;
 use crate::scheduler::Startable;
 use crate::scheduler::description::AnyInstruction;
 #[cfg(feature = "serde")]
@@ -46,8 +50,11 @@ type StandIn<W> = Box<dyn Fn(&dyn Any) -> Option<AnyInstruction<W>>>;
 /// Register each type that is given to `start` or `finally_start`. Those that run inside it, through `yield_from!` or
 /// a combinator, are part of it.
 pub struct Registry<W = ()> {
-    stand_ins: Vec<StandIn<W>>,
-    pub(super) copiers: BTreeMap<TypeId, Copier<W>>,
+    pub(super) stand_ins: Vec<(StandIn<W>, StandsIn)>,
+    /// What schedulers have been told of it. Any change empties this.
+    pub(super) summary: OnceCell<Rc<Summary>>,
+    /// Each with the part of its type that shows what a clone would share, if any does.
+    pub(super) copiers: BTreeMap<TypeId, (Copier<W>, Option<&'static str>)>,
     #[cfg(feature = "serde")]
     pub(super) writers: BTreeMap<TypeId, (Label, Writer)>,
     #[cfg(feature = "serde")]
@@ -68,6 +75,7 @@ impl<W> Registry<W> {
     pub const fn new() -> Self {
         Self {
             stand_ins: Vec::new(),
+            summary: OnceCell::new(),
             copiers: BTreeMap::new(),
             #[cfg(feature = "serde")]
             writers: BTreeMap::new(),
@@ -88,7 +96,11 @@ impl<W> Registry<W> {
     {
         let copier: Copier<W> =
             |instruction| AnyInstruction::new(downcast::<I>(instruction).clone());
-        self.copiers.insert(TypeId::of::<I>(), copier);
+        // The type of an instruction can name that of the world, which the host copies.
+        let world = type_name::<W>();
+        let shown = shown_sharing(type_name::<I>(), |shared| !world.contains(shared));
+        self.copiers.insert(TypeId::of::<I>(), (copier, shown));
+        self.summary.take();
         self
     }
 
@@ -98,8 +110,13 @@ impl<W> Registry<W> {
         &mut self,
         convert: impl Fn(&dyn Any) -> Option<I> + 'static,
     ) -> &mut Self {
+        let convert = Rc::new(convert);
+        let tried = Rc::clone(&convert);
+        let stands_in = move |instruction: &dyn Any| tried(instruction).map(|_| TypeId::of::<I>());
         let stand_in = move |instruction: &dyn Any| convert(instruction).map(AnyInstruction::new);
-        self.stand_ins.push(Box::new(stand_in));
+        self.stand_ins
+            .push((Box::new(stand_in), Rc::new(stands_in)));
+        self.summary.take();
         self
     }
 
@@ -107,7 +124,7 @@ impl<W> Registry<W> {
     pub(super) fn stand_in(&self, instruction: &dyn Any) -> Option<AnyInstruction<W>> {
         self.stand_ins
             .iter()
-            .find_map(|convert| convert(instruction))
+            .find_map(|(convert, _)| convert(instruction))
     }
 }
 
@@ -134,6 +151,7 @@ impl<W> Registry<W> {
         self.writers
             .entry(TypeId::of::<I>())
             .or_insert((name, state::write::<I>));
+        self.summary.take();
         self
     }
 

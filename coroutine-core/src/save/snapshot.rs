@@ -6,9 +6,11 @@ use core::any::Any;
 use core::fmt;
 
 use super::error::Cause;
+use super::expect::Copies;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
+use crate::private::take_shared;
 use crate::scheduler::description::{AnyCallback, AnyInstruction, Description, Found, search};
 
 /// A scheduler as it was at one moment. It can be restored any number of times.
@@ -29,14 +31,18 @@ impl<W> Original<W> {
     #[inline]
     fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Cause> {
         let copier = |instruction| registry.copiers.get(&Any::type_id(instruction)).copied();
-        if let Some(copier) = copier(instruction) {
-            return Ok(Self(copier(instruction), copier));
+        let (copy, (copier, shown)) = match copier(instruction) {
+            Some(entry) => (entry.0(instruction), entry),
+            None => {
+                let stand_in = (registry.stand_in(instruction)).ok_or(Cause::NotForSnapshots)?;
+                let entry = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
+                (stand_in, entry)
+            }
+        };
+        match take_shared().or(shown) {
+            Some(shared) => Err(Cause::Shares(shared)),
+            None => Ok(Self(copy, copier)),
         }
-        let stand_in = registry
-            .stand_in(instruction)
-            .ok_or(Cause::NotForSnapshots)?;
-        let copier = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
-        Ok(Self(stand_in, copier))
     }
 
     #[inline]
@@ -51,8 +57,12 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If such a run or its [clean-up](crate::Frame::finally_start) is not of a registered type, or
-    /// something outside those runs holds its [`Task`](crate::Task).
+    /// something outside those runs holds its [`Task`](crate::Task). Also if it has a local such as an
+    /// `Rc<Cell<_>>`, through which the snapshot would go on changing.
     pub fn snapshot(&self, registry: &Registry<W>) -> Result<Snapshot<W>, SaveError> {
+        self.expect(registry, Copies::Snapshots);
+        // Any clone of a machine leaves this note.
+        take_shared();
         let (mut instructions, mut callbacks) = (Vec::with_capacity(self.len()), Vec::new());
         let (description, found) = search(|| {
             self.describe(

@@ -6,6 +6,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 
 use super::error::Cause;
+use super::expect::Copies;
 use super::format::{CHECKSUM, Header, Run};
 use super::state::Writer;
 use super::value::Contents;
@@ -54,6 +55,7 @@ impl<W> Scheduler<W> {
     /// something outside those runs holds its [`Task`](crate::Task). Also if a `Serialize` fails, or a
     /// state is nested more deeply than [`MAX_NESTING`](crate::MAX_NESTING).
     pub fn save(&self, registry: &Registry<W>) -> Result<Save, SaveError> {
+        self.expect(registry, Copies::Saves);
         self.write(registry).map_err(SaveError)
     }
 

@@ -46,6 +46,7 @@ pub(crate) use values::panic::{complain, panic_text};
 
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {
+    pub(crate) use super::engine::state::Inspector;
     pub(crate) use super::host::description::{
         AnyCallback, AnyInstruction, Description, Obstacle, Refusal,
     };

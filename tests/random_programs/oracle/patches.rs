@@ -49,3 +49,27 @@ where
     }
     Ok(())
 }
+
+pub fn note(_: u32) {}
+
+/// For unnamed states. Each of `stops` is the position of a save's yield among the stops of `new`, if it is
+/// still there, and whether it must load. Gives as JSON how many load, and how many are still there.
+pub fn find_places<Old, New>(mut old: Old, new: New, stops: &[(Option<usize>, bool)]) -> String
+where
+    Old: Iterator + Serialize,
+    New: Iterator + DeserializeOwned,
+{
+    let (total, mut loaded) = (new.count(), 0);
+    for (stop, &(position, must_load)) in stops.iter().enumerate() {
+        old.next();
+        let read = Format::Json.read::<New>(&Format::Json.write(&old));
+        match read.map(|rest| total - 1 - rest.count()) {
+            Ok(found) if Some(found) == position => loaded += 1,
+            Ok(found) => return format!("stop {stop} is taken for {found}, not {position:?}"),
+            Err(error) if must_load => return format!("stop {stop} is refused: {error}"),
+            Err(_) => {}
+        }
+    }
+    let present = stops.iter().filter(|(position, _)| position.is_some());
+    format!("[{loaded}, {}]", present.count())
+}

@@ -225,6 +225,19 @@ impl<'a> Input<'a> {
         value.map(Self).ok_or_else(Error::damaged)
     }
 
+    /// Whether there are values, and none has a null or an empty text, list or map in it.
+    pub fn is_filled(mut self) -> bool {
+        while let Ok(item) = self.item() {
+            match item {
+                Item::Null | Item::Text([]) | Item::Bytes([]) => break,
+                Item::List(content) | Item::Map(content) if !content.is_filled() => break,
+                _ if self.0.is_empty() => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
     #[inline(never)]
     fn measure(mut self) -> Result<usize, Error> {
         let all = self.0.len();

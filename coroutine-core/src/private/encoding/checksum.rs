@@ -28,7 +28,9 @@ pub(crate) fn checksum(trees: &[Tree], own_key: &str) -> Option<u64> {
 /// With either argument fixed it is one-to-one in the other, so a single changed word always shows.
 #[inline(always)]
 fn mix(hash: u64, word: u64) -> u64 {
-    (hash ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+    (hash ^ word)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        .rotate_left(29)
 }
 
 /// Keeps values of different kinds apart, also where all else is zero.
@@ -51,7 +53,10 @@ fn bytes(hash: u64, tag: u8, content: &[u8]) -> u64 {
             let [low, high] = [low, high].map(|half| u64::from(u32::from_le_bytes(half)));
             mix(hash, high << 32 | low)
         }
-        _ => mix(hash, (content.iter()).fold(0, |word, &byte| word << 8 | u64::from(byte))),
+        _ => mix(
+            hash,
+            (content.iter()).fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        ),
     }
 }
 
@@ -88,7 +93,12 @@ fn any(mut hash: u64, input: &mut Input<'_>, nesting: usize) -> Option<u64> {
     while let [tag::SOME, rest @ ..] = input.0 {
         (hash, input.0) = (tagged(hash, tag::SOME, 0), rest);
     }
-    let wide = |tag, number: u128| mix(mix(tagged(hash, tag, 0), number as u64), (number >> 64) as u64);
+    let wide = |tag, number: u128| {
+        mix(
+            mix(tagged(hash, tag, 0), number as u64),
+            (number >> 64) as u64,
+        )
+    };
     Some(match input.item().ok()? {
         Item::Null | Item::Some => tagged(hash, tag::NULL, 0),
         Item::Bool(value) => tagged(hash, tag::TRUE, value.into()),

@@ -59,7 +59,8 @@ impl<'de> Decoder<'de> {
 
     pub(super) fn in_context(bytes: &'de [u8], context: u64) -> Self {
         use Dialect::{Binary, Flattened, OlderBinary, OlderText, Text};
-        let dialect = [Text, Binary, OlderText, OlderBinary, Flattened][(context >> 32) as usize];
+        let dialects = [Text, Binary, OlderText, OlderBinary, Flattened];
+        let dialect = dialects[(context >> 32) as usize % dialects.len()];
         Self {
             nesting: (context >> 16) as u16,
             wrappers: context as u16,
@@ -96,7 +97,6 @@ impl<'de> Decoder<'de> {
     }
 
     /// The items of a list, for [`Self::part`].
-    #[cfg(feature = "scheduler")]
     #[inline]
     pub(crate) fn list(mut self) -> Result<Self, Error> {
         match self.input.item()? {
@@ -113,6 +113,31 @@ impl<'de> Decoder<'de> {
         }
         let input = self.input.value()?;
         Ok(Some(Self { input, ..*self }))
+    }
+
+    /// The entries of a map, as far as their keys are text.
+    pub(crate) fn entries(mut self) -> impl Iterator<Item = (&'de str, Self)> {
+        let mut content = match self.input.item() {
+            Ok(Item::Map(content)) => self.inside(content).ok(),
+            _ => None,
+        };
+        core::iter::from_fn(move || {
+            let content = content.as_mut()?;
+            Some((content.part().ok()??.value().ok()?, content.part().ok()??))
+        })
+    }
+
+    /// Whether these fields, between dots, lead to a value of which no part is empty.
+    pub(crate) fn is_filled_at(self, path: &str) -> bool {
+        let field = |value: Self, name: &str| match name.parse() {
+            Ok(position) => {
+                let mut items = value.list().ok()?;
+                core::iter::from_fn(|| items.part().ok()?).nth(position)
+            }
+            Err(_) => Some(value.entries().find(|(key, _)| *key == name)?.1),
+        };
+        let value = path.split_terminator('.').try_fold(self, field);
+        value.is_some_and(|value| value.input.is_filled())
     }
 
     #[inline]

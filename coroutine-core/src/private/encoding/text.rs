@@ -91,7 +91,9 @@ impl Serialize for Spelled<'_> {
             [tag::TEXT, ..0x80, content @ ..] if !content.starts_with(b"$") => {
                 to.serialize_str(checked(text(content))?)
             }
-            [tag::LIST, ..0x80, items @ ..] if is_shallow => Items(Input(items), depth + 1).serialize(to),
+            [tag::LIST, ..0x80, items @ ..] if is_shallow => {
+                Items(Input(items), depth + 1).serialize(to)
+            }
             [tag::MAP, ..0x80, entries @ ..] if is_shallow => map(Input(entries), depth + 1, to),
             _ => self.any(to),
         }

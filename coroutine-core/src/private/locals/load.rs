@@ -1,18 +1,18 @@
-//! Reads a machine in the form that `key` describes.
+//! Reads the locals of a state.
 
-use core::fmt::{self, Formatter};
+use core::fmt;
 use core::marker::PhantomData;
 
 pub use serde::de::{DeserializeOwned, MapAccess};
-use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
+use serde::de::{Error, IgnoredAny};
 pub use serde::{Deserialize, Deserializer};
 
-use super::key::{Keys, Reason, VERSION};
-use super::older::{Nesting, Renamed, Suffix};
+use super::key::{Keys, Match, Reason};
+use super::older::{Renamed, Suffix};
+use super::read::Text;
+use super::restart::is_key_of_child;
 use super::{Defaults, Form, Found, Keyed, Names, Stable, shadowed_name};
 use crate::inspect::State;
-#[cfg(feature = "alloc")]
-use crate::private::encoding::{Tree, is_tree, with_part};
 use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
 
 /// `V` is the type of the machine's slots.
@@ -25,36 +25,12 @@ pub trait Load<V>: Keyed {
     ) -> Self;
 }
 
-/// Reads a string without allocating, and hands it to a function.
-struct Text<F>(F);
-
-impl<'de, T, F: FnOnce(&str) -> Result<T, Reason>> DeserializeSeed<'de> for Text<F> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<T, F: FnOnce(&str) -> Result<T, Reason>> Visitor<'_> for Text<F> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("the name of a state or of a local")
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-        (self.0)(text).map_err(|Reason(reason)| E::custom(format_args!("`{text}` {reason}")))
-    }
-}
-
 /// Generated code hands over the places for a state's locals several times: once for each local in the
 /// save, and once more to see that none is missing.
 pub struct LoadLocals<'de, M: MapAccess<'de>> {
     map: M,
-    index: usize,
-    state: &'static State,
-    stable: &'static Stable<'static>,
+    keys: &'static Keys,
+    found: Match,
     /// Present if the save is of format 1 or 2.
     renamed: Option<Renamed>,
     names: Names,
@@ -67,6 +43,9 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     changed: Option<&'static str>,
     /// A local that is missing, which is in order if an operand has taken it.
     taken: Option<&'static str>,
+    has_child: bool,
+    /// After a restart, how many scopes were open in the child.
+    pub(super) abandoned: u32,
     error: Option<M::Error>,
     input: PhantomData<&'de ()>,
 }
@@ -84,6 +63,44 @@ enum Pass {
 }
 
 impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
+    #[inline]
+    pub(super) fn new(map: M, keys: &'static Keys, found: Match, is_older: bool) -> Self {
+        let renamed = || Renamed::new(keys.older.get(found.state).copied().unwrap_or_default());
+        Self {
+            map,
+            keys,
+            found,
+            renamed: is_older.then(renamed),
+            names: Names::of(&keys.layout.states[found.state]),
+            pass: Pass::None,
+            suffix: Suffix::default(),
+            has_stray: false,
+            changed: None,
+            taken: None,
+            has_child: false,
+            abandoned: 0,
+            error: None,
+            input: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub(super) fn finish(&mut self) -> Result<(), M::Error> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn is_checking(&self) -> bool {
+        self.pass == Pass::Checks
+    }
+
+    /// Goes over to the state that evaluates the yield again. It has the same locals, but for its child.
+    pub(super) fn restart(&mut self, scopes: u32) {
+        if let Some(again) = self.keys.stable(self.found.state).restart {
+            let unmade = if self.found.unmade == 0 { 0 } else { u64::MAX };
+            (self.found.state, self.found.unmade, self.abandoned) = (again, unmade, scopes);
+        }
+    }
+
     /// The position of the state, as long as there is another pass.
     pub fn next_pass(&mut self) -> Option<usize> {
         if let Some(name) = self.taken.take() {
@@ -95,7 +112,6 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         if self.error.is_some() || self.pass == Pass::Checks {
             return None;
         }
-        self.names = Names::of(self.state);
         let skipped = if matches!(self.pass, Pass::Reads { .. }) {
             self.skip()
         } else {
@@ -105,7 +121,8 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             .and_then(|()| self.read_name())
             .map_err(|error| self.error = Some(error))
             .ok()?;
-        Some(self.index)
+        self.names = Names::of(&self.keys.layout.states[self.found.state]);
+        Some(self.found.state)
     }
 
     /// The position of the state, or after an error that of none.
@@ -113,55 +130,62 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         if self.error.is_some() {
             usize::MAX
         } else {
-            self.index
+            self.found.state
         }
     }
 
     /// A local that the body no longer saves is passed over.
     fn read_name(&mut self) -> Result<Pass, M::Error> {
-        let State {
-            locals,
-            held,
-            child,
-            ..
-        } = self.state;
-        let labels = locals.iter().chain(*held).chain(child).copied();
-        let stable = self.stable;
-        let find = |renamed: &mut Option<Renamed>, key: &str| {
-            let (key, suffix, older) = match renamed {
-                Some(renamed) => {
-                    let (key, suffix) = Suffix::split(key);
-                    (key, suffix, renamed.find(key)?)
+        loop {
+            let (state, stable) = (
+                &self.keys.layout.states[self.found.state],
+                self.keys.stable(self.found.state),
+            );
+            let marks = if self.found.has_labels {
+                &Stable::PLAIN
+            } else {
+                stable
+            };
+            let key = Text(|whole: &str| {
+                let (key, older);
+                (key, self.suffix, older) = match &mut self.renamed {
+                    Some(renamed) => {
+                        let (key, suffix) = Suffix::split(whole);
+                        (key, suffix, renamed.find(key)?)
+                    }
+                    None => (whole, Suffix::default(), None),
+                };
+                Entry::of(key, older, state, marks)
+            });
+            match self.map.next_key_seed(key)? {
+                Some(Entry::Local { label, older }) => {
+                    self.has_child |= label.is_some() && label == state.child;
+                    return Ok(Pass::Reads { label, older });
                 }
-                None => (key, Suffix::default(), None),
-            };
-            let label = match stable.find(key, labels.clone()) {
-                Found::Local(label) => Some(label),
-                _ if older.is_some() => None,
-                Found::Shadowed => return Err(Reason(SHADOWED)),
-                Found::Changed(label) => return Ok((None, suffix, Some(label))),
-                Found::Stray => return Ok((None, suffix, None)),
-            };
-            Ok((Some(Pass::Reads { label, older }), suffix, None))
-        };
-        while let Some((pass, suffix, changed)) =
-            (self.map).next_key_seed(Text(|key: &str| find(&mut self.renamed, key)))?
-        {
-            self.suffix = suffix;
-            match pass {
-                Some(pass) => return Ok(pass),
-                None => self.skip()?,
+                Some(Entry::Stray { is_child: true, .. }) if stable.restart.is_some() => {
+                    self.abandon_child()?
+                }
+                Some(Entry::Stray { changed, .. }) => {
+                    self.skip()?;
+                    self.has_stray = true;
+                    self.changed = match (self.changed, changed) {
+                        (Some(first), Some(second)) if first != second => Some(""),
+                        (first, second) => first.or(second),
+                    };
+                }
+                None => {
+                    if state.child.is_some() && !self.has_child {
+                        self.restart(0);
+                    }
+                    return match self.renamed.as_ref().map(Renamed::finish) {
+                        Some(Err(Reason(reason))) => {
+                            Err(Error::custom(format_args!("a value {reason}")))
+                        }
+                        _ => Ok(Pass::Checks),
+                    };
+                }
             }
-            self.has_stray = true;
-            self.changed = match (self.changed, changed) {
-                (Some(first), Some(second)) if first != second => Some(""),
-                (first, second) => first.or(second),
-            };
         }
-        if let Some(Err(Reason(reason))) = self.renamed.as_ref().map(Renamed::finish) {
-            return Err(Error::custom(format_args!("a value {reason}")));
-        }
-        Ok(Pass::Checks)
     }
 
     fn skip(&mut self) -> Result<(), M::Error> {
@@ -173,7 +197,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         self.next_value::<IgnoredAny>().map(drop).map_err(failed)
     }
 
-    fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
+    pub(super) fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
         self.suffix.next_value(&mut self.map, PhantomData)
     }
 
@@ -217,9 +241,24 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 return;
             }
             Pass::Checks if counts && is_empty => self.lacks(name, form, form.need::<C>()),
+            Pass::Checks if !counts && self.is_unmade(name) => Err(Error::custom(format_args!(
+                "the code that borrows `{name}` has not run for this save, and may fail; \
+                 make the borrow after the yield"
+            ))),
             _ => return,
         };
         self.error = self.error.take().or(result.err());
+    }
+
+    fn is_unmade(&self, label: &str) -> bool {
+        let Match { state, unmade, .. } = self.found;
+        let position = || {
+            self.keys
+                .stable(state)
+                .borrows()
+                .position(|(own, _)| own == label)
+        };
+        unmade != 0 && position().is_some_and(|at| unmade >> at.min(63) & 1 != 0)
     }
 
     fn is_renamed_to(&self, name: &str) -> bool {
@@ -317,136 +356,58 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     }
 }
 
+/// What the key of a local in a save leads to.
+enum Entry {
+    Local {
+        label: Option<&'static str>,
+        older: Option<&'static str>,
+    },
+    Stray {
+        /// The label of a local with the same name, which other code has made.
+        changed: Option<&'static str>,
+        is_child: bool,
+    },
+}
+
+impl Entry {
+    #[inline]
+    fn of(
+        key: &str,
+        older: Option<&'static str>,
+        state: &State,
+        stable: &Stable,
+    ) -> Result<Self, Reason> {
+        let labels = (state.locals.iter().chain(state.held).chain(&state.child)).copied();
+        let (mut found, mut holes) = (stable.find(key, labels.clone()), None);
+        if !matches!(found, Found::Local(_))
+            && let Some((key, paths)) = key.split_once('~')
+        {
+            (found, holes) = (stable.find(key, labels), Some(paths));
+        }
+        let changed = match found {
+            Found::Local(label) => {
+                let is_read =
+                    |paths| state.locals.contains(&label) && stable.lacks_a_hole(label, paths);
+                return match holes.is_some_and(is_read) {
+                    true => Err(Reason(EMPTIED)),
+                    false => Ok(Self::Local {
+                        label: Some(label),
+                        older,
+                    }),
+                };
+            }
+            _ if older.is_some() => return Ok(Self::Local { label: None, older }),
+            Found::Shadowed => return Err(Reason(SHADOWED)),
+            Found::Changed(label) => Some(label),
+            Found::Stray => None,
+        };
+        let is_child = is_key_of_child(key);
+        Ok(Self::Stray { changed, is_child })
+    }
+}
+
+const EMPTIED: &str =
+    "was saved after the field behind the `~` had been moved out, and the code may now read that";
+
 const SHADOWED: &str =
     "was shadowed by a local of the same name, and it is not known which of the two is left";
-
-/// Reads the outer map if it has no state yet, and else the locals of that state.
-struct Reader<'a, T, V> {
-    state: Option<usize>,
-    is_older: bool,
-    slots: &'a mut V,
-    defaults: Defaults<'a>,
-    machine: PhantomData<T>,
-}
-
-impl<'de, T: Load<V>, V> DeserializeSeed<'de> for Reader<'_, T, V> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_map(self)
-    }
-}
-
-impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.state.is_some() {
-            "a map of locals"
-        } else {
-            "a map from a state to its locals"
-        })
-    }
-
-    fn visit_map<M: MapAccess<'de>>(self, map: M) -> Result<T, M::Error> {
-        match self.state {
-            Some(index) => self.locals(index, map),
-            None => self.machine(map),
-        }
-    }
-}
-
-impl<T: Load<V>, V> Reader<'_, T, V> {
-    fn machine<'de, M: MapAccess<'de>>(mut self, mut map: M) -> Result<T, M::Error> {
-        let (state, suffix) = read_state(&mut map, T::KEYS)?;
-        (self.state, self.is_older) = (Some(state), self.is_older && suffix.is_some());
-        let loaded = match suffix {
-            Some(suffix) => suffix.next_value(&mut map, self)?,
-            #[cfg(feature = "alloc")]
-            None => {
-                let tree: Tree = map.next_value()?;
-                tree.decoder().seeded(self).map_err(Error::custom)?
-            }
-            #[cfg(not(feature = "alloc"))]
-            None => return Err(Error::custom(super::unbuffered::NEEDS_ALLOC)),
-        };
-        map.next_key_seed(Text(second_state)).map(|_| loaded)
-    }
-
-    fn locals<'de, M: MapAccess<'de>>(self, index: usize, map: M) -> Result<T, M::Error> {
-        let state = &T::LAYOUT.states[index];
-        let renamed = || Renamed::new(T::KEYS.older.get(index).copied().unwrap_or_default());
-        let mut locals = LoadLocals {
-            map,
-            index,
-            state,
-            stable: T::KEYS.stable(index).unwrap_or(&Stable::PLAIN),
-            renamed: self.is_older.then(renamed),
-            names: Names::of(state),
-            pass: Pass::None,
-            suffix: Suffix::default(),
-            has_stray: false,
-            changed: None,
-            taken: None,
-            error: None,
-            input: PhantomData,
-        };
-        let loaded = T::load(self.slots, &mut locals, self.defaults);
-        match locals.error {
-            Some(error) => Err(error),
-            None if index == T::DONE => Ok(T::ended(true)),
-            None => Ok(loaded),
-        }
-    }
-}
-
-/// There is no suffix if the locals are a tree of their own.
-fn read_state<'de, M: MapAccess<'de>>(
-    map: &mut M,
-    keys: &Keys,
-) -> Result<(usize, Option<Suffix>), M::Error> {
-    let state = map.next_key_seed(Text(|key: &str| match key.strip_suffix(VERSION) {
-        Some(key) => Ok((keys.state(key)?, None)),
-        None => {
-            let (key, suffix) = Suffix::split(key);
-            Ok((keys.state(key)?, Some(suffix)))
-        }
-    }))?;
-    state.ok_or_else(|| Error::custom("the save has no state"))
-}
-
-fn second_state(_: &str) -> Result<(), Reason> {
-    Err(Reason("is a second state"))
-}
-
-/// `slots` must be empty.
-pub fn load<'de, T: Load<V>, V, D: Deserializer<'de>>(
-    slots: &mut V,
-    defaults: Defaults<'_>,
-    deserializer: D,
-) -> Result<T, D::Error> {
-    let failed = |error| {
-        Error::custom(format_args!(
-            "cannot load coroutine `{}`: {error}",
-            T::LAYOUT.name
-        ))
-    };
-    #[cfg_attr(not(feature = "alloc"), expect(unused_mut))]
-    let mut reader = Reader {
-        state: None,
-        is_older: true,
-        slots,
-        defaults,
-        machine: PhantomData,
-    };
-    #[cfg(feature = "alloc")]
-    if is_tree::<D::Error>() {
-        let loaded = with_part(deserializer, |part| {
-            reader.is_older = part.is_older();
-            part.seeded(reader)
-        });
-        return loaded.map_err(failed);
-    }
-    let _nesting = Nesting::enter()?;
-    reader.deserialize(deserializer).map_err(failed)
-}

@@ -34,20 +34,19 @@ pub fn default_of<T: Any>(defaults: Defaults<'_>, number: usize) -> T {
 
 pub fn no_defaults(_: usize, _: &mut dyn Any) {}
 
-/// The [`Loader`] `L`, and the [`Defaults`].
-pub struct Loading<L, D>(PhantomData<fn() -> L>, D);
+/// The [`Loader`] `L`, the [`Defaults`], and what the machine had in their place.
+pub struct Loading<L, D, X>(PhantomData<fn() -> L>, D, X);
 
-impl<L, D: Copy> Clone for Loading<L, D> {
+impl<L, D: Copy, X: Clone> Clone for Loading<L, D, X> {
+    #[inline]
     fn clone(&self) -> Self {
-        *self
+        Self(PhantomData, self.1, self.2.clone())
     }
 }
 
-impl<L, D: Copy> Copy for Loading<L, D> {}
-
-impl<S, V, F, R> Inferred<S, V, F, R> {
+impl<S, V, F, R, X> Inferred<S, V, F, R, X> {
     #[inline]
-    pub fn loaded_by<L, D>(self, defaults: D) -> Inferred<S, V, F, R, Loading<L, D>>
+    pub fn loaded_by<L, D>(self, defaults: D) -> Inferred<S, V, F, R, Loading<L, D, X>>
     where
         D: Fn(usize, &mut dyn Any),
     {
@@ -55,14 +54,14 @@ impl<S, V, F, R> Inferred<S, V, F, R> {
             state: self.state,
             slots: self.slots,
             transition: self.transition,
-            loader: Loading(PhantomData, defaults),
+            loader: Loading(PhantomData, defaults, self.loader),
             output: PhantomData,
         }
     }
 }
 
-impl<'de, T: Load<V>, V, F, R, L: Loader, D> Deserialize<'de>
-    for Inferred<T, V, F, R, Loading<L, D>>
+impl<'de, T: Load<V>, V, F, R, L: Loader, D, X> Deserialize<'de>
+    for Inferred<T, V, F, R, Loading<L, D, X>>
 where
     D: Fn(usize, &mut dyn Any),
     Self: 'static,

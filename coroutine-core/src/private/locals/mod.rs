@@ -3,6 +3,8 @@
 //! Generated code hands them over in order of declaration. Their names come from the layout.
 
 #[cfg(feature = "serde")]
+mod holes;
+#[cfg(feature = "serde")]
 mod key;
 #[cfg(feature = "serde")]
 mod load;
@@ -11,15 +13,24 @@ mod loader;
 #[cfg(feature = "serde")]
 mod older;
 #[cfg(feature = "serde")]
+mod place;
+#[cfg(feature = "serde")]
+mod read;
+#[cfg(feature = "serde")]
+mod restart;
+#[cfg(feature = "serde")]
 mod save;
 mod show;
+#[cfg(feature = "serde")]
 mod stable;
 #[cfg(all(feature = "serde", not(feature = "alloc")))]
 mod unbuffered;
 
+#[cfg(all(feature = "serde", feature = "scheduler"))]
+pub(crate) use self::restart::notice_restart;
+pub use self::show::*;
 #[cfg(feature = "serde")]
-pub use self::{key::Keyed, key::Keys, load::*, loader::*, save::*};
-pub use self::{show::*, stable::*};
+pub use self::{key::Keyed, key::Keys, load::*, loader::*, read::load, save::*, stable::*};
 use super::Cell;
 use crate::inspect::State;
 

@@ -5,6 +5,7 @@ use serde::ser::Error;
 pub use serde::ser::SerializeMap;
 pub use serde::{Serialize, Serializer};
 
+use super::holes::WithHoles;
 use super::{Form, Keyed, Names, Stable};
 #[cfg(feature = "alloc")]
 use crate::private::encoding::{Tree, is_tree};
@@ -17,7 +18,7 @@ pub trait Save<V>: Keyed {
 
 pub struct SaveLocals<M: SerializeMap> {
     names: Names,
-    stable: Option<&'static Stable<'static>>,
+    stable: &'static Stable,
     count: usize,
     /// Absent in a pass that only counts.
     map: Option<Result<M, M::Error>>,
@@ -30,11 +31,20 @@ impl<M: SerializeMap> SaveLocals<M> {
         let Some(Ok(map)) = &mut self.map else {
             return;
         };
-        let key = self.stable.map_or(label, |stable| stable.key(label));
-        #[cfg(feature = "alloc")]
-        let written = map.serialize_entry(key, value);
+        let stable = self.stable;
         #[cfg(not(feature = "alloc"))]
-        let written = map.serialize_entry(key, &super::unbuffered::Checked(label, value));
+        let value = &super::unbuffered::Checked(label, value);
+        let written = match stable.holes {
+            "" => map.serialize_entry(stable.key(label), value),
+            _ => map.serialize_entry(
+                &WithHoles {
+                    stable,
+                    label,
+                    value,
+                },
+                value,
+            ),
+        };
         if let Err(error) = written {
             self.map = Some(Err(error));
         }
@@ -96,7 +106,7 @@ pub fn save<T: Save<V>, V, S: Serializer>(
     slots: &V,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let (key, locals) = (T::KEYS.key(state.index()), Locals(state, slots));
+    let (key, locals) = (T::KEYS.states[state.index()], Locals(state, slots));
     let mut map = serializer.serialize_map(Some(1))?;
     #[cfg(feature = "alloc")]
     if is_tree::<S::Error>() {

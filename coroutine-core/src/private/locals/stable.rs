@@ -1,4 +1,4 @@
-//! Finds the local of a named state that a key in a save stands for, perhaps after an edit.
+//! Finds the local of a state that a key in a save stands for, perhaps after an edit.
 //!
 //! Most keys are just a name. Where a name could come to mean something else, a *mark* follows it:
 //!
@@ -7,56 +7,79 @@
 //! | `i_iter#range.rev` | an iterator, the kind of loop that it drives, and inside others how deep that is |
 //! | `gold#85a1c0de` | a namesake, an operand or a position, and a hash of where its value came from |
 //! | `child#85a1c0de/5e7f3b21` | a `race` or an `all`, whose children can change but not swap |
-//! | `wave_2#local` | a local whose name looks like that of a shadowed one |
+//! | `wave_2#local` | a local whose name looks like that of a shadowed one, or of a child |
 //!
 //! Format 1 has no marks, and tells namesakes apart by numbers.
 
 /// What lets a state outlast an edit.
 #[derive(Clone, Copy)]
-pub struct Stable<'a> {
+pub struct Stable {
     /// Its names in older saves.
-    pub aliases: &'a [&'a str],
-    pub marked: &'a [KeyedLocal<'a>],
+    pub aliases: &'static [&'static str],
+    pub marked: &'static [KeyedLocal],
     /// The keys that the other locals would have if they had namesakes, between spaces.
-    pub origins: &'a str,
+    pub origins: &'static str,
+    /// The fields that may have been moved out, as `label~field.field` between spaces.
+    pub holes: &'static str,
+    /// The borrows that can fail, as `label&hash` between spaces.
+    pub borrows: &'static str,
+    /// Where its yield stands, and the position of that among the lines of the body.
+    pub place: &'static str,
+    pub line: usize,
+    /// The state that evaluates its yield again.
+    pub restart: Option<usize>,
 }
 
 /// A local that is known by more than its label.
 #[derive(Clone, Copy)]
-pub struct KeyedLocal<'a> {
+pub struct KeyedLocal {
     /// Its name in the layout.
-    pub label: &'a str,
+    pub label: &'static str,
     /// The first is written, and all are read.
-    pub keys: &'a [&'a str],
+    pub keys: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Found<'a> {
-    Local(&'a str),
+pub(super) enum Found {
+    Local(&'static str),
     /// The state no longer has it.
     Stray,
     /// The same, but it has a local with this label and the same name, made by other code.
-    Changed(&'a str),
+    Changed(&'static str),
     /// The same, but it was one of several with this name, and so the others may be mixed up.
     Shadowed,
 }
 
-impl<'a> Stable<'a> {
+impl Stable {
     pub const PLAIN: Self = Self {
         aliases: &[],
         marked: &[],
         origins: "",
+        holes: "",
+        borrows: "",
+        place: "",
+        line: 0,
+        restart: None,
     };
 
+    /// The label and the hash of each.
+    pub(super) fn borrows(&self) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        self.borrows.split(' ').filter_map(|it| it.split_once('&'))
+    }
+
     #[inline]
-    pub fn key(&self, label: &'a str) -> &'a str {
+    pub(super) fn key(&self, label: &'static str) -> &'static str {
         let marked = self.marked.iter().find(|marked| marked.label == label);
         marked.map_or(label, |marked| marked.keys[0])
     }
 
     /// `labels` are those of all of the state's locals.
     #[inline]
-    pub fn find(&self, key: &str, labels: impl Iterator<Item = &'a str> + Clone) -> Found<'a> {
+    pub(super) fn find(
+        &self,
+        key: &str,
+        labels: impl Iterator<Item = &'static str> + Clone,
+    ) -> Found {
         let labelled = |name: &str| labels.clone().find(|label| *label == name);
         let marked = |key: &str| {
             let marked = self.marked.iter().find(|marked| marked.keys.contains(&key));

@@ -42,12 +42,38 @@ pub fn take_answer<A>(answer: &mut Option<A>) -> A {
     answer
 }
 
-/// Panics unless an answer is given to just the machines that have started.
-#[inline]
-pub fn check_call<A>(machine: &impl Generated, answer: &Option<A>) {
-    if machine.is_at_start() == answer.is_some() {
+/// Takes a step, but panics unless an answer is given to just the machines that have started. One that waits
+/// at a yield with `#[saved(restart)]` can do without, and asks again.
+#[inline(always)]
+pub fn checked_call<M: Generated, A, T>(
+    machine: &mut M,
+    answer: Option<A>,
+    inspect: impl FnOnce(&M, &mut dyn FnMut(Location)),
+    step: impl FnOnce(&mut M, Option<A>) -> T,
+) -> T {
+    match (machine.is_at_start(), answer.is_some()) {
+        (true, true) => wrong_call(machine.layout(), 0),
+        (false, false) => ask_again(machine, inspect, step),
+        _ => step(machine, answer),
+    }
+}
+
+/// It has a copy of the step to itself, so that the first step of a machine still has only the first state.
+#[cold]
+#[inline(never)]
+fn ask_again<M: Generated, A, T>(
+    machine: &mut M,
+    inspect: impl FnOnce(&M, &mut dyn FnMut(Location)),
+    step: impl FnOnce(&mut M, Option<A>) -> T,
+) -> T {
+    let mut asks_again = false;
+    inspect(machine, &mut |innermost| {
+        asks_again = innermost.layout.states[innermost.index].asks_again
+    });
+    if !asks_again {
         wrong_call(machine.layout(), machine.position());
     }
+    step(machine, None)
 }
 
 #[cold]

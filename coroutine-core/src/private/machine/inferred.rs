@@ -170,13 +170,13 @@ impl<S: States, V, F, N, E, D, X: Gate, R, L> Generated
 
 impl<S: States, V, F, R, L, K> Machine<K> for Inferred<S, V, F, R, L> where Self: Generated {}
 
-impl<S: Clone, V: Clone, F: Copy, R, L: Copy> Clone for Inferred<S, V, F, R, L> {
+impl<S: Clone, V: Clone, F: Copy, R, L: Clone> Clone for Inferred<S, V, F, R, L> {
     fn clone(&self) -> Self {
         Self {
             state: self.state.clone(),
             slots: self.slots.clone(),
             transition: self.transition,
-            loader: self.loader,
+            loader: self.loader.clone(),
             output: PhantomData,
         }
     }

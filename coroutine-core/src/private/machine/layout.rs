@@ -22,6 +22,7 @@ pub const fn end(name: &'static str, line: u32) -> State {
         child: None,
         next: &[],
         conditions: "",
+        asks_again: false,
     }
 }
 
@@ -40,6 +41,13 @@ impl StateBuilder {
     pub const fn runs(self, child: &'static str) -> Self {
         Self(State {
             child: Some(child),
+            ..self.0
+        })
+    }
+
+    pub const fn asks_again(self) -> Self {
+        Self(State {
+            asks_again: true,
             ..self.0
         })
     }

@@ -1,5 +1,6 @@
 //! Joins a generated enum to its transition, and steps it.
 
+mod abandoned;
 mod answers;
 mod blank;
 #[cfg(feature = "alloc")]
@@ -13,14 +14,15 @@ mod named;
 mod recursion;
 mod reports;
 mod scopes;
+mod sharing;
 mod states;
 mod step;
 mod stub;
 mod wire;
 
 pub use self::{
-    answers::*, child::*, fallible::*, inferred::*, layout::*, named::*, reports::*, scopes::*,
-    states::*, step::*, stub::*, wire::*,
+    abandoned::*, answers::*, child::*, fallible::*, inferred::*, layout::*, named::*, reports::*,
+    scopes::*, sharing::*, states::*, step::*, stub::*, wire::*,
 };
 #[cfg(feature = "alloc")]
 pub use self::{boxed::*, recursion::*};

@@ -115,6 +115,9 @@ pub(in crate::save) struct Run {
     /// How many clean-up instructions follow its state. Those that no scope lists are the run's own.
     #[serde(skip)]
     pub(in crate::save) cleanups: usize,
+    /// Whether a yield in it is to be evaluated again, so that its waits no longer count.
+    #[serde(skip)]
+    pub(in crate::save) restarts: bool,
 }
 
 /// What the run, or one child in it, has begun.
@@ -247,6 +250,7 @@ impl Run {
             branches: details.branches.iter().map(branch).collect(),
             error: details.error.clone(),
             cleanups: details.cleanups,
+            restarts: false,
         }
     }
 

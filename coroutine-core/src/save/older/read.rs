@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::{v1, v2};
 use crate::private::encoding::older::Packing;
+use crate::private::notice_restart;
 use crate::save::format::Run;
 use crate::save::read::{Instructions, Refusal, Unchecked, reader};
 use crate::save::state::Source;
@@ -118,9 +119,13 @@ impl<'de, W> Visitor<'de> for OneRun<'_, W> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> Result<Run, A::Error> {
         let Self(reading, Instructions { of_runs, cleanups }) = self;
         let run = reading.next::<v1::Run, v2::Run, _>(&mut parts, "a run")?;
-        let instruction = parts.next_element_seed(State(reading, &run.coroutine, run.packing))?;
-        of_runs.push(reading.require(instruction, "the state of a run")?);
-        let mut run = Run::from(run);
+        let state = State(reading, &run.coroutine, run.packing);
+        let (instruction, restarts) = notice_restart(|| parts.next_element_seed(state));
+        of_runs.push(reading.require(instruction?, "the state of a run")?);
+        let mut run = Run {
+            restarts,
+            ..run.into()
+        };
         if reading.has_cleanups() {
             let count = parts.next_element_seed(Cleanups(reading, cleanups))?;
             run.cleanups = reading.require(count, "the list of a run's clean-ups")?;

@@ -135,6 +135,7 @@ impl From<Run> for v3::Run {
             branches,
             error: None,
             cleanups: 0,
+            restarts: false,
         }
     }
 }

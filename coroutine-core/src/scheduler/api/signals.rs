@@ -86,6 +86,9 @@ pub struct Inbox<T> {
     values: PhantomData<fn() -> T>,
 }
 
+/// A snapshot goes by this, and has a copy of its own of what the clones share.
+impl<T> core::panic::UnwindSafe for Inbox<T> {}
+
 impl<T> Inbox<T> {
     fn new(id: InboxId, lease: Lease) -> Self {
         let values = PhantomData;

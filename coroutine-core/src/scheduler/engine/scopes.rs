@@ -4,6 +4,7 @@
 //! its clean-ups. Scopes that end together take each of these in turn, the innermost first.
 
 use alloc::vec::Vec;
+use core::any::type_name;
 use core::mem;
 
 use super::body::name_of;
@@ -40,6 +41,8 @@ impl<'a, W> private::Scopes<Frame<'a, W>> for FrameScopes {
 
     #[inline]
     fn finish(child: &mut impl Instruction<Frame<'a, W>>, cx: &mut Frame<'a, W>) {
+        // Only a child that a restart abandons ends with others open in it.
+        cx.cursor.moves.depth = cx.cursor.moves.depth.wrapping_sub(child.__depth());
         if let Some(scope) = cx.own_scope_if_used() {
             cx.end_runs_within(scope);
         }
@@ -57,7 +60,9 @@ impl<'a, W> private::Scopes<Frame<'a, W>> for FrameScopes {
 
     #[inline]
     fn end<R>(output: &R, cx: &mut Frame<'a, W>) {
-        if cx.core.finished_child.is_some() {
+        if type_name::<R>() == type_name::<private::Restarted>() {
+            cx.end_abandoned();
+        } else if cx.core.finished_child.is_some() {
             cx.end_child(Ending::of(output));
         }
     }
@@ -227,6 +232,20 @@ impl<W> Frame<'_, W> {
         {
             let depth = depth.wrapping_add(1);
             self.end_scopes(Position { branch, depth }, depth, ending, kind);
+        }
+    }
+
+    /// Ends what a child that a restart has abandoned had begun, also if that was a combinator.
+    #[cold]
+    fn end_abandoned(&mut self) {
+        self.end_child(Ending::Terminated);
+        let Some((scopes, here)) = self.scopes() else {
+            return;
+        };
+        let own = scopes.branches().filter(|&(_, parent)| parent == here);
+        for (id, _) in own.collect::<Vec<_>>() {
+            self.end_runs_within(Position::around(id));
+            self.end_branch(id, Ending::Terminated, "restart");
         }
     }
 

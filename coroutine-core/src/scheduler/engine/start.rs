@@ -55,6 +55,11 @@ impl<W> Frame<'_, W> {
         if let Some(setup) = &mut setup {
             core.follow_parent(&mut setup.links.parent, &mut flags);
         }
+        if let Some(inspector) = core.services.on_start.get()
+            && !flags.any(Flags::TRANSIENT)
+        {
+            inspector.inspect(body.as_any(), &|| super::body::describe(&*body), site);
+        }
         let index = core.occupy(site, flags);
         let handle = core.handle(index);
         core.sweeps.note_change(handle);

@@ -130,6 +130,8 @@ pub(crate) struct Services<W> {
     pub(crate) owner_names: Option<Box<OwnerNames<W>>>,
     pub(crate) on_panic: Option<Callbacks<Callback<W>>>,
     pub(crate) on_output: Option<Box<OnOutput<W>>>,
+    /// Is shown each lasting run that is started.
+    pub(crate) on_start: core::cell::OnceCell<Rc<dyn Inspector>>,
     pub(crate) restores: u64,
     pub(crate) catalog: BTreeMap<Label, Box<dyn Fn() -> BoxedBody<W>>>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
@@ -148,6 +150,15 @@ pub(crate) struct Services<W> {
     pub(crate) commands: Option<alloc::sync::Arc<Commands<W>>>,
     #[cfg(feature = "std")]
     pub(crate) tickets: Tickets,
+}
+
+pub(crate) trait Inspector: core::any::Any {
+    fn inspect(
+        &self,
+        instruction: &dyn core::any::Any,
+        name: &dyn Fn() -> &'static str,
+        site: Site,
+    );
 }
 
 /// What is left of a transient run after a restore.
@@ -233,6 +244,7 @@ impl<W> Core<W> {
                 owner_names: None,
                 on_panic: None,
                 on_output: None,
+                on_start: core::cell::OnceCell::new(),
                 restores: 0,
                 catalog: BTreeMap::new(),
                 scales_time: false,

@@ -11,7 +11,9 @@ use core::any::Any;
 use super::scheduler::Scheduler;
 use crate::Handle;
 use crate::scheduler::engine::body::{Startable, describe};
-use crate::scheduler::engine::state::{Body, BoxedBody, Callback, CloneableClosure, Core, NO_SLOT};
+use crate::scheduler::engine::state::{
+    Body, BoxedBody, Callback, CloneableClosure, Core, Inspector, NO_SLOT,
+};
 use crate::scheduler::tables::callbacks::Topic;
 use crate::scheduler::tables::extras::{Extra, Links};
 use crate::scheduler::tables::slot::{Flags, Storage};
@@ -252,6 +254,11 @@ impl<W> Scheduler<W> {
             tickets: core.services.tickets.valid(),
             ..Description::new(core.clock, free, runs)
         })
+    }
+
+    /// What is shown each start, which is made if there is none yet.
+    pub(crate) fn inspector(&self, make: impl FnOnce() -> Rc<dyn Inspector>) -> &dyn Any {
+        &**self.core.services.on_start.get_or_init(make)
     }
 
     /// Checks that the tasks of the described runs are held just by what has been found.

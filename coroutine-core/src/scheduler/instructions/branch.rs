@@ -21,6 +21,7 @@ use crate::{Instruction, IntoWait, Step, Wait};
 
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(remote = "Self"))]
 pub(super) enum Branch<I, R = ()> {
     /// It is due [`Due::Now`] until the first step.
     Running {
@@ -31,6 +32,26 @@ pub(super) enum Branch<I, R = ()> {
     },
     Done(R),
     Gone,
+}
+
+#[cfg(feature = "serde")]
+impl<I: serde::Serialize, R: serde::Serialize> serde::Serialize for Branch<I, R> {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, to)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, I: serde::Deserialize<'de>, R: serde::Deserialize<'de>> serde::Deserialize<'de>
+    for Branch<I, R>
+{
+    fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (mut branch, restarts) = crate::private::notice_restart(|| Self::deserialize(from));
+        if let (Ok(Self::Running { wait, turn, .. }), true) = (&mut branch, restarts) {
+            (*wait, turn.due) = (Wait::NextFrame, Due::Update(0));
+        }
+        branch
+    }
 }
 
 /// As much of a child's wait as tells whether its combinator can just yield the next frame.

@@ -72,6 +72,9 @@ pub(super) struct Shared<Y, R> {
     can_follow_a_copy: bool,
 }
 
+/// A snapshot goes by this, and has a copy of its own of what the clones share.
+impl<Y, R> core::panic::UnwindSafe for Task<Y, R> {}
+
 impl<Y, R> Task<Y, R> {
     pub(super) fn new(handle: Handle, shared: Rc<Shared<Y, R>>) -> Self {
         Self { handle, shared }

@@ -1,0 +1,79 @@
+//! Finds the saved locals whose clones share something that can change, which a snapshot must refuse.
+
+use proc_macro2::TokenStream;
+use quote::ToTokens;
+
+use super::Printer;
+use crate::plan::{Field, SlotPath};
+use crate::syntax::tokens;
+
+impl Printer<'_> {
+    /// Of a type parameter nothing is known, and it would pass for one that shares.
+    pub(super) fn looks_for_sharing(&self) -> bool {
+        let (header, signature) = (self.header, &self.header.function.signature);
+        let owners = header.owner.map(|owner| &owner.generics);
+        let mut parameters = owners
+            .into_iter()
+            .chain([&signature.generics])
+            .flat_map(|it| &it.params);
+        header.options.derives.clone.is_some()
+            && parameters.all(|it| matches!(it, syn::GenericParam::Lifetime(_)))
+            && !tokens::contains(signature.inputs.to_token_stream(), "impl")
+            && self
+                .first_saves()
+                .iter()
+                .any(|(field, _)| field.local().is_some())
+    }
+
+    /// For an inferred machine. It goes where the checks have `fields` and the slots, and like them leaves out
+    /// the cells, whose types are not known by then.
+    pub(super) fn find_sharing(&self) -> Option<TokenStream> {
+        let (saves, mut numbers) = (self.first_saves(), (0..).map(syn::Index::from));
+        let types = saves.iter().filter_map(|(field, _)| {
+            let number = (!field.is_in_slot).then(|| numbers.next());
+            let (local, is_guarded) = (field.local()?, false);
+            match number {
+                Some(number) => (!field.is_cell()).then(|| code!(__co::Type::of(&fields.#number))),
+                None => self.machine.slots.of(local)?.holds_value.then(|| {
+                    let slot = self.slot(SlotPath { local, is_guarded });
+                    code!(__co::contents(&#slot))
+                }),
+            }
+        });
+        self.looks_for_sharing().then(|| {
+            code!(let shared = __co::Unshared; #(let shared = __co::ask!(shares, #types).after(shared);)* sharing.is(&shared);)
+        })
+    }
+
+    /// The `Clone` of a named enum, if a derived one will not do.
+    pub(super) fn named_clone(
+        &self,
+        header: &TokenStream,
+        type_of: &dyn Fn(&Field) -> TokenStream,
+    ) -> Option<TokenStream> {
+        let saves = self.first_saves();
+        let types = saves.iter().filter(|(field, _)| field.local().is_some());
+        let types = types.map(|(field, _)| type_of(field));
+        let questions = self.looks_for_sharing().then(|| {
+            code!(let shared = __co::Unshared; #(let shared = __co::ask!(shares_as_written, __co::Type::<#types>::NEW).after(shared);)*)
+        })?;
+        let arms = self.machine.states().map(|state| {
+            let pattern = self.fields(state, &mut |field| {
+                Some(self.variable(field).into_token_stream())
+            });
+            let copy = self.fields(state, &mut |field| {
+                let (variable, at) = (self.variable(field), field.span(self.tables));
+                Some(code!(at => __co::Clone::clone(#variable)))
+            });
+            let name = &state.name;
+            code!(Self::#name #pattern => Self::#name #copy,)
+        });
+        Some(code!(#[automatically_derived] #header {
+            fn clone(&self) -> Self {
+                #questions
+                __co::Sharers::note_in(&shared);
+                match self { #(#arms)* Self::Done => Self::Done, Self::Panicked => Self::Panicked }
+            }
+        }))
+    }
+}
