@@ -19,6 +19,8 @@ pub struct Description {
     pub name: String,
     /// `Start`, each suspension point in source order, and `Done`.
     pub states: Vec<State>,
+    /// One for each `co::block!` in the body.
+    pub blocks: Vec<Description>,
 }
 
 /// One state of a [`Description`].
@@ -109,5 +111,6 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
     Description {
         name: syntax::spelling(name),
         states: machine.states().map(state).chain([done]).collect(),
+        blocks: Vec::new(),
     }
 }
