@@ -74,7 +74,9 @@ impl Site {
         let machine = description
             .as_ref()
             .map(|description| Machine::new(self, description));
-        let blocks = description.iter().flat_map(|it| Machine::of_blocks(self, it));
+        let blocks = description
+            .iter()
+            .flat_map(|it| Machine::of_blocks(self, it));
         Ok(Compiled {
             blocks: blocks.collect(),
             machine,

@@ -39,6 +39,12 @@ pub struct Site {
 }
 
 impl Site {
+    /// Whether it is in an `impl` or a trait that has no `#[coroutines]`, so that no item can go beside it.
+    #[must_use]
+    pub fn stands_alone(&self) -> bool {
+        self.owner.is_some() && self.container.is_empty()
+    }
+
     /// Whether `name` is its path, an end of it such as `Guard::patrol`, or `Trait::method`.
     #[must_use]
     pub fn is_named(&self, name: &str) -> bool {

@@ -48,3 +48,4 @@ pub use self::container::coroutines;
 pub use self::describe::{Description, Reason, Saved, State};
 pub use self::expansion::{Diagnostic, Expansion};
 pub use self::parse::depth::deeper_than;
+pub use self::print::{PROBED_TARGET, SAVABLE};

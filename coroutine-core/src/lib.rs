@@ -44,12 +44,21 @@ mod generator;
 mod ids;
 pub mod inspect;
 mod instruction;
+#[cfg(all(feature = "serde", feature = "std"))]
+#[allow(missing_docs, clippy::must_use_candidate)] // It is no public API.
+mod lock;
 mod mark;
 mod no_drop;
 mod output;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::private::*;
+
+    /// For `cargo coroutine lock`.
+    #[cfg(all(feature = "serde", feature = "std"))]
+    pub mod lock {
+        pub use crate::lock::*;
+    }
 }
 mod private;
 mod yields;

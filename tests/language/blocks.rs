@@ -77,7 +77,10 @@ fn it_sees_self_generics_and_answers() {
 fn it_runs_in_a_combinator_and_shows_where_it_is() {
     #[co::coroutine]
     fn wait(#[context] cx: &mut Frame<'_, Vec<u32>>) {
-        let ready = yield_from!(timeout(5, co::block! { wait_until!(!cx.world.is_empty(), state = Empty) }));
+        let ready = yield_from!(timeout(
+            5,
+            co::block! { wait_until!(!cx.world.is_empty(), state = Empty) }
+        ));
         cx.world.push(u32::from(ready.is_some()));
         yield_from!(all_many((2..4).map(|number| co::block! {
             yield_!();
@@ -92,7 +95,10 @@ fn it_runs_in_a_combinator_and_shows_where_it_is() {
     for _ in 0..2 {
         scheduler.tick(&mut world, Duration::from_secs(1));
     }
-    assert_eq!((world, scheduler.is_executing(run)), (vec![0, 1, 2, 3], false));
+    assert_eq!(
+        (world, scheduler.is_executing(run)),
+        (vec![0, 1, 2, 3], false)
+    );
 }
 
 #[test]

@@ -168,7 +168,10 @@ fn a_hash_map_is_gone_through_in_its_own_order() {
     let expected = (map.keys().map(|&key| (key, 0)))
         .chain(map.keys().skip(1).map(|&key| (key, key * 2)))
         .chain(set.iter().map(|&member| (member, 1)));
-    assert_eq!(Vec::from_iter(expected), moved_and_cloned(doubled(map, set)));
+    assert_eq!(
+        Vec::from_iter(expected),
+        moved_and_cloned(doubled(map, set))
+    );
 }
 
 thread_local!(static COMPARISONS: Cell<usize> = const { Cell::new(0) });

@@ -41,7 +41,10 @@ fn references_are_lent_without_the_mark() {
     #[co::coroutine(yields = char, derive(Serialize, Deserialize))]
     fn talk(name: String, mut totals: Vec<u8>) {
         yield_from!(say("a"));
-        yield_from!(say(if name.is_empty() { "" } else { "b" }), state = Choosing);
+        yield_from!(
+            say(if name.is_empty() { "" } else { "b" }),
+            state = Choosing
+        );
         yield_from!(say(&name));
         let last = totals.len() - 1;
         yield_from!(count(&mut totals[last], &2), state = Counting);
@@ -81,7 +84,10 @@ fn a_method_is_lent_self() {
         yield_from!(bard.sing());
         yield_from!(bard.sing());
     }
-    resumes_anywhere(concert(Bard(vec!["a".into(), "bc".into()])), &letters("abcbca"));
+    resumes_anywhere(
+        concert(Bard(vec!["a".into(), "bc".into()])),
+        &letters("abcbca"),
+    );
 }
 
 #[test]
@@ -175,7 +181,9 @@ fn loops_over_maps_and_strings_resume() {
 #[test]
 fn a_block_is_saved_with_its_parent() {
     #[co::coroutine(yields = u32, derive(Clone, Debug, Serialize, Deserialize))]
-    fn parent<T: Clone + std::fmt::Debug + Into<u32> + Serialize + serde::de::DeserializeOwned>(limit: T) {
+    fn parent<T: Clone + std::fmt::Debug + Into<u32> + Serialize + serde::de::DeserializeOwned>(
+        limit: T,
+    ) {
         #[derive(Clone, Debug, Serialize, Deserialize)]
         struct Count(u32);
         for round in 0..2 {

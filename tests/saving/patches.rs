@@ -283,6 +283,19 @@ fn a_loop_keeps_its_saves_when_only_its_bounds_change() {
 }
 
 #[test]
+fn a_loop_over_an_array_that_has_become_shorter_ends_as_it_began() {
+    let outcome = patch!(
+        [fn f() { for i in [1, 2, 3, 4] { yield_!(i); } }] () => [fn f() { for i in [1, 2] { yield_!(i); } }] ()
+    );
+    assert_eq!(outcome, Ok(vec![2, 3, 4]));
+    let outcome = patch!(
+        [fn f() { for i in [1, 2, 3, 4, 5].into_iter().step_by(2).rev() { yield_!(i); } }] ()
+        => [fn f() { for i in [1].into_iter().step_by(2).rev() { yield_!(i); } }] ()
+    );
+    assert_eq!(outcome, Ok(vec![3, 1]));
+}
+
+#[test]
 fn a_loop_of_another_kind_or_over_another_local_is_refused() {
     let outcome = patch!(
         [fn f() { let turns = 0..3; for i in turns { yield_!(i, state = S); } }] ()

@@ -35,7 +35,7 @@ enum Command {
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
         flags: Vec<OsString>,
     },
-    /// Record the states and locals that saves hold, or check that an edit keeps those saves
+    /// Record what saves can hold, or check that an edit keeps those saves
     Lock(lock::Options),
 }
 

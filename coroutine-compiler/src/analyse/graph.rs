@@ -11,7 +11,8 @@ use proc_macro2::Span;
 use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
 
 use crate::ids::{
-    BlockId, CallId, CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, PointId, ScopeId, UseId,
+    BlockId, CallId, CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, PointId,
+    ScopeId, UseId,
 };
 use crate::lower::Lowered;
 use crate::tree::{Expr, PARAMETERS};

@@ -153,7 +153,11 @@ pub fn analyse<'a>(
             return Err(too_long(lowered.cuts[piece.cut].span));
         }
     }
-    let inputs = lowered.inputs.context.iter().chain(&lowered.inputs.parameters);
+    let inputs = lowered
+        .inputs
+        .context
+        .iter()
+        .chain(&lowered.inputs.parameters);
     for &local in inputs.filter(|&&it| tables.locals[it].comes_with_step()) {
         cuts_of[local].clear();
     }

@@ -88,7 +88,9 @@ impl Routes {
                 Route::Reborrow(reborrow) => finder.reborrow(id, reborrow),
                 Route::Operand(operand) => finder.operand(id, operand),
                 Route::Lent(lent) => finder.lent(id, lent),
-                Route::Plain(..) | Route::Parameter => finder.routes.taken[id] = Some(Taken::default()),
+                Route::Plain(..) | Route::Parameter => {
+                    finder.routes.taken[id] = Some(Taken::default())
+                }
             }
         }
         finder.routes
@@ -230,7 +232,8 @@ impl Finder<'_> {
         let loans = bindings.flat_map(|&local| &self.routes.needs[local].loans);
         let mut loans: Vec<_> = loans.cloned().collect();
         let lending = sorted(loans.iter().map(|loan| loan.cut).collect());
-        let Some(roots) = self.roots(reborrow, if cuts.is_empty() { &lending } else { &cuts }) else {
+        let Some(roots) = self.roots(reborrow, if cuts.is_empty() { &lending } else { &cuts })
+        else {
             return;
         };
         loans.iter_mut().for_each(|loan| loan.routes.push(id));
@@ -260,7 +263,11 @@ impl Finder<'_> {
         };
         let reassigned = reborrow.roots.iter().filter(is_reassigned);
         let reassigned = reassigned.map(|root| root.local).collect();
-        self.routes.taken[id] = Some(Taken { roots, reassigned, moves: Vec::new() });
+        self.routes.taken[id] = Some(Taken {
+            roots,
+            reassigned,
+            moves: Vec::new(),
+        });
         for cut in cuts {
             let bindings = reborrow
                 .bindings

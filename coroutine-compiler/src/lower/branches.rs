@@ -281,7 +281,13 @@ impl Lowerer {
         let position = resumable.map(|head| {
             (
                 head.position,
-                self.resume(head, iter, &|head| into_iter(lend(again.clone(), head)), point, &mut stmts),
+                self.resume(
+                    head,
+                    iter,
+                    &|head| into_iter(lend(again.clone(), head)),
+                    point,
+                    &mut stmts,
+                ),
             )
         });
 

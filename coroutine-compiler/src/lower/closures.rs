@@ -44,7 +44,8 @@ impl Lowerer {
         };
         let mut captures = Vec::new();
         value.each_local(&mut |it| captures.extend((it < closure.first_local).then_some(it)));
-        if name.by_ref.is_some() || closure.is_move || closure.is_async_block || captures.is_empty() {
+        if name.by_ref.is_some() || closure.is_move || closure.is_async_block || captures.is_empty()
+        {
             return false;
         }
         let mentions = |stmt: &Stmt| stmt.exprs().any(|expr| expr.mentions(local));
@@ -81,7 +82,11 @@ impl Lowerer {
     }
 
     /// The closure may have gone through a reference in the receiver, which Rust then lets a method replace.
-    fn refuse_changes(&mut self, calls: Vec<(crate::ids::CallId, proc_macro2::Span)>, point: PointId) {
+    fn refuse_changes(
+        &mut self,
+        calls: Vec<(crate::ids::CallId, proc_macro2::Span)>,
+        point: PointId,
+    ) {
         for (call, at) in calls {
             let test = Test::Changes(call).negated();
             self.require(test, at, ("closure_is_outlived", None), point);
@@ -112,7 +117,10 @@ fn can_be_copied(closure: &Expr) -> bool {
             || match part {
                 Expr::Block(block) => block.stmts.iter().any(|it| matches!(it, Stmt::Item(_))),
                 Expr::Leaf(leaf) => matches!(**leaf, Leaf::Other(_)),
-                other => matches!(other, Expr::Macro(_)) || matches!(other.operator(), Some(Operator::Block(..))),
+                other => {
+                    matches!(other, Expr::Macro(_))
+                        || matches!(other.operator(), Some(Operator::Block(..)))
+                }
             }
     })
 }
@@ -154,7 +162,9 @@ impl Check<'_> {
     /// Whether the place may overlap what the closure has captured.
     fn touches(&self, place: &Expr) -> bool {
         let root = place.root().as_local();
-        root.is_some_and(|root| self.is_changeable(root.local) && self.closure.overlaps(root.local, &place.fields()))
+        root.is_some_and(|root| {
+            self.is_changeable(root.local) && self.closure.overlaps(root.local, &place.fields())
+        })
     }
 
     fn expr(&mut self, expr: &Expr) {
@@ -171,11 +181,15 @@ impl Check<'_> {
         match (expr, expr.parts()) {
             (Expr::If(node), _) => self.declares(&Vec::from_iter(node.bindings())),
             (Expr::Match(node), _) => {
-                self.declares(&Vec::from_iter(node.arms.iter().flat_map(|arm| arm.bindings())));
+                self.declares(&Vec::from_iter(
+                    node.arms.iter().flat_map(|arm| arm.bindings()),
+                ));
             }
             (Expr::Loop(node), _) => match &node.kind {
                 LoopKind::For { pattern, .. } => self.declares(&pattern.bindings),
-                LoopKind::While(link) => self.declares(link.pattern.iter().flat_map(|it| &it.1.bindings)),
+                LoopKind::While(link) => {
+                    self.declares(link.pattern.iter().flat_map(|it| &it.1.bindings))
+                }
                 LoopKind::Endless => {}
             },
             (Expr::Closure(closure), _) => {
@@ -214,7 +228,8 @@ fn replace(expr: &mut Expr, local: LocalId, closure: &Expr) {
             match &mut operation.operator {
                 Operator::Macro(known) => known.is_lowered |= is_used,
                 Operator::Struct(literal) if is_used => {
-                    (literal.fields.iter_mut()).for_each(|field| _ = field.2.get_or_insert_default());
+                    (literal.fields.iter_mut())
+                        .for_each(|field| _ = field.2.get_or_insert_default());
                 }
                 _ => {}
             }

@@ -26,7 +26,9 @@ fn describe(source: &Expr, tests: &mut Vec<Test>) -> Expr {
         call("entries", vec![reference])
     };
     let (method, receiver, arguments) = match source.bare().parts() {
-        Some((Operator::Method(method), [receiver, arguments @ ..])) => (method, receiver, arguments),
+        Some((Operator::Method(method), [receiver, arguments @ ..])) => {
+            (method, receiver, arguments)
+        }
         Some((Operator::Borrow(..) | Operator::Intrinsic(Intrinsic::Reborrow, _), [place])) => {
             return entries(source.clone(), place);
         }
@@ -34,12 +36,22 @@ fn describe(source: &Expr, tests: &mut Vec<Test>) -> Expr {
     };
     let (name, view) = views::find(&method.name.to_string()).unzip();
     let name = name.unwrap_or_default();
-    let kind = if name.ends_with("_mut") { Borrow::Unique } else { Borrow::Shared };
+    let kind = if name.ends_with("_mut") {
+        Borrow::Unique
+    } else {
+        Borrow::Shared
+    };
     let borrowed = receiver.clone().inside(Intrinsic::Receiver(kind));
     match view {
         _ if name.starts_with("iter") => entries(borrowed, receiver),
-        Some(View::Of { receiver: views::MAP, .. }) => call(name, vec![entries(borrowed, receiver)]),
-        Some(View::Of { gives: Shape::Pieces, .. }) => {
+        Some(View::Of {
+            receiver: views::MAP,
+            ..
+        }) => call(name, vec![entries(borrowed, receiver)]),
+        Some(View::Of {
+            gives: Shape::Pieces,
+            ..
+        }) => {
             tests.push(Test::YES);
             call(name, [borrowed].iter().chain(arguments).cloned().collect())
         }
@@ -61,10 +73,12 @@ impl Lowerer {
     /// borrowed, only the whole body shows a conflict.
     pub(super) fn may_conflict(&self, root: &Root, body: &Expr) -> bool {
         let local = &self.tables.locals[root.local];
-        let outer = local.route.and_then(|route| match &self.tables.routes[route] {
-            Route::Reborrow(reborrow) => Some(&reborrow.roots),
-            _ => None,
-        });
+        let outer = local
+            .route
+            .and_then(|route| match &self.tables.routes[route] {
+                Route::Reborrow(reborrow) => Some(&reborrow.roots),
+                _ => None,
+            });
         let can_change =
             local.mutable || local.is_unique_reference || outer.is_some_and(|it| !it.is_empty());
         (can_change && body.overlaps(root.local, &Vec::from_iter(&root.fields)))

@@ -49,7 +49,11 @@ impl Lowerer {
             routes.push(may_lend.then(|| self.lent(point, position, argument, is_receiver)));
         }
         let may_borrow = routes.iter().any(Option::is_some);
-        for (argument, _) in arguments.iter_mut().zip(&routes).filter(|it| it.1.is_none()) {
+        for (argument, _) in arguments
+            .iter_mut()
+            .zip(&routes)
+            .filter(|it| it.1.is_none())
+        {
             self.witness_calls(argument, may_borrow);
         }
         self.tables.points[point].call = Some(ChildCall {
@@ -90,7 +94,10 @@ impl Lowerer {
             let (at, route) = (constant.span(), self.tables.locals[local].route?);
             let both = [constant.clone(), self.tables.mention(local)];
             let both = both.map(|it| it.grouped().borrowed(Borrow::Shared, at));
-            Some(Expr::new(Operator::Intrinsic(Intrinsic::Either(route), at), both.into()))
+            Some(Expr::new(
+                Operator::Intrinsic(Intrinsic::Either(route), at),
+                both.into(),
+            ))
         });
         let mut source = Source::new(self, Some("lent".into()));
         let copy = either.unwrap_or_else(|| source.copy(argument));
@@ -108,7 +115,9 @@ impl Lowerer {
 
     /// Lets an error tell whether a call makes a child, if that may borrow, or if it `is_asked` anyway.
     fn witness_calls(&mut self, argument: &mut Expr, is_asked: bool) {
-        let Expr::Operation(call) = argument else { return };
+        let Expr::Operation(call) = argument else {
+            return;
+        };
         let (is_call, is_method) = (call.operator.call().is_some(), call.operator.is_method());
         if !is_call && !matches!(call.operator, Operator::Array(_)) {
             return;

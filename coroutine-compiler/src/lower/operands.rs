@@ -183,7 +183,9 @@ impl Lowerer {
         match expr {
             Expr::Leaf(leaf) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
             // Left in place, it keeps the expected type that gives its parameters theirs.
-            Expr::Closure(closure) => closure.remade.is_some() || !(closure.is_async_block || captures(closure)),
+            Expr::Closure(closure) => {
+                closure.remade.is_some() || !(closure.is_async_block || captures(closure))
+            }
             _ => match expr.parts() {
                 Some((Operator::Group, [inner])) => self.can_wait(inner),
                 other => matches!(other, Some((Operator::Tuple(_), []))),

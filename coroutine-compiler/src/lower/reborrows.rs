@@ -7,14 +7,15 @@
 use proc_macro2::Span;
 use syn::{Ident, Pat};
 
-use super::{Lowerer, cursors};
 use super::names::first_variable;
 use super::sources::{self, Source};
+use super::{Lowerer, cursors};
 use crate::ids::{LocalId, PointId, RouteId, TargetId};
 use crate::syntax::{self, Visitor};
 use crate::tree::views::{self, Shape};
 use crate::tree::{
-    Borrow, Cursor, Expr, Intrinsic, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Stmt, Test,
+    Borrow, Cursor, Expr, Intrinsic, LetHead, Link, Operator, Pattern, Reborrow, Role, Route, Stmt,
+    Test,
 };
 
 /// A loop whose head is read, and whose iterator is yet to be declared.
@@ -216,7 +217,11 @@ impl Lowerer {
         if iterable.as_local().is_some() {
             *iterable = iterable.take().inside(Intrinsic::Reborrow);
         }
-        Some(Resumable { reborrow, is_in_text, position })
+        Some(Resumable {
+            reborrow,
+            is_in_text,
+            position,
+        })
     }
 
     /// Makes the iterator and the item again together, since both may borrow uniquely:

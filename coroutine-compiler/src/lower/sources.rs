@@ -63,7 +63,12 @@ impl Lowerer {
             Operator::Method(method) if method.turbofish.is_none() => {
                 let name = method.name.to_string();
                 let are_valid = match (&*name, arguments) {
-                    ("zip", [other]) => is_counter(other) || (self.is_iterable(other) && (inner == Shape::Pieces || self.shape(other) != Some(Shape::Pieces))),
+                    ("zip", [other]) => {
+                        is_counter(other)
+                            || (self.is_iterable(other)
+                                && (inner == Shape::Pieces
+                                    || self.shape(other) != Some(Shape::Pieces)))
+                    }
                     ("split", [pattern]) => is_separator(pattern, &self.tables),
                     ("get" | "get_mut", [key]) if may_be_key(key, &self.tables) => true,
                     _ => (arguments.iter()).all(|argument| is_number(argument, &self.tables)),
@@ -295,8 +300,15 @@ impl<'a> Source<'a> {
                 Operator::Method(method) if method.name == "zip" && !is_counter(operand) => {
                     self.iterable(operand)
                 }
-                Operator::Method(method) if method.name == "split" && matches!(operand.operator(), Some(Operator::Array(_))) => operand.clone(),
-                Operator::Method(method) if !method.name.to_string().starts_with("get") => self.number(operand),
+                Operator::Method(method)
+                    if method.name == "split"
+                        && matches!(operand.operator(), Some(Operator::Array(_))) =>
+                {
+                    operand.clone()
+                }
+                Operator::Method(method) if !method.name.to_string().starts_with("get") => {
+                    self.number(operand)
+                }
                 _ if may_be_key(operand, &self.lowerer.tables) => self.key(operand),
                 _ => self.number(operand),
             });
@@ -340,13 +352,18 @@ impl<'a> Source<'a> {
         );
         let copy = self.copy(expr);
         if !is_iterator {
-            self.tests.push(Test::is_any(&["is_sequence", "is_map"], &copy));
+            self.tests
+                .push(Test::is_any(&["is_sequence", "is_map"], &copy));
             self.look_into(&copy);
         }
         if copy.projected().is_some() {
             // Items that a save can hold are saved themselves, since the loop has taken them.
             let items = Test::IsUnsavable(copy.clone());
-            self.tests.extend([Test::Is("is_sequence", copy.clone()), Test::Is("is_copy", copy.clone()), items]);
+            self.tests.extend([
+                Test::Is("is_sequence", copy.clone()),
+                Test::Is("is_copy", copy.clone()),
+                items,
+            ]);
         }
         match copy.as_local() {
             Some(_) => copy.inside(Intrinsic::Reborrow),
@@ -418,7 +435,8 @@ impl<'a> Source<'a> {
     fn key(&mut self, expr: &mut Expr) -> Expr {
         let witness = (self.lowerer).generate("key", Role::Witness, false, expr.span());
         let key = self.lowerer.tables.mention(witness);
-        self.tests.push(Test::is_any(&["is_primitive", "is_key"], &key));
+        self.tests
+            .push(Test::is_any(&["is_primitive", "is_key"], &key));
         let index = self.remember(expr, "index", Some(witness));
         index.inside(Intrinsic::Recall(witness))
     }
@@ -429,7 +447,10 @@ impl<'a> Source<'a> {
         let local = (self.lowerer).named_for(variable, role, Role::Position, false, at);
         self.lowerer.comes_from(local, expr);
         self.lowerer.pending.in_scope.push(local);
-        *expr = expr.take().regrouped().inside(Intrinsic::Remember(local, witness));
+        *expr = expr
+            .take()
+            .regrouped()
+            .inside(Intrinsic::Remember(local, witness));
         self.lowerer.tables.mention(local)
     }
 }

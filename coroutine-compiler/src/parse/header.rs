@@ -56,9 +56,16 @@ impl Header<'_> {
         let mut header = self.for_blocks();
         let name = &mut header.function.signature.ident;
         *name = quote::format_ident!("{name}_block", name = name.clone(), span = at);
-        header.aliases.iter_mut().for_each(|it| it.push_str("_block"));
+        header
+            .aliases
+            .iter_mut()
+            .for_each(|it| it.push_str("_block"));
         header.function.body = Some(body);
-        header.block = Some(format!("{}_{}", self.block.as_deref().unwrap_or_default(), id.0 + 1));
+        header.block = Some(format!(
+            "{}_{}",
+            self.block.as_deref().unwrap_or_default(),
+            id.0 + 1
+        ));
         header
     }
 

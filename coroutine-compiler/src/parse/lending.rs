@@ -39,7 +39,9 @@ pub fn place_in_trait(signature: &mut syn::Signature, generics: &syn::Generics) 
     let names = generics.params.iter().map(syntax::name_of);
     let listed = code!(lent(Self #(, #names)*));
     for attr in signature.inputs.iter_mut().flat_map(attributes) {
-        if is_mark(attr) && let Ok(listed) = syn::parse2(listed.clone()) {
+        if is_mark(attr)
+            && let Ok(listed) = syn::parse2(listed.clone())
+        {
             attr.meta = listed;
         }
     }
@@ -116,7 +118,8 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
     let Some(at) = first else { return Ok(None) };
 
     // With the lent lifetimes out of the way, any mention of one is a second.
-    let is_own = |name: &Lifetime| name.ident != "static" && lifetimes.contains(&Some(name.clone()));
+    let is_own =
+        |name: &Lifetime| name.ident != "static" && lifetimes.contains(&Some(name.clone()));
     let parameters = std::mem::take(&mut signature.generics.params).into_iter();
     let (own, others): (Vec<_>, Vec<_>) = parameters.partition(|parameter| {
         matches!(parameter, GenericParam::Lifetime(it) if is_own(&it.lifetime) && it.bounds.is_empty())
@@ -162,7 +165,12 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
     }))
 }
 
-fn check_mark(at: Span, is_context: bool, is_reference: bool, options: &Options) -> syn::Result<()> {
+fn check_mark(
+    at: Span,
+    is_context: bool,
+    is_reference: bool,
+    options: &Options,
+) -> syn::Result<()> {
     let message = if is_context {
         "the context comes with each step already; remove this"
     } else if !is_reference {

@@ -98,7 +98,11 @@ pub struct Signature {
 
 impl Signature {
     /// Returns what could be read even on an error, for the fallback expansion.
-    pub fn analyse(function: &Function, lending: Option<&Lending>, names: &mut Names) -> (Self, syn::Result<()>) {
+    pub fn analyse(
+        function: &Function,
+        lending: Option<&Lending>,
+        names: &mut Names,
+    ) -> (Self, syn::Result<()>) {
         let signature = &function.signature;
         let mut errors = Errors::default();
         if let Some(token) = signature.asyncness {

@@ -307,7 +307,9 @@ impl Walk<'_, '_> {
                 let reborrow = self.lowered.tables.routes[route].reborrow();
                 for cursor in reborrow.iter().flat_map(|it| &it.cursor) {
                     cursor.items.each(&mut |part| self.local(part));
-                    cursor.items.each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
+                    cursor
+                        .items
+                        .each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
                 }
             }
             Operator::Return(_) | Operator::Try(_) => self.summary.may_return |= !self.in_closure,

@@ -141,7 +141,11 @@ impl Printer<'_> {
 
     /// The same for whether the loop of this route does without its iterator.
     pub(super) fn cursor(&self, id: RouteId) -> Option<(Ident, &Cursor)> {
-        let cursor = self.route(id).and(self.tables.routes[id].reborrow())?.cursor.as_ref()?;
+        let cursor = self
+            .route(id)
+            .and(self.tables.routes[id].reborrow())?
+            .cursor
+            .as_ref()?;
         Some((self.route(cursor.route)?, cursor))
     }
 

@@ -20,7 +20,9 @@ impl Header<'_> {
     /// The written output, if the machine could be iterated.
     fn iterated_output(&self) -> Option<&Type> {
         match &self.function.signature.output {
-            ReturnType::Type(_, ty) if !self.has_turn() && self.block.is_none() && !matches!(**ty, Type::Never(_)) => {
+            ReturnType::Type(_, ty)
+                if !self.has_turn() && self.block.is_none() && !matches!(**ty, Type::Never(_)) =>
+            {
                 Some(ty)
             }
             _ => None,

@@ -120,13 +120,9 @@ impl Printer<'_> {
         loader: &TokenStream,
     ) -> TokenStream {
         let header = self.header;
-        let (context, context_type) =
-            (self.transition_parameter(), header.step_context());
-        let (transition, lints, step) = (
-            self.transition(),
-            self.allowed_lints(),
-            header.step_type(),
-        );
+        let (context, context_type) = (self.transition_parameter(), header.step_context());
+        let (transition, lints, step) =
+            (self.transition(), self.allowed_lints(), header.step_type());
         let states = self.state_type(&|_| code!(_));
         let (savable, checks, slots) = (self.savable_import(), self.checks(), self.slots_type());
         // Only this tells the closure the types of the arguments, and the checks those of the locals.
@@ -220,7 +216,8 @@ impl Printer<'_> {
                 return match fields.len() < MANY_FIELDS {
                     true => code!(impl #arguments #implemented for #ty),
                     false => {
-                        let (states, types) = (&self.states, self.header.item("CoroutineStateTypes"));
+                        let (states, types) =
+                            (&self.states, self.header.item("CoroutineStateTypes"));
                         code!(impl<T: #types> #implemented for #states<T>)
                     }
                 };
@@ -254,7 +251,12 @@ impl Printer<'_> {
         let (states, blocks, structs) = (self.state_enum(), self.block_enum(), self.slot_structs());
         let (states_impl, parent) = (self.states_impl(&impl_for), self.parent_methods(&code!(Cx)));
         let locals = self.locals_impls(&impl_for, &slots_type, &code!());
-        let private = self.header.block.is_none().then(|| self.header.private()).into_iter();
+        let private = self
+            .header
+            .block
+            .is_none()
+            .then(|| self.header.private())
+            .into_iter();
         code! {
             #(use #private as __co;)*
             #states

@@ -88,11 +88,16 @@ impl Header<'_> {
         let lists = self.owner.map(|owner| &owner.generics).into_iter();
         let all = lists.chain([&self.function.signature.generics]);
         let mut names: Vec<_> = all.flat_map(|it| &it.params).map(syntax::name_of).collect();
-        let of_trait = lending.and_then(|it| it.of_trait.clone()).unwrap_or_default();
+        let of_trait = lending
+            .and_then(|it| it.of_trait.clone())
+            .unwrap_or_default();
         let mut of_trait = of_trait.into_iter().peekable();
         while of_trait.peek().is_some() {
             let name = of_trait.by_ref();
-            names.push(name.take_while(|it| !syntax::tokens::is_punct(it, ',')).collect());
+            names.push(
+                name.take_while(|it| !syntax::tokens::is_punct(it, ','))
+                    .collect(),
+            );
         }
         names.sort_by_key(|name| !name.to_string().starts_with('\''));
         let at = lending.map_or_else(Span::call_site, |it| it.at);
@@ -159,9 +164,15 @@ impl Printer<'_> {
 
     pub(super) fn declare_loans(&self) -> TokenStream {
         let points = self.tables.points.ids();
-        let loans: Vec<_> = (points.filter(|&it| self.lending_call(it).is_some()).map(loan)).collect();
-        let import = (!loans.is_empty())
-            .then(|| code!(use __co::{LendsNothing as _, OtherParameter as _};));
+        let loans: Vec<_> = (points
+            .filter(|&it| self.lending_call(it).is_some())
+            .map(loan))
+        .collect();
+        let import = (!loans.is_empty()).then(|| {
+            code!(
+                use __co::{LendsNothing as _, OtherParameter as _};
+            )
+        });
         code!(#import #(let #loans = __co::Type::NEW;)*)
     }
 
@@ -176,17 +187,28 @@ impl Printer<'_> {
             Some(route) => code!(#route),
             None => code!(__co::KEPT),
         };
-        let (name, loan, routes) = (hash(&call.callee), loan(point), list(call.routes.iter().map(route)));
+        let (name, loan, routes) = (
+            hash(&call.callee),
+            loan(point),
+            list(call.routes.iter().map(route)),
+        );
         let at = self.tables.points[point].span;
         code!(at => __co::Lender::<#name, _>(#child).split(#loan, #routes))
     }
 
     /// The child with its references, and the statements that must come before.
-    pub(super) fn child_with_loan(&self, point: PointId, state: &Variant) -> Option<[TokenStream; 2]> {
+    pub(super) fn child_with_loan(
+        &self,
+        point: PointId,
+        state: &Variant,
+    ) -> Option<[TokenStream; 2]> {
         let call = self.lending_call(point)?;
         let mut writer = Writer::new(self, &self.machine.arms[0]);
         let reaches = self.machine.decisions.reaches.get(&state.cut).into_iter();
-        let reaches: Vec<_> = (reaches.flatten().map(|it| self.reach(&mut writer, it, state))).collect();
+        let reaches: Vec<_> = (reaches
+            .flatten()
+            .map(|it| self.reach(&mut writer, it, state)))
+        .collect();
         let mut again = parameters(point, call.routes.len());
         again = code!(#again.none());
         for (position, id) in call.routes.iter().enumerate().rev() {
@@ -226,13 +248,24 @@ impl Printer<'_> {
     fn stored(&self, local: LocalId, state: &Variant) -> Option<TokenStream> {
         let variables = &self.machine.variables[local];
         let field = state.fields.iter().find(|it| it.local() == Some(local))?;
-        let (saved, slot) = (&variables.saved, self.slot(SlotPath { local, is_guarded: false }));
-        Some(match (variables.decisions.first().filter(|_| field.is_cell()), field.is_in_slot) {
-            (Some(decision), true) => code!(#decision.place(&mut #slot)),
-            (Some(decision), false) => code!(#decision.place(#saved)),
-            (None, true) => code!(#slot.get_mut()),
-            (None, false) => code!(#saved),
-        })
+        let (saved, slot) = (
+            &variables.saved,
+            self.slot(SlotPath {
+                local,
+                is_guarded: false,
+            }),
+        );
+        Some(
+            match (
+                variables.decisions.first().filter(|_| field.is_cell()),
+                field.is_in_slot,
+            ) {
+                (Some(decision), true) => code!(#decision.place(&mut #slot)),
+                (Some(decision), false) => code!(#decision.place(#saved)),
+                (None, true) => code!(#slot.get_mut()),
+                (None, false) => code!(#saved),
+            },
+        )
     }
 
     /// Gives each local's `reference` a `&mut` to it.
@@ -242,7 +275,9 @@ impl Printer<'_> {
             Reach::Stored(ref local, _) => {
                 let (reference, lent) = (&variables[*local].reference, self.lent_again(*local));
                 let code = match self.stored(*local, state) {
-                    None if self.tables.locals[*local].is_lent => code!(let #reference = &mut { #lent };),
+                    None if self.tables.locals[*local].is_lent => {
+                        code!(let #reference = &mut { #lent };)
+                    }
                     stored => {
                         let ty = self.type_of(*local);
                         let stored = stored.unwrap_or_else(|| code!(#ty.borrowed()));
@@ -252,13 +287,23 @@ impl Printer<'_> {
                 (std::slice::from_ref(local), code)
             }
             Reach::Remade(id, ref locals, _) => {
-                let references: Vec<_> = locals.iter().map(|&it| &variables[it].reference).collect();
-                let values: Vec<_> = locals.iter().map(|&it| variables[it].alias.clone()).collect();
-                let saved = locals.iter().zip(&references).filter_map(|(&local, reference)| {
-                    let is_used = |it: &crate::plan::Field| it.local() == Some(local) && it.is_used;
-                    let stored = self.stored(local, state).filter(|_| state.fields.iter().any(is_used))?;
-                    Some(code!(#reference = #stored;))
-                });
+                let references: Vec<_> =
+                    locals.iter().map(|&it| &variables[it].reference).collect();
+                let values: Vec<_> = locals
+                    .iter()
+                    .map(|&it| variables[it].alias.clone())
+                    .collect();
+                let saved = locals
+                    .iter()
+                    .zip(&references)
+                    .filter_map(|(&local, reference)| {
+                        let is_used =
+                            |it: &crate::plan::Field| it.local() == Some(local) && it.is_used;
+                        let stored = self
+                            .stored(local, state)
+                            .filter(|_| state.fields.iter().any(is_used))?;
+                        Some(code!(#reference = #stored;))
+                    });
                 let (route, remade) = (self.route(id), writer.remade(id, locals, &values));
                 let code = code! {
                     #(let (#references, mut #values);)*

@@ -2,9 +2,9 @@
 
 use proc_macro2::{Span, TokenStream};
 
-use crate::syntax::Elided;
 use super::signature;
 use super::{Printed, Printer};
+use crate::syntax::Elided;
 use crate::syntax::Visitor;
 
 impl Printer<'_> {
@@ -44,10 +44,7 @@ impl Printer<'_> {
                 Span::mixed_site(),
             )
         };
-        let (arguments, start) = (
-            stored.clone().map(hidden),
-            self.start(&hidden),
-        );
+        let (arguments, start) = (stored.clone().map(hidden), self.start(&hidden));
         let start = code!(match arguments {
             __co::Some((#(#arguments,)*)) => #start,
             __co::None => (__CoroutineState::Done, __co::Default::default()),
@@ -70,7 +67,10 @@ impl Printer<'_> {
         // A block is handed over as the whole machine is.
         let [parameter, captures, slot, none, loader] = [
             code!(blocks: &mut dyn #private::Any),
-            header.lending.as_ref().map_or_else(|| header.captures(), |_| code!()),
+            header
+                .lending
+                .as_ref()
+                .map_or_else(|| header.captures(), |_| code!()),
             code!(slot),
             code!(&mut ()),
             code!(let loader = __co::Type::<__Loader #type_generics>::NEW;),
@@ -94,10 +94,18 @@ impl Printer<'_> {
             }
         });
         let arguments = stored.map(|parameter| header.argument(parameter));
-        let value = header.lending_value(code!(#path #turbofish (#private::Some((#(#arguments,)*)), #none)));
+        let value = header
+            .lending_value(code!(#path #turbofish (#private::Some((#(#arguments,)*)), #none)));
         let call = code!(#wrap(#value));
-        let (inside, siblings) = if header.owner.is_some() {
-            (code!(), helper)
+        let blank = code!(#path(#private::None, #none));
+        let is_unsafe = matches!(safety, syn::Safety::Unsafe(_));
+        let probe = self.probe(&if is_unsafe {
+            code!(unsafe { #blank })
+        } else {
+            blank
+        });
+        let (inside, siblings) = if header.owner.is_some() || probe.is_some() {
+            (code!(), code!(#helper #probe))
         } else {
             (helper, code!())
         };

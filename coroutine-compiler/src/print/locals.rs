@@ -47,7 +47,9 @@ impl Printer<'_> {
             }
             _ if field.is_used => code!(__co::Form::Used),
             // It is there for a child, if that is lent it.
-            Form::Held if self.analysis.graph.locals[id].hint.has_no_destructor() => code!(__co::Form::Flag),
+            Form::Held if self.analysis.graph.locals[id].hint.has_no_destructor() => {
+                code!(__co::Form::Flag)
+            }
             Form::Flag if self.tables.locals[id].is_generated() => code!(__co::Form::Temporary),
             Form::Flag if !field.is_sure || older::may_have_dropped(id, self.analysis) => {
                 code!(__co::Form::Flag)

@@ -71,8 +71,10 @@ impl Printer<'_> {
         let instruction = named.instruction(&code!(#path(state, cx)), |context| {
             self.parent_methods(context)
         });
+        let probe = self.probe(&code!(#name::Done));
         let siblings = code! {
             #declaration
+            #probe
             const _: () = {
                 use #private as __co;
                 #helper #states #instruction #locals #clone #debug #serde

@@ -4,9 +4,9 @@ use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{GenericParam, Generics, Ident, Lifetime, Type};
 
-use crate::syntax::Elided;
 use super::signature;
 use crate::parse::Header;
+use crate::syntax::Elided;
 use crate::syntax::{Visitor, tokens};
 
 /// The enum's name and generics. All elided lifetimes of the arguments become one parameter.

@@ -5,20 +5,12 @@ use quote::ToTokens;
 
 use super::Printer;
 use crate::plan::{Field, SlotPath};
-use crate::syntax::tokens;
 
 impl Printer<'_> {
     /// Of a type parameter nothing is known, and it would pass for one that shares.
     pub(super) fn looks_for_sharing(&self) -> bool {
-        let (header, signature) = (self.header, &self.header.function.signature);
-        let owners = header.owner.map(|owner| &owner.generics);
-        let mut parameters = owners
-            .into_iter()
-            .chain([&signature.generics])
-            .flat_map(|it| &it.params);
-        header.options.derives.clone.is_some()
-            && parameters.all(|it| matches!(it, syn::GenericParam::Lifetime(_)))
-            && !tokens::contains(signature.inputs.to_token_stream(), "impl")
+        self.header.options.derives.clone.is_some()
+            && !self.is_generic()
             && self
                 .first_saves()
                 .iter()

@@ -5,8 +5,8 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReturnType, Type};
 
-use crate::syntax::Elided;
 use crate::parse::{Function, Header, Owner, Parameter};
+use crate::syntax::Elided;
 use crate::syntax::{self, Visitor, tokens};
 
 /// `Context` in the runtime has this many lifetime parameters.
@@ -66,7 +66,10 @@ impl Header<'_> {
     /// What the transition is given: the turn, and with it the references that are lent.
     pub fn step_context(&self) -> Type {
         let (private, turn, loan) = (self.private(), self.turn_type(), self.loan_type());
-        let lent = self.lending.as_ref().and_then(|_| syn::parse2(code!(#private::WithLoan<'_, #loan, #turn>)).ok());
+        let lent = self
+            .lending
+            .as_ref()
+            .and_then(|_| syn::parse2(code!(#private::WithLoan<'_, #loan, #turn>)).ok());
         lent.unwrap_or(turn)
     }
 
@@ -223,7 +226,10 @@ impl Header<'_> {
         let (bounds, mut signature) = (self.allow_added_bounds(), signature.clone());
         for lifetime in self.lending.iter().flat_map(|lending| &lending.lifetimes) {
             let parameter = syn::LifetimeParam::new(lifetime.clone());
-            signature.generics.params.push(GenericParam::Lifetime(parameter));
+            signature
+                .generics
+                .params
+                .push(GenericParam::Lifetime(parameter));
         }
         code! {
             #(#attrs)*

@@ -74,7 +74,8 @@ impl Printer<'_> {
             None => dispatch,
         };
         let loan = self.take_loan();
-        let code = code!(#loan #parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
+        let code =
+            code!(#loan #parts #scopes #(__co::Imports.#imports();)* #declarations #dispatch);
         if !self.lowered.notes.hides_returns {
             return code!(#items #code);
         }
@@ -83,7 +84,9 @@ impl Printer<'_> {
             &self.header.function.signature.output,
         );
         // What stands behind an `impl Trait` is not inferred yet, and would be taken for a blank.
-        let may_be_blank = !self.header.returns_unit() && !self.header.infers_output() && !tokens::contains(code!(#output), "impl");
+        let may_be_blank = !self.header.returns_unit()
+            && !self.header.infers_output()
+            && !tokens::contains(code!(#output), "impl");
         let question = match self.lowered.notes.hides_outputs && may_be_blank {
             true => code!(macro_carrier, &__co::Type::<#step>::NEW),
             false => code!(carrier, __co::Type::<#step>::NEW),

@@ -15,7 +15,10 @@ impl Resolver {
     pub(super) fn is_block(&self, call: &Macro) -> bool {
         let path = call.path.segments.iter().map(|it| it.ident.to_string());
         let path: Vec<_> = path.collect();
-        let runtime = self.parent.as_ref().and_then(|it| it.options.runtime.as_ref());
+        let runtime = self
+            .parent
+            .as_ref()
+            .and_then(|it| it.options.runtime.as_ref());
         let is_ours = |root: &String| {
             root == "co"
                 || root == "coroutine_core"
@@ -29,7 +32,11 @@ impl Resolver {
     }
 
     pub(super) fn inline_block(&mut self, call: &Macro) -> syn::Result<Expr> {
-        let at = call.path.segments.last().map_or_else(|| call.bang_token.span, |it| it.ident.span());
+        let at = call
+            .path
+            .segments
+            .last()
+            .map_or_else(|| call.bang_token.span, |it| it.ident.span());
         let code = self.rename_imports(call.tokens.clone());
         self.check_block(&code)?;
         let Some(parent) = &self.parent else {
@@ -45,14 +52,21 @@ impl Resolver {
         header.signature.parameters = named.iter().map(|&it| self.capture(it)).collect();
         let block = parse::parse(&header, &body)?.block;
         let trial = super::resolve(block, &header, self.tables.names.clone())?;
-        let mut is_used = trial.inputs.parameters.iter().map(|&it| trial.body.mentions(it));
+        let mut is_used = trial
+            .inputs
+            .parameters
+            .iter()
+            .map(|&it| trial.body.mentions(it));
         named.retain(|_| is_used.next() == Some(true));
         header.signature.parameters = named.iter().map(|&it| self.capture(it)).collect();
         if !has_output(&trial) {
             header.function.signature.output = ReturnType::Default;
         }
 
-        let operands = named.iter().map(|&local| self.tables.mention(local)).collect();
+        let operands = named
+            .iter()
+            .map(|&local| self.tables.mention(local))
+            .collect();
         let id = self.notes.blocks.push(header);
         if call.path.get_ident().is_some() {
             self.notes.consumed.push(syn::Ident::new("block", at));
@@ -69,7 +83,9 @@ impl Resolver {
             return Err(Error::new(name.span(), message));
         }
         let names_locals = |name: &syn::Ident, around: tokens::Around<'_>| {
-            let own = around.is_macro_call().then(|| self.scopes.own_macro(&name.clone().into()));
+            let own = around
+                .is_macro_call()
+                .then(|| self.scopes.own_macro(&name.clone().into()));
             own.flatten().is_some_and(|own| !own.mentions.is_empty())
         };
         match tokens::find_ident(code.clone(), &names_locals) {
@@ -105,7 +121,14 @@ impl Resolver {
 }
 
 /// Whether anything in the body gives its output a type.
-fn has_output(Resolved { body, tables, notes, .. }: &Resolved) -> bool {
+fn has_output(
+    Resolved {
+        body,
+        tables,
+        notes,
+        ..
+    }: &Resolved,
+) -> bool {
     fn returns(expr: &Expr) -> bool {
         let mut is_found = matches!(expr.parts(), Some((Operator::Return(_), [_])));
         if !matches!(expr, Expr::Closure(_)) {

@@ -12,7 +12,10 @@ impl Resolver {
     /// Reads a child, or the head of a `for`. Elsewhere a box may have to be of the same type as another,
     /// so its type stays erased.
     pub(super) fn saved_value(&mut self, mut value: Syntax) -> Expr {
-        let mut depth = self.boxes_by_callee.then(|| self.find_box(&mut value)).flatten();
+        let mut depth = self
+            .boxes_by_callee
+            .then(|| self.find_box(&mut value))
+            .flatten();
         let mut value = self.expr(value);
         let mut rest = &mut value;
         while let (Some(left), Expr::Operation(call)) = (depth, rest) {

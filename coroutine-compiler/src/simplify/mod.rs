@@ -51,9 +51,13 @@ fn bind_in_pattern(arm: &mut Arm<'_>, tables: &Tables) {
                 arm.bound.extend(is_leading.then_some(local));
                 return !is_leading;
             }
-            Line::Action(Action::Borrow { slot: SlotPath { local, .. }, .. } | Action::Lend(local)) => {
-                _ = spellings.insert(&tables.locals[local].spelling)
-            }
+            Line::Action(
+                Action::Borrow {
+                    slot: SlotPath { local, .. },
+                    ..
+                }
+                | Action::Lend(local),
+            ) => _ = spellings.insert(&tables.locals[local].spelling),
             Line::Action(Action::Tie(..) | Action::Touch { .. }) => {}
             _ => is_leading = false,
         }

@@ -114,9 +114,9 @@ pub fn narrowed(pat: &Pat, select: &dyn Fn(&Pat) -> Option<TokenStream>) -> Opti
     };
     select(pat).or_else(|| match pat {
         Pat::Paren(_) | Pat::Type(_) => narrowed(bare_pattern(pat), select),
-        Pat::Reference(syn::PatReference { mutability, pat, .. }) => {
-            narrowed(pat, select).map(|part| code!(&#mutability (#part)))
-        }
+        Pat::Reference(syn::PatReference {
+            mutability, pat, ..
+        }) => narrowed(pat, select).map(|part| code!(&#mutability (#part))),
         Pat::Slice(node) => all(&node.elems).map(|parts| code!([#parts])),
         Pat::Tuple(node) => all(&node.elems).map(|parts| code!((#parts))),
         Pat::TupleStruct(syn::PatTupleStruct {

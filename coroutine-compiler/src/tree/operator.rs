@@ -303,7 +303,8 @@ impl Operator {
             (Self::Field(..) | Self::Index(_) | Self::Deref(_) | Self::Borrow(..), 0) => {
                 Mode::Place
             }
-            (Self::Intrinsic(Intrinsic::Make | Intrinsic::Receiver(_), _), _) | (Self::Parts(_), _) => Mode::Place,
+            (Self::Intrinsic(Intrinsic::Make | Intrinsic::Receiver(_), _), _)
+            | (Self::Parts(_), _) => Mode::Place,
             (Self::Method(method), 0) if method.boxes_itself => Mode::Value,
             (Self::Call(_) | Self::Method(_), 0) => Mode::Receiver,
             (Self::Macro(known), _) => known.arguments[operand].mode,

@@ -149,6 +149,7 @@ pub struct Point {
     pub answer: Option<Type>,
 }
 
+#[derive(Clone)]
 pub struct ChildCall {
     pub callee: String,
     pub is_method: bool,

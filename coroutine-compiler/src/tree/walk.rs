@@ -69,7 +69,11 @@ impl Expr {
         match self {
             Self::Leaf(_) | Self::Local(_) | Self::Macro(_) | Self::Closure(_) => {}
             Self::Operation(operation) => operation.operands.iter_mut().for_each(visit),
-            Self::Block(block) => block.stmts.iter_mut().flat_map(Stmt::exprs_mut).for_each(visit),
+            Self::Block(block) => block
+                .stmts
+                .iter_mut()
+                .flat_map(Stmt::exprs_mut)
+                .for_each(visit),
             Self::Labelled(labelled) => visit(&mut labelled.body.body),
             Self::If(node) => {
                 node.links.iter_mut().for_each(|it| visit(&mut it.value));
@@ -142,8 +146,16 @@ impl Expr {
 
     /// Whether it names the local, other than in a field that lies apart from these.
     pub fn overlaps(&self, local: LocalId, fields: &[&syn::Member]) -> bool {
-        if self.root().as_local().is_some_and(|usage| usage.local == local) {
-            let is_apart = self.fields().iter().zip(fields).any(|(own, other)| own != other);
+        if self
+            .root()
+            .as_local()
+            .is_some_and(|usage| usage.local == local)
+        {
+            let is_apart = self
+                .fields()
+                .iter()
+                .zip(fields)
+                .any(|(own, other)| own != other);
             let is_in_index = |place: &Self| matches!(place.bare().parts(), Some((_, [_, index])) if index.mentions(local));
             return !is_apart || [self].into_iter().chain(self.bases()).any(is_in_index);
         }

@@ -12,6 +12,8 @@ mod expect;
 mod format;
 #[cfg(feature = "serde")]
 mod ids;
+#[cfg(all(feature = "serde", feature = "std"))]
+mod lock;
 #[cfg(feature = "serde")]
 mod older;
 #[cfg(feature = "serde")]

@@ -1,175 +1,146 @@
-//! `cargo coroutine lock`: records what saves hold, and tells when an edit would refuse them.
+//! `cargo coroutine lock`: records what saves can hold, and tells when an edit would refuse them.
+//!
+//! Nothing here guesses from source text. The saves are made from the real types, and given to the real loader.
 
 mod compare;
+mod fix;
 mod package;
+mod program;
 mod record;
+mod rewrite;
+mod tell;
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::{fs, io};
 
-use cargo_coroutine::{Cfg, Source};
 use clap::Args;
+use coroutine_core::__private::lock::{Report, Request};
 
-use self::compare::Finding;
-use self::record::{Coroutine, Lock, VERSION};
-use crate::file;
-use crate::report::{self, Report};
+use self::compare::Break;
+use self::fix::Fixer;
+use self::package::Workspace;
+use self::program::Program;
+use self::record::{Features, Lock};
+use self::tell::Teller;
+use crate::report;
+
+/// One alias can uncover the need for another: of a function, then of a state, then of each local in it.
+const MAX_ROUNDS: usize = 8;
 
 #[derive(Args)]
 pub struct Options {
     /// Write nothing, and fail if an edit since the lock would refuse old saves
     #[arg(long)]
     check: bool,
+    /// Write the aliases that keep the locked saves into the source, and then check
+    #[arg(long, conflicts_with = "check")]
+    fix: bool,
     /// The lock file [default: coroutines.lock beside Cargo.toml]
     #[arg(long)]
     file: Option<PathBuf>,
     /// The Cargo.toml of the package or workspace [default: the nearest]
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
-    /// Set an option for `#[cfg]` in a body, such as `unix` or `feature=sound`; the others are unset
-    #[arg(long, value_name = "OPTION")]
-    cfg: Vec<Cfg>,
+    #[command(flatten)]
+    features: Features,
 }
-
-/// By the names that a lock has for them.
-type Sources = BTreeMap<String, Source>;
 
 pub fn run(options: Options) -> io::Result<ExitCode> {
-    let (root, files) = package::files(options.manifest_path.as_deref())?;
-    let path = options.file.unwrap_or_else(|| root.join("coroutines.lock"));
-    let cfg = options.cfg.into_iter().collect();
-    let (mut sources, mut coroutines, mut is_refused) = (Sources::new(), Vec::new(), false);
-    for path in files {
-        let source = file::read(&path)?;
-        let parts = path.strip_prefix(&root).unwrap_or(&path).iter();
-        let name = parts
-            .map(|part| part.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/");
-        match savable(&name, &source, &cfg) {
-            Ok(found) => coroutines.extend(found),
-            Err(problems) => {
-                is_refused = true;
-                (problems.into_iter())
-                    .for_each(|problem| Report::from(problem).print(&name, &source));
-            }
-        }
-        sources.insert(name, source);
-    }
-    if is_refused {
-        return Ok(ExitCode::FAILURE);
-    }
-    let new = Lock::new(coroutines);
-    let old = if options.check || path.exists() {
-        Some(read(&path)?)
+    let workspace = Workspace::of(options.manifest_path.as_deref())?;
+    let path = (options.file).unwrap_or_else(|| workspace.folder.join("coroutines.lock"));
+    let is_check = options.check || options.fix;
+    let old = if is_check || path.exists() {
+        Lock::read(&path)?
     } else {
-        None
+        Lock::default()
     };
-    let findings = old.iter().flat_map(|old| compare::compare(old, &new));
-    let mut breaks = 0;
-    for finding in findings.chain(new.coroutines.iter().filter_map(unnamed)) {
-        breaks += usize::from(finding.is_certain);
-        print(finding, options.check, &sources);
+    let features = Some(options.features).filter(|it| *it != Features::default());
+    let features = features.unwrap_or_else(|| old.build.clone());
+    let request = Request {
+        records: true,
+        examples: old.examples()?,
+        ..Request::default()
+    };
+    let mut rounds = 0..if options.fix { MAX_ROUNDS } else { 0 };
+    loop {
+        let program = Program::build(&workspace, &features)?;
+        let reports = program.ask(&request)?;
+        let breaks = compare::compare(&old, &reports, &program)?;
+        let fixer = Fixer {
+            lock: &old,
+            reports: &reports,
+            program: &program,
+            breaks: &breaks,
+        };
+        if rounds.next().is_some() && rewrite::write(&fixer.aliases()?, &program)? > 0 {
+            continue;
+        }
+        let new = relocked(&old, features, &reports, &program)?;
+        let teller = Teller {
+            program: &program,
+            is_warning: !is_check,
+        };
+        teller.breaks(&breaks);
+        return match is_check {
+            true => Ok(check(&old, &new, &breaks, &teller)),
+            false => write(&new, &path, &teller).map(|()| ExitCode::SUCCESS),
+        };
     }
+}
 
-    let (text, shown) = (text_of(&new), path.display());
-    if !options.check {
-        fs::write(&path, text)
-            .map_err(|error| io::Error::other(format!("cannot write `{shown}`: {error}")))?;
-        report::note(format_args!(
-            "wrote `{shown}`; savable coroutines: {}",
-            new.coroutines.len()
-        ));
-    } else if breaks > 0 {
+/// The lock of today's code. Saves of formats 1 and 2 stay in it for as long as their states are found.
+fn relocked(
+    old: &Lock,
+    features: Features,
+    reports: &[Report],
+    program: &Program<'_>,
+) -> io::Result<Lock> {
+    let mut new = Lock::new(features, old.examples.clone(), reports);
+    new.unjudged.extend(compare::unreached(reports, program));
+    for (keys, by, lost) in compare::older(old, reports, program)? {
+        let kept: Vec<_> = keys
+            .iter()
+            .filter(|key| !lost.contains(&key.as_str()))
+            .cloned()
+            .collect();
+        if kept.iter().any(|key| key.contains('#')) {
+            new.older.insert(by.path.clone(), kept);
+        }
+    }
+    Ok(new)
+}
+
+fn write(lock: &Lock, path: &Path, teller: &Teller<'_>) -> io::Result<()> {
+    lock.unjudged
+        .iter()
+        .for_each(|(what, reason)| teller.unjudged(what, reason));
+    let (shown, count) = (path.display(), teller.program.savable.len());
+    fs::write(path, lock.text())
+        .map_err(|error| io::Error::other(format!("cannot write `{shown}`: {error}")))?;
+    report::note(format_args!("wrote `{shown}`; savable coroutines: {count}"));
+    Ok(())
+}
+
+fn check(old: &Lock, new: &Lock, breaks: &[Break<'_>], teller: &Teller<'_>) -> ExitCode {
+    old.unjudged
+        .iter()
+        .for_each(|(what, reason)| teller.unjudged(what, reason));
+    if !breaks.is_empty() {
         report::error(
-            "old saves would be refused; mend that, or accept it with `cargo coroutine lock`",
+            "old saves would be refused; mend that, try `cargo coroutine lock --fix`, or accept it with `cargo coroutine lock`",
         );
-        return Ok(ExitCode::FAILURE);
-    } else if old.is_some_and(|old| text_of(&old) != text) {
-        report::note("found no break; run `cargo coroutine lock` when this version ships");
+    } else if old.is_of_sources {
+        report::error(
+            "every state of the lock is found, but it has no types to judge; run `cargo coroutine lock`",
+        );
+    } else if !old.unjudged.is_empty() {
+        report::error("found no break, but the lock does not cover all saves");
+    } else {
+        if old.text() != new.text() {
+            report::note("found no break; run `cargo coroutine lock` when this version ships");
+        }
+        return ExitCode::SUCCESS;
     }
-    Ok(ExitCode::SUCCESS)
-}
-
-fn savable(
-    name: &str,
-    source: &Source,
-    cfg: &Cfg,
-) -> Result<Vec<Coroutine>, Vec<cargo_coroutine::Problem>> {
-    // Such a file has no attribute, and need not be a whole module: it may be for `include!`.
-    if !source.text().contains("coroutine") {
-        return Ok(Vec::new());
-    }
-    let mut found = Vec::new();
-    for site in source.coroutines().map_err(|problem| vec![problem])? {
-        let description = site.compile(cfg)?.description;
-        found.extend(description.and_then(|it| Coroutine::new(name, &site.path, it)));
-    }
-    Ok(found)
-}
-
-fn text_of(lock: &Lock) -> String {
-    serde_json::to_string_pretty(lock).expect("a lock has only strings for keys") + "\n"
-}
-
-fn read(path: &Path) -> io::Result<Lock> {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-
-    let shown = path.display();
-    if !path.exists() {
-        return Err(io::Error::other(format!(
-            "there is no `{shown}`; make it with `cargo coroutine lock`"
-        )));
-    }
-    let source = file::read(path)?;
-    let damaged = |error| {
-        io::Error::other(format!(
-            "`{shown}` is no lock file: {error}; restore it, or delete it and lock anew"
-        ))
-    };
-    match serde_json::from_str(source.text()).map_err(damaged)? {
-        Versioned { version: VERSION } => serde_json::from_str(source.text()).map_err(damaged),
-        Versioned { version } => Err(io::Error::other(format!(
-            "`{shown}` is of version {version}, and this command reads version {VERSION}; update it"
-        ))),
-    }
-}
-
-fn unnamed(coroutine: &Coroutine) -> Option<Finding<'_>> {
-    let mut states = coroutine.states.iter().filter(|state| !state.named);
-    let first = states.next()?;
-    let which = match states.count() {
-        0 => "a state".to_owned(),
-        others => format!("{} states", others + 1),
-    };
-    Some(Finding {
-        is_certain: false,
-        message: format!(
-            "`{}` has {which} with no name, whose saves any edit of it will refuse",
-            coroutine.path
-        ),
-        help: "name each yield that a shipped save can be at, with `state = Name`".to_owned(),
-        place: Some((&coroutine.file, first.range.clone())),
-    })
-}
-
-fn print(finding: Finding<'_>, is_check: bool, sources: &Sources) {
-    let report = Report {
-        is_warning: !(is_check && finding.is_certain),
-        message: finding.message,
-        help: Some(finding.help),
-        marks: (finding.place.iter())
-            .map(|(_, range)| (range.clone(), String::new()))
-            .collect(),
-        code: None,
-    };
-    match finding.place {
-        Some((file, _)) => report.print(file, &sources[file]),
-        None => report.print("", &Source::new("")),
-    }
+    ExitCode::FAILURE
 }

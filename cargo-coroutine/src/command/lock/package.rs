@@ -1,8 +1,7 @@
-//! Finds the source files of the package or workspace that the command is run in.
+//! Finds the libraries and programs of the package or workspace that the command is run in.
 
-use std::collections::BTreeSet;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -13,49 +12,47 @@ struct Located {
 }
 
 #[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
+pub struct Workspace {
+    /// The folder of the manifest that was asked for.
+    #[serde(skip)]
+    pub folder: PathBuf,
+    /// The folder that rustc's paths start from.
+    pub workspace_root: PathBuf,
+    /// Those inside `folder`, with only the targets that are shipped.
+    pub packages: Vec<Package>,
 }
 
 #[derive(Deserialize)]
-struct Package {
-    manifest_path: PathBuf,
-    targets: Vec<Target>,
+pub struct Package {
+    pub name: String,
+    pub manifest_path: PathBuf,
+    pub features: serde_json::Map<String, serde_json::Value>,
+    pub targets: Vec<Target>,
 }
 
 #[derive(Deserialize)]
-struct Target {
-    kind: Vec<String>,
-    src_path: PathBuf,
+pub struct Target {
+    pub name: String,
+    pub kind: Vec<String>,
 }
 
-/// What is not shipped.
-const LEFT_OUT: [&str; 4] = ["bench", "custom-build", "example", "test"];
+const LEFT_OUT: [&str; 5] = ["bench", "custom-build", "example", "proc-macro", "test"];
 
-/// The folder of the manifest, and the files of the libraries and programs of each package in it.
-pub fn files(manifest: Option<&Path>) -> io::Result<(PathBuf, BTreeSet<PathBuf>)> {
-    let Located { root: manifest } = ask(&["locate-project"], manifest)?;
-    let metadata: Metadata = ask(
-        &["metadata", "--no-deps", "--format-version=1"],
-        Some(&manifest),
-    )?;
-    let root = manifest.parent().unwrap_or(&manifest).to_owned();
-    let mut files = BTreeSet::new();
-    for package in metadata
-        .packages
-        .iter()
-        .filter(|it| it.manifest_path.starts_with(&root))
-    {
-        let is_shipped =
-            |target: &&Target| !target.kind.iter().any(|kind| LEFT_OUT.contains(&&**kind));
-        for target in package.targets.iter().filter(is_shipped) {
-            let folder = target.src_path.parent().unwrap_or(&root);
-            walk(folder, &mut files).map_err(|error| {
-                io::Error::other(format!("cannot read `{}`: {error}", folder.display()))
-            })?;
+impl Workspace {
+    pub fn of(manifest: Option<&Path>) -> io::Result<Self> {
+        let Located { root: manifest } = ask(&["locate-project"], manifest)?;
+        let mut this: Self = ask(
+            &["metadata", "--no-deps", "--format-version=1"],
+            Some(&manifest),
+        )?;
+        this.folder = manifest.parent().unwrap_or(&manifest).to_owned();
+        (this.packages).retain(|package| package.manifest_path.starts_with(&this.folder));
+        for package in &mut this.packages {
+            (package.targets)
+                .retain(|target| !target.kind.iter().any(|kind| LEFT_OUT.contains(&&**kind)));
         }
+        Ok(this)
     }
-    Ok((root, files))
 }
 
 fn ask<T: DeserializeOwned>(arguments: &[&str], manifest: Option<&Path>) -> io::Result<T> {
@@ -72,25 +69,4 @@ fn ask<T: DeserializeOwned>(arguments: &[&str], manifest: Option<&Path>) -> io::
         ));
     }
     Ok(serde_json::from_slice(&output.stdout)?)
-}
-
-fn walk(folder: &Path, files: &mut BTreeSet<PathBuf>) -> io::Result<()> {
-    let is_package = folder.join("Cargo.toml").exists();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (path, name) = (entry.path(), entry.file_name());
-        let name = name.to_string_lossy();
-        if name.starts_with('.')
-            || (is_package && ["benches", "examples", "target", "tests"].contains(&&*name))
-        {
-            continue;
-        }
-        // A link to a folder is not followed, since it could lead round in a circle.
-        if entry.file_type()?.is_dir() && !path.join("Cargo.toml").exists() {
-            walk(&path, files)?;
-        } else if name.ends_with(".rs") && path.is_file() {
-            files.insert(path);
-        }
-    }
-    Ok(())
 }

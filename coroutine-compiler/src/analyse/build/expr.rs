@@ -420,7 +420,9 @@ impl<'a> Builder<'a> {
             }
         }
         if let Some(remade) = closure.remade {
-            let late = self.captured[captured..].iter().map(|&id| (id, remade.point));
+            let late = self.captured[captured..]
+                .iter()
+                .map(|&id| (id, remade.point));
             self.graph.late_moves.extend(late);
         }
     }

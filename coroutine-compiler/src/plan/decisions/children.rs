@@ -30,7 +30,8 @@ fn witness(operand: &Expr) -> Option<LocalId> {
 impl<'a> Asker<'a, '_> {
     pub(super) fn child(&mut self, point: PointId, child: &'a Expr, found: &mut Vec<Refusal<'a>>) {
         let at = &self.context.lowered.tables.points[point];
-        let (Some((operator, operands)), Some(called), cut) = (call(child), &at.call, at.cut) else {
+        let (Some((operator, operands)), Some(called), cut) = (call(child), &at.call, at.cut)
+        else {
             return;
         };
         let count = found.len();
@@ -61,7 +62,11 @@ impl<'a> Asker<'a, '_> {
                 };
                 let is_machine = Subject::Child(cut).ask("is_machine");
                 found.push(Refusal {
-                    question: Question::All(vec![is_machine, is_unmarked, Question::Answered(is_sure)]),
+                    question: Question::All(vec![
+                        is_machine,
+                        is_unmarked,
+                        Question::Answered(is_sure),
+                    ]),
                     place: loan.place,
                     keeper: Keeper::Child(Some((&called.callee, parameter))),
                     cut,
@@ -69,7 +74,9 @@ impl<'a> Asker<'a, '_> {
             }
             self.combined(operand, cut, found);
         }
-        self.decisions.children.extend((found.len() > count).then_some(cut));
+        self.decisions
+            .children
+            .extend((found.len() > count).then_some(cut));
     }
 
     /// The same for an operand that may be a child of a combinator.
@@ -83,8 +90,13 @@ impl<'a> Asker<'a, '_> {
                 continue;
             };
             let (place, is_kept) = match self.kept_argument(operator, operands, position, cut) {
-                Some((loan, is_sure)) => (loan.place, Question::Answered(is_sure).and(made.ask("is_machine"))),
-                None if inner.is_text() && self.derives.deserialize.is_some() => (inner, made.ask("is_lending")),
+                Some((loan, is_sure)) => (
+                    loan.place,
+                    Question::Answered(is_sure).and(made.ask("is_machine")),
+                ),
+                None if inner.is_text() && self.derives.deserialize.is_some() => {
+                    (inner, made.ask("is_lending"))
+                }
                 None => continue,
             };
             found.push(Refusal {
@@ -117,7 +129,11 @@ impl<'a> Asker<'a, '_> {
             },
             _ if is_reference || is_receiver => Loan {
                 place: operand,
-                kind: if is_receiver { LoanKind::Receiver } else { LoanKind::Implied },
+                kind: if is_receiver {
+                    LoanKind::Receiver
+                } else {
+                    LoanKind::Implied
+                },
             },
             _ => loan(operand)?,
         };
@@ -129,10 +145,16 @@ impl<'a> Asker<'a, '_> {
             all.push(self.takes(operator.call()?, Taking::Moves).negated());
         }
         // Otherwise the function may just hand on a coroutine that it is given.
-        for other in operands.iter().filter(|it| call(it).is_some() && crate::analyse::loan(it).is_none()) {
+        for other in operands
+            .iter()
+            .filter(|it| call(it).is_some() && crate::analyse::loan(it).is_none())
+        {
             all.push(Subject::local(witness(other)?).ask("is_machine").negated());
         }
-        let question = self.within(self.context.analysis.graph.cuts[cut].top, Question::All(all));
+        let question = self.within(
+            self.context.analysis.graph.cuts[cut].top,
+            Question::All(all),
+        );
         Some((loan, self.decisions.answers.push(question)))
     }
 }

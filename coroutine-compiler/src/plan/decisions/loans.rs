@@ -57,7 +57,13 @@ impl<'a> Asker<'a, '_> {
             }
         }
         let mut earlier = Question::NO;
-        for Refusal { question, place, keeper, cut } in refusals {
+        for Refusal {
+            question,
+            place,
+            keeper,
+            cut,
+        } in refusals
+        {
             let question = self.is_first(self.within(graph.cuts[cut].top, question), &mut earlier);
             let lender = self.lender(place);
             self.decisions.reports.push(Report {
@@ -88,7 +94,12 @@ impl<'a> Asker<'a, '_> {
     }
 
     /// Whether the place is part of the machine or of the context, or of what a saved `&mut` points to.
-    pub(super) fn is_sure(&self, loan: &Loan<'a>, cut: CutId, is_argument: bool) -> Option<Question<'a>> {
+    pub(super) fn is_sure(
+        &self,
+        loan: &Loan<'a>,
+        cut: CutId,
+        is_argument: bool,
+    ) -> Option<Question<'a>> {
         let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
         let place = Subject::Expr(loan.place);
         let Some(root) = loan.place.root().as_local().map(|usage| usage.local) else {
@@ -152,7 +163,10 @@ impl<'a> Asker<'a, '_> {
         let behind = place.clone().converted("pointee").converted("pointee");
         all.push(match loan.kind {
             LoanKind::Reference if is_argument => behind.ask("is_plain"),
-            LoanKind::Implied => behind.ask("is_plain").and(Question::Any(vec![place.ask("is_unique"), place.ask("is_shared")])),
+            LoanKind::Implied => behind.ask("is_plain").and(Question::Any(vec![
+                place.ask("is_unique"),
+                place.ask("is_shared"),
+            ])),
             LoanKind::Reference => Question::Yes,
             LoanKind::Items => Question::Any(vec![
                 place.ask("is_sequence"),

@@ -286,7 +286,8 @@ impl<'a> Asker<'a, '_> {
             None => {
                 let routes = analysis.routes.needs[local].routes.iter();
                 let is_needed =
-                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect()).or(self.is_lent(local));
+                    Question::Any(routes.map(|&route| self.needs_roots(route)).collect())
+                        .or(self.is_lent(local));
                 let unrouted = analysis.keeping[local].unrouted.as_slice();
                 is_needed.or(self.keeps(
                     local,

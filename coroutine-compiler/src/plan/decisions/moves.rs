@@ -157,8 +157,12 @@ impl<'a> Asker<'a, '_> {
         let (graph, mut earlier) = (&self.context.analysis.graph, Question::NO);
         for &(id, point) in &graph.late_moves {
             let place = &graph.moves[id].place;
-            let question = self.is_move(id).and(Subject::Place(place.clone()).matters());
-            let name = self.context.lowered.tables.locals[place.local].ident.clone();
+            let question = self
+                .is_move(id)
+                .and(Subject::Place(place.clone()).matters());
+            let name = self.context.lowered.tables.locals[place.local]
+                .ident
+                .clone();
             let question = self.is_first(question, &mut earlier);
             self.decisions.reports.push(Report {
                 question,

@@ -134,10 +134,22 @@ impl<'a> Asker<'a, '_> {
                 .ask("is_box")
                 .and(behind(expr).ask("is_copy")),
             Test::IsUnsavable(expr) => {
-                let (whole, item) = (Subject::Expr(expr), Subject::Expr(expr).converted("content"));
-                let can_load = self.derives.deserialize.map(|_| item.ask("can_deserialize"));
-                let can_save = item.ask("can_serialize").and(can_load.unwrap_or(Question::Yes));
-                Question::Any(vec![whole.ask("is_shared"), whole.ask("holds_borrows"), can_save.negated()])
+                let (whole, item) = (
+                    Subject::Expr(expr),
+                    Subject::Expr(expr).converted("content"),
+                );
+                let can_load = self
+                    .derives
+                    .deserialize
+                    .map(|_| item.ask("can_deserialize"));
+                let can_save = item
+                    .ask("can_serialize")
+                    .and(can_load.unwrap_or(Question::Yes));
+                Question::Any(vec![
+                    whole.ask("is_shared"),
+                    whole.ask("holds_borrows"),
+                    can_save.negated(),
+                ])
             }
             Test::IsExcused(expr) => Subject::Expr(expr).matters().negated(),
             Test::IsStatic(path, unless) => Question::Static(path, Box::new(self.passes(unless))),
@@ -177,7 +189,9 @@ impl<'a> Asker<'a, '_> {
             .iter()
             .map(|test| self.passes(test))
             .collect();
-        let mut is_inside = Vec::from_iter((reborrow.is_constant && reborrow.roots.is_empty()).then_some(Question::Yes));
+        let mut is_inside = Vec::from_iter(
+            (reborrow.is_constant && reborrow.roots.is_empty()).then_some(Question::Yes),
+        );
         for (root, &used) in reborrow.roots.iter().zip(used) {
             is_inside.push(self.is_inside(root, used));
             if reborrow.roots.len() > 1 {
@@ -215,7 +229,11 @@ impl<'a> Asker<'a, '_> {
         let stays = self.on_the_way(root, "leads_out").negated();
         // No save could hold a borrow of what lies outside either.
         let is_remade = self.derives.uses_serde() && self.parent(root).is_some();
-        let stays = if is_remade { stays.or(self.is_fixed(root)) } else { stays };
+        let stays = if is_remade {
+            stays.or(self.is_fixed(root))
+        } else {
+            stays
+        };
         if used != Used::Never {
             return stays;
         }
@@ -242,7 +260,10 @@ impl<'a> Asker<'a, '_> {
         let is_unique = Subject::local(root.local).ask("is_unique");
         let mut all = vec![is_unique.or(self.on_the_way(root, "is_unique")).negated()];
         if let (Some(parent), Some(route)) = (self.parent(root), local.route) {
-            let outer = routes[route].reborrow().into_iter().flat_map(|it| &it.roots);
+            let outer = routes[route]
+                .reborrow()
+                .into_iter()
+                .flat_map(|it| &it.roots);
             let outer = Question::All(outer.map(|root| self.is_fixed(root)).collect());
             all.push(Question::Answered(parent).negated().or(outer));
         }

@@ -175,21 +175,37 @@ impl Writer<'_> {
         let variables = &self.printer.machine.variables;
         let names = bindings.iter().map(|&it| variables[it].reference.clone());
         let names: Vec<_> = names.collect();
-        let (remade, route) = (self.remade(route, bindings, &names), self.printer.route(route));
+        let (remade, route) = (
+            self.remade(route, bindings, &names),
+            self.printer.route(route),
+        );
         code!(#(let #names;)* __co::either!(#route, #remade, ());)
     }
 
     /// Evaluates the source of a route, and gives these of its bindings to the variables `remade`.
-    pub fn remade(&mut self, route: RouteId, bindings: &[LocalId], remade: &[Ident]) -> TokenStream {
+    pub fn remade(
+        &mut self,
+        route: RouteId,
+        bindings: &[LocalId],
+        remade: &[Ident],
+    ) -> TokenStream {
         let printer = self.printer;
-        let Some(reborrow @ Reborrow { source, pattern, .. }) = printer.tables.routes[route].reborrow() else {
+        let Some(
+            reborrow @ Reborrow {
+                source, pattern, ..
+            },
+        ) = printer.tables.routes[route].reborrow()
+        else {
             return code!();
         };
         let matched = |source: TokenStream, pattern: &Pat, first: usize| {
-            let idents = bindings[first..].iter().map(|&it| &printer.tables.locals[it].ident);
+            let idents = bindings[first..]
+                .iter()
+                .map(|&it| &printer.tables.locals[it].ident);
             let (idents, remade): (Vec<_>, _) = (idents.collect(), &remade[first..]);
             let select = |pat: &Pat| {
-                matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident)).then(|| code!(#pat))
+                matches!(pat, Pat::Ident(name) if idents.contains(&&name.ident))
+                    .then(|| code!(#pat))
             };
             let Some(narrowed) = syntax::narrowed(pattern, &select) else {
                 return code!(());
@@ -203,7 +219,8 @@ impl Writer<'_> {
             source = code!({ let coerced: #ty = #source; coerced });
         }
         let resumed = matched(source, pattern, 0);
-        let (Some((cursor, item)), Some(of_loop)) = (self.seek(route, "current"), &reborrow.cursor) else {
+        let (Some((cursor, item)), Some(of_loop)) = (self.seek(route, "current"), &reborrow.cursor)
+        else {
             return resumed;
         };
         let (iter, ty) = (reborrow.bindings[0], printer.type_of(reborrow.bindings[0]));

@@ -137,7 +137,10 @@ impl Writer<'_> {
         let holes = arguments.iter().map(|_| code!(_));
         let function = self.expr(function);
         let arguments: Vec<_> = arguments.iter().map(|it| self.expr(it)).collect();
-        let (call, own) = (code!(at => callee, callee(#(#arguments),*)), header.own_arguments());
+        let (call, own) = (
+            code!(at => callee, callee(#(#arguments),*)),
+            header.own_arguments(),
+        );
         let called = match header.lending {
             Some(_) => code!(at => __co::called_lending::<#own, _, _>(#call)),
             None => code! { at =>

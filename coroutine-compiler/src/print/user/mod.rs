@@ -125,9 +125,16 @@ impl<'a> Writer<'a> {
     }
 
     /// Each copy of a closure is a type of its own, but their parameters and results must agree.
-    fn with_signature(&mut self, code: TokenStream, closure: &Closure, remade: Remade) -> TokenStream {
+    fn with_signature(
+        &mut self,
+        code: TokenStream,
+        closure: &Closure,
+        remade: Remade,
+    ) -> TokenStream {
         self.changes += 1;
-        let name = |index| quote::format_ident!("parameter{index}", span = proc_macro2::Span::mixed_site());
+        let name = |index| {
+            quote::format_ident!("parameter{index}", span = proc_macro2::Span::mixed_site())
+        };
         let parameters: Vec<_> = (0..closure.parameters.len()).map(name).collect();
         let signature = self.printer.type_of(remade.signature);
         code!({
@@ -143,7 +150,9 @@ impl<'a> Writer<'a> {
     fn inline_block(&mut self, id: BlockId, locals: &[Expr]) -> TokenStream {
         self.changes += 1;
         let values = locals.iter().map(|local| {
-            let is_mutable = local.as_local().is_some_and(|it| self.printer.tables.locals[it.local].mutable);
+            let is_mutable = local
+                .as_local()
+                .is_some_and(|it| self.printer.tables.locals[it.local].mutable);
             let local = self.expr(local);
             // It may be only the block that needs it to be `mut`.
             let touch = (is_mutable && !self.in_closure).then(|| code!(_ = &mut #local;));

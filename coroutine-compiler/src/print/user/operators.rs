@@ -17,7 +17,9 @@ impl Writer<'_> {
             (Operator::Macro(known), _) => return self.known_macro(operator, known, operands),
             (Operator::Struct(literal), _) => return self.struct_literal(literal, operands),
             (Operator::Call(call), _) => return self.call(call.id, operator, operands),
-            (Operator::Method(method), [call]) if method.boxes_by_callee => return self.boxed_by_callee(method, call),
+            (Operator::Method(method), [call]) if method.boxes_by_callee => {
+                return self.boxed_by_callee(method, call);
+            }
             (Operator::Method(method), _) => return self.call(method.id, operator, operands),
             (&Operator::Block(id, _), _) => return self.inline_block(id, operands),
             (Operator::Temporary(usage), _) => return self.local(usage),
@@ -222,7 +224,12 @@ impl Writer<'_> {
         Some(code!({ let #pattern = #value; #(#assignments)* }))
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, at: Span, operands: &[TokenStream]) -> TokenStream {
+    fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        at: Span,
+        operands: &[TokenStream],
+    ) -> TokenStream {
         let (first, second, operands) = (operands.first(), operands.get(1), code!(#(#operands),*));
         let printer = self.printer;
         let route = |id| printer.route(id);
@@ -251,7 +258,11 @@ impl Writer<'_> {
                 code!(at => __co::seek::#name(#operands))
             }
             Intrinsic::Receiver(kind) => {
-                let borrow = if kind == Borrow::Unique { code!(__unique) } else { code!(__shared) };
+                let borrow = if kind == Borrow::Unique {
+                    code!(__unique)
+                } else {
+                    code!(__shared)
+                };
                 code!(at => ({ use __co::seek::Receiver as _; (#operands).#borrow() }))
             }
             Intrinsic::Resume => code!(at => __co::resume(#operands)),
@@ -259,7 +270,9 @@ impl Writer<'_> {
             Intrinsic::Savable => code!(at => __co::Head(#operands).__savable()),
             Intrinsic::Adaptable => code!(at => __co::Head(#operands).__adaptable()),
             Intrinsic::Forever => code!(at => __co::forever(#operands)),
-            Intrinsic::Reborrow => code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands)),
+            Intrinsic::Reborrow => {
+                code!(at => __co::type_of!(__co::Type::of(&#operands)).like(#operands))
+            }
             Intrinsic::Make => code!(),
             Intrinsic::Remember(local, witness) => {
                 let ident = &self.printer.tables.locals[local].ident;

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 
 use super::Error;
 
-pub(super) mod tag {
+pub(crate) mod tag {
     pub const NULL: u8 = 0;
     /// Stands only before `NULL` or itself. Any other value in an option is `Some` without it.
     pub const SOME: u8 = 1;
@@ -31,7 +31,7 @@ pub(super) mod tag {
 
 /// Bytes that are being written.
 #[derive(Default)]
-pub(super) struct Output(pub Vec<u8>);
+pub(crate) struct Output(pub Vec<u8>);
 
 impl Output {
     #[inline]
@@ -125,10 +125,10 @@ impl Output {
 
 /// Bytes that are yet to be read.
 #[derive(Clone, Copy)]
-pub(super) struct Input<'a>(pub &'a [u8]);
+pub(crate) struct Input<'a>(pub &'a [u8]);
 
 /// One value, with its content unread.
-pub(super) enum Item<'a> {
+pub(crate) enum Item<'a> {
     Null,
     /// Its content follows.
     Some,
@@ -143,7 +143,7 @@ pub(super) enum Item<'a> {
     Map(Input<'a>),
 }
 
-pub(super) fn text(bytes: &[u8]) -> Result<&str, Error> {
+pub(crate) fn text(bytes: &[u8]) -> Result<&str, Error> {
     str::from_utf8(bytes).map_err(|_| Error::damaged())
 }
 

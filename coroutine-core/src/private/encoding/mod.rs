@@ -25,7 +25,7 @@ macro_rules! visit_scalars {
     )*};
 }
 
-mod bytes;
+pub(crate) mod bytes;
 mod capture;
 #[cfg(feature = "scheduler")]
 mod checksum;
@@ -66,6 +66,17 @@ impl Tree {
         let mut encoder = Encoder::default();
         encoder.value(value)?;
         Ok(encoder.finish())
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn from_bytes(bytes: Vec<u8>) -> Self {
+        let dialect = Dialect::Text;
+        Self { bytes, dialect }
+    }
+
+    #[cfg(feature = "std")]
+    pub(crate) fn into_bytes(self) -> Vec<u8> {
+        self.bytes
     }
 
     pub(crate) fn decoder(&self) -> Decoder<'_> {

@@ -19,12 +19,15 @@ pub fn hand_over<M: Any>(value: M, slot: &mut dyn Any) {
 }
 
 /// The machine of a `co::block!`, in a parent that `L` loads.
-type Block<S, V, F, R, L, D> = Inferred<S, V, F, R, Loading<L, D>>;
+type Block<S, V, F, R, L, D, H> = Inferred<S, V, F, R, Loading<L, D, H>>;
 
 #[inline]
-pub fn hand_over_block<S, V, F, R, L, D>(_: Type<L>, block: Block<S, V, F, R, L, D>, slot: &mut dyn Any)
-where
-    Block<S, V, F, R, L, D>: Any,
+pub fn hand_over_block<S, V, F, R, L, D, H>(
+    _: Type<L>,
+    block: Block<S, V, F, R, L, D, H>,
+    slot: &mut dyn Any,
+) where
+    Block<S, V, F, R, L, D, H>: Any,
 {
     hand_over(block, slot);
 }
@@ -39,19 +42,23 @@ fn blank<M: Any, L: Loader>() -> M {
 /// A block at its start. Its code is named in parts, so that rustc knows it for an instruction early on.
 #[inline]
 #[allow(clippy::type_complexity)] // Nothing names it.
-pub fn started<S, V, F, N, E, G, X, R, L: Loader, D>(
-    _: Type<Block<S, V, Code<F, N, E, G, X>, R, L, D>>,
+pub fn started<S, V, F, N, E, G, X, R, L: Loader, D, H>(
+    _: Type<Block<S, V, Code<F, N, E, G, X>, R, L, D, H>>,
     start: (S, V),
-) -> Block<S, V, Code<F, N, E, G, X>, R, L, D>
+) -> Block<S, V, Code<F, N, E, G, X>, R, L, D, H>
 where
-    Block<S, V, Code<F, N, E, G, X>, R, L, D>: Any,
+    Block<S, V, Code<F, N, E, G, X>, R, L, D, H>: Any,
 {
-    let mut block: Block<S, V, _, R, L, D> = blank::<_, L>();
+    let mut block: Block<S, V, _, R, L, D, H> = blank::<_, L>();
     (block.state, block.slots) = start;
     block
 }
 
-pub fn same_output<S, V, F, R, L, T, W, G>(_: Type<Inferred<S, V, F, R, L>>, _: Inferred<T, W, G, R>) {}
+pub fn same_output<S, V, F, R, L, T, W, G>(
+    _: Type<Inferred<S, V, F, R, L>>,
+    _: Inferred<T, W, G, R>,
+) {
+}
 
 #[inline]
 pub fn has_no_output<S, V, F, L>(_: Type<Inferred<S, V, F, (), L>>) {}

@@ -23,6 +23,8 @@ mod save;
 mod show;
 #[cfg(feature = "serde")]
 mod stable;
+#[cfg(all(feature = "serde", feature = "std"))]
+pub(crate) mod tracing;
 #[cfg(all(feature = "serde", not(feature = "alloc")))]
 mod unbuffered;
 

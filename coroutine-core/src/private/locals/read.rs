@@ -147,6 +147,11 @@ pub fn load<'de, T: Load<V>, V, D: Deserializer<'de>>(
         });
         return loaded.map_err(failed);
     }
+    #[cfg(feature = "std")]
+    if super::tracing::is_on() {
+        super::tracing::announce(T::KEYS);
+        reader.is_older = false;
+    }
     let _nesting = Nesting::enter()?;
     reader.deserialize(deserializer).map_err(failed)
 }

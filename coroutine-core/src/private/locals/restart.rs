@@ -34,6 +34,10 @@ struct Attempt<T>(Result<T, u32>);
 
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Attempt<T> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        #[cfg(feature = "std")]
+        if super::tracing::is_on() && !is_tree::<D::Error>() {
+            return T::deserialize(from).map(|child| Self(Ok(child)));
+        }
         // Formats 1 and 2 may have given a binary format a value that it cannot pass over.
         #[cfg(feature = "alloc")]
         if is_tree::<D::Error>() || from.is_human_readable() {

@@ -197,7 +197,9 @@ impl<K: Clone> LastKey<K> {
         let after = count.checked_sub(index)?.checked_sub(1)?;
         let key = match &self.0 {
             Some((last, _)) if *last == index => None,
-            Some((last, key)) if *last < index => range((Included(key), Unbounded)).nth(index - last),
+            Some((last, key)) if *last < index => {
+                range((Included(key), Unbounded)).nth(index - last)
+            }
             Some((last, key)) => range((Unbounded, Included(key))).nth_back(last - index),
             None if index <= after => range((Unbounded, Unbounded)).nth(index),
             None => range((Unbounded, Unbounded)).nth_back(after),

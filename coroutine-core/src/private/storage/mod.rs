@@ -14,6 +14,6 @@ mod sources;
 mod stand_in;
 mod vacant;
 
-#[cfg(feature = "serde")]
-pub use self::savable::*;
 pub use self::{decision::*, keys::*, level::*, position::*, slot::*, stand_in::*, vacant::*};
+#[cfg(feature = "serde")]
+pub use self::{savable::*, sources::Elements};

@@ -1,12 +1,15 @@
 //! Iterators over ranges, arrays and collections that can be saved.
 
 #[cfg(feature = "alloc")]
-use alloc::vec::{self, Vec};
+use alloc::{
+    collections::VecDeque,
+    vec::{self, Vec},
+};
 use core::fmt::{self, Formatter};
 use core::marker::PhantomData;
 use core::ops::{Range, RangeInclusive};
 
-use serde::de::{Error, SeqAccess, Visitor};
+use serde::de::{SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -188,6 +191,11 @@ impl<'de, T: Deserialize<'de>, const JUMPS: bool> Deserialize<'de> for Items<T, 
 pub struct Elements<T, const N: usize> {
     slots: [Option<T>; N],
     left: Range<usize>,
+    /// What follows them in a save from before the array was made shorter.
+    #[cfg(feature = "alloc")]
+    #[allow(clippy::box_collection)]
+    // It is one word in every machine, and next to always empty.
+    more: Option<alloc::boxed::Box<VecDeque<T>>>,
 }
 
 impl<T, const N: usize> Elements<T, N> {
@@ -196,6 +204,8 @@ impl<T, const N: usize> Elements<T, N> {
         Self {
             left: 0..items.len(),
             slots: core::array::from_fn(|_| items.next()),
+            #[cfg(feature = "alloc")]
+            more: None,
         }
     }
 }
@@ -205,6 +215,10 @@ impl<T, const N: usize> Iterator for Elements<T, N> {
 
     #[inline]
     fn next(&mut self) -> Option<T> {
+        #[cfg(feature = "alloc")]
+        if self.left.is_empty() {
+            return self.more.as_mut()?.pop_front();
+        }
         self.slots.get_mut(self.left.next()?)?.take()
     }
 }
@@ -212,10 +226,17 @@ impl<T, const N: usize> Iterator for Elements<T, N> {
 impl<T, const N: usize> DoubleEndedIterator for Elements<T, N> {
     #[inline]
     fn next_back(&mut self) -> Option<T> {
+        #[cfg(feature = "alloc")]
+        if let Some(item) = self.more.as_mut().and_then(|more| more.pop_back()) {
+            return Some(item);
+        }
         self.slots.get_mut(self.left.next_back()?)?.take()
     }
 
     fn nth_back(&mut self, n: usize) -> Option<T> {
+        if self.len() > self.left.len() {
+            return super::adaptors::one_by_one(n, || self.next_back());
+        }
         let skipped = self.left.end - n.min(self.len())..self.left.end;
         self.left.end = skipped.start;
         self.slots[skipped].fill_with(|| None);
@@ -226,15 +247,21 @@ impl<T, const N: usize> DoubleEndedIterator for Elements<T, N> {
 impl<T, const N: usize> ExactSizeIterator for Elements<T, N> {
     #[inline]
     fn len(&self) -> usize {
+        #[cfg(feature = "alloc")]
+        if let Some(more) = &self.more {
+            return self.left.len() + more.len();
+        }
         self.left.len()
     }
 }
 
 impl<T: Serialize, const N: usize> Serialize for Elements<T, N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let left = || self.slots.iter().flatten();
-        let mut sequence = serializer.serialize_seq(Some(left().count()))?;
-        left().try_for_each(|item| sequence.serialize_element(item))?;
+        let left = self.slots.iter().flatten();
+        #[cfg(feature = "alloc")]
+        let left = left.chain(self.more.iter().flat_map(|more| &**more));
+        let mut sequence = serializer.serialize_seq(Some(self.len()))?;
+        { left }.try_for_each(|item| sequence.serialize_element(item))?;
         sequence.end()
     }
 }
@@ -254,18 +281,17 @@ impl<'de, T: Deserialize<'de>, const N: usize> Deserialize<'de> for Elements<T, 
                 self,
                 mut sequence: A,
             ) -> Result<Self::Value, A::Error> {
-                let mut slots = [const { None }; N];
-                let mut count = 0;
+                let mut all = Elements::new(core::iter::empty());
                 while let Some(item) = sequence.next_element()? {
-                    *slots
-                        .get_mut(count)
-                        .ok_or_else(|| Error::invalid_length(N + 1, &self))? = Some(item);
-                    count += 1;
+                    match all.slots.get_mut(all.left.end) {
+                        Some(slot) => (*slot, all.left.end) = (Some(item), all.left.end + 1),
+                        #[cfg(feature = "alloc")]
+                        None => all.more.get_or_insert_default().push_back(item),
+                        #[cfg(not(feature = "alloc"))]
+                        None => return Err(serde::de::Error::invalid_length(N + 1, &self)),
+                    }
                 }
-                Ok(Elements {
-                    slots,
-                    left: 0..count,
-                })
+                Ok(all)
             }
         }
 

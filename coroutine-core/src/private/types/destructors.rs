@@ -134,6 +134,7 @@ conversion! {
     #[cfg(feature = "alloc")] [K, V] BTreeMap<K, V> => (K, V);
     #[cfg(feature = "std")] [T] HashSet<T> => T;
     #[cfg(feature = "std")] [K, V] HashMap<K, V> => (K, V);
+    #[cfg(feature = "serde")] [T, const N: usize] crate::private::Elements<T, N> => T;
     [T] Option<T> => T;
     [T] [T] => T;
     [T, const N: usize] [T; N] => T;
