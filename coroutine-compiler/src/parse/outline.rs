@@ -54,9 +54,25 @@ impl Outline {
             pending: Vec::new(),
             writers: Vec::new(),
         };
-        reader.read(body.stream());
+        reader.read(without_blocks(body.stream()));
         reader.outline
     }
+}
+
+/// Empties each `block!`, which is a coroutine with an outline of its own.
+fn without_blocks(code: TokenStream) -> TokenStream {
+    if !tokens::contains(code.clone(), "block") {
+        return code;
+    }
+    let tokens = Vec::from_iter(code);
+    let emptied = tokens.iter().enumerate().map(|(index, token)| match (&tokens[..index], token) {
+        ([.., name, bang], TokenTree::Group(_)) if is_word(name, &["block"]) && is_punct(bang, '!') => {
+            Group::new(Delimiter::Bracket, TokenStream::new()).into()
+        }
+        (_, TokenTree::Group(group)) => Group::new(group.delimiter(), without_blocks(group.stream())).into(),
+        _ => token.clone(),
+    });
+    emptied.collect()
 }
 
 fn is_word(token: &TokenTree, words: &[&str]) -> bool {
@@ -89,14 +105,13 @@ impl Reader<'_> {
     }
 
     fn group(&mut self, group: &Group, is_arm: bool) {
-        let called = |names| matches!(&self.pending[..], [.., name, bang] if is_word(name, names) && is_punct(bang, '!'));
-        if called(&YIELDS) {
+        if matches!(&self.pending[..], [.., name, bang] if is_word(name, &YIELDS) && is_punct(bang, '!')) {
             return self.suspension(group);
         }
         let is_block = group.delimiter() == Delimiter::Brace;
-        // The yields of an item or of a `block!` are another coroutine's.
+        // The yields of an item are another coroutine's.
         let is_item = |token| is_word(token, &["fn", "impl", "macro_rules", "mod", "trait", "use"]);
-        let is_other = called(&["block"]) || (is_block && self.pending.iter().any(is_item));
+        let is_other = is_block && self.pending.iter().any(is_item);
         // Other braces stay whole if they can, since rustfmt may add or remove those of a closure.
         let starts = ["else", "for", "if", "loop", "match", "unsafe", "while"];
         let is_statement = is_block

@@ -8,8 +8,8 @@ use proc_macro2::TokenStream;
 use super::Printer;
 use crate::syntax::{self, Digest};
 
-/// The variable that asks for this. Its first line is the target, as `package/crate/binary`, and each other
-/// the site of a coroutine beside which no test can stand.
+/// The variable that asks for this. Its first line is the target, as `package/crate/binary`. The second is `test`
+/// if tests are wanted, and each other the site of a coroutine beside which none can stand.
 pub const PROBED_TARGET: &str = "COROUTINE_LOCK_TARGET";
 
 /// What begins a line of the standard error that has the name and the site of a savable coroutine.
@@ -36,7 +36,7 @@ impl Printer<'_> {
         );
         let site = format!("{}:{}", at.file(), at.line());
         eprintln!("{SAVABLE}{name} {site}");
-        if self.is_generic() || wanted.any(|other| other == site) {
+        if wanted.next() != Some("test") || self.is_generic() || wanted.any(|other| other == site) {
             return None;
         }
         let owner = header.owner.map(|owner| &owner.self_type).into_iter();

@@ -129,7 +129,7 @@ impl<'a> Fixer<'a> {
         Ok(aliases)
     }
 
-    /// The one new coroutine that loads the saves, or else that has their states.
+    /// The one new coroutine that loads the saves, or else that has as many states.
     fn function(&self, path: &str) -> io::Result<Option<Alias<'a>>> {
         let saves = self.lock.saves.get(path).map_or(&[][..], Vec::as_slice);
         let is_new =
@@ -152,7 +152,8 @@ impl<'a> Fixer<'a> {
             };
             let refusals = self.program.load(saves.iter().map(renamed).collect())?;
             loading.extend(refusals.iter().all(Option::is_none).then_some(report));
-            alike.extend((!refusals.iter().flatten().any(|it| has_no_state(it))).then_some(report));
+            let states = report.saves.iter().flat_map(Shape::alternatives);
+            alike.extend((states.count() == saves.len()).then_some(report));
         }
         let found = only(if loading.is_empty() { alike } else { loading }.into_iter());
         Ok(found.and_then(|report| {
