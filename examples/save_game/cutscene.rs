@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use coroutine_core::prelude::*;
+use coroutine_core::save::Save;
 use coroutine_core::tween::Target;
 use coroutine_core::{Ease, Handle, Registry};
 use serde::{Deserialize, Serialize};
@@ -85,9 +86,9 @@ fn registry() -> Registry<Castle> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct SaveFile<World, Scripts> {
+struct SaveFile<World> {
     castle: World,
-    scripts: Scripts,
+    scripts: Save,
 }
 
 #[derive(Default)]
@@ -121,8 +122,7 @@ impl Game {
     }
 
     pub fn load(path: &Path) -> Result<Self, Box<dyn Error>> {
-        let file: SaveFile<Castle, serde_json::Value> =
-            serde_json::from_slice(&std::fs::read(path)?)?;
+        let file: SaveFile<Castle> = serde_json::from_slice(&std::fs::read(path)?)?;
         let mut scheduler = Scheduler::new();
         scheduler.load(registry().read(file.scripts)?);
         Ok(Self {

@@ -131,6 +131,43 @@ fn random_values_come_back_from_each() {
 }
 
 #[test]
+fn a_map_that_keeps_an_order_comes_back_in_it() {
+    #[derive(Debug)]
+    struct Queue(Vec<(String, u8)>);
+
+    impl Serialize for Queue {
+        fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+            to.collect_map(self.0.iter().cloned())
+        }
+    }
+
+    impl<'de> serde::de::Visitor<'de> for Queue {
+        type Value = Self;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str("a queue")
+        }
+
+        fn visit_map<A: serde::de::MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+            while let Some(entry) = map.next_entry()? {
+                self.0.push(entry);
+            }
+            Ok(self)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Queue {
+        fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+            from.deserialize_map(Self(Vec::new()))
+        }
+    }
+
+    comes_back(Queue(
+        ["b", "c", "a", "c"].map(|name| (name.to_owned(), 1)).into(),
+    ));
+}
+
+#[test]
 fn enums_of_every_representation_come_back_from_each() {
     #[derive(Debug, Serialize, Deserialize)]
     enum Element {

@@ -273,3 +273,32 @@ fn the_child_of_an_older_save_is_restarted_too() {
     );
     assert_eq!(rest(r#"{"sing::Verse": {"line": [1, 2]}}"#), [0, 1, 2, 3]);
 }
+
+#[test]
+fn a_child_that_is_lent_a_local_and_a_block_are_restarted() {
+    #[co::coroutine(yields = u32, derive(Clone, Debug, Serialize, Deserialize))]
+    fn drain(from: &mut Vec<u32>) {
+        while let Some(item) = from.pop() {
+            yield_!(item);
+        }
+    }
+
+    #[co::coroutine(yields = u32, derive(Clone, Debug, Serialize, Deserialize))]
+    fn outer(mut items: Vec<u32>, last: u32) {
+        #[saved(restart)]
+        yield_from!(drain(&mut items), state = Draining);
+        #[saved(restart)]
+        yield_from!(co::block! { yield_!(last); }, state = Ending);
+    }
+
+    let rest = |state: &str| {
+        let mut machine = outer(Vec::new(), 0);
+        let locals = serde_json::json!({"items": [1, 2], "last": 9, "child": "other"});
+        machine
+            .load(serde_json::json!({ format!("outer::{state}@3"): locals }))
+            .unwrap();
+        Vec::from_iter(machine.clone())
+    };
+    assert_eq!((rest("Draining"), rest("Ending")), (vec![2, 1, 9], vec![9]));
+    assert!(outer(vec![4], 5).eq([4, 5]));
+}

@@ -65,13 +65,20 @@ fn without_blocks(code: TokenStream) -> TokenStream {
         return code;
     }
     let tokens = Vec::from_iter(code);
-    let emptied = tokens.iter().enumerate().map(|(index, token)| match (&tokens[..index], token) {
-        ([.., name, bang], TokenTree::Group(_)) if is_word(name, &["block"]) && is_punct(bang, '!') => {
-            Group::new(Delimiter::Bracket, TokenStream::new()).into()
-        }
-        (_, TokenTree::Group(group)) => Group::new(group.delimiter(), without_blocks(group.stream())).into(),
-        _ => token.clone(),
-    });
+    let emptied = tokens
+        .iter()
+        .enumerate()
+        .map(|(index, token)| match (&tokens[..index], token) {
+            ([.., name, bang], TokenTree::Group(_))
+                if is_word(name, &["block"]) && is_punct(bang, '!') =>
+            {
+                Group::new(Delimiter::Bracket, TokenStream::new()).into()
+            }
+            (_, TokenTree::Group(group)) => {
+                Group::new(group.delimiter(), without_blocks(group.stream())).into()
+            }
+            _ => token.clone(),
+        });
     emptied.collect()
 }
 
@@ -105,7 +112,8 @@ impl Reader<'_> {
     }
 
     fn group(&mut self, group: &Group, is_arm: bool) {
-        if matches!(&self.pending[..], [.., name, bang] if is_word(name, &YIELDS) && is_punct(bang, '!')) {
+        if matches!(&self.pending[..], [.., name, bang] if is_word(name, &YIELDS) && is_punct(bang, '!'))
+        {
             return self.suspension(group);
         }
         let is_block = group.delimiter() == Delimiter::Brace;

@@ -68,6 +68,11 @@ pub fn of(outline: &Outline, fingerprint: u64, tables: &Tables) -> IdVec<PointId
     for clue in outline.yields.iter().flat_map(|it| clues(it.line)) {
         *counts.entry(clue).or_default() += 1;
     }
+    // The first and the last position of each text.
+    let mut spans = HashMap::new();
+    for (at, &line) in lines.iter().enumerate() {
+        spans.entry(line).or_insert((at, at)).1 = at;
+    }
     for (index, (yielded, &point)) in outline.yields.iter().zip(&written).enumerate() {
         let at = yielded.line;
         let hashes = [
@@ -80,9 +85,20 @@ pub fn of(outline: &Outline, fingerprint: u64, tables: &Tables) -> IdVec<PointId
             sibling(index + 1),
         ];
         let [twins, with_previous, with_next] = clues(at).map(|clue| counts[&clue]);
-        let flags = usize::from(with_previous == 1)
-            | usize::from(with_next == 1) << 1
-            | usize::from(tables.points[point].is_child) << 2;
+        let is_also_after = |line: usize| spans.get(&hashes[line]).is_some_and(|span| span.1 > at);
+        let is_also_before = |line: usize| spans.get(&hashes[line]).is_some_and(|span| span.0 < at);
+        let flags = [
+            with_previous == 1,
+            with_next == 1,
+            tables.points[point].is_child,
+            is_also_after(3),
+            is_also_before(4),
+            is_also_after(5),
+            is_also_before(6),
+        ];
+        let flags = flags
+            .iter()
+            .rfold(0, |bits, &flag| bits << 1 | u8::from(flag));
         let rank = *ranks
             .entry(lines[at])
             .and_modify(|it| *it += 1)

@@ -71,7 +71,8 @@ impl<W> Scheduler<W> {
                 AnyCallback::Closure(_) => Err(Cause::NotForSaves),
             },
         )?;
-        entries.sort_unstable_by_key(|&(position, _)| description.runs[position].order);
+        // They come as a few sorted stretches, which a stable sort merges.
+        entries.sort_by_key(|&(position, _)| description.runs[position].order);
         let order = entries.iter().map(|&(position, _)| position);
 
         let mut runs = Encoder::default();

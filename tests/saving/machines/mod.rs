@@ -4,6 +4,8 @@
 mod bodies;
 #[allow(clippy::all)] // Nor can that of these.
 mod format_2;
+#[allow(clippy::all)] // Nor of these.
+mod format_3;
 #[allow(dead_code, clippy::all)] // Nor of these.
 mod named_states;
 #[allow(clippy::all, unused_assignments, unused_mut)] // Nor of these.
@@ -76,6 +78,7 @@ fn written() -> String {
         lines("concrete", || named_states::concrete("ab".into(), 2)),
         lines("spelled", format_2::spelled),
         lines("adapted", format_2::adapted),
+        lines("marked", || format_3::marked(vec![4, 5])),
     ]
     .concat()
 }
@@ -88,6 +91,18 @@ fn the_keys_and_the_bytes_have_not_changed() {
         written().lines().collect::<Vec<_>>(),
         golden.lines().collect::<Vec<_>>()
     );
+}
+
+#[test]
+#[ignore = "run once for a new format version, to add its file"]
+fn write_the_golden_machines_of_this_version() {
+    let name = format!("v{}.machines.jsonl", coroutine_core::save::FORMAT_VERSION);
+    std::fs::write(crate::golden::path(&name), written()).unwrap();
+}
+
+#[test]
+fn questions_borrows_and_holes() {
+    resumes("marked", format_3::marked(Vec::new()));
 }
 
 #[test]

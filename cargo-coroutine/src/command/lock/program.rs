@@ -209,7 +209,11 @@ fn compile(
         target.name.replace('-', "_"),
         if is_program { &*target.name } else { "" },
     );
-    let wanted = format!("{}/{own}/{binary}\n{profile}\n{}", package.name, alone.join("\n"));
+    let wanted = format!(
+        "{}/{own}/{binary}\n{profile}\n{}",
+        package.name,
+        alone.join("\n")
+    );
     cargo.env(PROBED_TARGET, wanted).output()
 }
 

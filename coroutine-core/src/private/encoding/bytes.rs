@@ -25,6 +25,8 @@ pub(crate) mod tag {
     pub const LIST: u8 = 10;
     /// Keys and values in turn.
     pub const MAP: u8 = 11;
+    /// The same, for a type that keeps its entries in an order, which no tool must change.
+    pub const ORDERED: u8 = 12;
     /// This and the tags above it are the numbers from 0 to 127.
     pub const SMALL: u8 = 128;
 }
@@ -197,7 +199,7 @@ impl<'a> Input<'a> {
             tag::TEXT => Item::Text(self.sized()?),
             tag::BYTES => Item::Bytes(self.sized()?),
             tag::LIST => Item::List(Input(self.sized()?)),
-            tag::MAP => Item::Map(Input(self.sized()?)),
+            tag::MAP | tag::ORDERED => Item::Map(Input(self.sized()?)),
             _ => return Err(Error::damaged()),
         })
     }

@@ -31,8 +31,8 @@ impl Part<'_> {
     /// Whether both are lists, both maps, or both the same type of number or text.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         match (self.value.input.0, other.value.input.0) {
-            ([tag @ (tag::LIST | tag::MAP), ..], [other, ..])
-            | ([other, ..], [tag @ (tag::LIST | tag::MAP), ..]) => tag == other,
+            ([tag @ (tag::LIST..=tag::ORDERED), ..], [other, ..])
+            | ([other, ..], [tag @ (tag::LIST..=tag::ORDERED), ..]) => tag == other,
             _ => self.scalar == other.scalar,
         }
     }
@@ -319,6 +319,27 @@ impl<'e, 'a> Serializer for &'e mut Encoder<'a> {
         self.close(start);
         self.name = Some(name);
         Ok(())
+    }
+
+    fn collect_map<K: Serialize, V: Serialize, I: IntoIterator<Item = (K, V)>>(
+        self,
+        entries: I,
+    ) -> Written {
+        let kind = type_name::<I>().split('<').next().unwrap_or_default();
+        let has_own_order = kind.ends_with("BTreeMap") || kind.ends_with("HashMap");
+        let mut map = self.compound(
+            if has_own_order {
+                tag::MAP
+            } else {
+                tag::ORDERED
+            },
+            None,
+            None,
+        )?;
+        (entries.into_iter()).try_for_each(|(key, value)| {
+            ser::SerializeMap::serialize_entry(&mut map, &key, &value)
+        })?;
+        map.finish()
     }
 
     fn collect_str<T: Display + ?Sized>(self, value: &T) -> Written {

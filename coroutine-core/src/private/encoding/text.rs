@@ -10,7 +10,7 @@
 //! | a float | `"$1.5"`, `"$0.1f32"`, `"$-inf"`; a NaN by its bits, as `"$NaN 7fc00000f32"` |
 //! | bytes | `"$bytes 01ff"` |
 //! | text that begins with `$` | with a second `$` |
-//! | a map with a key that is no text | `{"$map": [key, value, ..]}` |
+//! | a map with a key that is no text, or whose order counts | `{"$map": [key, value, ..]}` |
 //! | a list or a map below [`MAX_SPELLED_NESTING`] | `{"$flat": ["$[", 1, "${", "key", 2, "$}", "$]"]}` |
 
 use alloc::format;
@@ -148,6 +148,9 @@ impl Spelled<'_> {
                 special(to, "$flat", Flat(self.0))
             }
             Item::List(items) => Items(items, depth + 1).serialize(to),
+            Item::Map(entries) if self.0.0[0] == tag::ORDERED => {
+                special(to, "$map", Items(entries, depth + 2))
+            }
             Item::Map(entries) => map(entries, depth + 1, to),
         }
     }
@@ -294,7 +297,8 @@ impl<'de> Visitor<'de> for Unspell<'_> {
                 (Key::Plain, &Place::Value(depth)) if start.is_some() => {
                     map.next_value_seed(Unspell(output, Place::Value(deeper(depth)?)))?;
                 }
-                (Key::Map, &Place::Value(depth)) => {
+                (Key::Map, &Place::Value(depth)) if is_first => {
+                    output.0[before] = tag::ORDERED;
                     map.next_value_seed(Unspell(output, Place::Entries(deeper(depth)?)))?;
                 }
                 (Key::Flat, Place::Value(_)) if is_first => {

@@ -19,6 +19,8 @@ struct Place<'a> {
     /// Whether no twin has the same line there.
     is_line_unique: [bool; 2],
     is_child: bool,
+    /// For the two lines and then the two yields, whether that text is on the other side as well.
+    is_on_both_sides: [bool; 4],
     /// Its position among all yields, and their number.
     among_all: (usize, usize),
     /// The same among its twins, itself included.
@@ -38,6 +40,7 @@ impl<'a> Place<'a> {
             other_yield: [hash(5)?, hash(6)?],
             is_line_unique: [flags & 1 != 0, flags & 2 != 0],
             is_child: flags & 4 != 0,
+            is_on_both_sides: [8, 16, 32, 64].map(|flag| flags & flag != 0),
             among_all: (number()?, number()?),
             among_twins: (number()?, number()?),
         })
@@ -84,8 +87,11 @@ impl Keys {
         let are_enough = alone.or(replaced).is_some()
             || match new.among_twins.1.cmp(&old.among_twins.1) {
                 core::cmp::Ordering::Equal => true,
-                // One of the new twins may have taken over a neighbour.
-                core::cmp::Ordering::Greater => far.contains(&true) || near == [true; 2],
+                // One of the new twins may have taken over a neighbour, or have been put behind it.
+                core::cmp::Ordering::Greater => {
+                    let follows_a_twin = new.other_yield[0] == new.own;
+                    far[0] || (near[0] && (far[1] || near[1])) || (far[1] && !follows_a_twin)
+                }
                 // It may be the one that is gone, and have left one side to another.
                 core::cmp::Ordering::Less => (far[0] || near[0]) && (far[1] || near[1]),
             };
@@ -102,8 +108,13 @@ impl Keys {
         );
         let sides = [lines.get(..own), lines.get(own + 1..)].map(Option::unwrap_or_default);
         let has = |side: usize, hash: &str| sides[side].iter().any(|line| line == hash.as_bytes());
-        [old.line, old.other_yield].iter().any(|neighbours| {
-            (0..2).any(|side| has(1 - side, neighbours[side]) && !has(side, neighbours[side]))
+        let neighbours = old
+            .line
+            .into_iter()
+            .chain(old.other_yield)
+            .zip(old.is_on_both_sides);
+        (neighbours.zip([0, 1, 0, 1])).any(|((hash, was_on_both), side)| {
+            !was_on_both && has(1 - side, hash) && !has(side, hash)
         })
     }
 }

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 
 use serde::de::value::MapDeserializer;
 use serde::de::{DeserializeOwned, IgnoredAny, MapAccess};
+use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Form, LoadLocals};
@@ -75,7 +76,9 @@ pub(super) fn is_key_of_child(key: &str) -> bool {
 
 impl<Y> Serialize for Abandoned<Y> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        to.collect_map([(SCOPES, self.scopes)])
+        let mut map = to.serialize_map(Some(1))?;
+        map.serialize_entry(SCOPES, &self.scopes)?;
+        map.end()
     }
 }
 

@@ -220,9 +220,37 @@ impl Header {
 }
 
 impl Run {
+    #[inline]
     pub(in crate::save) fn new(run: &plain::Run, coroutine: Label) -> Self {
-        let none = Details::default();
-        let details = run.details.as_deref().unwrap_or(&none);
+        let bare = Self {
+            coroutine,
+            handle: run.handle,
+            waits: vec![run.due.into()],
+            waited_ms: run.waited_ms,
+            paused: run.paused,
+            name: None,
+            tags: Vec::new(),
+            owner: None,
+            parent: None,
+            awaited: run.awaited,
+            previous: run.previous,
+            scopes: Vec::new(),
+            innermost: 0,
+            branches: Vec::new(),
+            error: None,
+            cleanups: 0,
+            restarts: false,
+        };
+        match &run.details {
+            Some(details) => bare.with(details),
+            None => bare,
+        }
+    }
+
+    fn with(mut self, details: &Details) -> Self {
+        if self.waits == [plain::Due::Several] {
+            self.waits.clone_from(&details.dues);
+        }
         let links = details.links.clone();
         let branch = |branch: &plain::Branch| Branch {
             id: branch.id,
@@ -231,26 +259,16 @@ impl Run {
             innermost: branch.innermost,
         };
         Self {
-            coroutine,
-            handle: run.handle,
-            waits: match run.due.into() {
-                plain::Due::Several => details.dues.clone(),
-                due => vec![due],
-            },
-            waited_ms: run.waited_ms,
-            paused: run.paused,
             name: links.name,
             tags: links.tags,
             owner: links.owner,
             parent: links.parent,
-            awaited: run.awaited,
-            previous: run.previous,
             scopes: details.scopes.iter().map(Scope::new).collect(),
             innermost: details.innermost,
             branches: details.branches.iter().map(branch).collect(),
             error: details.error.clone(),
             cleanups: details.cleanups,
-            restarts: false,
+            ..self
         }
     }
 

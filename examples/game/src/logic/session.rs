@@ -6,9 +6,9 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use coroutine_core::save::Save;
 use coroutine_core::scheduler::RunInfo;
 use coroutine_core::{Registry, Scheduler, Snapshot};
-use serde_json::Value;
 
 use super::world::{Input, World};
 use super::{boss, guards, player, story, targets};
@@ -40,6 +40,7 @@ impl Session {
             .add("shake", targets::camera_shake);
 
         let (mut world, mut scheduler) = (World::new(), Scheduler::new());
+        scheduler.expect_registered(&registry);
         scheduler.start(&mut world, story::story());
         Self {
             world,
@@ -96,7 +97,7 @@ impl Session {
 
     /// After an error the game is as it was.
     pub fn load(&mut self, path: &Path) -> Result<(), Box<dyn Error>> {
-        let (world, scripts): (World, Value) = serde_json::from_slice(&fs::read(path)?)?;
+        let (world, scripts): (World, Save) = serde_json::from_slice(&fs::read(path)?)?;
         self.scheduler.load(self.registry.read(scripts)?);
         self.world = world;
         self.past.clear();
