@@ -159,6 +159,20 @@ impl<'a> Input<'a> {
 
     #[inline]
     fn number(&mut self) -> Result<u128, Error> {
+        // Nearly all fit in one register.
+        let mut short = 0;
+        for (at, &byte) in self.0.iter().take(9).enumerate() {
+            short |= u64::from(byte & 0x7f) << (7 * at);
+            if byte < 0x80 {
+                self.0 = &self.0[at + 1..];
+                return Ok(short.into());
+            }
+        }
+        self.long_number()
+    }
+
+    #[cold]
+    fn long_number(&mut self) -> Result<u128, Error> {
         let mut number = 0;
         for shift in (0..u128::BITS).step_by(7) {
             let [byte] = self.fixed()?;

@@ -73,6 +73,14 @@ fn value(hash: u64, input: &mut Input<'_>, nesting: usize) -> Option<u64> {
             (content, input.0) = rest.split_at_checked(usize::from(*length))?;
             sized(hash, *tag, content, nesting)
         }
+        [tag::F32, a, b, c, d, rest @ ..] => {
+            input.0 = rest;
+            Some(tagged(
+                hash,
+                tag::F32,
+                u32::from_le_bytes([*a, *b, *c, *d]).into(),
+            ))
+        }
         _ => any(hash, input, nesting),
     }
 }
