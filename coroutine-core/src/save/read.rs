@@ -17,7 +17,7 @@ use super::state::Reader;
 use super::value::{self, Contents};
 use super::{FORMAT_VERSION, LoadError, Registry, Save, check, older};
 use crate::Scheduler;
-use crate::private::encoding::{Decoder, MAX_NESTING, Tree, checksum};
+use crate::private::encoding::{Decoder, Dialect, MAX_NESTING, Tree, checksum};
 use crate::private::notice_restart;
 use crate::scheduler::description::{
     AnyCallback, AnyInstruction, AnyValue, Description, Found, Label, search,
@@ -169,7 +169,8 @@ impl<W> Registry<W> {
         let (mut of_runs, mut cleanups) = (Vec::new(), Vec::new());
         each(all_runs, |run| {
             let [run, state, own_cleanups] = tuple(run, "a run, its state and its clean-ups")?;
-            let mut run: Run = run.value().map_err(LoadError::corrupt)?;
+            // It leaves out fields, so it is never worth trying as a list.
+            let mut run: Run = run.in_dialect(Dialect::Text).value().map_err(LoadError::corrupt)?;
             let instruction;
             (instruction, run.restarts) =
                 notice_restart(|| read_state(&self.readers, &run.coroutine, state));

@@ -53,8 +53,9 @@ pub struct Registry<W = ()> {
     pub(super) stand_ins: Vec<(StandIn<W>, StandsIn)>,
     /// What schedulers have been told of it. Any change empties this.
     pub(super) summary: OnceCell<Rc<Summary>>,
-    /// Each with the part of its type that shows what a clone would share, if any does.
-    pub(super) copiers: BTreeMap<TypeId, (Copier<W>, Option<&'static str>)>,
+    pub(super) copiers: BTreeMap<TypeId, Copier<W>>,
+    /// Those of them whose names show what a clone would share, each with that part of its name.
+    pub(super) sharing: BTreeMap<TypeId, &'static str>,
     #[cfg(feature = "serde")]
     pub(super) writers: BTreeMap<TypeId, (Label, Writer)>,
     #[cfg(feature = "serde")]
@@ -77,6 +78,7 @@ impl<W> Registry<W> {
             stand_ins: Vec::new(),
             summary: OnceCell::new(),
             copiers: BTreeMap::new(),
+            sharing: BTreeMap::new(),
             #[cfg(feature = "serde")]
             writers: BTreeMap::new(),
             #[cfg(feature = "serde")]
@@ -99,7 +101,8 @@ impl<W> Registry<W> {
         // The type of an instruction can name that of the world, which the host copies.
         let world = type_name::<W>();
         let shown = shown_sharing(type_name::<I>(), |shared| !world.contains(shared));
-        self.copiers.insert(TypeId::of::<I>(), (copier, shown));
+        self.sharing.extend(shown.map(|ty| (TypeId::of::<I>(), ty)));
+        self.copiers.insert(TypeId::of::<I>(), copier);
         self.summary.take();
         self
     }

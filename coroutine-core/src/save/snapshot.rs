@@ -28,21 +28,15 @@ struct Contents<W> {
 struct Original<W>(AnyInstruction<W>, Copier<W>);
 
 impl<W> Original<W> {
-    #[inline]
+    #[inline(always)]
     fn of(instruction: &dyn Any, registry: &Registry<W>) -> Result<Self, Cause> {
         let copier = |instruction| registry.copiers.get(&Any::type_id(instruction)).copied();
-        let (copy, (copier, shown)) = match copier(instruction) {
-            Some(entry) => (entry.0(instruction), entry),
-            None => {
-                let stand_in = (registry.stand_in(instruction)).ok_or(Cause::NotForSnapshots)?;
-                let entry = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
-                (stand_in, entry)
-            }
-        };
-        match take_shared().or(shown) {
-            Some(shared) => Err(Cause::Shares(shared)),
-            None => Ok(Self(copy, copier)),
+        if let Some(copier) = copier(instruction) {
+            return Ok(Self(copier(instruction), copier));
         }
+        let stand_in = registry.stand_in(instruction).ok_or(Cause::NotForSnapshots)?;
+        let copier = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
+        Ok(Self(stand_in, copier))
     }
 
     #[inline]
@@ -80,12 +74,31 @@ impl<W> Scheduler<W> {
             )
         });
         let description = description.map_err(SaveError)?;
+        if take_shared().is_some() || !registry.sharing.is_empty() {
+            self.find_sharing(registry)?;
+        }
         self.check_tasks(&description, &found).map_err(SaveError)?;
         Ok(Snapshot(Rc::new(Contents {
             description,
             instructions,
             callbacks,
         })))
+    }
+
+    /// Copies each run and clean-up once more, to see which of them shares something.
+    #[cold]
+    fn find_sharing(&self, registry: &Registry<W>) -> Result<(), SaveError> {
+        let check = |instruction: &dyn Any| {
+            let shown = registry.sharing.get(&instruction.type_id()).copied();
+            drop(Original::of(instruction, registry)?);
+            take_shared().or(shown).map_or(Ok(()), |ty| Err(Cause::Shares(ty)))
+        };
+        let check_callback = |callback: AnyCallback<W, &dyn Any>| match callback {
+            AnyCallback::Start(instruction) => check(instruction),
+            AnyCallback::Closure(_) => Ok(()),
+        };
+        let (described, _) = search(|| self.describe(check, check_callback));
+        described.map(drop).map_err(SaveError)
     }
 
     /// Goes back to a snapshot. Handles from that moment are valid again.

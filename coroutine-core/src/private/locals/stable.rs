@@ -74,7 +74,7 @@ impl Stable {
     }
 
     /// `labels` are those of all of the state's locals.
-    #[inline]
+    #[inline(always)]
     pub(super) fn find(
         &self,
         key: &str,
