@@ -211,7 +211,7 @@ impl Lowerer {
         if !is_in_text && cursors::seek(&reborrow.source).1.known() != Some(false) {
             let may_conflict = |root| self.may_conflict(root, body);
             let may_conflict = reborrow.roots.iter().any(may_conflict);
-            self.notes.needs_whole_check |= may_conflict;
+            self.notes.cursors_need_whole_check |= may_conflict;
         }
         // On one way the loop goes on using it.
         if iterable.as_local().is_some() {

@@ -69,11 +69,6 @@ impl Header<'_> {
         header
     }
 
-    /// Whether only the body tells the type of the output.
-    pub fn infers_output(&self) -> bool {
-        self.block.is_some() && !self.returns_unit()
-    }
-
     pub fn returns_unit(&self) -> bool {
         matches!(self.function.signature.output, ReturnType::Default)
     }

@@ -128,6 +128,8 @@ impl Printer<'_> {
         // Only this tells the closure the types of the arguments, and the checks those of the locals.
         let needs_types = header.signature.stored().next().is_some() || checks.is_some();
         let types = needs_types.then(|| code!(let types = __co::Type::of(&start);));
+        let refusals = (checks.is_some() && self.has_reports())
+            .then(|| code!(let refusals = __co::Type::NEW;));
         let (slots_name, lent) = (&self.machine.slots.name, &self.machine.slots.lent);
         let tie = needs_types.then(|| code!(types.are(saved_across_yields, #slots_name);));
         let (parameter, rename) = match lent {
@@ -159,6 +161,7 @@ impl Printer<'_> {
             #savable
             let start = #start;
             #types
+            #refusals
             #default_types
             #lints
             let transition = #transition;

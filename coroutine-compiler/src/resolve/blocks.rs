@@ -121,22 +121,18 @@ impl Resolver {
 }
 
 /// Whether anything in the body gives its output a type.
-fn has_output(
-    Resolved {
-        body,
-        tables,
-        notes,
-        ..
-    }: &Resolved,
-) -> bool {
+fn has_output(Resolved { body, tables, .. }: &Resolved) -> bool {
     fn returns(expr: &Expr) -> bool {
-        let mut is_found = matches!(expr.parts(), Some((Operator::Return(_), [_])));
+        let mut is_found = matches!(
+            expr.parts(),
+            Some((Operator::Return(_) | Operator::Try(_), [_]))
+        );
         if !matches!(expr, Expr::Closure(_)) {
             expr.each_child(&mut |child| is_found = is_found || returns(child));
         }
         is_found
     }
-    notes.hides_returns || returns(body) || has_value(body, tables)
+    returns(body) || has_value(body, tables)
 }
 
 fn has_value(expr: &Expr, tables: &Tables) -> bool {

@@ -170,7 +170,10 @@ impl<W> Registry<W> {
         each(all_runs, |run| {
             let [run, state, own_cleanups] = tuple(run, "a run, its state and its clean-ups")?;
             // It leaves out fields, so it is never worth trying as a list.
-            let mut run: Run = run.in_dialect(Dialect::Text).value().map_err(LoadError::corrupt)?;
+            let mut run: Run = run
+                .in_dialect(Dialect::Text)
+                .value()
+                .map_err(LoadError::corrupt)?;
             let instruction;
             (instruction, run.restarts) =
                 notice_restart(|| read_state(&self.readers, &run.coroutine, state));

@@ -34,7 +34,9 @@ impl<W> Original<W> {
         if let Some(copier) = copier(instruction) {
             return Ok(Self(copier(instruction), copier));
         }
-        let stand_in = registry.stand_in(instruction).ok_or(Cause::NotForSnapshots)?;
+        let stand_in = registry
+            .stand_in(instruction)
+            .ok_or(Cause::NotForSnapshots)?;
         let copier = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
         Ok(Self(stand_in, copier))
     }
@@ -91,7 +93,9 @@ impl<W> Scheduler<W> {
         let check = |instruction: &dyn Any| {
             let shown = registry.sharing.get(&instruction.type_id()).copied();
             drop(Original::of(instruction, registry)?);
-            take_shared().or(shown).map_or(Ok(()), |ty| Err(Cause::Shares(ty)))
+            take_shared()
+                .or(shown)
+                .map_or(Ok(()), |ty| Err(Cause::Shares(ty)))
         };
         let check_callback = |callback: AnyCallback<W, &dyn Any>| match callback {
             AnyCallback::Start(instruction) => check(instruction),

@@ -45,9 +45,16 @@ impl<'a> Asker<'a, '_> {
             let (is_stuck, is_unmarked) = (is_marked().and(is_kept()), is_marked().negated());
             let kept = self.kept_argument(operator, operands, position, cut);
             let is_saved = self.derives.deserialize.is_some();
-            let is_refused = match kept.clone() {
+            let is_refused = match &kept {
                 _ if is_saved => Question::Yes,
-                kept => kept.map_or(Question::NO, |(_, is_sure)| Question::Answered(is_sure)),
+                // A `Deref` may give something that lies elsewhere, but not for longer than its owner lives.
+                Some((loan, _)) if loan.kind == LoanKind::Reference => {
+                    let is_inside = Subject::Expr(loan.place).ask("leads_out").negated();
+                    self.is_sure(loan, cut, false)
+                        .map_or(Question::NO, |it| it.and(is_inside))
+                }
+                Some((_, is_sure)) => Question::Answered(*is_sure),
+                None => Question::NO,
             };
             self.decisions.reports.push(Report {
                 question: is_stuck.and(is_refused),

@@ -98,7 +98,11 @@ impl Writer<'_> {
             Operator::Return(token) if self.in_closure => code!(#token #first),
             Operator::Return(token) => {
                 self.changes += 1;
-                let step = self.printer.done(first, token.span);
+                let step = Printer::done(first, token.span);
+                if self.is_live() {
+                    return self.printer.leave(step, token.span);
+                }
+                let step = self.printer.send(step);
                 code!(#token #step)
             }
             Operator::Jump(jump) => match (self.user_jump(*jump), self.stores(jump.edge), first) {

@@ -2,7 +2,6 @@
 
 mod abandoned;
 mod answers;
-mod blank;
 #[cfg(feature = "alloc")]
 mod boxed;
 mod child;
