@@ -54,9 +54,9 @@ where
     block
 }
 
-pub fn same_output<S, V, F, R, L, T, W, G>(
+pub fn same_output<S, V, F, R, L, T, W, G, H>(
     _: Type<Inferred<S, V, F, R, L>>,
-    _: Inferred<T, W, G, R>,
+    _: Inferred<T, W, G, R, H>,
 ) {
 }
 
