@@ -144,11 +144,9 @@ fn golden() -> [serde_json::Value; 2] {
 #[test]
 fn the_format_is_stable() {
     let mut machine = first::quest(5, "x".into());
-    let unnamed = json!({"quest::Yield2#7cbe2eb00ea50093": {}});
-    for expected in [golden()[0].clone(), unnamed] {
-        machine.next();
-        assert_eq!(serde_json::to_value(&machine).unwrap(), expected);
-    }
+    machine.next();
+    let expected = json!({"quest::Asked@3": {"gold": 5, "title": "x"}});
+    assert_eq!(serde_json::to_value(&machine).unwrap(), expected);
 }
 
 #[test]

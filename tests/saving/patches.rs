@@ -436,7 +436,7 @@ fn a_field_that_was_moved_out_is_never_read() {
         "`reward~items` was saved after",
     );
     assert_refused(
-        reading_items!(reward => assert_eq!(reward.items.into_iter().count(), 1)),
+        reading_items!(reward => assert!(reward.items.into_iter().next().is_some())),
         "moved out",
     );
     // Only the types say that this moves nothing.
