@@ -15,6 +15,61 @@ fn default_type(local: LocalId) -> Ident {
     quote::format_ident!("default{}_type", local.0, span = Span::mixed_site())
 }
 
+/// Lists of which each mostly begins with the one before. They share their items, so that the expansion
+/// does not grow with the square of the body.
+#[derive(Default)]
+struct Runs<T> {
+    all: Vec<T>,
+    /// Where the last run begins.
+    start: usize,
+}
+
+impl<T: Clone + PartialEq> Runs<T> {
+    /// Gives the calls that cut `list` out of `all`.
+    fn share(&mut self, list: &[T]) -> TokenStream {
+        let run = &self.all[self.start..];
+        if !run.starts_with(list) && !list.starts_with(run) {
+            self.start = self.all.len();
+        }
+        let known = self.all.len() - self.start;
+        self.all.extend(list.iter().skip(known).cloned());
+        let [start, count] = [self.start, list.len()].map(Literal::usize_unsuffixed);
+        code!(.split_at(#start).1.split_at(#count).0)
+    }
+}
+
+/// The locals of all states that are known by more than their labels.
+#[derive(Default)]
+struct Marked {
+    labels: Runs<String>,
+    keys: Runs<Vec<String>>,
+}
+
+impl Marked {
+    /// Gives the fields of a `Stable`.
+    fn add(&mut self, (mut labels, keys): (Vec<String>, Vec<Vec<String>>)) -> Option<TokenStream> {
+        // Namesakes are numbered from the innermost.
+        labels.reverse();
+        (!labels.is_empty()).then(|| {
+            let (labels, keys) = (self.labels.share(&labels), self.keys.share(&keys));
+            code!(labels: LABELS #labels, marks: MARKS #keys,)
+        })
+    }
+
+    /// Puts the lists in scope for `value`.
+    fn around(&self, value: TokenStream) -> TokenStream {
+        let (labels, keys) = (&self.labels.all, &self.keys.all);
+        match labels.is_empty() {
+            true => value,
+            false => code!({
+                const LABELS: __co::Words = &[#(#labels),*];
+                const MARKS: &[__co::Words] = &[#(&[#(#keys),*]),*];
+                #value
+            }),
+        }
+    }
+}
+
 impl Printer<'_> {
     pub(super) fn keyed_impl(&self, impl_for: ImplFor<'_>) -> Option<TokenStream> {
         let (outline, fingerprints) = (&self.surroundings.outline, self.surroundings.fingerprints?);
@@ -24,10 +79,10 @@ impl Printer<'_> {
         let names = self.machine.states().map(|state| self.key(state, &places));
         let states = (names.chain(["Done".into(), "Panicked".into()]))
             .map(|name| format!("{function}::{name}"));
-        let stable = self
-            .machine
-            .states()
-            .map(|state| self.stable(state, &places));
+        let mut marked = Marked::default();
+        let stable: Vec<_> = (self.machine.states())
+            .map(|state| self.stable(state, &places, &mut marked))
+            .collect();
         let lines: String = outline
             .lines
             .iter()
@@ -45,17 +100,16 @@ impl Printer<'_> {
         };
         let mut older: Vec<_> = self.machine.states().map(pairs).collect();
         while older.pop_if(|pairs| pairs.is_empty()).is_some() {}
-        Some(code!(#header {
-            const KEYS: &'static __co::Keys = &__co::Keys {
-                layout: <Self as __co::States>::LAYOUT,
-                states: &[#(#states),*],
-                aliases: &[#(#aliases),*],
-                stable: &[#(#stable),*],
-                lines: #lines,
-                fingerprints: [#(#fingerprints),*],
-                older: &[#(#older),*],
-            };
-        }))
+        let keys = marked.around(code!(&__co::Keys {
+            layout: <Self as __co::States>::LAYOUT,
+            states: &[#(#states),*],
+            aliases: &[#(#aliases),*],
+            stable: &[#(#stable),*],
+            lines: #lines,
+            fingerprints: [#(#fingerprints),*],
+            older: &[#(#older),*],
+        }));
+        Some(code!(#header { const KEYS: &'static __co::Keys = #keys; }))
     }
 
     /// The position of the state that a restart of this one goes through.
@@ -105,18 +159,19 @@ impl Printer<'_> {
         key
     }
 
-    fn stable(&self, state: &Variant, places: &IdVec<PointId, Place>) -> TokenStream {
+    fn stable(
+        &self,
+        state: &Variant,
+        places: &IdVec<PointId, Place>,
+        all: &mut Marked,
+    ) -> TokenStream {
         let keys = keys::of(state, self.tables);
         let own = state
             .fields
             .iter()
             .zip(&keys)
             .filter(|(_, keys)| !keys.own.is_empty());
-        let marked = own.map(|(field, keys)| {
-            let (label, keys) = (&*field.label, &keys.own);
-            code!(__co::KeyedLocal { label: #label, keys: &[#(#keys),*] })
-        });
-        let marked: Vec<_> = marked.collect();
+        let marked = own.map(|(field, keys)| (field.label.to_string(), keys.own.clone()));
         let origins = keys.iter().filter_map(|keys| keys.origin.clone()).collect();
         let borrows = places::borrows(state, self.tables).into_iter();
         let borrows = borrows
@@ -135,7 +190,7 @@ impl Printer<'_> {
             .filter(|it| !it.text.is_empty());
         let fields = [
             (!aliases.is_empty()).then(|| code!(aliases: &[#(#aliases),*],)),
-            (!marked.is_empty()).then(|| code!(marked: &[#(#marked),*],)),
+            all.add(marked.unzip()),
             words(code!(origins), origins),
             words(code!(holes), places::holes(state, self.analysis)),
             words(code!(borrows), borrows),

@@ -16,7 +16,10 @@
 pub struct Stable {
     /// Its names in older saves.
     pub aliases: &'static [&'static str],
-    pub marked: &'static [KeyedLocal],
+    /// The labels of the locals that are known by more than that, from the last to the first.
+    pub labels: Words,
+    /// Their keys, from the first to the last. Of each the first is written, and all are read.
+    pub marks: &'static [Words],
     /// The keys that the other locals would have if they had namesakes, between spaces.
     pub origins: &'static str,
     /// The fields that may have been moved out, as `label~field.field` between spaces.
@@ -30,14 +33,7 @@ pub struct Stable {
     pub restart: Option<usize>,
 }
 
-/// A local that is known by more than its label.
-#[derive(Clone, Copy)]
-pub struct KeyedLocal {
-    /// Its name in the layout.
-    pub label: &'static str,
-    /// The first is written, and all are read.
-    pub keys: &'static [&'static str],
-}
+pub type Words = &'static [&'static str];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Found {
@@ -53,7 +49,8 @@ pub(super) enum Found {
 impl Stable {
     pub const PLAIN: Self = Self {
         aliases: &[],
-        marked: &[],
+        labels: &[],
+        marks: &[],
         origins: "",
         holes: "",
         borrows: "",
@@ -69,8 +66,13 @@ impl Stable {
 
     #[inline]
     pub(super) fn key(&self, label: &'static str) -> &'static str {
-        let marked = self.marked.iter().find(|marked| marked.label == label);
-        marked.map_or(label, |marked| marked.keys[0])
+        let marked = self.marked().find(|(it, _)| *it == label);
+        marked.map_or(label, |(_, keys)| keys[0])
+    }
+
+    #[inline]
+    fn marked(&self) -> impl Iterator<Item = (&'static str, Words)> {
+        (self.labels.iter().rev().copied()).zip(self.marks.iter().copied())
     }
 
     /// `labels` are those of all of the state's locals.
@@ -82,8 +84,8 @@ impl Stable {
     ) -> Found {
         let labelled = |name: &str| labels.clone().find(|label| *label == name);
         let marked = |key: &str| {
-            let marked = self.marked.iter().find(|marked| marked.keys.contains(&key));
-            marked.map(|marked| marked.label)
+            let marked = self.marked().find(|(_, keys)| keys.contains(&key));
+            marked.map(|(label, _)| label)
         };
         if let Some(label) = marked(key).or_else(|| labelled(key)) {
             return Found::Local(label);
