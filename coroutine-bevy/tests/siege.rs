@@ -196,7 +196,7 @@ fn a_damaged_file_is_refused_and_the_game_goes_on() {
     let text = std::fs::read_to_string(&file).unwrap();
     std::fs::write(&file, text.replace("\"raid\"", "\"riot\"")).unwrap();
     let said = game.in_menu(KeyCode::KeyL);
-    assert!(said.contains("`riot`"), "{said}");
+    assert!(said.contains("checksum"), "{said}");
     game.play(3000);
     assert_eq!(game.stats().score, 120);
 }

@@ -238,7 +238,7 @@ fn a_bad_save_is_refused_and_costs_nothing() {
     let mut game = sneaking();
     for (bad, reason) in [
         (&good[..good.len() / 2], "EOF"),
-        (&good.replace("\"shots\",", "\"sheep\","), "sheep"),
+        (&good.replace("\"shots\",", "\"sheep\","), "checksum"),
     ] {
         fs::write(&path, bad).unwrap();
         let error = game.load(&path).unwrap_err().to_string();
