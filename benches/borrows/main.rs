@@ -14,6 +14,8 @@ use support::{Contender, compare, selected};
 const ROUNDS: u32 = 300;
 const STEPS: u64 = 4096;
 
+type Pair = [fn() -> u64; 2];
+
 /// Two coroutines with one body. The first owns `$data`, and the second is given a reference to it.
 macro_rules! pair {
     ($module:ident, $data:ident: $ty:ty = $make:expr, { $($inside:tt)* }, { $($outside:tt)* }) => {
@@ -26,7 +28,7 @@ macro_rules! pair {
             #[co::coroutine(yields = u64)]
             fn outside($data: &mut $ty) { $($outside)* }
 
-            pub const BOTH: [fn() -> u64; 2] = [
+            pub const BOTH: Pair = [
                 || sum(&mut inside(black_box($make))),
                 || sum(&mut outside(&mut black_box($make))),
             ];
@@ -79,7 +81,7 @@ pair!(lines, text: String = "one line\n".repeat(STEPS as usize), {
     }
 });
 
-const CASES: [(&str, [fn() -> u64; 2]); 4] = [
+const CASES: [(&str, Pair); 4] = [
     ("A child that is lent a slice", child::BOTH),
     ("Building a BTreeMap and a loop over it", b_tree::BOTH),
     ("Building a HashMap and a loop over it", hash_map::BOTH),

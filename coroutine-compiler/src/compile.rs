@@ -134,8 +134,7 @@ fn stages<T>(
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
     let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
-    let mut description =
-        describe::describe(header, &parsed.surroundings, &lowered, &analysis, &machine);
+    let mut description = describe::describe(header, &lowered, &machine);
     description.blocks = descriptions;
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.

@@ -44,12 +44,21 @@ mod generator;
 mod ids;
 pub mod inspect;
 mod instruction;
+#[cfg(all(feature = "serde", feature = "std"))]
+#[allow(missing_docs, clippy::must_use_candidate)] // It is no public API.
+mod lock;
 mod mark;
 mod no_drop;
 mod output;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::private::*;
+
+    /// For `cargo coroutine lock`.
+    #[cfg(all(feature = "serde", feature = "std"))]
+    pub mod lock {
+        pub use crate::lock::*;
+    }
 }
 mod private;
 mod yields;
@@ -95,6 +104,8 @@ pub use instruction::{Instruction, InstructionExt, Step};
 pub use mark::Mark;
 pub use no_drop::NoDrop;
 pub use output::{GeneratorExt, KeepOutput, Results};
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub use private::encoding::MAX_NESTING;
 #[doc(hidden)]
 pub use yields::markers::*;
 

@@ -27,6 +27,8 @@ mod outputs;
 mod pieces;
 mod reborrows;
 #[cfg(feature = "serde")]
+mod resuming;
+#[cfg(feature = "serde")]
 mod saved_borrows;
 #[cfg(feature = "serde")]
 mod saving;

@@ -73,6 +73,7 @@ same! {
         }
     }
 
+    #[allow(clippy::vec_box, clippy::for_kv_map)] // These are the shapes to try.
     fn maps_inside_other_locals(mut floors: Vec<Box<BTreeMap<u32, Vec<u32>>>>) -> usize
     where (vec![Box::new([(1, vec![2, 3]), (4, vec![])].into()), Box::default()]) {
         for floor in &mut floors {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use coroutine_core::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::support::resumes_anywhere;
+use crate::resuming::resumes_anywhere;
 
 #[co::coroutine(yields = char, derive(Clone, Serialize, Deserialize))]
 fn say(line: &str) {

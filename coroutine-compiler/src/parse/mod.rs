@@ -8,6 +8,7 @@ mod header;
 mod items;
 pub mod lending;
 mod options;
+mod outline;
 mod previews;
 mod signature;
 #[cfg(test)]
@@ -21,6 +22,7 @@ use syn::{Attribute, Block};
 pub use self::fragments::protect_fragments;
 pub use self::header::Header;
 pub use self::options::{Derives, Options};
+pub use self::outline::Outline;
 pub use self::signature::{Function, Owner, Parameter, Signature};
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
 
@@ -37,6 +39,8 @@ pub struct Surroundings {
     pub items: Vec<TokenStream>,
     /// Present if the machine can be saved. The second is that of format 1.
     pub fingerprints: Option<[u64; 2]>,
+    /// Empty unless it can be saved.
+    pub outline: Outline,
 }
 
 pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
@@ -58,6 +62,7 @@ pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
         inner_attrs,
         items,
         fingerprints,
+        outline: Option::unwrap_or_default(is_saved.then(|| Outline::of(header, braces))),
     };
     Ok(Parsed {
         block,

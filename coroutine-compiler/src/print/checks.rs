@@ -111,7 +111,7 @@ impl Printer<'_> {
             generics(&parameters),
             self.state_type(&|parameter| code!(#parameter)),
         );
-        let slots = &self.machine.slots.name;
+        let (slots, sharing) = (&self.machine.slots.name, self.find_sharing());
         let accepted = match self.has_reports() {
             true => code!(refusals.value()),
             false => code!(__co::Present),
@@ -124,6 +124,7 @@ impl Printer<'_> {
                 let (fields, checked) = (fields(state), #accepted);
                 #(#checks)*
                 outcome.is(&checked);
+                #sharing
             }
             let machine = __co::Proven::pass(outcome, machine);
         })

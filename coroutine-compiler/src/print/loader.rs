@@ -97,8 +97,15 @@ impl Printer<'_> {
         let value = header
             .lending_value(code!(#path #turbofish (#private::Some((#(#arguments,)*)), #none)));
         let call = code!(#wrap(#value));
-        let (inside, siblings) = if header.owner.is_some() {
-            (code!(), helper)
+        let blank = code!(#path(#private::None, #none));
+        let is_unsafe = matches!(safety, syn::Safety::Unsafe(_));
+        let probe = self.probe(&if is_unsafe {
+            code!(unsafe { #blank })
+        } else {
+            blank
+        });
+        let (inside, siblings) = if header.owner.is_some() || probe.is_some() {
+            (code!(), code!(#helper #probe))
         } else {
             (helper, code!())
         };

@@ -8,18 +8,18 @@
 //! | `machine` | joins a generated enum to its transition, and steps it |
 //! | `lending` | lets a child borrow its parent's locals |
 //! | `locals` | shows, saves and loads the locals of a state |
-//! | `packed` | carries values that a format would lose |
+//! | `encoding` | carries any value through any format |
 
 #![allow(missing_docs, clippy::must_use_candidate)]
 
 #[macro_use]
 mod types;
 
+#[cfg(all(feature = "alloc", feature = "serde"))]
+pub(crate) mod encoding;
 mod lending;
 mod locals;
 mod machine;
-#[cfg(feature = "serde")]
-pub(crate) mod packed;
 pub mod seek;
 mod storage;
 

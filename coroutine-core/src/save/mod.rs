@@ -7,18 +7,23 @@
 #[cfg(feature = "serde")]
 mod check;
 mod error;
+mod expect;
 #[cfg(feature = "serde")]
 mod format;
 #[cfg(feature = "serde")]
 mod ids;
+#[cfg(all(feature = "serde", feature = "std"))]
+mod lock;
+#[cfg(feature = "serde")]
+mod older;
 #[cfg(feature = "serde")]
 mod read;
-#[cfg(feature = "serde")]
-mod reason;
 mod registry;
 mod snapshot;
 #[cfg(feature = "serde")]
 mod state;
+#[cfg(feature = "serde")]
+mod value;
 #[cfg(feature = "serde")]
 mod write;
 
@@ -28,8 +33,8 @@ pub use error::SaveError;
 #[cfg(feature = "serde")]
 pub use format::FORMAT_VERSION;
 #[cfg(feature = "serde")]
-pub use read::Loaded;
+pub use read::{Loaded, SaveSource};
 pub use registry::{Constructor, Registry};
 pub use snapshot::Snapshot;
 #[cfg(feature = "serde")]
-pub use write::Save;
+pub use value::Save;

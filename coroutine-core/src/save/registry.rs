@@ -3,14 +3,18 @@
 #[cfg(feature = "serde")]
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
-use core::any::{Any, TypeId};
+use core::any::{Any, TypeId, type_name};
+use core::cell::OnceCell;
 use core::fmt;
 
+use super::expect::{StandsIn, Summary};
 #[cfg(feature = "serde")]
-use super::state::{Reader, Writer};
+use super::state::{self, Reader, Writer};
+use crate::private::shown_sharing;
 use crate::scheduler::Startable;
-use crate::scheduler::description::{AnyInstruction, Shown};
+use crate::scheduler::description::{AnyInstruction, Ask, Shown};
 #[cfg(feature = "serde")]
 use crate::scheduler::description::{AnyValue, Label, ScopeState, Unread, Value};
 
@@ -40,15 +44,19 @@ constructors!(A B C D E F G H I J K L);
 
 pub(super) type Copier<W> = fn(&dyn Any) -> AnyInstruction<W>;
 
-type StandIn<W> = fn(&Shown<'_, W>) -> Option<AnyInstruction<W>>;
+type StandIn<W> = fn(Ask<'_>) -> Option<AnyInstruction<W>>;
 
 /// The types of instruction that snapshots and saves can hold.
 ///
 /// Register each type that is given to `start` or `finally_start`. Those that run inside it, through `yield_from!` or
 /// a combinator, are part of it.
 pub struct Registry<W = ()> {
-    stand_ins: Vec<StandIn<W>>,
+    pub(super) stand_ins: Vec<(StandIn<W>, StandsIn)>,
+    /// What schedulers have been told of it. Any change empties this.
+    pub(super) summary: OnceCell<Rc<Summary>>,
     pub(super) copiers: BTreeMap<TypeId, Copier<W>>,
+    /// Those of them whose names show what a clone would share, each with that part of its name.
+    pub(super) sharing: BTreeMap<TypeId, &'static str>,
     #[cfg(feature = "serde")]
     pub(super) writers: BTreeMap<TypeId, (Label, Writer)>,
     #[cfg(feature = "serde")]
@@ -69,7 +77,9 @@ impl<W> Registry<W> {
     pub const fn new() -> Self {
         Self {
             stand_ins: Vec::new(),
+            summary: OnceCell::new(),
             copiers: BTreeMap::new(),
+            sharing: BTreeMap::new(),
             #[cfg(feature = "serde")]
             writers: BTreeMap::new(),
             #[cfg(feature = "serde")]
@@ -89,15 +99,25 @@ impl<W> Registry<W> {
     {
         let copier: Copier<W> =
             |instruction| AnyInstruction::new(downcast::<I>(instruction).clone());
+        // The type of an instruction can name that of the world, which the host copies.
+        let world = type_name::<W>();
+        let shown = shown_sharing(type_name::<I>(), |shared| !world.contains(shared));
+        self.sharing.extend(shown.map(|ty| (TypeId::of::<I>(), ty)));
         self.copiers.insert(TypeId::of::<I>(), copier);
+        self.summary.take();
         self
     }
 
     /// Lets one registered type stand in for many. `convert` is given each instruction whose own
     /// type is not registered, and may return one that a snapshot or save holds in its place.
     #[cfg(all(feature = "serde", feature = "tween"))]
-    pub(crate) fn add_stand_in(&mut self, convert: StandIn<W>) -> &mut Self {
-        self.stand_ins.push(convert);
+    pub(crate) fn add_stand_in(&mut self, convert: StandIn<W>) -> &mut Self
+    where
+        W: 'static,
+    {
+        let stands_in = move |ask: Ask<'_>| Some(convert(ask)?.as_any().type_id());
+        self.stand_ins.push((convert, Rc::new(stands_in)));
+        self.summary.take();
         self
     }
 
@@ -105,7 +125,7 @@ impl<W> Registry<W> {
     pub(super) fn stand_in(&self, instruction: &Shown<'_, W>) -> Option<AnyInstruction<W>> {
         self.stand_ins
             .iter()
-            .find_map(|convert| convert(instruction))
+            .find_map(|(convert, _)| convert(&|request| instruction.ask(request)))
     }
 }
 
@@ -131,7 +151,8 @@ impl<W> Registry<W> {
         self.add_migration(name.clone(), |instruction: I| instruction);
         self.writers
             .entry(TypeId::of::<I>())
-            .or_insert((name, Writer::of::<I>()));
+            .or_insert((name, state::write::<I>));
+        self.summary.take();
         self
     }
 
@@ -189,7 +210,7 @@ impl<W> Registry<W> {
         assert!(is_free, "the name `{name}` is registered already");
         let reader = Reader::new(|value: V| Box::new(value) as AnyValue);
         self.value_readers.insert(name.clone(), reader);
-        let writer = (name, Writer::of::<V>());
+        let writer = (name, state::write::<V> as Writer);
         self.writers.entry(TypeId::of::<V>()).or_insert(writer);
         self
     }

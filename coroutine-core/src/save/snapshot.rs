@@ -5,10 +5,12 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt;
 
-use super::error::Unregistered;
+use super::error::Cause;
+use super::expect::Copies;
 use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
+use crate::private::take_shared;
 use crate::scheduler::description::{
     AnyCallback, AnyInstruction, Description, Found, Shown, search,
 };
@@ -28,15 +30,15 @@ struct Contents<W> {
 struct Original<W>(AnyInstruction<W>, Copier<W>);
 
 impl<W> Original<W> {
-    #[inline]
-    fn of(shown: Shown<'_, W>, registry: &Registry<W>) -> Result<Self, Unregistered> {
+    #[inline(always)]
+    fn of(shown: Shown<'_, W>, registry: &Registry<W>) -> Result<Self, Cause> {
         let instruction = shown.any;
         let copier = |instruction| registry.copiers.get(&Any::type_id(instruction)).copied();
         if let Some(copier) = copier(instruction) {
             return Ok(Self(copier(instruction), copier));
         }
-        let stand_in = registry.stand_in(&shown).ok_or(Unregistered::Snapshots)?;
-        let copier = copier(stand_in.as_any()).ok_or(Unregistered::Snapshots)?;
+        let stand_in = registry.stand_in(&shown).ok_or(Cause::NotForSnapshots)?;
+        let copier = copier(stand_in.as_any()).ok_or(Cause::NotForSnapshots)?;
         Ok(Self(stand_in, copier))
     }
 
@@ -52,8 +54,12 @@ impl<W> Scheduler<W> {
     /// # Errors
     ///
     /// If such a run or its [clean-up](crate::Frame::finally_start) is not of a registered type, or
-    /// something outside those runs holds its [`Task`](crate::Task).
+    /// something outside those runs holds its [`Task`](crate::Task). Also if it has a local such as an
+    /// `Rc<Cell<_>>`, through which the snapshot would go on changing.
     pub fn snapshot(&self, registry: &Registry<W>) -> Result<Snapshot<W>, SaveError> {
+        self.expect(registry, Copies::Snapshots);
+        // Any clone of a machine leaves this note.
+        take_shared();
         let (mut instructions, mut callbacks) = (Vec::with_capacity(self.len()), Vec::new());
         let (description, found) = search(|| {
             self.describe(
@@ -71,12 +77,33 @@ impl<W> Scheduler<W> {
             )
         });
         let description = description.map_err(SaveError)?;
+        if take_shared().is_some() || !registry.sharing.is_empty() {
+            self.find_sharing(registry)?;
+        }
         self.check_tasks(&description, &found).map_err(SaveError)?;
         Ok(Snapshot(Rc::new(Contents {
             description,
             instructions,
             callbacks,
         })))
+    }
+
+    /// Copies each run and clean-up once more, to see which of them shares something.
+    #[cold]
+    fn find_sharing(&self, registry: &Registry<W>) -> Result<(), SaveError> {
+        let check = |instruction: Shown<'_, W>| {
+            let shown = registry.sharing.get(&instruction.any.type_id()).copied();
+            drop(Original::of(instruction, registry)?);
+            take_shared()
+                .or(shown)
+                .map_or(Ok(()), |ty| Err(Cause::Shares(ty)))
+        };
+        let check_callback = |callback: AnyCallback<W, Shown<'_, W>>| match callback {
+            AnyCallback::Start(instruction) => check(instruction),
+            AnyCallback::Closure(_) => Ok(()),
+        };
+        let (described, _) = search(|| self.describe(check, check_callback));
+        described.map(drop).map_err(SaveError)
     }
 
     /// Goes back to a snapshot. Handles from that moment are valid again.

@@ -53,6 +53,7 @@ pub(crate) use {
 
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {
+    pub(crate) use super::engine::state::{Ask, Inspector};
     pub(crate) use super::host::description::{
         AnyCallback, AnyInstruction, Description, Obstacle, Refusal, Shown,
     };

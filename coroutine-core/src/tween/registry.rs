@@ -257,11 +257,11 @@ impl<L: Leaves> Covered<L> {
     fn register(registry: &mut Registry<L::World>, name: Cow<'static, str>) {
         registry
             .add(name, |covered: Self| covered)
-            .add_stand_in(|instruction| {
+            .add_stand_in(|ask| {
                 let copy =
                     |tween: &dyn Timeline<L::World>| Self::copy(tween).map(AnyInstruction::new);
                 let mut request = StandIn { copy, made: None };
-                instruction.ask(&mut request);
+                ask(&mut request);
                 request.made
             });
     }

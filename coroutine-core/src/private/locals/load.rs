@@ -1,18 +1,19 @@
-//! Reads a machine in the form that `key` describes.
+//! Reads the locals of a state.
 
-use core::fmt::{self, Formatter};
+use core::fmt;
 use core::marker::PhantomData;
 
 pub use serde::de::{DeserializeOwned, MapAccess};
-use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
+use serde::de::{Error, IgnoredAny};
 pub use serde::{Deserialize, Deserializer};
 
-use super::key::{self, Keys, Reason};
-use super::older::{self, After, Before, Renamed};
+use super::key::{Keys, Match, Reason};
+use super::older::{Renamed, Suffix};
+use super::read::Text;
+use super::restart::is_key_of_child;
 use super::{Defaults, Form, Found, Keyed, Names, Stable, shadowed_name};
 use crate::inspect::State;
-use crate::private::packed::Packing;
-use crate::private::{Cell, Keep, Level, Need, Refills, Skipped, Slot, Type};
+use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Load<V>: Keyed {
@@ -24,47 +25,27 @@ pub trait Load<V>: Keyed {
     ) -> Self;
 }
 
-/// Reads a string without allocating, and hands it to a function.
-struct Text<F>(F);
-
-impl<'de, T, F: FnOnce(&str) -> Result<T, Reason>> DeserializeSeed<'de> for Text<F> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<T, F: FnOnce(&str) -> Result<T, Reason>> Visitor<'_> for Text<F> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("the name of a state or of a local")
-    }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
-        (self.0)(text).map_err(|Reason(reason)| E::custom(format_args!("`{text}` {reason}")))
-    }
-}
-
 /// Generated code hands over the places for a state's locals several times: once for each local in the
 /// save, and once more to see that none is missing.
 pub struct LoadLocals<'de, M: MapAccess<'de>> {
     map: M,
-    index: usize,
-    state: &'static State,
-    stable: &'static Stable<'static>,
-    renamed: Renamed,
+    keys: &'static Keys,
+    found: Match,
+    /// Present if the save is of format 1 or 2.
+    renamed: Option<Renamed>,
     names: Names,
     pass: Pass,
     /// That of the value which comes next.
-    packing: Packing,
+    suffix: Suffix,
     /// Whether the save has a local that the state does not.
     has_stray: bool,
     /// The name of one whose key has another mark than in the save, or `""` if there are several.
     changed: Option<&'static str>,
     /// A local that is missing, which is in order if an operand has taken it.
     taken: Option<&'static str>,
+    has_child: bool,
+    /// After a restart, how many scopes were open in the child.
+    pub(super) abandoned: u32,
     error: Option<M::Error>,
     input: PhantomData<&'de ()>,
 }
@@ -82,6 +63,44 @@ enum Pass {
 }
 
 impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
+    #[inline]
+    pub(super) fn new(map: M, keys: &'static Keys, found: Match, is_older: bool) -> Self {
+        let renamed = || Renamed::new(keys.older.get(found.state).copied().unwrap_or_default());
+        Self {
+            map,
+            keys,
+            found,
+            renamed: is_older.then(renamed),
+            names: Names::of(&keys.layout.states[found.state]),
+            pass: Pass::None,
+            suffix: Suffix::default(),
+            has_stray: false,
+            changed: None,
+            taken: None,
+            has_child: false,
+            abandoned: 0,
+            error: None,
+            input: PhantomData,
+        }
+    }
+
+    #[inline]
+    pub(super) fn finish(&mut self) -> Result<(), M::Error> {
+        self.error.take().map_or(Ok(()), Err)
+    }
+
+    pub(super) fn is_checking(&self) -> bool {
+        self.pass == Pass::Checks
+    }
+
+    /// Goes over to the state that evaluates the yield again. It has the same locals, but for its child.
+    pub(super) fn restart(&mut self, scopes: u32) {
+        if let Some(again) = self.keys.stable(self.found.state).restart {
+            let unmade = if self.found.unmade == 0 { 0 } else { u64::MAX };
+            (self.found.state, self.found.unmade, self.abandoned) = (again, unmade, scopes);
+        }
+    }
+
     /// The position of the state, as long as there is another pass.
     pub fn next_pass(&mut self) -> Option<usize> {
         if let Some(name) = self.taken.take() {
@@ -93,7 +112,6 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         if self.error.is_some() || self.pass == Pass::Checks {
             return None;
         }
-        self.names = Names::of(self.state);
         let skipped = if matches!(self.pass, Pass::Reads { .. }) {
             self.skip()
         } else {
@@ -103,7 +121,8 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             .and_then(|()| self.read_name())
             .map_err(|error| self.error = Some(error))
             .ok()?;
-        Some(self.index)
+        self.names = Names::of(&self.keys.layout.states[self.found.state]);
+        Some(self.found.state)
     }
 
     /// The position of the state, or after an error that of none.
@@ -111,46 +130,62 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         if self.error.is_some() {
             usize::MAX
         } else {
-            self.index
+            self.found.state
         }
     }
 
     /// A local that the body no longer saves is passed over.
     fn read_name(&mut self) -> Result<Pass, M::Error> {
-        let State {
-            locals,
-            held,
-            child,
-            ..
-        } = self.state;
-        let labels = locals.iter().chain(*held).chain(child).copied();
-        let (stable, renamed) = (self.stable, self.renamed);
-        let find = |key: &str| {
-            let (key, packing) = key::packing(key);
-            let older = renamed.find(key);
-            let label = match stable.find(key, labels.clone()) {
-                Found::Local(label) => Some(label),
-                _ if older.is_some() => None,
-                Found::Shadowed => return Err(Reason(SHADOWED)),
-                Found::Changed(label) => return Ok((None, packing, Some(label))),
-                Found::Stray if older::class(key).is_some() => None,
-                Found::Stray => return Ok((None, packing, None)),
+        loop {
+            let (state, stable) = (
+                &self.keys.layout.states[self.found.state],
+                self.keys.stable(self.found.state),
+            );
+            let marks = if self.found.has_labels {
+                &Stable::PLAIN
+            } else {
+                stable
             };
-            Ok((Some(Pass::Reads { label, older }), packing, None))
-        };
-        while let Some((pass, packing, changed)) = self.map.next_key_seed(Text(find))? {
-            self.packing = packing;
-            match pass {
-                Some(pass) => return Ok(pass),
-                None => self.skip()?,
+            let key = Text(|whole: &str| {
+                let (key, older);
+                (key, self.suffix, older) = match &mut self.renamed {
+                    Some(renamed) => {
+                        let (key, suffix) = Suffix::split(whole);
+                        (key, suffix, renamed.find(key)?)
+                    }
+                    None => (whole, Suffix::default(), None),
+                };
+                Entry::of(key, older, state, marks)
+            });
+            match self.map.next_key_seed(key)? {
+                Some(Entry::Local { label, older }) => {
+                    self.has_child |= label.is_some() && label == state.child;
+                    return Ok(Pass::Reads { label, older });
+                }
+                Some(Entry::Stray { is_child: true, .. }) if stable.restart.is_some() => {
+                    self.abandon_child()?
+                }
+                Some(Entry::Stray { changed, .. }) => {
+                    self.skip()?;
+                    self.has_stray = true;
+                    self.changed = match (self.changed, changed) {
+                        (Some(first), Some(second)) if first != second => Some(""),
+                        (first, second) => first.or(second),
+                    };
+                }
+                None => {
+                    if state.child.is_some() && !self.has_child {
+                        self.restart(0);
+                    }
+                    return match self.renamed.as_ref().map(Renamed::finish) {
+                        Some(Err(Reason(reason))) => {
+                            Err(Error::custom(format_args!("a value {reason}")))
+                        }
+                        _ => Ok(Pass::Checks),
+                    };
+                }
             }
-            self.has_stray = true;
-            self.changed = match (self.changed, changed) {
-                (Some(first), Some(second)) if first != second => Some(""),
-                (first, second) => first.or(second),
-            };
         }
-        Ok(Pass::Checks)
     }
 
     fn skip(&mut self) -> Result<(), M::Error> {
@@ -162,8 +197,8 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         self.next_value::<IgnoredAny>().map(drop).map_err(failed)
     }
 
-    fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
-        read_value(&mut self.map, self.packing, PhantomData)
+    pub(super) fn next_value<T: DeserializeOwned>(&mut self) -> Result<T, M::Error> {
+        self.suffix.next_value(&mut self.map, PhantomData)
     }
 
     #[inline]
@@ -197,7 +232,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 if label != Some(name) && !(is_empty && self.is_renamed_to(name)) {
                     return;
                 }
-                self.read(name, cell, |value| value)
+                return self.read(name, cell, |value| value);
             }
             Pass::Checks
                 if counts && is_empty && form == Form::Borrowed && self.taken.is_none() =>
@@ -206,34 +241,33 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 return;
             }
             Pass::Checks if counts && is_empty => self.lacks(name, form, form.need::<C>()),
+            Pass::Checks if !counts && self.is_unmade(name) => Err(Error::custom(format_args!(
+                "the code that borrows `{name}` has not run for this save, and may fail; \
+                 make the borrow after the yield"
+            ))),
             _ => return,
         };
         self.error = self.error.take().or(result.err());
     }
 
+    fn is_unmade(&self, label: &str) -> bool {
+        let Match { state, unmade, .. } = self.found;
+        let position = || {
+            self.keys
+                .stable(state)
+                .borrows()
+                .position(|(own, _)| own == label)
+        };
+        unmade != 0 && position().is_some_and(|at| unmade >> at.min(63) & 1 != 0)
+    }
+
     fn is_renamed_to(&self, name: &str) -> bool {
-        matches!(self.pass, Pass::Reads { older: Some(key), .. } if self.renamed.leads(key, name))
+        matches!((self.pass, &self.renamed), (Pass::Reads { older: Some(key), .. }, Some(it)) if it.leads(key, name))
     }
 
-    /// Goes before the visit of an operand that older saves have in a wrapper.
-    pub fn wrapped<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
-        let name = self.names.clone().next(form);
-        if self.is_renamed_to(name) {
-            let result = match C::HAS_ROOM {
-                true => self.read(name, cell, |Before(value)| value),
-                false => self.read(name, &mut Skipped, |After| ()),
-            };
-            self.error = self.error.take().or(result.err());
-        }
-    }
-
-    /// The same for one that they have as the second of a pair.
-    pub fn paired<C: Cell<Stored: DeserializeOwned>>(&mut self, cell: &mut C, form: Form) {
-        let name = self.names.clone().next(form);
-        if form.counts::<C>() && cell.value().is_none() && self.is_renamed_to(name) {
-            let result = self.read(name, cell, |((), value)| value);
-            self.error = self.error.take().or(result.err());
-        }
+    /// The label of the local that is visited next, if the value that comes has an older key for it.
+    pub(super) fn renamed_next(&self, form: Form) -> Option<&'static str> {
+        Some(self.names.clone().next(form)).filter(|name| self.is_renamed_to(name))
     }
 
     /// For the cell of a named enum, whose type does not have its level.
@@ -302,136 +336,78 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         }
     }
 
-    fn read<C: Cell, T: DeserializeOwned>(
+    pub(super) fn read<C: Cell, T: DeserializeOwned>(
         &mut self,
         name: &str,
         cell: &mut C,
         unwrap: impl FnOnce(T) -> C::Stored,
-    ) -> Result<(), M::Error> {
+    ) {
         self.pass = Pass::None;
-        let value = self
-            .next_value()
-            .map_err(|error| Error::custom(format_args!("in `{name}`: {error}")))?;
-        if cell.value().is_some() {
-            return Err(Error::custom(format_args!("`{name}` is given twice")));
+        match self.next_value() {
+            Ok(value) if cell.value().is_none() => cell.restore(unwrap(value)),
+            Ok(_) => self.fail(format_args!("`{name}` is given twice")),
+            Err(error) => self.fail(format_args!("in `{name}`: {error}")),
         }
-        cell.restore(unwrap(value));
-        Ok(())
+    }
+
+    #[cold]
+    fn fail(&mut self, reason: fmt::Arguments<'_>) {
+        self.error.get_or_insert_with(|| Error::custom(reason));
     }
 }
+
+/// What the key of a local in a save leads to.
+enum Entry {
+    Local {
+        label: Option<&'static str>,
+        older: Option<&'static str>,
+    },
+    Stray {
+        /// The label of a local with the same name, which other code has made.
+        changed: Option<&'static str>,
+        is_child: bool,
+    },
+}
+
+impl Entry {
+    #[inline]
+    fn of(
+        key: &str,
+        older: Option<&'static str>,
+        state: &State,
+        stable: &Stable,
+    ) -> Result<Self, Reason> {
+        let labels = (state.locals.iter().chain(state.held).chain(&state.child)).copied();
+        let (mut found, mut holes) = (stable.find(key, labels.clone()), None);
+        if !matches!(found, Found::Local(_))
+            && let Some((key, paths)) = key.split_once('~')
+        {
+            (found, holes) = (stable.find(key, labels), Some(paths));
+        }
+        let changed = match found {
+            Found::Local(label) => {
+                let is_read =
+                    |paths| state.locals.contains(&label) && stable.lacks_a_hole(label, paths);
+                return match holes.is_some_and(is_read) {
+                    true => Err(Reason(EMPTIED)),
+                    false => Ok(Self::Local {
+                        label: Some(label),
+                        older,
+                    }),
+                };
+            }
+            _ if older.is_some() => return Ok(Self::Local { label: None, older }),
+            Found::Shadowed => return Err(Reason(SHADOWED)),
+            Found::Changed(label) => Some(label),
+            Found::Stray => None,
+        };
+        let is_child = is_key_of_child(key);
+        Ok(Self::Stray { changed, is_child })
+    }
+}
+
+const EMPTIED: &str =
+    "was saved after the field behind the `~` had been moved out, and the code may now read that";
 
 const SHADOWED: &str =
     "was shadowed by a local of the same name, and it is not known which of the two is left";
-
-#[inline]
-fn read_value<'de, M: MapAccess<'de>, S, T>(
-    map: &mut M,
-    packing: Packing,
-    seed: S,
-) -> Result<T, M::Error>
-where
-    S: for<'any> DeserializeSeed<'any, Value = T>,
-{
-    match packing {
-        Packing::Plain => map.next_value_seed(seed),
-        #[cfg(feature = "alloc")]
-        packing => {
-            use crate::private::packed::{Decoder, Unpack};
-            let unpack = Unpack(packing, |packed: Decoder<'_>| packed.seeded(seed));
-            map.next_value_seed(unpack)?.map_err(Error::custom)
-        }
-        #[cfg(not(feature = "alloc"))]
-        _ => Err(Error::custom("loading it needs the feature `alloc`")),
-    }
-}
-
-/// Reads the outer map if it has no state yet, and else the locals of that state.
-struct Reader<'a, T, V>(Option<usize>, &'a mut V, Defaults<'a>, PhantomData<T>);
-
-impl<'de, T: Load<V>, V> DeserializeSeed<'de> for Reader<'_, T, V> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_map(self)
-    }
-}
-
-impl<'de, T: Load<V>, V> Visitor<'de> for Reader<'_, T, V> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.0.is_some() {
-            "a map of locals"
-        } else {
-            "a map from a state to its locals"
-        })
-    }
-
-    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<T, M::Error> {
-        let Some(index) = self.0 else {
-            let (index, packing) = read_state(&mut map, T::KEYS)?;
-            let loaded = read_value(
-                &mut map,
-                packing,
-                Self(Some(index), self.1, self.2, PhantomData),
-            )?;
-            let extra = map.next_key_seed(Text(second_state));
-            return extra.map(|_| loaded);
-        };
-        let state = &T::LAYOUT.states[index];
-        let names = Names::of(state);
-        let mut locals = LoadLocals {
-            map,
-            index,
-            state,
-            stable: T::KEYS.stable(index).unwrap_or(&Stable::PLAIN),
-            renamed: Renamed(T::KEYS.older.get(index).copied().unwrap_or_default()),
-            names,
-            pass: Pass::None,
-            packing: Packing::Plain,
-            has_stray: false,
-            changed: None,
-            taken: None,
-            error: None,
-            input: PhantomData,
-        };
-        let loaded = T::load(self.1, &mut locals, self.2);
-        match locals.error {
-            Some(error) => Err(error),
-            None if index == T::DONE => Ok(T::ended(true)),
-            None => Ok(loaded),
-        }
-    }
-}
-
-fn read_state<'de, M: MapAccess<'de>>(
-    map: &mut M,
-    keys: &Keys,
-) -> Result<(usize, Packing), M::Error> {
-    let state = map.next_key_seed(Text(|key: &str| {
-        let (key, packing) = key::packing(key);
-        Ok((keys.state(key)?, packing))
-    }))?;
-    state.ok_or_else(|| Error::custom("the save has no state"))
-}
-
-fn second_state(_: &str) -> Result<(), Reason> {
-    Err(Reason("is a second state"))
-}
-
-/// `slots` must be empty.
-pub fn load<'de, T: Load<V>, V, D: Deserializer<'de>>(
-    slots: &mut V,
-    defaults: Defaults<'_>,
-    deserializer: D,
-) -> Result<T, D::Error> {
-    let failed = |error| {
-        Error::custom(format_args!(
-            "cannot load coroutine `{}`: {error}",
-            T::LAYOUT.name
-        ))
-    };
-    Reader(None, slots, defaults, PhantomData)
-        .deserialize(deserializer)
-        .map_err(failed)
-}

@@ -19,15 +19,15 @@ pub fn hand_over<M: Any>(value: M, slot: &mut dyn Any) {
 }
 
 /// The machine of a `co::block!`, in a parent that `L` loads.
-type Block<S, V, F, R, L, D> = Inferred<S, V, F, R, Loading<L, D>>;
+type Block<S, V, F, R, L, D, H> = Inferred<S, V, F, R, Loading<L, D, H>>;
 
 #[inline]
-pub fn hand_over_block<S, V, F, R, L, D>(
+pub fn hand_over_block<S, V, F, R, L, D, H>(
     _: Type<L>,
-    block: Block<S, V, F, R, L, D>,
+    block: Block<S, V, F, R, L, D, H>,
     slot: &mut dyn Any,
 ) where
-    Block<S, V, F, R, L, D>: Any,
+    Block<S, V, F, R, L, D, H>: Any,
 {
     hand_over(block, slot);
 }
@@ -42,21 +42,21 @@ fn blank<M: Any, L: Loader>() -> M {
 /// A block at its start. Its code is named in parts, so that rustc knows it for an instruction early on.
 #[inline]
 #[allow(clippy::type_complexity)] // Nothing names it.
-pub fn started<S, V, F, N, E, G, X, R, L: Loader, D>(
-    _: Type<Block<S, V, Code<F, N, E, G, X>, R, L, D>>,
+pub fn started<S, V, F, N, E, G, X, R, L: Loader, D, H>(
+    _: Type<Block<S, V, Code<F, N, E, G, X>, R, L, D, H>>,
     start: (S, V),
-) -> Block<S, V, Code<F, N, E, G, X>, R, L, D>
+) -> Block<S, V, Code<F, N, E, G, X>, R, L, D, H>
 where
-    Block<S, V, Code<F, N, E, G, X>, R, L, D>: Any,
+    Block<S, V, Code<F, N, E, G, X>, R, L, D, H>: Any,
 {
-    let mut block: Block<S, V, _, R, L, D> = blank::<_, L>();
+    let mut block: Block<S, V, _, R, L, D, H> = blank::<_, L>();
     (block.state, block.slots) = start;
     block
 }
 
-pub fn same_output<S, V, F, R, L, T, W, G>(
+pub fn same_output<S, V, F, R, L, T, W, G, H>(
     _: Type<Inferred<S, V, F, R, L>>,
-    _: Inferred<T, W, G, R>,
+    _: Inferred<T, W, G, R, H>,
 ) {
 }
 
@@ -79,20 +79,19 @@ pub fn default_of<T: Any>(defaults: Defaults<'_>, number: usize) -> T {
 
 pub fn no_defaults(_: usize, _: &mut dyn Any) {}
 
-/// The [`Loader`] `L`, and the [`Defaults`].
-pub struct Loading<L, D>(PhantomData<fn() -> L>, D);
+/// The [`Loader`] `L`, the [`Defaults`], and what the machine had in their place.
+pub struct Loading<L, D, X>(PhantomData<fn() -> L>, D, X);
 
-impl<L, D: Copy> Clone for Loading<L, D> {
+impl<L, D: Copy, X: Clone> Clone for Loading<L, D, X> {
+    #[inline]
     fn clone(&self) -> Self {
-        *self
+        Self(PhantomData, self.1, self.2.clone())
     }
 }
 
-impl<L, D: Copy> Copy for Loading<L, D> {}
-
-impl<S, V, F, R> Inferred<S, V, F, R> {
+impl<S, V, F, R, X> Inferred<S, V, F, R, X> {
     #[inline]
-    pub fn loaded_by<L, D>(self, defaults: D) -> Inferred<S, V, F, R, Loading<L, D>>
+    pub fn loaded_by<L, D>(self, defaults: D) -> Inferred<S, V, F, R, Loading<L, D, X>>
     where
         D: Fn(usize, &mut dyn Any),
     {
@@ -100,14 +99,14 @@ impl<S, V, F, R> Inferred<S, V, F, R> {
             state: self.state,
             slots: self.slots,
             transition: self.transition,
-            loader: Loading(PhantomData, defaults),
+            loader: Loading(PhantomData, defaults, self.loader),
             output: PhantomData,
         }
     }
 }
 
-impl<'de, T: Load<V>, V, F, R, L: Loader, D> Deserialize<'de>
-    for Inferred<T, V, F, R, Loading<L, D>>
+impl<'de, T: Load<V>, V, F, R, L: Loader, D, X> Deserialize<'de>
+    for Inferred<T, V, F, R, Loading<L, D, X>>
 where
     D: Fn(usize, &mut dyn Any),
     Self: 'static,

@@ -98,6 +98,7 @@ impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
     }
 
     #[inline]
+    #[allow(clippy::type_complexity)] // Nothing names it.
     pub fn borrowing(self) -> Inferred<S, V, Code<Borrowing<F>, N, E, D, X>, R> {
         let code = self.transition;
         let step = Borrowing(code.step);
@@ -192,13 +193,13 @@ impl<S: States, V, F, N, E, D, X: Gate, R, L> Generated
 
 impl<S: States, V, F, R, L, K> Machine<K> for Inferred<S, V, F, R, L> where Self: Generated {}
 
-impl<S: Clone, V: Clone, F: Copy, R, L: Copy> Clone for Inferred<S, V, F, R, L> {
+impl<S: Clone, V: Clone, F: Copy, R, L: Clone> Clone for Inferred<S, V, F, R, L> {
     fn clone(&self) -> Self {
         Self {
             state: self.state.clone(),
             slots: self.slots.clone(),
             transition: self.transition,
-            loader: self.loader,
+            loader: self.loader.clone(),
             output: PhantomData,
         }
     }

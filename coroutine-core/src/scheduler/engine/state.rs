@@ -147,6 +147,8 @@ pub(crate) struct Services<W> {
     pub(crate) owner_names: Option<Box<OwnerNames<W>>>,
     pub(crate) on_panic: Option<Callbacks<Callback<W>>>,
     pub(crate) on_output: Option<Box<OnOutput<W>>>,
+    /// Is shown each lasting run that is started.
+    pub(crate) on_start: core::cell::OnceCell<Rc<dyn Inspector>>,
     pub(crate) restores: u64,
     pub(crate) catalog: BTreeMap<Label, Box<dyn Fn() -> BoxedBody<W>>>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
@@ -169,6 +171,16 @@ pub(crate) struct Services<W> {
     pub(crate) commands: Option<alloc::sync::Arc<Commands<W>>>,
     #[cfg(feature = "std")]
     pub(crate) tickets: Tickets,
+}
+
+pub(crate) trait Inspector: core::any::Any {
+    fn inspect(
+        &self,
+        instruction: &dyn core::any::Any,
+        ask: Ask<'_>,
+        name: &dyn Fn() -> &'static str,
+        site: Site,
+    );
 }
 
 /// What is left of a transient run after a restore.
@@ -259,6 +271,7 @@ impl<W> Core<W> {
                 owner_names: None,
                 on_panic: None,
                 on_output: None,
+                on_start: core::cell::OnceCell::new(),
                 restores: 0,
                 catalog: BTreeMap::new(),
                 scales_time: false,
@@ -314,3 +327,6 @@ impl<W> Drop for Core<W> {
         }
     }
 }
+
+/// Hands a request to an instruction, which reaches one whose type a registry cannot know.
+pub(crate) type Ask<'a> = &'a dyn Fn(&mut dyn core::any::Any);

@@ -1,16 +1,15 @@
-//! The layout of a packed value, which is part of the save format: a tag, and what that calls for.
+//! The layout of a tree, which is part of the save format: a tag, and what that calls for.
 //!
 //! The model is JSON's. A unit is null, a struct is a map by field names, a newtype is what it wraps, and
 //! a variant is its name or a map from that to its content. Numbers and lengths are LEB128, and floats
 //! little-endian. Text, bytes, lists and maps begin with their length in bytes, so passing over them is
 //! one jump.
 
-use alloc::boxed::Box;
-use alloc::string::ToString;
 use alloc::vec::Vec;
-use core::fmt::{self, Display, Formatter};
 
-pub(super) mod tag {
+use super::Error;
+
+pub(crate) mod tag {
     pub const NULL: u8 = 0;
     /// Stands only before `NULL` or itself. Any other value in an option is `Some` without it.
     pub const SOME: u8 = 1;
@@ -26,50 +25,15 @@ pub(super) mod tag {
     pub const LIST: u8 = 10;
     /// Keys and values in turn.
     pub const MAP: u8 = 11;
+    /// The same, for a type that keeps its entries in an order, which no tool must change.
+    pub const ORDERED: u8 = 12;
     /// This and the tags above it are the numbers from 0 to 127.
     pub const SMALL: u8 = 128;
 }
 
-/// Why a value cannot be packed or unpacked.
-#[derive(Debug)]
-pub(crate) struct Error(Box<Box<str>>);
-
-impl Error {
-    #[cold]
-    pub(crate) fn new(reason: impl Display) -> Self {
-        // The second box makes it one word, which keeps every `Result` here in registers.
-        Self(Box::new(reason.to_string().into()))
-    }
-
-    #[cold]
-    pub(super) fn damaged() -> Self {
-        Self::new("a packed value is damaged")
-    }
-}
-
-impl Display for Error {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl core::error::Error for Error {}
-
-impl serde::ser::Error for Error {
-    fn custom<T: Display>(reason: T) -> Self {
-        Self::new(reason)
-    }
-}
-
-impl serde::de::Error for Error {
-    fn custom<T: Display>(reason: T) -> Self {
-        Self::new(reason)
-    }
-}
-
 /// Bytes that are being written.
 #[derive(Default)]
-pub(super) struct Output(pub Vec<u8>);
+pub(crate) struct Output(pub Vec<u8>);
 
 impl Output {
     #[inline]
@@ -107,10 +71,15 @@ impl Output {
         self.0.extend_from_slice(content);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn sized(&mut self, tag: u8, content: &[u8]) {
-        self.0.push(tag);
-        self.number(content.len() as u128);
+        match u8::try_from(content.len()) {
+            Ok(short @ ..0x80) => self.0.extend_from_slice(&[tag, short]),
+            _ => {
+                self.0.push(tag);
+                self.number(content.len() as u128);
+            }
+        }
         self.0.extend_from_slice(content);
     }
 
@@ -127,11 +96,24 @@ impl Output {
         let length = end - start;
         self.0[start - 1] = length as u8;
         if length >= 0x80 {
-            self.0[start - 1] |= 0x80;
-            self.number(length as u128 >> 7);
-            let added = self.0.len() - end;
-            self.0[start..].rotate_right(added);
+            self.widen(start, end);
         }
+    }
+
+    /// Makes room for a length of more than one byte.
+    #[inline(never)]
+    fn widen(&mut self, start: usize, end: usize) {
+        self.0[start - 1] |= 0x80;
+        self.number((end - start) as u128 >> 7);
+        let (added, mut rest) = (self.0.len() - end, [0; 10]);
+        rest[..added].copy_from_slice(&self.0[end..]);
+        self.0.copy_within(start..end, start + added);
+        self.0[start..start + added].copy_from_slice(&rest[..added]);
+    }
+
+    #[inline]
+    pub fn boolean(&mut self, value: bool) {
+        self.0.push(if value { tag::TRUE } else { tag::FALSE });
     }
 
     /// Makes the value that was written from `start` on the content of a `Some`.
@@ -145,10 +127,10 @@ impl Output {
 
 /// Bytes that are yet to be read.
 #[derive(Clone, Copy)]
-pub(super) struct Input<'a>(pub &'a [u8]);
+pub(crate) struct Input<'a>(pub &'a [u8]);
 
 /// One value, with its content unread.
-pub(super) enum Item<'a> {
+pub(crate) enum Item<'a> {
     Null,
     /// Its content follows.
     Some,
@@ -163,7 +145,7 @@ pub(super) enum Item<'a> {
     Map(Input<'a>),
 }
 
-pub(super) fn text(bytes: &[u8]) -> Result<&str, Error> {
+pub(crate) fn text(bytes: &[u8]) -> Result<&str, Error> {
     str::from_utf8(bytes).map_err(|_| Error::damaged())
 }
 
@@ -177,6 +159,20 @@ impl<'a> Input<'a> {
 
     #[inline]
     fn number(&mut self) -> Result<u128, Error> {
+        // Nearly all fit in one register.
+        let mut short = 0;
+        for (at, &byte) in self.0.iter().take(9).enumerate() {
+            short |= u64::from(byte & 0x7f) << (7 * at);
+            if byte < 0x80 {
+                self.0 = &self.0[at + 1..];
+                return Ok(short.into());
+            }
+        }
+        self.long_number()
+    }
+
+    #[cold]
+    fn long_number(&mut self) -> Result<u128, Error> {
         let mut number = 0;
         for shift in (0..u128::BITS).step_by(7) {
             let [byte] = self.fixed()?;
@@ -217,7 +213,7 @@ impl<'a> Input<'a> {
             tag::TEXT => Item::Text(self.sized()?),
             tag::BYTES => Item::Bytes(self.sized()?),
             tag::LIST => Item::List(Input(self.sized()?)),
-            tag::MAP => Item::Map(Input(self.sized()?)),
+            tag::MAP | tag::ORDERED => Item::Map(Input(self.sized()?)),
             _ => return Err(Error::damaged()),
         })
     }
@@ -234,10 +230,34 @@ impl<'a> Input<'a> {
     }
 
     /// Passes over one value, and returns its bytes.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self) -> Result<Self, Error> {
-        let all = self.0;
+        let length = match *self.0 {
+            [tag::SMALL..=u8::MAX, ..] => 1,
+            [tag::TEXT..=tag::MAP, short @ ..0x80, ..] => 2 + usize::from(short),
+            _ => self.measure()?,
+        };
+        let value = self.0.split_off(..length);
+        value.map(Self).ok_or_else(Error::damaged)
+    }
+
+    /// Whether there are values, and none has a null or an empty text, list or map in it.
+    pub fn is_filled(mut self) -> bool {
+        while let Ok(item) = self.item() {
+            match item {
+                Item::Null | Item::Text([]) | Item::Bytes([]) => break,
+                Item::List(content) | Item::Map(content) if !content.is_filled() => break,
+                _ if self.0.is_empty() => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+
+    #[inline(never)]
+    fn measure(mut self) -> Result<usize, Error> {
+        let all = self.0.len();
         while let Item::Some = self.item()? {}
-        Ok(Self(&all[..all.len() - self.0.len()]))
+        Ok(all - self.0.len())
     }
 }
