@@ -8,6 +8,7 @@ use quote::ToTokens;
 use syn::{Attribute, Error, ImplItem, Item, Meta, Path, TraitItem};
 
 use crate::parse::{Options, Owner, cfg, depth, lending};
+use crate::print::Printed;
 use crate::{Expansion, compile, syntax};
 
 /// Expands `#[coroutines(options)]` on `item`.
@@ -16,10 +17,13 @@ pub fn coroutines(options: TokenStream, item: TokenStream) -> Expansion {
     if let Err(error) = depth::check(&options).and_then(|()| depth::check(&item)) {
         return Expansion::failed(error, code!());
     }
-    expand_item(options, item.clone()).unwrap_or_else(|error| Expansion::failed(error, item))
+    expand_item(options, item.clone(), &compile::function).unwrap_or_else(|error| Expansion::failed(error, item))
 }
 
-fn expand_item(tokens: TokenStream, item: TokenStream) -> syn::Result<Expansion> {
+/// What expands a method, as [`compile::function`] does.
+type Method = dyn Fn(TokenStream, TokenStream, Option<&Owner>, &mut Expansion) -> Printed;
+
+pub(crate) fn expand_item(tokens: TokenStream, item: TokenStream, method: &Method) -> syn::Result<Expansion> {
     let mut item: Item = syn::parse2(item)?;
     if !matches!(
         item,
@@ -49,6 +53,7 @@ fn expand_item(tokens: TokenStream, item: TokenStream) -> syn::Result<Expansion>
     let mut container = Container {
         runtime: options.runtime.as_ref(),
         path: options.runtime(),
+        method,
         findings: error.map_or_else(Expansion::default, |error| {
             Expansion::failed(error, code!())
         }),
@@ -62,6 +67,7 @@ struct Container<'a> {
     /// The `crate =` option, which each function inherits.
     runtime: Option<&'a Path>,
     path: TokenStream,
+    method: &'a Method,
     findings: Expansion,
 }
 
@@ -173,7 +179,7 @@ impl Container<'_> {
             let Some(options) = self.take_options(&mut method.attrs) else {
                 continue;
             };
-            let expansion = compile::function(
+            let expansion = (self.method)(
                 options,
                 method.to_token_stream(),
                 Some(&owner),

@@ -39,6 +39,7 @@ mod split;
 mod compile;
 mod container;
 mod describe;
+pub mod editor;
 mod expansion;
 #[cfg(test)]
 mod tests;

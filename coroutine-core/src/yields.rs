@@ -1,5 +1,6 @@
 //! The macros that suspend. The attribute consumes them, so these definitions only document them
-//! and catch a use outside any coroutine.
+//! and catch a use outside any coroutine. In an editor it leaves them in place, and marks with
+//! `#[unsplit]` the plain Rust that each stands for.
 
 /// Suspends, and hands a value to the driver.
 ///
@@ -8,6 +9,7 @@
 #[doc(alias = "yield", alias = "yield return")]
 #[macro_export]
 macro_rules! yield_ {
+    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
         ::core::compile_error!(
             "`yield_!` works only in a coroutine; put `#[co::coroutine]` on the function"
@@ -37,6 +39,7 @@ macro_rules! yield_ {
 /// ```
 #[macro_export]
 macro_rules! yield_from {
+    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
         ::core::compile_error!(
             "`yield_from!` works only in a coroutine; put `#[co::coroutine]` on the function"
@@ -51,6 +54,7 @@ macro_rules! yield_from {
 #[doc(alias = "WaitUntil")]
 #[macro_export]
 macro_rules! wait_until {
+    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
         ::core::compile_error!(
             "`wait_until!` works only in a coroutine; put `#[co::coroutine]` on the function"
@@ -62,6 +66,7 @@ macro_rules! wait_until {
 #[doc(alias = "WaitWhile")]
 #[macro_export]
 macro_rules! wait_while {
+    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
         ::core::compile_error!(
             "`wait_while!` works only in a coroutine; put `#[co::coroutine]` on the function"
@@ -94,6 +99,7 @@ macro_rules! wait_while {
 /// ```
 #[macro_export]
 macro_rules! block {
+    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($body:tt)*) => {
         ::core::compile_error!(
             "`co::block!` works only in a coroutine, and outside unknown macros; put `#[co::coroutine]` on the function"

@@ -21,6 +21,7 @@ mod questions;
 mod quiet;
 mod signature;
 mod transition;
+mod unsplit;
 mod user;
 mod whole;
 
@@ -30,6 +31,7 @@ use syn::Ident;
 use self::blocks::PrintedBlock;
 use self::enums::Parameters;
 pub use self::fallback::fallback;
+pub use self::unsplit::unsplit;
 use crate::analyse::Analysis;
 use crate::ids::{BlockId, IdVec};
 use crate::lower::Lowered;

@@ -14,6 +14,11 @@ impl<Y, R> Stub<Y, R> {
     pub fn new() -> Self {
         never()
     }
+
+    /// What an editor sees of a `co::block!`.
+    pub fn ending_as(_: impl FnOnce() -> R) -> Self {
+        never()
+    }
 }
 
 impl<Cx: ?Sized, Y, R> Instruction<Cx> for Stub<Y, R> {

@@ -1,0 +1,109 @@
+//! The attributes as an editor is to see them: the body stays whole, and nothing is made to run.
+//!
+//! A machine has each local many times over, in pieces that mean nothing to the user. So an editor gets
+//! the real signature round the body as it was written, in which each of the user's tokens stands once.
+//!
+//! To complete, rust-analyzer expands the item twice, with and without a word at the cursor, and looks at
+//! the same offset in both. Often only one of the two parses. So **nothing up to the end of the body may
+//! depend on whether the body compiles**: it is handled as tokens, and errors and items come behind it.
+
+mod bodies;
+mod named;
+mod suspensions;
+#[cfg(test)]
+mod tests;
+
+use proc_macro2::TokenStream;
+
+use crate::parse::{Function, Header, Options, Owner, Signature, depth, lending};
+use crate::print::{self, Printed};
+use crate::syntax::{Names, Saved, tokens};
+use crate::{Expansion, compile, container};
+
+/// Expands `#[coroutine(options)]` on `item`.
+#[must_use]
+pub fn coroutine(options: TokenStream, item: TokenStream) -> TokenStream {
+    if depth::check(&options).is_err() {
+        return compile::coroutine(options, item).tokens;
+    }
+    let Printed { function, siblings } = function(options, item, None, &mut Expansion::default());
+    code!(#function #siblings)
+}
+
+/// Expands `#[coroutines(options)]` on `item`.
+#[must_use]
+pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
+    if let Err(error) = depth::check(&options).and_then(|()| depth::check(&item)) {
+        return error.to_compile_error();
+    }
+    let expanded = container::expand_item(options, bodies::seal(item.clone()), &method);
+    match expanded {
+        Ok(expansion) => bodies::unseal(expansion.tokens),
+        Err(error) => item.into_iter().chain(error.to_compile_error()).collect(),
+    }
+}
+
+fn method(
+    options: TokenStream,
+    sealed: TokenStream,
+    owner: Option<&Owner>,
+    findings: &mut Expansion,
+) -> Printed {
+    function(options, bodies::unseal(sealed), owner, findings)
+}
+
+fn function(
+    options: TokenStream,
+    item: TokenStream,
+    owner: Option<&Owner>,
+    findings: &mut Expansion,
+) -> Printed {
+    let compiled = compile::function(options.clone(), item.clone(), owner, findings);
+    let Some(header) = header(options.clone(), item.clone(), owner) else {
+        return compiled;
+    };
+    let Some(body) = &header.function.body else {
+        return compiled;
+    };
+    let function = print::unsplit(&header, &suspensions::fill_in(&header, body));
+    let diagnostics = std::mem::take(&mut findings.diagnostics);
+    let mut siblings = match &header.options.name {
+        None => code!(),
+        Some(_) if diagnostics.is_empty() => named::outline(compiled.siblings),
+        Some(_) => named::outline(named::guess(options, item.clone(), owner)),
+    };
+    if is_judged_fairly(item) {
+        let errors = diagnostics.into_iter();
+        siblings.extend(errors.map(|it| syn::Error::new(it.span, it.message).to_compile_error()));
+    }
+    Printed { function, siblings }
+}
+
+/// As much as can be read. The compiler has reported what is wrong with it.
+fn header(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> Option<Header<'_>> {
+    depth::check(&item).ok()?;
+    let mut function = Function::parse(item).ok()?;
+    let (options, _) = Options::parse(options);
+    let lending = lending::prepare(&mut function, &options).ok().flatten();
+    let (signature, _) = Signature::analyse(&function, lending.as_ref(), &mut Names::default());
+    _ = Saved::take(&mut function.attrs);
+    Some(Header {
+        options,
+        function,
+        signature,
+        aliases: Vec::new(),
+        lending,
+        block: None,
+        owner,
+    })
+}
+
+/// Whether the compiler saw what it would see under rustc: no `#[cfg]`, and no syntax error, which the
+/// editor reports itself and may have patched with a placeholder.
+fn is_judged_fairly(item: TokenStream) -> bool {
+    let is_unfair = |name: &syn::Ident, around: tokens::Around<'_>| {
+        name == "__ra_fixup" || (name == "cfg" && around.is_attribute_call())
+    };
+    tokens::find_ident(item.clone(), &is_unfair).is_none()
+        && syn::parse2::<syn::ItemFn>(item).is_ok()
+}

@@ -1,0 +1,59 @@
+//! The enum of `name =`, which callers need to see, without a second copy of the body.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+
+use super::bodies;
+use crate::parse::Owner;
+use crate::syntax::{self, tokens};
+use crate::{Expansion, compile};
+
+/// The enum and its impls with no code in them. A field is cut loose from the local that it is named
+/// after, or the editor would take the local's name for both.
+pub fn outline(items: TokenStream) -> TokenStream {
+    detach(bodies::replace(items, &|_| code!(loop {})))
+}
+
+fn detach(tokens: TokenStream) -> TokenStream {
+    let detach = |token| match token {
+        TokenTree::Group(group) => {
+            tokens::regroup(&group, group.delimiter(), detach(group.stream()))
+        }
+        TokenTree::Ident(mut name) if !syntax::is_capitalised(&name) && name != "$crate" => {
+            name.set_span(Span::call_site());
+            name.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(detach).collect()
+}
+
+/// The items for a body that does not compile: those of one that only passes through its named states.
+pub fn guess(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> TokenStream {
+    let item = bodies::replace(item, &|body| {
+        let mut states = BTreeMap::new();
+        find_states(body.stream(), &mut states);
+        let states = states.values();
+        code!(#(yield_!(state = #states);)* loop {})
+    });
+    let mut findings = Expansion::default();
+    let items = compile::function(options, item, owner, &mut findings).siblings;
+    match findings.diagnostics.is_empty() {
+        true => items,
+        false => code!(),
+    }
+}
+
+fn find_states(tokens: TokenStream, states: &mut BTreeMap<String, syn::Ident>) {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else {
+            continue;
+        };
+        match super::suspensions::state(&tokens[..index], group) {
+            Some(state) => drop(states.insert(state.to_string(), state)),
+            None => find_states(group.stream(), states),
+        }
+    }
+}
