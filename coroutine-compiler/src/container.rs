@@ -17,13 +17,18 @@ pub fn coroutines(options: TokenStream, item: TokenStream) -> Expansion {
     if let Err(error) = depth::check(&options).and_then(|()| depth::check(&item)) {
         return Expansion::failed(error, code!());
     }
-    expand_item(options, item.clone(), &compile::function).unwrap_or_else(|error| Expansion::failed(error, item))
+    expand_item(options, item.clone(), &compile::function)
+        .unwrap_or_else(|error| Expansion::failed(error, item))
 }
 
 /// What expands a method, as [`compile::function`] does.
 type Method = dyn Fn(TokenStream, TokenStream, Option<&Owner>, &mut Expansion) -> Printed;
 
-pub(crate) fn expand_item(tokens: TokenStream, item: TokenStream, method: &Method) -> syn::Result<Expansion> {
+pub(crate) fn expand_item(
+    tokens: TokenStream,
+    item: TokenStream,
+    method: &Method,
+) -> syn::Result<Expansion> {
     let mut item: Item = syn::parse2(item)?;
     if !matches!(
         item,

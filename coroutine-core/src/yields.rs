@@ -1,6 +1,5 @@
 //! The macros that suspend. The attribute consumes them, so these definitions only document them
-//! and catch a use outside any coroutine. In an editor it leaves them in place, and marks with
-//! `#[unsplit]` the plain Rust that each stands for.
+//! and catch a use outside any coroutine. In an editor it leaves them in place, and they give types.
 
 /// Suspends, and hands a value to the driver.
 ///
@@ -9,11 +8,10 @@
 #[doc(alias = "yield", alias = "yield return")]
 #[macro_export]
 macro_rules! yield_ {
-    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((yield_ $($arguments)*) ::core::compile_error!(
             "`yield_!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -39,11 +37,10 @@ macro_rules! yield_ {
 /// ```
 #[macro_export]
 macro_rules! yield_from {
-    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((yield_from $($arguments)*) ::core::compile_error!(
             "`yield_from!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -54,11 +51,10 @@ macro_rules! yield_from {
 #[doc(alias = "WaitUntil")]
 #[macro_export]
 macro_rules! wait_until {
-    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((wait_until $($arguments)*) ::core::compile_error!(
             "`wait_until!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -66,11 +62,10 @@ macro_rules! wait_until {
 #[doc(alias = "WaitWhile")]
 #[macro_export]
 macro_rules! wait_while {
-    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((wait_while $($arguments)*) ::core::compile_error!(
             "`wait_while!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -99,11 +94,10 @@ macro_rules! wait_while {
 /// ```
 #[macro_export]
 macro_rules! block {
-    (#[unsplit] $($for_editors:tt)*) => { $($for_editors)* };
     ($($body:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((block $($body)*) ::core::compile_error!(
             "`co::block!` works only in a coroutine, and outside unknown macros; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 

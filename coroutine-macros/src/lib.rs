@@ -5,7 +5,7 @@
 use std::sync::LazyLock;
 
 use coroutine_compiler::editor;
-use proc_macro::TokenStream;
+use proc_macro::{TokenStream, TokenTree};
 
 /// Whether the program that runs the macros is rust-analyzer, or its `rust-analyzer-proc-macro-srv`.
 ///
@@ -37,4 +37,17 @@ pub fn coroutines(options: TokenStream, item: TokenStream) -> TokenStream {
     coroutine_compiler::coroutines(options.into(), item.into())
         .tokens
         .into()
+}
+
+/// Takes `(name arguments..) otherwise..`. In an editor it is that suspension, and elsewhere the rest.
+#[doc(hidden)]
+#[proc_macro]
+pub fn in_editor_or(input: TokenStream) -> TokenStream {
+    let mut input = input.into_iter();
+    match input.next() {
+        Some(TokenTree::Group(call)) if *IS_IN_EDITOR => {
+            editor::suspension(call.stream().into()).into()
+        }
+        _ => input.collect(),
+    }
 }

@@ -37,11 +37,14 @@ const COMPLETIONS = {
     ],
     "after a yield": [
         ["let friend: Hero = hero.clone();\nyield_!();\nfr$0", "friend"],
-        ["let friend: Hero = hero.clone();\nyield_!();\nlet copy = $0;", "friend"],
+        ["let friend: Hero = hero.clone();\nyield_!();\ndrop($0);", "friend"],
         ["let friend = yield_from!(recruit());\nfriend.$0", "health"],
         ["yield_from!(train(hero)).$0", "health"],
     ],
     "in a body that does not parse": [
+        ["yield_!();\nlet copy = $0;", "gold"],
+        ["let friend = yield_from!(recruit());\nlet copy = ;\nfriend.$0", "health"],
+        ["loop {\nlet copy = ;\nyield_!(hero.$0);\n}", "rest"],
         ["let = ;\nyield_!();\nhero.$0", "health"],
         ["let friend = yield_from!(recruit());\nif friend.$0\nyield_!();", "health"],
         ["yield_!();\nlet sum = gold + ;\ndrop(hero.$0, , 1);\nstruct", "health"],
@@ -50,6 +53,8 @@ const COMPLETIONS = {
 
 /** Bodies with a `~` before each name that the rename at the cursor must change. */
 const RENAMES = [
+    "let ref mut ~coins: u32 = 1;\nhero.health = *~$0coins;\nyield_!();",
+    "let mut ~coins: u32 = 1;\nyield_!();\nstd::mem::swap(&mut ~$0coins, &mut hero.health);",
     "let mut ~coins: u32 = 1;\nyield_!();\n~$0coins += 1;\nyield_!(Wait::seconds(~coins));\nhero.health = ~coins;",
     "let ~gold: u32 = gold + 1;\nyield_!();\nhero.health = ~$0gold;\nyield_!();\ncx.world.score = ~gold;",
     "let ~$0coins: u32 = 1;\nwait_until!(~coins > gold);\nprintln!(\"{~coins}\");",
@@ -196,9 +201,11 @@ test("knows the types in a body, and the docs of its macros", async () => {
     }
 });
 
+// Of a body with some syntax errors, rust-analyzer shows the attribute nothing.
 for (const [state, source] of Object.entries({
     sound: OTHERS,
-    broken: OTHERS.replaceAll(/^ *(yield_|wait_until)!/gm, "let = ;\n$&"),
+    refused: OTHERS.replaceAll(/^ *(yield_|wait_until)!/gm, "let _ = || yield_!();\n$&"),
+    withheld: OTHERS.replaceAll(/^ *(yield_|wait_until)!/gm, "let = ;\n$&"),
 })) {
     for (const [caller, shown] of [
         ["let $0it = each([1_u8]).next();", /it: Option<u8>/],
@@ -207,7 +214,7 @@ for (const [state, source] of Object.entries({
         ["let $0it = recruit().step(cx);", /it: Step<Wait, Hero>/],
         ["let $0it = door().clone();", /it: Door/],
         ["let $0it = door().step(&mut true);", /it: Step<Wait, \(\)>/],
-        ["let Door::$0Closed { .. } = door() else { return };", /Closed/],
+        ...(state !== "withheld" ? [["let Door::$0Closed { .. } = door() else { return };", /Closed/]] : []),
         ...(state === "sound" ? [["let Door::Closed { angle: $0it } = door() else { return };", /it: f32/]] : []),
     ]) {
         test(`a caller sees the type of a ${state} coroutine: ${caller}`, async () => {

@@ -4,8 +4,9 @@
 //! the real signature round the body as it was written, in which each of the user's tokens stands once.
 //!
 //! To complete, rust-analyzer expands the item twice, with and without a word at the cursor, and looks at
-//! the same offset in both. Often only one of the two parses. So **nothing up to the end of the body may
-//! depend on whether the body compiles**: it is handled as tokens, and errors and items come behind it.
+//! the same offset in both. Often only one of the two parses, and of the other it may withhold the body. So
+//! **nothing up to the end of the body may depend on what the body holds**: it is passed on untouched, and
+//! errors and items come behind it.
 
 mod bodies;
 mod named;
@@ -15,6 +16,7 @@ mod tests;
 
 use proc_macro2::TokenStream;
 
+pub use self::suspensions::suspension;
 use crate::parse::{Function, Header, Options, Owner, Signature, depth, lending};
 use crate::print::{self, Printed};
 use crate::syntax::{Names, Saved, tokens};
@@ -26,7 +28,7 @@ pub fn coroutine(options: TokenStream, item: TokenStream) -> TokenStream {
     if depth::check(&options).is_err() {
         return compile::coroutine(options, item).tokens;
     }
-    let Printed { function, siblings } = function(options, item, None, &mut Expansion::default());
+    let Printed { function, siblings } = function(options, item, None);
     code!(#function #siblings)
 }
 
@@ -47,26 +49,27 @@ fn method(
     options: TokenStream,
     sealed: TokenStream,
     owner: Option<&Owner>,
-    findings: &mut Expansion,
+    _: &mut Expansion,
 ) -> Printed {
-    function(options, bodies::unseal(sealed), owner, findings)
+    function(options, bodies::unseal(sealed), owner)
 }
 
-fn function(
-    options: TokenStream,
-    item: TokenStream,
-    owner: Option<&Owner>,
-    findings: &mut Expansion,
-) -> Printed {
-    let compiled = compile::function(options.clone(), item.clone(), owner, findings);
-    let Some(header) = header(options.clone(), item.clone(), owner) else {
+fn function(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> Printed {
+    let mut findings = Expansion::default();
+    let compiled = compile::function(options.clone(), item.clone(), owner, &mut findings);
+    if depth::check(&item).is_err() {
+        return compiled;
+    }
+    let mut body = None;
+    let head = bodies::replace(item.clone(), &mut |it| {
+        body = Some(it.clone());
+        code!({})
+    });
+    let (Some(header), Some(body)) = (header(options.clone(), head, owner), body) else {
         return compiled;
     };
-    let Some(body) = &header.function.body else {
-        return compiled;
-    };
-    let function = print::unsplit(&header, &suspensions::fill_in(&header, body));
-    let diagnostics = std::mem::take(&mut findings.diagnostics);
+    let function = print::unsplit(&header, &body);
+    let diagnostics = findings.diagnostics;
     let mut siblings = match &header.options.name {
         None => code!(),
         Some(_) if diagnostics.is_empty() => named::outline(compiled.siblings),
@@ -81,7 +84,6 @@ fn function(
 
 /// As much as can be read. The compiler has reported what is wrong with it.
 fn header(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> Option<Header<'_>> {
-    depth::check(&item).ok()?;
     let mut function = Function::parse(item).ok()?;
     let (options, _) = Options::parse(options);
     let lending = lending::prepare(&mut function, &options).ok().flatten();
@@ -102,7 +104,7 @@ fn header(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> Opt
 /// editor reports itself and may have patched with a placeholder.
 fn is_judged_fairly(item: TokenStream) -> bool {
     let is_unfair = |name: &syn::Ident, around: tokens::Around<'_>| {
-        name == "__ra_fixup" || (name == "cfg" && around.is_attribute_call())
+        name == bodies::PLACEHOLDER || (name == "cfg" && around.is_attribute_call())
     };
     tokens::find_ident(item.clone(), &is_unfair).is_none()
         && syn::parse2::<syn::ItemFn>(item).is_ok()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 
-use super::bodies;
+use super::{bodies, suspensions};
 use crate::parse::Owner;
 use crate::syntax::{self, tokens};
 use crate::{Expansion, compile};
@@ -12,7 +12,7 @@ use crate::{Expansion, compile};
 /// The enum and its impls with no code in them. A field is cut loose from the local that it is named
 /// after, or the editor would take the local's name for both.
 pub fn outline(items: TokenStream) -> TokenStream {
-    detach(bodies::replace(items, &|_| code!(loop {})))
+    detach(bodies::replace(items, &mut |_| code!({ loop {} })))
 }
 
 fn detach(tokens: TokenStream) -> TokenStream {
@@ -31,29 +31,18 @@ fn detach(tokens: TokenStream) -> TokenStream {
 
 /// The items for a body that does not compile: those of one that only passes through its named states.
 pub fn guess(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> TokenStream {
-    let item = bodies::replace(item, &|body| {
+    let item = bodies::replace(item, &mut |body| {
         let mut states = BTreeMap::new();
-        find_states(body.stream(), &mut states);
+        suspensions::each_state(code!(#body), &mut |it| {
+            drop(states.insert(it.to_string(), it))
+        });
         let states = states.values();
-        code!(#(yield_!(state = #states);)* loop {})
+        code!({ #(yield_!(state = #states);)* loop {} })
     });
     let mut findings = Expansion::default();
     let items = compile::function(options, item, owner, &mut findings).siblings;
     match findings.diagnostics.is_empty() {
         true => items,
         false => code!(),
-    }
-}
-
-fn find_states(tokens: TokenStream, states: &mut BTreeMap<String, syn::Ident>) {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    for (index, token) in tokens.iter().enumerate() {
-        let TokenTree::Group(group) = token else {
-            continue;
-        };
-        match super::suspensions::state(&tokens[..index], group) {
-            Some(state) => drop(states.insert(state.to_string(), state)),
-            None => find_states(group.stream(), states),
-        }
     }
 }

@@ -1,83 +1,72 @@
-//! Gives `yield_!` and its kin a meaning in a body that is not split.
+//! Gives `yield_!`, its kin and `co::block!` a meaning in a body that is not split.
 //!
-//! Each call keeps its name, so it has its docs, and an unfinished line before it reads as it would
-//! anywhere. Its arguments become an expression of the right type, which the runtime's macro hands back:
+//! The runtime's macros come here with their arguments, and go on to a macro that the function has defined,
+//! which knows its types:
 //!
 //! ```text
-//! yield_!(n, state = Counted)    yield_!(#[unsplit] answer_to::<u32, ()>((n)))
+//! yield_!(n, state = Counted)  ->  __only_in_a_coroutine!(yield_ (n))  ->  answer_to::<u32, ()>((n))
 //! ```
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 
-use super::bodies;
-use crate::parse::{Header, YIELDS, find_yield};
-use crate::syntax::{self, tokens};
+use crate::parse::YIELDS;
+use crate::syntax::tokens;
 
-/// The body, with every suspension and every `co::block!` filled in.
-pub fn fill_in(header: &Header<'_>, body: &Group) -> TokenStream {
-    tokens::regroup(body, Delimiter::Brace, walk(header, body.stream())).into()
-}
-
-fn walk(header: &Header<'_>, tokens: TokenStream) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let fill_in = |(index, token): (usize, &TokenTree)| match token {
-        // A function in the body may be a coroutine with other types.
-        TokenTree::Group(group) if !bodies::is_body(&tokens, index) => {
-            let inside = match meaning(header, &tokens[..index], group) {
-                Some(meaning) => code!(#[unsplit] #meaning),
-                None => walk(header, group.stream()),
-            };
-            tokens::regroup(group, group.delimiter(), inside)
-        }
-        _ => token.clone(),
-    };
-    tokens.iter().enumerate().map(fill_in).collect()
-}
-
-/// The name of the macro that these tokens end in, and what stands before it.
-fn macro_name(before: &[TokenTree]) -> Option<(&Ident, &[TokenTree])> {
-    match before {
-        [path @ .., TokenTree::Ident(name), bang] if tokens::is_punct(bang, '!') => {
-            Some((name, path))
-        }
-        _ => None,
+/// Expands a call of one of the runtime's macros, given as `name arguments..`.
+#[must_use]
+pub fn suspension(call: TokenStream) -> TokenStream {
+    let mut call = protect_binding_modes(call).into_iter();
+    let (name, arguments): (_, TokenStream) = (call.next(), call.collect());
+    if matches!(&name, Some(TokenTree::Ident(name)) if name == "block") {
+        return code!(__only_in_a_coroutine!(block { #arguments }));
     }
-}
-
-fn is_yield(name: &Ident) -> bool {
-    YIELDS.iter().any(|it| name == it)
-}
-
-fn meaning(header: &Header<'_>, before: &[TokenTree], group: &Group) -> Option<TokenStream> {
-    let (name, path) = macro_name(before)?;
-    if name == "block" && (is_runtime(header, path) || find_yield(group.stream()).is_some()) {
-        return Some(header.unsplit_block(&walk(header, group.stream())));
-    }
-    let arguments = is_yield(name).then(|| Arguments::split(group))?;
-    let value = walk(header, arguments.value);
-    let call = header.unsplit_yield(name, &code!((#value)));
-    Some(match arguments.child_type {
+    let Arguments {
+        value, child_type, ..
+    } = Arguments::split(arguments);
+    let call = code!(__only_in_a_coroutine!(#name (#value)));
+    match child_type {
         Some(ty) => code!({ let _: #ty; #call }),
         None => call,
-    })
+    }
 }
 
-/// Whether these tokens end in `co::`, or in another name of the runtime.
-fn is_runtime(header: &Header<'_>, path: &[TokenTree]) -> bool {
-    let [.., TokenTree::Ident(root), _, colon] = path else {
-        return false;
-    };
-    let (root, renamed) = (root.to_string(), header.options.runtime.as_ref());
-    tokens::is_punct(colon, ':')
-        && (root == "co"
-            || root == "coroutine_core"
-            || renamed.is_some_and(|it| syntax::ends_in(it, &root)))
+/// To rename a local that is declared inside a macro call, rust-analyzer overwrites all of `ref mut name`.
+/// With the keywords placed at the name, that is the name alone.
+fn protect_binding_modes(tokens: TokenStream) -> TokenStream {
+    let mut tokens: Vec<_> = tokens.into_iter().collect();
+    for index in (0..tokens.len()).rev() {
+        match &mut tokens[index..] {
+            [TokenTree::Ident(mode), TokenTree::Ident(next), ..]
+                if mode == "mut" || mode == "ref" =>
+            {
+                mode.set_span(next.span());
+            }
+            [TokenTree::Group(group), ..] => {
+                let inside = protect_binding_modes(group.stream());
+                tokens[index] = tokens::regroup(group, group.delimiter(), inside);
+            }
+            _ => {}
+        }
+    }
+    tokens.into_iter().collect()
 }
 
-/// The state that a call names, if it is a suspension.
-pub fn state(before: &[TokenTree], group: &Group) -> Option<Ident> {
-    macro_name(before).filter(|(name, _)| is_yield(name))?;
-    syn::parse2(Arguments::split(group).state?).ok()
+/// Visits each `state = Name` of the suspensions in `tokens`.
+pub fn each_state(tokens: TokenStream, visit: &mut dyn FnMut(Ident)) {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    for (index, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(group) = token else {
+            continue;
+        };
+        if let [.., TokenTree::Ident(name), bang] = &tokens[..index]
+            && tokens::is_punct(bang, '!')
+            && YIELDS.iter().any(|it| name == it)
+            && let Some(Ok(state)) = Arguments::split(group.stream()).state.map(syn::parse2)
+        {
+            visit(state);
+        }
+        each_state(group.stream(), visit);
+    }
 }
 
 /// The arguments `value, state = Name, type = Child`, none of which need parse.
@@ -89,8 +78,8 @@ struct Arguments {
 }
 
 impl Arguments {
-    fn split(group: &Group) -> Self {
-        let tokens: Vec<_> = group.stream().into_iter().collect();
+    fn split(arguments: TokenStream) -> Self {
+        let tokens: Vec<_> = arguments.into_iter().collect();
         let mut this = Self::default();
         let mut part = &mut this.value;
         // A comma before anything but a key is inside a part, as in `pair::<A, B>()`.

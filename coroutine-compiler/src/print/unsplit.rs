@@ -2,22 +2,23 @@
 //!
 //! ```text
 //! fn count(limit: u32) -> Coroutine<impl Instruction<World, Yield = u32, Output = bool>> {
+//!     macro_rules! __only_in_a_coroutine { .. }
 //!     let cx: &mut World = any();
 //!     let _ = || -> bool { .. };
 //!     never()
 //! }
 //! ```
 //!
-//! It declares no name of its own, not even `__co`, since the editor would offer it.
+//! It declares no other name, not even `__co`, since the editor would offer it.
 
-use proc_macro2::TokenStream;
-use syn::{FnArg, Ident, PatType};
+use proc_macro2::{TokenStream, TokenTree};
+use syn::{FnArg, PatType};
 
 use super::named_type::Named;
 use super::signature::in_body;
 use crate::parse::{Header, YIELDS};
 
-pub fn unsplit(header: &Header<'_>, body: &TokenStream) -> TokenStream {
+pub fn unsplit(header: &Header<'_>, body: &TokenTree) -> TokenStream {
     let is_context = |input: &&FnArg| matches!(input, FnArg::Typed(it) if it.attrs.iter().any(|it| it.path().is_ident("context")));
     let (contexts, written): (Vec<_>, Vec<_>) =
         (header.function.signature.inputs.iter()).partition(is_context);
@@ -47,8 +48,9 @@ pub fn unsplit(header: &Header<'_>, body: &TokenStream) -> TokenStream {
     });
     // Under rustc these need no import.
     let macros = YIELDS.map(|name| quote::format_ident!("{name}"));
-    let output = in_body(header.output_type());
+    let (suspensions, output) = (suspensions(header), in_body(header.output_type()));
     let code = code! {
+        #suspensions
         #(#contexts)*
         let _ = || -> #output #body;
         use #runtime::{#(#macros),*};
@@ -68,31 +70,29 @@ fn own_attributes(parameter: &PatType) -> Vec<syn::Attribute> {
     attrs.filter(|attr| !is_ours(attr)).cloned().collect()
 }
 
-impl Header<'_> {
-    /// An expression with the type of the suspension `name!(value)`.
-    pub fn unsplit_yield(&self, name: &Ident, value: &TokenStream) -> TokenStream {
-        let (private, yields, turn) = (self.private(), self.yield_type_in_body(), self.turn_type());
-        let answers = self.options.answers.as_ref();
-        if name == "yield_" {
-            let answer = answers.map_or_else(|| code!(()), |ty| code!(#ty));
-            let convert =
-                (self.options.yields.is_none()).then(|| code!(#private::IntoWait::into_wait));
-            code!(#private::answer_to::<#yields, #answer>(#convert(#value)))
-        } else if name != "yield_from" {
-            code!(#private::answer_to::<#private::bool, ()>(#value))
-        } else if answers.is_some() {
-            let child = code!(#private::start_adapted::<#turn, _, _>(#value, #private::any()));
-            code!(#private::output_of::<#turn, #yields, _>(#child))
-        } else {
-            code!(#private::output_of::<#turn, #yields, _>(#value))
+/// The macro that turns each suspension, and each `co::block!`, into an expression of its type.
+fn suspensions(header: &Header<'_>) -> TokenStream {
+    let (private, yields, turn) = (
+        header.private(),
+        header.yield_type_in_body(),
+        header.turn_type(),
+    );
+    let (answer, child) = match &header.options.answers {
+        Some(answer) => (
+            code!(#answer),
+            code!(#private::start_adapted::<#turn, _, _>($value, #private::any())),
+        ),
+        None => (code!(()), code!($value)),
+    };
+    let convert = (header.options.yields.is_none()).then(|| code!(#private::IntoWait::into_wait));
+    let (_, wrap) = header.wrapper(&[]);
+    let fails = (!header.has_turn()).then(|| code!(::<_, false>));
+    code! {
+        macro_rules! __only_in_a_coroutine {
+            (yield_ $value:tt) => { #private::answer_to::<#yields, #answer>(#convert($value)) };
+            (yield_from $value:tt) => { #private::output_of::<#turn, #yields, _>(#child) };
+            (block $body:tt) => { #wrap #fails(#private::Stub::<#yields, _>::ending_as(move || $body)) };
+            ($wait:ident $test:tt) => { #private::answer_to::<#private::bool, ()>($test) };
         }
-    }
-
-    /// An expression with the type of `co::block! { body }`.
-    pub fn unsplit_block(&self, body: &TokenStream) -> TokenStream {
-        let (private, yields) = (self.private(), self.yield_type_in_body());
-        let (_, wrap) = self.wrapper(&[]);
-        let fails = (!self.has_turn()).then(|| code!(::<_, false>));
-        code!(#wrap #fails(#private::Stub::<#yields, _>::ending_as(move || { #body })))
     }
 }

@@ -37,6 +37,8 @@ pub use core::primitive::{bool, str, usize};
 pub use core::result::Result;
 pub use core::{concat, file, line, stringify};
 
+pub use coroutine_macros::in_editor_or;
+
 pub use self::seek::is_map;
 pub use self::{lending::*, locals::*, machine::*, storage::*, types::*};
 pub use crate::generator::next;
