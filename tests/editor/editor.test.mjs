@@ -33,7 +33,7 @@ const COMPLETIONS = {
         ["loop {\ncx.world.$0\nyield_!();\n}", "score"],
         ["let score = cx.world.$0\nyield_!();", "score"],
         ["cx.world.$0\nwait_until!(gold > 1);", "score"],
-        ["let mood = Mood::$0\nyield_!();", "Calm"],
+        ["let mood = Mood::C$0\nyield_!();", "Calm"],
     ],
     "after a yield": [
         ["let friend: Hero = hero.clone();\nyield_!();\nfr$0", "friend"],
@@ -53,6 +53,8 @@ const COMPLETIONS = {
 
 /** Bodies with a `~` before each name that the rename at the cursor must change. */
 const RENAMES = [
+    "yield_!();\nlet ~few @ 1..=3 = gold else { return };\nhero.health = ~$0few;",
+    "yield_!();\nif let [_, ~others @ ..] = &hero.bag[..] { drop(~$0others); }",
     "let ref mut ~coins: u32 = 1;\nhero.health = *~$0coins;\nyield_!();",
     "let mut ~coins: u32 = 1;\nyield_!();\nstd::mem::swap(&mut ~$0coins, &mut hero.health);",
     "let mut ~coins: u32 = 1;\nyield_!();\n~$0coins += 1;\nyield_!(Wait::seconds(~coins));\nhero.health = ~coins;",
@@ -69,7 +71,9 @@ while coins > 0 {
     coins -= 1;
 }
 wait_while!(cx.world.score < coins, state = Waiting,);
-hero.health = coins;`;
+if let few @ (1 | 2) = coins && let [_, others @ ..] = &hero.bag[..] {
+    hero.health = few + others[0];
+}`;
 
 /** Coroutines whose types differ from those of the forms. */
 const OTHERS = `${WORLD}
@@ -106,6 +110,20 @@ pub fn each<T: Clone>(items: impl IntoIterator<Item = T>) {
 pub fn door(#[context] is_pushed: &mut bool) {
     let angle: f32 = 0.0;
     wait_until!(*is_pushed && angle < 1.0, state = Closed);
+}
+
+#[co::coroutine(yields = u32, answers = u32, name = Sum)]
+pub fn sum() -> u32 {
+    let mut total: u32 = yield_!(0);
+    let mut double = || total *= 2;
+    double();
+    total
+}
+
+#[co::coroutine]
+pub fn wait_for_score(#[context] cx: &mut Frame<'_, World>) {
+    yield_from!(co::block! { wait_until!(cx.world.score > 0) });
+    cx.world.score = 0;
 }
 
 impl Hero {
@@ -212,6 +230,7 @@ for (const [state, source] of Object.entries({
         ["let $0it = hero.heal().next();", /it: Option<u32>/],
         ["let $0it = ask(1).answer(\"\", &mut ());", /it: Step<u32, Option<Hero>>/],
         ["let $0it = recruit().step(cx);", /it: Step<Wait, Hero>/],
+        ["let $0it = sum().answer(1, &mut ());", /it: Step<u32, u32>/],
         ["let $0it = door().clone();", /it: Door/],
         ["let $0it = door().step(&mut true);", /it: Step<Wait, \(\)>/],
         ...(state !== "withheld" ? [["let Door::$0Closed { .. } = door() else { return };", /Closed/]] : []),

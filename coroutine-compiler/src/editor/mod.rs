@@ -8,6 +8,7 @@
 //! **nothing up to the end of the body may depend on what the body holds**: it is passed on untouched, and
 //! errors and items come behind it.
 
+mod bindings;
 mod bodies;
 mod named;
 mod suspensions;

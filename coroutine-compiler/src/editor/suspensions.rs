@@ -9,13 +9,14 @@
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 
+use super::bindings;
 use crate::parse::YIELDS;
 use crate::syntax::tokens;
 
 /// Expands a call of one of the runtime's macros, given as `name arguments..`.
 #[must_use]
 pub fn suspension(call: TokenStream) -> TokenStream {
-    let mut call = protect_binding_modes(call).into_iter();
+    let mut call = bindings::narrow(call).into_iter();
     let (name, arguments): (_, TokenStream) = (call.next(), call.collect());
     if matches!(&name, Some(TokenTree::Ident(name)) if name == "block") {
         return code!(__only_in_a_coroutine!(block { #arguments }));
@@ -28,27 +29,6 @@ pub fn suspension(call: TokenStream) -> TokenStream {
         Some(ty) => code!({ let _: #ty; #call }),
         None => call,
     }
-}
-
-/// To rename a local that is declared inside a macro call, rust-analyzer overwrites all of `ref mut name`.
-/// With the keywords placed at the name, that is the name alone.
-fn protect_binding_modes(tokens: TokenStream) -> TokenStream {
-    let mut tokens: Vec<_> = tokens.into_iter().collect();
-    for index in (0..tokens.len()).rev() {
-        match &mut tokens[index..] {
-            [TokenTree::Ident(mode), TokenTree::Ident(next), ..]
-                if mode == "mut" || mode == "ref" =>
-            {
-                mode.set_span(next.span());
-            }
-            [TokenTree::Group(group), ..] => {
-                let inside = protect_binding_modes(group.stream());
-                tokens[index] = tokens::regroup(group, group.delimiter(), inside);
-            }
-            _ => {}
-        }
-    }
-    tokens.into_iter().collect()
 }
 
 /// Visits each `state = Name` of the suspensions in `tokens`.

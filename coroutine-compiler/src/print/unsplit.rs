@@ -52,6 +52,8 @@ pub fn unsplit(header: &Header<'_>, body: &TokenTree) -> TokenStream {
     let code = code! {
         #suspensions
         #(#contexts)*
+        // rust-analyzer misses what a closure in a closure changes.
+        #[allow(unused_mut)]
         let _ = || -> #output #body;
         use #runtime::{#(#macros),*};
         #private::never()
@@ -91,7 +93,7 @@ fn suspensions(header: &Header<'_>) -> TokenStream {
         macro_rules! __only_in_a_coroutine {
             (yield_ $value:tt) => { #private::answer_to::<#yields, #answer>(#convert($value)) };
             (yield_from $value:tt) => { #private::output_of::<#turn, #yields, _>(#child) };
-            (block $body:tt) => { #wrap #fails(#private::Stub::<#yields, _>::ending_as(move || $body)) };
+            (block $body:tt) => { #wrap #fails(#private::Stub::<#yields, _>::ending_as(|| $body)) };
             ($wait:ident $test:tt) => { #private::answer_to::<#private::bool, ()>($test) };
         }
     }

@@ -192,7 +192,14 @@ fn any_tokens_expand_to_rust_or_an_error() {
         } else {
             crate::coroutine
         };
+        let in_editor = if is_container {
+            crate::editor::coroutines
+        } else {
+            crate::editor::coroutine
+        };
         let fault = match catch_unwind(AssertUnwindSafe(|| {
+            _ = in_editor(options.clone(), item.clone());
+            _ = crate::editor::suspension(item.clone());
             attribute(options.clone(), item.clone()).tokens
         })) {
             Err(_) => "a panic".to_owned(),

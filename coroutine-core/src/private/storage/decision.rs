@@ -55,28 +55,28 @@ impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
 }
 
 /// What follows from the answer to "must it be kept?".
-pub trait Answer {
+pub trait Verdict {
     type Choice;
     /// What holds a local of the type `T`, with the choice `C` for when it is finished and the traits `H`.
     type Cell<T, C, H>;
 }
 
-impl Answer for Yes {
+impl Verdict for Yes {
     type Choice = Keep;
     type Cell<T, C, H> = Slot<T, C, H>;
 }
 
-impl<L> Answer for Type<L> {
+impl<L> Verdict for Type<L> {
     type Choice = Keep<L>;
     type Cell<T, C, H> = Slot<T, Keep<L>, H>;
 }
 
-impl Answer for No {
+impl Verdict for No {
     type Choice = Skip<false>;
     type Cell<T, C, H> = Skipped;
 }
 
-impl Answer for Inert {
+impl Verdict for Inert {
     type Choice = Skip<true>;
     type Cell<T, C, H> = Skipped;
 }
@@ -180,13 +180,13 @@ pub type Route<C> = Decision<(), Skipped, C>;
 
 impl<T, F, C> Decision<T, F, C> {
     /// Makes the choice.
-    pub fn is(self, _: impl Answer<Choice = C>) {}
+    pub fn is(self, _: impl Verdict<Choice = C>) {}
 
     /// Makes the choice, and gives the cell room only if the local is kept.
-    pub fn with_cell<H>(self, _: impl Answer<Choice = C, Cell<T, Keep, H> = F>, _: H) {}
+    pub fn with_cell<H>(self, _: impl Verdict<Choice = C, Cell<T, Keep, H> = F>, _: H) {}
 
     /// Gives the cell room or not, whatever the choice.
-    pub fn has_room<H>(self, _: impl Answer<Cell<T, C, H> = F>, _: H) {}
+    pub fn has_room<H>(self, _: impl Verdict<Cell<T, C, H> = F>, _: H) {}
 }
 
 impl<T, C> Decision<T, Slot<T, C>, C> {
@@ -196,12 +196,12 @@ impl<T, C> Decision<T, Slot<T, C>, C> {
 
 impl<T, C> Decision<T, Slot<T>, C> {
     /// Makes the choice for a field of a named enum, whose type is fixed.
-    pub fn with_field(self, _: impl Answer<Choice = C>) {}
+    pub fn with_field(self, _: impl Verdict<Choice = C>) {}
 }
 
 impl<T, C> Decision<T, Skipped, C> {
     /// Makes the choice for a local that a named enum has no field for.
-    pub fn without_cell<A: Answer<Choice = C> + Unsaved<T>>(self, _: A) {}
+    pub fn without_cell<A: Verdict<Choice = C> + Unsaved<T>>(self, _: A) {}
 }
 
 #[diagnostic::on_unimplemented(
