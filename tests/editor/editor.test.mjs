@@ -87,7 +87,7 @@ pub fn ask(question: u32) -> Option<Hero> {
 #[co::coroutine(yields = u32, answers = &str)]
 pub fn interview((first, _): (u32, u32)) -> Option<u32> {
     let hired = yield_from!(ask(first))?;
-    let mood = yield_from!(co::block! { yield_!(1); hired.mood });
+    let mood = yield_from!(co::block! { yield_!(1); let hero = hired; hero.mood });
     Some(mood as u32)
 }
 
