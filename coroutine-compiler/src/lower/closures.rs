@@ -211,11 +211,11 @@ impl Check<'_> {
                 self.harmless.push((changes.negated(), method.name.span()));
             }
             (Operator::Macro(_), Mode::Receiver) => self.is_safe = false,
-            (_, Mode::Place) if operator.is_compound_assignment() => {
-                if self.is_path_of_capture(place) {
-                    let test = Test::Is("is_primitive", place.clone());
-                    self.harmless.push((test, place.span()));
-                }
+            (_, Mode::Place)
+                if operator.is_compound_assignment() && self.is_path_of_capture(place) =>
+            {
+                let test = Test::Is("is_primitive", place.clone());
+                self.harmless.push((test, place.span()));
             }
             (_, Mode::Value) => self.passes(place),
             _ => {}
