@@ -98,6 +98,7 @@ impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
     }
 
     #[inline]
+    #[allow(clippy::type_complexity)] // Nothing names it.
     pub fn borrowing(self) -> Inferred<S, V, Code<Borrowing<F>, N, E, D, X>, R> {
         let code = self.transition;
         let step = Borrowing(code.step);
