@@ -95,6 +95,11 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
         let is_context = attrs.iter().any(|it| it.path().is_ident("context"));
         let mark = attrs.extract_if(.., |it| is_mark(it)).last();
         if let Some(Meta::List(list)) = mark.as_ref().map(|mark| &mark.meta) {
+            let names = &list.tokens;
+            if syn::parse2::<syn::PreciseCapture>(code!(use<#names>)).is_err() {
+                let message = "`#[lent]` takes no arguments; remove these";
+                return Err(Error::new_spanned(names, message));
+            }
             of_trait = Some(list.tokens.clone());
         }
         let at = mark.as_ref().map_or(input.span(), |it| it.path().span());
