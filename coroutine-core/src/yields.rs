@@ -1,5 +1,5 @@
 //! The macros that suspend. The attribute consumes them, so these definitions only document them
-//! and catch a use outside any coroutine.
+//! and catch a use outside any coroutine. In an editor it leaves them in place, and they give types.
 
 /// Suspends, and hands a value to the driver.
 ///
@@ -9,9 +9,9 @@
 #[macro_export]
 macro_rules! yield_ {
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((yield_ $($arguments)*) ::core::compile_error!(
             "`yield_!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -38,9 +38,9 @@ macro_rules! yield_ {
 #[macro_export]
 macro_rules! yield_from {
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((yield_from $($arguments)*) ::core::compile_error!(
             "`yield_from!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -52,9 +52,9 @@ macro_rules! yield_from {
 #[macro_export]
 macro_rules! wait_until {
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((wait_until $($arguments)*) ::core::compile_error!(
             "`wait_until!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -63,9 +63,9 @@ macro_rules! wait_until {
 #[macro_export]
 macro_rules! wait_while {
     ($($arguments:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((wait_while $($arguments)*) ::core::compile_error!(
             "`wait_while!` works only in a coroutine; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 
@@ -95,9 +95,9 @@ macro_rules! wait_while {
 #[macro_export]
 macro_rules! block {
     ($($body:tt)*) => {
-        ::core::compile_error!(
+        $crate::__private::in_editor_or!((block $($body)*) ::core::compile_error!(
             "`co::block!` works only in a coroutine, and outside unknown macros; put `#[co::coroutine]` on the function"
-        )
+        ))
     };
 }
 

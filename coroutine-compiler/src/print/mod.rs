@@ -23,6 +23,7 @@ mod quiet;
 mod sharing;
 mod signature;
 mod transition;
+mod unsplit;
 mod user;
 mod whole;
 
@@ -33,6 +34,7 @@ use self::blocks::PrintedBlock;
 use self::enums::Parameters;
 pub use self::fallback::fallback;
 pub use self::probe::{PROBED_TARGET, SAVABLE};
+pub use self::unsplit::unsplit;
 use crate::analyse::Analysis;
 use crate::ids::{BlockId, IdVec};
 use crate::lower::Lowered;

@@ -1,0 +1,48 @@
+//! The enum of `name =`, which callers need to see, without a second copy of the body.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+
+use super::{bodies, suspensions};
+use crate::parse::Owner;
+use crate::syntax::{self, tokens};
+use crate::{Expansion, compile};
+
+/// The enum and its impls with no code in them. A field is cut loose from the local that it is named
+/// after, or the editor would take the local's name for both.
+pub fn outline(items: TokenStream) -> TokenStream {
+    detach(bodies::replace(items, &mut |_| code!({ loop {} })))
+}
+
+fn detach(tokens: TokenStream) -> TokenStream {
+    let detach = |token| match token {
+        TokenTree::Group(group) => {
+            tokens::regroup(&group, group.delimiter(), detach(group.stream()))
+        }
+        TokenTree::Ident(mut name) if !syntax::is_capitalised(&name) && name != "$crate" => {
+            name.set_span(Span::call_site());
+            name.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(detach).collect()
+}
+
+/// The items for a body that does not compile: those of one that only passes through its named states.
+pub fn guess(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> TokenStream {
+    let item = bodies::replace(item, &mut |body| {
+        let mut states = BTreeMap::new();
+        suspensions::each_state(code!(#body), &mut |it| {
+            drop(states.insert(it.to_string(), it))
+        });
+        let states = states.values();
+        code!({ #(yield_!(state = #states);)* loop {} })
+    });
+    let mut findings = Expansion::default();
+    let items = compile::function(options, item, owner, &mut findings).siblings;
+    match findings.diagnostics.is_empty() {
+        true => items,
+        false => code!(),
+    }
+}
