@@ -130,6 +130,7 @@ fn stages<T>(
         descriptions.push(description);
     }
     let conditions = plan::Conditions::of(&resolved);
+    let charted = cfg!(feature = "chart").then(|| plan::Conditions::for_chart(&resolved));
     let lowered = lower::lower(resolved, header)?;
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
@@ -137,6 +138,7 @@ fn stages<T>(
     let mut description =
         describe::describe(header, &parsed.surroundings, &lowered, &analysis, &machine);
     description.blocks = descriptions;
+    description.chart = charted.and_then(|it| it.chart(&machine.variants));
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.
     let again = || resolve::resolve(parse()?.block, header, names);

@@ -10,7 +10,7 @@ use crate::analyse::{Analysis, Form};
 use crate::lower::Lowered;
 use crate::parse::{Header, Surroundings};
 use crate::plan::keys::{self, Keys};
-use crate::plan::{Field, GAP, Machine, Variant, older};
+use crate::plan::{Chart, Field, GAP, Machine, Variant, older};
 use crate::split::Entry;
 use crate::syntax;
 
@@ -20,6 +20,8 @@ use crate::syntax;
 pub struct Description {
     /// The name of the function.
     pub name: String,
+    /// The name that `name =` gives the enum.
+    pub enum_name: Option<String>,
     /// `Start`, each suspension point in source order, and `Done`.
     pub states: Vec<State>,
     /// If it can be saved, the hash that the keys of its unnamed states have.
@@ -28,6 +30,8 @@ pub struct Description {
     pub aliases: Vec<String>,
     /// One for each `co::block!` in the body.
     pub blocks: Vec<Description>,
+    /// With the feature `chart`, unless a loop has too many ways out.
+    pub chart: Option<Chart>,
 }
 
 /// One state of a [`Description`].
@@ -183,9 +187,11 @@ pub fn describe(
     };
     Description {
         name: syntax::spelling(name),
+        enum_name: header.options.name.as_ref().map(syntax::spelling),
         states: machine.states().map(state).chain([done]).collect(),
         fingerprint: surroundings.fingerprints.map(|[written, _]| written),
         aliases: header.aliases.clone(),
         blocks: Vec::new(),
+        chart: None,
     }
 }

@@ -63,6 +63,8 @@ ids! {
     GroupId
     /// One outcome of a branch, as a label shows it.
     TestId
+    /// A place where the ways of a chart part.
+    BranchId
 }
 
 /// Hands out ids that index no table.

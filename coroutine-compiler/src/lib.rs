@@ -49,3 +49,4 @@ pub use self::describe::{Description, Reason, Saved, State};
 pub use self::expansion::{Diagnostic, Expansion};
 pub use self::parse::depth::deeper_than;
 pub use self::plan::keys::Keys;
+pub use self::plan::{Chart, Way};

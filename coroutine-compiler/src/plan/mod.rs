@@ -22,7 +22,7 @@ mod transitions;
 mod variables;
 
 pub use self::code::*;
-pub use self::conditions::{Conditions, GAP};
+pub use self::conditions::{Chart, Conditions, GAP, Way};
 pub use self::decisions::{Cell, Decision, Decisions, Level, Reach, Report, Words};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Probe, Question, Subject, Taking};

@@ -10,6 +10,8 @@
 //! This reads the body before lowering, while it is still what the user wrote. So a label has no
 //! generated name in it, and does not depend on where the body is cut.
 
+mod chart;
+mod dead;
 mod routes;
 #[cfg(test)]
 mod tests;
@@ -17,9 +19,10 @@ mod text;
 mod tokens;
 mod walk;
 
+pub use self::chart::{Chart, Way};
 use self::routes::{Goal, Route, Routes, Step};
 use super::Variant;
-use crate::ids::{IdVec, PointId, TargetId, TestId};
+use crate::ids::{BranchId, IdVec, PointId, TargetId, TestId};
 use crate::resolve::Resolved;
 use crate::split::Entry;
 
@@ -35,14 +38,19 @@ pub struct Conditions {
     resumed: IdVec<PointId, Routes>,
     heads: IdVec<TargetId, Routes>,
     afters: IdVec<TargetId, Routes>,
+    branches: IdVec<BranchId, Routes>,
+    /// Whether a yield follows a statement that never finishes.
+    is_dead: IdVec<PointId, bool>,
+    /// Whether a loop has a macro that could leave it by a route that is not known.
+    may_hide_breaks: bool,
 }
 
 impl Conditions {
     pub fn of(resolved: &Resolved) -> Self {
-        walk::body(&resolved.body, &resolved.tables)
+        walk::body(&resolved.body, &resolved.tables, false)
     }
 
-    /// Labels the successors of each state that has several.
+    /// Removes the transitions that no step can take, and labels those of each state that has several.
     pub(super) fn fill(&self, variants: &mut [Variant]) {
         // Nothing leads to `Start`, so its goal is never read.
         let goal = |variant: &Variant| match variant.entry {
@@ -51,23 +59,40 @@ impl Conditions {
         };
         let states = variants.iter().filter(|variant| variant.entry.is_state());
         let goals: Vec<_> = states.map(goal).chain([Goal::Done]).collect();
-        for variant in variants {
+        let (mut has_dead_code, has_dead_yields) = (false, self.is_dead.values().contains(&true));
+        for variant in &mut *variants {
             let routes = match variant.entry {
                 Entry::Start => &self.start,
                 Entry::Resume(point) => &self.resumed[point],
                 Entry::Join | Entry::Head(_) => continue,
             };
+            if has_dead_yields {
+                let is_dead =
+                    |to: usize| matches!(goals[to], Goal::State(point) if self.is_dead[point]);
+                has_dead_code |= dead::remove_successors(variant, &is_dead);
+            }
             let count: usize = variant.successors.iter().map(ExactSizeIterator::len).sum();
             if !(2..=routes::MAX_GOALS).contains(&count) {
                 continue;
             }
             let routes = self.completed(routes.clone());
-            if routes.is_known() {
-                let successors = variant.successors.iter().cloned().flatten();
-                let successors: Vec<_> = successors.map(|to| goals[to]).collect();
-                let running = variant.child().map(|_| goal(variant));
+            if !routes.is_known() {
+                continue;
+            }
+            let running = variant.child().map(|_| goal(variant));
+            if !self.may_hide_breaks {
+                let is_dead =
+                    |to: usize| routes.to(goals[to]).is_empty() && running != Some(goals[to]);
+                has_dead_code |= dead::remove_successors(variant, &is_dead);
+            }
+            let successors = variant.successors.iter().cloned().flatten();
+            let successors: Vec<_> = successors.map(|to| goals[to]).collect();
+            if successors.len() > 1 {
                 variant.conditions = self.labels(&routes, &successors, running);
             }
+        }
+        if has_dead_code {
+            dead::isolate_unreached(variants);
         }
     }
 
@@ -77,7 +102,7 @@ impl Conditions {
             let onward = match goal {
                 Goal::Head(target) => &self.heads[target],
                 Goal::After(target) => &self.afters[target],
-                Goal::State(_) | Goal::Done => break,
+                Goal::Branch(_) | Goal::State(_) | Goal::Done => break,
             };
             routes = routes.through(goal, onward);
         }
@@ -90,7 +115,7 @@ impl Conditions {
         let label = |&goal: &Goal| match (routes.to(goal), running == Some(goal)) {
             ([], true) => "child running".to_owned(),
             (routes, true) => format!("child running; or {}", self.label(lead, routes)),
-            // Only code that cannot run leads there, or a jump that a macro hides.
+            // Only a jump that a macro hides can lead there.
             ([], false) => GAP.to_owned(),
             (routes, false) => self.label(lead, routes),
         };

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use crate::ids::{PointId, TargetId, TestId};
+use crate::ids::{BranchId, PointId, TargetId, TestId};
 
 /// A state with more successors than this gets no conditions.
 pub const MAX_GOALS: usize = 32;
@@ -18,6 +18,8 @@ pub enum Goal {
     Head(TargetId),
     /// The same for what follows a loop or a labelled block.
     After(TargetId),
+    /// In a chart, stands for the routes from a test.
+    Branch(BranchId),
     State(PointId),
     Done,
 }
@@ -67,19 +69,19 @@ impl Table {
         }
     }
 
-    fn finish(self) -> Routes {
-        Routes((self.0.len() <= MAX_GOALS).then(|| Rc::new(self)))
+    fn finish(self, max_goals: usize) -> Routes {
+        Routes((self.0.len() <= max_goals).then(|| Rc::new(self)))
     }
 }
 
 impl Routes {
     /// As after a panic, which is no transition.
     pub fn nowhere() -> Self {
-        Table::default().finish()
+        Table::default().finish(MAX_GOALS)
     }
 
     pub fn straight_to(goal: Goal) -> Self {
-        Table(vec![(goal, vec![Route::new()])]).finish()
+        Table(vec![(goal, vec![Route::new()])]).finish(MAX_GOALS)
     }
 
     pub fn is_nowhere(&self) -> bool {
@@ -90,13 +92,21 @@ impl Routes {
         self.0.is_some()
     }
 
+    pub fn goals(&self) -> impl Iterator<Item = Goal> {
+        (self.0.iter()).flat_map(|table| table.0.iter().map(|(goal, _)| *goal))
+    }
+
     pub fn to(&self, goal: Goal) -> &[Route] {
         self.0.as_ref().map_or(&[], |table| table.get(goal))
     }
 
     /// The routes from a branch. `tests` gives the steps into each outcome, and is called only if the
     /// outcome makes a difference.
-    pub fn fork(outcomes: &[Self], tests: &mut dyn FnMut() -> Vec<Route>) -> Self {
+    pub fn fork(
+        outcomes: &[Self],
+        max_goals: usize,
+        tests: &mut dyn FnMut() -> Vec<Route>,
+    ) -> Self {
         let mut live = Vec::new();
         for (index, outcome) in outcomes.iter().enumerate() {
             match &outcome.0 {
@@ -122,11 +132,11 @@ impl Routes {
                     all.add(*goal, &tests[index], routes);
                 }
             }
-            if all.0.len() > MAX_GOALS {
+            if all.0.len() > max_goals {
                 break;
             }
         }
-        all.finish()
+        all.finish(max_goals)
     }
 
     /// The first goal that only stands for other routes.
@@ -153,7 +163,7 @@ impl Routes {
                 table.add(*goal, &first, rests);
             }
         }
-        table.finish()
+        table.finish(MAX_GOALS)
     }
 
     /// Keeps the routes of a loop's last turn: those that do not come round to its head.
@@ -175,7 +185,7 @@ impl Routes {
         }
         match table.0[..] {
             [(only, _)] => Self::straight_to(only),
-            _ => table.finish(),
+            _ => table.finish(MAX_GOALS),
         }
     }
 

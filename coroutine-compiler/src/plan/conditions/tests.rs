@@ -87,6 +87,43 @@ fn a_jump_can_leave_several_loops() {
 }
 
 #[test]
+fn code_that_cannot_run_has_no_transitions() {
+    for (body, expected) in [
+        (
+            "loop { yield_!(); } yield_!();",
+            "Start>Yield1 Yield1>Yield1",
+        ),
+        ("loop { yield_!(); } g()?;", "Start>Yield1 Yield1>Yield1"),
+        (
+            "loop { yield_!(); continue; break; } yield_!();",
+            "Start>Yield1 Yield1>Yield1",
+        ),
+        ("return; yield_!(); yield_from!(a);", "Start>Done"),
+        ("for x in xs { log!(); } return; yield_!();", "Start>Done"),
+        ("yield_!(); panic!(); yield_!();", "Start>Yield1"),
+        (
+            "if a { return; yield_!(); } yield_!();",
+            "Start>Yield2 Start>Done Yield2>Done",
+        ),
+        // The macro may be a `break`.
+        (
+            "loop { if a { return; } quit!(); } yield_!();",
+            "Start>Yield1 Start>Done Yield1>Done",
+        ),
+    ] {
+        let states = described(&format!("fn f() {{ {body} }}")).states;
+        let mut found = Vec::new();
+        for from in &states {
+            found.extend(
+                from.successors()
+                    .map(|to| format!("{}>{}", from.name, states[to].name)),
+            );
+        }
+        assert_eq!(found.join(" "), expected, "{body}");
+    }
+}
+
+#[test]
 fn waits_show_their_condition() {
     assert_labels(
         "wait_until!(a); yield_!(); wait_while!(n < 3);",

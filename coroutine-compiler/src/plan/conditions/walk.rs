@@ -8,7 +8,7 @@ use quote::ToTokens;
 use syn::{BinOp, Ident, Pat, UnOp};
 
 use super::Conditions;
-use super::routes::{Goal, Route, Routes, Step};
+use super::routes::{Goal, MAX_GOALS, Route, Routes, Step};
 use super::text::{Source, Test};
 use crate::ids::{IdVec, TargetId};
 use crate::syntax;
@@ -24,9 +24,11 @@ struct Walk<'a> {
     enclosing: Vec<TargetId>,
     /// The macros defined in the body that may jump.
     jumping: Vec<&'a Ident>,
+    /// Whether a route ends at the next test, as in a chart, and not only at a state.
+    stops_at_tests: bool,
 }
 
-pub fn body(body: &Expr, tables: &Tables) -> Conditions {
+pub fn body(body: &Expr, tables: &Tables, stops_at_tests: bool) -> Conditions {
     let nowhere = Routes::nowhere();
     let mut walk = Walk {
         source: Source::new(tables),
@@ -35,10 +37,14 @@ pub fn body(body: &Expr, tables: &Tables) -> Conditions {
             resumed: tables.points.table(nowhere.clone()),
             heads: tables.targets.table(nowhere.clone()),
             afters: tables.targets.table(nowhere.clone()),
+            branches: IdVec::default(),
+            is_dead: tables.points.table(false),
+            may_hide_breaks: (tables.targets.values().iter()).any(|it| it.has_opaque_macro),
             start: nowhere,
         },
         enclosing: Vec::new(),
         jumping: Vec::new(),
+        stops_at_tests,
     };
     walk.found.start = walk.expr(body, Routes::straight_to(Goal::Done));
     walk.found
@@ -46,6 +52,7 @@ pub fn body(body: &Expr, tables: &Tables) -> Conditions {
 
 impl<'a> Walk<'a> {
     fn expr(&mut self, expr: &'a Expr, after: Routes) -> Routes {
+        let after = self.branch(after);
         match expr {
             Expr::Leaf(_) | Expr::Local(_) | Expr::Closure(_) => after,
             Expr::Operation(operation) => self.operation(operation, after),
@@ -63,11 +70,37 @@ impl<'a> Walk<'a> {
                 self.links(&node.links, then, &otherwise)
             }
             Expr::Match(node) => self.match_(node, &after),
-            Expr::Loop(node) => self.loop_(node, after),
+            Expr::Loop(node) => {
+                // A loop that never suspends is within one step, so a chart too shows only its last turn.
+                let inside = self.stops_at_tests && expr.suspends();
+                let outside = std::mem::replace(&mut self.stops_at_tests, inside);
+                let routes = self.loop_(node, after);
+                self.stops_at_tests = outside;
+                routes
+            }
+        }
+    }
+
+    /// In a chart, routes that part are kept once, and whatever comes before leads to them.
+    fn branch(&mut self, routes: Routes) -> Routes {
+        match self.stops_at_tests && routes.goals().nth(1).is_some() {
+            true => Routes::straight_to(Goal::Branch(self.found.branches.push(routes))),
+            false => routes,
         }
     }
 
     fn block(&mut self, stmts: &'a [Stmt], mut after: Routes) -> Routes {
+        let tables = self.source.tables;
+        let before_last = &stmts[..stmts.len().saturating_sub(1)];
+        if let Some(last) = before_last.iter().position(|stmt| stmt.diverges(tables)) {
+            for dead in stmts[last + 1..].iter().flat_map(Stmt::exprs) {
+                dead.each(&mut |expr| {
+                    if let Some(Operator::Suspend(point, _)) = expr.operator() {
+                        self.found.is_dead[*point] = true;
+                    }
+                });
+            }
+        }
         for stmt in stmts {
             if let Stmt::Macro(definition) = stmt
                 && self.may_jump(definition.mac.tokens.clone())
@@ -175,10 +208,16 @@ impl<'a> Walk<'a> {
     fn match_(&mut self, node: &'a Match<Expr>, after: &Routes) -> Routes {
         let mut outcomes = Vec::new();
         for arm in &node.arms {
-            outcomes.push(self.expr(&arm.branch.body, after.clone()));
+            let outcome = self.expr(&arm.branch.body, after.clone());
+            outcomes.push(self.branch(outcome));
         }
         let (source, tests) = (&self.source, &mut self.found.tests);
-        let mut routes = Routes::fork(&outcomes, &mut || {
+        let max_goals = if self.stops_at_tests {
+            usize::MAX
+        } else {
+            MAX_GOALS
+        };
+        let mut routes = Routes::fork(&outcomes, max_goals, &mut || {
             let (mut earlier, mut missed, mut all) = (Earlier::default(), Vec::new(), Vec::new());
             for (index, arm) in node.arms.iter().enumerate() {
                 let pattern = &arm.pattern.syntax;
@@ -199,6 +238,7 @@ impl<'a> Walk<'a> {
             }
             all
         });
+        routes = self.branch(routes);
         // Which guards run is not tracked, so a jump out of one has no test to show.
         for link in node.arms.iter().flat_map(|arm| arm.links()) {
             if self.may_leave(&link.value) {
@@ -221,7 +261,10 @@ impl<'a> Walk<'a> {
                 pattern, iterable, ..
             } => self.fork(body, end.clone(), &|it| it.item(&pattern.syntax, iterable)),
         };
-        let mut turn = turn.leaving(target);
+        let mut turn = match self.stops_at_tests {
+            true => self.branch(turn),
+            false => turn.leaving(target),
+        };
         if turn.is_nowhere() && self.source.tables.targets[target].has_opaque_macro {
             turn = end;
         }
@@ -241,7 +284,8 @@ impl<'a> Walk<'a> {
     }
 
     fn fork(&mut self, holds: Routes, fails: Routes, test: &dyn Fn(&Source<'_>) -> Test) -> Routes {
-        Routes::fork(&[holds, fails], &mut || {
+        let outcomes = [self.branch(holds), self.branch(fails)];
+        Routes::fork(&outcomes, MAX_GOALS, &mut || {
             let Test { holds, fails } = test(&self.source);
             let mut route = |text| vec![Step::Test(self.found.tests.push(text))];
             vec![route(holds), route(fails)]
@@ -292,7 +336,9 @@ impl<'a> Walk<'a> {
 
 /// A branch whose test cannot be shown.
 fn unknown(outcomes: &[Routes]) -> Routes {
-    Routes::fork(outcomes, &mut || vec![vec![Step::Gap]; outcomes.len()])
+    Routes::fork(outcomes, MAX_GOALS, &mut || {
+        vec![vec![Step::Gap]; outcomes.len()]
+    })
 }
 
 /// The arms of a `match` so far, by their [`heads`].
