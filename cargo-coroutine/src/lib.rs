@@ -14,6 +14,7 @@
 //! ```
 
 mod attribute;
+mod brackets;
 mod cfg;
 mod compile;
 mod find;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use proc_macro2::{LexError, TokenStream};
 
-use crate::Problem;
+use crate::{Problem, brackets};
 
 /// A Rust file without its byte-order mark, and with `\n` for `\r\n`.
 pub struct Source {
@@ -87,7 +87,7 @@ impl Source {
         self.line_range(line).map_or("", |range| &self.text[range])
     }
 
-    fn line_of(&self, offset: usize) -> usize {
+    pub(crate) fn line_of(&self, offset: usize) -> usize {
         self.lines.partition_point(|(start, _)| *start <= offset)
     }
 
@@ -131,6 +131,11 @@ impl Source {
         let start = error.span().byte_range().start;
         let rest = &self.text[start..];
         let first = rest.chars().next().unwrap_or(' ');
+        if "([{}])".contains(first)
+            && let Some(problem) = brackets::unmatched(self)
+        {
+            return problem;
+        }
         let message = match first {
             '(' | '[' | '{' => format!("this `{first}` is never closed"),
             ')' | ']' | '}' => {

@@ -62,6 +62,78 @@ fn a_syntax_error_has_its_line() {
 }
 
 #[test]
+fn a_missing_bracket_is_blamed_on_its_partner() {
+    let file = r#"impl Guard {
+    fn patrol(&self) {
+        say("} (", '}', '\u{7b}'); // )
+        while a {
+            if b
+                && c {
+                g();
+            }
+            if d {
+                walk(to(1), [2]);
+            }
+            run(
+                to(
+                    3,
+                ),
+            );
+        }
+        rest();
+    }
+
+    fn other() {}
+}
+"#;
+    for (whole, broken, words, place) in [
+        (
+            "[2]);\n            }",
+            "[2]);",
+            "`}` is missing after line 10",
+            "9:18",
+        ),
+        (
+            "        }\n        rest",
+            "        rest",
+            "`}` is missing after line 16",
+            "4:17",
+        ),
+        (
+            "rest();\n    }",
+            "rest();",
+            "`}` is missing after line 18",
+            "2:22",
+        ),
+        ("{}\n}", "{}", "`}` is missing after line 21", "1:12"),
+        ("[2]);", "[2];", "`(` is never closed", "10:21"),
+        ("[2]);", "[2);", "`[` is never closed", "10:29"),
+        (
+            "3,\n                ),",
+            "3,",
+            "`)` is missing after line 14",
+            "13:19",
+        ),
+        ("if d {", "if d", "`}` does not match any `{`", "11:13"),
+        ("rest();", "rest());", "`)` does not match any `(`", "18:15"),
+    ] {
+        let file = file.replacen(whole, broken, 1);
+        for file in [file.replace("    ", "\t").replace('\n', "\r\n"), file] {
+            let message = refused("graph a.rs", &file);
+            let place = if file.contains('\t') {
+                &place[..=place.find(':').unwrap()]
+            } else {
+                place
+            };
+            assert!(
+                message.contains(words) && message.contains(&format!("a.rs:{place}")),
+                "{message}"
+            );
+        }
+    }
+}
+
+#[test]
 fn line_endings_a_byte_order_mark_and_a_shebang_change_nothing() {
     let good = "//\n/// Doc\n".to_owned()
         + &coroutine("if n == \"a\nb\".len() { yield_!(1); }")
