@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 
-use coroutine_compiler::{Description, Reason};
+use coroutine_compiler::{Chart, Description, Reason};
 use coroutine_core::__private::diagram::{Dot, Graph, Mermaid, Node};
 use proc_macro2::{TokenStream, TokenTree};
 use serde::Serialize;
@@ -20,6 +20,11 @@ pub struct Machine {
     pub path: String,
     /// `Start`, each suspension point in source order, and `Done`.
     pub states: Vec<State>,
+    /// The name that `name =` gives the enum.
+    #[serde(skip)]
+    pub enum_name: Option<String>,
+    #[serde(skip)]
+    pub(crate) chart: Option<Chart>,
 }
 
 /// One state of a [`Machine`].
@@ -84,6 +89,8 @@ impl Machine {
             name: description.name.clone(),
             path: site.path.clone(),
             states: description.states.iter().map(state).collect(),
+            enum_name: description.enum_name.clone(),
+            chart: description.chart.clone(),
         }
     }
 

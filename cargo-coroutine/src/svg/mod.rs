@@ -1,11 +1,12 @@
 //! Draws machines as one SVG document.
 
+mod flow;
 mod layout;
 mod text;
 
 use std::fmt::{self, Display, Formatter};
 
-use self::layout::{Arrow, Card, Drawing, LOOP, PADDING, Point};
+use self::layout::{Arrow, Card, DOT, Dot, Drawing, LOOP, PADDING, Point};
 use self::text::{ADVANCE, Escaped, LEADING, Lines};
 use crate::Machine;
 
@@ -20,7 +21,7 @@ impl Display for TooLarge {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "`{}` is too large to draw: its transitions pass more than {} states in all",
+            "`{}` is too large to draw: its arrows pass more than {} rows in all",
             self.0,
             layout::MAX_SPANS
         )
@@ -76,6 +77,9 @@ impl Display for Document {
                 .iter()
                 .try_for_each(|arrow| label(f, arrow))?;
             drawing.cards.iter().try_for_each(|card| card.fmt(f))?;
+            drawing.dots.iter().try_for_each(|dot| dot.fmt(f))?;
+            let y = drawing.height - PADDING - drawing.legend.size().1;
+            rows(f, &drawing.legend, Point { x: PADDING, y })?;
             writeln!(f, "</g>")?;
             top += drawing.height;
         }
@@ -138,18 +142,26 @@ fn rows(f: &mut Formatter<'_>, lines: &Lines, corner: Point) -> fmt::Result {
     Ok(())
 }
 
+impl Display for Dot {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Point { x, y } = self.centre;
+        writeln!(
+            f,
+            r#"<path class="branch" data-branch="{}" d="M{x:.1} {y:.1}m-{1} 0l{1} -{1}l{1} {1}l-{1} {1}z"/>"#,
+            self.node,
+            DOT / 2.0
+        )
+    }
+}
+
 impl Display for Card {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let (Point { x, y }, (width, height)) = (self.corner, self.size());
-        let class = if self.is_terminal {
-            "state terminal"
-        } else {
-            "state"
-        };
+        let (width, height) = self.size();
+        let (x, y) = (self.centre.x - width / 2.0, self.centre.y - height / 2.0);
         write!(
             f,
-            r#"<g class="{class}" data-state="{}"><rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="8"/>"#,
-            self.state
+            r#"<g class="{}" data-state="{}"><rect x="{x:.1}" y="{y:.1}" width="{width:.1}" height="{height:.1}" rx="8"/>"#,
+            self.class, self.state
         )?;
         rows(
             f,

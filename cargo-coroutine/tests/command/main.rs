@@ -6,6 +6,7 @@ mod formats;
 mod input;
 mod lock;
 mod mended;
+mod picture;
 mod samples;
 mod support;
 mod tutorial;
