@@ -74,5 +74,20 @@ export async function write(page, text) {
   await settled(page);
 }
 
+export const source = async (page) => (await page.locator("#editor .cm-line").allTextContents()).join("\n");
+
+/** Clicks the button, and gives what it copied. */
+export async function copied(page, button) {
+  await page.evaluate(() => (document.getElementById("notice").textContent = ""));
+  await page.click(button);
+  await page.waitForSelector("#notice:has-text('copied')");
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+export async function choose(page, menu, option) {
+  await page.selectOption(menu, option);
+  await settled(page);
+}
+
 export const states = (page) => page.locator("#diagram .name").allTextContents();
 export const coroutine = (body) => `#[co::coroutine(yields = u32)]\nfn demo(n: u32) {\n${body}\n}`;

@@ -18,6 +18,7 @@ test("bad source gets a message, and the page goes on", () =>
   visit({}, async (page) => {
     for (const [text, message] of [
       ["fn open() {", /never closed/],
+      ["fn f() {\n    if a {\n        g();\n    h();\n}", /^Line 2: .* missing after line 3/],
       ["fn", /unexpected end of input/],
       ["fn plain() {}", /No function here/],
       ["// x\n".repeat(30_000), /longer than the limit/],
@@ -34,7 +35,7 @@ test("bad source gets a message, and the page goes on", () =>
 
 test("a machine that is too large to draw still has its enum", () =>
   visit({}, async (page) => {
-    await write(page, coroutine("if n > 0 { yield_!(n); }\n".repeat(60)));
+    await write(page, coroutine("if n > 0 { return; } yield_!(n);\n".repeat(60)));
     assert.match(await page.textContent("#diagram"), /too large to draw/);
     assert.equal(await page.locator("#enum button").count(), 62);
     await assertWorks(page);

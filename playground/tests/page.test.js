@@ -3,18 +3,12 @@
 import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
 import { after, test } from "node:test";
-import { coroutine, settled, start, states, write } from "./browser.js";
+import { choose, copied, coroutine, settled, source, start, states, write } from "./browser.js";
 
 const { visit, stop } = await start();
 after(stop);
 
 const highlighted = async (page) => (await page.locator(".chosen-yield").allTextContents()).join("");
-const clipboard = (page) => page.evaluate(() => navigator.clipboard.readText());
-const source = (page) =>
-  page
-    .locator("#editor .cm-line")
-    .allTextContents()
-    .then((lines) => lines.join("\n"));
 
 test("an edit changes the diagram, the enum and the expansion", () =>
   visit({}, async (page) => {
@@ -78,6 +72,79 @@ test("an error is underlined, and the last picture stays and still points at its
     assert.equal(await highlighted(page), "yield_!(1, state = Kept)");
   }));
 
+test("with an error in the source, the menu and the picture name the same coroutine", () =>
+  visit({}, async (page) => {
+    for (const error of ["fn open() {\n", "let f = || yield_!(0);\n"]) {
+      await choose(page, "#sample", "boss");
+      await page.click('#editor .cm-line:has-text("let mut angle")', { position: { x: 4, y: 8 } });
+      await page.keyboard.insertText(error);
+      await settled(page);
+      assert.notEqual(await page.textContent("#problems"), "");
+      for (const [label, state] of [
+        ["hurt_to", "Holding"],
+        ["spiral", "Reloading"],
+      ]) {
+        await choose(page, "#coroutine", { label });
+        assert.equal(await page.textContent("#diagram .title"), label);
+        const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download-svg")]);
+        assert.equal(download.suggestedFilename(), `${label}.svg`);
+        await page.click(`#diagram .state:has-text("${state}")`);
+        assert.match(await highlighted(page), new RegExp(`^\\w+!\\(.*state = ${state}\\)$`));
+      }
+      assert.ok(await page.isVisible("#stale"));
+    }
+  }));
+
+test("a coroutine that has never compiled shows no other's picture", () =>
+  visit({}, async (page) => {
+    await write(page, `#[co::coroutine] fn bad() { || yield_!(); }\n${coroutine("yield_!(1);")}`);
+    await choose(page, "#coroutine", { label: "bad" });
+    assert.equal(await page.textContent("#diagram"), "bad is drawn once the error is mended.");
+    assert.equal(await page.textContent("#enum"), "");
+    assert.ok((await page.isDisabled("#download-svg")) && (await page.isDisabled("#copy-mermaid")));
+  }));
+
+test("a block is listed, chosen like a coroutine, and kept through an error in it", () =>
+  visit({}, async (page) => {
+    await write(page, coroutine("yield_from!(co::block! {\nyield_!(n, state = Inner);\n}, state = Outer);"));
+    assert.deepEqual(await page.locator("#coroutine option").allTextContents(), ["demo", "demo, block on line 3"]);
+    await page.click('#diagram .state:has-text("Outer")');
+    await settled(page);
+    assert.deepEqual(await states(page), ["Start", "Outer", "Done"]);
+    await page.click('#editor .cm-line:has-text("Inner")');
+    await page.waitForSelector('#diagram .name:text("Inner")');
+    const address = await copied(page, "#copy-link");
+    await page.click('#editor .cm-line:has-text("Inner")');
+    await page.keyboard.insertText("let");
+    await settled(page);
+    assert.ok(await page.isVisible("#stale"));
+    assert.deepEqual(await states(page), ["Start", "Inner", "Done"]);
+    await visit({ address }, async (page) => assert.deepEqual(await states(page), ["Start", "Inner", "Done"]));
+  }));
+
+test("the enum has the name that `name =` gives", () =>
+  visit({}, async (page) => {
+    await write(page, "#[co::coroutine(name = Gate)] fn swing_open() { yield_!(); }");
+    assert.match(await page.textContent("#enum"), /^enum Gate \{/);
+  }));
+
+test("each pane shows that it has the focus", () =>
+  visit({}, async (page) => {
+    const ringed = new Set();
+    for (let presses = 0; presses < 40; presses++) {
+      await page.keyboard.press("Tab");
+      const { pane, hasRing } = await page.evaluate(() => {
+        const node = document.activeElement;
+        const isRinged = (it) => it && parseInt(getComputedStyle(it).outlineWidth) >= 2 && getComputedStyle(it).outlineStyle !== "none";
+        const hasRing = node === document.body || isRinged(node) || isRinged(node.closest("section"));
+        return { pane: node.closest("[id]")?.id, hasRing };
+      });
+      assert.ok(hasRing, pane);
+      ringed.add(pane);
+    }
+    for (const pane of ["editor", "csharp", "diagram", "enum", "expansion"]) assert.ok(ringed.has(pane), pane);
+  }));
+
 test("a link carries the source, and a reload at once loses nothing", async () => {
   const text = coroutine('say("é🦀 #&=%");\nyield_!(1, state = Shared);');
   let address;
@@ -86,9 +153,7 @@ test("a link carries the source, and a reload at once loses nothing", async () =
     await page.reload();
     await settled(page);
     assert.equal(await source(page), text);
-    await page.click("#copy-link");
-    await page.waitForSelector("#notice:has-text('copied')");
-    address = await clipboard(page);
+    address = await copied(page, "#copy-link");
   });
   await visit({ address }, async (page) => assert.equal(await source(page), text));
   await visit({}, async (page) => {
@@ -102,9 +167,7 @@ test("the diagram is downloaded as SVG and copied as Mermaid", () =>
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download-svg")]);
     assert.equal(download.suggestedFilename(), "patrol.svg");
     assert.match(await readFile(await download.path(), "utf8"), /^<svg xmlns=[^]*>Walking</);
-    await page.click("#copy-mermaid");
-    await page.waitForSelector("#notice:has-text('copied')");
-    assert.match(await clipboard(page), /^stateDiagram-v2\n[^]*Walking/);
+    assert.match(await copied(page, "#copy-mermaid"), /^stateDiagram-v2\n[^]*Walking/);
   }));
 
 test("the keyboard leaves the editor, and chooses a state", () =>
@@ -135,4 +198,20 @@ test("it fits a phone's width", () =>
       const { width, height } = await page.locator(pane).boundingBox();
       assert.ok(width > 320 && height > 100, pane);
     }
+  }));
+
+test("on a phone, choosing a coroutine or a state leaves the diagram in view", () =>
+  visit({ viewport: { width: 360, height: 740 } }, async (page) => {
+    await choose(page, "#sample", "boss");
+    await page.$eval("#picture", (picture) => picture.scrollIntoView());
+    const top = async () => {
+      await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+      return (await page.locator("#picture").boundingBox()).y;
+    };
+    const before = await top();
+    await choose(page, "#coroutine", { label: "hurt_to" });
+    assert.equal(await top(), before);
+    await page.click('#diagram .state:has-text("Holding")');
+    assert.equal(await top(), before);
+    assert.ok(await page.$eval("#editor .cm-scroller", (editor) => editor.scrollTop > 0));
   }));

@@ -1,7 +1,7 @@
 // The three CodeMirror views.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
 import { rust } from "@codemirror/lang-rust";
 import {
   StreamLanguage,
@@ -12,9 +12,12 @@ import {
 } from "@codemirror/language";
 import { csharp } from "@codemirror/legacy-modes/mode/clike";
 import { setDiagnostics } from "@codemirror/lint";
-import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import { EditorState, StateEffect, StateField, Transaction } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+
+/** The pixels that stay in view round a line that is scrolled to. */
+const MARGIN = 60;
 
 const common = (label) => [
   syntaxHighlighting(classHighlighter),
@@ -37,13 +40,15 @@ export function viewer(parent, language, label) {
   };
 }
 
+const moved = ({ from, to }, changes) => ({ from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) });
+
 /** A field that holds `{ from, to }` places, and moves them as the text is edited. */
 function placesField() {
   const set = StateEffect.define();
   const field = StateField.define({
     create: () => [],
     update(places, { effects, changes }) {
-      const move = ({ from, to }) => ({ from: changes.mapPos(from, 1), to: changes.mapPos(to, -1) });
+      const move = (place) => moved(place, changes);
       return effects.find((effect) => effect.is(set))?.value ?? (changes.empty ? places : places.map(move));
     },
   });
@@ -58,9 +63,11 @@ const highlight = EditorView.outerDecorations.from(places.chosen.field, (chosen)
 
 export class Editor {
   #view;
+  #edits;
 
   constructor(parent, { onEdit, onMove }) {
     const listener = EditorView.updateListener.of((update) => {
+      this.#edits &&= this.#edits.composeDesc(update.changes.desc);
       if (update.docChanged) onEdit();
       else if (update.selectionSet) onMove();
     });
@@ -77,8 +84,16 @@ export class Editor {
     const fields = Object.values(places).map(({ field }) => field);
     this.#view = new EditorView({
       parent,
-      extensions: [common("Rust source"), rust(), lineNumbers(),
-        EditorView.lineWrapping, editing, fields, highlight, listener],
+      extensions: [
+        common("Rust source"),
+        rust(),
+        lineNumbers(),
+        EditorView.lineWrapping,
+        editing,
+        fields,
+        highlight,
+        listener,
+      ],
     });
   }
 
@@ -86,13 +101,19 @@ export class Editor {
     return this.#view.state.doc.toString();
   }
 
-  /** Can be undone. */
-  set text(text) {
+  replace(text, { canBeUndone }) {
     this.#view.dispatch({
       changes: { from: 0, to: this.#view.state.doc.length, insert: text },
       selection: { anchor: 0 },
-      scrollIntoView: true,
+      annotations: canBeUndone ? isolateHistory.of("full") : Transaction.addToHistory.of(false),
     });
+    this.#view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** Gives the text, and a function that tells where a place in it has moved since, until the next call. */
+  snapshot() {
+    this.#edits = this.#view.state.changes().desc;
+    return { text: this.text, now: (place) => moved(place, this.#edits) };
   }
 
   get cursor() {
@@ -123,13 +144,17 @@ export class Editor {
     this.#view.dispatch({ effects: places.chosen.set.of(place ? [place] : []) });
   }
 
+  /** Unless it takes the focus, only the editor scrolls: on a phone the page would leave the diagram. */
   moveTo(offset, { takesFocus = false } = {}) {
-    const anchor = Math.min(offset, this.#view.state.doc.length);
-    this.#view.dispatch({
-      selection: { anchor },
-      effects: EditorView.scrollIntoView(anchor, { y: "nearest", yMargin: 60 }),
-    });
-    if (takesFocus) this.#view.focus();
+    const [view, anchor] = [this.#view, Math.min(offset, this.#view.state.doc.length)];
+    if (takesFocus) {
+      view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: MARGIN }) });
+      view.focus();
+    } else {
+      view.dispatch({ selection: { anchor } });
+      const [{ top, bottom }, { scrollTop, clientHeight }] = [view.lineBlockAt(anchor), view.scrollDOM];
+      view.scrollDOM.scrollTop = Math.min(top - MARGIN, Math.max(scrollTop, bottom + MARGIN - clientHeight));
+    }
   }
 
   underline(problems) {

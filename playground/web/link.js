@@ -1,21 +1,24 @@
-// Keeps the source in the address: `#code=` and the text, deflated, in URL-safe Base64.
+// Keeps the work in the address: `#code=` and the text, deflated, in URL-safe Base64, and the positions of the
+// function and the block that are shown, unless they are 0.
 
 import { MAX_LENGTH } from "./compiler.js";
+import { forTab } from "./storage.js";
 
 /** No character takes more than three bytes for each of its UTF-16 units. */
 const MAX_BYTES = 3 * MAX_LENGTH;
 /** Safari refuses more than a hundred changes of the address in half a minute. */
 const DELAY_MS = 350;
-const DRAFT = `draft ${location.pathname}`;
 
+/** The address lags behind the editor, so each entry of the history has a draft, which does not. This is its key. */
+let draft;
 let latest, timer;
 
-async function encode({ text, sample }) {
+async function encode({ text, site, block }) {
   const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   const code = base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return `#${new URLSearchParams(sample ? { example: sample, code } : { code })}`;
+  return `#${new URLSearchParams({ ...(site ? { site } : {}), ...(block ? { block } : {}), code })}`;
 }
 
 async function decode(code) {
@@ -42,47 +45,46 @@ async function decode(code) {
   }
 }
 
-/** The address lags behind the editor, so what a reload needs is also kept beside it. */
-function keepDraft() {
-  try {
-    sessionStorage.setItem(DRAFT, JSON.stringify({ hash: location.hash, work: latest }));
-  } catch {
-    // Storage is off or full, and the address has to do.
-  }
+const newDraft = () => `draft ${Date.now()} ${Math.random()}`;
+
+/** `how` is `pushState` or `replaceState`. */
+function enter(how, key) {
+  draft = key;
+  history[how]({ draft }, "");
+  forTab.set("last draft", draft);
 }
 
-function draft() {
-  try {
-    const { hash, work } = JSON.parse(sessionStorage.getItem(DRAFT));
-    return hash === location.hash ? work : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** The `{ text, sample }` of the address, if it has any. Throws a message for the user. */
+/** The `{ text, site, block }` of this entry of the history, if it has any. Throws a message for the user. */
 export async function read() {
   clearTimeout(timer);
-  const kept = draft();
+  latest = undefined;
+  // A reload that begins as the address changes can lose the entry's state.
+  const isReload = !draft && performance.getEntriesByType("navigation")[0]?.type === "reload";
+  enter("replaceState", history.state?.draft ?? (isReload ? forTab.get("last draft") : undefined) ?? newDraft());
+  const kept = forTab.get(draft);
   if (kept || location.hash.length < 2) return kept;
   const fields = new URLSearchParams(location.hash.slice(1));
-  return { text: await decode(fields.get("code") ?? ""), sample: fields.get("example") };
+  const position = (name) => Number(fields.get(name)?.match(/^\d{1,6}$/) ?? 0);
+  return { text: await decode(fields.get("code") ?? ""), site: position("site"), block: position("block") };
 }
 
 export function write(work) {
   latest = work;
-  keepDraft();
+  forTab.set(draft, work);
   clearTimeout(timer);
   timer = setTimeout(() => address(work), DELAY_MS);
+}
+
+/** Leaves the present work where Back finds it. */
+export function push(work) {
+  enter("pushState", newDraft());
+  write(work);
 }
 
 /** Brings the address up to date and gives it, unless the text is too long for one. */
 export async function address(work) {
   if (work.text.length > MAX_LENGTH) return undefined;
   const hash = await encode(work);
-  if (work === latest) {
-    history.replaceState(null, "", hash);
-    keepDraft();
-  }
+  if (work === latest) history.replaceState(history.state, "", hash);
   return new URL(hash, location.href).href;
 }

@@ -2,13 +2,13 @@
 
 import { byId, copy, element, patch } from "./dom.js";
 import { viewer } from "./editors.js";
+import { Zoom } from "./zoom.js";
 
 const token = (kind, text) => element("span", { className: `tok-${kind}` }, text);
 
 function diagram({ svg, whyNoSvg, states }) {
   if (!svg) return element("p", {}, `${whyNoSvg}. Mermaid can still be copied.`);
   const picture = new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
-  picture.style.setProperty("--width", `${picture.getAttribute("width")}px`);
   for (const card of picture.querySelectorAll(".state")) {
     const { name, line } = states[card.dataset.state];
     Object.assign(card, { role: "button", tabIndex: 0, ariaLabel: `${name}, line ${line}` });
@@ -39,8 +39,20 @@ function reveal(pane, node) {
   pane.scrollBy(gap("left", "right"), gap("top", "bottom"));
 }
 
+/** Marks the arrows from a state, and on through the branches that they lead to. */
+function markWays(pane, state) {
+  const nodes = new Set([String(state)]);
+  for (const from of nodes) {
+    for (const { classList, dataset } of pane.querySelectorAll(`[data-from="${from}"]`)) {
+      classList.add("leaves");
+      if (pane.querySelector(`[data-branch="${dataset.to}"]`)) nodes.add(dataset.to);
+    }
+  }
+}
+
 export class MachineView {
   #machine;
+  #zoom = new Zoom();
   #setExpansion = viewer(byId("expansion"), "rust", "Expansion");
 
   constructor(onChoose) {
@@ -60,21 +72,31 @@ export class MachineView {
     };
   }
 
-  /** Without a machine, the last one stays. */
-  show(machine) {
-    byId("stale").hidden = Boolean(machine || !this.#machine);
-    if (!machine) {
-      if (!this.#machine)
-        byId("diagram").replaceChildren(element("p", {}, "There is no machine to show yet."));
-      return;
-    }
+  /** An edit of the same machine keeps the zoom. */
+  show(machine, { isAnother }) {
     patch(byId("diagram"), [diagram(machine)]);
-    const name = machine.name.replace(/(?:^|_)+(.)/gu, (_, letter) => letter.toUpperCase());
+    const name = machine.enumName ?? machine.name.replace(/(?:^|_)+(.)/gu, (_, letter) => letter.toUpperCase());
     const head = element("div", {}, token("keyword", "enum "), token("typeName", name), " {");
     patch(byId("enum"), [head, ...machine.states.map(variant), element("div", {}, "}")]);
     this.#setExpansion(machine.expansion);
-    byId("download-svg").disabled = !machine.svg;
-    byId("copy-mermaid").disabled = false;
+    this.#offer(machine);
+    if (isAnother) {
+      this.#zoom.reset();
+      for (const pane of [byId("enum"), byId("expansion").querySelector(".cm-scroller")]) pane.scrollTo(0, 0);
+    } else this.#zoom.update();
+  }
+
+  clear(message) {
+    byId("diagram").replaceChildren(element("p", {}, message));
+    byId("enum").replaceChildren();
+    this.#setExpansion("");
+    this.#offer(undefined);
+    this.#zoom.reset();
+  }
+
+  #offer(machine) {
+    byId("download-svg").disabled = !machine?.svg;
+    byId("copy-mermaid").disabled = !machine;
     this.#machine = machine;
   }
 
@@ -84,7 +106,7 @@ export class MachineView {
       const chosen = pane.querySelector(`[data-state="${index}"]`);
       for (const node of pane.querySelectorAll('[aria-pressed="true"]')) node.ariaPressed = "false";
       for (const node of pane.querySelectorAll(".leaves")) node.classList.remove("leaves");
-      for (const node of pane.querySelectorAll(`[data-from="${index}"]`)) node.classList.add("leaves");
+      markWays(pane, index);
       if (!chosen) continue;
       chosen.ariaPressed = "true";
       reveal(pane, chosen);

@@ -1,41 +1,61 @@
 // Joins the editor, the compiler, the machine's views and the address.
 
+import { Choice } from "./choice.js";
 import { analyse } from "./compiler.js";
 import { byId, copy, element, notify } from "./dom.js";
 import { Editor, viewer } from "./editors.js";
 import * as link from "./link.js";
 import { MachineView } from "./machine.js";
 import { FIRST, samples } from "./samples.js";
+import { forGood } from "./storage.js";
 import { offerThemes } from "./theme.js";
 
 const MAX_PROBLEMS = 20;
+/** The menu's entry for the text that was edited last, and its key in storage. */
+const OWN = "own";
 
-/** The example that the text began as. */
-let sample;
-/** The position of the coroutine that is shown. */
-let chosen = 0;
+/** The entry of the list of coroutines whose machine is in view. */
+let shown;
+/** The last text that had no error, with its list of coroutines. */
+let sound;
 let isCompiling = false;
 let isOutdated = false;
-/** A link that cannot be read stays in the address until there is an edit to put there. */
+/** Opening a text is no edit. So a link that cannot be read stays in the address, for one thing. */
 let isOpening = false;
 
 const setUnity = viewer(byId("csharp"), "csharp", "Unity C#");
 const view = new MachineView((index) => {
   const place = editor.placeOf("states", index);
-  if (place) editor.moveTo(place.from);
+  if (!place) return;
+  // The place of a block's state may also be the edge of another block.
+  const { position } = choice;
+  editor.moveTo(place.from);
+  choice.set(position);
 });
 const editor = new Editor(byId("editor"), {
   onEdit() {
-    if (!isOpening) link.write(work());
+    if (isOpening) return;
+    choice.followsCursor = true;
+    link.write(work());
+    if (!exampleInEditor()) forGood.set(OWN, work());
+    showOrigin();
     compile();
   },
   onMove() {
-    if ([-1, chosen].includes(editor.indexAtCursor("coroutines"))) queueMicrotask(highlight);
-    else compile();
+    choice.followsCursor = true;
+    queueMicrotask(() => (choice.update() ? onChoose() : highlight()));
   },
 });
+const choice = new Choice(editor, onChoose);
 
-const work = () => ({ text: editor.text, sample });
+const work = () => ({ text: editor.text, ...choice.position });
+const example = (name) => ({ text: samples.get(name).text, site: 0, block: 0 });
+const isSame = (one, other) => one && other && one.function === other.function && one.block === other.block;
+
+function onChoose() {
+  link.write(work());
+  compile();
+}
 
 function highlight() {
   const index = editor.indexAtCursor("states");
@@ -52,9 +72,7 @@ async function compile() {
   try {
     while (isOutdated) {
       isOutdated = false;
-      const failed = ({ message }) => ({ problems: [{ message }] });
-      const analysis = await analyse({ text: editor.text, cursor: editor.cursor, chosen }).catch(failed);
-      if (!isOutdated) show(analysis);
+      await compileOnce();
     }
   } finally {
     isCompiling = false;
@@ -62,34 +80,47 @@ async function compile() {
   }
 }
 
-function show({ problems, coroutines, machine, ...analysis }) {
-  if (coroutines) {
-    chosen = analysis.chosen;
-    editor.setPlaces(
-      "coroutines",
-      coroutines.map(({ place }) => place),
-    );
-    byId("coroutine").replaceChildren(
-      ...coroutines.map(({ path }, index) => new Option(path, index, false, index === chosen)),
-    );
-    byId("coroutine").hidden = coroutines.length < 2;
-  }
-  if (machine)
-    editor.setPlaces(
-      "states",
-      machine.states.map(({ place }) => place),
-    );
-  view.show(machine);
-  highlight();
+async function compileOnce() {
+  const failed = ({ message }) => ({ problems: [{ message }] });
+  const { problems, coroutines, machine } = await analyse(work()).catch(failed);
+  if (isOutdated) return;
+  if (coroutines) choice.list(coroutines);
+  if (choice.update()) return onChoose();
+  if (!problems.length) sound = { ...editor.snapshot(), coroutines };
 
-  const remarks = [];
-  if (coroutines?.length === 0) remarks.push("No function here has the attribute #[co::coroutine].");
-  if (machine?.unset.length) remarks.push(`#[cfg] takes these as unset: ${machine.unset.join(", ")}.`);
-  if (problems.length > MAX_PROBLEMS) remarks.push(`And ${problems.length - MAX_PROBLEMS} more.`);
+  const { entry } = choice;
+  const isKept = !machine && isSame(entry, shown);
+  const newest = machine ?? (isKept ? undefined : await beforeTheError(entry));
+  if (isOutdated) return;
+  if (newest) view.show(newest, { isAnother: !isSame(entry, shown) });
+  else if (!isKept)
+    view.clear(entry ? `${entry.path} is drawn once the error is mended.` : "There is no machine to show yet.");
+  if (!isKept) editor.setPlaces("states", newest?.states.map(({ place }) => place) ?? []);
+  shown = newest || isKept ? entry : undefined;
+  byId("stale").hidden = Boolean(machine || !shown);
+  highlight();
+  report(problems, [
+    coroutines?.length === 0 && "No function here has the attribute #[co::coroutine].",
+    machine?.unset.length && `#[cfg] takes these as unset: ${machine.unset.join(", ")}.`,
+  ]);
+}
+
+/** The machine that `entry` had in the last text without an error, if any. */
+async function beforeTheError(entry) {
+  const old = sound?.coroutines.find((other) => isSame(entry, other));
+  if (!old) return undefined;
+  const { text, now } = sound;
+  const { machine } = await analyse({ text, site: old.site, block: old.block }).catch(() => ({}));
+  for (const state of machine?.states ?? []) state.place = now(state.place);
+  return machine;
+}
+
+function report(problems, remarks) {
+  remarks.push(problems.length > MAX_PROBLEMS && `And ${problems.length - MAX_PROBLEMS} more.`);
   editor.underline(problems.filter(({ place }) => place));
   byId("problems").replaceChildren(
     ...problems.slice(0, MAX_PROBLEMS).map(listed),
-    ...remarks.map((remark) => element("li", { className: "remark" }, remark)),
+    ...remarks.filter(Boolean).map((remark) => element("li", { className: "remark" }, remark)),
   );
 }
 
@@ -99,37 +130,62 @@ function listed({ message, place }) {
   return element("li", {}, element("button", { onclick }, `Line ${editor.lineAt(place.from)}: ${message}`));
 }
 
-function open(opened) {
-  sample = samples.has(opened.sample) ? opened.sample : undefined;
-  chosen = 0;
-  const unity = samples.get(sample)?.unity;
+/** Its name, if the text is that of an example and nothing else. */
+function exampleInEditor() {
+  const { text } = editor;
+  return [...samples.keys()].find((name) => samples.get(name).text.replaceAll("\r\n", "\n") === text);
+}
+
+/** The menu and the C# follow from the text, so that neither can be wrong about it. */
+function showOrigin() {
+  const [name, own] = [exampleInEditor(), forGood.get(OWN)];
+  const unity = samples.get(name)?.unity;
   byId("unity").hidden = !unity;
-  setUnity(unity ?? "");
-  byId("sample").value = sample ?? "";
-  editor.text = opened.text;
+  if (unity) setUnity(unity);
+  ownOption.hidden = ownOption.disabled = !own;
+  byId("sample").value = name ?? (own?.text === editor.text ? OWN : "");
+}
+
+function open({ text, site, block }, { canBeUndone = true } = {}) {
+  shown = sound = undefined;
+  isOpening = true;
+  editor.replace(text, { canBeUndone });
+  isOpening = false;
+  choice.list([]);
+  choice.set({ site, block });
+  showOrigin();
   compile();
 }
 
-const example = (name) => ({ text: samples.get(name).text, sample: name });
-
-async function openAddress(fallback) {
-  const opened = (await link.read().catch(({ message }) => notify(message))) ?? fallback;
-  if (!opened) return;
-  isOpening = true;
-  open(opened);
-  isOpening = false;
+/** An address without code is that of the first example. */
+async function openAddress({ isFirst }) {
+  try {
+    open((await link.read()) ?? example(FIRST), { canBeUndone: !isFirst });
+  } catch ({ message }) {
+    notify(message);
+    if (isFirst) open(example(FIRST), { canBeUndone: false });
+  }
 }
 
-const heading = Object.assign(new Option("Examples…", ""), { disabled: true });
-byId("sample").append(heading, ...Array.from(samples, ([name, { title }]) => new Option(title, name)));
-byId("sample").onchange = ({ target }) => open(example(target.value));
-byId("coroutine").onchange = ({ target }) =>
-  editor.moveTo(editor.placeOf("coroutines", Number(target.value)).from);
+const ownOption = new Option("Your last edit", OWN);
+byId("sample").append(
+  Object.assign(new Option("Examples…", ""), { disabled: true }),
+  ownOption,
+  ...Array.from(samples, ([name, { title }]) => new Option(title, name)),
+);
+byId("sample").onchange = ({ target: { value } }) => {
+  const chosen = value === OWN ? forGood.get(OWN) : example(value);
+  if (!chosen) return showOrigin();
+  const isLeavingWork = !exampleInEditor();
+  link.push(chosen);
+  open(chosen);
+  if (isLeavingWork) notify("Back returns to your code.");
+};
 byId("copy-link").onclick = async () => {
   const address = await link.address(work());
   if (address) copy(address, "The link");
   else notify("This is too long for a link.");
 };
 offerThemes(byId("theme"));
-addEventListener("hashchange", () => openAddress());
-openAddress(example(FIRST));
+addEventListener("popstate", () => openAddress({ isFirst: false }));
+openAddress({ isFirst: true });

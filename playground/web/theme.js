@@ -1,5 +1,7 @@
 // Light or dark: as the system has it, until the button says otherwise.
 
+import { forGood } from "./storage.js";
+
 export function offerThemes(button) {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement.dataset;
@@ -8,17 +10,9 @@ export function offerThemes(button) {
   button.onclick = () => {
     root.theme = isDark() ? "light" : "dark";
     show();
-    withStorage((storage) => storage.setItem("theme", root.theme));
+    forGood.set("theme", root.theme);
   };
-  withStorage((storage) => (root.theme = storage.getItem("theme") ?? ""));
+  root.theme = forGood.get("theme") ?? "";
   system.onchange = show;
   show();
-}
-
-function withStorage(use) {
-  try {
-    use(localStorage);
-  } catch {
-    // Storage is off, so the choice lasts until the page is left.
-  }
 }

@@ -8,9 +8,9 @@ loading.then(
   (error) => postMessage({ failure: `The compiler could not be loaded: ${error.message}` }),
 );
 
-onmessage = ({ data: { text, cursor, chosen } }) => {
+onmessage = ({ data: { text, site, block } }) => {
   try {
-    postMessage({ analysis: JSON.parse(analyse(text, cursor, chosen)) });
+    postMessage({ analysis: JSON.parse(analyse(text, site, block)) });
   } catch (error) {
     const isDeep = error instanceof RangeError || error.name === "InternalError";
     postMessage({

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cargo_coroutine::{Cfg, Problem, Site, Source, svg};
+use cargo_coroutine::{Cfg, Machine, Problem, Site, Source, State, svg};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -11,11 +11,12 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[global_allocator]
 static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
-/// Everything that the page shows, as JSON: the problems in `text`, the paths of its coroutines, and the
-/// one that `cursor` is in, or else the one at position `chosen`. Places are offsets into the JavaScript string.
+/// Everything that the page shows, as JSON: the problems in `text`, a list of its coroutines and their
+/// blocks, and the machine of one. That is number `block` of the function at position `site`, or with 0 the
+/// function's own. Places are offsets into the JavaScript string.
 #[wasm_bindgen]
 #[must_use]
-pub fn analyse(text: &str, cursor: usize, chosen: usize) -> String {
+pub fn analyse(text: &str, site: usize, block: usize) -> String {
     let source = Source::new(text);
     let mut units = vec![0];
     for character in text.chars() {
@@ -29,14 +30,7 @@ pub fn analyse(text: &str, cursor: usize, chosen: usize) -> String {
     let answer = match source.coroutines() {
         Ok(mut sites) => {
             sites.retain(|site| site.body.is_some());
-            let has_cursor = |site: &Site| {
-                (page.offset(site.range.start)..=page.offset(site.range.end)).contains(&cursor)
-            };
-            let chosen = sites
-                .iter()
-                .rposition(has_cursor)
-                .unwrap_or(chosen.min(sites.len().saturating_sub(1)));
-            page.coroutines(&sites, chosen)
+            page.coroutines(&sites, (site, block))
         }
         Err(problem) => json!({ "problems": [page.problem(&problem)] }),
     };
@@ -67,33 +61,41 @@ impl Page<'_> {
         json!({ "message": problem.message, "place": self.place(&problem.range) })
     }
 
-    fn coroutines(&self, sites: &[Site], chosen: usize) -> Value {
-        let (mut problems, mut shown) = (Vec::new(), Value::Null);
+    fn coroutines(&self, sites: &[Site], chosen: (usize, usize)) -> Value {
+        let (mut problems, mut listed, mut shown) = (Vec::new(), Vec::new(), Value::Null);
         for (index, site) in sites.iter().enumerate() {
-            match site.compile(&Cfg::default()) {
+            let compiled = site.compile(&Cfg::default());
+            let entry = |block: usize, path: &str, range: &Range<usize>| json!({ "site": index, "block": block, "function": site.path, "path": path, "place": self.place(range), "isRefused": compiled.is_err() });
+            listed.push(entry(0, &site.path, &site.range));
+            for (block, machine) in (1..).zip(compiled.iter().flat_map(|it| &it.blocks)) {
+                listed.push(entry(block, &machine.path, &machine.states[0].range));
+            }
+            match compiled {
                 Err(found) => problems.extend(found.iter().map(|problem| self.problem(problem))),
-                Ok(mut compiled) => {
-                    let Some(machine) = compiled.machine.take().filter(|_| index == chosen) else {
-                        continue;
-                    };
-                    let picture = svg(&[&machine]);
-                    let state = |state: &cargo_coroutine::State| json!({ "name": state.name, "line": state.line, "locals": state.locals, "held": state.held, "child": state.child, "place": self.place(&state.range) });
-                    shown = json!({
-                        "name": machine.name,
-                        "states": machine.states.iter().map(state).collect::<Value>(),
-                        "svg": picture.as_ref().ok(),
-                        "whyNoSvg": picture.as_ref().err().map(ToString::to_string),
-                        "mermaid": machine.mermaid().to_string(),
-                        "unset": compiled.unset,
-                    });
-                    shown["expansion"] = compiled.into_expansion().into();
+                Ok(compiled) if index == chosen.0 => {
+                    let mut machines = compiled.machine.iter().chain(&compiled.blocks);
+                    if let Some(machine) = machines.nth(chosen.1) {
+                        shown = self.machine(machine);
+                        shown["unset"] = compiled.unset.clone().into();
+                        shown["expansion"] = compiled.into_expansion().into();
+                    }
                 }
+                Ok(_) => {}
             }
         }
-        let coroutines: Value = sites
-            .iter()
-            .map(|site| json!({ "path": site.path, "place": self.place(&site.range) }))
-            .collect();
-        json!({ "problems": problems, "coroutines": coroutines, "chosen": chosen, "machine": shown })
+        json!({ "problems": problems, "coroutines": listed, "machine": shown })
+    }
+
+    fn machine(&self, machine: &Machine) -> Value {
+        let picture = svg(&[machine]);
+        let state = |state: &State| json!({ "name": state.name, "line": state.line, "locals": state.locals, "held": state.held, "child": state.child, "place": self.place(&state.range) });
+        json!({
+            "name": machine.name,
+            "enumName": machine.enum_name,
+            "states": machine.states.iter().map(state).collect::<Value>(),
+            "svg": picture.as_ref().ok(),
+            "whyNoSvg": picture.as_ref().err().map(ToString::to_string),
+            "mermaid": machine.mermaid().to_string(),
+        })
     }
 }
