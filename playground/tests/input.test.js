@@ -35,9 +35,9 @@ test("bad source gets a message, and the page goes on", () =>
 
 test("a machine that is too large to draw still has its enum", () =>
   visit({}, async (page) => {
-    await write(page, coroutine("if n > 0 { return; } yield_!(n);\n".repeat(60)));
+    await write(page, coroutine("if n > 0 { return; } yield_!(n);\n".repeat(70)));
     assert.match(await page.textContent("#diagram"), /too large to draw/);
-    assert.equal(await page.locator("#enum button").count(), 62);
+    assert.equal(await page.locator("#enum button").count(), 72);
     await assertWorks(page);
   }));
 

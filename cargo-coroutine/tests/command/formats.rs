@@ -113,9 +113,9 @@ fn source_text_stays_text() {
 
 #[test]
 fn a_picture_that_nobody_could_read_is_refused() {
-    let file = coroutine(&"if n > 0 { return; } yield_!(n);".repeat(60));
+    let file = coroutine(&"if n > 0 { return; } yield_!(n);".repeat(70));
     assert!(refused("graph a.rs --format svg", &file).contains("`demo` is too large to draw"));
-    assert!(printed("graph a.rs --format dot", &file).contains("s0 -> s61"));
+    assert!(printed("graph a.rs --format dot", &file).contains("s0 -> s71"));
 }
 
 #[test]
