@@ -130,12 +130,14 @@ fn stages<T>(
         descriptions.push(description);
     }
     let conditions = plan::Conditions::of(&resolved);
+    let charted = cfg!(feature = "chart").then(|| plan::Conditions::for_chart(&resolved));
     let lowered = lower::lower(resolved, header)?;
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
     let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
     let mut description = describe::describe(header, &lowered, &machine);
     description.blocks = descriptions;
+    description.chart = charted.and_then(|it| it.chart(&machine.variants));
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.
     let again = || resolve::resolve(parse()?.block, header, names);

@@ -8,7 +8,7 @@ use proc_macro2::Span;
 use crate::analyse::Form;
 use crate::lower::Lowered;
 use crate::parse::Header;
-use crate::plan::{Field, GAP, Machine, Variant};
+use crate::plan::{Chart, Field, GAP, Machine, Variant};
 use crate::syntax;
 
 /// The states of one coroutine and the transitions between them.
@@ -17,10 +17,14 @@ use crate::syntax;
 pub struct Description {
     /// The name of the function.
     pub name: String,
+    /// The name that `name =` gives the enum.
+    pub enum_name: Option<String>,
     /// `Start`, each suspension point in source order, and `Done`.
     pub states: Vec<State>,
     /// One for each `co::block!` in the body.
     pub blocks: Vec<Description>,
+    /// With the feature `chart`, unless a loop has too many ways out.
+    pub chart: Option<Chart>,
 }
 
 /// One state of a [`Description`].
@@ -110,7 +114,9 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
     };
     Description {
         name: syntax::spelling(name),
+        enum_name: header.options.name.as_ref().map(syntax::spelling),
         states: machine.states().map(state).chain([done]).collect(),
         blocks: Vec::new(),
+        chart: None,
     }
 }
