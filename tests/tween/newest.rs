@@ -1,9 +1,12 @@
 //! The newest move wins, for each component.
 
+use std::time::Duration;
+
 use coroutine_core::prelude::*;
 use coroutine_core::tween::glam::{Quat, Vec3};
 use coroutine_core::tween::{
-    Animation, ColorSpace, Facing, Field, Path, TargetExt, Transform, Translation, TweenEnd,
+    Animation, ColorSpace, Facing, Field, Path, Property, Target, TargetExt, Transform,
+    Translation, TweenEnd,
 };
 use coroutine_core::{Ease, Registry, Select, all};
 use fastrand::Rng;
@@ -285,6 +288,58 @@ fn a_script_may_start_a_new_spring_in_every_frame() {
         assert!((anew.tick(16) - once.tick(16)).abs() < 0.02);
     }
     assert_eq!(anew.scheduler.len(), 2);
+}
+
+/// Values, and how often one has been looked up.
+type Counted = (Vec<f32>, usize);
+
+fn counted(at: usize, end: f32) -> Tween<Property<impl Target<World = Counted, Value = f32>>> {
+    let find = Field::new(move |(values, looks): &mut Counted| {
+        *looks += 1;
+        values.get_mut(at)
+    });
+    Tween::target(find, end, 1)
+}
+
+#[test]
+fn a_claim_looks_only_at_the_steps_on_its_value() {
+    let looks_for_each = |count: usize, is_spread: bool| {
+        let (mut world, mut scheduler) = ((vec![0.0; count], 0), Scheduler::new());
+        let all = Sequence::stagger(0, (0..count).map(|at| counted(at, 8.0)));
+        let older = scheduler.start(&mut world, Sequence::new().then(all));
+        for at in 0..count {
+            let looks = world.1;
+            is_spread.then(|| scheduler.tick(&mut world, Duration::ZERO));
+            world.1 = looks;
+            assert!(scheduler.is_executing(older));
+            scheduler.start(&mut world, counted(at, 1.0).spring(0.0));
+        }
+        assert!(!scheduler.is_executing(older));
+        world.1 / count
+    };
+    for is_spread in [false, true] {
+        let [short, long] = [100, 800].map(|count| looks_for_each(count, is_spread));
+        assert!(long < 2 * short, "{short} looks, and then {long}");
+    }
+}
+
+#[test]
+fn a_long_sequence_keeps_its_rules_after_its_values_have_moved_in_memory() {
+    let (mut world, mut scheduler) = ((vec![0.0; 100], 0), Scheduler::new());
+    let relocate = |world: &mut Counted| {
+        let copy = world.0.clone();
+        std::mem::forget(std::mem::replace(&mut world.0, copy));
+    };
+    let all = Sequence::stagger(0, (0..100).map(|at| counted(at, 8.0)));
+    scheduler.start(&mut world, all.insert(0.5, counted(7, -4.0).speed(4.0)));
+    scheduler.tick(&mut world, ms(250));
+    relocate(&mut world);
+    scheduler.start(&mut world, counted(41, 1.0).speed(4.0));
+    relocate(&mut world);
+    (0..3).for_each(|_| scheduler.tick(&mut world, ms(250)));
+    let mut expected = vec![8.0; 100];
+    (expected[7], expected[41]) = (-4.0, 1.0);
+    assert_eq!(world.0, expected);
 }
 
 #[test]

@@ -50,7 +50,7 @@ impl Key {
 const NONE: u32 = u32::MAX;
 
 /// The keys that a slot has been given together.
-pub(super) struct Filed(u32);
+pub(crate) struct Filed(u32);
 
 impl Default for Filed {
     fn default() -> Self {
@@ -71,7 +71,7 @@ struct Node {
 }
 
 #[derive(Default)]
-pub(super) struct Index {
+pub(crate) struct Index {
     /// A power of two, and no fewer than the nodes.
     buckets: Vec<u32>,
     nodes: Vec<Node>,
@@ -85,7 +85,7 @@ impl Index {
         self.add(key, 0..0, slot, filed);
     }
 
-    pub(super) fn insert_place(
+    pub(crate) fn insert_place(
         &mut self,
         place: &Place,
         holds: bool,
@@ -189,7 +189,7 @@ impl Index {
     }
 
     /// Adds the slots that have this place's identity or some of its memory.
-    pub(super) fn find(&self, place: &Place, holds: bool, found: &mut Vec<u32>) {
+    pub(crate) fn find(&self, place: &Place, holds: bool, found: &mut Vec<u32>) {
         if let Some(identity) = place.identity() {
             found.extend(self.under(Key::Identity { holds, identity }));
         }

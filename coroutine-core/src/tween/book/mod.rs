@@ -7,7 +7,7 @@
 //! The book is only an index. All that decides what a tween does is in the tween, so snapshots and saves
 //! hold nothing of this, and after a restore the tweens are entered again.
 
-mod index;
+pub(crate) mod index;
 pub(crate) mod losses;
 pub(crate) mod stage;
 
@@ -72,8 +72,10 @@ pub(crate) enum Order {
 pub(crate) enum Errand {
     /// Bring the entry's places up to date.
     Locate,
-    /// Write the values of another moment, and stay at this one.
-    Peek(Side),
+    /// Say in [`Book::is_found`] whether one of its values is there.
+    Find(Place),
+    /// Write the value there as of another moment, and stay at this one.
+    Peek(Side, Place),
     Draw(Act),
 }
 
@@ -132,6 +134,7 @@ pub(crate) struct Book {
     sweep_at: usize,
     /// The errand in progress, and whose it is if it is not for every tween of the run.
     errand: Option<(Errand, Option<Id>)>,
+    pub(crate) is_found: bool,
     /// The frame and the address of the world at the last look for any values that have moved in memory.
     looked: (u64, usize),
     /// Counts the times that some have.
@@ -172,6 +175,12 @@ impl Book {
 
     pub(crate) fn holds(&mut self, id: Id) -> bool {
         self.get(id).is_some_and(|entry| entry.holds)
+    }
+
+    /// Whether a tween's entry has all of these.
+    pub(crate) fn has_places(&mut self, id: Id, places: &[Place]) -> bool {
+        let has = |entry: &Entry, place| entry.places.binary_search(place).is_ok();
+        (self.get(id)).is_some_and(|entry| places.iter().all(|place| has(entry, place)))
     }
 
     /// Makes a tween the newest.
@@ -429,17 +438,19 @@ impl<W> Frame<'_, W> {
             return Vec::new();
         }
         let mut found = self.sort_tweens(slots);
-        found.retain(|&id| {
-            // The places of one that is running may be out of date, but its identity is not.
-            let is_fresh = self.ask(id, Errand::Locate);
-            let is_on = |own: &Place, place: &Place| {
-                let is_akin = own.identity().is_some() && own.identity() == place.identity();
-                own.overlaps(place) || (!is_fresh && claimant.is_some() && is_akin)
-            };
-            let is_sought = |own: &Place| places.iter().any(|place| is_on(own, place));
-            (self.book().get(id)).is_some_and(|entry| entry.places.iter().any(is_sought))
-        });
+        let is_claim = claimant.is_some();
+        found.retain(|&id| places.iter().any(|&place| self.is_on(id, place, is_claim)));
         found
+    }
+
+    fn is_on(&mut self, id: Id, place: Place, is_claim: bool) -> bool {
+        if self.ask(id, Errand::Find(place)) {
+            return self.book().is_found;
+        }
+        // The places of one that is running may be out of date, but its identity is not.
+        let may_be_on =
+            |own: &Place| own.overlaps(&place) || is_claim && own.has_identity_of(&place);
+        (self.book().get(id)).is_some_and(|entry| entry.places.iter().any(may_be_on))
     }
 
     /// A tween sees that its value has moved in memory when it next writes, which may be too late. The

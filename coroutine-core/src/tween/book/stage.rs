@@ -20,10 +20,15 @@ pub struct Stage<'s, 'a, W> {
     pub(crate) has_moved: bool,
     /// For the sequences around a step to read. A lone tween has none.
     pub(crate) crossings: Option<Vec<Crossing>>,
+    /// In a peek, the one place that need be written.
+    pub(crate) peeked: Option<Place>,
 }
 
 /// The older moves on what a move is about to claim.
-pub struct Rivals(Vec<Id>);
+pub struct Rivals<'p> {
+    tweens: Vec<Id>,
+    places: &'p [Place],
+}
 
 impl<'s, 'a, W> Stage<'s, 'a, W> {
     pub(crate) fn new(cx: &'s mut Frame<'a, W>, id: Id, has_steps: bool) -> Self {
@@ -33,6 +38,7 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
             id,
             has_moved: false,
             crossings,
+            peeked: None,
         }
     }
 
@@ -50,33 +56,38 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
     pub(crate) fn claim(
         &mut self,
         places: &[Place],
-        inspect: impl FnOnce(&mut Self, &Rivals) -> bool,
+        inspect: impl FnOnce(&mut Self, &Rivals<'_>) -> bool,
     ) {
         let book = self.cx.book();
         book.renew(self.id);
         book.file(self.id, true, None);
-        if let Some(entry) = book.get(self.id) {
-            self.has_moved |= places
-                .iter()
-                .any(|place| entry.places.binary_search(place).is_err());
-        }
-        let rivals = Rivals(self.cx.tweens_on(places, Some(self.id)));
-        if rivals.0.is_empty() {
+        self.has_moved |= !book.has_places(self.id, places);
+        let tweens = self.cx.tweens_on(places, Some(self.id));
+        if tweens.is_empty() {
             return;
         }
-        // One whose turn in this frame is still to come would else stand still for it.
+        let rivals = Rivals { tweens, places };
         let has_peeked = inspect(self, &rivals);
-        for &id in &rivals.0 {
+        for &id in &rivals.tweens {
+            // One whose turn in this frame is still to come would else stand still for it.
             let run = self.cx.book().get(id).and_then(|entry| entry.run);
             if has_peeked || run.is_some_and(|run| self.cx.is_turn_to_come(run)) {
-                self.cx.ask(id, Errand::Peek(Side::Now));
+                self.peek_one(id, places, Side::Now);
             }
         }
-        self.evict(&rivals.0, places);
+        self.evict(&rivals.tweens, places);
     }
 
-    pub(crate) fn peek(&mut self, rivals: &Rivals, side: Side) {
-        (rivals.0.iter()).for_each(|&id| _ = self.cx.ask(id, Errand::Peek(side)));
+    pub(crate) fn peek(&mut self, rivals: &Rivals<'_>, side: Side) {
+        for &id in &rivals.tweens {
+            self.peek_one(id, rivals.places, side);
+        }
+    }
+
+    fn peek_one(&mut self, id: Id, places: &[Place], side: Side) {
+        for &place in places {
+            self.cx.ask(id, Errand::Peek(side, place));
+        }
     }
 
     /// Takes `places` from the older moves that have them, and returns the newer ones that do.

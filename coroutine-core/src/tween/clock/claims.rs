@@ -12,7 +12,7 @@ use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::plan::Plan;
 use super::run::TweenEnd;
-use super::timeline::{Course, GLANCE, Leaf, Motion, Phase, Role, Timeline, Track};
+use super::timeline::{Course, GLANCE, Leaf, Motion, Phase, Role, Search, Timeline, Track};
 use crate::tween::book::losses::{Loss, Losses};
 use crate::tween::book::stage::Stage;
 use crate::tween::book::{Order, Side, Ticket};
@@ -31,6 +31,13 @@ fn gather<W: 'static>(
             places.push(place.components(some.start - all.start..some.end - all.start, all.len()));
         });
     });
+}
+
+fn sorted(mut places: Vec<Place>) -> Vec<Place> {
+    places.sort_unstable();
+    places.dedup();
+    places.shrink_to_fit();
+    places
 }
 
 /// What a tween with no steps does, in a sequence or not.
@@ -73,30 +80,54 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         is_under_way && plan.ending.is_none() && self.contents().moves
     }
 
-    fn each_leaf(&mut self, visit: &mut dyn FnMut(Leaf<'_, K::World>)) {
-        self.visit_leaves(Course::new(!self.plan().is_backward), visit);
+    fn course(&self) -> Course {
+        Course::new(!self.plan().is_backward)
     }
 
-    /// The places of all its values, or only of those that it holds.
-    fn places(&mut self, all: bool, world: &mut K::World) -> Vec<Place> {
+    fn each_leaf(
+        &mut self,
+        search: Search,
+        world: &mut K::World,
+        visit: &mut dyn FnMut(Leaf<'_, K::World>),
+    ) {
+        self.visit_leaves(search, self.course(), world, &mut |leaf| {
+            visit(leaf);
+            false
+        });
+    }
+
+    /// The places of its values, in order.
+    fn places(&mut self, search: Search, world: &mut K::World) -> Vec<Place> {
         let mut places = Vec::with_capacity(1);
-        self.each_leaf(&mut |leaf| {
-            if all {
-                leaf.track
-                    .visit_places(world, &mut |place, _| places.push(place));
-            } else if leaf.has_begun && leaf.track.role() == Some(Role::Moves) {
+        self.each_leaf(search, world, &mut |leaf| {
+            leaf.visit_places(|place| places.push(place))
+        });
+        sorted(places)
+    }
+
+    /// The same for those that it has claimed and not lost.
+    fn held_places(&mut self, search: Search, world: &mut K::World) -> Vec<Place> {
+        let mut places = Vec::new();
+        self.each_leaf(search, world, &mut |leaf| {
+            if leaf.has_begun && leaf.track.role() == Some(Role::Moves) {
                 gather(
                     leaf.track,
                     &Plan::of(leaf.plan.as_deref()).losses,
-                    world,
+                    leaf.world,
                     &mut places,
                 );
             }
         });
-        places.sort_unstable();
-        places.dedup();
-        places.shrink_to_fit();
-        places
+        sorted(places)
+    }
+
+    /// Whether one of its values is there now.
+    pub(super) fn is_on(&mut self, place: Place, world: &mut K::World) -> bool {
+        self.visit_leaves(Search::On(place), self.course(), world, &mut |leaf| {
+            let mut is_on = false;
+            leaf.visit_places(|own| is_on |= own.overlaps(&place));
+            is_on
+        })
     }
 
     /// Enters it in the book, unless it is there.
@@ -114,12 +145,20 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         self.draw(crate::tween::book::Act::Unstick, cx.world);
         // One that is about to begin is filed once, not twice.
         let is_due = !self.is_ticking && self.plan().delay == 0 && self.contents().moves;
-        let places = self.places(true, cx.world);
+        let places = self.places(Search::All, cx.world);
         cx.book().file(id, is_due || self.is_moving(), Some(places));
     }
 
-    pub(super) fn locate(&mut self, cx: &mut Frame<'_, K::World>) {
-        let places = self.places(true, cx.world);
+    /// Brings its entry up to date, if its values seem to have moved in memory.
+    pub(super) fn check_places(&mut self, cx: &mut Frame<'_, K::World>) {
+        let sample = self.places(Search::Sample, cx.world);
+        if sample.is_empty() || !cx.book().has_places(self.ticket.0, &sample) {
+            self.locate(cx);
+        }
+    }
+
+    fn locate(&mut self, cx: &mut Frame<'_, K::World>) {
+        let places = self.places(Search::All, cx.world);
         cx.book()
             .file(self.ticket.0, self.is_moving(), Some(places));
     }
@@ -130,7 +169,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if stage.has_moved {
             self.locate(stage.cx);
             if self.is_moving() {
-                let places = self.places(false, stage.cx.world);
+                let places = self.held_places(Search::All, stage.cx.world);
                 let newer = stage.insist(&places);
                 stage.order(&newer, iter::once(Order::Insist));
             }
@@ -140,23 +179,23 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     pub(super) fn insist(&mut self, stage: &mut Stage<'_, '_, K::World>) {
-        let places = self.places(false, stage.cx.world);
+        let places = self.held_places(Search::All, stage.cx.world);
         stage.insist(&places);
     }
 
     /// Forgets that it has lost anything.
-    pub(super) fn regain(&mut self) {
-        self.each_leaf(&mut |leaf| {
-            leaf.plan
-                .iter_mut()
-                .for_each(|plan| plan.losses.regain(Loss::Taken))
+    pub(super) fn regain(&mut self, world: &mut K::World) {
+        self.each_leaf(Search::All, world, &mut |leaf| {
+            if let Some(plan) = leaf.plan {
+                plan.losses.regain(Loss::Taken);
+            }
         });
         self.plan.iter_mut().for_each(|plan| plan.ending = None);
     }
 
     /// Makes it the newest move on the values that it has begun on.
     pub(super) fn reclaim(&mut self, stage: &mut Stage<'_, '_, K::World>) {
-        self.regain();
+        self.regain(stage.cx.world);
         stage.cx.book().renew(stage.id);
         self.insist(stage);
     }
@@ -166,22 +205,27 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             return;
         }
         // To lose a value twice does a lone move no harm, and spares a batch a look at each of its own.
-        let held = self.places(!self.track.has_steps(), world);
-        let taken = Vec::from_iter(held.iter().filter_map(|own| own.shared_with(&place)));
-        let (mut is_cut_off, mut has_more) = (false, false);
-        self.each_leaf(&mut |mut leaf| {
-            is_cut_off |= leaf.lose(Loss::Taken, &taken, world) && leaf.is_unfinished;
-            let is_replaced = Plan::of(leaf.plan.as_deref()).losses.is_all_taken();
-            has_more |= leaf.is_unfinished && leaf.track.role().is_some() && !is_replaced;
-        });
-        if is_cut_off && !has_more {
+        let held = match self.track.has_steps() {
+            true => self.held_places(Search::On(place), world),
+            false => self.places(Search::All, world),
+        };
+        let mut is_cut_off = false;
+        for taken in held.iter().filter_map(|own| own.shared_with(&place)) {
+            self.each_leaf(Search::On(taken), world, &mut |mut leaf| {
+                is_cut_off |= leaf.lose(Loss::Taken, taken) && leaf.is_unfinished;
+            });
+        }
+        let has_work = &mut |leaf: Leaf<'_, K::World>| {
+            leaf.is_unfinished && leaf.track.role().is_some() && !leaf.losses().is_all_taken()
+        };
+        if is_cut_off && !self.visit_leaves(Search::Again, self.course(), world, has_work) {
             self.plan_mut().ending = Some(TweenEnd::Replaced);
         }
     }
 
-    /// Writes its values as of the frame in progress, or just beside that, within the current run.
-    pub(super) fn peek(&mut self, side: Side, stage: &mut Stage<'_, '_, K::World>) {
-        let (plan, cx) = (self.plan(), &*stage.cx);
+    /// Writes the value at `place` as of the frame in progress, or just beside that, within the current run.
+    pub(super) fn peek(&mut self, side: Side, place: Place, cx: &mut Frame<'_, K::World>) {
+        let plan = self.plan();
         let Some(run) = cx
             .handle()
             .filter(|&run| !cx.is_paused(run) && !plan.is_paused)
@@ -210,6 +254,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             is_peek: true,
             ..self.motion(true)
         };
+        let stage = &mut Stage::new(cx, self.ticket.0, false);
+        stage.peeked = Some(place);
         // If a target is gone, the tween's next step finds that out as well.
         _ = self.show(at, motion, stage);
     }

@@ -15,8 +15,8 @@ use super::builder::Tween;
 use super::callbacks::{Callbacks, Event};
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::timeline::{
-    Contents, Course, FOREVER, Gone, Leaf, Moment, Motion, Nanos, Outline, Phase, Progress, Role,
-    Timeline, Track,
+    Contents, Course, FOREVER, Gone, Leaf, LeafVisitor, Moment, Motion, Nanos, Outline, Phase,
+    Progress, Role, Search, Timeline, Track,
 };
 use crate::Frame;
 use crate::scheduler::complain;
@@ -438,7 +438,13 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
         }
     }
 
-    fn visit_leaves(&mut self, course: Course, visit: &mut dyn FnMut(Leaf<'_, K::World>)) {
+    fn visit_leaves(
+        &mut self,
+        search: Search,
+        course: Course,
+        world: &mut K::World,
+        visit: LeafVisitor<'_, K::World>,
+    ) -> bool {
         let (plan, is_playing) = (self.plan(), self.is_in_runs());
         let (end, has_runs_left) = match course.forward {
             true => (Phase::Complete, !plan.is_last_run()),
@@ -450,19 +456,18 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
             forward: course.forward != plan.is_mirrored(),
         };
         if plan.runs == 0 {
-            return;
-        }
-        if self.track.has_steps() {
-            self.track
-                .visit_steps(true, &mut |step| step.visit_leaves(inner, visit));
+            false
+        } else if self.track.has_steps() {
+            self.track.visit_leaves(search, inner, world, visit)
         } else {
             visit(Leaf {
                 track: &self.track,
                 plan: &mut self.plan,
+                world,
                 has_begun: course.has_repeated || self.phase != Phase::Waiting,
                 is_playing,
                 is_unfinished: course.will_repeat || self.phase != end,
-            });
+            })
         }
     }
 

@@ -267,8 +267,9 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     fn relay(&mut self, cx: &mut Frame<'a, K::World>) {
         let id = self.ticket.0;
         match cx.book().errand(id) {
-            Some(Some(Errand::Locate)) => self.locate(cx),
-            Some(Some(Errand::Peek(side))) => self.peek(side, &mut Stage::new(cx, id, false)),
+            Some(Some(Errand::Locate)) => self.check_places(cx),
+            Some(Some(Errand::Find(place))) => cx.book().is_found = self.is_on(place, cx.world),
+            Some(Some(Errand::Peek(side, place))) => self.peek(side, place, cx),
             Some(Some(Errand::Draw(act))) => self.draw(act, cx.world),
             None if self.is_ticking && !cx.is_calm(id) => {
                 self.attend(cx, &mut |_, _| Ok(()));
@@ -286,7 +287,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
         (self.is_ticking, self.has_ended, self.ticket) = (false, false, Ticket(Id::NONE));
         // One that has played before is a new move. If it has completed, it plays again.
         if self.phase != Phase::Waiting || self.plan().ending.is_some() {
-            self.regain();
+            self.regain(cx.world);
             self.attend(cx, &mut |tween, stage| {
                 tween.reclaim(stage);
                 match tween.phase {

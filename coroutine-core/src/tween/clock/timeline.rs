@@ -164,29 +164,52 @@ impl Course {
     }
 }
 
+/// Which leaves a visit has to reach. It may reach others too: a short sequence shows all of its own.
+#[derive(Clone, Copy)]
+pub enum Search {
+    All,
+    /// Those that were on this place at the last visit of all.
+    On(Place),
+    /// Enough of them to tell whether their values have moved in memory.
+    Sample,
+    /// All, in any order, for a visitor that is likely to find what it found the last time.
+    Again,
+}
+
+/// It returns whether it has found what it looks for, which ends the visit.
+pub type LeafVisitor<'v, W> = &'v mut dyn FnMut(Leaf<'_, W>) -> bool;
+
 /// A tween that has no steps: a step of a sequence, or one by itself.
 pub struct Leaf<'l, W> {
     pub(super) track: &'l dyn Track<World = W>,
     pub(super) plan: &'l mut Option<Box<Plan>>,
+    pub(super) world: &'l mut W,
     pub has_begun: bool,
     pub is_playing: bool,
     pub is_unfinished: bool,
 }
 
 impl<W: 'static> Leaf<'_, W> {
-    /// If it is a move that is on any of `places`, notes that and returns true.
-    pub fn lose(&mut self, loss: Loss, places: &[Place], world: &mut W) -> bool {
+    /// Shows where each of its values is now.
+    pub fn visit_places(self, mut visit: impl FnMut(Place)) {
+        (self.track).visit_places(self.world, &mut |place, _| visit(place));
+    }
+
+    pub fn losses(&self) -> &Losses {
+        &Plan::of(self.plan.as_deref()).losses
+    }
+
+    /// If it is a move that is on `place`, notes that and returns true.
+    pub fn lose(&mut self, loss: Loss, place: Place) -> bool {
         let (track, mut is_hit) = (self.track, false);
         if track.role() == Some(Role::Moves) {
-            track.visit_places(world, &mut |own, components| {
-                for place in places {
-                    let some = own.components_under(place, components.len());
-                    if !some.is_empty() {
-                        let some = components.start + some.start..components.start + some.end;
-                        let plan = self.plan.get_or_insert_with(|| Box::new(Plan::DEFAULT));
-                        plan.losses.note(loss, some, track.components());
-                        is_hit = true;
-                    }
+            track.visit_places(self.world, &mut |own, components| {
+                let some = own.components_under(&place, components.len());
+                if !some.is_empty() {
+                    let some = components.start + some.start..components.start + some.end;
+                    let plan = self.plan.get_or_insert_with(|| Box::new(Plan::DEFAULT));
+                    plan.losses.note(loss, some, track.components());
+                    is_hit = true;
                 }
             });
         }
@@ -247,7 +270,14 @@ pub trait Timeline<W>: Any {
     /// Acts on the offsets that are playing.
     fn draw(&mut self, act: Act, world: &mut W);
 
-    fn visit_leaves(&mut self, course: Course, visit: &mut dyn FnMut(Leaf<'_, W>));
+    /// Returns whether the visitor has found what it looks for.
+    fn visit_leaves(
+        &mut self,
+        search: Search,
+        course: Course,
+        world: &mut W,
+        visit: LeafVisitor<'_, W>,
+    ) -> bool;
 
     /// `None` unless it is a sequence with no callback or curve of the user's.
     fn outline(&self) -> Option<Outline<'_, W>>;
@@ -311,7 +341,7 @@ pub trait Track: 'static {
     fn visit_places(&self, _world: &mut Self::World, _visit: &mut dyn FnMut(Place, Range<usize>)) {}
 
     /// Looks at how the moves that it is about to replace are moving, and says whether it did.
-    fn catch(&mut self, _rivals: &Rivals, _stage: &mut Stage<'_, '_, Self::World>) -> bool {
+    fn catch(&mut self, _rivals: &Rivals<'_>, _stage: &mut Stage<'_, '_, Self::World>) -> bool {
         false
     }
 
@@ -373,6 +403,16 @@ pub trait Track: 'static {
 
     /// Its steps in order: all, or those that are playing.
     fn visit_steps(&mut self, _all: bool, _visit: &mut dyn FnMut(&mut dyn Timeline<Self::World>)) {}
+
+    fn visit_leaves(
+        &mut self,
+        _search: Search,
+        _course: Course,
+        _world: &mut Self::World,
+        _visit: LeafVisitor<'_, Self::World>,
+    ) -> bool {
+        false
+    }
 
     fn outline(&self) -> Option<Parts<'_, Self::World>> {
         None

@@ -2,17 +2,23 @@
 //!
 //! A frame looks only at the steps that are playing, and at the head of a queue of their events.
 
+use alloc::boxed::Box;
 use alloc::collections::{BinaryHeap, VecDeque};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
 use super::layout::{Anchor, Layout};
 use super::step_list::{Push, StepList};
+use crate::tween::book::index::{Filed, Index};
 use crate::tween::book::stage::Stage;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Contents, Course, FOREVER, Motion, Nanos, Phase, Progress, Timeline,
+    Contents, Course, FOREVER, LeafVisitor, Motion, Nanos, Phase, Progress, Search, Timeline,
 };
+use crate::tween::targets::place::Place;
+
+/// Up to this many steps, looking at all of them is faster than an index.
+const FEW: usize = 32;
 
 /// The next event of a slot's step. At one moment, steps take turns in the order in which they
 /// start, and then in that of their slots.
@@ -39,7 +45,7 @@ impl Turn {
 }
 
 /// What follows from the steps' own states.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Agenda {
     /// Whether the motion that the rest was worked out for is forward, and live. `None` if it has yet to be.
     motion: Option<(bool, bool)>,
@@ -49,6 +55,10 @@ struct Agenda {
     queue: BinaryHeap<Turn>,
     /// The slots whose steps are in their runs, in order.
     playing: VecDeque<usize>,
+    /// The slots by the places of their values, and a buffer for what is found. It is made when it is needed.
+    by_place: Option<Box<(Index, Vec<u32>)>>,
+    /// The slot in which the last [`Search::Again`] ended.
+    last_found: usize,
 }
 
 pub(crate) struct Lineup<W, L> {
@@ -181,18 +191,72 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         }
     }
 
+    /// Lends `work` the slots whose steps were on `place` when the index was made, in order.
+    fn with_slots_on<T>(
+        &mut self,
+        place: Place,
+        world: &mut W,
+        work: impl FnOnce(&mut Self, &[u32], &mut W) -> T,
+    ) -> T {
+        let mut by_place = self
+            .agenda
+            .by_place
+            .take()
+            .unwrap_or_else(|| self.make_index(world));
+        let (index, slots) = &mut *by_place;
+        slots.clear();
+        index.find(&place, true, slots);
+        slots.sort_unstable();
+        slots.dedup();
+        let result = work(self, slots, world);
+        self.agenda.by_place = Some(by_place);
+        result
+    }
+
+    fn make_index(&mut self, world: &mut W) -> Box<(Index, Vec<u32>)> {
+        let mut index = Index::default();
+        for slot in 0..self.layout.slots.len() {
+            let mut add =
+                |place| index.insert_place(&place, true, slot as u32, &mut Filed::default());
+            (self.slot(slot).1).visit_leaves(Search::All, Course::new(true), world, &mut |leaf| {
+                leaf.visit_places(&mut add);
+                false
+            });
+        }
+        Box::new((index, Vec::new()))
+    }
+
     /// Of two steps on one value the later wins, so those that are playing hear of what one has begun.
     #[cold]
     fn pass_on_crossings(&mut self, slot: usize, from: usize, stage: &mut Stage<'_, '_, W>) {
-        for index in 0..self.agenda.playing.len() {
-            let other = self.agenda.playing[index];
-            for crossing in (from..stage.crossings().len()).filter(|_| other != slot) {
-                let (place, loss) = stage.crossings()[crossing];
-                self.slot(other)
-                    .1
-                    .visit_leaves(Course::new(true), &mut |mut leaf| {
-                        _ = leaf.is_playing && leaf.lose(loss, &[place], stage.cx.world);
-                    });
+        for crossing in from..stage.crossings().len() {
+            let (place, loss) = stage.crossings()[crossing];
+            let tell = |this: &mut Self, other: usize, world: &mut W| {
+                if other != slot && this.agenda.playing.binary_search(&other).is_ok() {
+                    (this.slot(other).1).visit_leaves(
+                        Search::On(place),
+                        Course::new(true),
+                        world,
+                        &mut |mut leaf| {
+                            _ = leaf.is_playing && leaf.lose(loss, place);
+                            false
+                        },
+                    );
+                }
+            };
+            // An index that does not have the step's own place is out of date.
+            let is_told = self.agenda.playing.len() > FEW
+                && self.with_slots_on(place, stage.cx.world, |this, slots, world| {
+                    let is_current = slots.contains(&(slot as u32));
+                    for &other in slots.iter().filter(|_| is_current) {
+                        tell(this, other as usize, world);
+                    }
+                    is_current
+                });
+            if !is_told {
+                for index in 0..self.agenda.playing.len() {
+                    tell(self, self.agenda.playing[index], stage.cx.world);
+                }
             }
         }
     }
@@ -236,6 +300,12 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         let motion = self.prepare(motion);
         if !motion.is_peek {
             self.position = at;
+        } else if let Some(place) = stage.peeked.filter(|_| self.agenda.playing.len() > FEW) {
+            let slots = self.with_slots_on(place, stage.cx.world, |_, slots, _| slots.to_vec());
+            return slots.into_iter().try_for_each(|slot| {
+                let (start, step) = self.slot(slot as usize);
+                step.show(at.saturating_sub(start), motion, stage)
+            });
         }
         for index in 0..self.agenda.playing.len() {
             let (slot, before) = (self.agenda.playing[index], stage.crossings().len());
@@ -289,6 +359,42 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn visit_leaves(
+        &mut self,
+        search: Search,
+        course: Course,
+        world: &mut W,
+        visit: LeafVisitor<'_, W>,
+    ) -> bool {
+        let count = self.layout.slots.len();
+        let mut is_in = |this: &mut Self, slot, world: &mut W| {
+            this.slot(slot).1.visit_leaves(search, course, world, visit)
+        };
+        match search {
+            Search::On(place) if count > FEW => {
+                self.with_slots_on(place, world, |this, slots, world| {
+                    slots.iter().any(|&slot| is_in(this, slot as usize, world))
+                })
+            }
+            Search::Sample => (0..count)
+                .step_by(count.div_ceil(FEW).max(1))
+                .any(|slot| is_in(self, slot, world)),
+            Search::Again => {
+                let first = self.agenda.last_found;
+                let found = (first..count)
+                    .chain(0..first)
+                    .find(|&slot| is_in(self, slot, world));
+                self.agenda.last_found = found.unwrap_or(first);
+                found.is_some()
+            }
+            Search::All | Search::On(_) => {
+                // Values that have moved in memory are noticed by such a visit, which costs as much as a new index.
+                self.agenda.by_place = None;
+                (0..count).any(|slot| is_in(self, slot, world))
+            }
+        }
     }
 
     pub(super) fn visit_steps(&mut self, all: bool, visit: &mut dyn FnMut(&mut dyn Timeline<W>)) {

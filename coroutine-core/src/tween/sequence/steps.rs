@@ -13,7 +13,8 @@ use crate::tween::book::losses::Losses;
 use crate::tween::book::stage::Stage;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Contents, FOREVER, Moment, Motion, Nanos, Parts, Progress, Timeline, Track, Written,
+    Contents, Course, FOREVER, LeafVisitor, Moment, Motion, Nanos, Parts, Progress, Search,
+    Timeline, Track, Written,
 };
 use crate::tween::curve::{Curve, Easing};
 
@@ -191,6 +192,16 @@ impl<W: 'static, L: StepList<W>, E: Curve + 'static> Track for Steps<W, L, E> {
 
     fn visit_steps(&mut self, all: bool, visit: &mut dyn FnMut(&mut dyn Timeline<W>)) {
         self.lineup.visit_steps(all, visit);
+    }
+
+    fn visit_leaves(
+        &mut self,
+        search: Search,
+        course: Course,
+        world: &mut W,
+        visit: LeafVisitor<'_, W>,
+    ) -> bool {
+        self.lineup.visit_leaves(search, course, world, visit)
     }
 
     fn outline(&self) -> Option<Parts<'_, W>> {

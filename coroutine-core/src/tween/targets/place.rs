@@ -79,6 +79,10 @@ impl Place {
         !self.is_in_memory && self.identity.is_none()
     }
 
+    pub(crate) fn has_identity_of(&self, other: &Self) -> bool {
+        self.identity.is_some() && self.identity == other.identity
+    }
+
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.shared_with(other).is_some()
     }
@@ -91,7 +95,7 @@ impl Place {
             end,
             ..*self
         });
-        let are_akin = self.identity.is_some() && self.identity == other.identity;
+        let are_akin = self.has_identity_of(other);
         match (self.is_in_memory, other.is_in_memory) {
             (true, true) => shared,
             (false, false) => shared.filter(|_| are_akin),

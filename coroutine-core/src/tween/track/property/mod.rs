@@ -221,7 +221,7 @@ where
         place_of(&self.target, world).inspect(|&place| visit(place, 0..self.components()));
     }
 
-    fn catch(&mut self, rivals: &Rivals, stage: &mut Stage<'_, '_, T::World>) -> bool {
+    fn catch(&mut self, rivals: &Rivals<'_>, stage: &mut Stage<'_, '_, T::World>) -> bool {
         let sets_out_from_there = self.pending.read_start && !self.pending.swap;
         let is_wanted =
             sets_out_from_there && self.spring().is_some() && matches!(self.way(), Way::Direct);
