@@ -154,6 +154,77 @@ fn what_is_left_of_a_frame_carries_to_the_next_tween() {
     }
 }
 
+/// Like `walk`, with each tile inside combinators. Whatever ends sooner, or loses, takes no time of its own.
+#[co::coroutine]
+fn walk_in_company(#[context] cx: &mut Frame<'_, Game>, tiles: u16) {
+    for tile in 1..=tiles {
+        let step = to(X, tile.into(), 50);
+        let rest = |millis| Sequence::<Game>::new().interval(ms(millis));
+        match tile % 7 {
+            0 => _ = yield_from!(all(step, rest(20))),
+            1 => _ = yield_from!(all(rest(45), script(step))),
+            2 => _ = yield_from!(race(Wait::Forever, step)),
+            3 => _ = yield_from!(co::timeout(9, step)),
+            4 => _ = yield_from!(all(all(race(rest(0), rest(1)), rest(2)), step)),
+            5 => _ = yield_from!(co::race_many([step])),
+            _ => _ = yield_from!(all(co::all_many((0..40).map(rest)), co::all_many([step]))),
+        }
+    }
+}
+
+#[test]
+fn it_carries_into_and_out_of_combinators() {
+    for frame in [7, 16, 33, 120, 990] {
+        let (mut stage, _) = Stage::playing(walk_in_company(20));
+        for frames in 1..=1000 / frame {
+            assert!((stage.tick(frame) - (frames * frame) as f32 / 50.0).abs() < 1e-4);
+        }
+        assert_eq!((stage.tick(frame), stage.scheduler.len()), (20.0, 0));
+    }
+}
+
+#[test]
+fn all_leaves_what_its_last_child_does_on_either_clock() {
+    #[co::coroutine]
+    fn both(#[context] cx: &mut Frame<'_, Game>, real: u64) {
+        let rest = Sequence::<Game>::new().interval(ms(real)).unscaled();
+        yield_from!(all(to(Y, 1.0, 100), rest));
+        yield_from!(to(X, 1000.0, 1000));
+    }
+    for (real, expected) in [(10, 300.0), (75, 100.0)] {
+        let (mut stage, _) = Stage::playing(both(real));
+        stage.cx().set_time_scale(4.0);
+        assert!((stage.tick(100) - expected).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn nothing_is_left_after_a_child_that_waits_or_for_the_next_run() {
+    #[co::coroutine]
+    fn with_a_wait(#[context] cx: &mut Frame<'_, Game>) {
+        yield_from!(all(to(Y, 1.0, 10), Wait::NextFrame));
+        yield_from!(to(X, 9.0, 900));
+    }
+    assert_eq!(Stage::playing(with_a_wait()).0.trace(100), [0.0, 1.0]);
+
+    #[co::coroutine]
+    fn late(#[context] _cx: &mut Frame<'_, Game>) {
+        yield_!();
+        yield_from!(to(X, 9.0, 900));
+    }
+    let starts: [fn(&mut Frame<'_, Game>) -> Handle; 3] = [
+        |cx| cx.start(script(to(Y, 1.0, 10))),
+        |cx| cx.start(race(to(Y, 1.0, 10), Wait::Forever)),
+        |cx| cx.start(all(race(to(Y, 1.0, 10), Wait::Forever), Wait::Forever)),
+    ];
+    for start in starts {
+        let mut stage = Stage::new();
+        start(&mut stage.cx());
+        stage.cx().start(late());
+        assert_eq!(stage.trace(100), [0.0, 1.0]);
+    }
+}
+
 #[test]
 fn but_not_past_a_wait_or_to_another_branch_or_run() {
     #[co::coroutine]

@@ -85,8 +85,6 @@ impl<W> Frame<'_, W> {
     }
 
     pub(crate) fn leave_spare(&mut self, spare: u64) {
-        self.cursor.moves.spare = spare;
-        // The end of a step that has moved clears it.
-        self.cursor.moves.descend(0);
+        self.cursor.moves.leave_spare(spare);
     }
 }

@@ -46,7 +46,10 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
             Step::Yielded(value)
         }
         Step::Done(output) => {
+            // A combinator passes it on, and the end of a run clears it.
+            let spare = cx.cursor.moves.spare;
             settle(cx);
+            cx.cursor.moves.spare = spare;
             Step::Done(output)
         }
     }

@@ -81,6 +81,36 @@ impl Pace {
     }
 }
 
+/// The spare time of a combinator that waits for all of its children. Each gets what the combinator was
+/// given, and the combinator leaves what the last to end does.
+pub(super) struct JoinedSpare {
+    given: u64,
+    least: Option<u64>,
+}
+
+impl JoinedSpare {
+    #[inline(always)]
+    pub(super) fn new<W>(cx: &Frame<'_, W>) -> Self {
+        let (given, least) = (cx.cursor.moves.spare, None);
+        Self { given, least }
+    }
+
+    /// Takes what a child has just left.
+    #[inline]
+    fn collect<W>(&mut self, cx: &mut Frame<'_, W>) {
+        let left = cx.cursor.moves.spare;
+        self.least = Some(self.least.map_or(left, |least| least.min(left)));
+        cx.cursor.moves.leave_spare(self.given);
+    }
+
+    #[inline]
+    pub(super) fn leave<W>(self, cx: &mut Frame<'_, W>) {
+        cx.cursor
+            .moves
+            .leave_spare(self.least.unwrap_or(self.given));
+    }
+}
+
 /// Calls into a child, inside its scope if it is one.
 #[inline(always)]
 fn call<'a, W, T>(
@@ -105,7 +135,7 @@ impl<I, R> Branch<I, R> {
         matches!(self, Self::Running { .. })
     }
 
-    /// Steps the child if it is due. Returns its output if it ends.
+    /// Steps the child if it is due. If it ends, returns its output, and leaves its spare time.
     #[inline(always)]
     pub(super) fn poll<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Step<Pace, I::Output>
     where
@@ -119,23 +149,29 @@ impl<I, R> Branch<I, R> {
         }
         let kind = child.__kind();
         let next_frame = Due::new(Wait::NextFrame, &cx.core.clock);
+        let given = cx.cursor.moves.spare;
         let step = call(kind, &mut turn.scope, cx, |cx| {
             match step_and_track(child, cx) {
                 Step::Yielded(value) => {
                     *wait = value.into_wait();
                     Step::Yielded(())
                 }
-                Step::Done(output) => Step::Done(output),
+                Step::Done(output) => Step::Done((output, cx.cursor.moves.spare)),
             }
         });
+        // One further in has no cursor of its own, and must not use up what is for the next child.
+        if kind == Kind::Combinator {
+            cx.cursor.moves.leave_spare(given);
+        }
         match step {
             Step::Yielded(()) if matches!(wait, Wait::NextFrame) => {
                 (turn.due, turn.era) = (next_frame, 0);
                 Step::Yielded(Pace::NextFrame)
             }
             Step::Yielded(()) => Step::Yielded(cx.suspend_branch(wait, kind, turn)),
-            Step::Done(output) => {
+            Step::Done((output, spare)) => {
                 self.finish(&output, cx);
+                cx.cursor.moves.leave_spare(spare);
                 Step::Done(output)
             }
         }
@@ -152,7 +188,11 @@ impl<I, R> Branch<I, R> {
 
     /// Like [`poll`](Self::poll), but keeps the output.
     #[inline(always)]
-    pub(super) fn poll_and_keep<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Pace
+    pub(super) fn poll_and_keep<'a, W>(
+        &mut self,
+        spare: &mut JoinedSpare,
+        cx: &mut Frame<'a, W>,
+    ) -> Pace
     where
         I: Instruction<Frame<'a, W>, Yield: IntoWait, Output = R>,
     {
@@ -160,6 +200,7 @@ impl<I, R> Branch<I, R> {
             Step::Yielded(pace) => pace,
             Step::Done(output) => {
                 *self = Self::Done(output);
+                spare.collect(cx);
                 Pace::LaterUpdate
             }
         }

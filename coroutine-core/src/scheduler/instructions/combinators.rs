@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
-use super::branch::{Branch, Pace};
+use super::branch::{Branch, JoinedSpare, Pace};
 use super::crowd::Crowd;
 use super::limit::Limit;
 use crate::inspect::Location;
@@ -140,10 +140,12 @@ macro_rules! combinators {
             type Output = ($($R),+);
 
             fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
-                let paces = [$(self.$child.poll_and_keep(cx)),+];
+                let mut spare = JoinedSpare::new(cx);
+                let paces = [$(self.$child.poll_and_keep(&mut spare, cx)),+];
                 if $(self.$child.is_running())||+ {
                     first_wait!(paces, cx, $(self.$child),+)
                 } else {
+                    spare.leave(cx);
                     Step::Done(($(self.$child.take_output()),+))
                 }
             }
@@ -263,9 +265,12 @@ where
     type Output = Vec<R>;
 
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Vec<R>> {
-        self.0
-            .poll::<_, ()>(cx, |branch, cx| Step::Yielded(branch.poll_and_keep(cx)));
+        let mut spare = JoinedSpare::new(cx);
+        self.0.poll::<_, ()>(cx, |branch, cx| {
+            Step::Yielded(branch.poll_and_keep(&mut spare, cx))
+        });
         if self.0.has_ended() {
+            spare.leave(cx);
             Step::Done(
                 self.0
                     .branches

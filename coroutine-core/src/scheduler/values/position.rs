@@ -64,8 +64,7 @@ pub(crate) struct Moves {
     pub(crate) limit: i32,
     /// The least depth at which a child has been started since the records were last looked at.
     pub(crate) starter: i32,
-    /// What a tween that has ended leaves of the frame, for the next one in its branch.
-    #[cfg(feature = "tween")]
+    /// What a tween that has ended leaves of the frame, for the next one in its branch. Less time is a lesser number.
     pub(crate) spare: u64,
 }
 
@@ -75,13 +74,19 @@ impl Moves {
         depth: 0,
         limit: i32::MAX,
         starter: i32::MAX,
-        #[cfg(feature = "tween")]
         spare: 0,
     };
 
     #[inline]
     pub(crate) fn descend(&mut self, levels: i32) {
         (self.count, self.depth) = (self.count.wrapping_add(1), self.depth.wrapping_add(levels));
+    }
+
+    #[inline]
+    pub(crate) fn leave_spare(&mut self, spare: u64) {
+        self.spare = spare;
+        // The end of a step that has moved clears it.
+        self.count = self.count.wrapping_add(u32::from(spare != 0));
     }
 
     /// The depth of the calling scope, given that of the one that these count from.
