@@ -221,6 +221,44 @@ fn so_does_a_combinator_and_one_that_runs_inside_a_combinator() {
     );
 }
 
+/// An instruction that is no coroutine, and a scope all the same.
+#[derive(Serialize, serde::Deserialize)]
+struct Patience {
+    frames: u32,
+}
+
+impl<W> KeepWaiting<W> for Patience {
+    fn keep_waiting(&mut self, _: &mut Frame<'_, W>) -> bool {
+        true
+    }
+}
+
+#[test]
+fn the_parent_cleans_up_on_time_whatever_the_child_was() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn endure(#[context] _cx: &mut Frame<'_, World>) {
+        yield_from!(co::scheduler::Waiting(Patience { frames: 9 }));
+    }
+
+    macro_rules! check {
+        ($($child:expr),*) => {$(
+            let log = replayed!(epic, ({ yield_from!($child, state = Busy); 0 })
+                => (#[saved(restart)] yield_from!(parley(3), state = Busy)));
+            assert_eq!(log, ["3 parley", "7 3", "7 quest Done", "7 the end"], stringify!($child));
+        )*};
+    }
+    #[cfg(feature = "tween")]
+    check!(Sequence::<World>::new().interval(9));
+    check!(
+        co::scheduler::Waiting(Patience { frames: 9 }),
+        endure(),
+        Wait::Forever,
+        co::wait_for(Wait::Forever),
+        co::all_many([Wait::NextFrame, Wait::Forever]),
+        timeout(60, endure())
+    );
+}
+
 #[test]
 fn a_child_that_still_fits_goes_on() {
     let log =

@@ -115,6 +115,12 @@ impl<'de> Decoder<'de> {
         Ok(Some(Self { input, ..*self }))
     }
 
+    /// The items of a list, as far as they can be read.
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> {
+        let mut content = self.list().ok();
+        core::iter::from_fn(move || content.as_mut()?.part().ok()?)
+    }
+
     /// The entries of a map, as far as their keys are text.
     pub(crate) fn entries(mut self) -> impl Iterator<Item = (&'de str, Self)> {
         let mut content = match self.input.item() {
@@ -130,10 +136,7 @@ impl<'de> Decoder<'de> {
     /// Whether these fields, between dots, lead to a value of which no part is empty.
     pub(crate) fn is_filled_at(self, path: &str) -> bool {
         let field = |value: Self, name: &str| match name.parse() {
-            Ok(position) => {
-                let mut items = value.list().ok()?;
-                core::iter::from_fn(|| items.part().ok()?).nth(position)
-            }
+            Ok(position) => value.items().nth(position),
             Err(_) => Some(value.entries().find(|(key, _)| *key == name)?.1),
         };
         let value = path.split_terminator('.').try_fold(self, field);

@@ -50,23 +50,51 @@ impl<'de, T: DeserializeOwned> Deserialize<'de> for Attempt<T> {
     }
 }
 
-/// How many machines run inside each other there.
+/// How many scopes were open in a saved child: one for each machine that runs inside another there, and one
+/// for the innermost instruction unless that is a wait or a combinator.
 #[cfg(feature = "alloc")]
 fn scopes_in(mut child: Decoder<'_>) -> u32 {
-    let mut count = 0_u32;
-    while let Some((key, content)) = child.entries().next() {
-        if key == SCOPES {
-            return count.saturating_add(content.value::<u16>().map_or(0, u32::from));
-        } else if !key.contains("::") {
-            break;
-        }
-        count += 1;
-        match content.entries().find(|(key, _)| is_key_of_child(key)) {
-            Some((_, inner)) => child = inner,
-            None => break,
+    let mut machines = 0_u32;
+    loop {
+        match child.entries().next() {
+            Some((SCOPES, count)) => {
+                return machines.saturating_add(count.value::<u16>().map_or(0, u32::from));
+            }
+            Some((state, locals)) if state.contains("::") => {
+                machines += 1;
+                match locals.entries().find(|(key, _)| is_key_of_child(key)) {
+                    Some((_, inner)) => child = inner,
+                    None => return machines,
+                }
+            }
+            _ => return machines + u32::from(!is_wait(child) && !is_combinator(child)),
         }
     }
-    count
+}
+
+/// The child's type is gone, so only its saved form can tell. That of the next value of an inbox is a
+/// number, and that of a signal has two fields.
+#[cfg(feature = "alloc")]
+fn is_wait(child: Decoder<'_>) -> bool {
+    child.value::<Option<crate::Wait>>().is_ok()
+        || child.value::<u64>().is_ok()
+        || child.entries().map(|(key, _)| key).eq(["aim", "inbox"])
+}
+
+/// A combinator is a list or a struct of branches, of which one is still running.
+#[cfg(feature = "alloc")]
+fn is_combinator(child: Decoder<'_>) -> bool {
+    let is_running = |branch: Decoder<'_>| {
+        let mut fields = branch
+            .entries()
+            .filter(|(variant, _)| *variant == "Running")
+            .flat_map(|(_, it)| it.entries());
+        fields.any(|(key, _)| key == "due")
+    };
+    child
+        .items()
+        .chain(child.entries().map(|(_, field)| field))
+        .any(is_running)
 }
 
 pub(super) fn is_key_of_child(key: &str) -> bool {
