@@ -46,7 +46,7 @@ impl<W> Frame<'_, W> {
         self.core.select(runs.into_select())
     }
 
-    /// Gives a message to the [`step_for_message`](crate::Instruction::step_for_message) of a
+    /// Gives a message to the `step_for_message` of a
     /// run's instruction, whatever the run waits for, and also if it is paused. Returns `false`,
     /// and drops the message, if the run has ended.
     ///
