@@ -1,4 +1,7 @@
 //! The trait that every machine implements.
+//!
+//! Its documented methods are all that an instruction written by hand needs, also one that wraps another.
+//! The hidden ones have defaults that are right for both, and that the library's own instructions refine.
 
 #[cfg(feature = "alloc")]
 use alloc::{boxed::Box, vec::Vec};
@@ -47,6 +50,41 @@ pub enum Step<Y, R> {
 ///
 /// The five hooks are called by whatever drives the instruction: a scheduler, or the coroutine
 /// that runs it with `yield_from!`. `step` itself calls none of its own.
+///
+/// # Wrapping another instruction
+///
+/// Pass every method on to the instruction that is running inside. Then its hooks are called, its tweens
+/// can be controlled and drawn, and its states and errors are reported.
+///
+/// ```
+/// use std::fmt;
+/// use coroutine_core::{Instruction, Step, inspect::Location};
+///
+/// /// Counts the steps of another instruction.
+/// struct Counted<I> { inner: I, steps: u32 }
+///
+/// impl<Cx, I: Instruction<Cx>> Instruction<Cx> for Counted<I> {
+///     type Yield = I::Yield;
+///     type Output = I::Output;
+///
+///     fn step(&mut self, cx: &mut Cx) -> Step<I::Yield, I::Output> {
+///         self.steps += 1;
+///         self.inner.step(cx)
+///     }
+///
+///     fn on_started(&mut self, cx: &mut Cx) { self.inner.on_started(cx) }
+///     fn on_paused(&mut self, cx: &mut Cx) { self.inner.on_paused(cx) }
+///     fn on_resumed(&mut self, cx: &mut Cx) { self.inner.on_resumed(cx) }
+///     fn on_terminated(&mut self, cx: &mut Cx) { self.inner.on_terminated(cx) }
+///     fn on_done(&mut self, cx: &mut Cx) { self.inner.on_done(cx) }
+///     fn relay(&mut self, cx: &mut Cx) { self.inner.relay(cx) }
+///     fn inspect(&self, visit: &mut dyn FnMut(Location)) { self.inner.inspect(visit) }
+///
+///     fn describe_error(&self, output: &I::Output, text: &mut dyn fmt::Write) -> fmt::Result {
+///         self.inner.describe_error(output, text)
+///     }
+/// }
+/// ```
 #[doc(alias = "IEnumerator", alias = "YieldInstruction")]
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an instruction that runs under the context `{Cx}`",
@@ -82,17 +120,50 @@ pub trait Instruction<Cx: ?Sized = ()> {
     /// Called after the step that returned [`Step::Done`].
     fn on_done(&mut self, _cx: &mut Cx) {}
 
-    /// Calls `relay` on each instruction that is running inside this one, and does nothing else.
+    /// For a wrapper: calls `relay` on each instruction that is running inside it, and does nothing else.
     ///
     /// This is how a scheduler reaches the tweens in a run, to control them and to draw their punches.
-    /// An instruction that wraps others should pass the call on to them.
     fn relay(&mut self, _cx: &mut Cx) {}
 
     /// Reports where this instruction stands, then where each child that it is running stands.
     ///
-    /// An instruction that wraps others should pass the call on to them. A scheduler may call this
+    /// Only coroutines have locations, so a wrapper just passes the call on. A scheduler may call this
     /// around each step, to see whether the run has moved on, so it should do nothing else.
     fn inspect(&self, _visit: &mut dyn FnMut(Location)) {}
+
+    /// For an instruction whose output is a `Result`: writes the text of an `Err`, for a scheduler to report.
+    ///
+    /// A coroutine writes its error's `Display`, or else its `Debug`. An `Err` is reported whether
+    /// or not this writes anything.
+    ///
+    /// # Errors
+    ///
+    /// If `text` does not take it.
+    fn describe_error(&self, _output: &Self::Output, _text: &mut dyn fmt::Write) -> fmt::Result {
+        Ok(())
+    }
+
+    /// Reports the marks by which a run of this instruction can be selected. A tween says so that it is one.
+    ///
+    /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
+    /// should not change. It asks only the instruction that was started: a `Box` passes the call on,
+    /// but a combinator and a coroutine do not.
+    #[doc(hidden)]
+    fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
+
+    /// Takes a message that was sent to the run. Like `visit_marks`, this reaches only the instruction
+    /// that was started.
+    ///
+    /// A `Some` counts as a step, which ends the run or gives it a new wait. With `None` the run
+    /// waits as before.
+    #[doc(hidden)]
+    fn step_for_message(
+        &mut self,
+        _message: &mut dyn Any,
+        _cx: &mut Cx,
+    ) -> Option<Step<Self::Yield, Self::Output>> {
+        None
+    }
 
     /// A number that changes when what [`inspect`](Self::inspect) reports does.
     ///
@@ -103,38 +174,6 @@ pub trait Instruction<Cx: ?Sized = ()> {
         let mut digest = 0;
         self.inspect(&mut |location| digest = mix(digest, location.index));
         digest
-    }
-
-    /// Reports the marks by which a run of this instruction can be selected.
-    ///
-    /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
-    /// should not change. It asks only the instruction that was started: a `Box` passes the call on,
-    /// but a combinator and a coroutine do not.
-    fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
-
-    /// Takes a message that was sent to the run. Like [`visit_marks`](Self::visit_marks), this
-    /// reaches only the instruction that was started.
-    ///
-    /// A `Some` counts as a step, which ends the run or gives it a new wait. With `None` the run
-    /// waits as before.
-    fn step_for_message(
-        &mut self,
-        _message: &mut dyn Any,
-        _cx: &mut Cx,
-    ) -> Option<Step<Self::Yield, Self::Output>> {
-        None
-    }
-
-    /// Writes the text of an `Err` that this instruction has returned, for a scheduler to report.
-    ///
-    /// A coroutine writes its error's `Display`, or else its `Debug`. An `Err` is reported whether
-    /// or not this writes anything.
-    ///
-    /// # Errors
-    ///
-    /// If `text` does not take it.
-    fn describe_error(&self, _output: &Self::Output, _text: &mut dyn fmt::Write) -> fmt::Result {
-        Ok(())
     }
 
     /// A step. Unless it is by hand, the driver has counted the scopes that are [open](Self::__depth) in it.

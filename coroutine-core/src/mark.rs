@@ -1,10 +1,9 @@
-//! What a kind of run is found by.
+//! A value of any type as one word, so that values can be compared where their types are not known.
 
 use core::any::{Any, TypeId};
 use core::hash::{Hash, Hasher};
 
-/// Something that an instruction says of itself, such as its kind or what it acts on, and by which
-/// its run can be selected. See [`Instruction::visit_marks`](crate::Instruction::visit_marks).
+/// Names anything that can be hashed, such as the entity that the target of a tween belongs to.
 ///
 /// ```
 /// use coroutine_core::Mark;

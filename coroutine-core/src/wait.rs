@@ -47,7 +47,7 @@ pub enum Wait {
     #[doc(hidden)]
     Several,
     /// Never, but the run counts as done for those that wait for it. It is kept for the sake of a
-    /// [message](crate::Instruction::step_for_message) that may give it more to do. In the child
+    /// message that may give it more to do. In the child
     /// of a combinator it is [`Wait::Forever`].
     Idle,
     /// At the next beat of a rhythm in scaled time. Made by [`Wait::every`].

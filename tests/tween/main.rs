@@ -23,3 +23,4 @@ mod stage;
 mod transform;
 mod value;
 mod ways;
+mod wrappers;
