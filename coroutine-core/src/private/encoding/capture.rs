@@ -44,15 +44,41 @@ impl<'de, T, F: FnOnce(Decoder<'_>) -> T> Visitor<'de> for Unread<F> {
     /// serde has taken the value out of the tree already, for a `flatten` or an `untagged`.
     fn visit_newtype_struct<D: Deserializer<'de>>(self, buffer: D) -> Result<T, D::Error> {
         let mut output = Output::default();
-        Capture(&mut output, 0).deserialize(buffer)?;
+        Capture(&mut output, 0, PlainMaps).deserialize(buffer)?;
         Ok((self.0)(Decoder::new(&output.0, Dialect::Text)))
     }
 }
 
 /// Reads one value that lies this deep, and adds it to these bytes as it comes.
-pub(super) struct Capture<'a>(pub &'a mut Output, pub usize);
+pub(super) struct Capture<'a, M>(pub &'a mut Output, pub usize, pub M);
 
-impl<'de> DeserializeSeed<'de> for Capture<'_> {
+/// How a [`Capture`] reads a map, which is all that the plain and the escaped form of a value differ in.
+pub(super) trait Maps: Copy {
+    fn read<'de, A: MapAccess<'de>>(to: Capture<'_, Self>, map: A) -> Result<(), A::Error>;
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct PlainMaps;
+
+impl Maps for PlainMaps {
+    fn read<'de, A: MapAccess<'de>>(mut to: Capture<'_, Self>, mut map: A) -> Result<(), A::Error> {
+        let start = to.0.open(tag::MAP);
+        while map.next_key_seed(to.inner()?)?.is_some() {
+            map.next_value_seed(to.inner()?)?;
+        }
+        to.0.close(start);
+        Ok(())
+    }
+}
+
+impl<M: Maps> Capture<'_, M> {
+    /// Reads a part of the value.
+    pub fn inner<E: de::Error>(&mut self) -> Result<Capture<'_, M>, E> {
+        Ok(Capture(self.0, deeper(self.1)?, self.2))
+    }
+}
+
+impl<'de, M: Maps> DeserializeSeed<'de> for Capture<'_, M> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
@@ -60,7 +86,7 @@ impl<'de> DeserializeSeed<'de> for Capture<'_> {
     }
 }
 
-impl<'de> Visitor<'de> for Capture<'_> {
+impl<'de, M: Maps> Visitor<'de> for Capture<'_, M> {
     type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -68,11 +94,6 @@ impl<'de> Visitor<'de> for Capture<'_> {
     }
 
     visit_scalars! { output;
-        visit_unit() => output.0.push(tag::NULL);
-        visit_none() => output.0.push(tag::NULL);
-        visit_bool(value: bool) => output.boolean(value);
-        visit_u64(value: u64) => output.natural(value.into());
-        visit_i64(value: i64) => output.integer(value.into());
         visit_u128(value: u128) => output.natural(value);
         visit_i128(value: i128) => output.integer(value);
         visit_f32(value: f32) => output.fixed(tag::F32, &value.to_le_bytes());
@@ -81,30 +102,25 @@ impl<'de> Visitor<'de> for Capture<'_> {
         visit_bytes(value: &[u8]) => output.sized(tag::BYTES, value);
     }
 
-    fn visit_some<D: Deserializer<'de>>(self, content: D) -> Result<(), D::Error> {
+    fn visit_some<D: Deserializer<'de>>(mut self, content: D) -> Result<(), D::Error> {
         let start = self.0.0.len();
-        Capture(self.0, deeper(self.1)?).deserialize(content)?;
+        self.inner()?.deserialize(content)?;
         self.0.wrap_in_some(start);
         Ok(())
     }
 
-    fn visit_newtype_struct<D: Deserializer<'de>>(self, content: D) -> Result<(), D::Error> {
-        Capture(self.0, deeper(self.1)?).deserialize(content)
+    fn visit_newtype_struct<D: Deserializer<'de>>(mut self, content: D) -> Result<(), D::Error> {
+        self.inner()?.deserialize(content)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let (start, depth) = (self.0.open(tag::LIST), deeper(self.1)?);
-        while list.next_element_seed(Capture(self.0, depth))?.is_some() {}
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<(), A::Error> {
+        let start = self.0.open(tag::LIST);
+        while list.next_element_seed(self.inner()?)?.is_some() {}
         self.0.close(start);
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        let (start, depth) = (self.0.open(tag::MAP), deeper(self.1)?);
-        while map.next_key_seed(Capture(self.0, depth))?.is_some() {
-            map.next_value_seed(Capture(self.0, depth))?;
-        }
-        self.0.close(start);
-        Ok(())
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
+        M::read(self, map)
     }
 }

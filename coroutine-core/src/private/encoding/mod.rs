@@ -13,9 +13,19 @@
 //! | `capture` | a tree from a value that is being read as something else |
 //! | `older` | what format 2 wrote for the values that formats lose |
 
-/// Writes the methods of a visitor whose first field is an `Output`.
+/// Writes the methods of a visitor whose first field is an `Output`: those that are the same for all, and these.
 macro_rules! visit_scalars {
-    ($output:ident; $($method:ident($($value:ident: $type:ty)?) => $write:expr;)*) => {$(
+    ($output:ident; $($own:tt)*) => {
+        visit_scalars! { @each $output;
+            visit_unit() => $output.0.push(tag::NULL);
+            visit_none() => $output.0.push(tag::NULL);
+            visit_bool(value: bool) => $output.boolean(value);
+            visit_u64(value: u64) => $output.natural(value.into());
+            visit_i64(value: i64) => $output.integer(value.into());
+            $($own)*
+        }
+    };
+    (@each $output:ident; $($method:ident($($value:ident: $type:ty)?) => $write:expr;)*) => {$(
         #[inline]
         fn $method<E>(self $(, $value: $type)?) -> Result<(), E> {
             let $output = self.0;

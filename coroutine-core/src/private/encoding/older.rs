@@ -12,13 +12,12 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::fmt::{self, Formatter};
 
-use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, MapAccess};
 use serde::{Deserialize, Serialize};
 
 use super::bytes::{Output, tag};
-use super::text::deeper;
+use super::capture::{Capture, Maps, PlainMaps};
 use super::{Bytes, Dialect, Tree};
 
 /// How a value is written. A reader is told this first.
@@ -38,8 +37,8 @@ impl<'de> DeserializeSeed<'de> for Packing {
     fn deserialize<D: de::Deserializer<'de>>(self, from: D) -> Result<Tree, D::Error> {
         let (mut output, is_text) = (Output::default(), from.is_human_readable());
         match self {
-            Self::Plain => super::capture::Capture(&mut output, 0).deserialize(from)?,
-            Self::Spelled => Unspell(&mut output, 0).deserialize(from)?,
+            Self::Plain => Capture(&mut output, 0, PlainMaps).deserialize(from)?,
+            Self::Spelled => Capture(&mut output, 0, EscapedMaps).deserialize(from)?,
             Self::Bytes => output.0 = Bytes::deserialize(from)?.0,
         }
         let dialect = match is_text && self != Self::Bytes {
@@ -51,96 +50,63 @@ impl<'de> DeserializeSeed<'de> for Packing {
     }
 }
 
-/// Reads one value that lies this deep, and adds it to these bytes.
-struct Unspell<'a>(&'a mut Output, usize);
+/// A map whose first key begins with `$` stands for another value.
+#[derive(Clone, Copy)]
+struct EscapedMaps;
 
-impl<'de> DeserializeSeed<'de> for Unspell<'_> {
-    type Value = ();
-
-    fn deserialize<D: de::Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
-        from.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Unspell<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_str("a spelled value")
-    }
-
-    visit_scalars! { output;
-        visit_unit() => output.0.push(tag::NULL);
-        visit_none() => output.0.push(tag::NULL);
-        visit_bool(value: bool) => output.boolean(value);
-        visit_u64(value: u64) => output.natural(value.into());
-        visit_i64(value: i64) => output.integer(value.into());
-        visit_f64(value: f64) => output.fixed(tag::F64, &value.to_le_bytes());
-        visit_str(value: &str) => output.sized(tag::TEXT, value.as_bytes());
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        let start = self.0.open(tag::LIST);
-        while list
-            .next_element_seed(Unspell(self.0, deeper(self.1)?))?
-            .is_some()
-        {}
-        self.0.close(start);
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+impl Maps for EscapedMaps {
+    fn read<'de, A: MapAccess<'de>>(mut to: Capture<'_, Self>, mut map: A) -> Result<(), A::Error> {
         let mut key = map.next_key::<String>()?;
-        if let Some(special) = key.as_deref().filter(|key| key.starts_with('$')) {
-            self.special(special, &mut map)?;
+        if let Some(escape) = key.as_deref().filter(|key| key.starts_with('$')) {
+            unescape(to, escape, &mut map)?;
             return match map.next_key::<String>()? {
                 Some(key) => Err(de::Error::custom(format_args!(
-                    "`{key}` follows `{special}`"
+                    "`{key}` follows `{escape}`"
                 ))),
                 None => Ok(()),
             };
         }
-        let start = self.0.open(tag::MAP);
+        let start = to.0.open(tag::MAP);
         while let Some(name) = key {
-            self.0.sized(tag::TEXT, name.as_bytes());
-            map.next_value_seed(Unspell(self.0, deeper(self.1)?))?;
+            to.0.sized(tag::TEXT, name.as_bytes());
+            map.next_value_seed(to.inner()?)?;
             key = map.next_key()?;
         }
-        self.0.close(start);
+        to.0.close(start);
         Ok(())
     }
 }
 
-impl Unspell<'_> {
-    fn special<'de, A: MapAccess<'de>>(self, key: &str, map: &mut A) -> Result<(), A::Error> {
-        let (output, wrong) = (self.0, || {
-            de::Error::custom(format_args!("`{key}` is misspelled"))
-        });
-        let start = output.0.len();
-        match key {
-            "$some" => {
-                map.next_value_seed(Unspell(output, deeper(self.1)?))?;
-                output.wrap_in_some(start);
-            }
-            "$float" => {
-                let number: f32 = map.next_value::<String>()?.parse().map_err(|_| wrong())?;
-                output.fixed(tag::F32, &number.to_le_bytes());
-            }
-            "$int" => {
-                let digits: String = map.next_value()?;
-                match digits.parse() {
-                    Ok(number) => output.natural(number),
-                    Err(_) => output.integer(digits.parse().map_err(|_| wrong())?),
-                }
-            }
-            "$bytes" => output.sized(tag::BYTES, &map.next_value::<Vec<u8>>()?),
-            "$map" => {
-                map.next_value_seed(Unspell(output, deeper(self.1)?))?;
-                let list = output.0.get_mut(start).filter(|tag| **tag == tag::LIST);
-                *list.ok_or_else(wrong)? = tag::MAP;
-            }
-            _ => return Err(wrong()),
+fn unescape<'de, A: MapAccess<'de>>(
+    mut to: Capture<'_, EscapedMaps>,
+    key: &str,
+    map: &mut A,
+) -> Result<(), A::Error> {
+    let wrong = || de::Error::custom(format_args!("`{key}` is misspelled"));
+    let start = to.0.0.len();
+    match key {
+        "$some" => {
+            map.next_value_seed(to.inner()?)?;
+            to.0.wrap_in_some(start);
         }
-        Ok(())
+        "$float" => {
+            let number: f32 = map.next_value::<String>()?.parse().map_err(|_| wrong())?;
+            to.0.fixed(tag::F32, &number.to_le_bytes());
+        }
+        "$int" => {
+            let digits: String = map.next_value()?;
+            match digits.parse() {
+                Ok(number) => to.0.natural(number),
+                Err(_) => to.0.integer(digits.parse().map_err(|_| wrong())?),
+            }
+        }
+        "$bytes" => to.0.sized(tag::BYTES, &map.next_value::<Vec<u8>>()?),
+        "$map" => {
+            map.next_value_seed(to.inner()?)?;
+            let list = to.0.0.get_mut(start).filter(|tag| **tag == tag::LIST);
+            *list.ok_or_else(wrong)? = tag::MAP;
+        }
+        _ => return Err(wrong()),
     }
+    Ok(())
 }

@@ -236,11 +236,6 @@ impl<'de> Visitor<'de> for Unspell<'_> {
 
     // A null or a fraction is never written, but is what someone who edits a save would put.
     visit_scalars! { output;
-        visit_unit() => output.0.push(tag::NULL);
-        visit_none() => output.0.push(tag::NULL);
-        visit_bool(value: bool) => output.boolean(value);
-        visit_u64(value: u64) => output.natural(value.into());
-        visit_i64(value: i64) => output.integer(value.into());
         visit_f64(value: f64) => number(output, value);
     }
 
