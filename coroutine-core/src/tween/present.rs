@@ -3,7 +3,6 @@
 use alloc::vec::Vec;
 
 use super::book::{Act, Errand};
-use crate::scheduler::complain;
 use crate::{Frame, Handle, Scheduler};
 
 /// Takes the offsets off again, also if drawing panics.
@@ -55,8 +54,8 @@ impl<W> Scheduler<W> {
         laid.act(Act::Lay);
         let book = laid.cx.book();
         let is_unreached = |&id: &_| book.get(id).is_some_and(|entry| !entry.has_answered);
-        if tweens.iter().any(is_unreached) && book.is_news(UNREACHED) {
-            complain(format_args!("{UNREACHED}"));
+        if tweens.iter().any(is_unreached) {
+            book.complain_once(UNREACHED, format_args!("{UNREACHED}"));
         }
         draw(laid.cx.world)
     }

@@ -15,10 +15,10 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId};
-use core::{mem, ptr};
+use core::{fmt, mem, ptr};
 
 use super::targets::place::Place;
-use crate::scheduler::Notes;
+use crate::scheduler::{Notes, complain};
 use crate::{Frame, Handle};
 use index::{Filed, Index, Key};
 use stage::Crossing;
@@ -213,9 +213,11 @@ impl Book {
         }
     }
 
-    /// Whether this is the first error of its kind.
-    pub(crate) fn is_news(&mut self, error: &'static str) -> bool {
-        self.reported.insert(error)
+    /// Logs an error, unless one has been logged about the same thing.
+    pub(crate) fn complain_once(&mut self, about: &'static str, error: fmt::Arguments<'_>) {
+        if self.reported.insert(about) {
+            complain(error);
+        }
     }
 
     fn id(&self, slot: u32) -> Option<Id> {

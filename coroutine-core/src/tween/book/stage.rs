@@ -6,7 +6,6 @@ use core::mem;
 use super::losses::Loss;
 use super::{Errand, Id, Order, Side};
 use crate::Frame;
-use crate::scheduler::complain;
 use crate::tween::targets::place::Place;
 
 /// A step has begun to move a place, or has gone back to before that.
@@ -118,20 +117,19 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
     }
 
     pub(crate) fn report_unknown(&mut self, target: &'static str) {
-        if self.cx.book().is_news(target) {
-            complain(format_args!(
-                "the target `{target}` has neither an `identity` nor a `place`, so its tweens cannot be \
-                 found, and two on one value will fight; give it one, or declare it with `target!`"
-            ));
-        }
+        let error = format_args!(
+            "the target `{target}` has neither an `identity` nor a `place`, so its tweens cannot be \
+             found, and two on one value will fight; give it one, or declare it with `target!`"
+        );
+        self.cx.book().complain_once(target, error);
     }
 
     pub(crate) fn end_offset(&mut self) {
         const UNSEEN: &str = "a punch or shake has ended unseen, since `Scheduler::present` has never \
                               been called; draw the world inside `scheduler.present(&mut world, |world| ..)`";
         let book = self.cx.book();
-        if !book.has_presented && book.is_news(UNSEEN) {
-            complain(format_args!("{UNSEEN}"));
+        if !book.has_presented {
+            book.complain_once(UNSEEN, format_args!("{UNSEEN}"));
         }
     }
 }

@@ -4,7 +4,7 @@ use alloc::format;
 use alloc::string::String;
 
 use super::run::TweenEnd;
-use super::timeline::{FOREVER, Lap, Nanos};
+use super::timeline::{FOREVER, Lap, Moment, Motion, Nanos};
 use crate::tween::book::losses::Losses;
 
 /// The number of runs of a tween that repeats for ever.
@@ -83,6 +83,16 @@ impl Plan {
         Lap {
             run: self.run.saturating_add(self.forgotten),
             is_incremental: self.looping == Looping::Incremental,
+        }
+    }
+
+    #[inline]
+    pub fn moment(&self, at: Nanos, motion: Motion) -> Moment<'_> {
+        Moment {
+            at,
+            motion,
+            lap: self.lap(),
+            losses: &self.losses,
         }
     }
 

@@ -15,8 +15,8 @@ use super::builder::Tween;
 use super::callbacks::{Callbacks, Event};
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::timeline::{
-    Contents, Course, FOREVER, Gone, Leaf, LeafVisitor, Moment, Motion, Nanos, Outline, Phase,
-    Progress, Role, Search, Timeline, Track,
+    Contents, Course, FOREVER, Gone, Leaf, LeafVisitor, Motion, Nanos, Outline, Phase, Progress,
+    Role, Search, Timeline, Track,
 };
 use crate::Frame;
 use crate::scheduler::complain;
@@ -133,16 +133,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         }
         let (at, motion) = (self.track_time(at), self.track_motion(motion));
         let address = self.in_track(stage, |track, plan, stage| {
-            let (lap, losses) = (plan.lap(), &plan.losses);
-            track.show(
-                Moment {
-                    at,
-                    motion,
-                    lap,
-                    losses,
-                },
-                stage,
-            )
+            track.show(plan.moment(at, motion), stage)
         })?;
         if !motion.is_peek {
             let before = mem::replace(&mut self.address, address);
@@ -221,16 +212,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let (before, mut shown) = (stage.crossings().len(), None);
         while let Some(at) = self.track.next_event(motion) {
             if shown.replace(at) != Some(at) {
-                let (lap, losses) = (self.plan().lap(), &Plan::of(None).losses);
-                self.track.show(
-                    Moment {
-                        at,
-                        motion,
-                        lap,
-                        losses,
-                    },
-                    stage,
-                )?;
+                let moment = Plan::of(self.plan.as_deref()).moment(at, motion);
+                self.track.show(moment, stage)?;
             }
             self.track.cross(motion, stage)?;
         }

@@ -201,18 +201,12 @@ impl<'de, T: Target, E: Curve + Any, B: Deserialize<'de>> Fields<T, T::Value, E,
                 ours,
             ),
         };
-        let (pace, pending) = (
-            Pace {
-                length,
-                rate: self.rate.abs(),
-            },
-            self.pending,
-        );
+        let (rate, pending) = (self.rate.abs(), self.pending);
         let mut track = Property {
             target,
             start,
             end,
-            pace,
+            pace: Pace { length, rate },
             pending,
             ease: Ease::Linear,
             blend,
@@ -240,30 +234,14 @@ impl<'de, T: Target, E: Curve + Any, B: Deserialize<'de>> Fields<T, T::Value, E,
                 OldPattern::Shake { jolts, seed } => {
                     (Pattern::Shake { jolts, seed }, 0.0, Laid::Something)
                 }
-                OldPattern::Layer(Sway {
-                    pattern,
-                    shown,
-                    laid,
-                    ..
-                }) => (pattern, shown, laid),
+                OldPattern::Layer(sway) => (sway.pattern, sway.shown, sway.laid),
             };
             let (rest, mut offset) = (track.start.clone(), Offset::new(pattern));
+            let stuck = |is_known| Some(Stuck { rest, is_known });
             (offset.shown, offset.stuck) = match laid {
                 Laid::Nothing => (shown, None),
-                Laid::At(shown) => (
-                    shown,
-                    Some(Stuck {
-                        rest,
-                        is_known: true,
-                    }),
-                ),
-                Laid::Something => (
-                    shown,
-                    Some(Stuck {
-                        rest,
-                        is_known: false,
-                    }),
-                ),
+                Laid::At(shown) => (shown, stuck(true)),
+                Laid::Something => (shown, stuck(false)),
             };
             track.extras().offset = Some(offset);
         }

@@ -37,17 +37,17 @@ struct Plain<L> {
 
 impl<L> Plain<L> {
     fn with_warp<E>(self, warp: Option<(E, usize, Nanos)>) -> Saved<L, E> {
-        let Self {
-            steps,
-            places,
-            position,
-        } = self;
-        Saved {
-            steps,
-            places,
-            mark: Mark::Needless,
-            state: State { position, warp },
-        }
+        let position = self.position;
+        saved(self.steps, self.places, State { position, warp })
+    }
+}
+
+fn saved<L, E>(steps: L, places: Vec<Anchor>, state: State<E>) -> Saved<L, E> {
+    Saved {
+        steps,
+        places,
+        mark: Mark::Needless,
+        state,
     }
 }
 
@@ -114,30 +114,20 @@ impl<'de, L: Deserialize<'de>, E: Deserialize<'de> + Any> Visitor<'de> for Layou
     }
 
     fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Saved<L, E>, A::Error> {
-        let Named {
-            list,
-            places,
-            state,
-            steps,
-            position,
-            curve,
-            stretch,
-        } = Named::deserialize(MapAccessDeserializer::new(fields))?;
-        match (list.zip(state), steps, curve) {
-            (Some((steps, state)), ..) => Ok(Saved {
+        let named = Named::deserialize(MapAccessDeserializer::new(fields))?;
+        let (places, position) = (named.places, named.position);
+        match (named.list.zip(named.state), named.steps, named.curve) {
+            (Some((steps, state)), ..) => Ok(saved(steps, places, state)),
+            (_, Some(Inner::List(steps)), None) => Ok(saved(
                 steps,
                 places,
-                mark: Mark::Needless,
-                state,
-            }),
-            (_, Some(Inner::List(steps)), None) => Ok(Plain {
-                steps,
-                places,
-                position,
-            }
-            .with_warp(None)),
+                State {
+                    position,
+                    warp: None,
+                },
+            )),
             (_, Some(Inner::Plain(plain)), Some(curve)) => {
-                Ok(plain.with_warp(Some((curve, stretch, position))))
+                Ok(plain.with_warp(Some((curve, named.stretch, position))))
             }
             _ => Err(A::Error::custom(
                 "a sequence lacks its steps or their state",
@@ -149,22 +139,12 @@ impl<'de, L: Deserialize<'de>, E: Deserialize<'de> + Any> Visitor<'de> for Layou
         let fields = &mut fields;
         let (steps, places, position) = (next(fields)?, next(fields)?, next(fields)?);
         if position == Mark::TIME {
-            return Ok(Saved {
-                steps,
-                places,
-                mark: Mark::Needless,
-                state: next(fields)?,
-            });
+            return Ok(saved(steps, places, next(fields)?));
         }
         let warp = match TypeId::of::<E>() == TypeId::of::<Easing>() {
             true => None,
             false => Some((next_curve(fields)?, next(fields)?, next(fields)?)),
         };
-        Ok(Plain {
-            steps,
-            places,
-            position,
-        }
-        .with_warp(warp))
+        Ok(saved(steps, places, State { position, warp }))
     }
 }

@@ -72,28 +72,26 @@ pub(crate) struct Lineup<W, L> {
 }
 
 impl<W, L> Lineup<W, L> {
-    /// The same, around what `change` makes of the steps.
-    pub(super) fn map<M>(self, change: impl FnOnce(L) -> M) -> Lineup<W, M> {
-        Lineup {
-            steps: change(self.steps),
-            layout: self.layout,
-            position: self.position,
-            contents: self.contents,
+    fn of(steps: L, layout: Layout, position: Nanos, contents: Contents) -> Self {
+        Self {
+            steps,
+            layout,
+            position,
+            contents,
             agenda: Agenda::default(),
             world: PhantomData,
         }
     }
 
+    /// The same, around what `change` makes of the steps.
+    pub(super) fn map<M>(self, change: impl FnOnce(L) -> M) -> Lineup<W, M> {
+        let steps = change(self.steps);
+        Lineup::of(steps, self.layout, self.position, self.contents)
+    }
+
     /// A copy, given copies of the steps.
     pub(super) fn with_list<M>(&self, steps: M) -> Lineup<W, M> {
-        Lineup {
-            steps,
-            layout: self.layout.clone(),
-            position: self.position,
-            contents: self.contents,
-            agenda: Agenda::default(),
-            world: PhantomData,
-        }
+        Lineup::of(steps, self.layout.clone(), self.position, self.contents)
     }
 }
 
@@ -105,14 +103,7 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
             layout.push(anchor, steps.step(index).length());
             contents = contents | steps.step(index).contents();
         }
-        Self {
-            steps,
-            layout,
-            position: 0,
-            contents,
-            agenda: Agenda::default(),
-            world: PhantomData,
-        }
+        Self::of(steps, layout, 0, contents)
     }
 
     pub(super) fn push<S: Timeline<W>>(mut self, anchor: Anchor, mut step: S) -> Lineup<W, L::Out>

@@ -70,10 +70,8 @@ impl<E: Curve> Warp<E> {
         lineup: &mut Lineup<W, impl StepList<W>>,
         motion: Motion,
     ) -> Option<Nanos> {
-        let (inner, (_, limit)) = (
-            self.inner_motion(motion),
-            self.knot(motion.forward, lineup.length()),
-        );
+        let inner = self.inner_motion(motion);
+        let (_, limit) = self.knot(motion.forward, lineup.length());
         lineup
             .next_event(inner)
             .filter(|&time| has_reached(limit, time, inner))
@@ -150,21 +148,14 @@ impl<W: 'static, L: StepList<W>, E: Curve + 'static> Track for Steps<W, L, E> {
     }
 
     #[inline]
-    fn show(
-        &mut self,
-        Moment {
-            mut at, mut motion, ..
-        }: Moment<'_>,
-        stage: &mut Stage<'_, '_, W>,
-    ) -> Written {
+    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, W>) -> Written {
+        let (mut at, mut motion) = (moment.at, moment.motion);
         if let Some(warp) = &mut self.warp {
             if !motion.is_peek {
                 warp.position = at;
             }
-            (at, motion) = (
-                warp.inner_time(&mut self.lineup, at, motion),
-                warp.inner_motion(motion),
-            );
+            at = warp.inner_time(&mut self.lineup, at, motion);
+            motion = warp.inner_motion(motion);
         }
         self.lineup.show(at, motion, stage).map(|()| 0)
     }

@@ -69,13 +69,8 @@ where
             .map(|()| 0)
     }
 
-    fn show(
-        &mut self,
-        Moment {
-            at, motion, lap, ..
-        }: Moment<'_>,
-        stage: &mut Stage<'_, '_, W>,
-    ) -> Written {
+    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, W>) -> Written {
+        let (at, motion, lap) = (moment.at, moment.motion, moment.lap);
         if !motion.is_peek {
             let laps = if lap.is_incremental { lap.run } else { 0 };
             let eased = pinned(&self.curve, share(at, self.length, motion));

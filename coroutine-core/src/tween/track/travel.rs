@@ -41,7 +41,7 @@ impl<T: Target> Steering<T> for () {}
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(from = "Route")
+    serde(from = "SavedCourse")
 )]
 struct Course {
     path: Path,
@@ -54,27 +54,20 @@ struct Course {
 #[cfg(feature = "serde")]
 #[derive(serde::Deserialize)]
 #[serde(rename = "Course")]
-struct Route {
+struct SavedCourse {
     path: Path,
     is_relative: bool,
     start: Option<Vec3>,
 }
 
 #[cfg(feature = "serde")]
-impl From<Route> for Course {
-    fn from(
-        Route {
-            path,
-            is_relative,
-            start,
-        }: Route,
-    ) -> Self {
-        let spline = start.map(|start| path.spline(start, is_relative));
+impl From<SavedCourse> for Course {
+    fn from(saved: SavedCourse) -> Self {
         Self {
-            path,
-            is_relative,
-            start,
-            spline,
+            spline: (saved.start).map(|start| saved.path.spline(start, saved.is_relative)),
+            path: saved.path,
+            is_relative: saved.is_relative,
+            start: saved.start,
         }
     }
 }

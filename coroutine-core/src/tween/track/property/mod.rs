@@ -127,6 +127,10 @@ impl<T: Target, E, B> Property<T, E, B> {
         self.extras.as_ref()?.offset.as_ref()
     }
 
+    fn jump(&self) -> Option<&Jump<T::Value>> {
+        self.extras.as_ref()?.jump.as_ref()
+    }
+
     /// Notes that the end value stands for these Euler angles.
     pub(crate) fn keep_angles(&mut self, degrees: Vec3) {
         if degrees.abs().cmpge(Vec3::splat(180.0)).any() {
@@ -180,12 +184,11 @@ where
     type World = T::World;
 
     fn summary(&self) -> String {
-        let extras = self.extras.as_deref();
         let kind = match self.offset().map(|offset| offset.pattern) {
             Some(Pattern::Punch { .. }) => "punch",
             Some(_) => "shake",
             None if self.spring().is_some() => "spring",
-            None if extras.is_some_and(|extras| extras.jump.is_some()) => "jump",
+            None if self.jump().is_some() => "jump",
             None => "move",
         };
         format!("{kind} of {}", self.label())

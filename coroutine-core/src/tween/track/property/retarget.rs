@@ -64,11 +64,7 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
             return Ok(Retargeted::Unchanged);
         }
         // To begin again would put a loop out of step, and have a jump take off from the air.
-        let is_in_the_air = self
-            .extras
-            .as_ref()
-            .is_some_and(|extras| extras.jump.is_some());
-        if !heading.is_over && (heading.is_in_time || heading.loops || is_in_the_air) {
+        if !heading.is_over && (heading.is_in_time || heading.loops || self.jump().is_some()) {
             self.bend(found, end, heading);
             return Ok(Retargeted::Bent);
         }
@@ -134,23 +130,13 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
     }
 
     /// How a spring that has not settled is moving.
-    fn velocity(
-        &self,
-        Heading {
-            t,
-            is_growing,
-            lap,
-            is_over,
-            ..
-        }: Heading,
-    ) -> Way<T::Value> {
-        let Some(spring) = self
-            .spring()
-            .filter(|_| t < 1.0 && !is_over && self.pace.length > 0)
-        else {
+    fn velocity(&self, heading: Heading) -> Way<T::Value> {
+        let Heading { t, lap, .. } = heading;
+        let is_moving = t < 1.0 && !heading.is_over && self.pace.length > 0;
+        let Some(spring) = self.spring().filter(|_| is_moving) else {
             return Way::Direct;
         };
-        let sign = if is_growing { 1.0 } else { -1.0 };
+        let sign = if heading.is_growing { 1.0 } else { -1.0 };
         let Some(offsets) = self.offsets() else {
             let half = (GLANCE as f64 / 2.0 / self.pace.length as f64) as f32;
             return Way::Carried(

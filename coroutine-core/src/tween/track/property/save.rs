@@ -35,22 +35,15 @@ impl<T: Target, E, B> Property<T, E, B> {
         [start, end]: [T::Value; 2],
         state: State<B, Box<Extras<T::Value, E>>>,
     ) -> Self {
-        let State {
-            pace,
-            pending,
-            ease,
-            blend,
-            extras,
-        } = state;
         Self {
             target,
             start,
             end,
-            pace,
-            pending,
-            ease,
-            blend,
-            extras,
+            pace: state.pace,
+            pending: state.pending,
+            ease: state.ease,
+            blend: state.blend,
+            extras: state.extras,
         }
     }
 }
@@ -60,32 +53,20 @@ where
     T: Target<Value: Serialize> + Serialize,
 {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self {
-            target,
-            start,
-            end,
-            pace,
-            pending,
-            ease,
-            blend,
-            extras,
-        } = self;
-        let state = State {
-            pace: *pace,
-            pending: *pending,
-            ease: *ease,
-            blend,
-            extras: extras.as_ref(),
+        let saved = Saved {
+            target: &self.target,
+            start: &self.start,
+            end: &self.end,
+            mark: Mark::new::<E>(&serializer),
+            state: State {
+                pace: self.pace,
+                pending: self.pending,
+                ease: self.ease,
+                blend: &self.blend,
+                extras: self.extras.as_ref(),
+            },
         };
-        let mark = Mark::new::<E>(&serializer);
-        Saved {
-            target,
-            start,
-            end,
-            mark,
-            state,
-        }
-        .serialize(serializer)
+        saved.serialize(serializer)
     }
 }
 

@@ -141,9 +141,7 @@ impl<T: Target, E: Curve + 'static, B, C> Tween<Property<T, E, B>, C> {
 impl<T: Target, E, C> Tween<Property<T, E>, C> {
     #[track_caller]
     fn blending_only<B>(self, name: &str, blend: B) -> Tween<Property<T, E, B>, C> {
-        let extras = self.track.extras.as_deref();
-        let has_offsets =
-            extras.is_some_and(|extras| extras.jump.is_some() || extras.offset.is_some());
+        let has_offsets = self.track.jump().is_some() || self.track.offset().is_some();
         assert!(
             !self.track.pending.add_start_to_end && self.track.pace.rate == 0.0 && !has_offsets,
             "`{name}` cannot be combined with `relative` or `at_speed`, or with a jump, punch or shake, \

@@ -7,6 +7,7 @@ use crate::tween::clock::timeline::{GLANCE, Lap};
 use crate::tween::curve::{Curve, Spring, pinned};
 use crate::tween::targets::Target;
 use crate::tween::value::blend::{Blend, Offsets};
+use crate::tween::value::color::ColorSpace;
 
 /// What the start and end values alone cannot say.
 #[derive(Clone)]
@@ -47,6 +48,10 @@ impl<T: Target, E: Curve, B> Property<T, E, B> {
         self.extras.as_ref()?.curve.as_ref()
     }
 
+    fn color(&self) -> Option<ColorSpace> {
+        self.extras.as_ref()?.color
+    }
+
     pub(super) fn spring(&self) -> Option<&Spring> {
         self.curve()?.as_spring()
     }
@@ -66,17 +71,15 @@ impl<T: Target, E: Curve, B> Property<T, E, B> {
 impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
     /// A colour has none, even if its type has.
     pub(super) fn offsets(&self) -> Option<Offsets<T::Value>> {
-        let is_color = self
-            .extras
-            .as_ref()
-            .is_some_and(|extras| extras.color.is_some());
-        self.blend.offsets().filter(|_| !is_color)
+        self.blend.offsets().filter(|_| self.color().is_none())
     }
 
     /// The straight way, with no curve or jump.
     pub(super) fn mix(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
-        let space = self.extras.as_ref().and_then(|extras| extras.color);
-        match space.and_then(|space| Some((space, self.blend.palette()?))) {
+        match self
+            .color()
+            .and_then(|space| Some((space, self.blend.palette()?)))
+        {
             Some((space, palette)) => {
                 (palette.join)(space.mix((palette.split)(start), (palette.split)(end), t))
             }
@@ -107,8 +110,8 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
             return end.clone();
         }
         let value = self.mix(start, end, eased);
-        let jump = self.extras.as_ref().and_then(|extras| extras.jump.as_ref());
-        let Some((jump, offsets)) = jump.and_then(|jump| Some((jump, self.offsets()?))) else {
+        let Some((jump, offsets)) = self.jump().and_then(|jump| Some((jump, self.offsets()?)))
+        else {
             return value;
         };
         // A curve that overshoots slides along the ground, and begins no further hop.
