@@ -1,24 +1,27 @@
 //! Settings of the plugin, as methods of `App`.
 
 use bevy_app::App;
+#[cfg(feature = "serde")]
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
 #[cfg(feature = "serde")]
 use coroutine_core::{Registry, save::Constructor, scheduler::Startable};
 
-use crate::errors::Failures;
+use crate::params::state::States;
 
 /// What an [`App`] gains. These may be called before or after the plugin is added.
 pub trait CoroutineApp {
-    /// Hands the errors of coroutines that return `Result<T, E>` to Bevy's error handler too.
+    /// Promises that a `SystemParam` of the game's own has no `Local` in it.
     ///
-    /// Without this, only those that return Bevy's own [`Result`] are reported, as with systems.
-    fn report_coroutine_errors<T: 'static, E: Into<BevyError> + 'static>(&mut self) -> &mut Self;
+    /// Bevy does not show that. So without this, a coroutine that has passed one to
+    /// [`system`](crate::SystemCalls::system) is refused by snapshots and saves.
+    fn declare_stateless_param<P: SystemParam>(&mut self) -> &mut Self;
 
     /// Pauses every run when the app enters this state, and resumes them when it leaves.
     ///
     /// Runs that are started in the meantime play, those of `OnEnter` included, and so do those
-    /// with the tag [`KEEP_PLAYING`](crate::KEEP_PLAYING). A run that was paused already stays so.
-    /// Going from one such state to another does nothing.
+    /// with the tag [`KEEP_PLAYING`](crate::KEEP_PLAYING). The game's own pauses are apart
+    /// from this one. Going from one such state to another does nothing.
     #[cfg(feature = "state")]
     fn pause_coroutines_in(&mut self, state: impl bevy_state::state::States) -> &mut Self;
 
@@ -41,9 +44,8 @@ pub trait CoroutineApp {
 }
 
 impl CoroutineApp for App {
-    fn report_coroutine_errors<T: 'static, E: Into<BevyError> + 'static>(&mut self) -> &mut Self {
-        let mut failures = self.world_mut().get_resource_or_init::<Failures>();
-        failures.recognise::<T, E>();
+    fn declare_stateless_param<P: SystemParam>(&mut self) -> &mut Self {
+        States::declare_stateless::<P>(self.world_mut());
         self
     }
 

@@ -21,7 +21,13 @@ pub trait CoroutineCommands {
     #[doc(alias = "StartCoroutine")]
     #[track_caller]
     fn start_coroutine(&mut self, instruction: impl Startable<World> + Send) -> Ticket {
-        start(self, None, instruction)
+        start(self, None, instruction, Location::caller())
+    }
+
+    /// Like [`start_coroutine`](CoroutineEntityCommands::start_coroutine) on the entity, with a ticket.
+    #[track_caller]
+    fn start_on(&mut self, entity: Entity, instruction: impl Startable<World> + Send) -> Ticket {
+        start(self, Some(entity), instruction, Location::caller())
     }
 
     /// Queues a [`Frame::pause`].
@@ -43,34 +49,48 @@ pub trait CoroutineCommands {
 
 impl CoroutineCommands for Commands<'_, '_> {
     fn with_coroutines(&mut self, work: impl FnOnce(&mut Frame<'_, World>) + Send + 'static) {
-        self.queue(|world: &mut World| submit(world, work));
+        self.queue(|world: &mut World| submit(world, |_, cx| work(cx)));
     }
 }
 
-/// Coroutine commands for one entity.
+/// What `EntityCommands` and `EntityWorldMut` gain.
 pub trait CoroutineEntityCommands {
-    /// Starts an instruction that is terminated when this entity despawns.
+    /// Starts an instruction that is terminated when this entity despawns, and rests while it is disabled.
     ///
-    /// If the entity is gone when the command is applied, none of the body runs.
+    /// If the entity is gone when the command is applied, none of the body runs. For a [`Ticket`], use
+    /// [`start_on`](CoroutineCommands::start_on).
     #[doc(alias = "StartCoroutine")]
-    fn start_coroutine(&mut self, instruction: impl Startable<World> + Send) -> Ticket;
+    fn start_coroutine(&mut self, instruction: impl Startable<World> + Send) -> &mut Self;
 }
 
 impl CoroutineEntityCommands for EntityCommands<'_> {
     #[track_caller]
-    fn start_coroutine(&mut self, instruction: impl Startable<World> + Send) -> Ticket {
+    fn start_coroutine(&mut self, instruction: impl Startable<World> + Send) -> &mut Self {
         let entity = self.id();
-        start(self.commands_mut(), Some(entity), instruction)
+        self.commands_mut().start_on(entity, instruction);
+        self
     }
 }
 
-#[track_caller]
+impl CoroutineEntityCommands for EntityWorldMut<'_> {
+    #[track_caller]
+    fn start_coroutine(&mut self, instruction: impl Startable<World> + Send) -> &mut Self {
+        let (entity, site) = (self.id(), Location::caller());
+        self.world_scope(|world| {
+            start(&mut world.commands(), Some(entity), instruction, site);
+            world.flush();
+        });
+        self
+    }
+}
+
 fn start(
     commands: &mut (impl CoroutineCommands + ?Sized),
     entity: Option<Entity>,
     instruction: impl Startable<World> + Send,
+    site: &'static Location<'static>,
 ) -> Ticket {
-    let (site, ticket) = (Location::caller(), Ticket::default());
+    let ticket = Ticket::default();
     let queued = ticket.clone();
     commands.with_coroutines(move |cx| {
         let mut run = cx.prepare(instruction).started_at(site);

@@ -1,7 +1,7 @@
 //! Entities as the owners of runs.
 
 use bevy_ecs::prelude::*;
-use coroutine_core::scheduler::{IntoSelect, Startable};
+use coroutine_core::scheduler::{__plugin as plugin, IntoSelect, Startable};
 use coroutine_core::{Frame, Handle, Owner, Select};
 
 use crate::CoroutinePlugin;
@@ -20,8 +20,23 @@ pub(crate) fn as_entity(Owner(bits): Owner) -> Option<Entity> {
     Entity::try_from_bits(bits)
 }
 
-pub(crate) fn owner_exists(world: &World, owner: Owner) -> bool {
-    as_entity(owner).is_some_and(|entity| world.entities().contains_spawned(entity))
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Presence {
+    /// Its id has been given out, and a command that is still queued will spawn it.
+    Queued,
+    Spawned,
+    Gone,
+}
+
+impl Presence {
+    pub(crate) fn of(entity: Entity, world: &World) -> Self {
+        match world.entities().get(entity) {
+            Ok(Some(_)) => Self::Spawned,
+            // The placeholder and the bits of a small number are valid ids too, but Bevy counts up from zero.
+            Ok(None) if entity.index_u32() < u32::MAX / 2 => Self::Queued,
+            _ => Self::Gone,
+        }
+    }
 }
 
 pub(crate) fn owner_name(owner: Owner, world: Option<&World>) -> Option<String> {
@@ -44,7 +59,7 @@ pub trait EntityCoroutines {
     /// Starts an instruction that is terminated when `entity` despawns.
     fn start_on(&mut self, entity: Entity, instruction: impl Startable<World>) -> Handle;
 
-    /// The entity that the calling run was started on.
+    /// The entity that the calling run was started on, or else that of its nearest ancestor.
     #[doc(alias = "gameObject")]
     fn entity(&self) -> Option<Entity>;
 }
@@ -56,6 +71,6 @@ impl EntityCoroutines for Frame<'_, World> {
     }
 
     fn entity(&self) -> Option<Entity> {
-        as_entity(self.owner(self.handle()?)?)
+        as_entity(plugin::owners(self, self.handle()?).next()?)
     }
 }

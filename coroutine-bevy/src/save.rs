@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 
 use crate::SchedulerScope;
 use crate::entity::{as_entity, as_owner};
-use crate::waits::inbox::fill_inboxes;
+use crate::scope::lend;
 
 /// What a [`World`] gains for save files. The types of run are those that were
 /// [registered](crate::CoroutineApp::register_coroutine).
@@ -30,7 +30,7 @@ pub trait SaveCoroutines {
     ///
     /// `entity_map` is the one that Bevy filled as it wrote the scene to this world. An entity that
     /// is not in it becomes one that has despawned, as it does in a component. So add those that the
-    /// scene leaves out, but that scripts name.
+    /// scene leaves out, but that scripts name. A run whose owner is such an entity goes on without one.
     ///
     /// # Errors
     ///
@@ -47,8 +47,6 @@ impl SaveCoroutines for World {
     #[track_caller]
     fn save_coroutines<S: Serializer>(&mut self, serializer: S) -> Result<S::Ok, S::Error> {
         self.scheduler_scope(|scheduler, world| {
-            // What has happened since a wait last looked must not be lost with this world.
-            fill_inboxes(world);
             let save = scheduler.save(world.non_send()).map_err(S::Error::custom)?;
             save.serialize(serializer)
         })
@@ -60,7 +58,7 @@ impl SaveCoroutines for World {
         save: impl SaveSource<'de>,
         entity_map: &mut EntityHashMap<Entity>,
     ) -> Result<(), LoadError> {
-        self.scheduler_scope(|scheduler, world| {
+        lend(self, |host, scheduler, world| {
             let loaded = world.non_send::<Registry<World>>().read(save)?;
             let loaded = SceneEntityMapper::world_scope(entity_map, world, |world, mapper| {
                 let mapper = RefCell::new(mapper);
@@ -74,6 +72,9 @@ impl SaveCoroutines for World {
                 loaded.map_ids(world.non_send(), &mut ids)
             })?;
             scheduler.load(loaded);
+            host.owners.keeps_orphans.set(true);
+            scheduler.frame(world);
+            host.owners.keeps_orphans.set(false);
             Ok(())
         })
     }

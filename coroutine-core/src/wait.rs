@@ -63,6 +63,9 @@ pub enum Wait {
     /// What a wait that runs as an instruction becomes once it has yielded itself.
     #[doc(hidden)]
     Over,
+    /// In this frame's late update, or in the next frame's if that has begun. It comes after all of
+    /// the update, so a camera can follow what has moved there.
+    LateUpdate,
 }
 
 /// A wait is also an instruction that yields it once, so that it can be given to a combinator.

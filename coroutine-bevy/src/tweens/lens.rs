@@ -3,11 +3,17 @@
 use std::any::{TypeId, type_name};
 use std::fmt;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use coroutine_core::Mark;
 use coroutine_core::tween::{Place, Target};
+
+use crate::entity::{as_owner, owner_name};
+use crate::errors::hand_over;
+use crate::host::Host;
+use crate::waits::entity::Despawned;
 
 /// Names a field of a component or a resource. Unlike a closure it is data, so it can be saved.
 ///
@@ -74,6 +80,22 @@ pub(super) fn peek<T, R>(value: Option<Mut<'_, T>>, read: impl FnOnce(&mut T) ->
     Some(read(value?.bypass_change_detection()))
 }
 
+/// Reports that a tween begins on something that is missing, unless its entity has despawned.
+pub(super) fn expect(is_there: bool, entity: Option<Entity>, what: &str, world: &World) {
+    if is_there || entity.is_some_and(|entity| Despawned::check(world, entity).is_err()) {
+        return;
+    }
+    let holder = entity.and_then(|entity| owner_name(as_owner(entity), Some(world)));
+    let holder = holder.unwrap_or_else(|| "the world".into());
+    let error = BevyError::error(format!(
+        "a tween has nothing to move, since {holder} has no `{what}`"
+    ));
+    match world.get_non_send::<Rc<Host>>() {
+        Some(host) => host.failures.note("tween".into(), error),
+        None => hand_over(world, "tween".into(), error),
+    }
+}
+
 impl<L: Lens> Target for ComponentField<L> {
     type World = World;
     type Value = L::Value;
@@ -105,6 +127,11 @@ impl<L: Lens> Target for ComponentField<L> {
             Place::of(self.lens.field(it))
         })
     }
+
+    fn expect(&self, world: &mut World) {
+        let is_there = self.place(world).is_some();
+        expect(is_there, Some(self.entity), type_name::<L::Of>(), world);
+    }
 }
 
 impl<L: Lens<Of: Resource>> Target for ResourceField<L> {
@@ -135,6 +162,15 @@ impl<L: Lens<Of: Resource>> Target for ResourceField<L> {
 
     fn place(&self, world: &mut World) -> Option<Place> {
         peek(world.get_resource_mut(), |it| Place::of(self.0.field(it)))
+    }
+
+    fn expect(&self, world: &mut World) {
+        expect(
+            self.place(world).is_some(),
+            None,
+            type_name::<L::Of>(),
+            world,
+        );
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tweens of components and resources, and of Bevy's own kinds of value.
 
+#[cfg(feature = "asset")]
+pub(crate) mod asset;
 #[cfg(feature = "color")]
 pub(crate) mod color;
 #[cfg(feature = "curve")]
@@ -14,4 +16,6 @@ pub(crate) mod tint;
 mod transform;
 #[cfg(feature = "ui")]
 mod ui_offsets;
+#[cfg(feature = "ui")]
+mod ui_transform;
 pub(crate) mod value;

@@ -45,7 +45,7 @@ impl Lens for NodeLength {
 }
 
 /// The number, and what puts a number in that unit.
-fn split(length: Val) -> (f32, fn(f32) -> Val) {
+pub(super) fn split(length: Val) -> (f32, fn(f32) -> Val) {
     match length {
         Val::Auto => (0.0, |_| Val::Auto),
         Val::Px(number) => (number, Val::Px),

@@ -35,7 +35,8 @@ pub(crate) fn add_to_propagation(app: &mut App) {
         PostUpdate,
         propagate
             .in_set(TransformSystems::Propagate)
-            .after(sync_simple_transforms),
+            .after(sync_simple_transforms)
+            .ambiguous_with_all(),
     );
     #[cfg(feature = "ui")]
     super::ui_offsets::add_to_layout(app);

@@ -6,7 +6,7 @@ use coroutine_core::Mark;
 use coroutine_core::tween::{Place, Target};
 
 use super::color::CHANNELS;
-use super::lens::peek;
+use super::lens::{expect, peek};
 
 /// The [`Target`] that is an entity's colour: that of the first that it has of `Sprite`,
 /// `TextColor`, `ImageNode` and `BackgroundColor`, among those whose features are on.
@@ -66,6 +66,11 @@ impl Target for Tint {
     fn place(&self, world: &mut World) -> Option<Place> {
         peek(color(world, self.0), |color| Place::of(color))
     }
+
+    fn expect(&self, world: &mut World) {
+        let what = "Sprite`, `TextColor`, `ImageNode` or `BackgroundColor";
+        expect(self.place(world).is_some(), Some(self.0), what, world);
+    }
 }
 
 impl Target for Opacity {
@@ -88,6 +93,10 @@ impl Target for Opacity {
 
     fn identity(&self) -> Option<Mark> {
         Tint(self.0).identity()
+    }
+
+    fn expect(&self, world: &mut World) {
+        Tint(self.0).expect(world);
     }
 
     fn place(&self, world: &mut World) -> Option<Place> {

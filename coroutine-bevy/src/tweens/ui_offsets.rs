@@ -17,7 +17,8 @@ pub(super) fn add_to_layout(app: &mut App) {
         PostUpdate,
         correct
             .after(UiSystems::Layout)
-            .before(UiSystems::PostLayout),
+            .before(UiSystems::PostLayout)
+            .ambiguous_with_all(),
     );
 }
 

@@ -9,6 +9,8 @@ use std::marker::PhantomData;
 use bevy_ecs::prelude::*;
 use coroutine_core::{Frame, Instruction, Step, Wait};
 
+use crate::entity::Presence;
+
 /// The entity that a wait was about has despawned, so the wait could never end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -16,7 +18,7 @@ pub struct Despawned(pub Entity);
 
 impl Despawned {
     pub(crate) fn check(world: &World, entity: Entity) -> Result<(), Self> {
-        let exists = world.entities().contains_spawned(entity);
+        let exists = Presence::of(entity, world) != Presence::Gone;
         exists.then_some(()).ok_or(Self(entity))
     }
 }
@@ -91,10 +93,9 @@ impl<C: Component> Instruction<Frame<'_, World>> for WaitForComponent<C> {
     type Output = Result<(), Despawned>;
 
     fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, Self::Output> {
-        match cx.world.get_entity(self.0) {
-            Ok(entity) if entity.contains::<C>() => Step::Done(Ok(())),
-            Ok(_) => Step::Yielded(Wait::NextFrame),
-            Err(_) => Step::Done(Err(Despawned(self.0))),
+        match Despawned::check(cx.world, self.0) {
+            Ok(()) if cx.world.get::<C>(self.0).is_none() => Step::Yielded(Wait::NextFrame),
+            outcome => Step::Done(outcome),
         }
     }
 }
@@ -104,9 +105,10 @@ impl<C: Component> Instruction<Frame<'_, World>> for WaitForRemoval<C> {
     type Output = ();
 
     fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, ()> {
-        match cx.world.get::<C>(self.0) {
-            Some(_) => Step::Yielded(Wait::NextFrame),
-            None => Step::Done(()),
+        let is_queued = Presence::of(self.0, cx.world) == Presence::Queued;
+        match is_queued || cx.world.get::<C>(self.0).is_some() {
+            true => Step::Yielded(Wait::NextFrame),
+            false => Step::Done(()),
         }
     }
 }

@@ -1,25 +1,24 @@
-//! Keeping messages and events until a coroutine reads them.
+//! An inbox of the scheduler's, which Bevy's messages or events fill.
 //!
-//! Bevy drops a message after two frames, and a coroutine may sleep for longer. So the world holds a
-//! weak reference to each inbox, and fills it once a frame and before a save.
+//! It writes its own values into a save, so the game need not register their types.
 
 use std::any::type_name;
-use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-use std::{fmt, mem};
+use std::fmt;
 
-use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::WorldId;
-use coroutine_core::Frame;
+use coroutine_core::scheduler::__plugin::{self as plugin, CarriedInbox};
+use coroutine_core::{Frame, Instruction, Step, Wait};
 
+use super::feed::{Heard, Listener};
 use super::source::{Source, Triggered, TriggeredOn, Written};
+use crate::as_owner;
+use crate::host::Host;
 
 /// Copies of every message or event since it was made, for a loop that must miss none.
 ///
 /// It fills also while its coroutine sleeps or is paused, and what is unread is part of a save.
-/// [`Inboxes`] makes one.
+/// Its clones read from the one queue. [`Inboxes`] makes one.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -30,25 +29,26 @@ use super::source::{Source, Triggered, TriggeredOn, Written};
 ///
 /// #[co::coroutine]
 /// fn announce(#[context] cx: &mut Frame<'_, World>) {
-///     let mut achievements = cx.messages::<Achieved>();
+///     let achievements = cx.messages::<Achieved>();
 ///     loop {
-///         while let Some(Achieved(name)) = achievements.pop(cx) {
-///             println!("{name}!");
-///             yield_!(Wait::seconds(3));
-///         }
-///         yield_!();
+///         let Achieved(name) = yield_from!(achievements.next());
+///         println!("{name}!");
+///         yield_!(Wait::seconds(3));
 ///     }
 /// }
 /// ```
-pub struct Inbox<S: Source>(Arc<Mutex<Contents<S>>>);
-
-struct Contents<S: Source> {
+#[must_use = "an inbox closes when it is dropped"]
+pub struct Inbox<S: Source> {
     source: S,
-    unread: VecDeque<S::Item>,
-    /// A position means nothing to another process, so a loaded inbox has none.
-    cursor: Option<MessageCursor<S::Carrier>>,
-    /// The world that holds a reference to it.
-    filled_by: Option<WorldId>,
+    queue: Queue<S>,
+}
+
+#[derive(Clone)]
+enum Queue<S: Source> {
+    Open(CarriedInbox<Heard<S>>),
+    /// It was read without a scheduler, and opens once these have been taken.
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "nothing is read"))]
+    Unopened(VecDeque<Heard<S>>),
 }
 
 /// What a coroutine's `cx` gains for making an [`Inbox`].
@@ -72,194 +72,184 @@ pub trait Inboxes {
 
 impl Inboxes for Frame<'_, World> {
     fn messages<M: Message + Clone>(&mut self) -> Inbox<Written<M>> {
-        Inbox::open(Written::default(), self.world)
+        Inbox::open(Written::default(), self)
     }
 
     fn events<E: EventPattern<Event: Clone>>(&mut self) -> Inbox<Triggered<E>> {
-        Inbox::open(Triggered::default(), self.world)
+        Inbox::open(Triggered::default(), self)
     }
 
     fn events_on<E>(&mut self, entity: Entity) -> Inbox<TriggeredOn<E>>
     where
         E: EventPattern<Event: EntityEvent + Clone>,
     {
-        Inbox::open(TriggeredOn::new(entity), self.world)
+        Inbox::open(TriggeredOn::new(entity), self)
     }
+}
+
+#[track_caller]
+fn host(cx: &Frame<'_, World>) -> std::rc::Rc<Host> {
+    plugin::plugin(cx).expect("only the scheduler of `CoroutinePlugin` hears messages and events")
 }
 
 impl<S: Source> Inbox<S> {
-    fn new(source: S, unread: VecDeque<S::Item>) -> Self {
-        Self(Arc::new(Mutex::new(Contents {
-            source,
-            unread,
-            cursor: None,
-            filled_by: None,
-        })))
+    pub(crate) fn open(source: S, cx: &mut Frame<'_, World>) -> Self {
+        S::require(cx.world);
+        let host = host(cx);
+        // What has happened so far is for those that were listening.
+        plugin::catch_up(cx);
+        host.feeds.pump(cx);
+        let aim = source.entity().map(as_owner);
+        let queue = CarriedInbox::open(cx, aim, type_name::<S::Item>());
+        Listener::new(source, &queue).connect(&host, cx.world);
+        let queue = Queue::Open(queue);
+        Self { source, queue }
     }
 
-    fn contents(&self) -> MutexGuard<'_, Contents<S>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Shows `read` the oldest unread item.
-    #[cfg(feature = "serde")]
-    pub(crate) fn peek<R>(&self, read: impl FnOnce(Option<&S::Item>) -> R) -> R {
-        read(self.contents().unread.front())
-    }
-}
-
-impl<S: Source<Item: Clone>> Inbox<S> {
-    pub(crate) fn open(source: S, world: &mut World) -> Self {
-        let inbox = Self::new(source, VecDeque::new());
-        inbox.catch_up(world);
-        inbox
-    }
-
-    /// An inbox that begins to fill when the save that it is read from has been loaded.
-    #[cfg(feature = "serde")]
-    pub(crate) fn loaded(source: S, unread: VecDeque<S::Item>) -> Self {
-        let inbox = Self::new(source, unread);
-        LOADED.with_borrow_mut(|loaded| remember(loaded, Arc::downgrade(&inbox.0) as _));
-        inbox
+    /// An instruction that sleeps until there is a message or an event, and ends with the oldest. For the events
+    /// of one entity it ends with a `Result`, as [`wait_for_event_on`](crate::wait_for_event_on) does.
+    pub fn next(&self) -> Next<S> {
+        Next(self.clone())
     }
 
     /// Takes the oldest unread message or event, or returns `None` if there is none for now.
     pub fn pop(&mut self, cx: &mut Frame<'_, World>) -> Option<S::Item> {
-        let oldest = self.contents().unread.pop_front();
-        oldest.or_else(|| {
-            self.catch_up(cx.world);
-            self.contents().unread.pop_front()
+        self.take(cx).or_else(|| {
+            plugin::catch_up(cx);
+            host(cx).feeds.pump(cx);
+            self.take(cx)
         })
     }
 
-    fn catch_up(&self, world: &mut World) {
-        if self.contents().filled_by != Some(world.id()) {
-            Arc::clone(&self.0).join(world);
-        }
-        let message = type_name::<S::Carrier>();
-        assert!(
-            self.0.fill(world),
-            "there are no messages to wait for; call `app.add_message::<{message}>()`"
-        );
-    }
-}
-
-/// An inbox with its type erased.
-trait Fill: Send + Sync {
-    /// Has the world fill it from now on.
-    fn join(self: Arc<Self>, world: &mut World);
-    /// Returns `false` if the world has no such messages.
-    fn fill(&self, world: &World) -> bool;
-}
-
-impl<S: Source<Item: Clone>> Fill for Mutex<Contents<S>> {
-    fn join(self: Arc<Self>, world: &mut World) {
-        S::connect(world);
-        let mut contents = self.lock().unwrap_or_else(PoisonError::into_inner);
-        if contents.filled_by.replace(world.id()) != Some(world.id()) {
-            let mut open = world.get_resource_or_init::<OpenInboxes>();
-            remember(&mut open.0, Arc::downgrade(&self) as _);
+    fn take(&mut self, cx: &mut Frame<'_, World>) -> Option<S::Item> {
+        match &mut self.queue {
+            Queue::Open(queue) => std::iter::from_fn(|| queue.try_next(cx)).find_map(|it| it.0),
+            Queue::Unopened(unread) if !unread.is_empty() => unread.pop_front()?.0,
+            Queue::Unopened(_) => {
+                *self = Self::open(self.source, cx);
+                None
+            }
         }
     }
 
-    fn fill(&self, world: &World) -> bool {
-        let Some(messages) = world.get_resource::<Messages<S::Carrier>>() else {
-            return false;
-        };
-        let mut contents = self.lock().unwrap_or_else(PoisonError::into_inner);
-        let Contents {
-            source,
-            unread,
-            cursor,
-            ..
-        } = &mut *contents;
-        let cursor = cursor.get_or_insert_with(|| messages.get_cursor_current());
-        let news = cursor.read(messages).filter_map(|new| source.pick(new));
-        unread.extend(news.cloned());
-        true
+    pub(super) fn close(self, cx: &mut Frame<'_, World>) {
+        if let Queue::Open(queue) = self.queue {
+            queue.close(cx);
+        }
+    }
+
+    /// The step of a wait that has found this.
+    pub(super) fn conclude(&self, found: Option<S::Item>, world: &World) -> Step<Wait, S::Output> {
+        match (self.source.conclude(found, world), &self.queue) {
+            (Some(output), _) => Step::Done(output),
+            (None, Queue::Open(queue)) => queue.wait(),
+            (None, Queue::Unopened(_)) => Step::Yielded(Wait::NextFrame),
+        }
+    }
+
+    /// One that is being copied or read, and listens if a restore or a load brings it to run.
+    fn copied(source: S, queue: Queue<S>) -> Self {
+        if let Queue::Open(queue) = &queue {
+            plugin::leave_note(Listener::new(source, queue));
+        }
+        Self { source, queue }
     }
 }
 
-#[derive(Default, Resource)]
-struct OpenInboxes(Vec<Weak<dyn Fill>>);
-
-thread_local! {
-    /// Deserializing has no world at hand. A scheduler's runs are read on the thread that loads
-    /// them, since they are not `Send`.
-    static LOADED: RefCell<Vec<Weak<dyn Fill>>> = const { RefCell::new(Vec::new()) };
-}
-
-fn remember(inboxes: &mut Vec<Weak<dyn Fill>>, inbox: Weak<dyn Fill>) {
-    if inboxes.len() == inboxes.capacity() {
-        inboxes.retain(|inbox| inbox.strong_count() > 0);
-        inboxes.reserve(inboxes.len());
-    }
-    inboxes.push(inbox);
-}
-
-/// Copies the new messages and events into every inbox.
-pub(crate) fn fill_inboxes(world: &mut World) {
-    let Some(mut open) = world.get_resource_mut::<OpenInboxes>() else {
-        return;
-    };
-    let mut open = mem::take(&mut open.0);
-    open.retain(|inbox| inbox.upgrade().map(|inbox| inbox.fill(world)).is_some());
-    world.resource_mut::<OpenInboxes>().0 = open;
-}
-
-/// Has the inboxes of a save that was just loaded listen from now, not from their next step.
-pub(crate) fn open_loaded_inboxes(world: &mut World) {
-    for inbox in LOADED.take().iter().filter_map(Weak::upgrade) {
-        Arc::clone(&inbox).join(world);
-        inbox.fill(world);
-    }
-}
-
-/// The copy catches up when it is next read, with what Bevy still has by then.
-impl<S: Source<Item: Clone>> Clone for Inbox<S> {
+impl<S: Source> Clone for Inbox<S> {
     fn clone(&self) -> Self {
-        let original = self.contents();
-        let copy = Self::new(original.source, original.unread.clone());
-        copy.contents().cursor.clone_from(&original.cursor);
-        copy
+        Self::copied(self.source, self.queue.clone())
     }
 }
 
 impl<S: Source> fmt::Debug for Inbox<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Contents { source, unread, .. } = &*self.contents();
-        write!(f, "Inbox<{source:?}> with {} unread", unread.len())
+        write!(f, "Inbox<{:?}>", self.source)
+    }
+}
+
+/// The instruction that [`Inbox::next`] makes.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    serde(bound(
+        serialize = "Inbox<S>: serde::Serialize",
+        deserialize = "Inbox<S>: serde::Deserialize<'de>"
+    ))
+)]
+#[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
+pub struct Next<S: Source>(Inbox<S>);
+
+impl<S: Source> Instruction<Frame<'_, World>> for Next<S> {
+    type Yield = Wait;
+    type Output = S::Output;
+
+    fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, S::Output> {
+        let found = self.0.pop(cx);
+        self.0.conclude(found, cx.world)
     }
 }
 
 #[cfg(feature = "serde")]
 mod saving {
+    use serde::ser::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Inbox, Source};
+    use super::{CarriedInbox, Heard, Inbox, Queue, Source, as_owner, type_name};
 
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Inbox")]
-    struct Saved<S, U> {
+    struct Saved<S, T> {
         source: S,
-        unread: U,
+        unread: Vec<T>,
+        /// Its clones have the same.
+        #[serde(default)]
+        number: Option<u64>,
+    }
+
+    impl<S: Source> Inbox<S> {
+        /// Its number and its values. An open one has them only while its scheduler is being saved.
+        pub(in crate::waits) fn saved(&self) -> Option<(Option<u64>, Vec<S::Item>)> {
+            let (number, unread) = match &self.queue {
+                Queue::Open(queue) => (Some(queue.number()), queue.unread()?),
+                Queue::Unopened(unread) => (None, unread.clone()),
+            };
+            Some((
+                number,
+                unread.into_iter().filter_map(|heard| heard.0).collect(),
+            ))
+        }
+
+        pub(in crate::waits) fn loaded(
+            source: S,
+            number: Option<u64>,
+            unread: Vec<S::Item>,
+        ) -> Self {
+            let unread = unread.into_iter().map(Some).map(Heard).collect();
+            let aim = source.entity().map(as_owner);
+            let queue = CarriedInbox::load(number, aim, type_name::<S::Item>(), unread);
+            Self::copied(source, queue.map_or_else(Queue::Unopened, Queue::Open))
+        }
     }
 
     impl<S: Source<Item: Serialize> + Serialize> Serialize for Inbox<S> {
         fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
-            let contents = self.contents();
-            let (source, unread) = (contents.source, &contents.unread);
-            Saved { source, unread }.serialize(serializer)
+            let apart = || T::Error::custom("an inbox can be saved only with its scheduler");
+            let (source, (number, unread)) = (self.source, self.saved().ok_or_else(apart)?);
+            Saved {
+                source,
+                unread,
+                number,
+            }
+            .serialize(serializer)
         }
     }
 
-    impl<'de, S> Deserialize<'de> for Inbox<S>
-    where
-        S: Source<Item: Clone + Deserialize<'de>> + Deserialize<'de>,
-    {
+    impl<'de, S: Source<Item: Deserialize<'de>> + Deserialize<'de>> Deserialize<'de> for Inbox<S> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let Saved { source, unread } = Saved::deserialize(deserializer)?;
-            Ok(Self::loaded(source, unread))
+            let saved = Saved::deserialize(deserializer)?;
+            Ok(Self::loaded(saved.source, saved.number, saved.unread))
         }
     }
 }

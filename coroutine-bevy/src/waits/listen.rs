@@ -10,7 +10,7 @@ use super::source::{Source, Triggered, TriggeredOn, Written};
 
 /// An instruction that ends with a copy of the first `M` that is written after the wait begins.
 ///
-/// It looks once in each update, and takes nothing from other readers. Messages that are written
+/// It sleeps until then, goes on in an update, and takes nothing from other readers. Messages that are written
 /// while the run is paused do not count. A loop that must see every message keeps an [`Inbox`].
 ///
 /// The run panics if the app has not added the message type.
@@ -96,9 +96,9 @@ impl<S: Source> Listen<S> {
     }
 }
 
-impl<S: Source<Item: Clone>, F: MessageFilter<S::Item>> Listen<S, F> {
+impl<S: Source, F: MessageFilter<S::Item>> Listen<S, F> {
     fn find(&mut self, cx: &mut Frame<'_, World>) -> Option<S::Item> {
-        let open = || Inbox::open(self.source, cx.world);
+        let open = || Inbox::open(self.source, cx);
         let inbox = self.inbox.get_or_insert_with(open);
         let kept = self.kept.take();
         let kept = kept.filter(|kept| kept.is_accepted || self.filter.accepts(&kept.item));
@@ -111,7 +111,7 @@ impl<S: Source<Item: Clone>, F: MessageFilter<S::Item>> Listen<S, F> {
 
 impl<S, F> Instruction<Frame<'_, World>> for Listen<S, F>
 where
-    S: Source<Item: Clone>,
+    S: Source,
     F: MessageFilter<S::Item>,
 {
     type Yield = Wait;
@@ -119,11 +119,10 @@ where
 
     fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, S::Output> {
         let found = self.find(cx);
-        let Some(output) = self.source.conclude(found, cx.world) else {
-            return Step::Yielded(Wait::NextFrame);
-        };
-        self.inbox = None;
-        Step::Done(output)
+        let inbox = self.inbox.take().expect("looking has opened it");
+        let step = inbox.conclude(found, cx.world);
+        self.inbox = matches!(step, Step::Yielded(_)).then_some(inbox);
+        step
     }
 
     // A save does not say whether the wait had begun, so a loaded one is listening in any case.
@@ -134,15 +133,18 @@ where
     fn on_paused(&mut self, cx: &mut Frame<'_, World>) {
         let is_accepted = true;
         self.kept = self.find(cx).map(|item| Kept { item, is_accepted });
-        self.inbox = None;
+        self.inbox
+            .take()
+            .into_iter()
+            .for_each(|inbox| inbox.close(cx));
     }
 
     fn on_resumed(&mut self, cx: &mut Frame<'_, World>) {
-        self.inbox = Some(Inbox::open(self.source, cx.world));
+        self.inbox = Some(Inbox::open(self.source, cx));
     }
 }
 
-impl<S: Source<Item: Clone>, F: Clone> Clone for Listen<S, F> {
+impl<S: Source, F: Clone> Clone for Listen<S, F> {
     fn clone(&self) -> Self {
         Self {
             source: self.source,
@@ -161,41 +163,80 @@ impl<S: Source, F> fmt::Debug for Listen<S, F> {
 
 #[cfg(feature = "serde")]
 mod saving {
-    use std::collections::VecDeque;
-
+    use coroutine_core::scheduler::__plugin::is_reading_current_format;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Inbox, Kept, Listen, Source, TriggeredOn};
 
-    /// As format 1 has it. A source that holds data is written beside this.
+    /// A source that holds data is written beside this.
     #[derive(Serialize, Deserialize)]
-    #[serde(rename = "WaitForMessage")]
+    #[serde(rename = "WaitForMessage", remote = "Self")]
     struct Saved<F, T> {
         filter: F,
         found: Option<T>,
+        /// That of its inbox, in a scheduler's save.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        number: Option<u64>,
+    }
+
+    impl<F: Serialize, T: Serialize> Serialize for Saved<F, T> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            Self::serialize(self, serializer)
+        }
+    }
+
+    /// A format that does not name fields has to be told how many there are.
+    impl<'de, F: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for Saved<F, T> {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            #[derive(Deserialize)]
+            struct WaitForMessage<F, T> {
+                filter: F,
+                found: Option<T>,
+            }
+
+            if is_reading_current_format() {
+                return Self::deserialize(deserializer);
+            }
+            let WaitForMessage { filter, found } = Deserialize::deserialize(deserializer)?;
+            Ok(Self {
+                filter,
+                found,
+                number: None,
+            })
+        }
     }
 
     impl<S: Source, F> Listen<S, F> {
         fn saved<R>(&self, write: impl FnOnce(Saved<&F, &S::Item>) -> R) -> R {
-            let write = |unread: Option<&S::Item>| {
-                let found = self.kept.as_ref().map(|kept| &kept.item).or(unread);
-                let filter = &self.filter;
-                write(Saved { filter, found })
-            };
-            match &self.inbox {
-                Some(inbox) => inbox.peek(write),
-                None => write(None),
-            }
+            let (number, unread) = self
+                .inbox
+                .as_ref()
+                .and_then(Inbox::saved)
+                .unwrap_or_default();
+            let kept = self.kept.as_ref().map(|kept| &kept.item);
+            let (filter, found) = (&self.filter, kept.or(unread.first()));
+            write(Saved {
+                filter,
+                found,
+                number,
+            })
         }
     }
 
-    impl<S: Source<Item: Clone>, F> Listen<S, F> {
-        fn loaded(source: S, Saved { filter, found }: Saved<F, S::Item>) -> Self {
+    impl<S: Source, F> Listen<S, F> {
+        fn loaded(
+            source: S,
+            Saved {
+                filter,
+                found,
+                number,
+            }: Saved<F, S::Item>,
+        ) -> Self {
             let is_accepted = false;
             Self {
                 source,
                 filter,
-                inbox: Some(Inbox::loaded(source, VecDeque::new())),
+                inbox: Some(Inbox::loaded(source, number, Vec::new())),
                 kept: found.map(|item| Kept { item, is_accepted }),
             }
         }
@@ -218,17 +259,17 @@ mod saving {
 
     impl<'de, S, F: Deserialize<'de>> Deserialize<'de> for Listen<S, F>
     where
-        S: Source<Item: Clone + Deserialize<'de>> + Default,
+        S: Source<Item: Deserialize<'de>> + Default,
     {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let saved = Saved::deserialize(deserializer)?;
+            let saved = Deserialize::deserialize(deserializer)?;
             Ok(Self::loaded(S::default(), saved))
         }
     }
 
     impl<'de, E, F: Deserialize<'de>> Deserialize<'de> for Listen<TriggeredOn<E>, F>
     where
-        TriggeredOn<E>: Source<Item: Clone + Deserialize<'de>>,
+        TriggeredOn<E>: Source<Item: Deserialize<'de>>,
     {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
             let (source, saved) = Deserialize::deserialize(deserializer)?;

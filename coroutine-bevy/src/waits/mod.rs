@@ -2,7 +2,9 @@
 
 #[cfg(feature = "asset")]
 pub(crate) mod asset;
+pub(crate) mod change;
 pub(crate) mod entity;
+pub(crate) mod feed;
 pub(crate) mod inbox;
 pub(crate) mod listen;
 pub(crate) mod press;

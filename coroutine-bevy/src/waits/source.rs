@@ -1,33 +1,33 @@
 //! What can be listened to: messages, and the events of observers.
-//!
-//! Events are copied into messages by one observer for each type, so that both are read by a
-//! cursor, which a clone of a coroutine can share.
 
 use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 
-use bevy_ecs::message::MessageRegistry;
 use bevy_ecs::prelude::*;
 
 use super::entity::Despawned;
+use super::feed::{self, Feed};
 
 /// A kind of thing that happens, and that an inbox or a wait can hear of.
-pub trait Source: Copy + fmt::Debug + Send + 'static {
-    /// The message that carries the news.
-    type Carrier: Message;
+pub trait Source: Copy + fmt::Debug + Send + Sync + 'static {
     /// The news.
-    type Item: Send + 'static;
+    type Item: Clone + Send + 'static;
     /// What a wait for one item ends with.
     type Output;
     /// What `Debug` calls such a wait.
     const WAIT: &'static str = "WaitForEvent";
 
-    /// Has the world write the carriers from now on.
-    fn connect(_: &mut World) {}
+    /// The entity that it is about, if it is about one.
+    fn entity(&self) -> Option<Entity> {
+        None
+    }
 
-    /// The news in a message, if it is for this source.
-    fn pick<'m>(&self, carrier: &'m Self::Carrier) -> Option<&'m Self::Item>;
+    /// Panics if the app has no such thing.
+    fn require(_: &World) {}
+
+    /// What turns it into signals.
+    fn feed() -> Feed;
 
     /// How a wait that has found this ends, if it does.
     fn conclude(&self, found: Option<Self::Item>, world: &World) -> Option<Self::Output>;
@@ -54,14 +54,21 @@ impl<E> TriggeredOn<E> {
     }
 }
 
-impl<M: Message> Source for Written<M> {
-    type Carrier = M;
+impl<M: Message + Clone> Source for Written<M> {
     type Item = M;
     type Output = M;
     const WAIT: &'static str = "WaitForMessage";
 
-    fn pick<'m>(&self, message: &'m M) -> Option<&'m M> {
-        Some(message)
+    fn require(world: &World) {
+        assert!(
+            world.contains_resource::<Messages<M>>(),
+            "there are no messages to wait for; call `app.add_message::<{}>()`",
+            type_name::<M>()
+        );
+    }
+
+    fn feed() -> Feed {
+        feed::of_messages::<Self>()
     }
 
     fn conclude(&self, found: Option<M>, _: &World) -> Option<M> {
@@ -69,37 +76,12 @@ impl<M: Message> Source for Written<M> {
     }
 }
 
-/// A copy of an event.
-#[derive(Message)]
-pub struct Relayed<E: EventPattern>(E::Event);
-
-/// The observer that writes `Relayed<E>`.
-#[derive(Resource)]
-struct Relay<E: EventPattern>(Entity, PhantomData<E>);
-
 impl<E: EventPattern<Event: Clone>> Source for Triggered<E> {
-    type Carrier = Relayed<E>;
     type Item = E::Event;
     type Output = E::Event;
 
-    fn connect(world: &mut World) {
-        // A game that clears its world for a load may have despawned the observer.
-        let relay = world.get_resource::<Relay<E>>();
-        if relay.is_some_and(|relay| world.get::<Observer>(relay.0).is_some()) {
-            return;
-        }
-        if !world.contains_resource::<Messages<Relayed<E>>>() {
-            MessageRegistry::register_message::<Relayed<E>>(world);
-        }
-        let relay = |on: On<E>, mut copies: MessageWriter<Relayed<E>>| {
-            copies.write(Relayed(on.event().clone()));
-        };
-        let observer = world.add_observer(relay).id();
-        world.insert_resource(Relay::<E>(observer, PhantomData));
-    }
-
-    fn pick<'m>(&self, copy: &'m Relayed<E>) -> Option<&'m E::Event> {
-        Some(&copy.0)
+    fn feed() -> Feed {
+        feed::of_events::<Self, E>(|_| None)
     }
 
     fn conclude(&self, found: Option<E::Event>, _: &World) -> Option<E::Event> {
@@ -108,17 +90,16 @@ impl<E: EventPattern<Event: Clone>> Source for Triggered<E> {
 }
 
 impl<E: EventPattern<Event: EntityEvent + Clone>> Source for TriggeredOn<E> {
-    type Carrier = Relayed<E>;
     type Item = E::Event;
     type Output = Result<E::Event, Despawned>;
 
-    fn connect(world: &mut World) {
-        Triggered::<E>::connect(world);
+    fn entity(&self) -> Option<Entity> {
+        Some(self.0)
     }
 
     // An event that bubbles reaches a global observer once for each entity on its way.
-    fn pick<'m>(&self, copy: &'m Relayed<E>) -> Option<&'m E::Event> {
-        Some(&copy.0).filter(|event| event.event_target() == self.0)
+    fn feed() -> Feed {
+        feed::of_events::<Self, E>(|event| Some(event.event_target()))
     }
 
     fn conclude(&self, found: Option<E::Event>, world: &World) -> Option<Self::Output> {

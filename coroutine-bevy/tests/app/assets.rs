@@ -151,3 +151,40 @@ fn a_saved_wait_loads_its_path_again() {
     let error = serde_json::to_string(&wait_for_asset(Handle::<Line>::default())).unwrap_err();
     assert_eq!(error.to_string(), "it waits for an asset that has no path");
 }
+
+#[test]
+fn a_tween_moves_an_asset_so_that_bevy_sees_it_and_ends_when_that_goes() {
+    #[derive(Asset, TypePath)]
+    struct Paint(f32, f32);
+
+    let mut app = app_with_files();
+    app.init_asset::<Paint>().update();
+    let paint = app
+        .world_mut()
+        .resource_mut::<Assets<Paint>>()
+        .add(Paint(0.0, 0.0));
+    start(
+        &mut app,
+        report(do_asset(&paint, |it| &mut it.0, 9.0, 9 * FRAME)),
+    );
+    start(
+        &mut app,
+        report(do_asset(&paint, |it| &mut it.1, 9.0, 9 * FRAME)),
+    );
+    start(&mut app, do_asset(&paint, |it| &mut it.0, -4.0, 4 * FRAME));
+    app.update();
+    let Paint(first, second) = *app.world().resource::<Assets<Paint>>().get(&paint).unwrap();
+    assert_eq!((first, second), (-1.0, 1.0));
+    let events = app.world().resource::<Messages<AssetEvent<Paint>>>();
+    assert!(
+        events
+            .get_cursor()
+            .read(events)
+            .any(|it| it.is_modified(&paint))
+    );
+    app.world_mut()
+        .resource_mut::<Assets<Paint>>()
+        .remove(&paint);
+    app.update();
+    assert_eq!(log(&mut app), ["2 Replaced", "3 TargetGone"]);
+}

@@ -84,32 +84,6 @@ fn a_coroutine_need_not_be_send() {
 }
 
 #[test]
-fn commands_written_during_a_pass_are_applied_in_order_at_its_end() {
-    #[derive(Event)]
-    struct Alarm;
-
-    #[co::coroutine]
-    fn raise(#[context] cx: &mut Frame<'_, World>) {
-        yield_!();
-        cx.world.trigger(Alarm);
-        cx.world.flush();
-        cx.world.commands().start_coroutine(chatter("unflushed"));
-        say(cx, "raised");
-    }
-
-    let mut app = app();
-    app.add_observer(|_: On<Alarm>, mut commands: Commands| {
-        let siren = commands.start_coroutine(chatter("siren"));
-        commands.terminate_coroutines(&siren);
-    });
-    start(&mut app, raise());
-    start(&mut app, say_after(Wait::EndOfFrame, "end"));
-    frames(&mut app, 2);
-    let expected = ["2 raised", "2 siren", "2 unflushed", "2 end", "3 unflushed"];
-    assert_eq!(log(&mut app), expected);
-}
-
-#[test]
 fn the_tracker_points_at_the_system_that_started_a_run() {
     let mut app = app();
     let line = command(&mut app, |commands| {

@@ -74,19 +74,6 @@ fn every_kind_of_machine_is_reported_once_from_the_outermost() {
 }
 
 #[test]
-fn another_type_of_result_is_reported_once_it_is_named() {
-    #[co::coroutine]
-    fn count() -> Result<u8, ParseIntError> {
-        "many".parse()
-    }
-
-    let mut app = recording_app();
-    app.report_coroutine_errors::<u8, ParseIntError>();
-    start(&mut app, count());
-    assert!(HANDLED.take()[0].0.is::<ParseIntError>());
-}
-
-#[test]
 fn by_default_an_error_is_logged_and_nothing_panics() {
     struct Logger;
 
@@ -125,4 +112,94 @@ fn a_handler_that_panics_ends_the_app_as_it_would_for_a_system() {
     start(&mut app, parse("seven"));
     assert!(catch_unwind(AssertUnwindSafe(|| app.update())).is_err());
     assert!(scheduler(&app).is_empty());
+}
+
+fn handled() -> Vec<String> {
+    let all = HANDLED.take().into_iter();
+    (all.map(|(error, _)| error.to_string().lines().next().unwrap().to_owned())).collect()
+}
+
+#[test]
+fn any_result_and_a_panic_are_reported_beside_the_schedulers_own_handler() {
+    #[co::coroutine]
+    fn count() -> Result<u8, ParseIntError> {
+        "many".parse()
+    }
+
+    #[co::coroutine]
+    fn broken() {
+        yield_!();
+        panic!("it broke");
+    }
+
+    let mut app = recording_app();
+    start(&mut app, count());
+    start(&mut app, broken());
+    app.update();
+    let [error, panic] = &handled()[..] else {
+        panic!("there are two failures");
+    };
+    assert!(
+        error.starts_with("`count`") && error.contains("invalid digit"),
+        "{error}"
+    );
+    assert!(panic.ends_with("panicked: it broke"), "{panic}");
+    assert_eq!(log(&mut app).len(), 2);
+}
+
+#[test]
+fn a_tween_of_what_was_never_there_is_reported_and_one_whose_target_goes_is_not() {
+    #[derive(Component)]
+    struct Lamp(f32);
+
+    let mut app = recording_app();
+    let bare = spawn(&mut app, Name::new("button"));
+    let [stripped, doomed] = [(); 2].map(|()| spawn(&mut app, Transform::default()));
+    start(&mut app, bare.do_scale_2d([2.0; 2], 1));
+    start(
+        &mut app,
+        bare.do_translate([1.0; 3], 1).punch(2).delay(FRAME),
+    );
+    start(
+        &mut app,
+        bare.do_field(|lamp: &mut Lamp| &mut lamp.0, 1.0, 1),
+    );
+    start(&mut app, stripped.do_scale([2.0; 3], 1));
+    start(&mut app, doomed.do_scale([2.0; 3], 1).delay(FRAME));
+    app.world_mut().entity_mut(stripped).remove::<Transform>();
+    app.world_mut().despawn(doomed);
+    frames(&mut app, 2);
+    let missing = handled().into_iter().map(|it| {
+        it.rsplit_once(&format!("button ({bare}) has no "))
+            .unwrap()
+            .1
+            .to_owned()
+    });
+    let lamp = format!("`{}`", std::any::type_name::<Lamp>());
+    assert_eq!(
+        Vec::from_iter(missing),
+        ["`Transform`", &lamp, "`Transform`"]
+    );
+    assert!(scheduler(&app).is_empty());
+}
+
+#[test]
+fn a_command_that_panics_in_a_step_fails_the_pass_and_no_run() {
+    #[co::coroutine]
+    fn careless(#[context] cx: &mut Frame<'_, World>) {
+        yield_!();
+        cx.world
+            .commands()
+            .with_coroutines(|_| panic!("the command's"));
+        yield_!();
+        say(cx, "alive");
+    }
+
+    let mut app = recording_app();
+    start(&mut app, careless());
+    frames(&mut app, 2);
+    assert_eq!(
+        (handled().len(), log(&mut app)),
+        (1, vec!["3 alive".into()])
+    );
 }

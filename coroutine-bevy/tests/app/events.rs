@@ -180,3 +180,126 @@ fn inboxes_of_events_hold_all_of_them_or_those_of_one_entity() {
     frames(&mut app, 10);
     assert_eq!(log(&mut app), ["11 [1, 2, 3] [1, 3]"]);
 }
+
+#[test]
+fn an_event_is_copied_only_for_those_that_wait_for_it() {
+    use std::cell::Cell;
+
+    thread_local!(static COPIES: Cell<u32> = const { Cell::new(0) });
+
+    #[derive(EntityEvent, Message)]
+    struct Step(Entity);
+
+    impl Clone for Step {
+        fn clone(&self) -> Self {
+            COPIES.set(COPIES.get() + 1);
+            Self(self.0)
+        }
+    }
+
+    let mut app = app();
+    app.add_message::<Step>();
+    let walkers = [(); 100].map(|()| spawn(&mut app, ()));
+    let walk = |app: &mut App, walkers: &[Entity]| {
+        for &walker in walkers {
+            app.world_mut().trigger(Step(walker));
+            app.world_mut().write_message(Step(walker));
+        }
+        app.update();
+        COPIES.take()
+    };
+    for walker in &walkers[50..] {
+        start(&mut app, wait_for_event_on::<Step>(*walker));
+    }
+    assert_eq!(walk(&mut app, &walkers[..50]), 0);
+    assert_eq!(walk(&mut app, &walkers[50..]), 50);
+    start(
+        &mut app,
+        all(wait_for_event::<Step>(), wait_for_message::<Step>()),
+    );
+    assert_eq!(walk(&mut app, &walkers[..1]), 2);
+    assert_eq!(walk(&mut app, &walkers), 0);
+    assert!(scheduler(&app).is_empty());
+}
+
+#[test]
+fn a_waiter_sleeps_and_goes_on_in_the_update_whichever_pass_wakes_it() {
+    #[co::coroutine]
+    fn raise(#[context] cx: &mut Frame<'_, World>, wait: Wait) {
+        yield_!(wait);
+        cx.world.trigger(Alarm(1));
+        cx.world.write_message(Hit(1));
+    }
+
+    #[co::coroutine]
+    fn listen(#[context] cx: &mut Frame<'_, World>, is_for_event: bool) {
+        match is_for_event {
+            true => _ = yield_from!(wait_for_event::<Alarm>()),
+            false => _ = yield_from!(wait_for_message::<Hit>()),
+        }
+        say(cx, &format!("{:?}", cx.time.phase().unwrap()));
+    }
+
+    for (wait, frame) in [
+        (Wait::FixedUpdate, 2),
+        (Wait::NextFrame, 2),
+        (Wait::EndOfFrame, 3),
+    ] {
+        let mut app = app();
+        app.add_message::<Hit>();
+        start(&mut app, listen(true));
+        start(&mut app, listen(false));
+        let line = scheduler(&app).runs()[0].to_string();
+        assert!(line.ends_with("for a `app::events::Alarm`"), "{line}");
+        start(&mut app, raise(wait));
+        frames(&mut app, 2);
+        assert_eq!(log(&mut app), vec![format!("{frame} Update"); 2]);
+    }
+}
+
+#[test]
+fn a_restored_inbox_listens_at_once_and_has_nothing_from_the_abandoned_frames() {
+    #[co::coroutine(derive(Clone))]
+    fn slow(#[context] cx: &mut Frame<'_, World>) {
+        let (mut hits, mut alarms) = (cx.messages::<Hit>(), cx.events::<Alarm>());
+        yield_!(Wait::seconds(1));
+        let news = (hits.pop(cx), hits.pop(cx), alarms.pop(cx), alarms.pop(cx));
+        say(cx, &format!("{news:?}"));
+    }
+
+    let [mut app, mut other] = [(); 2].map(|()| app());
+    app.add_message::<Hit>();
+    other.add_message::<Hit>();
+    let tell = |app: &mut App, number| {
+        app.world_mut().write_message(Hit(number));
+        app.world_mut().trigger(Alarm(number));
+        app.update();
+    };
+    start(&mut app, slow());
+    let snapshot = snapshot_of(&mut app, co::Registry::new().add_clone(slow));
+    tell(&mut app, 1);
+    for app in [&mut app, &mut other] {
+        (app.world_mut()).scheduler_scope(|scheduler, _| scheduler.restore(&snapshot));
+        tell(app, 2);
+        frames(app, 9);
+        assert_eq!(log(app), ["11 (Some(Hit(2)), None, Some(Alarm(2)), None)"]);
+    }
+}
+
+#[test]
+fn a_wait_goes_on_listening_after_a_pause_in_which_nothing_happened() {
+    let mut app = app();
+    start(&mut app, report(wait_for_event::<Alarm>()));
+    start(
+        &mut app,
+        report(all_many([(); 40].map(|()| wait_for_event::<Alarm>()))),
+    );
+    app.update();
+    command(&mut app, |commands| commands.pause_coroutines(Select::All));
+    app.update();
+    command(&mut app, |commands| commands.resume_coroutines(Select::All));
+    app.update();
+    app.world_mut().trigger(Alarm(1));
+    app.update();
+    assert!(scheduler(&app).is_empty());
+}

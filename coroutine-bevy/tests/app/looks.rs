@@ -9,10 +9,6 @@ use crate::support::*;
 const RED: Color = Color::srgb(1.0, 0.0, 0.0);
 const BLUE: Color = Color::srgb(0.0, 0.0, 1.0);
 
-fn spawn(app: &mut App, bundle: impl Bundle) -> Entity {
-    app.world_mut().spawn(bundle).id()
-}
-
 fn get<C: Component>(app: &App, entity: Entity) -> &C {
     app.world().get(entity).unwrap()
 }
@@ -170,4 +166,30 @@ fn a_punch_of_a_button_shows_in_its_layout_and_in_that_of_its_label() {
         assert_eq!((global.matrix2.x_axis.x, global.translation.x), (scale, x));
         assert_eq!(app.world().get(button), Some(&UiTransform::IDENTITY));
     }
+}
+
+#[test]
+fn the_transform_tweens_move_a_node_in_its_own_units() {
+    use bevy_ui::{UiTransform, Val2};
+
+    let mut app = app();
+    let centred = UiTransform::from_translation(Val2::new(px(0), percent(-50)));
+    let node = spawn(&mut app, (Node::default(), centred));
+    start(&mut app, node.do_translate_2d([40.0, 50.0], 4 * FRAME));
+    start(&mut app, node.do_scale([3.0; 3], 4 * FRAME));
+    start(&mut app, node.do_rotate_2d(-160.0, 4 * FRAME));
+    let shown = |app: &App| *app.world().get::<UiTransform>(node).unwrap();
+    app.update();
+    assert_eq!(shown(&app).translation, Val2::new(px(10), percent(-25)));
+    assert!((shown(&app).rotation.as_degrees() + 40.0).abs() < 1e-3);
+    start(&mut app, node.do_scale([0.5; 3], FRAME));
+    frames(&mut app, 3);
+    assert_eq!(shown(&app).translation, Val2::new(px(40), percent(50)));
+    assert_eq!(shown(&app).scale.to_array(), [0.5; 2]);
+    assert!((shown(&app).rotation.as_degrees() + 160.0).abs() < 1e-3);
+
+    let at_rest = shown(&app);
+    start(&mut app, node.do_rotate_2d(20.0, 100).punch(300));
+    frames(&mut app, 999);
+    assert!(shown(&app).rotation.angle_to(at_rest.rotation).abs() < 1e-6);
 }

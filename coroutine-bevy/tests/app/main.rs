@@ -3,6 +3,7 @@
 #[cfg(feature = "asset")]
 mod assets;
 mod borrows;
+mod changes;
 mod clocks;
 mod commands;
 mod entities;
@@ -11,12 +12,17 @@ mod events;
 mod fields;
 #[cfg(feature = "ui")]
 mod looks;
+mod order;
 mod params;
 #[cfg(all(feature = "asset", feature = "state", feature = "ui"))]
 mod prelude;
 mod restoring;
+mod rollback;
+#[cfg(feature = "reflect")]
+mod run_list;
 #[cfg(feature = "serde")]
 mod saving;
+mod scripts;
 #[cfg(feature = "state")]
 mod states;
 mod support;

@@ -130,9 +130,7 @@ fn owners_and_the_targets_of_tweens_follow_their_entities() {
         },
         |app| {
             let ship = spawn(app, "ship");
-            command(app, |commands| {
-                commands.entity(ship).start_coroutine(grow())
-            });
+            start_on(app, ship, grow());
             start(app, slide(ship));
             app.update();
         },
@@ -313,4 +311,95 @@ fn the_plugins_own_tweens_need_no_registration() {
     }
     assert_eq!(app.world().get::<TextColor>(faded).unwrap().0.alpha(), 0.5);
     assert_scenery_is_untouched(&mut app);
+}
+
+#[test]
+fn a_load_leaves_the_apps_fixed_step_alone() {
+    let step = |app: &App| app.world().resource::<Time<bevy_time::Fixed>>().timestep();
+    let mut app = carry_over(
+        |_| (),
+        |app| _ = app.insert_resource(Time::<bevy_time::Fixed>::from_hz(7.0)),
+    );
+    app.update();
+    assert_eq!(
+        (step(&app), scheduler(&app).fixed_delta()),
+        (FRAME / 2, FRAME / 2)
+    );
+}
+
+#[test]
+fn a_run_whose_owner_is_not_in_the_scene_goes_on_without_one() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn sway(#[context] cx: &mut Frame<'_, World>) {
+        yield_!();
+        say(cx, &format!("{:?}", cx.entity()));
+    }
+
+    let mut app = carry_over(
+        |app| _ = app.register_coroutine("sway", sway),
+        |app| {
+            let camera = app.world_mut().spawn_empty().id();
+            start_on(app, camera, sway());
+        },
+    );
+    app.update();
+    assert_eq!(log(&mut app), ["2 None"]);
+}
+
+#[test]
+fn a_script_that_sleeps_on_an_inbox_gets_each_value_once_through_several_loads() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn feel(#[context] cx: &mut Frame<'_, World>, guard: Entity) {
+        let (hits, pokes) = (cx.messages::<Hit>(), cx.events_on::<Poked>(guard));
+        while let Ok(Poked(poked)) = yield_from!(pokes.next()) {
+            let Hit(hit) = yield_from!(hits.next());
+            say(cx, &format!("{} {hit}", name_of(cx, poked)));
+        }
+        say(cx, "gone");
+    }
+
+    let mut app = carry_over(
+        |app| _ = app.register_coroutine("feel", feel),
+        |app| {
+            let guard = spawn(app, "guard");
+            start(app, feel(guard));
+            app.world_mut().trigger(Poked(guard));
+            app.world_mut().write_message_batch([Hit(1), Hit(2)]);
+        },
+    );
+    let guard = find(&mut app, "guard");
+    for _ in 0..2 {
+        app.update();
+        reload(&mut app);
+        app.world_mut().trigger(Poked(guard));
+    }
+    frames(&mut app, 2);
+    app.world_mut().write_message(Hit(3));
+    app.world_mut().despawn(guard);
+    app.update();
+    assert_eq!(
+        log(&mut app),
+        ["2 guard 1", "3 guard 2", "6 nobody 3", "6 gone"]
+    );
+}
+
+#[test]
+fn a_timer_can_be_saved() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn fuse(#[context] cx: &mut Frame<'_, World>) {
+        let mut timer = bevy_time::Timer::new(3 * FRAME, bevy_time::TimerMode::Once);
+        yield_!();
+        wait_until!(timer.tick(cx.time.delta()).is_finished());
+        say(cx, "boom");
+    }
+
+    let mut app = carry_over(
+        |app| _ = app.register_coroutine("fuse", fuse),
+        |app| {
+            start(app, fuse());
+            app.update();
+        },
+    );
+    frames(&mut app, 3);
+    assert_eq!(log(&mut app), ["4 boom"]);
 }

@@ -130,3 +130,63 @@ fn restored_runs_follow_the_state_that_the_app_is_in() {
     app.update();
     assert_eq!(log(&mut app), ["4 tick", "3 tick"]);
 }
+
+#[test]
+fn a_states_pause_and_the_games_do_not_undo_each_other() {
+    let mut app = app_with_modes();
+    let [stunned, freed] = ["stunned", "freed"].map(|line| start(&mut app, chatter(line)));
+    command(&mut app, |commands| commands.pause_coroutines(&freed));
+    log(&mut app);
+    enter(&mut app, Mode::Paused);
+    command(&mut app, |commands| {
+        commands.pause_coroutines(&stunned);
+        commands.resume_coroutines(&freed);
+    });
+    app.update();
+    enter(&mut app, Mode::Playing);
+    assert_eq!(log(&mut app), ["4 freed"]);
+}
+
+#[test]
+fn a_tagged_child_plays_while_its_parent_is_paused() {
+    #[co::coroutine]
+    fn level(#[context] cx: &mut Frame<'_, World>) {
+        let music = cx.start_child(chatter("music"));
+        cx.add_tag(music, KEEP_PLAYING);
+        yield_from!(chatter("level"));
+    }
+
+    let mut app = app_with_modes();
+    start(&mut app, level());
+    log(&mut app);
+    enter(&mut app, Mode::Paused);
+    assert_eq!(log(&mut app), ["2 music"]);
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_load_takes_no_step_in_the_pause_state_and_keeps_the_time_that_was_left() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn fuse(#[context] cx: &mut Frame<'_, World>) {
+        yield_!(Wait::seconds(0.2));
+        say(cx, "boom");
+    }
+
+    for is_saved_by_format_2 in [false, true] {
+        let mut app = app_with_modes();
+        app.register_coroutine("fuse", fuse);
+        let run = start(&mut app, fuse()).handle().unwrap();
+        app.update();
+        enter(&mut app, Mode::Paused);
+        if is_saved_by_format_2 {
+            command(&mut app, |commands| {
+                commands.with_coroutines(move |cx| _ = cx.add_tag(run, "paused by a state"));
+                commands.pause_coroutines(run);
+            });
+        }
+        reload(&mut app);
+        frames(&mut app, 5);
+        enter(&mut app, Mode::Playing);
+        assert_eq!(log(&mut app), ["9 boom"]);
+    }
+}

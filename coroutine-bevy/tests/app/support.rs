@@ -96,3 +96,37 @@ pub fn scheduler_mut(app: &mut App) -> Mut<'_, Scheduler<World>> {
 pub fn is_executing(app: &App, run: &Ticket) -> bool {
     scheduler(app).is_executing(run.handle().unwrap())
 }
+
+pub fn start_on(
+    app: &mut App,
+    entity: Entity,
+    instruction: impl Startable<World> + Send,
+) -> Ticket {
+    command(app, |commands| commands.start_on(entity, instruction))
+}
+
+pub fn spawn(app: &mut App, bundle: impl Bundle) -> Entity {
+    app.world_mut().spawn(bundle).id()
+}
+
+/// Says its line as it starts, and again with its ending.
+#[co::coroutine]
+pub fn cutscene(#[context] cx: &mut Frame<'_, World>, line: &'static str) {
+    say(cx, line);
+    cx.finally(move |cx, ending| say(cx, &format!("{line} {ending:?}")));
+    yield_!(Wait::Forever);
+}
+
+pub fn snapshot_of(app: &mut App, registry: &co::Registry<World>) -> co::Snapshot<World> {
+    let world = app.world_mut();
+    world.scheduler_scope(|scheduler, _| scheduler.snapshot(registry).unwrap())
+}
+
+/// Takes the runs through a save and a load in the same app, in which every entity keeps its id.
+#[cfg(feature = "serde")]
+pub fn reload(app: &mut App) {
+    let world = app.world_mut();
+    let save = world.save_coroutines(serde_json::value::Serializer);
+    let mut ids = world.iter_entities().map(|it| (it.id(), it.id())).collect();
+    world.load_coroutines(save.unwrap(), &mut ids).unwrap();
+}

@@ -69,3 +69,45 @@ fn tweens_reach_disabled_entities_and_the_worlds_of_two_apps() {
         }
     }
 }
+
+#[test]
+fn waiting_and_searching_do_not_mark_a_transform_as_changed() {
+    let mut app = app();
+    let door = spawn(&mut app, Transform::default());
+    let tick = |app: &App| {
+        app.world()
+            .entity(door)
+            .get_change_ticks::<Transform>()
+            .unwrap()
+            .changed
+    };
+    let before = tick(&app);
+    start(&mut app, door.do_translate([1.0; 3], 1).delay(60));
+    frames(&mut app, 2);
+    command(&mut app, |commands| {
+        commands.with_coroutines(move |cx| assert_eq!(cx.tweens_of(door).pause(), 1));
+    });
+    assert_eq!(tick(&app), before);
+}
+
+#[test]
+fn a_crowd_of_owned_tweens_ends_and_rests_one_by_one() {
+    let mut app = app();
+    let crowd = [(); 40].map(|()| {
+        let slide = |it: Entity| it.do_translate([8.0, 0.0, 0.0], 8 * FRAME);
+        spawn(&mut app, (Transform::default(), Script::for_entity(slide)))
+    });
+    frames(&mut app, 2);
+    app.world_mut().despawn(crowd[5]);
+    (app.world_mut().entity_mut(crowd[6])).insert(bevy_ecs::entity_disabling::Disabled);
+    assert_eq!(scheduler(&app).len(), 39);
+    frames(&mut app, 2);
+    let x = |nth: usize| {
+        app.world()
+            .get::<Transform>(crowd[nth])
+            .unwrap()
+            .translation
+            .x
+    };
+    assert_eq!([4, 6, 7].map(x), [4.0, 2.0, 4.0]);
+}

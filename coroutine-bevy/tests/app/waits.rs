@@ -168,3 +168,51 @@ fn waits_carry_on_in_another_app_after_a_save() {
     second.update();
     assert_eq!(log(&mut second), ["3 Hit(2)"]);
 }
+
+#[test]
+fn the_press_that_ends_a_pause_ends_no_wait() {
+    let resume = |keys: Res<bevy_input::ButtonInput<KeyCode>>, mut commands: Commands| {
+        if keys.just_pressed(KeyCode::Space) {
+            commands.resume_coroutines(Select::All);
+        }
+    };
+    let mut app = app();
+    app.add_systems(Update, resume.before(CoroutineSystems::Update));
+    start(&mut app, report(wait_for_press(KeyCode::Space)));
+    start(&mut app, report(wait_for_release(KeyCode::Space)));
+    command(&mut app, |commands| commands.pause_coroutines(Select::All));
+    for state in [
+        ButtonState::Pressed,
+        ButtonState::Released,
+        ButtonState::Pressed,
+    ] {
+        key(&mut app, KeyCode::Space, state);
+        frames(&mut app, 2);
+    }
+    assert_eq!(log(&mut app), ["4 ()", "6 ()"]);
+}
+
+#[test]
+fn a_gamepads_button_counts_on_any_gamepad_or_on_one() {
+    use bevy_input::gamepad::{Gamepad, GamepadButton::South};
+    use bevy_input::gamepad::{RawGamepadButtonChangedEvent, RawGamepadEvent};
+
+    let mut app = app();
+    let [first, second] = [(); 2].map(|()| spawn(&mut app, Gamepad::default()));
+    let runs = [
+        start(&mut app, wait_for_press(South)),
+        start(&mut app, wait_for_press((first, South))),
+        start(&mut app, wait_for_press((second, South))),
+        start(&mut app, wait_for_release(South)),
+    ];
+    for (value, waiting) in [
+        (1.0, [false, true, false, true]),
+        (0.0, [false, true, false, false]),
+    ] {
+        let change = RawGamepadButtonChangedEvent::new(second, South, value);
+        app.world_mut()
+            .write_message(RawGamepadEvent::Button(change));
+        app.update();
+        assert_eq!(runs.each_ref().map(|run| is_executing(&app, run)), waiting);
+    }
+}

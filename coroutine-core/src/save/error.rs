@@ -79,6 +79,7 @@ impl fmt::Display for SaveError {
                 f,
                 "its clean-up `{cleanup}` {cause}; register that"
             ),
+            Obstacle::Cache(why) => f.write_str(why),
             Obstacle::Reusable => f.write_str("it is a `Reusable`; start the instruction itself"),
             Obstacle::Callback(None, _) => f.write_str(
                 "only a snapshot can hold the closure of its handler or `finally`; \

@@ -3,13 +3,14 @@
 use alloc::collections::BTreeMap;
 use alloc::string::ToString;
 use core::any::{Any, type_name};
+use core::mem::take;
 
 use super::read::Instructions;
 use super::state::Reader;
 use super::{LoadError, Loaded, Registry};
 use crate::ids::unwrapped;
 use crate::private::encoding::{Encoder, Error, Part, Substitute, Tree};
-use crate::scheduler::description::{Label, search};
+use crate::scheduler::description::{Label, search_on};
 use crate::{IdMap, Owner};
 
 impl<W> Loaded<W> {
@@ -56,7 +57,9 @@ impl<W> Loaded<W> {
         registry: &Registry<W>,
         ids: &mut IdMap<'_>,
     ) -> Result<Self, LoadError> {
-        let (mapped, found) = search(|| self.map_each(registry, ids));
+        let (mapped, found) = search_on(take(&mut self.found).again(), || {
+            self.map_each(registry, ids)
+        });
         mapped.map(|()| Self { found, ..self })
     }
 

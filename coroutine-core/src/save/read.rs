@@ -20,7 +20,7 @@ use crate::Scheduler;
 use crate::private::encoding::{Decoder, Dialect, MAX_NESTING, Tree, checksum};
 use crate::private::notice_restart;
 use crate::scheduler::description::{
-    AnyCallback, AnyInstruction, AnyValue, Description, Found, Label, search,
+    AnyCallback, AnyInstruction, AnyValue, Description, Found, Label, in_search, search,
 };
 
 /// A save that has been read and checked, for [`Scheduler::load`]. Made by [`Registry::read`].
@@ -165,6 +165,9 @@ impl<W> Registry<W> {
                 "it does not match its checksum; if it was edited on purpose, delete `checksum` from it",
             ));
         }
+        in_search(|found| {
+            (found.inboxes_opened, found.is_current_format) = (header.inboxes_opened, true);
+        });
         let (mut runs, mut values) = (Vec::new(), Vec::new());
         let (mut of_runs, mut cleanups) = (Vec::new(), Vec::new());
         each(all_runs, |run| {
@@ -287,7 +290,7 @@ impl<W> Scheduler<W> {
             &loaded.description,
             of_runs.into_iter(),
             cleanups,
-            loaded.found,
+            Some(loaded.found),
         );
     }
 }

@@ -11,9 +11,7 @@ use super::registry::Copier;
 use super::{Registry, SaveError};
 use crate::Scheduler;
 use crate::private::take_shared;
-use crate::scheduler::description::{
-    AnyCallback, AnyInstruction, Description, Found, Shown, search,
-};
+use crate::scheduler::description::{AnyCallback, AnyInstruction, Description, Shown, search};
 
 /// A scheduler as it was at one moment. It can be restored any number of times.
 ///
@@ -119,12 +117,7 @@ impl<W> Scheduler<W> {
             AnyCallback::Closure(closure) => AnyCallback::Closure(closure.clone()),
             AnyCallback::Start(original) => AnyCallback::Start(original.copy()),
         });
-        self.rebuild(
-            &snapshot.0.description,
-            instructions,
-            callbacks,
-            Found::default(),
-        );
+        self.rebuild(&snapshot.0.description, instructions, callbacks, None);
     }
 }
 

@@ -14,7 +14,7 @@ use super::{Registry, Save, SaveError};
 use crate::private::encoding::{Encoder, Error, Tree, checksum};
 use crate::scheduler::description::{
     self as plain, AnyCallback, AnyInstruction, AnyValue, Description, Label, Obstacle, Refusal,
-    Shown, search,
+    Shown, search_on,
 };
 use crate::{Handle, Scheduler};
 
@@ -76,7 +76,7 @@ impl<W> Scheduler<W> {
         let order = entries.iter().map(|&(position, _)| position);
 
         let mut runs = Encoder::default();
-        let (written, found) = search(|| {
+        let (written, found) = search_on(description.hand_out_carried(), || {
             // An inbox of the host's is saved if something that is saved holds it, which may be a value.
             for (_, value) in values(&description, order.clone()) {
                 let entry = registry.entry(value.as_any().into());

@@ -16,6 +16,8 @@ mod instructions;
 mod host;
 
 pub use api::builder::RunBuilder;
+#[doc(hidden)]
+pub use api::plugin as __plugin;
 pub use api::signals::{Inbox, Next, Signal, signal, signal_to};
 pub use api::task::{Outcome, Task};
 pub use engine::body::Startable;
@@ -65,6 +67,7 @@ pub(crate) mod description {
         tables::extras::Links,
         values::beat::Beat,
         values::clock::{Clock, Reading},
+        values::copying::{in_search, search_on},
         values::due::Due,
         values::inbox::InboxId,
         values::position::{BranchId, Position, TRUNK},

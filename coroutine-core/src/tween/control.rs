@@ -33,14 +33,7 @@ impl<T: Target> Subject<T::World, ByTarget> for T {
 
 impl<T: TransformId<Marker>, Marker> Subject<T::World, ById<Marker>> for T {
     fn locate(&self, world: &mut T::World) -> Vec<Place> {
-        let places = self.transform(world).into_iter().flat_map(|parts| {
-            let rotation = Place::of(parts.rotation);
-            [
-                Place::of(parts.translation),
-                rotation,
-                Place::of(parts.scale),
-            ]
-        });
+        let places = self.__places(world).into_iter().flatten();
         let identity = self.identity();
         let whole = identity.map(|_| Place::WHOLE.owned_by(identity));
         places.chain(whole).collect()
@@ -63,6 +56,7 @@ impl<'a, W> Frame<'a, W> {
     /// assert_eq!(*cx.world, 2.5);
     /// ```
     pub fn tweens<'s, M>(&mut self, runs: impl IntoSelect<'s, M>) -> Tweens<'_, 'a, W> {
+        self.catch_up();
         let runs = self.select(runs).into_iter();
         let chosen = Vec::from_iter(runs.flat_map(|run| self.tweens_in(run)));
         let own_run = |&id: &Id| self.book().get(id).filter(|entry| entry.is_run)?.run;
@@ -103,6 +97,7 @@ impl<'a, W> Frame<'a, W> {
     /// ```
     #[doc(alias = "DOKill", alias = "IsTweening", alias = "TweensByTarget")]
     pub fn tweens_of<Kind>(&mut self, subject: impl Subject<W, Kind>) -> Tweens<'_, 'a, W> {
+        self.catch_up();
         let places = subject.locate(self.world);
         if places.iter().any(Place::is_unknown) {
             complain(format_args!(

@@ -19,6 +19,7 @@ enum Due {
     Now,
     Idle,
     Signal(InboxId),
+    Late(u64),
     #[serde(skip)]
     Agenda(u64),
 }
@@ -68,7 +69,7 @@ impl Serialize for plain::Turn {
             beat: Beat(beat),
             scope,
         } = *self;
-        if *self == due.into() && !matches!(due, plain::Due::Signal(_)) {
+        if *self == due.into() && !matches!(due, plain::Due::Signal(_) | plain::Due::Late(_)) {
             return due.serialize(serializer);
         }
         Turn::With {

@@ -44,6 +44,9 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 pub(in crate::save) struct Clock {
     frame: u64,
     updated: bool,
+    /// The waits for a late update say which frame's they mean, so a second one steps nothing twice.
+    #[serde(skip)]
+    late: bool,
     ended: bool,
     delta: u64,
     real_delta: u64,
@@ -90,6 +93,9 @@ pub(in crate::save) struct Run {
     /// Whether it was paused itself. A pause that it has from its parent is not written.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(in crate::save) paused: bool,
+    /// Whether a plugin holds it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(in crate::save) held: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(in crate::save) name: Option<Label>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -209,6 +215,7 @@ impl Header {
             run: inbox.run,
             aim: inbox.aim,
             takes_one: inbox.takes_one,
+            carried_as: None,
             site: Location::caller(),
             unread,
         };
@@ -228,6 +235,7 @@ impl Run {
             waits: vec![run.due.into()],
             waited_ms: run.waited_ms,
             paused: run.paused,
+            held: run.held,
             name: None,
             tags: Vec::new(),
             owner: None,
@@ -314,6 +322,7 @@ impl Run {
             due: due.into(),
             waited_ms: self.waited_ms,
             paused: self.paused,
+            held: self.held,
             paused_with_parent,
             awaited: self.awaited,
             previous: self.previous,

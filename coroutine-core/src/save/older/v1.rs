@@ -64,6 +64,7 @@ impl From<Header> for v2::Header {
         let clock = plain::Clock {
             frame: clock.frame,
             updated: clock.updated,
+            late: false,
             ended: clock.ended,
             delta: clock.delta,
             real_delta: clock.real_delta,

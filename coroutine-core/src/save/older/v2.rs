@@ -124,6 +124,7 @@ impl From<Run> for v3::Run {
             waits: run.waits,
             waited_ms: run.waited_ms,
             paused: run.paused,
+            held: false,
             name: run.name,
             tags: run.tags,
             owner: run.owner,

@@ -53,6 +53,7 @@ impl<W> Frame<'_, W> {
     /// That happens before this returns, except that a run that is running goes on to its next
     /// yield first.
     pub fn send(&mut self, run: Handle, message: impl Any) -> bool {
+        self.catch_up();
         let is_executing = self.is_executing(run);
         if is_executing {
             self.core.mail.push(run.index, Box::new(message));

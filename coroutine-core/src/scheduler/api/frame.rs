@@ -164,8 +164,8 @@ impl<'a, W> Frame<'a, W> {
 
     /// Gives a run an owner, or another one. Returns `false` if it has ended.
     pub fn set_owner(&mut self, run: Handle, owner: Owner) -> bool {
-        self.amend(run, |core| {
-            core.extras.set_owner(run.index, owner);
+        let is_executing = self.amend(run, |core| {
+            core.extras.set_owner(run.index, Some(owner));
             // A row checks no owners.
             #[cfg(feature = "tween")]
             if core.seat(run.index).is_some() {
@@ -174,7 +174,11 @@ impl<'a, W> Frame<'a, W> {
                     None => core.pass.disturbed = true,
                 }
             }
-        })
+        });
+        if is_executing {
+            self.tell_plugin(|plugin, cx| plugin.linked(cx, run));
+        }
+        is_executing
     }
 
     /// Makes a new ticket stand for a run. Returns `false` if it has been bound before.

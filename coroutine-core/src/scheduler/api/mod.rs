@@ -6,5 +6,6 @@ pub(super) mod control;
 pub(super) mod frame;
 #[cfg(feature = "tween")]
 mod guests;
+pub mod plugin;
 pub(super) mod signals;
 pub(super) mod task;

@@ -20,6 +20,7 @@ impl<W> Frame<'_, W> {
     /// the pass in progress unless they have run in it, and else in the next update.
     #[doc(alias = "Invoke", alias = "BroadcastMessage")]
     pub fn emit<T: Clone + 'static>(&mut self, value: T) {
+        self.catch_up();
         self.core.emit(None, value);
     }
 
@@ -27,6 +28,7 @@ impl<W> Frame<'_, W> {
     /// with [`signal_to`] or [`inbox_to`](Self::inbox_to). It costs nothing for any other.
     #[doc(alias = "SendMessage")]
     pub fn emit_to<T: Clone + 'static>(&mut self, owner: Owner, value: T) {
+        self.catch_up();
         self.core.emit(Some(owner), value);
     }
 
@@ -69,7 +71,7 @@ impl<W> Frame<'_, W> {
     }
 
     #[track_caller]
-    fn open<T: Clone + 'static>(&mut self, aim: Option<Owner>) -> Inbox<T> {
+    pub(super) fn open<T: Clone + 'static>(&mut self, aim: Option<Owner>) -> Inbox<T> {
         let lease = Lease::default();
         let id = (self.core).open_inbox::<T>(aim, Some(&lease), Location::caller());
         Inbox::new(id, lease)
@@ -81,8 +83,8 @@ impl<W> Frame<'_, W> {
 /// Clones read from the one queue. The values are in the scheduler, and a snapshot or a save has them.
 #[must_use = "an inbox closes when it is dropped"]
 pub struct Inbox<T> {
-    id: InboxId,
-    lease: Lease,
+    pub(super) id: InboxId,
+    pub(super) lease: Lease,
     values: PhantomData<fn() -> T>,
 }
 
@@ -90,7 +92,7 @@ pub struct Inbox<T> {
 impl<T> core::panic::UnwindSafe for Inbox<T> {}
 
 impl<T> Inbox<T> {
-    fn new(id: InboxId, lease: Lease) -> Self {
+    pub(super) fn new(id: InboxId, lease: Lease) -> Self {
         let values = PhantomData;
         Self { id, lease, values }
     }
@@ -179,7 +181,7 @@ impl<T> fmt::Debug for Next<T> {
     }
 }
 
-fn wait_on<T>(InboxId(inbox): InboxId) -> Step<Wait, T> {
+pub(super) fn wait_on<T>(InboxId(inbox): InboxId) -> Step<Wait, T> {
     Step::Yielded(Wait::Signal { inbox })
 }
 

@@ -14,6 +14,7 @@ pub(super) const DEEP: u32 = MAX_DEPTH / 2;
 impl<W> Frame<'_, W> {
     /// Returns how many runs were selected. Those that start meanwhile are not among them.
     pub(in crate::scheduler) fn act_on(&mut self, runs: Select<'_>, action: Action) -> usize {
+        self.catch_up();
         if let Select::Run(run) = runs {
             let selected = self.core.find(run).is_some();
             self.act(run, action);
@@ -74,9 +75,9 @@ impl<W> Frame<'_, W> {
         // Whether this changes the run's pause. If not, it changes nothing for its descendants.
         let set = |core: &mut Core<W>, run: Handle, reason| {
             let flags = &mut core.record_mut(run.index).flags;
-            let before = flags.any(Flags::WANTS_PAUSE);
+            let before = flags.any(Flags::SHARED_PAUSE);
             flags.set(reason, paused);
-            flags.any(Flags::WANTS_PAUSE) != before
+            flags.any(Flags::SHARED_PAUSE) != before
         };
         if !set(self.core, run, Flags::OWN_PAUSE) {
             return;

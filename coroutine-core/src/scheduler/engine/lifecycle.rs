@@ -6,13 +6,13 @@ use core::mem;
 
 use super::body::describe;
 use super::state::{BoxedBody, Frame, Notice, Stepped};
-use crate::Handle;
 use crate::scheduler::tables::lineage::MAX_DEPTH;
 use crate::scheduler::tables::slot::{Flags, Key};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Payload, catch};
 use crate::scheduler::values::position::Cursor;
+use crate::{Handle, Wait};
 
 /// How many times in a row a run's own hooks and handlers may pause, resume or send to it.
 const MAX_CHANGES: u32 = 1000;
@@ -99,7 +99,7 @@ impl<W> Frame<'_, W> {
     pub(super) fn step(&mut self, index: u32, mut body: BoxedBody<W>) {
         let registered = self.core.registered.len();
         let outcome = catch(|| {
-            let stepped = body.step(self);
+            let stepped = self.step_body(index, |cx| body.step(cx));
             self.core.note_history(index, &*body);
             stepped
         });
@@ -184,6 +184,11 @@ impl<W> Frame<'_, W> {
             Some(ended @ (Stepped::Done | Stepped::Failed)) => return Ok(Some(ended.ending())),
             // A message does not cost the run a turn that it was about to have.
             Some(Stepped::NextFrame) if matches!(before, Due::Update(_)) => {}
+            Some(Stepped::Wait)
+                if matches!(
+                    (before, self.core.yielded),
+                    (Due::Fixed(_), Wait::FixedUpdate)
+                ) => {}
             Some(stepped) if self.core.record(index).flags.any(Flags::PAUSED) => {
                 self.core.thaw(index);
                 self.core.suspend(index, stepped, registered);

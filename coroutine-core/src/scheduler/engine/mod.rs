@@ -8,6 +8,7 @@ pub(super) mod notify;
 pub(super) mod orphans;
 pub(super) mod outputs;
 pub(super) mod pass;
+pub(super) mod plugin;
 pub(super) mod queues;
 #[cfg(feature = "tween")]
 pub(super) mod rows;

@@ -152,11 +152,14 @@ impl<W> Frame<'_, W> {
     }
 
     pub(super) fn make_known(&mut self, fault: &Panic) {
-        complain(format_args!("{fault}"));
+        if self.core.services.plugin.is_none() {
+            complain(format_args!("{fault}"));
+        }
         self.tell_host(fault);
     }
 
     pub(in crate::scheduler) fn tell_host(&mut self, fault: &Panic) {
+        (self.core.services.plugin.iter()).for_each(|plugin| plugin.failed(fault));
         if let Some(on_panic) = self.core.services.on_panic.clone() {
             self.call_back(
                 &on_panic,

@@ -25,6 +25,7 @@ impl<W> Frame<'_, W> {
         #[cfg(feature = "tween")]
         let (rows, mut seat) = (Rc::clone(&self.core.rows), (0, 0));
         loop {
+            self.catch_up();
             let limit = self.core.pass.peek();
             #[cfg(feature = "tween")]
             let limit = {
@@ -46,7 +47,10 @@ impl<W> Frame<'_, W> {
             } else if let Some(key) = self.core.pass.pop() {
                 self.step_due(key, phase);
             } else {
-                break;
+                self.tell_plugin(|plugin, cx| plugin.poll(cx));
+                if self.core.pass.peek() == Key::LAST {
+                    break;
+                }
             }
         }
 
@@ -64,7 +68,11 @@ impl<W> Frame<'_, W> {
     fn walk_awake(&mut self, awake: &Awake<dyn Body<W>>, position: usize) -> usize {
         let entries = &awake.entries[position..];
         let mut walk: fn(_, &mut Self, _) -> _ = step_each::<W, false>;
-        if self.core.services.owner_check.is_some() || self.core.services.history_length > 0 {
+        let services = &self.core.services;
+        if services.owner_check.is_some()
+            || services.plugin.is_some()
+            || services.history_length > 0
+        {
             let first = &entries[0];
             if first.with_body(|body| body.is_some()) && self.end_if_orphan(first.key.index()) {
                 return position + 1;
@@ -122,8 +130,8 @@ impl<W> Frame<'_, W> {
 /// The loop that a frame spends its time in. Steps runs until the limit, or one that does not yield
 /// the next frame. Returns how many entries are left, and what the last step came to.
 ///
-/// Any step may remove a later run's owner. If it `IS_WATCHFUL`, it stops before such a run, and keeps
-/// the history.
+/// Any step may remove a later run's owner. If it `IS_WATCHFUL`, it stops before such a run, keeps
+/// the history, and lets a plugin wrap each step.
 #[inline(never)]
 fn step_each<W, const IS_WATCHFUL: bool>(
     awake: &Awake<dyn Body<W>>,
@@ -143,7 +151,10 @@ fn step_each<W, const IS_WATCHFUL: bool>(
             continue;
         };
         awake.turn.set(entry.key);
-        let stepped = body.step(cx);
+        let stepped = match IS_WATCHFUL {
+            true => cx.step_body(entry.key.index(), |cx| body.step(cx)),
+            false => body.step(cx),
+        };
         if IS_WATCHFUL {
             cx.core.note_history(entry.key.index(), &**body);
         }

@@ -46,7 +46,7 @@ impl<W> Core<W> {
                 let (flags, queued) = (&mut self.record_mut(index).flags, queued(phase));
                 if !flags.any(queued) {
                     flags.set(queued, true);
-                    push_snugly(&mut self.queues.phases[phase as usize], index);
+                    push_snugly(&mut self.queues.phases[phase.queue()], index);
                 }
             }
             (_, None) => {}
@@ -96,10 +96,13 @@ impl<W> Core<W> {
 
     /// Fills the pass's list with the runs that are due, apart from those in the awake list.
     pub(super) fn gather(&mut self, phase: Phase) {
-        let mut queue = mem::take(&mut self.queues.phases[phase as usize]);
+        let mut queue = mem::take(&mut self.queues.phases[phase.queue()]);
         if phase == Phase::Update {
             #[cfg(feature = "tween")]
-            self.clear_rows(self.next_order >= u32::MAX / 2, &mut queue);
+            {
+                let are_stale = mem::take(&mut self.services.has_new_owner_check);
+                self.clear_rows(are_stale || self.next_order >= u32::MAX / 2, &mut queue);
+            }
             self.renumber();
             self.admit_to_awake(&mut queue);
             self.gather_timers();
@@ -110,11 +113,12 @@ impl<W> Core<W> {
                 let key = self.key(index);
                 push_snugly(&mut self.pass.due, key);
             }
-            let stays = !is_due && self.is_waiting(index, |due| due.phase() == Some(phase));
+            let is_listed_here = |due: Due| due.phase().map(Phase::queue) == Some(phase.queue());
+            let stays = !is_due && self.is_waiting(index, is_listed_here);
             self.record_mut(index).flags.set(queued(phase), stays);
             stays
         });
-        self.queues.phases[phase as usize] = queue;
+        self.queues.phases[phase.queue()] = queue;
         self.pass.due.sort_unstable_by_key(|&key| Reverse(key));
         self.pass.due.dedup();
     }
@@ -180,7 +184,7 @@ impl<W> Core<W> {
 }
 
 fn queued(phase: Phase) -> Flags {
-    Flags::queued(phase as usize)
+    Flags::queued(phase.queue())
 }
 
 #[cfg(test)]

@@ -214,16 +214,14 @@ impl<W> Core<W> {
         }
     }
 
-    /// The type of a run that could be in a row. An owner has to be checked before each step.
+    /// The type of a run that could be in a row, where no owner is checked.
     fn kind_for_row(&self, index: u32) -> Option<TypeId> {
-        let has_owner = self
-            .extras
-            .get(index)
-            .is_some_and(|extra| extra.links().owner.is_some());
+        let is_checked = self.services.owner_check.is_some()
+            && (self.extras.get(index)).is_some_and(|extra| extra.links().owner.is_some());
         let body = self.slots[index as usize]
             .body
             .as_ref()
-            .filter(|_| !has_owner)?;
+            .filter(|_| !is_checked)?;
         body.bare_type()
     }
 
@@ -336,7 +334,7 @@ impl<W> Frame<'_, W> {
                 .glide(&mut rest, self.time.delta_nanos(), self.world);
             let at = rest.clone().next()?;
             awake.turn.set(row.runs[at].0);
-            Some(row.seats.step(at, self))
+            Some(self.step_body(row.runs[at].0.index(), |cx| row.seats.step(at, cx)))
         });
         let at = rest.start.min(rest.end - 1);
         let key = row.runs[at].0;

@@ -10,7 +10,7 @@ use core::mem;
 use super::body::name_of;
 use super::state::{Callback, Core, Frame, Notice};
 use crate::private::{self, ScopesOf};
-use crate::scheduler::tables::scopes::Scopes;
+use crate::scheduler::tables::scopes::{Scope, Scopes};
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::growth::push_pruning;
 use crate::scheduler::values::output::is_err;
@@ -291,9 +291,13 @@ impl<W> Frame<'_, W> {
             });
         }
         let scope = self.core.extras.entry(index).scopes.remove(at);
-        for state in scope.into_iter().flat_map(|scope| scope.states) {
+        let Some(Scope { states, cache, .. }) = scope else {
+            return;
+        };
+        for state in states {
             self.guard(index, kind, |_| drop(state));
         }
+        self.guard(index, kind, |_| drop(cache));
     }
 
     /// Ends the scopes of a branch, or of the trunk, whose instruction has been dropped.

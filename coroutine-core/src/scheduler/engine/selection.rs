@@ -53,7 +53,7 @@ impl<W> Core<W> {
 
     /// The live descendants of a run, by generation and then in start order. Each is
     /// shown to `visit`, which says whether it and its own descendants count.
-    pub(super) fn descendants(
+    pub(crate) fn descendants(
         &mut self,
         ancestor: Handle,
         mut visit: impl FnMut(&mut Self, Handle) -> bool,

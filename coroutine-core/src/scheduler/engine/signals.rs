@@ -33,6 +33,7 @@ impl<W> Core<W> {
             run,
             aim,
             takes_one: lease.is_none(),
+            carried_as: None,
             lease: lease.map(Lease::watch),
             site,
             unread: Box::new(Unread::<T>(VecDeque::new())),

@@ -78,6 +78,12 @@ impl<W> Core<W> {
     /// The slot of the run whose body, hook or handler is being called.
     #[inline]
     pub(crate) fn running(&self) -> Option<u32> {
+        self.entered().filter(|&index| index != NO_SLOT)
+    }
+
+    /// The same, or [`NO_SLOT`] while a plugin acts as the host in the middle of a pass.
+    #[inline]
+    fn entered(&self) -> Option<u32> {
         let turn = self.awake.turn.get();
         self.caller.or((turn != Key::FIRST).then(|| turn.index()))
     }
@@ -87,7 +93,7 @@ impl<W> Core<W> {
     /// It neither calls nor panics, so that a short step needs no stack frame for its sake.
     #[inline(always)]
     pub(crate) fn note_progress(&mut self) {
-        if let Some(index) = self.running()
+        if let Some(index) = self.entered()
             && let Some(slot) = self.slots.get_mut(index as usize)
         {
             slot.record.since = self.millis;

@@ -1,7 +1,7 @@
 //! Starting a run.
 
 use super::control::DEEP;
-use super::state::{BoxedBody, Callback, Core, Frame};
+use super::state::{BoxedBody, Callback, Core, Frame, NO_SLOT};
 use crate::Handle;
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::extras::Links;
@@ -41,10 +41,10 @@ impl<W> Frame<'_, W> {
         mut flags: Flags,
         mut setup: Option<Setup<W>>,
     ) -> Handle {
+        self.catch_up();
         let core = &mut *self.core;
         // Only a run that has been entered can have been started since the lineage was cleared.
-        let age = core
-            .caller
+        let age = (core.caller.filter(|&caller| caller != NO_SLOT))
             .map(|starter| core.next_order - core.record(starter).order);
         if let Err(runaway) = core.lineage.add(age, core.depth >= DEEP) {
             panic!(
@@ -65,10 +65,13 @@ impl<W> Frame<'_, W> {
         let handle = core.handle(index);
         core.sweeps.note_change(handle);
         if let Some(setup) = setup {
-            let parent = setup.links.parent;
+            let Links { parent, owner, .. } = setup.links;
             core.equip(index, setup);
             if parent.is_some() && parent == core.running().map(|starter| core.handle(starter)) {
                 self.claim(handle);
+            }
+            if parent.is_some() || owner.is_some() {
+                self.tell_plugin(|plugin, cx| plugin.linked(cx, handle));
             }
         }
         self.enter(index, |cx| {
@@ -108,7 +111,7 @@ impl<W> Core<W> {
             *parent = None;
             flags.set(Flags::TERMINATE, true);
         }
-        flags.set(Flags::PARENT_PAUSE, self.has(handle, Flags::WANTS_PAUSE));
+        flags.set(Flags::PARENT_PAUSE, self.has(handle, Flags::SHARED_PAUSE));
         // A child ends with its parent, so it cannot be saved without it.
         if self.has(handle, Flags::TRANSIENT) {
             flags.set(Flags::TRANSIENT, true);

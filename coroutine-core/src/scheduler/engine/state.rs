@@ -13,6 +13,7 @@ use alloc::vec::Vec;
 use core::any::Any;
 use core::fmt::Debug;
 
+use super::plugin::{Plugin, Restored};
 #[cfg(feature = "tween")]
 use super::rows::{RowMakers, Rows};
 use crate::inspect::Location;
@@ -144,6 +145,13 @@ pub(crate) type Commands<W> = std::sync::Mutex<Vec<Box<dyn FnOnce(&mut Frame<'_,
 /// What belongs to the host. Restoring a snapshot keeps it.
 pub(crate) struct Services<W> {
     pub(crate) owner_check: Option<Box<OwnerCheck<W>>>,
+    #[cfg(feature = "tween")]
+    pub(crate) has_new_owner_check: bool,
+    pub(crate) plugin: Option<Rc<dyn Plugin<W>>>,
+    /// The same, for it to find itself.
+    pub(crate) any_plugin: Option<Rc<dyn Any>>,
+    /// What the plugin is to be told of the last restore, once there is a world.
+    pub(crate) restored: Option<Restored>,
     pub(crate) owner_names: Option<Box<OwnerNames<W>>>,
     pub(crate) on_panic: Option<Callbacks<Callback<W>>>,
     pub(crate) on_output: Option<Box<OnOutput<W>>>,
@@ -190,7 +198,7 @@ pub(crate) struct Remains<W> {
     pub(crate) scopes: Scopes<Callback<W>>,
 }
 
-/// The end of the list of free slots.
+/// The end of the list of free slots, and the caller that is no run.
 pub(crate) const NO_SLOT: u32 = u32::MAX;
 
 pub(crate) struct Core<W> {
@@ -268,6 +276,11 @@ impl<W> Core<W> {
             positions: Vec::new(),
             services: Services {
                 owner_check: None,
+                #[cfg(feature = "tween")]
+                has_new_owner_check: false,
+                plugin: None,
+                any_plugin: None,
+                restored: None,
                 owner_names: None,
                 on_panic: None,
                 on_output: None,

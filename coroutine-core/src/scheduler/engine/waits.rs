@@ -225,7 +225,7 @@ impl<W> Core<W> {
 
     /// Wakes those that wait for a run, which has this ending, or for a signal.
     #[inline]
-    pub(super) fn wake_waiters(&mut self, event: Due, ending: Option<Ending>) {
+    pub(crate) fn wake_waiters(&mut self, event: Due, ending: Option<Ending>) {
         if self.agendas.has_watchers() {
             self.wake_agendas(event, ending);
         }

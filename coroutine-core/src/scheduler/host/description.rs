@@ -58,6 +58,15 @@ impl Description {
     }
 }
 
+#[cfg(feature = "serde")]
+impl Description {
+    /// Takes out the inboxes whose holders write their values, for those to find them.
+    pub(crate) fn hand_out_carried(&mut self) -> Found {
+        let carried = self.inboxes.extract_if(.., |it| it.carried_as.is_some());
+        Found::offering(carried.map(|inbox| (inbox.id, inbox.unread)).collect())
+    }
+}
+
 /// A slot that holds no run.
 #[derive(Clone, Copy)]
 pub(crate) struct Vacancy {
@@ -77,6 +86,7 @@ pub(crate) struct Run {
     pub(crate) waited_ms: u32,
     pub(crate) paused: bool,
     pub(crate) paused_with_parent: bool,
+    pub(crate) held: bool,
     /// How the run that it last waited for ended.
     pub(crate) awaited: Option<Ending>,
     /// How its slot's last run ended.
@@ -146,6 +156,7 @@ pub(crate) struct Inbox {
     pub(crate) run: Option<Handle>,
     pub(crate) aim: Option<Owner>,
     pub(crate) takes_one: bool,
+    pub(crate) carried_as: Option<&'static str>,
     pub(crate) site: Site,
     pub(crate) unread: AnyValue,
 }
@@ -211,10 +222,12 @@ pub(crate) enum AnyCallback<W, I = AnyInstruction<W>> {
 }
 
 /// Why a run cannot be described.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Obstacle<E> {
     /// It has the handlers of a `Reusable`.
     Reusable,
+    /// A plugin keeps something for it that cannot be copied, and says so in these words.
+    Cache(String),
     /// Something that is not being copied holds its task.
     TaskOutside,
     /// Its task could not read a copy of it.
@@ -352,6 +365,10 @@ fn show_callbacks<W, E>(
     if extra.inherited.is_some() {
         return Err(Obstacle::Reusable);
     }
+    let mut scopes = extra.scopes.iter();
+    if let Some(why) = scopes.find_map(|(_, scope)| scope.cache.as_ref()?.obstacle()) {
+        return Err(Obstacle::Cache(why.into()));
+    }
     let mut show = |callback: &Callback<W>| match callback {
         Callback::Cloneable(closure) => {
             accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
@@ -444,6 +461,7 @@ impl<W> Core<W> {
             waited_ms: self.waited_ms(index),
             paused: record.flags.any(Flags::OWN_PAUSE),
             paused_with_parent: record.flags.any(Flags::PARENT_PAUSE),
+            held: record.flags.any(Flags::HELD),
             awaited: record.flags.awaited(),
             previous: record.flags.previous(),
             details,
@@ -472,6 +490,7 @@ impl<W> Core<W> {
             run: queue.run.map(|index| self.handle(index)),
             aim: queue.aim,
             takes_one: queue.takes_one,
+            carried_as: queue.carried_as,
             site: queue.site,
             unread: queue.unread.clone(),
         });

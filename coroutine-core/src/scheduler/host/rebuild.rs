@@ -8,6 +8,7 @@ use super::description::{
     AnyCallback, AnyClosure, AnyInstruction, Description, Details, Inbox, Run, Vacancy,
 };
 use super::scheduler::Scheduler;
+use crate::scheduler::engine::plugin::Restored;
 use crate::scheduler::engine::state::{Callback, Core};
 use crate::scheduler::tables::inboxes::Queue;
 use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
@@ -19,19 +20,20 @@ use crate::scheduler::values::position::TRUNK;
 impl<W> Scheduler<W> {
     /// Replaces the clock and all runs, given what goes with the description's runs and callbacks.
     ///
-    /// `found` has the tasks and inboxes that have been made for those already.
+    /// `loaded` has the tasks and inboxes that a load has made for those already.
     pub(crate) fn rebuild(
         &mut self,
         description: &Description,
         instructions: impl Iterator<Item = AnyInstruction<W>>,
         mut callbacks: impl Iterator<Item = AnyCallback<W>>,
-        found: Found,
+        loaded: Option<Found>,
     ) {
         let Description {
             clock, free, runs, ..
         } = description;
         let mut core = Core::new();
         (core.clock, core.millis, core.live) = (*clock, clock.millis(), runs.len());
+        core.clock.late |= clock.ended;
         let record = Record::new(core::panic::Location::caller());
         let vacant = || Slot { body: None, record };
         core.slots.resize_with(free.len() + runs.len(), vacant);
@@ -41,8 +43,27 @@ impl<W> Scheduler<W> {
             record.flags.set_previous(*previous);
             record.free(next.index, &mut core.first_free);
         }
-        core.inboxes.opened = description.inboxes_opened;
-        let ((), found) = search_on(found, || {
+        let (is_load, mut found) = (loaded.is_some(), loaded.unwrap_or_default());
+        core.inboxes.opened = description.inboxes_opened.max(found.inboxes_opened);
+        for (id, inbox) in mem::take(&mut found.carried) {
+            let queue = Queue {
+                run: None,
+                aim: inbox.aim,
+                takes_one: false,
+                carried_as: Some(inbox.name),
+                lease: found.lease(id).map(Lease::watch),
+                site: record.site,
+                unread: inbox.unread,
+                waiters: Vec::new(),
+            };
+            core.inboxes.insert(id, queue);
+            let opened = match id.is_hosts() {
+                true => &mut self.core.services.inboxes_opened,
+                false => &mut core.inboxes.opened,
+            };
+            *opened = id.count_after().max(*opened);
+        }
+        let ((), mut found) = search_on(found, || {
             for run in runs {
                 core.rebuild_run(run);
                 if let Some(details) = &run.details {
@@ -62,6 +83,8 @@ impl<W> Scheduler<W> {
         self.core.keep_remains();
         mem::swap(&mut core.services, &mut self.core.services);
         core.services.restores += 1;
+        let notes = mem::take(&mut found.notes);
+        core.services.restored = Some(Restored { is_load, notes });
         #[cfg(feature = "tween")]
         core.services.guests.forget();
         #[cfg(feature = "std")]
@@ -83,7 +106,8 @@ impl<W> Core<W> {
         let mut flags = Flags::NONE;
         flags.set(Flags::OWN_PAUSE, run.paused);
         flags.set(Flags::PARENT_PAUSE, run.paused_with_parent);
-        flags.set(Flags::PAUSED, run.paused || run.paused_with_parent);
+        flags.set(Flags::HELD, run.held);
+        flags.set(Flags::PAUSED, flags.any(Flags::WANTS_PAUSE));
         flags.set_awaited(run.awaited);
         flags.set_previous(run.previous);
         *self.record_mut(run.handle.index) = Record {
@@ -137,6 +161,7 @@ impl<W> Core<W> {
             run: inbox.run.map(|run| run.index),
             aim: inbox.aim,
             takes_one: inbox.takes_one,
+            carried_as: inbox.carried_as,
             lease: None,
             site: inbox.site,
             unread: inbox.unread.clone(),

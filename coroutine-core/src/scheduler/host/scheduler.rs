@@ -1,12 +1,14 @@
 //! What the host drives.
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use core::fmt;
 use core::time::Duration;
 
 #[cfg(feature = "std")]
 use super::remote::Remote;
 use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::plugin::Plugin;
 use crate::scheduler::engine::state::{Callback, Core, Frame, Notice};
 use crate::scheduler::tables::callbacks::{Callbacks, Topic};
 use crate::scheduler::tables::slot::Flags;
@@ -21,7 +23,7 @@ use crate::{Handle, Seconds};
 ///
 /// Call [`tick`](Self::tick) once a frame, or call its parts with your own work between them:
 /// [`begin_frame`](Self::begin_frame), [`fixed_steps`](Self::fixed_steps),
-/// [`update`](Self::update) and [`end_frame`](Self::end_frame).
+/// [`update`](Self::update), [`late_update`](Self::late_update) and [`end_frame`](Self::end_frame).
 ///
 /// Dropping a scheduler drops its coroutines, but calls no hook, handler or `finally`, since those
 /// need the world. Terminate [`Select::All`](crate::Select::All) first if they matter.
@@ -51,6 +53,9 @@ impl<W> Scheduler<W> {
         }
         if !frame.core.services.remains.is_empty() {
             frame.end_remains();
+        }
+        if frame.core.services.restored.is_some() {
+            frame.announce_restore();
         }
         frame
     }
@@ -91,7 +96,7 @@ impl<W> Scheduler<W> {
         for left in (0..self.core.clock.take_fixed_steps()).rev() {
             self.fixed_step(world, self.fixed_delta());
             // At a high time scale there can be millions.
-            if self.core.queues.phases[Phase::FixedUpdate as usize].is_empty()
+            if self.core.queues.phases[Phase::FixedUpdate.queue()].is_empty()
                 && !self.core.has_commands()
             {
                 return self.core.clock.skip_fixed_steps(left);
@@ -122,8 +127,17 @@ impl<W> Scheduler<W> {
         self.pass(world, Phase::Update, self.core.clock.delta);
     }
 
-    /// Runs the end of the frame.
+    /// Runs the frame's late update, unless it has had one.
+    #[doc(alias = "LateUpdate")]
+    pub fn late_update(&mut self, world: &mut W) {
+        if !core::mem::replace(&mut self.core.clock.late, true) {
+            self.pass(world, Phase::LateUpdate, self.core.clock.delta);
+        }
+    }
+
+    /// Runs the end of the frame, and before it the late update if that has been left out.
     pub fn end_frame(&mut self, world: &mut W) {
+        self.late_update(world);
         #[cfg(feature = "std")]
         self.frame(world).obey_remotes();
         self.core.clock.ended = true;
@@ -193,6 +207,8 @@ impl<W> Scheduler<W> {
     /// [`Owner`] then.
     pub fn set_owner_check(&mut self, exists: impl Fn(&W, Owner) -> bool + 'static) {
         self.core.services.owner_check = Some(Box::new(exists));
+        #[cfg(feature = "tween")]
+        (self.core.services.has_new_owner_check = true);
     }
 
     /// Has `handler` called for every panic in a run, and every `Err` that a run returns and nobody
@@ -231,6 +247,12 @@ impl<W> Scheduler<W> {
     /// ```
     pub fn on_output(&mut self, handler: impl Fn(&mut W, Output<'_>) + 'static) {
         self.core.services.on_output = Some(Box::new(handler));
+    }
+
+    #[doc(hidden)]
+    pub fn __set_plugin(&mut self, plugin: Rc<impl Plugin<W> + 'static>) {
+        self.core.services.any_plugin = Some(plugin.clone());
+        self.core.services.plugin = Some(plugin);
     }
 
     /// A way to control this scheduler from any thread.

@@ -9,6 +9,7 @@ use core::time::Duration;
 use super::scheduler::Scheduler;
 use crate::scheduler::engine::body::describe;
 use crate::scheduler::engine::state::{Body, Core, Frame};
+use crate::scheduler::tables::inboxes::Queue;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::run_info::{RunInfo, WaitingFor, depths};
@@ -197,11 +198,12 @@ impl<W> Core<W> {
         match left {
             Due::Update(_) | Due::Now => WaitingFor::Update,
             Due::Fixed(_) => WaitingFor::FixedUpdate,
+            Due::Late(_) => WaitingFor::LateUpdate,
             Due::EndOfFrame(_) => WaitingFor::EndOfFrame,
             Due::Scaled(left) => WaitingFor::Seconds(Duration::from_nanos(left)),
             Due::Real(left) => WaitingFor::Realtime(Duration::from_nanos(left)),
             Due::Run(run) => WaitingFor::Run(run),
-            Due::Signal(id) => match self.inboxes.get(id).map(|queue| queue.unread.label()) {
+            Due::Signal(id) => match self.inboxes.get(id).map(Queue::label) {
                 Some(ValueLabel::Signal(name)) => WaitingFor::Signal(name),
                 _ => WaitingFor::Update,
             },

@@ -172,11 +172,11 @@ impl<C> Extras<C> {
         self.entry(index).links.tags = tags;
     }
 
-    pub(crate) fn set_owner(&mut self, index: u32, owner: Owner) {
-        if let Some(old) = self.entry(index).links.owner.replace(owner) {
+    pub(crate) fn set_owner(&mut self, index: u32, owner: Option<Owner>) {
+        if let Some(old) = mem::replace(&mut self.entry(index).links.owner, owner) {
             self.owners.leave(&old, index);
         }
-        self.owners.join(&owner, index);
+        owner.inspect(|owner| self.owners.join(owner, index));
     }
 
     /// Gives up the record of a run that has been unlinked, and whose handlers and scopes are gone.

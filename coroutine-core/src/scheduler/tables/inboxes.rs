@@ -11,7 +11,7 @@ use super::extras::Waiter;
 use crate::scheduler::values::inbox::{InboxId, LeaseWatch};
 use crate::scheduler::values::panic::Site;
 use crate::scheduler::values::select::Owner;
-use crate::scheduler::values::value::AnyValue;
+use crate::scheduler::values::value::{AnyValue, ValueLabel};
 
 pub(crate) struct Queue {
     /// The slot of the run that opened it, or that took it over by reading it.
@@ -19,6 +19,8 @@ pub(crate) struct Queue {
     /// If there is one, it takes just the signals that are aimed at this owner.
     pub(crate) aim: Option<Owner>,
     pub(crate) takes_one: bool,
+    /// If a save has its values with its holder, and not in a list of their own: what to call them.
+    pub(crate) carried_as: Option<&'static str>,
     pub(crate) lease: Option<LeaseWatch>,
     pub(crate) site: Site,
     pub(crate) unread: AnyValue,
@@ -39,6 +41,10 @@ pub(crate) enum Audience {
 impl Queue {
     pub(crate) fn is_abandoned(&self) -> bool {
         self.lease.as_ref().is_some_and(|lease| !lease.is_held())
+    }
+
+    pub(crate) fn label(&self) -> ValueLabel {
+        (self.carried_as).map_or_else(|| self.unread.label(), ValueLabel::Signal)
     }
 
     fn key(&self, id: InboxId) -> (TypeId, Audience, InboxId) {

@@ -3,13 +3,14 @@
 //! Only a scope that has something gets a record. Those of one branch form a chain, by depth, and a
 //! branch hangs from the scope whose combinator runs it.
 
+use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::vec::Vec;
 
 use crate::Handle;
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::position::{BranchId, Position, TRUNK};
-use crate::scheduler::values::value::AnyValue;
+use crate::scheduler::values::value::{AnyValue, Cache};
 
 /// `C` is the type of a clean-up.
 pub(crate) struct Scope<C> {
@@ -18,6 +19,7 @@ pub(crate) struct Scope<C> {
     pub(crate) children: Vec<Handle>,
     pub(crate) cleanups: VecDeque<C>,
     pub(crate) states: Vec<AnyValue>,
+    pub(crate) cache: Option<Box<dyn Cache>>,
     pub(crate) beat: Beat,
     branches: BTreeSet<BranchId>,
 }
@@ -119,6 +121,7 @@ impl<C> Scopes<C> {
                 children: Vec::new(),
                 cleanups: VecDeque::new(),
                 states: Vec::new(),
+                cache: None,
                 beat: Beat(None),
                 branches: BTreeSet::new(),
             };
@@ -151,6 +154,7 @@ impl<C> Scopes<C> {
             let scope = self.entry(at);
             scope.children.append(&mut inner.children);
             scope.cleanups.append(&mut inner.cleanups);
+            scope.cache = scope.cache.take().or(inner.cache);
             scope.beat = Beat(scope.beat.0.or(inner.beat.0));
             for state in inner.states {
                 let is_same = |own: &AnyValue| own.as_any().type_id() == state.as_any().type_id();

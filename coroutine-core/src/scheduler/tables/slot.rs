@@ -47,7 +47,11 @@ impl Flags {
     pub(crate) const OWN_PAUSE: Self = Self(1);
     /// An ancestor was.
     pub(crate) const PARENT_PAUSE: Self = Self(1 << 1);
-    pub(crate) const WANTS_PAUSE: Self = Self::OWN_PAUSE.and(Self::PARENT_PAUSE);
+    /// The pauses that a child shares.
+    pub(crate) const SHARED_PAUSE: Self = Self::OWN_PAUSE.and(Self::PARENT_PAUSE);
+    /// A plugin keeps the run paused, whatever the game asks for.
+    pub(crate) const HELD: Self = Self(1 << 10);
+    pub(crate) const WANTS_PAUSE: Self = Self::SHARED_PAUSE.and(Self::HELD);
     /// The pause has taken effect: the wait is frozen and the hook has been called.
     pub(crate) const PAUSED: Self = Self(1 << 2);
     pub(crate) const TERMINATE: Self = Self(1 << 3);
@@ -58,10 +62,9 @@ impl Flags {
     pub(crate) const RAN: Self = Self(1 << 6);
     /// The first of three bits that say which queues list this slot.
     const QUEUED: u16 = 7;
-    /// Three bits for how the run that this one last waited for ended.
-    const AWAITED: u16 = 10;
-    /// Three bits for how the slot's previous run ended.
-    const PREVIOUS: u16 = 13;
+    /// The top five bits hold two digits in base five: how the slot's previous run ended, and how the
+    /// run that this one last waited for did.
+    const ENDINGS: u16 = 11;
 
     pub(crate) const fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -87,44 +90,53 @@ impl Flags {
 
     /// Forgets the run, and keeps what describes the slot.
     fn vacate(&mut self) {
-        self.0 &= 0b111 << Self::QUEUED | 0b111 << Self::PREVIOUS;
+        self.set_awaited(None);
+        self.0 &= 0b111 << Self::QUEUED | u16::MAX << Self::ENDINGS;
     }
 
     pub(crate) fn awaited(self) -> Option<Ending> {
-        self.ending(Self::AWAITED)
+        ending(self.digits().1)
     }
 
     pub(crate) fn set_awaited(&mut self, ending: Option<Ending>) {
-        self.set_ending(Self::AWAITED, ending);
+        self.set_digits(self.digits().0, digit(ending));
     }
 
     pub(crate) fn previous(self) -> Option<Ending> {
-        self.ending(Self::PREVIOUS)
+        ending(self.digits().0)
     }
 
     pub(crate) fn set_previous(&mut self, ending: Option<Ending>) {
-        self.set_ending(Self::PREVIOUS, ending);
+        self.set_digits(digit(ending), self.digits().1);
     }
 
-    fn ending(self, shift: u16) -> Option<Ending> {
-        match self.0 >> shift & 0b111 {
-            0 => None,
-            1 => Some(Ending::Done),
-            2 => Some(Ending::Terminated),
-            3 => Some(Ending::Panicked),
-            _ => Some(Ending::Failed),
-        }
+    fn digits(self) -> (u16, u16) {
+        let both = self.0 >> Self::ENDINGS;
+        (both / 5, both % 5)
     }
 
-    fn set_ending(&mut self, shift: u16, ending: Option<Ending>) {
-        let bits = match ending {
-            None => 0,
-            Some(Ending::Done) => 1,
-            Some(Ending::Terminated) => 2,
-            Some(Ending::Panicked) => 3,
-            Some(Ending::Failed) => 4,
-        };
-        self.0 = self.0 & !(0b111 << shift) | bits << shift;
+    fn set_digits(&mut self, previous: u16, awaited: u16) {
+        self.0 = self.0 & !(u16::MAX << Self::ENDINGS) | (previous * 5 + awaited) << Self::ENDINGS;
+    }
+}
+
+fn ending(digit: u16) -> Option<Ending> {
+    match digit {
+        0 => None,
+        1 => Some(Ending::Done),
+        2 => Some(Ending::Terminated),
+        3 => Some(Ending::Panicked),
+        _ => Some(Ending::Failed),
+    }
+}
+
+fn digit(ending: Option<Ending>) -> u16 {
+    match ending {
+        None => 0,
+        Some(Ending::Done) => 1,
+        Some(Ending::Terminated) => 2,
+        Some(Ending::Panicked) => 3,
+        Some(Ending::Failed) => 4,
     }
 }
 

@@ -45,6 +45,8 @@ pub(crate) struct Clock {
     pub(crate) frame: u64,
     /// Whether this frame's update has begun.
     pub(crate) updated: bool,
+    /// Whether this frame's late update has begun.
+    pub(crate) late: bool,
     /// Whether this frame's end has begun.
     pub(crate) ended: bool,
     pub(crate) delta: u64,
@@ -74,6 +76,7 @@ impl Clock {
         Self {
             frame: 0,
             updated: true,
+            late: false,
             ended: false,
             delta: 0,
             real_delta: 0,
@@ -97,7 +100,7 @@ impl Clock {
     /// Returns how many eras have ended in scaled and in unscaled time.
     pub(crate) fn begin_frame(&mut self, delta: u64, real_delta: u64) -> [u64; 2] {
         self.frame += 1;
-        (self.updated, self.ended) = (false, false);
+        (self.updated, self.late, self.ended) = (false, false, false);
         (self.delta, self.real_delta) = (delta, real_delta);
         self.unstepped = self.unstepped.saturating_add(delta);
         [self.scaled.advance(delta), self.real.advance(real_delta)]

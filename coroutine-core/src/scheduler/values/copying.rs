@@ -3,11 +3,16 @@
 //! A copy of either has to be tied to the copy of the scheduler, but `Clone` and serde pass no context
 //! down. So they meet in a thread-local. Without `std` there is none, and nothing is found.
 
+use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::any::Any;
 
 use super::inbox::{InboxId, Lease};
 use super::observer::Observer;
+use super::select::Owner;
+use super::value::AnyValue;
 use crate::Handle;
 
 #[derive(Default)]
@@ -17,9 +22,45 @@ pub(crate) struct Found {
     /// How often the task of each run was met.
     holders: BTreeMap<(u32, u32), usize>,
     leases: BTreeMap<InboxId, Lease>,
+    /// The values that the holders of carried inboxes are to write.
+    pub(crate) offered: BTreeMap<InboxId, AnyValue>,
+    /// The carried inboxes that have been read.
+    pub(crate) carried: BTreeMap<InboxId, Carried>,
+    /// The count that ids are made from, for those that were saved without one.
+    pub(crate) inboxes_opened: u64,
+    /// Whether what is read is of today's format.
+    pub(crate) is_current_format: bool,
+    /// For the plugin, if these copies come to run.
+    pub(crate) notes: Vec<Box<dyn Any>>,
+}
+
+/// An inbox whose values its holder has read from a save.
+pub(crate) struct Carried {
+    pub(crate) name: &'static str,
+    pub(crate) aim: Option<Owner>,
+    pub(crate) unread: AnyValue,
 }
 
 impl Found {
+    #[cfg(feature = "serde")]
+    pub(crate) fn offering(offered: BTreeMap<InboxId, AnyValue>) -> Self {
+        Self {
+            offered,
+            ..Self::default()
+        }
+    }
+
+    /// For writing and reading once more what this search has read.
+    #[cfg(feature = "serde")]
+    pub(crate) fn again(self) -> Self {
+        let carried = self.carried.into_iter();
+        Self {
+            inboxes_opened: self.inboxes_opened,
+            is_current_format: true,
+            ..Self::offering(carried.map(|(id, inbox)| (id, inbox.unread)).collect())
+        }
+    }
+
     /// Counts one holder of a run's task, and returns the copy that has been made of that, if any.
     pub(crate) fn meet_task(&mut self, run: Handle) -> Option<Rc<dyn Observer>> {
         *self.holders.entry((run.index, run.generation)).or_default() += 1;

@@ -34,6 +34,8 @@ pub(crate) enum Due {
     /// At any run's end or signal in the agenda of this number. It occurs only among several waits, and
     /// never in a description.
     Agenda(u64),
+    /// In the late update of this frame or a later one.
+    Late(u64),
 }
 
 impl Due {
@@ -47,6 +49,7 @@ impl Due {
             | Wait::Realtime { nanos: 0 } => Self::Update(clock.frame + 1),
             Wait::FixedUpdate => Self::Fixed(clock.fixed_steps + 1),
             Wait::EndOfFrame => Self::EndOfFrame(clock.frame + u64::from(clock.ended)),
+            Wait::LateUpdate => Self::Late(clock.frame + u64::from(clock.late)),
             // Whoever keeps a beat has made a plain wait of the next one, so this is the first.
             Wait::Seconds { nanos } | Wait::Every { nanos } => Self::Scaled(nanos).thawed(clock),
             Wait::Realtime { nanos } => Self::Real(nanos).thawed(clock),
@@ -62,9 +65,9 @@ impl Due {
     #[inline]
     pub(crate) fn holds(self, clock: &Clock, phase: Phase) -> bool {
         match (self, phase) {
-            (Self::Update(frame), Phase::Update) | (Self::EndOfFrame(frame), Phase::EndOfFrame) => {
-                frame <= clock.frame
-            }
+            (Self::Update(frame), Phase::Update)
+            | (Self::Late(frame), Phase::LateUpdate)
+            | (Self::EndOfFrame(frame), Phase::EndOfFrame) => frame <= clock.frame,
             (Self::Fixed(step), Phase::FixedUpdate) => step <= clock.fixed_steps,
             (Self::Scaled(at), Phase::Update) => at <= clock.scaled.now && at != u64::MAX,
             (Self::Real(at), Phase::Update) => at <= clock.real.now && at != u64::MAX,
@@ -80,6 +83,7 @@ impl Due {
             Self::Update(_) => Some(Phase::Update),
             Self::Fixed(_) => Some(Phase::FixedUpdate),
             Self::EndOfFrame(_) => Some(Phase::EndOfFrame),
+            Self::Late(_) => Some(Phase::LateUpdate),
             _ => None,
         }
     }
@@ -98,6 +102,7 @@ impl Due {
         match self {
             Self::Update(frame) => Self::Update(frame.min(clock.frame + 1)),
             Self::EndOfFrame(frame) => Self::EndOfFrame(frame.min(clock.frame + 1)),
+            Self::Late(frame) => Self::Late(frame.min(clock.frame + 1)),
             Self::Fixed(step) => Self::Fixed(step.min(clock.fixed_steps + 1)),
             other => other,
         }
@@ -162,6 +167,7 @@ impl From<Due> for PackedDue {
             Due::Now => (8, 0),
             Due::Idle => (9, 0),
             Due::Signal(InboxId(inbox)) => (10, inbox),
+            Due::Late(frame) => (11, frame),
         };
         let value = value.to_ne_bytes();
         Self { tag, value }
@@ -186,7 +192,8 @@ impl From<PackedDue> for Due {
             7 => Self::Never,
             8 => Self::Now,
             9 => Self::Idle,
-            _ => Self::Signal(InboxId(value)),
+            10 => Self::Signal(InboxId(value)),
+            _ => Self::Late(value),
         }
     }
 }

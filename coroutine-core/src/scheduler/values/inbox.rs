@@ -34,7 +34,8 @@ impl InboxId {
 #[derive(Clone, Default)]
 pub(crate) struct Lease(Counted<()>);
 
-pub(crate) struct LeaseWatch(Weak<()>);
+/// Tells whether an inbox is still held.
+pub struct LeaseWatch(Weak<()>);
 
 impl Lease {
     pub(crate) fn watch(&self) -> LeaseWatch {
@@ -43,7 +44,8 @@ impl Lease {
 }
 
 impl LeaseWatch {
-    pub(crate) fn is_held(&self) -> bool {
+    /// Whether any copy of the inbox is left.
+    pub fn is_held(&self) -> bool {
         self.0.strong_count() > 0
     }
 }

@@ -18,6 +18,8 @@ pub enum WaitingFor {
     Update,
     /// A fixed step.
     FixedUpdate,
+    /// A late update.
+    LateUpdate,
     /// The end of a frame.
     EndOfFrame,
     /// This much more scaled time.
@@ -37,6 +39,7 @@ impl fmt::Display for WaitingFor {
         match self {
             Self::Update => write!(f, "the next update"),
             Self::FixedUpdate => write!(f, "a fixed step"),
+            Self::LateUpdate => write!(f, "a late update"),
             Self::EndOfFrame => write!(f, "the end of the frame"),
             Self::Seconds(left) => write!(f, "{left:?} more"),
             Self::Realtime(left) => write!(f, "{left:?} more of real time"),

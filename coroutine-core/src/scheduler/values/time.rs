@@ -14,6 +14,16 @@ pub enum Phase {
     Update,
     /// The end of the frame.
     EndOfFrame,
+    /// The late update, which lies between the update and the end of the frame.
+    LateUpdate,
+}
+
+impl Phase {
+    /// The list of those that wait for it. The last two passes of a frame have few runs, and share one.
+    #[inline]
+    pub(in crate::scheduler) fn queue(self) -> usize {
+        (self as usize).min(Self::EndOfFrame as usize)
+    }
 }
 
 /// The time as a coroutine sees it, in `cx.time`.

@@ -73,3 +73,9 @@ impl<T: Clone + 'static> Value for ScopeState<T> {
         ValueLabel::ScopeState(type_name::<T>())
     }
 }
+
+/// What a plugin keeps for a scope. Snapshots and saves leave it out.
+pub trait Cache: Any {
+    /// Why a copy of the run would be wrong without it, as the rest of a sentence about that run.
+    fn obstacle(&self) -> Option<&str>;
+}

@@ -77,6 +77,11 @@ pub trait Target {
         Some(self.place(world).map_or(0, |place| place.address()))
     }
 
+    /// A tween is about to begin on it. An engine can report here that the value is missing.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn expect(&self, _world: &mut Self::World) {}
+
     /// The end value, for a target that works it out from a point.
     #[doc(hidden)]
     fn aim(&self, _world: &mut Self::World) -> Option<Self::Value> {

@@ -204,6 +204,10 @@ impl<T: Target, L: Lanes<T::Value>> Target for Part<T, L> {
         self.0.set_and_locate(world, self.1.write(whole, part))
     }
 
+    fn expect(&self, world: &mut T::World) {
+        self.0.expect(world);
+    }
+
     fn label(&self) -> &'static str {
         self.0.label()
     }

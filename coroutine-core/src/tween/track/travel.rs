@@ -159,6 +159,7 @@ impl<T: Target<Value: Tweenable> + 'static, E: Curve + 'static, S: Steering<T>> 
 
     fn begin(&mut self, world: &mut T::World) -> Progress {
         if !self.has_begun() {
+            self.target.expect(world);
             let start = to_space(self.target.get(world).ok_or(Gone)?);
             let spline = self.course.path.spline(start, self.course.is_relative);
             self.pace.measure(|| spline.length());

@@ -6,6 +6,7 @@ use glam::{Quat, Vec2, Vec3};
 
 use super::clock::builder::Tween;
 use super::targets::parts::{Part, Plane, TargetExt};
+use super::targets::place::Place;
 use super::track::{property::Property, travel::Travel};
 use super::value::{facing::Facing, path::Path, quat};
 use crate::{Mark, Seconds};
@@ -47,6 +48,27 @@ pub struct TransformMut<'w> {
     pub rotation: &'w mut Quat,
     /// The scale along each local axis.
     pub scale: &'w mut Vec3,
+}
+
+impl TransformMut<'_> {
+    #[doc(hidden)]
+    #[inline]
+    pub fn copied(&self) -> Transform {
+        Transform {
+            translation: *self.translation,
+            rotation: *self.rotation,
+            scale: *self.scale,
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn places(&self) -> [Place; 3] {
+        [
+            Place::of(self.translation),
+            Place::of(self.rotation),
+            Place::of(self.scale),
+        ]
+    }
 }
 
 impl<'w> From<&'w mut Transform> for TransformMut<'w> {
@@ -140,6 +162,34 @@ pub trait TransformId<Marker = ()>: Sized {
     fn identity(&self) -> Option<Mark> {
         None
     }
+
+    /// A copy of the transform. An engine that notes writes, or has to convert, has its own way to each of these.
+    #[doc(hidden)]
+    #[inline]
+    fn __read(&self, world: &mut Self::World) -> Option<Transform> {
+        self.transform(world).map(|parts| parts.copied())
+    }
+
+    /// `write` returns the address of what it has written.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __write(
+        &self,
+        world: &mut Self::World,
+        write: impl FnOnce(TransformMut<'_>) -> usize,
+    ) -> Option<usize> {
+        self.transform(world).map(write)
+    }
+
+    /// Those of the translation, the rotation and the scale.
+    #[doc(hidden)]
+    fn __places(&self, world: &mut Self::World) -> Option<[Place; 3]> {
+        self.transform(world).map(|parts| parts.places())
+    }
+
+    /// As `Target::expect`.
+    #[doc(hidden)]
+    fn __expect(&self, _world: &mut Self::World) {}
 
     /// A tween of the position.
     #[doc(alias = "DOMove")]

@@ -13,7 +13,7 @@ use crate::tween::track::travel::{Steering, Travel};
 use crate::tween::value::facing::Facing;
 
 macro_rules! part_of_transform {
-    ($name:ident, $field:ident: $value:ty) => {
+    ($name:ident, $field:ident: $value:ty, $nth:literal) => {
         #[doc = concat!("The [`Target`] that is the ", stringify!($field), " of a transform.")]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "serde", serde(transparent))]
@@ -39,13 +39,12 @@ macro_rules! part_of_transform {
             type Value = $value;
 
             fn get(&self, world: &mut Id::World) -> Option<$value> {
-                self.0.transform(world).map(|transform| *transform.$field)
+                self.0.__read(world).map(|transform| transform.$field)
             }
 
             #[inline]
             fn set(&self, world: &mut Id::World, value: $value) -> Option<()> {
-                *self.0.transform(world)?.$field = value;
-                Some(())
+                self.set_and_locate(world, value).map(drop)
             }
 
             fn identity(&self) -> Option<Mark> {
@@ -53,12 +52,16 @@ macro_rules! part_of_transform {
             }
 
             fn place(&self, world: &mut Id::World) -> Option<Place> {
-                Some(Place::of(self.0.transform(world)?.$field))
+                Some(self.0.__places(world)?[$nth])
             }
 
             #[inline(always)]
             fn set_and_locate(&self, world: &mut Id::World, value: $value) -> Option<usize> {
-                Some(Place::write(self.0.transform(world)?.$field, value))
+                (self.0).__write(world, |parts| Place::write(parts.$field, value))
+            }
+
+            fn expect(&self, world: &mut Id::World) {
+                self.0.__expect(world);
             }
         }
 
@@ -76,9 +79,9 @@ macro_rules! part_of_transform {
     };
 }
 
-part_of_transform!(Translation, translation: Vec3);
-part_of_transform!(Rotation, rotation: Quat);
-part_of_transform!(Scale, scale: Vec3);
+part_of_transform!(Translation, translation: Vec3, 0);
+part_of_transform!(Rotation, rotation: Quat, 1);
+part_of_transform!(Scale, scale: Vec3, 2);
 
 /// The [`Target`] of [`do_look_at`](TransformId::do_look_at): the rotation `R`, and a point.
 #[derive(Clone, Debug)]
@@ -113,14 +116,18 @@ impl<Id: TransformId<Marker>, Marker> Target for LookAt<Rotation<Id, Marker>> {
         self.rotation.set_and_locate(world, value)
     }
 
+    fn expect(&self, world: &mut Id::World) {
+        self.rotation.expect(world);
+    }
+
     fn point_mut(&mut self) -> Option<&mut Vec3> {
         Some(&mut self.point)
     }
 
     fn aim(&self, world: &mut Id::World) -> Option<Quat> {
-        let transform = self.rotation.0.transform(world)?;
-        let end = self.facing.towards(self.point - *transform.translation);
-        Some(end.unwrap_or(*transform.rotation))
+        let transform = self.rotation.0.__read(world)?;
+        let end = self.facing.towards(self.point - transform.translation);
+        Some(end.unwrap_or(transform.rotation))
     }
 }
 
@@ -136,19 +143,19 @@ impl<Id: TransformId<Marker>, Marker> Steering<Translation<Id, Marker>> for Forw
     const TURNS: bool = true;
 
     fn begin(&mut self, target: &Translation<Id, Marker>, world: &mut Id::World) {
-        if let Some(transform) = target.0.transform(world) {
-            self.found = *transform.rotation;
+        if let Some(transform) = target.0.__read(world) {
+            self.found = transform.rotation;
         }
     }
 
     fn steer(&self, direction: Vec3, target: &Translation<Id, Marker>, world: &mut Id::World) {
-        if let Some(transform) = target.0.transform(world) {
-            *transform.rotation = self.facing.towards(direction).unwrap_or(self.found);
-        }
+        let rotation = self.facing.towards(direction).unwrap_or(self.found);
+        (target.0).__write(world, |parts| Place::write(parts.rotation, rotation));
     }
 
     fn place(&self, target: &Translation<Id, Marker>, world: &mut Id::World) -> Option<Place> {
-        Some(Place::of(target.0.transform(world)?.rotation).owned_by(target.identity()))
+        let [_, rotation, _] = target.0.__places(world)?;
+        Some(rotation.owned_by(target.identity()))
     }
 }
 

@@ -240,6 +240,7 @@ where
     }
 
     fn begin(&mut self, world: &mut T::World) -> Progress {
+        self.target.expect(world);
         if self.offset().is_some() {
             return Ok(());
         }
