@@ -1,4 +1,6 @@
-//! Two-way coroutines, whose driver answers each yield.
+//! Two-way coroutines. The driver starts one with `step`, and from then on answers each yield.
+//!
+//! Such a machine is no [`Instruction`], so that nothing which has no answers can drive it.
 
 use crate::inspect::Location;
 use crate::private::{CanRunWithoutAnswers, Generated, Turn, checked_call, inlined, never};

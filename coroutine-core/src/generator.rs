@@ -1,4 +1,5 @@
-//! The types that a coroutine function returns. Those that take answers are declared in `answer`.
+//! A coroutine function returns its machine inside one of these wrappers, which give it methods and
+//! forward its traits. Those that take answers are declared in `answer`.
 
 use core::fmt;
 use core::iter::FusedIterator;

@@ -1,4 +1,7 @@
 //! Replaces the ids in saved values, for worlds that give out new ones on loading.
+//!
+//! A value is encoded as for a save, and each part of a mapped type is swapped on the way. A part that may
+//! hide such an id is an error, so that none is silently left as it was.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};

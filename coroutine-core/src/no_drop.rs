@@ -1,4 +1,6 @@
-//! Types that are known to have no destructor without being `Copy`.
+//! A local that is never used again is still saved for its destructor, unless it is known to have none.
+//!
+//! `Copy` shows that. For other types this trait does, and here are those of the standard library.
 
 use core::{cell, char, fmt, iter, ops, option, pin, result, slice, str};
 

@@ -39,7 +39,7 @@ const TEXTS: [&str; 9] = [
 
 /// How often a type can lie inside others of its name before it is taken to be recursive. Generic types
 /// share their names.
-const MAX_NAMESAKES: usize = 3;
+const MAX_OF_ONE_NAME: usize = 3;
 
 pub(super) struct Point {
     pub path: String,
@@ -153,10 +153,10 @@ impl<'a> Tracer<'a> {
     }
 
     fn enter(&mut self, name: &'static str) -> Result<(), Error> {
-        let namesakes = self.names.iter().filter(|&&other| other == name).count();
+        let of_this_name = self.names.iter().filter(|&&other| other == name).count();
         self.names.push(name);
-        self.is_repeated |= namesakes >= MAX_NAMESAKES;
-        match namesakes > 2 * MAX_NAMESAKES {
+        self.is_repeated |= of_this_name >= MAX_OF_ONE_NAME;
+        match of_this_name > 2 * MAX_OF_ONE_NAME {
             true => Err(Error::custom(format_args!(
                 "no `{name}` is found that ends"
             ))),

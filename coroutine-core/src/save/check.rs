@@ -1,4 +1,5 @@
-//! Checks that a save describes a scheduler that can exist.
+//! A save is input, and may be damaged. All that the scheduler takes for granted of its own state is checked
+//! here, before any of it is loaded.
 
 use alloc::borrow::Cow;
 use alloc::format;

@@ -1,4 +1,5 @@
-//! The types of instruction that can be copied, saved and loaded.
+//! A scheduler does not know the types of its runs, so a registry keeps the functions that copy, write and
+//! read each one. They are found by type when saving, and by name when loading.
 
 #[cfg(feature = "serde")]
 use alloc::boxed::Box;

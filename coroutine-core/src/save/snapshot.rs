@@ -1,4 +1,6 @@
-//! Copies of a scheduler, by `Clone`.
+//! A snapshot is the description of a scheduler, with a clone of each instruction.
+//!
+//! Restoring clones those again, so one snapshot serves any number of times.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;

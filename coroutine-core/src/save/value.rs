@@ -1,4 +1,5 @@
-//! A save as a plain value.
+//! A save is a version and three encoded trees. It can be read and written without a registry, which only
+//! turning it into runs needs.
 
 use core::fmt::{self, Formatter};
 

@@ -1,4 +1,6 @@
-//! Writing a save.
+//! A save is written whole or not at all: the first run that cannot be written is the error.
+//!
+//! Runs are written in start order, so that a parent comes before its children.
 
 use alloc::format;
 use alloc::string::ToString;

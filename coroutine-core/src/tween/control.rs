@@ -1,4 +1,7 @@
-//! Controlling tweens that are on a scheduler.
+//! Tweens are controlled by choosing some, and then giving each the same order.
+//!
+//! One that was started itself is paused and killed as the run that it is. One inside another instruction
+//! takes those as orders too, and leaves its run going.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;

@@ -1,25 +1,28 @@
-//! Laying punches and shakes on the world while it is drawn.
+//! A punch or shake is on its value only while the world is drawn.
+//!
+//! Each saves the value, applies its offset, and afterwards writes back what it saved. Nothing is ever
+//! subtracted, so no rounding can be left behind.
 
 use alloc::vec::Vec;
 
-use super::book::{Act, Errand};
+use super::book::{OffsetAction, Query};
 use crate::{Frame, Handle, Scheduler};
 
 /// Takes the offsets off again, also if drawing panics.
-struct Laid<'a, W> {
+struct Applied<'a, W> {
     cx: Frame<'a, W>,
     runs: Vec<Handle>,
 }
 
-impl<W> Laid<'_, W> {
-    fn act(&mut self, act: Act) {
-        (self.runs.iter()).for_each(|&run| self.cx.send_errand(run, None, Errand::Draw(act)));
+impl<W> Applied<'_, W> {
+    fn act(&mut self, act: OffsetAction) {
+        (self.runs.iter()).for_each(|&run| self.cx.send_query(run, None, Query::Draw(act)));
     }
 }
 
-impl<W> Drop for Laid<'_, W> {
+impl<W> Drop for Applied<'_, W> {
     fn drop(&mut self) {
-        self.act(Act::Lift);
+        self.act(OffsetAction::Restore);
     }
 }
 
@@ -27,7 +30,7 @@ impl<W> Scheduler<W> {
     /// Lays every [punch](crate::Tween::punch) and [shake](crate::Tween::shake) on its value, calls
     /// `draw`, and puts back the very bits that were there. Nothing else ever sees an offset.
     ///
-    /// They are laid on in the order in which their runs started. What `draw` writes to a value that has
+    /// They are applied in the order in which their runs started. What `draw` writes to a value that has
     /// one is lost.
     ///
     /// ```
@@ -45,19 +48,19 @@ impl<W> Scheduler<W> {
         let mut cx = self.frame(world);
         cx.book().has_presented = true;
         let tweens = cx.tweens_with_offsets();
-        let mut laid = Laid {
+        let mut applied = Applied {
             runs: cx.runs_of(&tweens),
             cx,
         };
-        // Each notes its bare value before any is laid, so that they can be lifted in any order.
-        laid.act(Act::Remember);
-        laid.act(Act::Lay);
-        let book = laid.cx.book();
+        // Each notes its bare value before any is applied, so that they can be taken off in any order.
+        applied.act(OffsetAction::Save);
+        applied.act(OffsetAction::Apply);
+        let book = applied.cx.book();
         let is_unreached = |&id: &_| book.get(id).is_some_and(|entry| !entry.has_answered);
         if tweens.iter().any(is_unreached) {
             book.complain_once(UNREACHED, format_args!("{UNREACHED}"));
         }
-        draw(laid.cx.world)
+        draw(applied.cx.world)
     }
 
     /// Whether there is a punch or a shake, for a host that would do more work to draw one.

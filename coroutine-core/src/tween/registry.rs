@@ -1,7 +1,7 @@
 //! One registration for all that a target can do.
 //!
 //! A sequence has its steps in its type, so no registry can know every one. In a snapshot or a save, a tween
-//! is therefore held as a [`Covered`]: one of the target's few types of tween, or a sequence of those.
+//! is therefore held as a [`AnyTween`]: one of the target's few types of tween, or a sequence of those.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;
@@ -26,7 +26,7 @@ use super::track::travel::{Steering, Travel};
 use super::transform::TransformId;
 use super::transform::parts::{Forwards, LookAt, Rotation, Scale, Translation};
 use super::value::blend::Builtin;
-use super::value::color::{Channels, Palette};
+use super::value::color::{Channels, ColorAccess};
 use super::value::tweenable::Tweenable;
 use crate::save::{Constructor, Registry};
 use crate::scheduler::description::AnyInstruction;
@@ -50,7 +50,7 @@ pub trait Savable<W, Kind> {
 
 impl<T: Target<World: 'static, Value: Tweenable + Data> + Data> Savable<T::World, ()> for T {
     fn register(registry: &mut Registry<T::World>, name: Cow<'static, str>) {
-        Covered::<OnTarget<T>>::register(registry, name);
+        AnyTween::<OnTarget<T>>::register(registry, name);
     }
 }
 
@@ -58,7 +58,7 @@ impl<T: SliceTarget<World: 'static, Item: Tweenable + Data> + Data> Savable<T::W
     for T
 {
     fn register(registry: &mut Registry<T::World>, name: Cow<'static, str>) {
-        Covered::<Tween<Batch<T>>>::register(registry, name);
+        AnyTween::<Tween<Batch<T>>>::register(registry, name);
     }
 }
 
@@ -113,7 +113,7 @@ impl<W: 'static> Registry<W> {
     where
         Id: TransformId<Marker, World = W> + Data,
     {
-        Covered::<OnTransform<Id, Marker>>::register(self, name.into());
+        AnyTween::<OnTransform<Id, Marker>>::register(self, name.into());
         self
     }
 }
@@ -156,7 +156,7 @@ leaf!([T: Target<Value: Tweenable + Data> + Data] Property<T>, |tween| color::<T
 fn color<T: Target + Data, const N: usize>(tween: &dyn Any) -> Option<Tween<Property<T>>> {
     let tween = tween.downcast_ref::<Tween<Property<T, Easing, Channels<N>>>>();
     let tween = tween
-        .filter(|_| Palette::<T::Value>::known().is_some())?
+        .filter(|_| ColorAccess::<T::Value>::known().is_some())?
         .clone();
     Some(tween.map_track(|track| track.map(Some, |_| Builtin)))
 }
@@ -230,8 +230,8 @@ leaves!(OnTransform<Id, M> on Id::World where [Id: TransformId<M> + Data, M: 'st
 });
 
 #[derive(Serialize, Deserialize)]
-#[serde(bound = "")]
-enum Covered<L: Leaves> {
+#[serde(bound = "", rename = "Covered")]
+enum AnyTween<L: Leaves> {
     Tween(L),
     Interval(Tween<Gap<L::World>>),
     #[serde(alias = "Eased")]
@@ -240,9 +240,9 @@ enum Covered<L: Leaves> {
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(bound = "", transparent)]
-struct List<L: Leaves>(Vec<Covered<L>>);
+struct List<L: Leaves>(Vec<AnyTween<L>>);
 
-impl<L: Leaves> Clone for Covered<L> {
+impl<L: Leaves> Clone for AnyTween<L> {
     fn clone(&self) -> Self {
         match self {
             Self::Tween(leaf) => Self::Tween(leaf.clone()),
@@ -252,18 +252,15 @@ impl<L: Leaves> Clone for Covered<L> {
     }
 }
 
-impl<L: Leaves> Covered<L> {
+impl<L: Leaves> AnyTween<L> {
     #[track_caller]
     fn register(registry: &mut Registry<L::World>, name: Cow<'static, str>) {
-        registry
-            .add(name, |covered: Self| covered)
-            .add_stand_in(|ask| {
-                let copy =
-                    |tween: &dyn Timeline<L::World>| Self::copy(tween).map(AnyInstruction::new);
-                let mut request = StandIn { copy, made: None };
-                ask(&mut request);
-                request.made
-            });
+        registry.add(name, |tween: Self| tween).add_stand_in(|ask| {
+            let copy = |tween: &dyn Timeline<L::World>| Self::copy(tween).map(AnyInstruction::new);
+            let mut request = StandIn { copy, made: None };
+            ask(&mut request);
+            request.made
+        });
     }
 
     fn copy(tween: &dyn Timeline<L::World>) -> Option<Self> {
@@ -280,7 +277,7 @@ impl<L: Leaves> Covered<L> {
     }
 }
 
-impl<L: Leaves> Deref for Covered<L> {
+impl<L: Leaves> Deref for AnyTween<L> {
     type Target = dyn Animation<L::World>;
 
     fn deref(&self) -> &Self::Target {
@@ -292,7 +289,7 @@ impl<L: Leaves> Deref for Covered<L> {
     }
 }
 
-impl<L: Leaves> DerefMut for Covered<L> {
+impl<L: Leaves> DerefMut for AnyTween<L> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         match self {
             Self::Tween(leaf) => leaf.animation_mut(),
@@ -324,7 +321,7 @@ macro_rules! hooks {
     )*};
 }
 
-impl<'a, L: Leaves> Instruction<Frame<'a, L::World>> for Covered<L> {
+impl<'a, L: Leaves> Instruction<Frame<'a, L::World>> for AnyTween<L> {
     type Yield = Wait;
     type Output = TweenEnd;
 

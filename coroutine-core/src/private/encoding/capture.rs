@@ -1,4 +1,6 @@
-//! Takes a value as a tree, from a deserializer that expects to be told its type.
+//! Takes a value out of any deserializer without knowing its type, so that it can be tried as several.
+//!
+//! From a tree that costs nothing, since the value's bytes are lent. From another format it is copied.
 
 use core::fmt::{self, Formatter};
 

@@ -1,4 +1,6 @@
-//! Puts a value into a tree.
+//! Puts a value into a tree, in one pass.
+//!
+//! Each part is shown to a [`Substitute`] as soon as it is written, which is how ids are mapped.
 
 use core::any::type_name;
 use core::fmt::{self, Display, Write};

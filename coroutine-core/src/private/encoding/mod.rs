@@ -104,7 +104,7 @@ pub(crate) fn is_tree<E>() -> bool {
 impl Serialize for Tree {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         match to.is_human_readable() {
-            true => text::Spelled::new(Input(&self.bytes)).serialize(to),
+            true => text::AsText::new(Input(&self.bytes)).serialize(to),
             false => to.serialize_bytes(&self.bytes),
         }
     }
@@ -117,7 +117,7 @@ impl<'de> Deserialize<'de> for Tree {
             return Ok(Self { bytes, dialect });
         }
         let mut output = Output::default();
-        text::Unspell::new(&mut output).deserialize(from)?;
+        text::FromText::new(&mut output).deserialize(from)?;
         let (bytes, dialect) = (output.0, Dialect::Text);
         Ok(Self { bytes, dialect })
     }

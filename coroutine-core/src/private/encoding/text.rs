@@ -11,7 +11,7 @@
 //! | bytes | `"$bytes 01ff"` |
 //! | text that begins with `$` | with a second `$` |
 //! | a map with a key that is no text, or whose order counts | `{"$map": [key, value, ..]}` |
-//! | a list or a map below [`MAX_SPELLED_NESTING`] | `{"$flat": ["$[", 1, "${", "key", 2, "$}", "$]"]}` |
+//! | a list or a map below [`MAX_TEXT_NESTING`] | `{"$flat": ["$[", 1, "${", "key", 2, "$}", "$]"]}` |
 
 use alloc::format;
 use alloc::string::String;
@@ -26,7 +26,7 @@ use super::{Error, MAX_NESTING};
 
 /// The readers of JSON, RON and TOML give up somewhere between 40 and 128 levels, and the user's own
 /// file takes some of those.
-const MAX_SPELLED_NESTING: usize = 24;
+const MAX_TEXT_NESTING: usize = 24;
 
 const MAX_EXACT: u64 = (1 << 53) - 1;
 
@@ -40,9 +40,9 @@ pub(super) fn deeper<E: de::Error>(depth: usize) -> Result<usize, E> {
 }
 
 /// One value, and how deep the format has it.
-pub(super) struct Spelled<'a>(Input<'a>, usize);
+pub(super) struct AsText<'a>(Input<'a>, usize);
 
-impl<'a> Spelled<'a> {
+impl<'a> AsText<'a> {
     pub fn new(value: Input<'a>) -> Self {
         Self(value, 0)
     }
@@ -80,11 +80,11 @@ fn has_text_keys(mut entries: Input<'_>) -> Result<bool, Error> {
     Ok(entries.0.is_empty())
 }
 
-impl Serialize for Spelled<'_> {
+impl Serialize for AsText<'_> {
     #[inline(always)]
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self(Input(value), depth) = *self;
-        let is_shallow = depth < MAX_SPELLED_NESTING;
+        let is_shallow = depth < MAX_TEXT_NESTING;
         // Most of a save is of these four kinds.
         match value {
             [small @ tag::SMALL..=u8::MAX] => to.serialize_u8(small - tag::SMALL),
@@ -106,13 +106,13 @@ fn map<S: Serializer>(mut entries: Input<'_>, depth: usize, to: S) -> Result<S::
     }
     let mut map = to.serialize_map(None)?;
     while !entries.0.is_empty() {
-        map.serialize_key(&Spelled(checked(entries.value())?, depth))?;
-        map.serialize_value(&Spelled(checked(entries.value())?, depth))?;
+        map.serialize_key(&AsText(checked(entries.value())?, depth))?;
+        map.serialize_value(&AsText(checked(entries.value())?, depth))?;
     }
     map.end()
 }
 
-impl Spelled<'_> {
+impl AsText<'_> {
     #[inline(never)]
     fn any<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let Self(mut rest, depth) = *self;
@@ -144,7 +144,7 @@ impl Spelled<'_> {
                     .for_each(|byte| _ = write!(spelled, "{byte:02x}"));
                 to.serialize_str(&spelled)
             }
-            Item::List(_) | Item::Map(_) if depth >= MAX_SPELLED_NESTING => {
+            Item::List(_) | Item::Map(_) if depth >= MAX_TEXT_NESTING => {
                 special(to, "$flat", Flat(self.0))
             }
             Item::List(items) => Items(items, depth + 1).serialize(to),
@@ -160,7 +160,7 @@ impl Serialize for Items<'_> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let (mut items, mut list) = (self.0, to.serialize_seq(None)?);
         while !items.0.is_empty() {
-            list.serialize_element(&Spelled(checked(items.value())?, self.1))?;
+            list.serialize_element(&AsText(checked(items.value())?, self.1))?;
         }
         list.end()
     }
@@ -183,7 +183,7 @@ impl Serialize for Flat<'_> {
                 Item::List(items) => (items, ["$[", "$]"]),
                 Item::Map(entries) => (entries, ["${", "$}"]),
                 _ => {
-                    list.serialize_element(&Spelled::new(value))?;
+                    list.serialize_element(&AsText::new(value))?;
                     continue;
                 }
             };
@@ -194,7 +194,7 @@ impl Serialize for Flat<'_> {
 }
 
 /// Reads one value, and adds it to some bytes.
-pub(super) struct Unspell<'a>(&'a mut Output, Place<'a>);
+pub(super) struct FromText<'a>(&'a mut Output, Place<'a>);
 
 enum Place<'a> {
     /// It is a value that lies this deep.
@@ -207,13 +207,13 @@ enum Place<'a> {
     Token(&'a mut Vec<(u8, usize)>),
 }
 
-impl<'a> Unspell<'a> {
+impl<'a> FromText<'a> {
     pub fn new(output: &'a mut Output) -> Self {
         Self(output, Place::Value(0))
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Unspell<'_> {
+impl<'de> DeserializeSeed<'de> for FromText<'_> {
     type Value = ();
 
     #[inline]
@@ -227,7 +227,7 @@ fn misspelled<E: de::Error>(word: &str) -> E {
     E::custom(format_args!("`${word}` is misspelled or out of place"))
 }
 
-impl<'de> Visitor<'de> for Unspell<'_> {
+impl<'de> Visitor<'de> for FromText<'_> {
     type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -270,14 +270,14 @@ impl<'de> Visitor<'de> for Unspell<'_> {
             Place::Entries(depth) => (None, depth),
             Place::Flat => {
                 let mut open = Vec::new();
-                while (list.next_element_seed(Unspell(output, Place::Token(&mut open)))?).is_some()
+                while (list.next_element_seed(FromText(output, Place::Token(&mut open)))?).is_some()
                 {
                 }
                 return open.pop().map_or(Ok(()), |_| Err(misspelled("flat")));
             }
             Place::Token(_) => return Err(misspelled("flat")),
         };
-        while (list.next_element_seed(Unspell(output, Place::Value(depth)))?).is_some() {}
+        while (list.next_element_seed(FromText(output, Place::Value(depth)))?).is_some() {}
         start.into_iter().for_each(|start| output.close(start));
         Ok(())
     }
@@ -290,15 +290,15 @@ impl<'de> Visitor<'de> for Unspell<'_> {
             let is_first = start == Some(output.0.len());
             match (key, &place) {
                 (Key::Plain, &Place::Value(depth)) if start.is_some() => {
-                    map.next_value_seed(Unspell(output, Place::Value(deeper(depth)?)))?;
+                    map.next_value_seed(FromText(output, Place::Value(deeper(depth)?)))?;
                 }
                 (Key::Map, &Place::Value(depth)) if is_first => {
                     output.0[before] = tag::ORDERED;
-                    map.next_value_seed(Unspell(output, Place::Entries(deeper(depth)?)))?;
+                    map.next_value_seed(FromText(output, Place::Entries(deeper(depth)?)))?;
                 }
                 (Key::Flat, Place::Value(_)) if is_first => {
                     (start, _) = (None, output.0.truncate(before));
-                    map.next_value_seed(Unspell(output, Place::Flat))?;
+                    map.next_value_seed(FromText(output, Place::Flat))?;
                 }
                 (Key::Number, _) if is_first => {
                     (start, _) = (None, output.0.truncate(before));

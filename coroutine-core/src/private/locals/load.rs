@@ -1,4 +1,7 @@
-//! Reads the locals of a state.
+//! Reads the locals of a state by name, in any order.
+//!
+//! A saved value that the state no longer has is passed over. A local that the state needs and the save
+//! lacks is an error, unless it has a default.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -38,7 +41,7 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     /// That of the value which comes next.
     suffix: Suffix,
     /// Whether the save has a local that the state does not.
-    has_stray: bool,
+    has_unknown: bool,
     /// The name of one whose key has another mark than in the save, or `""` if there are several.
     changed: Option<&'static str>,
     /// A local that is missing, which is in order if an operand has taken it.
@@ -74,7 +77,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             names: Names::of(&keys.layout.states[found.state]),
             pass: Pass::None,
             suffix: Suffix::default(),
-            has_stray: false,
+            has_unknown: false,
             changed: None,
             taken: None,
             has_child: false,
@@ -162,12 +165,12 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                     self.has_child |= label.is_some() && label == state.child;
                     return Ok(Pass::Reads { label, older });
                 }
-                Some(Entry::Stray { is_child: true, .. }) if stable.restart.is_some() => {
+                Some(Entry::Unknown { is_child: true, .. }) if stable.restart.is_some() => {
                     self.abandon_child()?
                 }
-                Some(Entry::Stray { changed, .. }) => {
+                Some(Entry::Unknown { changed, .. }) => {
                     self.skip()?;
-                    self.has_stray = true;
+                    self.has_unknown = true;
                     self.changed = match (self.changed, changed) {
                         (Some(first), Some(second)) if first != second => Some(""),
                         (first, second) => first.or(second),
@@ -327,7 +330,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 "the save has no value for `{name}`"
             ))),
             // Its destructor would be lost.
-            (Need::Optional, Form::Held | Form::Flag) if self.has_stray => {
+            (Need::Optional, Form::Held | Form::Flag) if self.has_unknown => {
                 Err(Error::custom(format_args!(
                     "the save has no value for `{name}`, but has one that may be its own under another name"
                 )))
@@ -362,7 +365,7 @@ enum Entry {
         label: Option<&'static str>,
         older: Option<&'static str>,
     },
-    Stray {
+    Unknown {
         /// The label of a local with the same name, which other code has made.
         changed: Option<&'static str>,
         is_child: bool,
@@ -399,10 +402,10 @@ impl Entry {
             _ if older.is_some() => return Ok(Self::Local { label: None, older }),
             Found::Shadowed => return Err(Reason(SHADOWED)),
             Found::Changed(label) => Some(label),
-            Found::Stray => None,
+            Found::Unknown => None,
         };
         let is_child = is_key_of_child(key);
-        Ok(Self::Stray { changed, is_child })
+        Ok(Self::Unknown { changed, is_child })
     }
 }
 

@@ -1,8 +1,9 @@
 //! Finds the yield that an unnamed state was saved at, after an edit.
 //!
 //! The key has hashes of the yield and of the code round it. Each that now leads to just one yield is a
-//! *clue*. A place is sure if there are clues enough, all of them agree, and nothing that came before the
-//! yield has moved behind it, or the other way round. Yields with the same text are *twins*, and need more.
+//! clue. A place is sure if there are clues enough, all of them agree, and nothing that came before the
+//! yield has moved behind it, or the other way round. *Duplicates*, which are yields with the same text,
+//! need more clues.
 
 use super::Keys;
 
@@ -16,15 +17,15 @@ struct Place<'a> {
     all: [&'a str; 2],
     line: [&'a str; 2],
     other_yield: [&'a str; 2],
-    /// Whether no twin has the same line there.
+    /// Whether no duplicate has the same line there.
     is_line_unique: [bool; 2],
     is_child: bool,
     /// For the two lines and then the two yields, whether that text is on the other side as well.
     is_on_both_sides: [bool; 4],
     /// Its position among all yields, and their number.
     among_all: (usize, usize),
-    /// The same among its twins, itself included.
-    among_twins: (usize, usize),
+    /// The same among its duplicates, itself included.
+    among_duplicates: (usize, usize),
 }
 
 impl<'a> Place<'a> {
@@ -42,7 +43,7 @@ impl<'a> Place<'a> {
             is_child: flags & 4 != 0,
             is_on_both_sides: [8, 16, 32, 64].map(|flag| flags & flag != 0),
             among_all: (number()?, number()?),
-            among_twins: (number()?, number()?),
+            among_duplicates: (number()?, number()?),
         })
     }
 
@@ -67,15 +68,17 @@ impl Keys {
             let mut found = places.clone().filter(|(_, new)| test(new));
             found.next().filter(|_| found.next().is_none())
         };
-        let twin = |test: &dyn Fn(&Place<'_>) -> bool| only(&|new| new.own == old.own && test(new));
+        let duplicate =
+            |test: &dyn Fn(&Place<'_>) -> bool| only(&|new| new.own == old.own && test(new));
 
-        let far = [0, 1].map(|side| twin(&|new| new.all[side] == old.all[side]));
-        let near = [0, 1]
-            .map(|side| twin(&|new| old.is_line_unique[side] && new.line[side] == old.line[side]));
-        let alone = twin(&|_| old.among_twins.1 == 1);
+        let far = [0, 1].map(|side| duplicate(&|new| new.all[side] == old.all[side]));
+        let near = [0, 1].map(|side| {
+            duplicate(&|new| old.is_line_unique[side] && new.line[side] == old.line[side])
+        });
+        let alone = duplicate(&|_| old.among_duplicates.1 == 1);
         let replaced = only(&|new| new.has_surroundings_of(&old));
-        // Twins that are as many as before have most likely kept their order, but that alone is not enough.
-        let ranked = twin(&|new| new.among_twins == old.among_twins);
+        // Duplicates that are as many as before have most likely kept their order, but that alone is not enough.
+        let ranked = duplicate(&|new| new.among_duplicates == old.among_duplicates);
 
         let mut clues = far
             .into_iter()
@@ -85,12 +88,12 @@ impl Keys {
         let (state, new) = clues.next()?;
         let [far, near] = [far, near].map(|clues| clues.map(|clue| clue.is_some()));
         let are_enough = alone.or(replaced).is_some()
-            || match new.among_twins.1.cmp(&old.among_twins.1) {
+            || match new.among_duplicates.1.cmp(&old.among_duplicates.1) {
                 core::cmp::Ordering::Equal => true,
-                // One of the new twins may have taken over a neighbour, or have been put behind it.
+                // One of the new duplicates may have taken over a neighbour, or have been put behind it.
                 core::cmp::Ordering::Greater => {
-                    let follows_a_twin = new.other_yield[0] == new.own;
-                    far[0] || (near[0] && (far[1] || near[1])) || (far[1] && !follows_a_twin)
+                    let follows_a_duplicate = new.other_yield[0] == new.own;
+                    far[0] || (near[0] && (far[1] || near[1])) || (far[1] && !follows_a_duplicate)
                 }
                 // It may be the one that is gone, and have left one side to another.
                 core::cmp::Ordering::Less => (far[0] || near[0]) && (far[1] || near[1]),

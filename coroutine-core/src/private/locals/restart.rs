@@ -1,4 +1,7 @@
-//! Loads a save that does not fit a yield with `#[saved(restart)]` into the state that evaluates it again.
+//! A save that does not fit a yield with `#[saved(restart)]` is loaded into the state that evaluates the
+//! yield again.
+//!
+//! The saved child is not read. In its place stands an [`Abandoned`], which ends the scopes that it had open.
 
 use core::marker::PhantomData;
 

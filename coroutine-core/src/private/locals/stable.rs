@@ -5,11 +5,11 @@
 //! | Key | For |
 //! | --- | --- |
 //! | `i_iter#range.rev` | an iterator, the kind of loop that it drives, and inside others how deep that is |
-//! | `gold#85a1c0de` | a namesake, an operand or a position, and a hash of where its value came from |
+//! | `gold#85a1c0de` | one of several locals with this name, an operand or a position, and a hash of where its value came from |
 //! | `child#85a1c0de/5e7f3b21` | a `race` or an `all`, whose children can change but not swap |
 //! | `wave_2#local` | a local whose name looks like that of a shadowed one, or of a child |
 //!
-//! Format 1 has no marks, and tells namesakes apart by numbers.
+//! Format 1 has no marks, and tells locals of one name apart by numbers.
 
 /// What lets a state outlast an edit.
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub struct Stable {
     pub labels: Words,
     /// Their keys, from the first to the last. Of each the first is written, and all are read.
     pub marks: &'static [Words],
-    /// The keys that the other locals would have if they had namesakes, between spaces.
+    /// The keys that the other locals would have if their names were shared, between spaces.
     pub origins: &'static str,
     /// The fields that may have been moved out, as `label~field.field` between spaces.
     pub holes: &'static str,
@@ -39,7 +39,7 @@ pub type Words = &'static [&'static str];
 pub(super) enum Found {
     Local(&'static str),
     /// The state no longer has it.
-    Stray,
+    Unknown,
     /// The same, but it has a local with this label and the same name, made by other code.
     Changed(&'static str),
     /// The same, but it was one of several with this name, and so the others may be mixed up.
@@ -106,7 +106,7 @@ impl Stable {
             key.split_once('#').and_then(|(name, _)| labelled(name)),
         ) {
             (Some(label), _) => Found::Local(label),
-            (None, namesake) => namesake.map_or(Found::Stray, Found::Changed),
+            (None, same_name) => same_name.map_or(Found::Unknown, Found::Changed),
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::tween::targets::place::Place;
 /// `holds` keeps those that are moving apart, so that a claim pays nothing for the rest.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
-    /// What is shorter than `2 << class` bytes is filed under the cell of that size in which it starts.
+    /// What is shorter than `2 << class` bytes is listed under the cell of that size in which it starts.
     Memory {
         holds: bool,
         class: u8,
@@ -50,9 +50,9 @@ impl Key {
 const NONE: u32 = u32::MAX;
 
 /// The keys that a slot has been given together.
-pub(crate) struct Filed(u32);
+pub(crate) struct Keys(u32);
 
-impl Default for Filed {
+impl Default for Keys {
     fn default() -> Self {
         Self(NONE)
     }
@@ -64,7 +64,7 @@ struct Node {
     /// The nodes of a bucket are a ring, oldest first.
     previous: u32,
     next: u32,
-    /// The next of its [`Filed`].
+    /// The next of its [`Keys`].
     sibling: u32,
     /// Empty but for memory, and in an unused node.
     bytes: Range<usize>,
@@ -75,36 +75,30 @@ pub(crate) struct Index {
     /// A power of two, and no fewer than the nodes.
     buckets: Vec<u32>,
     nodes: Vec<Node>,
-    unused: Filed,
+    unused: Keys,
     /// A bit for each class that has been used.
     classes: u64,
 }
 
 impl Index {
-    pub(super) fn insert(&mut self, key: Key, slot: u32, filed: &mut Filed) {
-        self.add(key, 0..0, slot, filed);
+    pub(super) fn insert(&mut self, key: Key, slot: u32, keys: &mut Keys) {
+        self.add(key, 0..0, slot, keys);
     }
 
-    pub(crate) fn insert_place(
-        &mut self,
-        place: &Place,
-        holds: bool,
-        slot: u32,
-        filed: &mut Filed,
-    ) {
+    pub(crate) fn insert_place(&mut self, place: &Place, holds: bool, slot: u32, keys: &mut Keys) {
         if let Some(identity) = place.identity() {
-            self.insert(Key::Identity { holds, identity }, slot, filed);
+            self.insert(Key::Identity { holds, identity }, slot, keys);
         }
         if let Some(bytes) = place.memory().filter(|bytes| !bytes.is_empty()) {
             let class = bytes.len().ilog2() as u8;
             let cell = bytes.start >> class >> 1;
             self.classes |= 1 << class;
-            self.add(Key::Memory { holds, class, cell }, bytes, slot, filed);
+            self.add(Key::Memory { holds, class, cell }, bytes, slot, keys);
         }
     }
 
-    fn add(&mut self, key: Key, bytes: Range<usize>, slot: u32, filed: &mut Filed) {
-        let (previous, next, sibling) = (NONE, NONE, filed.0);
+    fn add(&mut self, key: Key, bytes: Range<usize>, slot: u32, keys: &mut Keys) {
+        let (previous, next, sibling) = (NONE, NONE, keys.0);
         let node = Node {
             key,
             slot,
@@ -114,13 +108,13 @@ impl Index {
             bytes,
         };
         if let Some(unused) = self.nodes.get_mut(self.unused.0 as usize) {
-            filed.0 = mem::replace(&mut self.unused.0, mem::replace(unused, node).sibling);
+            keys.0 = mem::replace(&mut self.unused.0, mem::replace(unused, node).sibling);
         } else {
             self.make_room();
-            filed.0 = self.nodes.len() as u32;
+            keys.0 = self.nodes.len() as u32;
             self.nodes.push(node);
         }
-        self.link(filed.0);
+        self.link(keys.0);
     }
 
     fn make_room(&mut self) {
@@ -150,7 +144,7 @@ impl Index {
         (self.node(node).previous, self.node(node).next) = (last, first);
     }
 
-    pub(super) fn remove(&mut self, Filed(mut node): Filed) {
+    pub(super) fn remove(&mut self, Keys(mut node): Keys) {
         while let Some(&Node {
             key,
             previous,

@@ -1,4 +1,7 @@
-//! Which components of its values a move has given up.
+//! A move writes only the components of its values that it has not lost.
+//!
+//! It loses one for good to a newer tween, and for a while to a later step of its own sequence. So a move
+//! of x alone leaves the y and z to an older move of the whole vector.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -24,28 +27,32 @@ const TAKEN: u16 = 1 << 15;
     serde(from = "Vec<u16>", into = "Vec<u16>")
 )]
 pub struct Losses {
-    marks: Vec<u16>,
+    states: Vec<u16>,
     lost: usize,
     taken: usize,
 }
 
 impl From<Vec<u16>> for Losses {
-    fn from(marks: Vec<u16>) -> Self {
-        let lost = marks.iter().filter(|&&mark| mark != 0).count();
-        let taken = marks.iter().filter(|&&mark| mark >= TAKEN).count();
-        Self { marks, lost, taken }
+    fn from(states: Vec<u16>) -> Self {
+        let lost = states.iter().filter(|&&state| state != 0).count();
+        let taken = states.iter().filter(|&&state| state >= TAKEN).count();
+        Self {
+            states,
+            lost,
+            taken,
+        }
     }
 }
 
 impl From<Losses> for Vec<u16> {
     fn from(losses: Losses) -> Self {
-        losses.marks
+        losses.states
     }
 }
 
 impl Losses {
     pub(crate) const NONE: Self = Self {
-        marks: Vec::new(),
+        states: Vec::new(),
         lost: 0,
         taken: 0,
     };
@@ -57,16 +64,16 @@ impl Losses {
 
     #[inline]
     pub fn is_all(&self) -> bool {
-        self.lost > 0 && self.lost == self.marks.len()
+        self.lost > 0 && self.lost == self.states.len()
     }
 
     pub fn is_all_taken(&self) -> bool {
-        self.taken > 0 && self.taken == self.marks.len()
+        self.taken > 0 && self.taken == self.states.len()
     }
 
     /// The components among the first `count` that the move must leave alone.
     pub fn among(&self, count: usize) -> impl Iterator<Item = usize> {
-        (0..count.min(self.marks.len())).filter(|&index| self.marks[index] != 0)
+        (0..count.min(self.states.len())).filter(|&index| self.states[index] != 0)
     }
 
     /// The stretches of `all` that no other tween has taken.
@@ -75,7 +82,7 @@ impl Losses {
         if self.taken > 0 {
             for index in all
                 .clone()
-                .filter(|&index| self.marks.get(index) >= Some(&TAKEN))
+                .filter(|&index| self.states.get(index) >= Some(&TAKEN))
             {
                 (start < index).then(|| visit(start..index));
                 start = index + 1;
@@ -86,20 +93,20 @@ impl Losses {
 
     /// Notes a change to some of `count` components.
     pub fn note(&mut self, loss: Loss, some: Range<usize>, count: usize) {
-        if self.marks.len() != count {
-            self.marks.resize(count, 0);
-            *self = core::mem::take(&mut self.marks).into();
+        if self.states.len() != count {
+            self.states.resize(count, 0);
+            *self = core::mem::take(&mut self.states).into();
         }
-        for mark in &mut self.marks[some] {
-            let (taken, covers) = (*mark & TAKEN, *mark & !TAKEN);
+        for state in &mut self.states[some] {
+            let (taken, covers) = (*state & TAKEN, *state & !TAKEN);
             let new = match loss {
                 Loss::Taken => TAKEN | covers,
                 Loss::Covered => taken | (covers + 1).min(!TAKEN),
                 Loss::Uncovered => taken | covers.saturating_sub(1),
             };
-            self.lost = self.lost + usize::from(new != 0) - usize::from(*mark != 0);
+            self.lost = self.lost + usize::from(new != 0) - usize::from(*state != 0);
             self.taken += usize::from(new >= TAKEN && taken == 0);
-            *mark = new;
+            *state = new;
         }
     }
 
@@ -107,9 +114,9 @@ impl Losses {
     pub fn regain(&mut self, loss: Loss) {
         let kept = if loss == Loss::Taken { !TAKEN } else { TAKEN };
         if self.lost > 0 {
-            let mut marks = core::mem::take(&mut self.marks);
-            marks.iter_mut().for_each(|mark| *mark &= kept);
-            *self = marks.into();
+            let mut states = core::mem::take(&mut self.states);
+            states.iter_mut().for_each(|state| *state &= kept);
+            *self = states.into();
         }
     }
 }

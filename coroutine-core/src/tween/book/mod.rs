@@ -1,11 +1,11 @@
-//! What a scheduler knows of its tweens: which are on a value, and what each has been told.
+//! A scheduler's index of its tweens: which are on a value, and what each has been told.
 //!
 //! A tween stays inside its instruction, however deep in a run that is, and has an entry here. Others
-//! reach it in two ways. An [`Order`] waits in its entry while its run is poked, and is carried out as
-//! soon as that run is not running. An [`Errand`] is done at once or not at all, and calls no callback.
+//! reach it in two ways. An [`Order`] waits in its entry, and is carried out as soon as the tween's run
+//! is not being stepped. A [`Query`] is answered at once, or not at all if that run is being stepped.
 //!
-//! The book is only an index. All that decides what a tween does is in the tween, so snapshots and saves
-//! hold nothing of this, and after a restore the tweens are entered again.
+//! All that decides what a tween does is in the tween. So snapshots and saves hold nothing of this, and
+//! after a restore the tweens are entered again.
 
 pub(crate) mod index;
 pub(crate) mod losses;
@@ -20,12 +20,12 @@ use core::{fmt, mem, ptr};
 use super::targets::place::Place;
 use crate::scheduler::{Notes, complain};
 use crate::{Frame, Handle};
-use index::{Filed, Index, Key};
-use stage::Crossing;
+use index::{Index, Key, Keys};
+use stage::StepClaim;
 
 /// Names an entry. The copy of a tween is another tween, so a clone names none.
 #[derive(PartialEq, Eq)]
-pub(crate) struct Ticket(pub(crate) Id);
+pub(crate) struct Registration(pub(crate) Id);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Id {
@@ -40,18 +40,19 @@ impl Id {
     };
 }
 
-impl Clone for Ticket {
+impl Clone for Registration {
     fn clone(&self) -> Self {
         Self(Id::NONE)
     }
 }
 
+/// What a tween is told to do. It may call callbacks.
 #[derive(Clone)]
 pub(crate) enum Order {
     /// A newer move has taken this.
     GiveUp(Place),
     /// An older move may have come to lie on its values.
-    Insist,
+    Reassert,
     /// These two are for a tween that is no run of its own.
     Kill,
     Pause(bool),
@@ -68,15 +69,17 @@ pub(crate) enum Order {
     },
 }
 
+/// What a tween is asked in the middle of another's work. It calls no callback.
 #[derive(Clone, Copy)]
-pub(crate) enum Errand {
+pub(crate) enum Query {
     /// Bring the entry's places up to date.
     Locate,
     /// Say in [`Book::is_found`] whether one of its values is there.
     Find(Place),
     /// Write the value there as of another moment, and stay at this one.
     Peek(Side, Place),
-    Draw(Act),
+    /// Do this with its punches and shakes.
+    Draw(OffsetAction),
 }
 
 /// A moment at or beside that of the frame in progress.
@@ -89,15 +92,15 @@ pub enum Side {
 
 /// What is done with an offset.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Act {
+pub enum OffsetAction {
     /// Note the value, before any offset is on it.
-    Remember,
-    Lay,
+    Save,
+    Apply,
     /// Write what was noted.
-    Lift,
+    Restore,
     /// Take off what an older release has left in the saved world.
     #[cfg(feature = "serde")]
-    Unstick,
+    RemoveSaved,
 }
 
 pub(crate) struct Entry {
@@ -109,17 +112,17 @@ pub(crate) struct Entry {
     /// Grows with each claim in the book, so that the newer of two has the greater.
     pub(crate) age: u64,
     pub(crate) orders: VecDeque<Order>,
-    /// Whether it has done the errand that it was last given.
+    /// Whether it has answered the last query.
     pub(crate) has_answered: bool,
-    /// The frame in which a sweep wondered whether it has been dropped. Its next step says no.
-    doubted: Option<u64>,
+    /// The frame of a sweep since which it has taken no step. After two frames it counts as dropped.
+    silent_since: Option<u64>,
     kind: usize,
     /// Whether it is moving any of its places, which are where they last were seen.
     holds: bool,
     places: Vec<Place>,
     /// The keys that depend on those, and the others.
-    keys: Filed,
-    lasting_keys: Filed,
+    keys: Keys,
+    lasting_keys: Keys,
 }
 
 #[derive(Default)]
@@ -132,15 +135,15 @@ pub(crate) struct Book {
     serials: u32,
     claims: u64,
     sweep_at: usize,
-    /// The errand in progress, and whose it is if it is not for every tween of the run.
-    errand: Option<(Errand, Option<Id>)>,
+    /// The query in progress, and whose it is if it is not for every tween of the run.
+    query: Option<(Query, Option<Id>)>,
     pub(crate) is_found: bool,
     /// The frame and the address of the world at the last look for any values that have moved in memory.
     looked: (u64, usize),
     /// Counts the times that some have.
     relocations: u64,
     /// An empty list, kept for its buffer.
-    crossings: Vec<Crossing>,
+    step_claims: Vec<StepClaim>,
     pub(crate) has_presented: bool,
     /// What an error has been logged for.
     reported: BTreeSet<&'static str>,
@@ -163,14 +166,14 @@ impl Book {
         entry.filter(|entry| entry.serial == id.serial)
     }
 
-    /// The errand that this tween has to do now.
-    pub(crate) fn errand(&mut self, id: Id) -> Option<Option<Errand>> {
-        let (errand, whose) = self.errand?;
+    /// The query in progress, if there is one: `Some(None)` if it is for another tween.
+    pub(crate) fn query(&mut self, id: Id) -> Option<Option<Query>> {
+        let (query, whose) = self.query?;
         let is_own = whose.is_none_or(|whose| whose == id);
         if let Some(entry) = self.get(id) {
             entry.has_answered |= is_own;
         }
-        Some(is_own.then_some(errand))
+        Some(is_own.then_some(query))
     }
 
     pub(crate) fn holds(&mut self, id: Id) -> bool {
@@ -191,7 +194,7 @@ impl Book {
     }
 
     /// Says where a tween's values are, or with `None` that they are where they were.
-    pub(crate) fn file(&mut self, id: Id, holds: bool, places: Option<Vec<Place>>) {
+    pub(crate) fn set_places(&mut self, id: Id, holds: bool, places: Option<Vec<Place>>) {
         let Some(Some(entry)) = self.entries.get_mut(id.slot as usize) else {
             return;
         };
@@ -233,12 +236,12 @@ impl<W> Frame<'_, W> {
 
     /// Whether a tween is in the book, and has not been told anything.
     #[inline(always)]
-    pub(crate) fn is_calm(&mut self, id: Id) -> bool {
+    pub(crate) fn has_no_orders(&mut self, id: Id) -> bool {
         self.calm_guests().get(id.slot as usize) == Some(&id.serial)
     }
 
     /// Enters a tween of the running run, with no places yet.
-    pub(crate) fn enter_tween(&mut self, kind: TypeId, is_run: bool, has_offsets: bool) -> Id {
+    pub(crate) fn add_tween(&mut self, kind: TypeId, is_run: bool, has_offsets: bool) -> Id {
         self.sweep_book();
         let (run, book) = (self.handle(), self.book());
         book.serials = book.serials.wrapping_add(1).max(1);
@@ -250,12 +253,12 @@ impl<W> Frame<'_, W> {
             age: 0,
             orders: VecDeque::new(),
             has_answered: false,
-            doubted: None,
+            silent_since: None,
             kind: *book.kinds.entry(kind).or_insert(kinds),
             holds: false,
             places: Vec::new(),
-            keys: Filed::default(),
-            lasting_keys: Filed::default(),
+            keys: Keys::default(),
+            lasting_keys: Keys::default(),
         };
         let slot = book.free.pop().unwrap_or(book.entries.len() as u32);
         let keys = [
@@ -273,7 +276,7 @@ impl<W> Frame<'_, W> {
         Id { slot, serial }
     }
 
-    pub(crate) fn strike_tween(&mut self, id: Id) {
+    pub(crate) fn remove_tween(&mut self, id: Id) {
         let book = self.book();
         if book.get(id).is_some()
             && let Some(entry) = book.entries[id.slot as usize].take()
@@ -285,7 +288,7 @@ impl<W> Frame<'_, W> {
         }
     }
 
-    /// Strikes out the tweens that have gone without a hook, whenever the book has doubled.
+    /// Removes the tweens that have been dropped without a hook, whenever the book has doubled.
     fn sweep_book(&mut self) {
         let (frame, book) = (self.time.frame(), self.book());
         if book.entries.len() - book.free.len() < book.sweep_at {
@@ -301,12 +304,12 @@ impl<W> Frame<'_, W> {
             let Some(entry) = self.book().get(id) else {
                 continue;
             };
-            match entry.doubted {
-                _ if is_paused => entry.doubted = None,
-                Some(since) if frame > since + 1 => self.strike_tween(id),
+            match entry.silent_since {
+                _ if is_paused => entry.silent_since = None,
+                Some(since) if frame > since + 1 => self.remove_tween(id),
                 Some(_) => {}
                 None => {
-                    entry.doubted = Some(frame);
+                    entry.silent_since = Some(frame);
                     self.calm_guests()[id.slot as usize] = 0;
                 }
             }
@@ -323,7 +326,7 @@ impl<W> Frame<'_, W> {
             .run
             .is_some_and(|run| !self.is_executing(run))
         {
-            self.strike_tween(id);
+            self.remove_tween(id);
         }
         self.book().get(id)
     }
@@ -338,9 +341,9 @@ impl<W> Frame<'_, W> {
 
     /// How many orders wait for a tween that is itself asking.
     pub(crate) fn orders_for(&mut self, id: Id) -> usize {
-        // Asking for none settles a doubt.
+        // Asking for none shows that it has not been dropped.
         self.next_order(id, |_| false);
-        match self.is_calm(id) {
+        match self.has_no_orders(id) {
             true => 0,
             false => self.book().get(id).map_or(0, |entry| entry.orders.len()),
         }
@@ -349,33 +352,33 @@ impl<W> Frame<'_, W> {
     /// Takes a tween's oldest order of those that pass the test.
     #[inline]
     pub(crate) fn next_order(&mut self, id: Id, test: fn(&Order) -> bool) -> Option<Order> {
-        if self.is_calm(id) {
+        if self.has_no_orders(id) {
             return None;
         }
         let entry = self.book().get(id)?;
         let order = (entry.orders.iter().position(test)).and_then(|at| entry.orders.remove(at));
-        entry.doubted = None;
+        entry.silent_since = None;
         if entry.orders.is_empty() {
             self.calm_guests()[id.slot as usize] = id.serial;
         }
         order
     }
 
-    /// Gives an errand to one tween of a run, or to all.
-    pub(crate) fn send_errand(&mut self, run: Handle, whose: Option<Id>, errand: Errand) {
-        let outer = self.book().errand.replace((errand, whose));
+    /// Puts a query to one tween of a run, or to all.
+    pub(crate) fn send_query(&mut self, run: Handle, whose: Option<Id>, query: Query) {
+        let outer = self.book().query.replace((query, whose));
         self.relay_to(run);
-        self.book().errand = outer;
+        self.book().query = outer;
     }
 
     /// Returns whether the tween could be reached.
-    pub(crate) fn ask(&mut self, id: Id, errand: Errand) -> bool {
+    pub(crate) fn ask(&mut self, id: Id, query: Query) -> bool {
         let Some(entry) = self.book().get(id) else {
             return false;
         };
         entry.has_answered = false;
         if let Some(run) = entry.run {
-            self.send_errand(run, Some(id), errand);
+            self.send_query(run, Some(id), query);
         }
         self.book().get(id).is_some_and(|entry| entry.has_answered)
     }
@@ -446,7 +449,7 @@ impl<W> Frame<'_, W> {
     }
 
     fn is_on(&mut self, id: Id, place: Place, is_claim: bool) -> bool {
-        if self.ask(id, Errand::Find(place)) {
+        if self.ask(id, Query::Find(place)) {
             return self.book().is_found;
         }
         // The places of one that is running may be out of date, but its identity is not.
@@ -465,11 +468,11 @@ impl<W> Frame<'_, W> {
         first
             .into_iter()
             .flatten()
-            .find(|&id| self.live_entry(id).is_some() && self.ask(id, Errand::Locate));
+            .find(|&id| self.live_entry(id).is_some() && self.ask(id, Query::Locate));
         if self.book().relocations != before {
             let all = self.tweens_under(Key::Kind(kind));
             for run in self.runs_of(&all) {
-                self.send_errand(run, None, Errand::Locate);
+                self.send_query(run, None, Query::Locate);
             }
         }
     }

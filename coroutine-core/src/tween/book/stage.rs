@@ -1,15 +1,16 @@
-//! What a tween's parts see of the scheduler while it moves.
+//! While a tween moves, its clock, track and steps all share one [`Stage`]: the frame, and the outermost
+//! tween's entry in the index. They claim values through it, so a step claims in the name of its sequence.
 
 use alloc::vec::Vec;
 use core::mem;
 
 use super::losses::Loss;
-use super::{Errand, Id, Order, Side};
+use super::{Id, Order, Query, Side};
 use crate::Frame;
 use crate::tween::targets::place::Place;
 
-/// A step has begun to move a place, or has gone back to before that.
-pub(crate) type Crossing = (Place, Loss);
+/// A step of a sequence has begun to move a place, or has gone back to before that.
+pub(crate) type StepClaim = (Place, Loss);
 
 pub struct Stage<'s, 'a, W> {
     pub(crate) cx: &'s mut Frame<'a, W>,
@@ -18,93 +19,95 @@ pub struct Stage<'s, 'a, W> {
     /// Whether one of its values was written at another address than the last time.
     pub(crate) has_moved: bool,
     /// For the sequences around a step to read. A lone tween has none.
-    pub(crate) crossings: Option<Vec<Crossing>>,
+    pub(crate) step_claims: Option<Vec<StepClaim>>,
     /// In a peek, the one place that need be written.
     pub(crate) peeked: Option<Place>,
 }
 
 /// The older moves on what a move is about to claim.
-pub struct Rivals<'p> {
+pub struct Conflicts<'p> {
     tweens: Vec<Id>,
     places: &'p [Place],
 }
 
 impl<'s, 'a, W> Stage<'s, 'a, W> {
     pub(crate) fn new(cx: &'s mut Frame<'a, W>, id: Id, has_steps: bool) -> Self {
-        let crossings = has_steps.then(|| mem::take(&mut cx.book().crossings));
+        let step_claims = has_steps.then(|| mem::take(&mut cx.book().step_claims));
         Self {
             cx,
             id,
             has_moved: false,
-            crossings,
+            step_claims,
             peeked: None,
         }
     }
 
     #[inline]
-    pub(crate) fn crossings(&self) -> &[Crossing] {
-        self.crossings.as_deref().unwrap_or_default()
+    pub(crate) fn step_claims(&self) -> &[StepClaim] {
+        self.step_claims.as_deref().unwrap_or_default()
     }
 
     #[inline]
-    pub(crate) fn forget_crossings(&mut self, from: usize) {
-        self.crossings.iter_mut().for_each(|all| all.truncate(from));
+    pub(crate) fn forget_step_claims(&mut self, from: usize) {
+        self.step_claims
+            .iter_mut()
+            .for_each(|all| all.truncate(from));
     }
 
     /// Takes `places` from the moves that have them. Before those let go, `inspect` can have them peek.
     pub(crate) fn claim(
         &mut self,
         places: &[Place],
-        inspect: impl FnOnce(&mut Self, &Rivals<'_>) -> bool,
+        inspect: impl FnOnce(&mut Self, &Conflicts<'_>) -> bool,
     ) {
         let book = self.cx.book();
         book.renew(self.id);
-        book.file(self.id, true, None);
+        book.set_places(self.id, true, None);
         self.has_moved |= !book.has_places(self.id, places);
         let tweens = self.cx.tweens_on(places, Some(self.id));
         if tweens.is_empty() {
             return;
         }
-        let rivals = Rivals { tweens, places };
-        let has_peeked = inspect(self, &rivals);
-        for &id in &rivals.tweens {
+        let conflicts = Conflicts { tweens, places };
+        let has_peeked = inspect(self, &conflicts);
+        for &id in &conflicts.tweens {
             // One whose turn in this frame is still to come would else stand still for it.
             let run = self.cx.book().get(id).and_then(|entry| entry.run);
             if has_peeked || run.is_some_and(|run| self.cx.is_turn_to_come(run)) {
                 self.peek_one(id, places, Side::Now);
             }
         }
-        self.evict(&rivals.tweens, places);
+        self.evict(&conflicts.tweens, places);
     }
 
-    pub(crate) fn peek(&mut self, rivals: &Rivals<'_>, side: Side) {
-        for &id in &rivals.tweens {
-            self.peek_one(id, rivals.places, side);
+    pub(crate) fn peek(&mut self, conflicts: &Conflicts<'_>, side: Side) {
+        for &id in &conflicts.tweens {
+            self.peek_one(id, conflicts.places, side);
         }
     }
 
     fn peek_one(&mut self, id: Id, places: &[Place], side: Side) {
         for &place in places {
-            self.cx.ask(id, Errand::Peek(side, place));
+            self.cx.ask(id, Query::Peek(side, place));
         }
     }
 
     /// Takes `places` from the older moves that have them, and returns the newer ones that do.
-    pub(crate) fn insist(&mut self, places: &[Place]) -> Vec<Id> {
-        let rivals = self.cx.tweens_on(places, Some(self.id));
+    pub(crate) fn reassert(&mut self, places: &[Place]) -> Vec<Id> {
+        let conflicts = self.cx.tweens_on(places, Some(self.id));
         let mut age = |id| {
             let (age, run) =
                 (self.cx.book().get(id)).map_or((0, None), |entry| (entry.age, entry.run));
             (age, run.map(|run| self.cx.rank(run)))
         };
         let own = age(self.id);
-        let (older, newer): (Vec<_>, _) = rivals.into_iter().partition(|&id| age(id) <= own);
+        let (older, newer): (Vec<_>, _) = conflicts.into_iter().partition(|&id| age(id) <= own);
         self.evict(&older, places);
         newer
     }
 
-    fn evict(&mut self, rivals: &[Id], places: &[Place]) {
-        self.order(rivals, places.iter().map(|&place| Order::GiveUp(place)));
+    fn evict(&mut self, conflicts: &[Id], places: &[Place]) {
+        self.order(conflicts, places.iter().map(|&place| Order::GiveUp(place)));
     }
 
     pub(crate) fn order(&mut self, tweens: &[Id], orders: impl Iterator<Item = Order> + Clone) {
@@ -136,9 +139,9 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
 
 impl<W> Drop for Stage<'_, '_, W> {
     fn drop(&mut self) {
-        if let Some(mut crossings) = self.crossings.take() {
-            crossings.clear();
-            self.cx.book().crossings = crossings;
+        if let Some(mut step_claims) = self.step_claims.take() {
+            step_claims.clear();
+            self.cx.book().step_claims = step_claims;
         }
     }
 }

@@ -1,14 +1,16 @@
 //! The tween itself, and the settings that every kind of tween has.
+//!
+//! A setting that most tweens leave alone is in a [`Plan`], which is allocated when the first is given.
 
 use alloc::boxed::Box;
 use core::fmt;
 use core::time::Duration;
 
 use super::callbacks::{Attach, Event};
-use super::glide::Glide;
+use super::fast_path::RunTime;
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::timeline::{Nanos, Phase, Track};
-use crate::tween::book::{Id, Ticket};
+use crate::tween::book::{Id, Registration};
 use crate::{Frame, Seconds};
 
 /// An instruction that animates the world. Start it, `yield_from!` it, or put it in a
@@ -37,13 +39,13 @@ pub struct Tween<K, C = ()> {
     /// `None` stands for the default, and saves most tweens a fetch from memory in every frame.
     pub(super) plan: Option<Box<Plan>>,
     /// The time since the start, delay included. In a sequence it is unused.
-    pub(super) glide: Glide,
+    pub(super) time: RunTime,
     pub(super) phase: Phase,
     /// False before the first step, which adds no time.
     pub(super) is_ticking: bool,
     /// Whether `on_kill` has fired.
     pub(super) has_ended: bool,
-    pub(super) ticket: Ticket,
+    pub(super) registration: Registration,
     /// What the track said of its last write.
     pub(super) address: usize,
 }
@@ -57,27 +59,27 @@ impl<K, C> Tween<K, C> {
             track,
             callbacks: C::default(),
             plan: None,
-            glide: Glide::halted_at(0),
+            time: RunTime::halted_at(0),
             phase: Phase::Waiting,
             is_ticking: false,
             has_ended: false,
-            ticket: Ticket(Id::NONE),
+            registration: Registration(Id::NONE),
             address: 0,
         }
     }
 
     pub(crate) fn rebuild<L, D>(self, change: impl FnOnce(K, C) -> (L, D)) -> Tween<L, D> {
-        let glide = Glide::halted_at(self.position());
+        let time = RunTime::halted_at(self.position());
         let (track, callbacks) = change(self.track, self.callbacks);
         Tween {
             track,
             callbacks,
             plan: self.plan,
-            glide,
+            time,
             phase: self.phase,
             is_ticking: self.is_ticking,
             has_ended: self.has_ended,
-            ticket: self.ticket,
+            registration: self.registration,
             address: self.address,
         }
     }
@@ -86,7 +88,7 @@ impl<K, C> Tween<K, C> {
     pub(crate) fn with_track<L>(&self, track: L) -> Tween<L> {
         Tween {
             plan: self.plan.clone(),
-            glide: self.glide,
+            time: self.time,
             phase: self.phase,
             is_ticking: self.is_ticking,
             ..Tween::from_track(track)
@@ -111,20 +113,20 @@ impl<K, C> Tween<K, C> {
 
     #[inline]
     pub(super) fn position(&self) -> Nanos {
-        self.glide.position(self.plan().glide_origin)
+        self.time.position(self.plan().fast_path_origin)
     }
 
     #[inline]
     pub(super) fn halt_at(&mut self, position: Nanos) {
-        self.glide = Glide::halted_at(position);
+        self.time = RunTime::halted_at(position);
     }
 
-    pub(super) fn stop_gliding(&mut self) {
+    pub(super) fn leave_fast_path(&mut self) {
         self.halt_at(self.position());
     }
 
     pub(crate) fn plan_mut(&mut self) -> &mut Plan {
-        self.stop_gliding();
+        self.leave_fast_path();
         self.plan.get_or_insert_with(|| Box::new(Plan::DEFAULT))
     }
 

@@ -12,10 +12,12 @@ use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::plan::Plan;
 use super::run::TweenEnd;
-use super::timeline::{Course, GLANCE, Leaf, Motion, Phase, Role, Search, Timeline, Track};
+use super::timeline::{
+    Leaf, LoopState, Motion, Phase, Role, Search, Timeline, Track, VELOCITY_INTERVAL,
+};
 use crate::tween::book::losses::{Loss, Losses};
 use crate::tween::book::stage::Stage;
-use crate::tween::book::{Order, Side, Ticket};
+use crate::tween::book::{Order, Registration, Side};
 use crate::tween::targets::place::Place;
 use crate::{Frame, Mark};
 
@@ -59,14 +61,17 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             if places.iter().any(Place::is_unknown) {
                 stage.report_unknown(self.track.label());
             }
-            stage.claim(&places, |stage, rivals| self.track.catch(rivals, stage));
+            stage.claim(&places, |stage, conflicts| {
+                self.track.read_velocity(conflicts, stage)
+            });
         }
     }
 
     pub(super) fn tell_sequence(&self, loss: Loss, stage: &mut Stage<'_, '_, K::World>) {
-        if let (Some(crossings), Some(Role::Moves)) = (&mut stage.crossings, self.track.role()) {
+        if let (Some(step_claims), Some(Role::Moves)) = (&mut stage.step_claims, self.track.role())
+        {
             (self.track).visit_places(stage.cx.world, &mut |place, _| {
-                crossings.push((place, loss))
+                step_claims.push((place, loss))
             });
         }
     }
@@ -80,8 +85,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         is_under_way && plan.ending.is_none() && self.contents().moves
     }
 
-    fn course(&self) -> Course {
-        Course::new(!self.plan().is_backward)
+    fn loop_state(&self) -> LoopState {
+        LoopState::new(!self.plan().is_backward)
     }
 
     fn each_leaf(
@@ -90,7 +95,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         world: &mut K::World,
         visit: &mut dyn FnMut(Leaf<'_, K::World>),
     ) {
-        self.visit_leaves(search, self.course(), world, &mut |leaf| {
+        self.visit_leaves(search, self.loop_state(), world, &mut |leaf| {
             visit(leaf);
             false
         });
@@ -123,7 +128,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     /// Whether one of its values is there now.
     pub(super) fn is_on(&mut self, place: Place, world: &mut K::World) -> bool {
-        self.visit_leaves(Search::On(place), self.course(), world, &mut |leaf| {
+        self.visit_leaves(Search::On(place), self.loop_state(), world, &mut |leaf| {
             let mut is_on = false;
             leaf.visit_places(|own| is_on |= own.overlaps(&place));
             is_on
@@ -131,28 +136,29 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// Enters it in the book, unless it is there.
-    pub(super) fn check_in(&mut self, cx: &mut Frame<'_, K::World>) {
-        if cx.is_calm(self.ticket.0) || cx.book().get(self.ticket.0).is_some() {
+    pub(super) fn register(&mut self, cx: &mut Frame<'_, K::World>) {
+        if cx.has_no_orders(self.registration.0) || cx.book().get(self.registration.0).is_some() {
             return;
         }
         let is_run = cx.handle().is_some_and(|run| cx.has_mark(run, Mark::TWEEN));
-        let id = cx.enter_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
-        self.ticket = Ticket(id);
-        if is_run && self.track.can_glide() {
+        let id = cx.add_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
+        self.registration = Registration(id);
+        if is_run && self.track.has_fast_path() {
             cx.allow_rows::<Self>();
         }
         #[cfg(feature = "serde")]
-        self.draw(crate::tween::book::Act::Unstick, cx.world);
-        // One that is about to begin is filed once, not twice.
+        self.draw(crate::tween::book::OffsetAction::RemoveSaved, cx.world);
+        // One that is about to begin is indexed once, not twice.
         let is_due = !self.is_ticking && self.plan().delay == 0 && self.contents().moves;
         let places = self.places(Search::All, cx.world);
-        cx.book().file(id, is_due || self.is_moving(), Some(places));
+        cx.book()
+            .set_places(id, is_due || self.is_moving(), Some(places));
     }
 
     /// Brings its entry up to date, if its values seem to have moved in memory.
     pub(super) fn check_places(&mut self, cx: &mut Frame<'_, K::World>) {
         let sample = self.places(Search::Sample, cx.world);
-        if sample.is_empty() || !cx.book().has_places(self.ticket.0, &sample) {
+        if sample.is_empty() || !cx.book().has_places(self.registration.0, &sample) {
             self.locate(cx);
         }
     }
@@ -160,27 +166,27 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     fn locate(&mut self, cx: &mut Frame<'_, K::World>) {
         let places = self.places(Search::All, cx.world);
         cx.book()
-            .file(self.ticket.0, self.is_moving(), Some(places));
+            .set_places(self.registration.0, self.is_moving(), Some(places));
     }
 
     /// Brings the book up to date after it has moved. Values that lie elsewhere in memory than they did
     /// may have hidden it from a newer move, or an older one from it.
-    pub(super) fn check_out(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+    pub(super) fn update_entry(&mut self, stage: &mut Stage<'_, '_, K::World>) {
         if stage.has_moved {
             self.locate(stage.cx);
             if self.is_moving() {
                 let places = self.held_places(Search::All, stage.cx.world);
-                let newer = stage.insist(&places);
-                stage.order(&newer, iter::once(Order::Insist));
+                let newer = stage.reassert(&places);
+                stage.order(&newer, iter::once(Order::Reassert));
             }
         } else if stage.cx.book().holds(stage.id) != self.is_moving() {
-            stage.cx.book().file(stage.id, self.is_moving(), None);
+            stage.cx.book().set_places(stage.id, self.is_moving(), None);
         }
     }
 
-    pub(super) fn insist(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+    pub(super) fn reassert(&mut self, stage: &mut Stage<'_, '_, K::World>) {
         let places = self.held_places(Search::All, stage.cx.world);
-        stage.insist(&places);
+        stage.reassert(&places);
     }
 
     /// Forgets that it has lost anything.
@@ -197,7 +203,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     pub(super) fn reclaim(&mut self, stage: &mut Stage<'_, '_, K::World>) {
         self.regain(stage.cx.world);
         stage.cx.book().renew(stage.id);
-        self.insist(stage);
+        self.reassert(stage);
     }
 
     pub(super) fn give_up(&mut self, place: Place, world: &mut K::World) {
@@ -218,7 +224,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let has_work = &mut |leaf: Leaf<'_, K::World>| {
             leaf.is_unfinished && leaf.track.role().is_some() && !leaf.losses().is_all_taken()
         };
-        if is_cut_off && !self.visit_leaves(Search::Again, self.course(), world, has_work) {
+        if is_cut_off && !self.visit_leaves(Search::Again, self.loop_state(), world, has_work) {
             self.plan_mut().ending = Some(TweenEnd::Replaced);
         }
     }
@@ -237,7 +243,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             true => own_time(self.delta(cx)),
             false => 0,
         };
-        let (half, end) = (own_time(GLANCE / 2), self.run_end());
+        let (half, end) = (own_time(VELOCITY_INTERVAL / 2), self.run_end());
         let go = |from: u64, time, on: bool| match on != plan.is_backward {
             true => from.saturating_add(time),
             false => from.saturating_sub(time),
@@ -254,7 +260,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             is_peek: true,
             ..self.motion(true)
         };
-        let stage = &mut Stage::new(cx, self.ticket.0, false);
+        let stage = &mut Stage::new(cx, self.registration.0, false);
         stage.peeked = Some(place);
         // If a target is gone, the tween's next step finds that out as well.
         _ = self.show(at, motion, stage);

@@ -1,4 +1,7 @@
-//! Taking a tween that is no step of another to any moment: with its callbacks, or without.
+//! Takes an outermost tween to any moment, one event at a time.
+//!
+//! Playing fires the callbacks of each event on the way, and stops where one of them ends or pauses the
+//! tween. Seeking fires none, and so can skip whole loops.
 
 use super::builder::Tween;
 use super::callbacks::Callbacks;
@@ -49,7 +52,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         };
         let is_due = |&at: &Nanos| at == goal || (at < goal) == motion.forward;
         let has_callbacks = self.contents().callbacks;
-        let heeds_pause = has_callbacks && goal < LAST_MOMENT && !self.is_paused(stage);
+        let stops_at_pause = has_callbacks && goal < LAST_MOMENT && !self.is_paused(stage);
         let (mut shown, mut events) = (None, 0);
         while let Some(at) = self.next_event(motion).filter(is_due) {
             events += 1;
@@ -58,7 +61,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                     "a tween has over a million loops or steps in one frame, so the rest are \
                      skipped without their callbacks; lower its speed"
                 ));
-                self.coast_to(goal, motion, stage)?;
+                self.skip_to(goal, motion, stage)?;
                 shown = None;
                 continue;
             }
@@ -71,9 +74,9 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                 shown = None;
             }
             // To claim a value ends other tweens, and their callbacks may have something to say too.
-            self.heed(stage);
+            self.obey_urgent(stage);
             if self.plan().ending.is_some()
-                || is_heard && (self.is_cut_off(stage) || (heeds_pause && self.is_paused(stage)))
+                || is_heard && (self.is_cut_off(stage) || (stops_at_pause && self.is_paused(stage)))
             {
                 return Ok(());
             }
@@ -95,7 +98,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             if self.phase == Phase::Complete {
                 self.cross(back, stage)?;
             }
-            self.coast_to(goal, back, stage)?;
+            self.skip_to(goal, back, stage)?;
             if goal <= self.plan().delay {
                 self.cross(back, stage)?;
             }
@@ -106,7 +109,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             if self.phase == Phase::Waiting && goal >= plan.delay && plan.runs > 0 {
                 self.cross(on, stage)?;
             }
-            self.coast_to(goal, on, stage)?;
+            self.skip_to(goal, on, stage)?;
         }
         self.halt_at(goal.min(self.length()));
         Ok(())

@@ -4,7 +4,7 @@ pub(crate) mod builder;
 pub(crate) mod callbacks;
 mod claims;
 mod drive;
-mod glide;
+mod fast_path;
 mod orders;
 pub(crate) mod plan;
 mod playback;

@@ -1,4 +1,7 @@
-//! What a tween on a scheduler can be told to do.
+//! A tween carries out its orders in the order given, before it next moves.
+//!
+//! In the middle of a step it takes only those that stop it, since the others would move it from under
+//! the callback that gave them.
 
 use core::any::Any;
 
@@ -26,7 +29,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     /// Carries out those that cannot wait for the end of its step. None of them writes a value.
     #[inline]
-    pub(super) fn heed(&mut self, stage: &mut Stage<'_, '_, K::World>) {
+    pub(super) fn obey_urgent(&mut self, stage: &mut Stage<'_, '_, K::World>) {
         let is_urgent =
             |order: &Order| matches!(order, Order::GiveUp(_) | Order::Kill | Order::Pause(_));
         while let Some(order) = stage.cx.next_order(stage.id, is_urgent) {
@@ -35,14 +38,14 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     fn obey(&mut self, order: Order, stage: &mut Stage<'_, '_, K::World>) -> Progress {
-        self.stop_gliding();
+        self.leave_fast_path();
         match order {
             _ if self
                 .plan()
                 .ending
                 .is_some_and(|end| end != TweenEnd::Replaced) => {}
             Order::GiveUp(place) => self.give_up(place, stage.cx.world),
-            Order::Insist => self.insist(stage),
+            Order::Reassert => self.reassert(stage),
             Order::Kill => self.plan_mut().ending = Some(TweenEnd::Killed),
             Order::Pause(is_paused) => self.plan_mut().is_paused = is_paused,
             Order::Seek(goal) => {

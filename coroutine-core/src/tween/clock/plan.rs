@@ -38,8 +38,8 @@ pub struct Plan {
     pub ending: Option<TweenEnd>,
     /// Whether frames take the tween towards its start.
     pub is_backward: bool,
-    /// During a glide, the moment at which the glide's clock is zero.
-    pub glide_origin: Nanos,
+    /// On the fast path, the moment at which its clock is zero.
+    pub fast_path_origin: Nanos,
     pub losses: Losses,
 }
 
@@ -57,7 +57,7 @@ impl Plan {
         is_paused: false,
         ending: None,
         is_backward: false,
-        glide_origin: 0,
+        fast_path_origin: 0,
         losses: Losses::NONE,
     };
 

@@ -5,9 +5,9 @@
 //!             `---- run 0 ----'        `---- run 1 ----'
 //! ```
 //!
-//! Once its first run has read all start values, a tween whose loops nobody listens to *coasts*:
-//! it reports only its outer edges as events and skips whole runs by arithmetic, so that a long
-//! frame over a short loop costs no more than a short one.
+//! Once its first run has read all start values, a tween whose loops nobody listens to reports
+//! only its outer edges as events. It skips whole runs by arithmetic, so that a long frame over a short
+//! loop costs no more than a short one.
 
 use core::mem;
 
@@ -15,12 +15,12 @@ use super::builder::Tween;
 use super::callbacks::{Callbacks, Event};
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::timeline::{
-    Contents, Course, FOREVER, Gone, Leaf, LeafVisitor, Motion, Nanos, Outline, Phase, Progress,
+    Contents, FOREVER, Gone, Leaf, LeafVisitor, LoopState, Motion, Nanos, Outline, Phase, Progress,
     Role, Search, Timeline, Track,
 };
 use crate::Frame;
 use crate::scheduler::complain;
-use crate::tween::book::Act;
+use crate::tween::book::OffsetAction;
 use crate::tween::book::losses::Loss;
 use crate::tween::book::stage::Stage;
 
@@ -60,12 +60,12 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         matches!(self.phase, Phase::Playing | Phase::RunEnded)
     }
 
-    fn is_coasting(&self, motion: Motion) -> bool {
+    fn is_skipping_loops(&self, motion: Motion) -> bool {
         let is_heard = || self.callbacks.listens(Event::Loop) || self.track.contents().callbacks;
         self.plan().run > 0 && self.is_in_runs() && !(motion.live && is_heard())
     }
 
-    /// The next event, even if coasting would hide it.
+    /// The next event, even in a loop that is skipped.
     pub(super) fn nearest_event(&mut self, motion: Motion) -> Nanos {
         let inner = self.track_motion(motion);
         match (self.phase, motion.forward) {
@@ -112,10 +112,10 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         stage: &mut Stage<'_, '_, K::World>,
         call: impl FnOnce(&mut K, &Plan, &mut Stage<'_, '_, K::World>) -> T,
     ) -> T {
-        let (plan, before) = (Plan::of(self.plan.as_deref()), stage.crossings().len());
+        let (plan, before) = (Plan::of(self.plan.as_deref()), stage.step_claims().len());
         let result = call(&mut self.track, plan, stage);
         if self.track.has_steps() && plan.run > 0 {
-            stage.forget_crossings(before);
+            stage.forget_step_claims(before);
         }
         result
     }
@@ -155,7 +155,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// Moves to `goal` without callbacks, but stops short of the outer edges.
-    pub(super) fn coast_to(
+    pub(super) fn skip_to(
         &mut self,
         goal: Nanos,
         motion: Motion,
@@ -209,7 +209,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             is_again: true,
             ..Motion::quiet(!forward)
         };
-        let (before, mut shown) = (stage.crossings().len(), None);
+        let (before, mut shown) = (stage.step_claims().len(), None);
         while let Some(at) = self.track.next_event(motion) {
             if shown.replace(at) != Some(at) {
                 let moment = Plan::of(self.plan.as_deref()).moment(at, motion);
@@ -217,7 +217,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             }
             self.track.cross(motion, stage)?;
         }
-        stage.forget_crossings(before);
+        stage.forget_step_claims(before);
         Ok(())
     }
 
@@ -335,7 +335,7 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
     }
 
     fn next_event(&mut self, motion: Motion) -> Option<Nanos> {
-        let at = match (self.is_coasting(motion), motion.forward) {
+        let at = match (self.is_skipping_loops(motion), motion.forward) {
             (true, true) => self.length(),
             (true, false) => self.plan().delay,
             (false, _) => self.nearest_event(motion),
@@ -344,8 +344,8 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
     }
 
     fn show(&mut self, at: Nanos, motion: Motion, stage: &mut Stage<'_, '_, K::World>) -> Progress {
-        if self.is_coasting(motion) && !motion.is_peek {
-            self.coast_to(at, motion, stage)
+        if self.is_skipping_loops(motion) && !motion.is_peek {
+            self.skip_to(at, motion, stage)
         } else {
             self.show_if_playing(at, motion, stage)
         }
@@ -386,16 +386,16 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
         let take = |plan: &mut Plan| mem::replace(&mut plan.speed, Speed::NORMAL);
         let speed = self.plan.as_deref_mut().map_or(Speed::NORMAL, take);
         if speed != Speed::NORMAL {
-            self.hasten(speed);
+            self.scale_time(speed);
         }
         self.track.become_step();
     }
 
-    fn hasten(&mut self, speed: Speed) {
+    fn scale_time(&mut self, speed: Speed) {
         if let Some(plan) = &mut self.plan {
             plan.delay = speed.time_for(plan.delay);
         }
-        self.track.hasten(speed);
+        self.track.scale_time(speed);
     }
 
     fn fire_update(&mut self, cx: &mut Frame<'_, K::World>) {
@@ -413,7 +413,7 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
         self.callbacks.fire(Event::Kill, cx);
     }
 
-    fn draw(&mut self, act: Act, world: &mut K::World) {
+    fn draw(&mut self, act: OffsetAction, world: &mut K::World) {
         if self.is_in_runs() && self.plan().ending.is_none() && self.contents().offsets {
             self.track.draw(act, world);
             self.track
@@ -424,19 +424,19 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
     fn visit_leaves(
         &mut self,
         search: Search,
-        course: Course,
+        loops: LoopState,
         world: &mut K::World,
         visit: LeafVisitor<'_, K::World>,
     ) -> bool {
         let (plan, is_playing) = (self.plan(), self.is_in_runs());
-        let (end, has_runs_left) = match course.forward {
+        let (end, has_runs_left) = match loops.forward {
             true => (Phase::Complete, !plan.is_last_run()),
             false => (Phase::Waiting, plan.run > 0),
         };
-        let inner = Course {
-            has_repeated: course.has_repeated || plan.run > 0,
-            will_repeat: course.will_repeat || has_runs_left,
-            forward: course.forward != plan.is_mirrored(),
+        let inner = LoopState {
+            has_repeated: loops.has_repeated || plan.run > 0,
+            will_repeat: loops.will_repeat || has_runs_left,
+            forward: loops.forward != plan.is_mirrored(),
         };
         if plan.runs == 0 {
             false
@@ -447,9 +447,9 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
                 track: &self.track,
                 plan: &mut self.plan,
                 world,
-                has_begun: course.has_repeated || self.phase != Phase::Waiting,
+                has_begun: loops.has_repeated || self.phase != Phase::Waiting,
                 is_playing,
-                is_unfinished: course.will_repeat || self.phase != end,
+                is_unfinished: loops.will_repeat || self.phase != end,
             })
         }
     }

@@ -1,18 +1,21 @@
 //! A tween as an instruction.
+//!
+//! Each step takes the fast path if the tween has no orders and meets no event. Any other step carries
+//! out the orders, moves by the frame's time, and brings the tween's entry in the index up to date.
 
 use alloc::format;
 use core::any::Any;
 
 use super::builder::Tween;
 use super::callbacks::Callbacks;
-use super::glide::Glide;
+use super::fast_path::RunTime;
 use super::plan::{ENDLESS, Speed};
 use super::spare::Spare;
 use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Timeline, Track};
 use crate::scheduler::description::AnyInstruction;
 use crate::scheduler::{Glides, Poke, Summary};
 use crate::tween::book::stage::Stage;
-use crate::tween::book::{Errand, Id, Ticket};
+use crate::tween::book::{Id, Query, Registration};
 use crate::{Frame, Instruction, Mark, Step, Wait};
 
 /// How a tween ended.
@@ -97,7 +100,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// Does some work as a tween that is in the book, after the orders that wait for it.
-    fn attend(
+    fn with_stage(
         &mut self,
         cx: &mut Frame<'_, K::World>,
         work: &mut dyn FnMut(&mut Self, &mut Stage<'_, '_, K::World>) -> Progress,
@@ -105,21 +108,21 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if self.has_ended {
             return;
         }
-        self.check_in(cx);
-        let stage = &mut Stage::new(cx, self.ticket.0, self.track.has_steps());
+        self.register(cx);
+        let stage = &mut Stage::new(cx, self.registration.0, self.track.has_steps());
         if let Err(Gone) = self.obey_all(stage).and_then(|()| work(self, stage)) {
             self.plan_mut().ending = Some(TweenEnd::TargetGone);
         }
-        self.check_out(stage);
-        self.heed(stage);
+        self.update_entry(stage);
+        self.obey_urgent(stage);
     }
 
-    /// Any step but a glide. Kept out of line, so that a glide has few registers to save.
+    /// Any step off the fast path. Kept out of line, so that the fast path has few registers to save.
     #[cold]
     #[inline(never)]
     fn full_step(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
-        self.stop_gliding();
-        self.attend(cx, &mut Self::advance);
+        self.leave_fast_path();
+        self.with_stage(cx, &mut Self::advance);
         self.conclude(cx)
     }
 
@@ -144,7 +147,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             && goal < self.nearest_event(motion);
         if is_eventless {
             self.halt_at(goal);
-            self.try_gliding();
+            self.try_fast_path();
             return self.show_run(goal, motion, stage);
         }
         self.play_to(goal, stage)?;
@@ -158,7 +161,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         Ok(())
     }
 
-    fn try_gliding(&mut self) {
+    fn try_fast_path(&mut self) {
         let plan = self.plan();
         let has_laps = plan.lap().is_incremental && plan.run > 0;
         let is_plain =
@@ -167,12 +170,12 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let origin = if is_backward { self.run_end() } else { start };
         let into_run = self.position().saturating_sub(start);
         if is_plain
-            && self.track.can_glide()
-            && let Some(glide) = Glide::new(into_run, self.track.length(), is_backward)
+            && self.track.has_fast_path()
+            && let Some(time) = RunTime::new(into_run, self.track.length(), is_backward)
         {
-            self.glide = glide;
+            self.time = time;
             if let Some(plan) = &mut self.plan {
-                plan.glide_origin = origin;
+                plan.fast_path_origin = origin;
             }
         }
     }
@@ -180,7 +183,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     /// Whether it was started itself, and is not inside another instruction.
     fn is_run(&self, cx: &mut Frame<'_, K::World>) -> bool {
         cx.book()
-            .get(self.ticket.0)
+            .get(self.registration.0)
             .is_some_and(|entry| entry.is_run)
     }
 
@@ -200,13 +203,13 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if is_run && !plan.auto_kill && end != TweenEnd::TargetGone {
             return Step::Yielded(Wait::Idle);
         }
-        cx.strike_tween(self.ticket.0);
+        cx.remove_tween(self.registration.0);
         Step::Done(end)
     }
 
     fn end(&mut self, cx: &mut Frame<'_, K::World>) {
         if !core::mem::replace(&mut self.has_ended, true) {
-            cx.strike_tween(self.ticket.0);
+            cx.remove_tween(self.registration.0);
             if self.is_in_runs() && self.contents().offsets {
                 Stage::new(cx, Id::NONE, false).end_offset();
             }
@@ -219,7 +222,7 @@ impl<K: Track, C: Callbacks<K::World>> Glides<K::World> for Tween<K, C> {
     /// If the value is gone or lies elsewhere in memory, a full step finds that out again.
     #[inline(always)]
     fn glide<const IS_PLAIN: bool>(&mut self, delta: Nanos, world: &mut K::World) -> bool {
-        let Some(t) = self.glide.share_after(delta) else {
+        let Some(t) = self.time.share_after(delta) else {
             return false;
         };
         let address = match IS_PLAIN {
@@ -228,7 +231,7 @@ impl<K: Track, C: Callbacks<K::World>> Glides<K::World> for Tween<K, C> {
         };
         let is_written = address == Some(self.address);
         if is_written {
-            self.glide.advance(delta);
+            self.time.advance(delta);
         }
         is_written
     }
@@ -241,7 +244,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     #[inline]
     fn step(&mut self, cx: &mut Frame<'a, K::World>) -> Step<Wait, TweenEnd> {
         if !self.track.has_steps()
-            && cx.is_calm(self.ticket.0)
+            && cx.has_no_orders(self.registration.0)
             && self.glide::<false>(cx.time.delta_nanos(), cx.world)
         {
             return Step::Yielded(Wait::NextFrame);
@@ -259,20 +262,20 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
         cx: &mut Frame<'a, K::World>,
     ) -> Option<Step<Wait, TweenEnd>> {
         message.is::<Poke>().then(|| {
-            self.attend(cx, &mut |_, _| Ok(()));
+            self.with_stage(cx, &mut |_, _| Ok(()));
             self.conclude(cx)
         })
     }
 
     fn relay(&mut self, cx: &mut Frame<'a, K::World>) {
-        let id = self.ticket.0;
-        match cx.book().errand(id) {
-            Some(Some(Errand::Locate)) => self.check_places(cx),
-            Some(Some(Errand::Find(place))) => cx.book().is_found = self.is_on(place, cx.world),
-            Some(Some(Errand::Peek(side, place))) => self.peek(side, place, cx),
-            Some(Some(Errand::Draw(act))) => self.draw(act, cx.world),
-            None if self.is_ticking && !cx.is_calm(id) => {
-                self.attend(cx, &mut |_, _| Ok(()));
+        let id = self.registration.0;
+        match cx.book().query(id) {
+            Some(Some(Query::Locate)) => self.check_places(cx),
+            Some(Some(Query::Find(place))) => cx.book().is_found = self.is_on(place, cx.world),
+            Some(Some(Query::Peek(side, place))) => self.peek(side, place, cx),
+            Some(Some(Query::Draw(act))) => self.draw(act, cx.world),
+            None if self.is_ticking && !cx.has_no_orders(id) => {
+                self.with_stage(cx, &mut |_, _| Ok(()));
                 // Its parent learns of that in its next step.
                 if self.plan().ending.is_some() && !self.is_run(cx) {
                     self.end(cx);
@@ -283,12 +286,13 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     }
 
     fn on_started(&mut self, cx: &mut Frame<'a, K::World>) {
-        self.stop_gliding();
-        (self.is_ticking, self.has_ended, self.ticket) = (false, false, Ticket(Id::NONE));
+        self.leave_fast_path();
+        (self.is_ticking, self.has_ended, self.registration) =
+            (false, false, Registration(Id::NONE));
         // One that has played before is a new move. If it has completed, it plays again.
         if self.phase != Phase::Waiting || self.plan().ending.is_some() {
             self.regain(cx.world);
-            self.attend(cx, &mut |tween, stage| {
+            self.with_stage(cx, &mut |tween, stage| {
                 tween.reclaim(stage);
                 match tween.phase {
                     Phase::Complete => tween.seek(0, stage),

@@ -10,7 +10,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::builder::Tween;
-use super::glide::Glide;
+use super::fast_path::RunTime;
 use super::plan::{Looping, Plan, Speed};
 use super::run::TweenEnd;
 use super::timeline::{FOREVER, Nanos, Phase, Track};
@@ -156,7 +156,7 @@ impl<'de, K: Track + Deserialize<'de>, C: NoClosures> Deserialize<'de> for Tween
         let saved = SavedTween::<K>::deserialize(deserializer)?;
         let tween = Self {
             plan: saved.plan.map(|plan| Box::new(plan.into())),
-            glide: Glide::halted_at(saved.position),
+            time: RunTime::halted_at(saved.position),
             phase: saved.phase,
             is_ticking: saved.is_ticking,
             ..Self::from_track(saved.track)

@@ -25,9 +25,9 @@ use core::ops::{BitOr, Range};
 use super::builder::Tween;
 use super::plan::{Plan, Speed};
 use crate::Frame;
-use crate::tween::book::Act;
+use crate::tween::book::OffsetAction;
 use crate::tween::book::losses::{Loss, Losses};
-use crate::tween::book::stage::{Rivals, Stage};
+use crate::tween::book::stage::{Conflicts, Stage};
 use crate::tween::targets::place::Place;
 
 pub type Nanos = u64;
@@ -36,13 +36,13 @@ pub type Nanos = u64;
 pub const FOREVER: Nanos = Nanos::MAX;
 
 /// The time between the two moments at which a move is looked at, to find its velocity.
-pub const GLANCE: Nanos = 4_000_000;
+pub const VELOCITY_INTERVAL: Nanos = 4_000_000;
 
 /// The share of a run that has passed at `at`. A run of no length is at the end it is heading for.
 #[inline]
 pub fn share(at: Nanos, length: Nanos, motion: Motion) -> f32 {
     if at < length {
-        // Multiplies by the inverse because a glide does, and the two must agree.
+        // Multiplies by the inverse because the fast path does, and the two must agree.
         (at as f64 * (length as f64).recip()) as f32
     } else if length > 0 || motion.forward {
         1.0
@@ -148,13 +148,13 @@ impl BitOr for Contents {
 
 /// Where the sequences around a step are in their loops, and which way they take it.
 #[derive(Clone, Copy)]
-pub struct Course {
+pub struct LoopState {
     pub has_repeated: bool,
     pub will_repeat: bool,
     pub forward: bool,
 }
 
-impl Course {
+impl LoopState {
     pub fn new(forward: bool) -> Self {
         Self {
             has_repeated: false,
@@ -261,20 +261,20 @@ pub trait Timeline<W>: Any {
     fn become_step(&mut self);
 
     /// Divides every length by `speed`, so that a sequence needs only one clock.
-    fn hasten(&mut self, speed: Speed);
+    fn scale_time(&mut self, speed: Speed);
 
     fn fire_update(&mut self, cx: &mut Frame<'_, W>);
 
     fn fire_kill(&mut self, cx: &mut Frame<'_, W>);
 
     /// Acts on the offsets that are playing.
-    fn draw(&mut self, act: Act, world: &mut W);
+    fn draw(&mut self, act: OffsetAction, world: &mut W);
 
     /// Returns whether the visitor has found what it looks for.
     fn visit_leaves(
         &mut self,
         search: Search,
-        course: Course,
+        loops: LoopState,
         world: &mut W,
         visit: LeafVisitor<'_, W>,
     ) -> bool;
@@ -297,12 +297,12 @@ pub trait Track: 'static {
 
     fn length(&self) -> Nanos;
 
-    fn hasten(&mut self, speed: Speed);
+    fn scale_time(&mut self, speed: Speed);
 
     fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, Self::World>) -> Written;
 
     /// Whether [`Self::show_inside`] can stand in for [`Self::show`].
-    fn can_glide(&self) -> bool {
+    fn has_fast_path(&self) -> bool {
         false
     }
 
@@ -341,7 +341,11 @@ pub trait Track: 'static {
     fn visit_places(&self, _world: &mut Self::World, _visit: &mut dyn FnMut(Place, Range<usize>)) {}
 
     /// Looks at how the moves that it is about to replace are moving, and says whether it did.
-    fn catch(&mut self, _rivals: &Rivals<'_>, _stage: &mut Stage<'_, '_, Self::World>) -> bool {
+    fn read_velocity(
+        &mut self,
+        _conflicts: &Conflicts<'_>,
+        _stage: &mut Stage<'_, '_, Self::World>,
+    ) -> bool {
         false
     }
 
@@ -366,7 +370,7 @@ pub trait Track: 'static {
         Ok(())
     }
 
-    fn draw(&mut self, _act: Act, _world: &mut Self::World) {}
+    fn draw(&mut self, _act: OffsetAction, _world: &mut Self::World) {}
 
     /// Takes a new end value. There is no `heading` before the first run.
     fn retarget(
@@ -407,7 +411,7 @@ pub trait Track: 'static {
     fn visit_leaves(
         &mut self,
         _search: Search,
-        _course: Course,
+        _course: LoopState,
         _world: &mut Self::World,
         _visit: LeafVisitor<'_, Self::World>,
     ) -> bool {

@@ -11,8 +11,8 @@ use serde::de::{
 };
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::gist::{Gist, RonOr};
 use super::next;
+use super::untyped::{RonOr, Untyped};
 use crate::tween::curve::{Bounce, CubicBezier, Ease, Easing, Tuning};
 
 /// The names after those of [`Ease`]. The last three are only read.
@@ -41,7 +41,7 @@ impl Serialize for Easing {
     }
 }
 
-impl Gist {
+impl Untyped {
     fn read_curve<'de, D: Deserializer<'de>>(from: D) -> Result<Easing, D::Error> {
         Self::deserialize(from)?.curve()
     }
@@ -71,8 +71,8 @@ impl<'de> Deserialize<'de> for Easing {
         if !from.is_human_readable() {
             return from.deserialize_enum("Ease", &OTHERS, Binary);
         }
-        let (RonOr::Ron(gist) | RonOr::Other(gist)) = RonOr::deserialize(from)?;
-        gist.curve()
+        let (RonOr::Ron(untyped) | RonOr::Other(untyped)) = RonOr::deserialize(from)?;
+        untyped.curve()
     }
 }
 
@@ -96,15 +96,15 @@ macro_rules! whole_curves {
         }
 
         fn visit_f64<E: Error>(self, bounce: f64) -> Result<Self::Value, E> {
-            Gist::read_curve(bounce.into_deserializer()).map($wrap)
+            Untyped::read_curve(bounce.into_deserializer()).map($wrap)
         }
 
         fn visit_seq<A: SeqAccess<'de>>(self, points: A) -> Result<Self::Value, A::Error> {
-            Gist::read_curve(SeqAccessDeserializer::new(points)).map($wrap)
+            Untyped::read_curve(SeqAccessDeserializer::new(points)).map($wrap)
         }
 
         fn visit_map<A: MapAccess<'de>>(self, tagged: A) -> Result<Self::Value, A::Error> {
-            Gist::read_curve(MapAccessDeserializer::new(tagged)).map($wrap)
+            Untyped::read_curve(MapAccessDeserializer::new(tagged)).map($wrap)
         }
     };
 }

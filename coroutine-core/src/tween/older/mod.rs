@@ -7,9 +7,9 @@
 //! it says what it was [`formerly`](Tween::formerly).
 
 mod easing;
-mod gist;
 pub(super) mod property;
 pub(super) mod sequence;
+mod untyped;
 
 use core::any::{Any, TypeId};
 use core::marker::PhantomData;
@@ -18,8 +18,8 @@ use serde::de::{Error, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::curve::{CubicBezier, Curve, Ease, Easing, Spring, TunedEase};
+use super::sequence::eased_time::EasedTime;
 use super::sequence::steps::Steps;
-use super::sequence::warp::Warp;
 use super::targets::Target;
 use super::track::property::Property;
 use super::value::blend::Blend;
@@ -28,7 +28,7 @@ use crate::Tween;
 /// Stands where older layouts have a time, and says that what follows is of today's.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum Mark {
+pub(super) enum LayoutTag {
     /// A text format names its fields.
     Needless,
     Time(u64),
@@ -36,7 +36,7 @@ pub(super) enum Mark {
     Flag(u8),
 }
 
-impl Mark {
+impl LayoutTag {
     const TIME: u64 = u64::MAX - 2;
     const FLAG: u8 = 2;
 
@@ -67,14 +67,15 @@ fn some<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Optio
 
 /// An offset that an older release had written to the world when that was saved.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Stuck<V> {
+#[serde(rename = "Stuck")]
+pub(crate) struct SavedOffset<V> {
     /// The value beneath it.
     rest: V,
     /// Format 1 does not record the offset itself.
     is_known: bool,
 }
 
-impl<V> Stuck<V> {
+impl<V> SavedOffset<V> {
     /// `found` without the offset, which `displace` adds or takes away.
     pub(super) fn bare(
         self,
@@ -134,9 +135,10 @@ impl<W, L, C> Tween<Steps<W, L>, C> {
     /// Says which curve this sequence had when saves of format 2 were written, for [those](self) that do
     /// not show it. It comes after the curve.
     pub fn formerly<S: Shape>(self) -> Tween<Steps<W, L, Formerly<S>>, C> {
-        self.map_track(|Steps { lineup, warp }| {
-            let warp = warp.map(|warp| Warp::new(Formerly(warp.curve, PhantomData)).into());
-            Steps { lineup, warp }
+        self.map_track(|Steps { schedule, eased }| {
+            let eased =
+                eased.map(|eased| EasedTime::new(Formerly(eased.curve, PhantomData)).into());
+            Steps { schedule, eased }
         })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! | Layout | Then |
 //! | --- | --- |
-//! | today's | a [`Mark`], and its state |
+//! | today's | a [`LayoutTag`], and its state |
 //! | an older move | length, rate, pending, curve, blend, and extras if the rate has a minus sign |
 //! | an older punch or shake | whether it has begun, length, pattern |
 
@@ -15,8 +15,8 @@ use serde::de::value::{MapAccessDeserializer, StrDeserializer};
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::gist::{Gist, RonOr};
-use super::{Kind, Mark, Stuck, former, next, next_curve, some};
+use super::untyped::{RonOr, Untyped};
+use super::{Kind, LayoutTag, SavedOffset, former, next, next_curve, some};
 use crate::tween::clock::timeline::Nanos;
 use crate::tween::curve::{Curve, Ease};
 use crate::tween::targets::Target;
@@ -27,7 +27,7 @@ use crate::tween::track::property::save::State;
 use crate::tween::track::property::way::{Jump, Way};
 use crate::tween::track::property::{Extras, Pending, Property};
 use crate::tween::value::blend::Builtin;
-use crate::tween::value::color::{Channels, ColorSpace, Palette};
+use crate::tween::value::color::{Channels, ColorAccess, ColorSpace};
 
 /// More than any layout has, so that a format which knows the number of fields shows that it does.
 const FIELDS: &[&str] = &[
@@ -102,30 +102,34 @@ impl<'de, V: Deserialize<'de> + Clone + Any, B: Deserialize<'de> + Any> Deserial
     for OldBlend<V, B>
 {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let palette = Palette::<V>::known();
+        let color_access = ColorAccess::<V>::known();
         if !is_builtin::<B>() && !is_color::<B>() {
             return B::deserialize(from).map(Self::Users);
-        } else if !from.is_human_readable() || palette.is_none() && !is_color::<B>() {
+        } else if !from.is_human_readable() || color_access.is_none() && !is_color::<B>() {
             return Ours::deserialize(from).map(Self::Ours);
         }
-        let Gist { name, numbers } = match RonOr::deserialize(from)? {
-            RonOr::Ron(gist) => gist,
+        let Untyped { name, numbers } = match RonOr::deserialize(from)? {
+            RonOr::Ron(untyped) => untyped,
             RonOr::Other(ours) => return Ok(Self::Ours(ours)),
         };
-        Ok(Self::Ours(match (name.as_deref(), &numbers[..], palette) {
-            (None | Some("Straight"), [], _) => Ours::Straight(()),
-            (Some(space), [], _) => Ours::Color(ColorSpace::deserialize(StrDeserializer::<
-                D::Error,
-            >::new(space))?),
-            (_, &[x, y, z, ref rest @ .., hops], Some(Palette { join, .. })) => {
-                let height = join([x, y, z, rest.first().copied().unwrap_or(0.0)].into());
-                Ours::Jump(Jump {
-                    height,
-                    hops: hops as u32,
-                })
-            }
-            _ => return Err(D::Error::custom("expected a jump or a colour space")),
-        }))
+        Ok(Self::Ours(
+            match (name.as_deref(), &numbers[..], color_access) {
+                (None | Some("Straight"), [], _) => Ours::Straight(()),
+                (Some(space), [], _) => {
+                    Ours::Color(ColorSpace::deserialize(StrDeserializer::<D::Error>::new(
+                        space,
+                    ))?)
+                }
+                (_, &[x, y, z, ref rest @ .., hops], Some(ColorAccess { join, .. })) => {
+                    let height = join([x, y, z, rest.first().copied().unwrap_or(0.0)].into());
+                    Ours::Jump(Jump {
+                        height,
+                        hops: hops as u32,
+                    })
+                }
+                _ => return Err(D::Error::custom("expected a jump or a colour space")),
+            },
+        ))
     }
 }
 
@@ -237,7 +241,7 @@ impl<'de, T: Target, E: Curve + Any, B: Deserialize<'de>> Fields<T, T::Value, E,
                 OldPattern::Layer(sway) => (sway.pattern, sway.shown, sway.laid),
             };
             let (rest, mut offset) = (track.start.clone(), Offset::new(pattern));
-            let stuck = |is_known| Some(Stuck { rest, is_known });
+            let stuck = |is_known| Some(SavedOffset { rest, is_known });
             (offset.shown, offset.stuck) = match laid {
                 Laid::Nothing => (shown, None),
                 Laid::At(shown) => (shown, stuck(true)),
@@ -260,7 +264,7 @@ enum Head {
 /// with a rate whose first byte is seldom that of a longer number.
 fn head<'de, A: SeqAccess<'de>>(fields: &mut A, is_a_move: bool) -> Result<Head, A::Error> {
     Ok(match next(fields)? {
-        Mark::TIME => Head::Today,
+        LayoutTag::TIME => Head::Today,
         1 if !is_a_move => Head::Offset(next(fields)?),
         0 if !is_a_move => match next(fields)? {
             low @ 0x80..=0xff_u8 => {
@@ -315,7 +319,7 @@ where
         let head = match (count, shape) {
             (Some(6), _) => Head::Offset(next::<bool, _>(list).and_then(|_| next(list))?),
             (_, Some((Kind::Offset, _))) => match next(list)? {
-                Mark::FLAG => Head::Today,
+                LayoutTag::FLAG => Head::Today,
                 _ => Head::Offset(next(list)?),
             },
             _ => head(

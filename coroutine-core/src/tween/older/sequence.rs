@@ -9,7 +9,7 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::{Mark, next, next_curve, some};
+use super::{LayoutTag, next, next_curve, some};
 use crate::tween::clock::timeline::Nanos;
 use crate::tween::curve::Easing;
 use crate::tween::sequence::layout::Anchor;
@@ -36,9 +36,9 @@ struct Plain<L> {
 }
 
 impl<L> Plain<L> {
-    fn with_warp<E>(self, warp: Option<(E, usize, Nanos)>) -> Saved<L, E> {
+    fn with_curve<E>(self, eased: Option<(E, usize, Nanos)>) -> Saved<L, E> {
         let position = self.position;
-        saved(self.steps, self.places, State { position, warp })
+        saved(self.steps, self.places, State { position, eased })
     }
 }
 
@@ -46,7 +46,7 @@ fn saved<L, E>(steps: L, places: Vec<Anchor>, state: State<E>) -> Saved<L, E> {
     Saved {
         steps,
         places,
-        mark: Mark::Needless,
+        mark: LayoutTag::Needless,
         state,
     }
 }
@@ -123,11 +123,11 @@ impl<'de, L: Deserialize<'de>, E: Deserialize<'de> + Any> Visitor<'de> for Layou
                 places,
                 State {
                     position,
-                    warp: None,
+                    eased: None,
                 },
             )),
             (_, Some(Inner::Plain(plain)), Some(curve)) => {
-                Ok(plain.with_warp(Some((curve, named.stretch, position))))
+                Ok(plain.with_curve(Some((curve, named.stretch, position))))
             }
             _ => Err(A::Error::custom(
                 "a sequence lacks its steps or their state",
@@ -138,13 +138,13 @@ impl<'de, L: Deserialize<'de>, E: Deserialize<'de> + Any> Visitor<'de> for Layou
     fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<Saved<L, E>, A::Error> {
         let fields = &mut fields;
         let (steps, places, position) = (next(fields)?, next(fields)?, next(fields)?);
-        if position == Mark::TIME {
+        if position == LayoutTag::TIME {
             return Ok(saved(steps, places, next(fields)?));
         }
-        let warp = match TypeId::of::<E>() == TypeId::of::<Easing>() {
+        let eased = match TypeId::of::<E>() == TypeId::of::<Easing>() {
             true => None,
             false => Some((next_curve(fields)?, next(fields)?, next(fields)?)),
         };
-        Ok(saved(steps, places, State { position, warp }))
+        Ok(saved(steps, places, State { position, eased }))
     }
 }

@@ -1,4 +1,6 @@
-//! Building sequences.
+//! A sequence is built by adding steps, each with an anchor that says when it starts.
+//!
+//! Adding a step changes the sequence's type, unless it has been boxed.
 
 use alloc::boxed::Box;
 use alloc::string::String;
@@ -7,11 +9,11 @@ use core::iter;
 use core::marker::PhantomData;
 use core::time::Duration;
 
+use super::eased_time::EasedTime;
 use super::layout::Anchor;
-use super::lineup::Lineup;
+use super::schedule::Schedule;
 use super::step_list::{BoxedSteps, IntoBoxes, Push, StepList};
 use super::steps::Steps;
-use super::warp::Warp;
 use crate::tween::accept;
 use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
@@ -85,7 +87,7 @@ impl<W: 'static> Track for Gap<W> {
         self.length
     }
 
-    fn hasten(&mut self, speed: Speed) {
+    fn scale_time(&mut self, speed: Speed) {
         self.length = speed.time_for(self.length);
     }
 
@@ -105,7 +107,7 @@ impl<W: 'static> Sequence<W> {
     /// An empty sequence. It keeps each step in its type, so it is `Clone` and `Send`, and can be saved,
     /// whenever all its steps are and can. To add steps in a loop, [box](Tween::boxed) it.
     pub fn new() -> Tween<Steps<W, ()>> {
-        Tween::from_track(Lineup::new((), []).into())
+        Tween::from_track(Schedule::new((), []).into())
     }
 
     /// A sequence that begins with any number of tweens of one type, one
@@ -144,7 +146,7 @@ impl<W: 'static> Sequence<W> {
         let mut steps: Vec<S> = steps.into_iter().collect();
         steps.iter_mut().for_each(S::become_step);
         let anchors = anchors.take(steps.len());
-        Tween::from_track(Lineup::new(steps, anchors).into())
+        Tween::from_track(Schedule::new(steps, anchors).into())
     }
 }
 
@@ -155,7 +157,7 @@ impl<W: 'static, L: StepList<W>, E, C> Tween<Steps<W, L, E>, C> {
     where
         L: Push<S>,
     {
-        let tween = self.map_track(|steps| steps.map(|lineup| lineup.push(place, step)));
+        let tween = self.map_track(|steps| steps.map(|schedule| schedule.push(place, step)));
         accept(tween.track.check());
         tween
     }
@@ -176,7 +178,7 @@ impl<W: 'static, L: StepList<W>, E, C> Tween<Steps<W, L, E>, C> {
         C: Callbacks<W>,
     {
         self.rebuild(|steps, callbacks| {
-            let steps = steps.map(|lineup| lineup.map(L::into_boxes));
+            let steps = steps.map(|schedule| schedule.map(L::into_boxes));
             (steps, BoxedCallbacks(alloc::vec![Box::new(callbacks)]))
         })
     }
@@ -229,8 +231,8 @@ impl<W: 'static, L: StepList<W>, E, C> Tween<Steps<W, L, E>, C> {
     /// If a step is endless or goes `at_speed`, so that the sequence's length is not known.
     #[track_caller]
     pub fn ease<F: Curve>(self, curve: impl IntoCurve<F>) -> Tween<Steps<W, L, F>, C> {
-        let warp = Some(Box::new(Warp::new(curve.into_curve())));
-        let tween = self.map_track(|Steps { lineup, .. }| Steps { lineup, warp });
+        let eased = Some(Box::new(EasedTime::new(curve.into_curve())));
+        let tween = self.map_track(|Steps { schedule, .. }| Steps { schedule, eased });
         accept(tween.track.check());
         tween
     }

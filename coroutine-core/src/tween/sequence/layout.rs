@@ -1,4 +1,6 @@
-//! When the steps of a sequence start, which follows from their anchors and lengths.
+//! When the steps of a sequence start follows from their anchors and lengths alone.
+//!
+//! So it is not saved, and when a step that goes at a speed learns its length, those after it move.
 
 use alloc::vec::Vec;
 
@@ -29,13 +31,13 @@ pub(super) struct Slot {
     pub(super) start: Nanos,
     length: Nanos,
     /// How many steps had been prepended when this one was added.
-    leads: usize,
-    after: Marks,
+    prepended: usize,
+    after: Totals,
 }
 
 /// All that a slot's start depends on, of the slots before it.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Marks {
+struct Totals {
     end: Nanos,
     join_at: Nanos,
 }
@@ -44,7 +46,7 @@ struct Marks {
 pub(super) struct Layout {
     /// The prepended steps, the last added first, and then the others in the order added.
     pub(super) slots: Vec<Slot>,
-    leads: usize,
+    prepended: usize,
     /// The last slot has this too, but a frame has no other reason to fetch that.
     length: Nanos,
 }
@@ -61,14 +63,14 @@ impl Layout {
             anchor,
             start: 0,
             length,
-            leads: self.leads,
-            after: Marks::default(),
+            prepended: self.prepended,
+            after: Totals::default(),
         };
         let index = match anchor {
             Anchor::Before => 0,
             _ => self.slots.len(),
         };
-        self.leads += usize::from(matches!(anchor, Anchor::Before));
+        self.prepended += usize::from(matches!(anchor, Anchor::Before));
         self.slots.insert(index, slot);
         (index..self.slots.len()).for_each(|index| _ = self.place(index));
     }
@@ -80,7 +82,7 @@ impl Layout {
         }
         self.slots[index].length = length;
         // A prepended step also moves those that were inserted at a time, however late they come.
-        let moves_all = index < self.leads;
+        let moves_all = index < self.prepended;
         let count = self.slots.len();
         let settled = (index..count).find(|&index| !self.place(index) && !moves_all);
         settled.map_or(count, |last| last + 1)
@@ -94,12 +96,12 @@ impl Layout {
             Anchor::Then | Anchor::Before => before.end,
             Anchor::Join => before.join_at,
             Anchor::At(at) => {
-                let pushed_back = after(self.leads - slot.leads).unwrap_or_default();
+                let pushed_back = after(self.prepended - slot.prepended).unwrap_or_default();
                 pushed_back.end.saturating_add(at)
             }
         };
         let end = start.saturating_add(slot.length);
-        let after = Marks {
+        let after = Totals {
             end: before.end.max(end),
             join_at: match slot.anchor {
                 Anchor::Then => start,

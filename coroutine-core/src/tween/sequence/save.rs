@@ -6,14 +6,14 @@ use alloc::vec::Vec;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::eased_time::EasedTime;
 use super::layout::Anchor;
-use super::lineup::Lineup;
+use super::schedule::Schedule;
 use super::step_list::StepList;
 use super::steps::Steps;
-use super::warp::Warp;
 use crate::tween::clock::timeline::Nanos;
 use crate::tween::curve::{Curve, Easing};
-use crate::tween::older::{self, Mark};
+use crate::tween::older::{self, LayoutTag};
 
 #[derive(Serialize)]
 #[serde(rename = "Steps")]
@@ -21,8 +21,8 @@ pub(crate) struct Saved<L, E> {
     #[serde(rename = "list")]
     pub(crate) steps: L,
     pub(crate) places: Vec<Anchor>,
-    #[serde(skip_serializing_if = "Mark::is_needless")]
-    pub(crate) mark: Mark,
+    #[serde(skip_serializing_if = "LayoutTag::is_needless")]
+    pub(crate) mark: LayoutTag,
     pub(crate) state: State<E>,
 }
 
@@ -30,22 +30,23 @@ pub(crate) struct Saved<L, E> {
 pub(crate) struct State<E> {
     pub(crate) position: Nanos,
     /// The curve, its stretch and the position before it is applied.
-    pub(crate) warp: Option<(E, usize, Nanos)>,
+    #[serde(rename = "warp")]
+    pub(crate) eased: Option<(E, usize, Nanos)>,
 }
 
 impl<W, L: Serialize, E: Serialize> Serialize for Steps<W, L, E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let warp = self
-            .warp
+        let eased = self
+            .eased
             .as_ref()
-            .map(|warp| (&warp.curve, warp.stretch, warp.position));
+            .map(|eased| (&eased.curve, eased.stretch, eased.position));
         let saved = Saved {
-            steps: &self.lineup.steps,
-            places: self.lineup.layout.anchors(),
-            mark: Mark::new::<Easing>(&serializer),
+            steps: &self.schedule.steps,
+            places: self.schedule.layout.anchors(),
+            mark: LayoutTag::new::<Easing>(&serializer),
             state: State {
-                position: self.lineup.position,
-                warp,
+                position: self.schedule.position,
+                eased,
             },
         };
         saved.serialize(serializer)
@@ -73,17 +74,17 @@ where
                 "it has {steps} steps but places for {places}"
             )));
         }
-        let mut track = Self::from(Lineup::new(steps, places));
-        if state.position > track.lineup.length() {
+        let mut track = Self::from(Schedule::new(steps, places));
+        if state.position > track.schedule.length() {
             return Err(corrupt(&"its position is past its end"));
         }
-        track.lineup.position = state.position;
-        if let Some((curve, stretch, position)) = state.warp {
-            let warp = track.warp.insert(Box::new(Warp::new(curve)));
-            if stretch >= warp.stretches() {
+        track.schedule.position = state.position;
+        if let Some((curve, stretch, position)) = state.eased {
+            let eased = track.eased.insert(Box::new(EasedTime::new(curve)));
+            if stretch >= eased.stretches() {
                 return Err(corrupt(&"it is past the end of its curve"));
             }
-            (warp.stretch, warp.position) = (stretch, position);
+            (eased.stretch, eased.position) = (stretch, position);
         }
         track.check().map_err(|flaw| corrupt(&flaw))?;
         Ok(track)

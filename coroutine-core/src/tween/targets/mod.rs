@@ -1,4 +1,6 @@
-//! How a tween reaches its value in the world.
+//! A tween holds no borrow of the world. It holds a *target*, which finds the value again for each write.
+//!
+//! A target that finds nothing ends its tween.
 
 mod declare;
 pub(crate) mod parts;

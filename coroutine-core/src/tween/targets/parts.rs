@@ -1,4 +1,5 @@
-//! Targets that are some components of another's value.
+//! A target can be narrowed to some components of its value. It then reads the whole, changes those and
+//! writes the whole back, but claims only its own.
 
 use glam::Vec2;
 
@@ -73,7 +74,7 @@ impl<T: Target> TargetExt for T {}
     message = "a `{V}` has no such part",
     note = "`rgb` and `alpha` need a type that converts to and from `[f32; 4]`"
 )]
-pub trait Lanes<V>: Copy {
+pub trait Components<V>: Copy {
     type Value: Clone;
 
     fn read(self, whole: V) -> Self::Value;
@@ -103,7 +104,7 @@ pub struct Rgb;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Alpha;
 
-impl<P: Clone + 'static> Lanes<P> for Axis {
+impl<P: Clone + 'static> Components<P> for Axis {
     type Value = f32;
 
     fn read(self, whole: P) -> f32 {
@@ -123,7 +124,7 @@ impl<P: Clone + 'static> Lanes<P> for Axis {
     }
 }
 
-impl<P: Clone + 'static> Lanes<P> for Plane {
+impl<P: Clone + 'static> Components<P> for Plane {
     type Value = Vec2;
 
     fn read(self, whole: P) -> Vec2 {
@@ -139,7 +140,7 @@ impl<P: Clone + 'static> Lanes<P> for Plane {
     }
 }
 
-impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Rgb {
+impl<V: Into<[f32; 4]> + From<[f32; 4]>> Components<V> for Rgb {
     type Value = [f32; 3];
 
     fn read(self, whole: V) -> [f32; 3] {
@@ -156,7 +157,7 @@ impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Rgb {
     }
 }
 
-impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Alpha {
+impl<V: Into<[f32; 4]> + From<[f32; 4]>> Components<V> for Alpha {
     type Value = f32;
 
     fn read(self, whole: V) -> f32 {
@@ -178,7 +179,7 @@ impl<V: Into<[f32; 4]> + From<[f32; 4]>> Lanes<V> for Alpha {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Part<T, L>(T, L);
 
-impl<T: Target, L: Lanes<T::Value>> Target for Part<T, L> {
+impl<T: Target, L: Components<T::Value>> Target for Part<T, L> {
     type World = T::World;
     type Value = L::Value;
 

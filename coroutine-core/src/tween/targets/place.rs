@@ -1,4 +1,5 @@
-//! Telling whether two targets are on the same value.
+//! Two targets are on the same value if their memory overlaps. If one does not say where it lies, they
+//! are if they have the same identity.
 
 use core::ops::Range;
 use core::ptr;

@@ -1,4 +1,6 @@
-//! The track that moves a crowd of values, stored as arrays.
+//! The track that moves every value of a slice.
+//!
+//! Starts, ends and times are kept in arrays of their own, so that a frame is a few loops over them.
 
 use alloc::format;
 use alloc::string::String;
@@ -197,7 +199,7 @@ impl<T: SliceTarget<Item: Tweenable> + 'static, E: Curve + 'static> Track for Ba
         self.timetable.length
     }
 
-    fn hasten(&mut self, speed: Speed) {
+    fn scale_time(&mut self, speed: Speed) {
         self.change_spans(|_, span| {
             span.delay = speed.time_for(span.delay);
             span.duration = speed.time_for(span.duration);
@@ -244,7 +246,7 @@ impl<T: SliceTarget<Item: Tweenable> + 'static, E: Curve + 'static> Track for Ba
         (!fits).then_some("its batch has lists of different lengths")
     }
 
-    fn can_glide(&self) -> bool {
+    fn has_fast_path(&self) -> bool {
         true
     }
 

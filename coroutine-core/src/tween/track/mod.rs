@@ -1,4 +1,4 @@
-//! What one run of a tween does to its values.
+//! A track is what one run of a tween does to its values. It knows nothing of delay, loops or callbacks.
 
 pub(crate) mod batch;
 pub(crate) mod pace;

@@ -36,7 +36,7 @@ impl Pace {
         self.length == FOREVER && self.rate == 0.0
     }
 
-    pub(super) fn hasten(&mut self, speed: Speed) {
+    pub(super) fn scale_time(&mut self, speed: Speed) {
         self.length = speed.time_for(self.length);
         self.rate = (f64::from(self.rate) * speed.factor()) as f32;
     }

@@ -54,11 +54,11 @@ where
         self.length
     }
 
-    fn hasten(&mut self, speed: Speed) {
+    fn scale_time(&mut self, speed: Speed) {
         self.length = speed.time_for(self.length);
     }
 
-    fn can_glide(&self) -> bool {
+    fn has_fast_path(&self) -> bool {
         true
     }
 

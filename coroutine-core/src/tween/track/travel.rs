@@ -153,8 +153,8 @@ impl<T: Target<Value: Tweenable> + 'static, E: Curve + 'static, S: Steering<T>> 
         self.pace.is_endless()
     }
 
-    fn hasten(&mut self, speed: Speed) {
-        self.pace.hasten(speed);
+    fn scale_time(&mut self, speed: Speed) {
+        self.pace.scale_time(speed);
     }
 
     fn begin(&mut self, world: &mut T::World) -> Progress {

@@ -1,4 +1,4 @@
-//! The parts of a transform, as targets.
+//! The parts of a transform, as targets. They share the identity of their id, and differ in their places.
 
 use core::fmt;
 use core::marker::PhantomData;

@@ -1,8 +1,9 @@
-//! How a tween gets from its start value to its end value.
+//! A tween needs only a way to blend two values. A [`Tweenable`] can also add them, which jumps, punches
+//! and relative moves need.
 
 use glam::Vec3;
 
-use super::color::Palette;
+use super::color::ColorAccess;
 use super::tweenable::Tweenable;
 
 /// The way between two values of a tween. See [`Tween::blend`](crate::Tween::blend).
@@ -30,7 +31,7 @@ pub trait Blend<V> {
     }
 
     #[doc(hidden)]
-    fn palette(&self) -> Option<Palette<V>> {
+    fn color_access(&self) -> Option<ColorAccess<V>> {
         None
     }
 }
@@ -88,8 +89,8 @@ impl<V: Tweenable + 'static> Blend<V> for Builtin {
         })
     }
 
-    fn palette(&self) -> Option<Palette<V>> {
-        Palette::known()
+    fn color_access(&self) -> Option<ColorAccess<V>> {
+        ColorAccess::known()
     }
 }
 

@@ -99,18 +99,18 @@ fn within(value: f32, top: f32) -> f32 {
 }
 
 /// Takes a colour apart and puts it together, for code that cannot ask for the bounds.
-pub struct Palette<V> {
+pub struct ColorAccess<V> {
     pub split: fn(&V) -> Vec4,
     pub join: fn(Vec4) -> V,
 }
 
-impl<V> Clone for Palette<V> {
+impl<V> Clone for ColorAccess<V> {
     fn clone(&self) -> Self {
         Self { ..*self }
     }
 }
 
-impl<V: Clone> Palette<V> {
+impl<V: Clone> ColorAccess<V> {
     fn of<const N: usize>() -> Self
     where
         V: Into<[f32; N]> + From<[f32; N]>,
@@ -129,10 +129,10 @@ impl<V: Clone> Palette<V> {
     where
         V: Any,
     {
-        cast(&Palette::<[f32; 3]>::of::<3>())
-            .or_else(|| cast(&Palette::<[f32; 4]>::of::<4>()))
-            .or_else(|| cast(&Palette::<Vec3>::of::<3>()))
-            .or_else(|| cast(&Palette::<Vec4>::of::<4>()))
+        cast(&ColorAccess::<[f32; 3]>::of::<3>())
+            .or_else(|| cast(&ColorAccess::<[f32; 4]>::of::<4>()))
+            .or_else(|| cast(&ColorAccess::<Vec3>::of::<3>()))
+            .or_else(|| cast(&ColorAccess::<Vec4>::of::<4>()))
     }
 }
 
@@ -143,12 +143,12 @@ pub struct Channels<const N: usize>;
 
 impl<V: Clone + Into<[f32; N]> + From<[f32; N]>, const N: usize> Blend<V> for Channels<N> {
     fn blend(&self, start: &V, end: &V, t: f32) -> V {
-        let Palette { split, join } = Palette::of();
+        let ColorAccess { split, join } = ColorAccess::of();
         join(ColorSpace::Srgb.mix(split(start), split(end), t))
     }
 
     fn distance(&self, start: &V, end: &V) -> Option<f32> {
-        let split = Palette::of().split;
+        let split = ColorAccess::of().split;
         Some(Tweenable::distance(&split(start), &split(end)))
     }
 
@@ -163,7 +163,7 @@ impl<V: Clone + Into<[f32; N]> + From<[f32; N]>, const N: usize> Blend<V> for Ch
         *color = channels.into();
     }
 
-    fn palette(&self) -> Option<Palette<V>> {
-        Some(Palette::of())
+    fn color_access(&self) -> Option<ColorAccess<V>> {
+        Some(ColorAccess::of())
     }
 }

@@ -1,4 +1,6 @@
-//! The points that a value is to pass through.
+//! A path lists the points to pass through, and starts wherever the value is.
+//!
+//! So it becomes a curve only when its tween begins.
 
 use alloc::vec::Vec;
 use core::any::Any;

@@ -19,8 +19,8 @@ use glam::Vec3;
 use super::Found;
 use super::pace::Pace;
 use crate::tween::book::losses::Losses;
-use crate::tween::book::stage::{Rivals, Stage};
-use crate::tween::book::{Act, Side};
+use crate::tween::book::stage::{Conflicts, Stage};
+use crate::tween::book::{OffsetAction, Side};
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
     Gone, Heading, Moment, Nanos, Progress, Retargeted, Role, Track, Written, share,
@@ -203,8 +203,8 @@ where
         self.pace.is_endless()
     }
 
-    fn hasten(&mut self, speed: Speed) {
-        self.pace.hasten(speed);
+    fn scale_time(&mut self, speed: Speed) {
+        self.pace.scale_time(speed);
     }
 
     #[inline]
@@ -224,13 +224,17 @@ where
         place_of(&self.target, world).inspect(|&place| visit(place, 0..self.components()));
     }
 
-    fn catch(&mut self, rivals: &Rivals<'_>, stage: &mut Stage<'_, '_, T::World>) -> bool {
+    fn read_velocity(
+        &mut self,
+        conflicts: &Conflicts<'_>,
+        stage: &mut Stage<'_, '_, T::World>,
+    ) -> bool {
         let sets_out_from_there = self.pending.read_start && !self.pending.swap;
         let is_wanted =
             sets_out_from_there && self.spring().is_some() && matches!(self.way(), Way::Direct);
         if is_wanted
             && let [Some(before), Some(after)] = [Side::Before, Side::After].map(|side| {
-                stage.peek(rivals, side);
+                stage.peek(conflicts, side);
                 self.target.get(stage.cx.world)
             })
         {
@@ -286,7 +290,7 @@ where
         self.write(found.clone(), losses, world).map(drop)
     }
 
-    fn can_glide(&self) -> bool {
+    fn has_fast_path(&self) -> bool {
         self.extras.as_ref().is_none_or(|extras| {
             matches!(extras.way, Way::Direct) && extras.offset.is_none() && extras.bend.is_none()
         })
@@ -324,7 +328,7 @@ where
         self.target.get(stage.cx.world).map(|_| 0).ok_or(Gone)
     }
 
-    fn draw(&mut self, act: Act, world: &mut T::World) {
+    fn draw(&mut self, act: OffsetAction, world: &mut T::World) {
         let (Some(extras), Some(offsets)) = (&mut self.extras, self.blend.offsets()) else {
             return;
         };
@@ -332,16 +336,16 @@ where
             return;
         };
         let value = match act {
-            Act::Remember => {
+            OffsetAction::Save => {
                 let is_seen = 0.0 < offset.shown && offset.shown < 1.0;
                 offset.bare = is_seen.then(|| self.target.get(world)).flatten();
                 None
             }
-            Act::Lay => (offset.bare.as_ref().and_then(|_| self.target.get(world)))
+            OffsetAction::Apply => (offset.bare.as_ref().and_then(|_| self.target.get(world)))
                 .map(|found| offset.displaced(&found, &self.end, 1.0, &offsets)),
-            Act::Lift => offset.bare.take(),
+            OffsetAction::Restore => offset.bare.take(),
             #[cfg(feature = "serde")]
-            Act::Unstick => (offset.stuck.take()).and_then(|stuck| {
+            OffsetAction::RemoveSaved => (offset.stuck.take()).and_then(|stuck| {
                 let displace = |value: &_, sign| offset.displaced(value, &self.end, sign, &offsets);
                 Some(stuck.bare(self.target.get(world)?, displace, &self.blend))
             }),

@@ -89,7 +89,7 @@ pub(crate) struct Offset<V> {
     #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
     pub(super) bare: Option<V>,
     #[cfg(feature = "serde")]
-    pub(crate) stuck: Option<crate::tween::older::Stuck<V>>,
+    pub(crate) stuck: Option<crate::tween::older::SavedOffset<V>>,
 }
 
 impl<V> Offset<V> {

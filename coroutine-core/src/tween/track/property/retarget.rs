@@ -1,4 +1,6 @@
-//! Giving a tween another end value.
+//! A new end value never makes the value jump.
+//!
+//! The tween either starts again from where its value is, or keeps its time and bends towards the new end.
 
 use core::any::Any;
 
@@ -6,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3A, Vec4};
 
 use super::way::{Bend, Way};
 use super::{Pending, Property};
-use crate::tween::clock::timeline::{FOREVER, GLANCE, Gone, Heading, Retargeted};
+use crate::tween::clock::timeline::{FOREVER, Gone, Heading, Retargeted, VELOCITY_INTERVAL};
 use crate::tween::curve::Curve;
 use crate::tween::targets::Target;
 use crate::tween::value::{blend::Blend, quat};
@@ -138,7 +140,7 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
         };
         let sign = if heading.is_growing { 1.0 } else { -1.0 };
         let Some(offsets) = self.offsets() else {
-            let half = (GLANCE as f64 / 2.0 / self.pace.length as f64) as f32;
+            let half = (VELOCITY_INTERVAL as f64 / 2.0 / self.pace.length as f64) as f32;
             return Way::Carried(
                 [-sign, sign].map(|side| self.value(t.max(half) + side * half, lap)),
             );

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Extras, Pace, Pending, Property};
 use crate::tween::curve::{Curve, Ease};
-use crate::tween::older::{self, Mark};
+use crate::tween::older::{self, LayoutTag};
 use crate::tween::targets::Target;
 
 #[derive(Serialize)]
@@ -15,8 +15,8 @@ struct Saved<'p, T, V, S> {
     target: &'p T,
     start: &'p V,
     end: &'p V,
-    #[serde(skip_serializing_if = "Mark::is_needless")]
-    mark: Mark,
+    #[serde(skip_serializing_if = "LayoutTag::is_needless")]
+    mark: LayoutTag,
     state: S,
 }
 
@@ -57,7 +57,7 @@ where
             target: &self.target,
             start: &self.start,
             end: &self.end,
-            mark: Mark::new::<E>(&serializer),
+            mark: LayoutTag::new::<E>(&serializer),
             state: State {
                 pace: self.pace,
                 pending: self.pending,

@@ -1,4 +1,4 @@
-//! Making and adjusting a tween of one value.
+//! The settings of a tween of one value. Those that contradict one another panic where they are given.
 
 use super::offset::{Offset, Pattern};
 use super::way::Jump;
@@ -178,7 +178,8 @@ impl<T: Target, E, C> Tween<Property<T, E>, C> {
     ///
     /// A colour is of any type that converts to and from three or four `f32`s: red, green and
     /// blue in sRGB from 0 to 1, and then an alpha that is not premultiplied. Alpha goes the
-    /// straight way, and each end tints the colour only as much as it can be seen. A curve that overshoots is clipped at 0, and at 1 or the brighter end.
+    /// straight way, and each end tints the colour only as much as it can be seen. A curve that
+    /// overshoots is clipped at 0, and at 1 or the brighter end.
     ///
     /// ```
     /// # use std::time::Duration;

@@ -1,9 +1,11 @@
-//! Where a move's value is at each moment.
+//! A move's value follows from its start, its end and the share of the run, and never from the last frame.
+//!
+//! So it can be shown at any moment, in either direction.
 
 use glam::Vec3;
 
 use super::Property;
-use crate::tween::clock::timeline::{GLANCE, Lap};
+use crate::tween::clock::timeline::{Lap, VELOCITY_INTERVAL};
 use crate::tween::curve::{Curve, Spring, pinned};
 use crate::tween::targets::Target;
 use crate::tween::value::blend::{Blend, Offsets};
@@ -23,7 +25,7 @@ pub(crate) enum Way<V> {
     },
     /// A spring that was moving when it set out: the offset that it would cover in one radian.
     Thrown(V),
-    /// The same for a value that has no offsets: where it was at two moments, a [`GLANCE`] apart.
+    /// The same for a value that has no offsets: where it was at two moments, a [`VELOCITY_INTERVAL`] apart.
     Carried([V; 2]),
 }
 
@@ -78,11 +80,13 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
     pub(super) fn mix(&self, start: &T::Value, end: &T::Value, t: f32) -> T::Value {
         match self
             .color()
-            .and_then(|space| Some((space, self.blend.palette()?)))
+            .and_then(|space| Some((space, self.blend.color_access()?)))
         {
-            Some((space, palette)) => {
-                (palette.join)(space.mix((palette.split)(start), (palette.split)(end), t))
-            }
+            Some((space, color_access)) => (color_access.join)(space.mix(
+                (color_access.split)(start),
+                (color_access.split)(end),
+                t,
+            )),
             None => self.blend.blend(start, end, t),
         }
     }
@@ -186,12 +190,12 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
             (Way::Thrown(velocity), Some(spring), Some(offsets)) => {
                 offsets.add(&value, velocity, spring.response(t).carried)
             }
-            // Three blends come to `value + glances * (after - before)`.
+            // Three blends come to `value + intervals * (after - before)`.
             (Way::Carried([before, after]), Some(spring), _) => {
                 let thrown = self.mix(
                     before,
                     after,
-                    spring.response(t).carried * self.glances(spring),
+                    spring.response(t).carried * self.intervals_per_radian(spring),
                 );
                 self.mix(before, &self.mix(&value, &thrown, 0.5), 2.0)
             }
@@ -199,9 +203,9 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
         }
     }
 
-    /// How many fit in one radian of the spring.
-    fn glances(&self, spring: &Spring) -> f32 {
-        (spring.radian(self.pace.length) / GLANCE as f64) as f32
+    /// How many times [`VELOCITY_INTERVAL`] fits in one radian of the spring.
+    fn intervals_per_radian(&self, spring: &Spring) -> f32 {
+        (spring.radian(self.pace.length) / VELOCITY_INTERVAL as f64) as f32
     }
 
     /// Keeps a velocity that was seen from outside only if it tells something: a whole number that has
@@ -218,9 +222,10 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
         };
         self.extras().way = match self.offsets() {
             _ if !(is_apart(before) && is_apart(after)) => Way::Direct,
-            Some(offsets) => {
-                Way::Thrown(offsets.scale(&(offsets.between)(before, after), self.glances(spring)))
-            }
+            Some(offsets) => Way::Thrown(offsets.scale(
+                &(offsets.between)(before, after),
+                self.intervals_per_radian(spring),
+            )),
             None => return,
         };
     }

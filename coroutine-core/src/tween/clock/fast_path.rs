@@ -1,7 +1,7 @@
-//! The short cut that nearly every step of a tween takes.
+//! A step that stays inside one run only adds the frame's time and writes a value, and nearly all do.
 //!
-//! Inside a run, a step only adds the frame's time and writes a value. A glide holds all that this
-//! needs, so that such a step neither looks at the plan nor divides.
+//! [`RunTime`] holds all that such a step needs, so that it neither looks at the plan nor divides. It
+//! must give the very bits that a full step would.
 
 use super::timeline::Nanos;
 
@@ -10,26 +10,26 @@ use super::timeline::Nanos;
 /// than a conversion.
 const ZERO: f64 = (3_u64 << 51) as f64;
 
-/// The longest run and the longest frame that a glide takes: 13 days, half of what is exact.
+/// The longest run and the longest frame that the fast path takes: 13 days, half of what is exact.
 const LONGEST: Nanos = 1 << 50;
 
-/// A tween's time. During a glide it is the rest of one run, whose clock counts nanoseconds up from
+/// A tween's time. On the fast path it is the rest of one run, whose clock counts nanoseconds up from
 /// zero, or in a backward run up to zero. At other times the same bytes hold the tween's position.
 #[derive(Clone, Copy)]
-pub(crate) struct Glide {
+pub(crate) struct RunTime {
     clock: u64,
     /// The share of the run in one nanosecond; negative in a backward run, and zero at a halt.
     rate: f64,
 }
 
-impl Glide {
+impl RunTime {
     /// One that no frame fits in, and that only keeps `position`.
     pub(super) fn halted_at(position: Nanos) -> Self {
         let (clock, rate) = (position, 0.0);
         Self { clock, rate }
     }
 
-    /// A glide from this far into a run, unless the run is too long.
+    /// One on the fast path, this far into a run, unless the run is too long.
     pub(super) fn new(into_run: Nanos, length: Nanos, is_backward: bool) -> Option<Self> {
         let (lead, sign) = if is_backward {
             (length, -1.0)
@@ -57,7 +57,7 @@ impl Glide {
         self.clock = self.clock.wrapping_add(delta);
     }
 
-    /// The tween's position, given the moment at which a glide's clock is zero.
+    /// The tween's position, given the moment at which the fast path's clock is zero.
     #[inline]
     pub(super) fn position(&self, origin: Nanos) -> Nanos {
         if self.rate == 0.0 {

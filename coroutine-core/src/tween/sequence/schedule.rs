@@ -9,11 +9,11 @@ use core::marker::PhantomData;
 
 use super::layout::{Anchor, Layout};
 use super::step_list::{Push, StepList};
-use crate::tween::book::index::{Filed, Index};
+use crate::tween::book::index::{Index, Keys};
 use crate::tween::book::stage::Stage;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
-    Contents, Course, FOREVER, LeafVisitor, Motion, Nanos, Phase, Progress, Search, Timeline,
+    Contents, FOREVER, LeafVisitor, LoopState, Motion, Nanos, Phase, Progress, Search, Timeline,
 };
 use crate::tween::targets::place::Place;
 
@@ -23,14 +23,14 @@ const FEW: usize = 32;
 /// The next event of a slot's step. At one moment, steps take turns in the order in which they
 /// start, and then in that of their slots.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Turn {
+struct StepEvent {
     at: Nanos,
     start: Nanos,
     slot: usize,
 }
 
-impl Turn {
-    /// To and from a form in which the turn that comes first is the greatest.
+impl StepEvent {
+    /// To and from a form in which the event that comes first is the greatest.
     fn ranked(self, motion: Motion) -> Self {
         let Self { at, start, slot } = self;
         match motion.forward {
@@ -46,13 +46,13 @@ impl Turn {
 
 /// What follows from the steps' own states.
 #[derive(Default)]
-struct Agenda {
+struct Cache {
     /// Whether the motion that the rest was worked out for is forward, and live. `None` if it has yet to be.
     motion: Option<(bool, bool)>,
     /// For each slot.
-    turns: Vec<Option<Turn>>,
-    /// Ranked. Those that are no longer in `turns` are dropped as they reach the head.
-    queue: BinaryHeap<Turn>,
+    events: Vec<Option<StepEvent>>,
+    /// Ranked. Those that are no longer in `events` are dropped as they reach the head.
+    queue: BinaryHeap<StepEvent>,
     /// The slots whose steps are in their runs, in order.
     playing: VecDeque<usize>,
     /// The slots by the places of their values, and a buffer for what is found. It is made when it is needed.
@@ -61,41 +61,41 @@ struct Agenda {
     last_found: usize,
 }
 
-pub(crate) struct Lineup<W, L> {
+pub(crate) struct Schedule<W, L> {
     pub(crate) steps: L,
     pub(super) layout: Layout,
     /// The moment last shown.
     pub(crate) position: Nanos,
     pub(super) contents: Contents,
-    agenda: Agenda,
+    cache: Cache,
     world: PhantomData<fn(&mut W)>,
 }
 
-impl<W, L> Lineup<W, L> {
+impl<W, L> Schedule<W, L> {
     fn of(steps: L, layout: Layout, position: Nanos, contents: Contents) -> Self {
         Self {
             steps,
             layout,
             position,
             contents,
-            agenda: Agenda::default(),
+            cache: Cache::default(),
             world: PhantomData,
         }
     }
 
     /// The same, around what `change` makes of the steps.
-    pub(super) fn map<M>(self, change: impl FnOnce(L) -> M) -> Lineup<W, M> {
+    pub(super) fn map<M>(self, change: impl FnOnce(L) -> M) -> Schedule<W, M> {
         let steps = change(self.steps);
-        Lineup::of(steps, self.layout, self.position, self.contents)
+        Schedule::of(steps, self.layout, self.position, self.contents)
     }
 
     /// A copy, given copies of the steps.
-    pub(super) fn with_list<M>(&self, steps: M) -> Lineup<W, M> {
-        Lineup::of(steps, self.layout.clone(), self.position, self.contents)
+    pub(super) fn with_list<M>(&self, steps: M) -> Schedule<W, M> {
+        Schedule::of(steps, self.layout.clone(), self.position, self.contents)
     }
 }
 
-impl<W: 'static, L: StepList<W>> Lineup<W, L> {
+impl<W: 'static, L: StepList<W>> Schedule<W, L> {
     /// `anchors` has one entry for each step.
     pub(crate) fn new(steps: L, anchors: impl IntoIterator<Item = Anchor>) -> Self {
         let (mut layout, mut contents) = (Layout::default(), Contents::default());
@@ -106,7 +106,7 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         Self::of(steps, layout, 0, contents)
     }
 
-    pub(super) fn push<S: Timeline<W>>(mut self, anchor: Anchor, mut step: S) -> Lineup<W, L::Out>
+    pub(super) fn push<S: Timeline<W>>(mut self, anchor: Anchor, mut step: S) -> Schedule<W, L::Out>
     where
         L: Push<S>,
     {
@@ -116,46 +116,46 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         self.map(|steps| steps.push_step(step))
     }
 
-    /// Brings the agenda up to date for `motion`. That takes work only where the sequence turns.
+    /// Brings the cache up to date for `motion`. That takes work only where the sequence turns round.
     #[inline]
     fn prepare(&mut self, motion: Motion) -> Motion {
         // Only callbacks make a live step's events differ from a quiet one's.
         let live = motion.live && self.contents.callbacks;
         let motion = Motion { live, ..motion };
-        if self.agenda.motion != Some((motion.forward, live)) {
-            self.draw_up_agenda(motion);
+        if self.cache.motion != Some((motion.forward, live)) {
+            self.fill_cache(motion);
         }
         motion
     }
 
     #[inline(never)]
-    fn draw_up_agenda(&mut self, motion: Motion) {
-        let (agenda, count) = (&mut self.agenda, self.layout.slots.len());
-        agenda.motion = Some((motion.forward, motion.live));
-        agenda.queue.clear();
-        agenda.playing.clear();
-        agenda.turns.clear();
-        agenda.turns.resize(count, None);
+    fn fill_cache(&mut self, motion: Motion) {
+        let (cache, count) = (&mut self.cache, self.layout.slots.len());
+        cache.motion = Some((motion.forward, motion.live));
+        cache.queue.clear();
+        cache.playing.clear();
+        cache.events.clear();
+        cache.events.resize(count, None);
         for slot in 0..count {
-            self.note_turn(slot, motion);
+            self.queue_event(slot, motion);
             self.note_phase(slot);
         }
     }
 
-    fn note_turn(&mut self, slot: usize, motion: Motion) {
+    fn queue_event(&mut self, slot: usize, motion: Motion) {
         let (start, step) = self.slot(slot);
         let at = step.next_event(motion).map(|at| start.saturating_add(at));
-        let turn = at
+        let event = at
             .filter(|&at| at < FOREVER)
-            .map(|at| Turn { at, start, slot });
-        if core::mem::replace(&mut self.agenda.turns[slot], turn) != turn {
-            (self.agenda.queue).extend(turn.map(|turn| turn.ranked(motion)));
+            .map(|at| StepEvent { at, start, slot });
+        if core::mem::replace(&mut self.cache.events[slot], event) != event {
+            (self.cache.queue).extend(event.map(|event| event.ranked(motion)));
         }
     }
 
     fn note_phase(&mut self, slot: usize) {
         let phase = self.slot(slot).1.current_phase();
-        let playing = &mut self.agenda.playing;
+        let playing = &mut self.cache.playing;
         match (playing.binary_search(&slot), phase) {
             (Err(index), Phase::Playing | Phase::RunEnded) => playing.insert(index, slot),
             (Ok(index), Phase::Waiting | Phase::Complete) => _ = playing.remove(index),
@@ -171,14 +171,14 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
     }
 
     #[inline]
-    fn next_turn(&mut self, motion: Motion) -> Option<Turn> {
+    fn first_event(&mut self, motion: Motion) -> Option<StepEvent> {
         self.prepare(motion);
         loop {
-            let turn = self.agenda.queue.peek()?.ranked(motion);
-            if self.agenda.turns[turn.slot] == Some(turn) {
-                return Some(turn);
+            let event = self.cache.queue.peek()?.ranked(motion);
+            if self.cache.events[event.slot] == Some(event) {
+                return Some(event);
             }
-            self.agenda.queue.pop();
+            self.cache.queue.pop();
         }
     }
 
@@ -190,7 +190,7 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         work: impl FnOnce(&mut Self, &[u32], &mut W) -> T,
     ) -> T {
         let mut by_place = self
-            .agenda
+            .cache
             .by_place
             .take()
             .unwrap_or_else(|| self.make_index(world));
@@ -200,7 +200,7 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         slots.sort_unstable();
         slots.dedup();
         let result = work(self, slots, world);
-        self.agenda.by_place = Some(by_place);
+        self.cache.by_place = Some(by_place);
         result
     }
 
@@ -208,25 +208,30 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         let mut index = Index::default();
         for slot in 0..self.layout.slots.len() {
             let mut add =
-                |place| index.insert_place(&place, true, slot as u32, &mut Filed::default());
-            (self.slot(slot).1).visit_leaves(Search::All, Course::new(true), world, &mut |leaf| {
-                leaf.visit_places(&mut add);
-                false
-            });
+                |place| index.insert_place(&place, true, slot as u32, &mut Keys::default());
+            (self.slot(slot).1).visit_leaves(
+                Search::All,
+                LoopState::new(true),
+                world,
+                &mut |leaf| {
+                    leaf.visit_places(&mut add);
+                    false
+                },
+            );
         }
         Box::new((index, Vec::new()))
     }
 
     /// Of two steps on one value the later wins, so those that are playing hear of what one has begun.
     #[cold]
-    fn pass_on_crossings(&mut self, slot: usize, from: usize, stage: &mut Stage<'_, '_, W>) {
-        for crossing in from..stage.crossings().len() {
-            let (place, loss) = stage.crossings()[crossing];
+    fn pass_on_claims(&mut self, slot: usize, from: usize, stage: &mut Stage<'_, '_, W>) {
+        for claim in from..stage.step_claims().len() {
+            let (place, loss) = stage.step_claims()[claim];
             let tell = |this: &mut Self, other: usize, world: &mut W| {
-                if other != slot && this.agenda.playing.binary_search(&other).is_ok() {
+                if other != slot && this.cache.playing.binary_search(&other).is_ok() {
                     (this.slot(other).1).visit_leaves(
                         Search::On(place),
-                        Course::new(true),
+                        LoopState::new(true),
                         world,
                         &mut |mut leaf| {
                             _ = leaf.is_playing && leaf.lose(loss, place);
@@ -236,7 +241,7 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
                 }
             };
             // An index that does not have the step's own place is out of date.
-            let is_told = self.agenda.playing.len() > FEW
+            let is_told = self.cache.playing.len() > FEW
                 && self.with_slots_on(place, stage.cx.world, |this, slots, world| {
                     let is_current = slots.contains(&(slot as u32));
                     for &other in slots.iter().filter(|_| is_current) {
@@ -245,8 +250,8 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
                     is_current
                 });
             if !is_told {
-                for index in 0..self.agenda.playing.len() {
-                    tell(self, self.agenda.playing[index], stage.cx.world);
+                for index in 0..self.cache.playing.len() {
+                    tell(self, self.cache.playing[index], stage.cx.world);
                 }
             }
         }
@@ -254,17 +259,17 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
 }
 
 /// These match the methods of a [`Track`](crate::tween::clock::timeline::Track).
-impl<W: 'static, L: StepList<W>> Lineup<W, L> {
+impl<W: 'static, L: StepList<W>> Schedule<W, L> {
     pub(crate) fn length(&self) -> Nanos {
         self.layout.length()
     }
 
-    pub(super) fn hasten(&mut self, speed: Speed) {
+    pub(super) fn scale_time(&mut self, speed: Speed) {
         let anchors = self.layout.anchors();
-        (self.layout, self.agenda) = Default::default();
+        (self.layout, self.cache) = Default::default();
         for (index, mut anchor) in anchors.into_iter().enumerate() {
             let step = self.steps.step_mut(index);
-            step.hasten(speed);
+            step.scale_time(speed);
             if let Anchor::At(start) = &mut anchor {
                 *start = speed.time_for(*start);
             }
@@ -274,12 +279,12 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
 
     #[inline]
     pub(super) fn next_event(&mut self, motion: Motion) -> Option<Nanos> {
-        self.next_turn(motion).map(|turn| turn.at)
+        self.first_event(motion).map(|event| event.at)
     }
 
     pub(super) fn next_step(&mut self, motion: Motion) -> Option<&mut dyn Timeline<W>> {
-        let turn = self.next_turn(motion)?;
-        Some(self.slot(turn.slot).1)
+        let event = self.first_event(motion)?;
+        Some(self.slot(event.slot).1)
     }
 
     pub(super) fn show(
@@ -291,33 +296,33 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         let motion = self.prepare(motion);
         if !motion.is_peek {
             self.position = at;
-        } else if let Some(place) = stage.peeked.filter(|_| self.agenda.playing.len() > FEW) {
+        } else if let Some(place) = stage.peeked.filter(|_| self.cache.playing.len() > FEW) {
             let slots = self.with_slots_on(place, stage.cx.world, |_, slots, _| slots.to_vec());
             return slots.into_iter().try_for_each(|slot| {
                 let (start, step) = self.slot(slot as usize);
                 step.show(at.saturating_sub(start), motion, stage)
             });
         }
-        for index in 0..self.agenda.playing.len() {
-            let (slot, before) = (self.agenda.playing[index], stage.crossings().len());
+        for index in 0..self.cache.playing.len() {
+            let (slot, before) = (self.cache.playing[index], stage.step_claims().len());
             let (start, step) = self.slot(slot);
             step.show(at.saturating_sub(start), motion, stage)?;
-            // A step that coasts back into its first run has events again.
+            // A step that skips back into its first run has events again.
             if !motion.forward {
-                self.note_turn(slot, motion);
+                self.queue_event(slot, motion);
             }
-            if stage.crossings().len() > before {
-                self.pass_on_crossings(slot, before, stage);
+            if stage.step_claims().len() > before {
+                self.pass_on_claims(slot, before, stage);
             }
         }
         Ok(())
     }
 
     pub(super) fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress {
-        let Some(Turn { at, slot, .. }) = self.next_turn(motion) else {
+        let Some(StepEvent { at, slot, .. }) = self.first_event(motion) else {
             return Ok(());
         };
-        let (motion, before) = (self.prepare(motion), stage.crossings().len());
+        let (motion, before) = (self.prepare(motion), stage.step_claims().len());
         let (start, step) = self.slot(slot);
         step.cross(motion, stage)?;
         // Nobody can tell a silent step's events of one moment apart, and to take them together
@@ -332,11 +337,11 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         // A step that goes at a speed learns its length as it starts.
         let length = step.length();
         for moved in slot..self.layout.resize(slot, length) {
-            self.note_turn(moved, motion);
+            self.queue_event(moved, motion);
         }
         self.note_phase(slot);
-        if stage.crossings().len() > before {
-            self.pass_on_crossings(slot, before, stage);
+        if stage.step_claims().len() > before {
+            self.pass_on_claims(slot, before, stage);
         }
         Ok(())
     }
@@ -355,13 +360,13 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
     pub(super) fn visit_leaves(
         &mut self,
         search: Search,
-        course: Course,
+        loops: LoopState,
         world: &mut W,
         visit: LeafVisitor<'_, W>,
     ) -> bool {
         let count = self.layout.slots.len();
         let mut is_in = |this: &mut Self, slot, world: &mut W| {
-            this.slot(slot).1.visit_leaves(search, course, world, visit)
+            this.slot(slot).1.visit_leaves(search, loops, world, visit)
         };
         match search {
             Search::On(place) if count > FEW => {
@@ -373,16 +378,16 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
                 .step_by(count.div_ceil(FEW).max(1))
                 .any(|slot| is_in(self, slot, world)),
             Search::Again => {
-                let first = self.agenda.last_found;
+                let first = self.cache.last_found;
                 let found = (first..count)
                     .chain(0..first)
                     .find(|&slot| is_in(self, slot, world));
-                self.agenda.last_found = found.unwrap_or(first);
+                self.cache.last_found = found.unwrap_or(first);
                 found.is_some()
             }
             Search::All | Search::On(_) => {
                 // Values that have moved in memory are noticed by such a visit, which costs as much as a new index.
-                self.agenda.by_place = None;
+                self.cache.by_place = None;
                 (0..count).any(|slot| is_in(self, slot, world))
             }
         }
@@ -392,11 +397,11 @@ impl<W: 'static, L: StepList<W>> Lineup<W, L> {
         if all {
             return (0..self.layout.slots.len()).for_each(|slot| visit(self.slot(slot).1));
         }
-        if self.agenda.motion.is_none() {
+        if self.cache.motion.is_none() {
             self.prepare(Motion::quiet(true));
         }
-        for index in 0..self.agenda.playing.len() {
-            visit(self.slot(self.agenda.playing[index]).1);
+        for index in 0..self.cache.playing.len() {
+            visit(self.slot(self.cache.playing[index]).1);
         }
     }
 }

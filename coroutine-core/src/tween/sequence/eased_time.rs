@@ -14,7 +14,7 @@ const SAMPLES: u32 = 512;
 
 /// Every `length` here is that of the sequence.
 #[derive(Clone)]
-pub(crate) struct Warp<E> {
+pub(crate) struct EasedTime<E> {
     pub(crate) curve: E,
     pub(crate) stretch: usize,
     /// The moment last shown.
@@ -49,7 +49,7 @@ pub(super) fn has_reached(time: Nanos, goal: Nanos, motion: Motion) -> bool {
     time == goal || (time > goal) == motion.forward
 }
 
-impl<E: Curve> Warp<E> {
+impl<E: Curve> EasedTime<E> {
     pub(crate) fn new(curve: E) -> Self {
         let mut knots = alloc::vec![0];
         for index in 0..SAMPLES {

@@ -1,4 +1,6 @@
-//! Reading a value whose shape is not known, from a format that describes itself.
+//! Older saves wrap and tag a curve in many ways, but its name and its numbers always tell which it is.
+//!
+//! So it is read as just those, from any format that describes itself.
 
 use alloc::collections::BTreeMap;
 use alloc::string::String;
@@ -12,7 +14,7 @@ use serde::{Deserialize, Deserializer};
 /// The numbers in a value and its one bare name, however they are wrapped and tagged.
 #[derive(Default, Deserialize)]
 #[serde(from = "Loose")]
-pub(super) struct Gist {
+pub(super) struct Untyped {
     pub(super) name: Option<String>,
     pub(super) numbers: Vec<f32>,
 }
@@ -22,11 +24,11 @@ pub(super) struct Gist {
 enum Loose {
     Number(f32),
     Name(String),
-    List(Vec<Gist>),
-    Tagged(BTreeMap<String, Gist>),
+    List(Vec<Untyped>),
+    Tagged(BTreeMap<String, Untyped>),
 }
 
-impl From<Loose> for Gist {
+impl From<Loose> for Untyped {
     fn from(loose: Loose) -> Self {
         let (name, numbers) = Default::default();
         let join = |all: Self, part: Self| Self {
@@ -51,7 +53,7 @@ impl From<Loose> for Gist {
 /// RON shows a name only to one who expects it there, but it hands over the text of a value when asked
 /// for the newtype of its `RawValue`. To other formats that newtype is nothing, and they give a `T`.
 pub(super) enum RonOr<T> {
-    Ron(Gist),
+    Ron(Untyped),
     Other(T),
 }
 
@@ -75,16 +77,16 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Reader<T> {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<RonOr<T>, E> {
-        let mut gist = Gist::default();
+        let mut untyped = Untyped::default();
         let parts = text.split_inclusive(['(', ')', ':', ',']);
         for part in parts.filter(|part| !part.ends_with(['(', ':'])) {
             let word = part.trim_end_matches([')', ',']).trim();
             match word.parse() {
-                Ok(number) => gist.numbers.push(number),
+                Ok(number) => untyped.numbers.push(number),
                 Err(_) if word.is_empty() => {}
-                Err(_) => gist.name = Some(word.into()),
+                Err(_) => untyped.name = Some(word.into()),
             }
         }
-        Ok(RonOr::Ron(gist))
+        Ok(RonOr::Ron(untyped))
     }
 }
