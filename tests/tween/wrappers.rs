@@ -45,7 +45,7 @@ fn clean_up(cx: &mut Frame<'_, Game>, name: &'static str) {
 #[co::coroutine]
 fn slide(#[context] cx: &mut Frame<'_, Game>) {
     clean_up(cx, "slide");
-    cx.start_child(to(Y, 90.0, 9000).on_kill(say("y ends")));
+    cx.start_child(to(Y, 90.0, 9000).on_kill(say(String::from("y ends"))));
     yield_from!(to(X, 4.0, 250).on_kill(say("x ends")));
     yield_from!(all(to(X, 8.0, 300), to(X, 1.0, 300).punch(1)));
 }

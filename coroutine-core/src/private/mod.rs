@@ -29,7 +29,7 @@ pub use core::convert::Infallible;
 pub use core::default::Default;
 pub use core::fmt::{Debug, Formatter, Result as FmtResult, Write};
 pub use core::iter::{FusedIterator, IntoIterator, Iterator};
-pub use core::marker::{PhantomData, Send, Sized};
+pub use core::marker::{PhantomData, Sized};
 
 pub use core::ops::{FnMut, Range, RangeFrom, RangeInclusive};
 pub use core::option::Option::{self, None, Some};
