@@ -22,14 +22,14 @@ pub trait Startable<W>: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'st
 impl<W, I> Startable<W> for I where I: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'static {}
 
 /// Steps a run's instruction or a combinator's child, and notes for the tracker if it has come to
-/// another state.
+/// another state. With the output comes the spare time that it leaves.
 ///
 /// This is done here, where the type is known, since it then comes to comparing two tags.
 #[inline(always)]
 pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
-) -> Step<I::Yield, I::Output> {
+) -> Step<I::Yield, (I::Output, u64)> {
     let (before, moves) = (instruction.__digest(), cx.cursor.moves.count);
     let settle = |cx: &mut Frame<'a, W>| {
         // In a step that only goes through its children, the optimiser can tell.
@@ -46,11 +46,9 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
             Step::Yielded(value)
         }
         Step::Done(output) => {
-            // A combinator passes it on, and the end of a run clears it.
             let spare = cx.cursor.moves.spare;
             settle(cx);
-            cx.cursor.moves.spare = spare;
-            Step::Done(output)
+            Step::Done((output, spare))
         }
     }
 }
@@ -61,13 +59,18 @@ pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
 ) -> Step<I::Yield, I::Output> {
-    if instruction.__kind() != Kind::Combinator {
-        return step_and_track(instruction, cx);
+    let step = if instruction.__kind() == Kind::Combinator {
+        cx.core.is_combining = true;
+        let step = step_and_track(instruction, cx);
+        cx.core.is_combining = false;
+        step
+    } else {
+        step_and_track(instruction, cx)
+    };
+    match step {
+        Step::Yielded(value) => Step::Yielded(value),
+        Step::Done((output, _)) => Step::Done(output),
     }
-    cx.core.is_combining = true;
-    let step = step_and_track(instruction, cx);
-    cx.core.is_combining = false;
-    step
 }
 
 impl Stepped {

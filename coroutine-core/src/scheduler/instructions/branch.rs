@@ -156,7 +156,7 @@ impl<I, R> Branch<I, R> {
                     *wait = value.into_wait();
                     Step::Yielded(())
                 }
-                Step::Done(output) => Step::Done((output, cx.cursor.moves.spare)),
+                Step::Done(end) => Step::Done(end),
             }
         });
         // One further in has no cursor of its own, and must not use up what is for the next child.
