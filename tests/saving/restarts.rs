@@ -244,7 +244,7 @@ fn the_parent_cleans_up_on_time_whatever_the_child_was() {
         ($($child:expr),*) => {$(
             let log = replayed!(epic, ({ yield_from!($child, state = Busy); 0 })
                 => (#[saved(restart)] yield_from!(parley(3), state = Busy)));
-            assert_eq!(log, ["3 parley", "7 3", "7 quest Done", "7 the end"], stringify!($child));
+            assert_eq!(log, ["3 parley", "7 3", "7 quest Done", "7 the end"], "{}", stringify!($child));
         )*};
     }
     #[cfg(feature = "tween")]
