@@ -4,13 +4,17 @@
 #[doc = include_str!("../docs/background.md")]
 struct Background;
 
-#[cfg(all(doctest, feature = "tween", feature = "serde"))]
+#[cfg(all(doctest, feature = "tween"))]
 #[doc = include_str!("../docs/tweens.md")]
 struct Tweens;
 
-#[cfg(all(doctest, feature = "serde"))]
+#[cfg(doctest)]
 #[doc = include_str!("../docs/scheduler.md")]
 struct Scheduler;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/recipes.md")]
+struct Recipes;
 
 #[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("../docs/saving.md")]
@@ -31,6 +35,10 @@ struct Transform;
 #[cfg(all(doctest, feature = "serde"))]
 #[doc = include_str!("../docs/saving-machines.md")]
 struct SavingMachines;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../docs/save-format.md")]
+struct SaveFormat;
 
 #[cfg(all(doctest, feature = "tween"))]
 #[doc = include_str!("../docs/phrase-book.md")]
