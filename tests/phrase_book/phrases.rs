@@ -150,15 +150,9 @@ fn sequences(cx: &mut Cx<'_>, tween: impl Animation<Transform> + Copy, time: Dur
 fn control(cx: &mut Cx<'_>, tween: impl Animation<Transform> + Copy, enemy: Owner, time: Duration) {
     let x = cx.prepare(tween).name("menu").start();
     cx.prepare(tween).owner(enemy).start();
-    cx.tweens(x).pause();
-    cx.tweens(x).play();
-    cx.tweens(x).kill();
     cx.tweens(x).complete();
     cx.tweens(x).seek(time);
-    cx.tweens(x).rewind();
-    cx.tweens(x).restart();
     let (id, end) = (Id, Vec3::ONE);
-    cx.tweens(x).play_backwards();
     cx.tweens(x).play_forwards();
     cx.tweens(x).retarget(end);
     cx.tweens_of(id).kill();
