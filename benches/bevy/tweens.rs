@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_tweening::{TweenAnim, TweeningPlugin, lens::TransformPositionLens};
 use coroutine_bevy::prelude::*;
-use support::{Contender, compare, report_target};
+use support::{Contender, compare};
 
 const ENTITIES: u32 = 10_000;
 const FRAMES: u32 = 5;
@@ -133,12 +133,26 @@ fn main() {
     let owned = ours(|mut entity, end| {
         entity.start_coroutine(entity.id().do_translate(end, LENGTH).ease(EASING));
     });
+    // Tweens of one type that follow one another share a loop, and these cannot.
+    let mixed = |is_owned: bool| {
+        ours(move |mut entity, end| {
+            let tween = entity.id().do_translate(end, LENGTH).ease(EASING);
+            match (is_owned, entity.id().index_u32() % 2) {
+                (true, 0) => _ = entity.start_coroutine(tween),
+                (true, _) => _ = entity.start_coroutine(tween.on_complete(|_| ())),
+                (false, 0) => _ = entity.commands().start_coroutine(tween),
+                (false, _) => _ = (entity.commands()).start_coroutine(tween.on_complete(|_| ())),
+            }
+        })
+    };
     let mut apps = [
         ("a system by hand", by_hand),
         ("bevy_tweening", peer),
         ("by hand, with World::get_mut", by_id),
         ("ours", free),
         ("ours, started on the entity", owned),
+        ("two types in turn", mixed(false)),
+        ("those, on the entity", mixed(true)),
     ];
 
     let contenders = apps
@@ -163,8 +177,10 @@ fn main() {
         );
     }
     for ours in &results[3..] {
-        println!("{}", ours.name);
-        report_target("over bevy_tweening", ours.ratio_to(&results[1]), 1.0);
-        report_target("over the system", ours.ratio_to(&results[0]), 2.0);
+        let (system, peer) = (ours.ratio_to(&results[0]), ours.ratio_to(&results[1]));
+        println!(
+            "{}: {system:.2} of the system, {peer:.2} of bevy_tweening",
+            ours.name
+        );
     }
 }

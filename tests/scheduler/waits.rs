@@ -210,6 +210,27 @@ fn fixed_steps_carry_left_over_time() {
 }
 
 #[test]
+fn the_late_update_comes_once_between_the_update_and_the_end() {
+    use Wait::{EndOfFrame, LateUpdate, NextFrame};
+    let mut rig = Rig::new();
+    rig.start(phases(vec![EndOfFrame, LateUpdate]));
+    rig.start(phases(vec![NextFrame, LateUpdate, LateUpdate, EndOfFrame]));
+    rig.scheduler.begin_frame(ms(5));
+    rig.scheduler.update(&mut rig.world);
+    rig.scheduler.late_update(&mut rig.world);
+    rig.scheduler.end_frame(&mut rig.world);
+    assert_eq!(
+        rig.log(),
+        "1 Update 5ms, 1 LateUpdate 5ms, 1 EndOfFrame 5ms"
+    );
+    rig.tick_for(ms(5));
+    assert_eq!(
+        rig.log(),
+        "2 LateUpdate 5ms, 2 LateUpdate 5ms, 2 EndOfFrame 5ms"
+    );
+}
+
+#[test]
 fn a_host_can_call_each_phase_and_drive_the_clocks() {
     let mut rig = Rig::new();
     rig.start(phases(vec![Wait::FixedUpdate, Wait::EndOfFrame]));

@@ -224,20 +224,15 @@ mod saving {
     }
 
     impl<S: Source, F> Listen<S, F> {
-        fn loaded(
-            source: S,
-            Saved {
-                filter,
-                found,
-                number,
-            }: Saved<F, S::Item>,
-        ) -> Self {
+        fn loaded(source: S, mut saved: Saved<F, S::Item>) -> Self {
+            // A wait on that inbox goes on only if it has a value.
+            let unread = Vec::from_iter(saved.found.take_if(|_| saved.number.is_some()));
             let is_accepted = false;
             Self {
                 source,
-                filter,
-                inbox: Some(Inbox::loaded(source, number, Vec::new())),
-                kept: found.map(|item| Kept { item, is_accepted }),
+                filter: saved.filter,
+                inbox: Some(Inbox::loaded(source, saved.number, unread)),
+                kept: saved.found.map(|item| Kept { item, is_accepted }),
             }
         }
     }

@@ -403,3 +403,25 @@ fn a_timer_can_be_saved() {
     frames(&mut app, 3);
     assert_eq!(log(&mut app), ["4 boom"]);
 }
+
+#[test]
+fn a_fixed_tween_and_a_late_wait_keep_their_passes() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn ride(#[context] cx: &mut Frame<'_, World>, lift: Entity) {
+        let rise = lift.do_translate([0.0, 3.0, 0.0], 3 * FRAME / 2).fixed();
+        yield_from!(all(rise, Wait::LateUpdate));
+        say(cx, &format!("{:?}", cx.time.phase().unwrap()));
+        yield_!(Wait::LateUpdate);
+        say(cx, &format!("{:?}", cx.time.phase().unwrap()));
+    }
+
+    let mut app = carry_over(
+        |app| _ = app.register_coroutine("ride", ride),
+        |app| {
+            let lift = spawn(app, "lift");
+            start(app, ride(lift));
+        },
+    );
+    frames(&mut app, 2);
+    assert_eq!(log(&mut app), ["3 FixedUpdate", "3 LateUpdate"]);
+}

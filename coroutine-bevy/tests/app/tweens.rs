@@ -111,3 +111,27 @@ fn a_crowd_of_owned_tweens_ends_and_rests_one_by_one() {
     };
     assert_eq!([4, 6, 7].map(x), [4.0, 2.0, 4.0]);
 }
+
+#[test]
+fn a_fixed_tween_moves_by_each_fixed_step_also_when_it_is_controlled_in_one() {
+    #[co::coroutine]
+    fn meddle(#[context] cx: &mut Frame<'_, World>, lift: Entity) {
+        loop {
+            yield_!(Wait::FixedUpdate);
+            cx.tweens_of(lift).set_speed(1.0);
+        }
+    }
+
+    let mut app = app();
+    let lift = spawn(&mut app, Transform::default());
+    app.add_systems(
+        FixedPostUpdate,
+        |lift: Single<&Transform>, mut log: ResMut<Log>| {
+            log.0.push(format!("{:.1}", lift.translation.y));
+        },
+    );
+    start(&mut app, meddle(lift));
+    start(&mut app, lift.do_translate([0.0, 5.0, 0.0], 0.25).fixed());
+    frames(&mut app, 3);
+    assert_eq!(log(&mut app), ["1.0", "2.0", "3.0", "4.0", "5.0", "5.0"]);
+}

@@ -125,6 +125,7 @@ impl<'a, W> Frame<'a, W> {
         alias = "CompleteAll"
     )]
     pub fn all_tweens(&mut self) -> Tweens<'_, 'a, W> {
+        self.catch_up();
         self.tweens(Select::All)
     }
 }

@@ -102,8 +102,8 @@ fn steer(
         }
     }
     if keys.just_pressed(KeyCode::Space) {
-        let mut shot = commands.spawn((Actor::Shot, *cannon));
-        shot.start_coroutine(scripts::fly(shot.id(), 24.0));
+        let flight = Script::for_entity(|shot| scripts::fly(shot, 24.0));
+        commands.spawn((Actor::Shot, *cannon, flight));
     }
 }
 

@@ -8,7 +8,7 @@ use core::mem;
 use crate::Handle;
 use crate::scheduler::engine::state::{Frame, Notice};
 use crate::scheduler::tables::guests::{Notes, Poke};
-use crate::scheduler::tables::slot::{Flags, Storage};
+use crate::scheduler::tables::slot::Storage;
 use crate::scheduler::values::panic::catch;
 use crate::scheduler::values::time::Phase;
 
@@ -62,16 +62,17 @@ impl<W> Frame<'_, W> {
         self.core.find(run).map_or(0, |record| record.order)
     }
 
-    /// Whether the update in progress has yet to step a run.
+    /// Whether the pass in progress has yet to step a run.
     pub(crate) fn is_turn_to_come(&self, run: Handle) -> bool {
         let core = &*self.core;
-        core.pass.phase == Some(Phase::Update)
-            && core.find(run).is_some_and(|record| {
-                core.key(run.index) > core.awake.turn.get()
-                    && (record.place == Storage::Awake
-                        || !record.flags.any(Flags::PAUSED)
-                            && core.any_due(run.index, |due| due.holds(&core.clock, Phase::Update)))
-            })
+        let (Some(phase), Some(record)) = (core.pass.phase, core.find(run)) else {
+            return false;
+        };
+        core.key(run.index) > core.awake.turn.get()
+            && match record.place {
+                Storage::Awake => phase == Phase::Update,
+                _ => core.is_due(run.index, phase),
+            }
     }
 
     /// Has the running run count as terminated, if this step ends it or leaves it idle.

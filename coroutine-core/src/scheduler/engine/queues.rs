@@ -90,7 +90,7 @@ impl<W> Core<W> {
     }
 
     #[inline]
-    pub(super) fn is_due(&self, index: u32, phase: Phase) -> bool {
+    pub(crate) fn is_due(&self, index: u32, phase: Phase) -> bool {
         self.is_waiting(index, |due| due.holds(&self.clock, phase))
     }
 

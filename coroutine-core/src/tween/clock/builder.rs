@@ -175,7 +175,25 @@ impl<K, C> Tween<K, C> {
     /// the sequence's setting.
     #[doc(alias = "SetUpdate", alias = "realtime")]
     pub fn unscaled(mut self) -> Self {
-        self.plan_mut().unscaled = true;
+        (self.plan_mut().unscaled, self.plan_mut().is_fixed) = (true, false);
+        self
+    }
+
+    /// Moves in the fixed steps and by their length, as physics does, and not in updates. The steps of a
+    /// sequence follow the sequence's setting. Of this and [`unscaled`](Self::unscaled), the later counts.
+    ///
+    /// ```
+    /// use coroutine_core::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// let (mut scheduler, mut height) = (Scheduler::<f32>::new(), 0.0);
+    /// scheduler.start(&mut height, Tween::field(|it: &mut f32| Some(it), 100.0, 0.1).fixed());
+    /// scheduler.tick(&mut height, Duration::from_millis(50));
+    /// assert_eq!(height, 40.0); // two steps of 20 ms
+    /// ```
+    #[doc(alias = "FixedUpdate")]
+    pub fn fixed(mut self) -> Self {
+        (self.plan_mut().unscaled, self.plan_mut().is_fixed) = (false, true);
         self
     }
 

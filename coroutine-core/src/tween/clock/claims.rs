@@ -11,7 +11,7 @@ use core::iter;
 use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::plan::Plan;
-use super::run::TweenEnd;
+use super::run::{TweenEnd, is_fixed_step};
 use super::timeline::{
     Leaf, LoopState, Motion, Phase, Role, Search, Timeline, Track, VELOCITY_INTERVAL,
 };
@@ -239,7 +239,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             return;
         };
         let own_time = |nanos| (nanos as f64 * plan.speed.factor()) as u64;
-        let owed = match cx.is_turn_to_come(run) {
+        let owed = match cx.is_turn_to_come(run) && plan.is_fixed == is_fixed_step(cx) {
             true => own_time(self.delta(cx)),
             false => 0,
         };

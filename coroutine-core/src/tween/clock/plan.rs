@@ -31,6 +31,8 @@ pub struct Plan {
     /// Millionths of a nanosecond that `speed` has left over, so that short frames lose no time.
     pub carry: u32,
     pub unscaled: bool,
+    /// Whether it moves in fixed steps, and not in updates.
+    pub is_fixed: bool,
     pub auto_kill: bool,
     /// Of a tween that is no run of its own, and so cannot be paused as one.
     pub is_paused: bool,
@@ -53,6 +55,7 @@ impl Plan {
         speed: Speed::NORMAL,
         carry: 0,
         unscaled: false,
+        is_fixed: false,
         auto_kill: true,
         is_paused: false,
         ending: None,

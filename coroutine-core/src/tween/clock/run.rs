@@ -61,10 +61,15 @@ pub(crate) struct StandIn<W> {
     pub(crate) made: Option<AnyInstruction<W>>,
 }
 
+pub(super) fn is_fixed_step<W>(cx: &Frame<'_, W>) -> bool {
+    cx.time.phase() == Some(crate::scheduler::Phase::FixedUpdate)
+}
+
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     /// The length of this frame, on the clock that the tween follows.
     pub(super) fn delta(&self, cx: &Frame<'_, K::World>) -> Nanos {
         match self.plan().unscaled {
+            _ if self.plan().is_fixed && !is_fixed_step(cx) => 0,
             true => cx.time.real_delta_nanos(),
             false => cx.time.delta_nanos(),
         }
@@ -133,6 +138,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         }
         let (spare, elapsed) = match self.is_ticking {
             true => (Spare::default(), self.delta(stage.cx)),
+            false if plan.is_fixed && !is_fixed_step(stage.cx) => (Spare::default(), 0),
             false => Spare::take(plan.unscaled, stage.cx),
         };
         let (goal, was_complete) = (self.goal(elapsed), self.phase == Phase::Complete);
@@ -164,8 +170,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     fn try_fast_path(&mut self) {
         let plan = self.plan();
         let has_laps = plan.lap().is_incremental && plan.run > 0;
-        let is_plain =
-            plan.speed == Speed::NORMAL && !plan.unscaled && !has_laps && plan.losses.is_none();
+        let follows_frames = plan.speed == Speed::NORMAL && !plan.unscaled && !plan.is_fixed;
+        let is_plain = follows_frames && !has_laps && plan.losses.is_none();
         let (is_backward, start) = (plan.is_mirrored(), self.run_start());
         let origin = if is_backward { self.run_end() } else { start };
         let into_run = self.position().saturating_sub(start);
@@ -193,6 +199,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             (Some(end), ..) => end,
             (_, Phase::Complete, false) => TweenEnd::Completed,
             (_, Phase::Waiting, true) => TweenEnd::Rewound,
+            _ if plan.is_fixed => return Step::Yielded(Wait::FixedUpdate),
             _ => return Step::Yielded(Wait::NextFrame),
         };
         let is_run = self.is_run(cx);

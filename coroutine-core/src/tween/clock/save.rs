@@ -61,33 +61,39 @@ enum SavedLooping {
         takes_over: bool,
         is_backward: bool,
     },
-    More {
-        looping: Looping,
-        is_backward: bool,
-        is_paused: bool,
-        ending: Option<TweenEnd>,
-        forgotten: u64,
-        losses: Losses,
-    },
+    More(More),
+    Fixed(More),
+}
+
+#[derive(Serialize, Deserialize)]
+struct More {
+    looping: Looping,
+    is_backward: bool,
+    is_paused: bool,
+    ending: Option<TweenEnd>,
+    forgotten: u64,
+    losses: Losses,
 }
 
 impl From<&Plan> for SavedPlan {
     fn from(plan: &Plan) -> Self {
         let is_disturbed = plan.is_backward || plan.is_paused || plan.ending.is_some();
         let has_more = is_disturbed || plan.forgotten > 0 || !plan.losses.is_none();
+        let more = || More {
+            looping: plan.looping,
+            is_backward: plan.is_backward,
+            is_paused: plan.is_paused,
+            ending: plan.ending,
+            forgotten: plan.forgotten,
+            losses: plan.losses.clone(),
+        };
         Self {
             delay: plan.delay,
             runs: plan.runs,
             run: plan.run,
             looping: match plan.looping {
-                looping if has_more => SavedLooping::More {
-                    looping,
-                    is_backward: plan.is_backward,
-                    is_paused: plan.is_paused,
-                    ending: plan.ending,
-                    forgotten: plan.forgotten,
-                    losses: plan.losses.clone(),
-                },
+                _ if plan.is_fixed => SavedLooping::Fixed(more()),
+                _ if has_more => SavedLooping::More(more()),
                 Looping::Restart => SavedLooping::Restart,
                 Looping::Yoyo => SavedLooping::Yoyo,
                 Looping::Incremental => SavedLooping::Incremental,
@@ -109,6 +115,7 @@ impl From<SavedPlan> for Plan {
             speed: saved.speed,
             carry: saved.carry,
             unscaled: saved.unscaled,
+            is_fixed: matches!(saved.looping, SavedLooping::Fixed(_)),
             auto_kill: saved.auto_kill,
             ..Self::DEFAULT
         };
@@ -121,17 +128,10 @@ impl From<SavedPlan> for Plan {
                 is_backward,
                 ..
             } => (looping, is_backward),
-            SavedLooping::More {
-                looping,
-                is_backward,
-                is_paused,
-                ending,
-                forgotten,
-                losses,
-            } => {
-                (plan.is_paused, plan.ending) = (is_paused, ending);
-                (plan.forgotten, plan.losses) = (forgotten, losses);
-                (looping, is_backward)
+            SavedLooping::More(more) | SavedLooping::Fixed(more) => {
+                (plan.is_paused, plan.ending) = (more.is_paused, more.ending);
+                (plan.forgotten, plan.losses) = (more.forgotten, more.losses);
+                (more.looping, more.is_backward)
             }
         };
         plan
