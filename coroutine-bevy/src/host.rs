@@ -82,6 +82,10 @@ impl Plugin<World> for Host {
         self.guard(|| self.owners.link(cx, run));
     }
 
+    fn abandon(&self) {
+        drop(self.backlog.take());
+    }
+
     fn restored(&self, cx: &mut Frame<'_, World>, restored: Restored) {
         let runs = cx.select(Select::All);
         self.memory.borrow_mut().restore(&runs, cx.world);
@@ -92,8 +96,10 @@ impl Plugin<World> for Host {
                 listener.connect(self, cx.world);
             }
             #[cfg(feature = "serde")]
-            crate::older::take_over_pauses(cx);
-            self.owners.restore(cx, runs);
+            if restored.is_load {
+                crate::older::take_over_pauses(cx);
+            }
+            self.owners.restore(cx, runs, restored.is_load);
         });
     }
 

@@ -1,16 +1,16 @@
 //! What each run has seen of the world: when it took its last step, and how far its system parameters have read.
 //!
 //! Bevy's change ticks and messages are not rolled back, so neither is this. A run that is restored or loaded
-//! counts changes from then, and its message readers go on where those of its slot had come to.
+//! counts changes from then, and its message readers go on where they had come to.
 
-use std::any::Any;
-use std::panic::Location;
-use std::rc::{Rc, Weak};
+use std::mem;
 
 use bevy_ecs::change_detection::{CHECK_TICK_THRESHOLD, MAX_CHANGE_AGE, Tick};
 use bevy_ecs::prelude::*;
 use coroutine_core::Handle;
 use coroutine_core::scheduler::__plugin::slot;
+
+use crate::params::calls::{Calls, age};
 
 #[derive(Default)]
 pub(crate) struct Memory {
@@ -28,17 +28,24 @@ pub(crate) struct Seen {
     pub(crate) last_step: Tick,
     /// What was there before this does not count as added.
     pub(crate) restored_at: Option<Tick>,
-    pub(crate) calls: Vec<Call>,
+    pub(crate) calls: Calls,
+    /// The frame in which a wait for a release last ended.
+    pub(crate) released_in: Option<u64>,
+    /// The last run in this slot to have had calls, which a restore may bring back.
+    ended: Option<Box<(Handle, Calls)>>,
 }
 
-/// One place of call of `cx.system`.
-pub(crate) struct Call {
-    pub(crate) site: &'static Location<'static>,
-    pub(crate) state: Rc<dyn Any>,
-    /// `None` before the first call.
-    pub(crate) last_run: Option<Tick>,
-    /// The child of a combinator that has it to itself.
-    pub(crate) holder: Weak<()>,
+impl Seen {
+    /// Puts its run's calls aside, or takes back those of `next`.
+    fn pass_to(&mut self, next: Option<Handle>, last_step: Tick) {
+        let own = self.ended.take_if(|ended| Some(ended.0) == next);
+        let calls = mem::replace(&mut self.calls, own.map_or_else(Calls::default, |it| it.1));
+        if let Some(run) = self.run.filter(|_| !calls.is_empty()) {
+            self.ended = Some(Box::new((run, calls)));
+        }
+        (self.run, self.last_step, self.restored_at, self.released_in) =
+            (next, last_step, None, None);
+    }
 }
 
 impl Memory {
@@ -56,8 +63,9 @@ impl Memory {
     #[cold]
     fn begin(&mut self, index: usize, run: Option<Handle>, last_step: Tick) {
         let seen = self.slot(index);
-        (seen.run, seen.last_step, seen.restored_at) = (run, last_step, None);
-        seen.calls.clear();
+        // A replay gives out the handles of the abandoned frames again.
+        seen.ended.take_if(|ended| Some(ended.0) == run);
+        seen.pass_to(run, last_step);
     }
 
     fn slot(&mut self, index: usize) -> &mut Seen {
@@ -69,11 +77,21 @@ impl Memory {
 
     pub(crate) fn restore(&mut self, runs: &[Handle], world: &mut World) {
         let now = world.increment_change_tick();
-        self.runs.iter_mut().for_each(|seen| seen.run = None);
+        self.runs
+            .iter_mut()
+            .for_each(|seen| seen.restored_at = None);
         for &run in runs {
             let seen = self.slot(slot(run));
-            (seen.run, seen.last_step, seen.restored_at) = (Some(run), now, Some(now));
+            if seen.run != Some(run) {
+                seen.pass_to(Some(run), now);
+            }
+            (seen.last_step, seen.restored_at, seen.released_in) = (now, Some(now), None);
         }
+        let abandoned = self
+            .runs
+            .iter_mut()
+            .filter(|seen| seen.restored_at.is_none());
+        abandoned.for_each(|seen| seen.pass_to(None, now));
     }
 
     /// Does for these ticks what Bevy does for those of its systems.
@@ -84,15 +102,11 @@ impl Memory {
         }
         self.aged_at = now;
         for seen in self.runs.iter_mut().chain([&mut self.hosts]) {
-            let calls = seen.calls.iter_mut().flat_map(|call| &mut call.last_run);
-            for tick in (calls.chain(&mut seen.restored_at)).chain([&mut seen.last_step]) {
+            for tick in
+                (seen.calls.ticks().chain(&mut seen.restored_at)).chain([&mut seen.last_step])
+            {
                 tick.set(now.get().wrapping_sub(age(*tick, now).min(MAX_CHANGE_AGE)));
             }
         }
     }
-}
-
-#[inline]
-pub(crate) fn age(tick: Tick, now: Tick) -> u32 {
-    now.get().wrapping_sub(tick.get())
 }

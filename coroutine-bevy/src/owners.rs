@@ -15,6 +15,7 @@ use coroutine_core::scheduler::__plugin as plugin;
 use coroutine_core::{Frame, Handle, Select};
 
 use crate::entity::{Presence, as_entity};
+use crate::host::Host;
 use crate::scope::submit;
 use crate::waits::feed::Feeds;
 
@@ -26,16 +27,20 @@ pub const KEEP_PLAYING: &str = "keep playing";
 #[component(storage = "SparseSet", on_remove = look_again)]
 struct Watched;
 
-fn look_again(mut world: DeferredWorld<'_>, context: HookContext) {
-    queue_look(&mut world, context.entity);
+/// The work is left at once, so that it comes before that of any command which the despawn sets off.
+fn look_again(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
+    let look =
+        move |host: &Host, cx: &mut Frame<'_, World>| host.owners.look_at(entity, &host.feeds, cx);
+    Host::of(&world).backlog.borrow_mut().push(Box::new(look));
+    (world.commands()).queue(|world: &mut World| submit(world, |_, _| ()));
 }
 
-/// Hooks and observers come before a removal, and their commands after it.
+/// An observer comes before a removal, and its commands after it.
 fn queue_look(world: &mut DeferredWorld<'_>, entity: Entity) {
     if world.get::<Watched>(entity).is_some() {
         world.commands().queue(move |world: &mut World| {
             submit(world, move |host, cx| {
-                host.owners.look_at(entity, &host.feeds, cx);
+                host.owners.look_at(entity, &host.feeds, cx)
             });
         });
     }
@@ -49,6 +54,8 @@ pub(crate) struct Owners {
     observers: Cell<Option<([Entity; 2], usize)>>,
     /// While a state pauses the game, the runs that it has stopped.
     paused: RefCell<Option<HashSet<Handle>>>,
+    /// The first frame of which no snapshot can have those runs playing.
+    paused_from: Cell<u64>,
     /// Whether restored runs whose owners are gone go on without them.
     pub(crate) keeps_orphans: Cell<bool>,
 }
@@ -97,8 +104,8 @@ impl Owners {
     }
 
     /// The runs of an entity that is missing rest until the next pass, since the world may be restored next.
-    pub(crate) fn restore(&self, cx: &mut Frame<'_, World>, runs: Vec<Handle>) {
-        for run in runs {
+    pub(crate) fn restore(&self, cx: &mut Frame<'_, World>, runs: Vec<Handle>, is_load: bool) {
+        for &run in &runs {
             let Some(entity) = cx.owner(run).and_then(as_entity) else {
                 continue;
             };
@@ -109,7 +116,17 @@ impl Owners {
                 self.observe(cx);
             }
         }
-        self.pause_for_state(self.is_paused_for_state(), cx);
+        // A snapshot from within a pause knows which runs play in it.
+        let held = runs.iter().copied().filter(|&run| plugin::is_held(cx, run));
+        let held = HashSet::from_iter(held);
+        let is_from_pause = cx.time.frame() >= self.paused_from.get()
+            || held.iter().any(|&run| has_enabled_owners(run, cx));
+        if self.is_paused_for_state() && !is_load && is_from_pause {
+            self.paused.replace(Some(held));
+            runs.into_iter().for_each(|run| self.settle(run, cx));
+        } else {
+            self.pause_for_state(self.is_paused_for_state(), cx);
+        }
     }
 
     pub(crate) fn is_paused_for_state(&self) -> bool {
@@ -119,6 +136,7 @@ impl Owners {
     /// Stops the runs that there are now, or lets all go.
     pub(crate) fn pause_for_state(&self, is_paused: bool, cx: &mut Frame<'_, World>) {
         let runs = cx.select(Select::All);
+        self.paused_from.set(cx.time.frame() + u64::from(!runs.is_empty()));
         self.paused.replace(is_paused.then(|| {
             let exempt = plugin::with_descendants(cx, cx.select(KEEP_PLAYING));
             let exempt = HashSet::<_>::from_iter(exempt);
@@ -135,10 +153,7 @@ impl Owners {
 
     fn settle(&self, run: Handle, cx: &mut Frame<'_, World>) {
         let is_paused = (self.paused.borrow().as_ref()).is_some_and(|runs| runs.contains(&run));
-        let mut entities = plugin::owners(cx, run).filter_map(as_entity);
-        let rests = is_paused || entities.any(|entity| !is_enabled(entity, cx.world));
-        drop(entities);
-        plugin::hold(cx, run, rests);
+        plugin::hold(cx, run, is_paused || !has_enabled_owners(run, cx));
     }
 
     /// Sees to it that there are observers. A game that clears its world may have despawned them.
@@ -175,7 +190,9 @@ fn disabling(world: &World) -> impl Iterator<Item = bevy_ecs::component::Compone
     filters.into_iter().flat_map(|it| it.disabling_ids())
 }
 
-fn is_enabled(entity: Entity, world: &World) -> bool {
-    let entity = world.get_entity(entity);
-    entity.is_ok_and(|entity| !disabling(world).any(|id| entity.contains_id(id)))
+fn has_enabled_owners(run: Handle, cx: &Frame<'_, World>) -> bool {
+    plugin::owners(cx, run).filter_map(as_entity).all(|entity| {
+        let entity = cx.world.get_entity(entity);
+        entity.is_ok_and(|entity| !disabling(cx.world).any(|id| entity.contains_id(id)))
+    })
 }

@@ -12,7 +12,6 @@ use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
 use bevy_ecs::system::ScheduleSystem;
 use bevy_time::{Time, TimeSystems};
 use bevy_transform::TransformSystems;
-use coroutine_core::scheduler::__plugin::Plugin as _;
 use coroutine_core::{Registry, Scheduler};
 
 use crate::clock::{self, Pace};
@@ -150,7 +149,7 @@ fn pass(
     let system = move |world: &mut World| {
         lend(world, |host, scheduler, world| {
             host.memory.borrow_mut().keep_ticks_young(world);
-            host.poll(&mut scheduler.frame(world));
+            host.owners.poll(&host.feeds, &mut scheduler.frame(world));
             work(&host.pace, scheduler, world);
         });
     };

@@ -13,6 +13,7 @@ pub trait SchedulerScope {
     /// Takes the scheduler out of the world for the length of a call, as `resource_scope` does.
     ///
     /// Its inboxes have all messages that have been written so far, so this is the place for a snapshot.
+    /// Messages and events from inside the call reach it afterwards, even past a restore.
     ///
     /// # Panics
     ///

@@ -7,10 +7,14 @@ use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bevy_platform::cell::SyncCell;
+use coroutine_core::scheduler::__plugin::has_label;
 use coroutine_core::scheduler::{Startable, Ticket};
 use coroutine_core::{Frame, Handle};
 
 use crate::{CoroutineCommands, as_owner};
+
+/// Tells the component's run from the entity's others, also after a restore or a load. Saves have it.
+const TAG: &str = "Script component";
 
 type Start = Box<dyn FnOnce(&mut Frame<'_, World>, Entity) -> Handle + Send>;
 
@@ -57,7 +61,7 @@ impl Script {
         let site = Location::caller();
         let start: Start = Box::new(move |cx, entity| {
             let run = cx.prepare(make(entity)).started_at(site);
-            run.owner(as_owner(entity)).start()
+            run.owner(as_owner(entity)).tag(TAG).start()
         });
         Self {
             start: Some(SyncCell::new(start)),
@@ -65,7 +69,7 @@ impl Script {
         }
     }
 
-    /// Stands for its run.
+    /// Stands for its run, until a load.
     #[must_use]
     pub fn ticket(&self) -> &Ticket {
         &self.ticket
@@ -88,18 +92,20 @@ fn start(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) 
         return;
     };
     world.commands().with_coroutines(move |cx| {
+        terminate(entity, cx);
         let run = SyncCell::to_inner(start)(cx, entity);
         cx.bind_ticket(&ticket, run);
-        // If its first step has removed it, the ticket stood for nothing then.
-        let present = cx.world.get::<Script>(entity);
-        if present.and_then(|script| script.ticket.handle()) != Some(run) {
-            cx.terminate(run);
-        }
     });
 }
 
 fn end(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
-    if let Some(ticket) = world.get::<Script>(entity).map(|it| it.ticket.clone()) {
-        world.commands().terminate_coroutines(&ticket);
+    (world.commands()).with_coroutines(move |cx| terminate(entity, cx));
+}
+
+fn terminate(entity: Entity, cx: &mut Frame<'_, World>) {
+    for run in cx.select(entity) {
+        if has_label(cx, run, TAG) {
+            cx.terminate(run);
+        }
     }
 }

@@ -134,7 +134,14 @@ fn settings(cx: &mut Cx<'_>, start: f32, time: Duration) {
     cx.start(new().repeat_forever().yoyo());
     cx.start(new().repeat(3).incremental());
     cx.start(new().reversed().relative().at_speed(2.0));
-    cx.start(new().from(start).fixed().unscaled().auto_kill(false).speed(2.0));
+    cx.start(
+        new()
+            .from(start)
+            .fixed()
+            .unscaled()
+            .auto_kill(false)
+            .speed(2.0),
+    );
     cx.start(new().on_start(f).on_loop(f).on_complete(f).on_kill(f));
 }
 

@@ -7,7 +7,7 @@ use coroutine_core::{Seconds, Tween};
 /// being one. `Kind` only tells the impls apart.
 #[diagnostic::on_unimplemented(
     message = "a tween does not know how to move a `{Self}`",
-    note = "implement `Tweenable`; `Color` needs the feature `color` of coroutine-bevy, and `Val` its feature `ui`"
+    note = "implement `Tweenable`, or convert it to the type of the field with `.into()`; `Color` needs the feature `color` of coroutine-bevy, and `Val` its feature `ui`"
 )]
 pub trait FieldValue<Kind>: Clone {
     /// A tween that knows the way between two of these.

@@ -1,16 +1,17 @@
 //! Turns Bevy's messages and events into the scheduler's signals, if somebody listens.
 //!
-//! Each source has one feed, however many wait. Messages are read whenever the scheduler has the world, and events
-//! come from an observer. Those of one entity are aimed at it, so they cost nothing for the others.
+//! Each source has one feed, however many wait. It is *pumped* whenever the scheduler has the world, and at the
+//! end of each pass. The events of one entity are aimed at it, so they cost nothing for the others.
 
 use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::marker::PhantomData;
+use std::mem;
 use std::rc::Rc;
 
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
+use bevy_platform::cell::SyncCell;
 use coroutine_core::Frame;
 use coroutine_core::scheduler::__plugin::{self as plugin, CarriedInbox, LeaseWatch};
 
@@ -33,7 +34,8 @@ struct Listeners<S: Source> {
     inboxes: HashMap<Option<Entity>, Vec<LeaseWatch>>,
     /// How many more can be added before the closed ones are looked for.
     room: usize,
-    source: PhantomData<S>,
+    /// The events since the last pump. Emitted by commands, they would come after what other observers queue.
+    events: SyncCell<Vec<(Option<Entity>, S::Item)>>,
 }
 
 impl<S: Source> Default for Listeners<S> {
@@ -41,7 +43,7 @@ impl<S: Source> Default for Listeners<S> {
         Self {
             inboxes: HashMap::new(),
             room: 0,
-            source: PhantomData,
+            events: SyncCell::new(Vec::new()),
         }
     }
 }
@@ -100,7 +102,7 @@ pub struct Feed {
     /// Has it hear what happens from now on, unless it does.
     connect: Box<dyn Fn(&mut World)>,
     /// Emits what it has not yet.
-    pump: Option<Box<Pump>>,
+    pump: Box<Pump>,
     despawned: fn(Entity, &mut Frame<'_, World>),
 }
 
@@ -128,7 +130,7 @@ pub(super) fn of_messages<S: Source<Item: Message>>() -> Feed {
     };
     Feed {
         connect: Box::new(connect),
-        pump: Some(Box::new(pump)),
+        pump: Box::new(pump),
         despawned: |_, _| (),
     }
 }
@@ -141,22 +143,29 @@ where
     let relay = move |on: On<E>, mut listeners: ResMut<Listeners<S>>, mut commands: Commands| {
         let entity = target(on.event());
         if listeners.has_any(entity) {
-            let event = on.event().clone();
-            commands.queue(move |world: &mut World| {
-                submit(world, move |_, cx| emit::<S>(cx, entity, Some(event)));
-            });
+            listeners.events.get().push((entity, on.event().clone()));
+            if listeners.events.get().len() == 1 {
+                commands.queue(|world: &mut World| submit(world, |host, cx| host.feeds.pump(cx)));
+            }
         }
     };
-    let observer = Cell::new(Entity::PLACEHOLDER);
-    // A game that clears its world for a load may have despawned the observer.
+    let observer = Rc::new(Cell::new(Entity::PLACEHOLDER));
     let connect = move |world: &mut World| {
         if world.get::<Observer>(observer.get()).is_none() {
             observer.set(world.add_observer(relay).id());
         }
     };
+    let reconnect = connect.clone();
+    let pump = move |cx: &mut Frame<'_, World>| {
+        // A game that clears its world may have despawned the observer.
+        reconnect(cx.world);
+        for (entity, event) in mem::take(cx.world.resource_mut::<Listeners<S>>().events.get()) {
+            emit::<S>(cx, entity, Some(event));
+        }
+    };
     Feed {
         connect: Box::new(connect),
-        pump: None,
+        pump: Box::new(pump),
         despawned: |entity, cx| {
             if (cx.world.resource_mut::<Listeners<S>>()).has_any(Some(entity)) {
                 emit::<S>(cx, Some(entity), None);
@@ -182,10 +191,11 @@ impl Feeds {
 
     pub(crate) fn pump(&self, cx: &mut Frame<'_, World>) {
         let feeds = self.0.borrow();
-        (feeds.iter().flat_map(|(_, feed)| &feed.pump)).for_each(|pump| pump(cx));
+        feeds.iter().for_each(|(_, feed)| (feed.pump)(cx));
     }
 
     pub(crate) fn despawned(&self, entity: Entity, cx: &mut Frame<'_, World>) {
+        self.pump(cx);
         (self.0.borrow().iter()).for_each(|(_, feed)| (feed.despawned)(entity, cx));
     }
 }

@@ -93,14 +93,18 @@ fn host(cx: &Frame<'_, World>) -> std::rc::Rc<Host> {
 }
 
 impl<S: Source> Inbox<S> {
-    pub(crate) fn open(source: S, cx: &mut Frame<'_, World>) -> Self {
+    fn open(source: S, cx: &mut Frame<'_, World>) -> Self {
+        Self::open_for(source, false, cx)
+    }
+
+    pub(super) fn open_for(source: S, just_one: bool, cx: &mut Frame<'_, World>) -> Self {
         S::require(cx.world);
         let host = host(cx);
         // What has happened so far is for those that were listening.
         plugin::catch_up(cx);
         host.feeds.pump(cx);
         let aim = source.entity().map(as_owner);
-        let queue = CarriedInbox::open(cx, aim, type_name::<S::Item>());
+        let queue = CarriedInbox::open(cx, aim, type_name::<S::Item>(), just_one);
         Listener::new(source, &queue).connect(&host, cx.world);
         let queue = Queue::Open(queue);
         Self { source, queue }
@@ -193,10 +197,12 @@ impl<S: Source> Instruction<Frame<'_, World>> for Next<S> {
 
 #[cfg(feature = "serde")]
 mod saving {
+    use coroutine_core::scheduler::__plugin::is_reading_current_format;
     use serde::ser::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{CarriedInbox, Heard, Inbox, Queue, Source, as_owner, type_name};
+    use crate::older;
 
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Inbox")]
@@ -204,7 +210,7 @@ mod saving {
         source: S,
         unread: Vec<T>,
         /// Its clones have the same.
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "Option::is_none")]
         number: Option<u64>,
     }
 
@@ -248,6 +254,10 @@ mod saving {
 
     impl<'de, S: Source<Item: Deserialize<'de>> + Deserialize<'de>> Deserialize<'de> for Inbox<S> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            if !is_reading_current_format() {
+                let older::Inbox { source, unread } = Deserialize::deserialize(deserializer)?;
+                return Ok(Self::loaded(source, None, unread));
+            }
             let saved = Saved::deserialize(deserializer)?;
             Ok(Self::loaded(saved.source, saved.number, saved.unread))
         }

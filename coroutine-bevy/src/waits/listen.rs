@@ -59,11 +59,16 @@ struct Kept<T> {
 
 /// Which messages or events end a [`Listen`]: `()` accepts all, and a closure those it is true of.
 pub trait MessageFilter<M> {
+    /// Whether it accepts every one, so that only the first need be copied.
+    const ACCEPTS_ALL: bool = false;
+
     /// Whether this message ends the wait.
     fn accepts(&mut self, message: &M) -> bool;
 }
 
 impl<M> MessageFilter<M> for () {
+    const ACCEPTS_ALL: bool = true;
+
     fn accepts(&mut self, _: &M) -> bool {
         true
     }
@@ -98,7 +103,7 @@ impl<S: Source> Listen<S> {
 
 impl<S: Source, F: MessageFilter<S::Item>> Listen<S, F> {
     fn find(&mut self, cx: &mut Frame<'_, World>) -> Option<S::Item> {
-        let open = || Inbox::open(self.source, cx);
+        let open = || Inbox::open_for(self.source, F::ACCEPTS_ALL, cx);
         let inbox = self.inbox.get_or_insert_with(open);
         let kept = self.kept.take();
         let kept = kept.filter(|kept| kept.is_accepted || self.filter.accepts(&kept.item));
@@ -125,7 +130,6 @@ where
         step
     }
 
-    // A save does not say whether the wait had begun, so a loaded one is listening in any case.
     fn on_started(&mut self, _: &mut Frame<'_, World>) {
         (self.inbox, self.kept) = (None, None);
     }
@@ -140,7 +144,7 @@ where
     }
 
     fn on_resumed(&mut self, cx: &mut Frame<'_, World>) {
-        self.inbox = Some(Inbox::open(self.source, cx));
+        self.inbox = Some(Inbox::open_for(self.source, F::ACCEPTS_ALL, cx));
     }
 }
 
@@ -167,6 +171,7 @@ mod saving {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::{Inbox, Kept, Listen, Source, TriggeredOn};
+    use crate::older;
 
     /// A source that holds data is written beside this.
     #[derive(Serialize, Deserialize)]
@@ -185,19 +190,12 @@ mod saving {
         }
     }
 
-    /// A format that does not name fields has to be told how many there are.
     impl<'de, F: Deserialize<'de>, T: Deserialize<'de>> Deserialize<'de> for Saved<F, T> {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            #[derive(Deserialize)]
-            struct WaitForMessage<F, T> {
-                filter: F,
-                found: Option<T>,
-            }
-
             if is_reading_current_format() {
                 return Self::deserialize(deserializer);
             }
-            let WaitForMessage { filter, found } = Deserialize::deserialize(deserializer)?;
+            let older::WaitForMessage { filter, found } = Deserialize::deserialize(deserializer)?;
             Ok(Self {
                 filter,
                 found,
@@ -215,6 +213,7 @@ mod saving {
                 .unwrap_or_default();
             let kept = self.kept.as_ref().map(|kept| &kept.item);
             let (filter, found) = (&self.filter, kept.or(unread.first()));
+            let number = number.filter(|_| kept.is_none());
             write(Saved {
                 filter,
                 found,
@@ -228,10 +227,12 @@ mod saving {
             // A wait on that inbox goes on only if it has a value.
             let unread = Vec::from_iter(saved.found.take_if(|_| saved.number.is_some()));
             let is_accepted = false;
+            // An older save does not say whether it was listening.
+            let is_listening = saved.number.is_some() || !is_reading_current_format();
             Self {
                 source,
                 filter: saved.filter,
-                inbox: Some(Inbox::loaded(source, saved.number, unread)),
+                inbox: is_listening.then(|| Inbox::loaded(source, saved.number, unread)),
                 kept: saved.found.map(|item| Kept { item, is_accepted }),
             }
         }

@@ -7,7 +7,10 @@ use std::mem;
 use bevy_ecs::prelude::*;
 use bevy_input::ButtonInput;
 use bevy_input::gamepad::{Gamepad, GamepadButton};
+use coroutine_core::scheduler::__plugin as plugin;
 use coroutine_core::{Frame, Instruction, Step, Wait};
+
+use crate::host::Host;
 
 /// An instruction that ends in the first later frame in which `button` goes down.
 ///
@@ -25,63 +28,101 @@ use coroutine_core::{Frame, Instruction, Step, Wait};
     alias = "wait_for_gamepad_button"
 )]
 pub fn wait_for_press<B: Clone + Eq + Hash + Send + Sync + 'static>(button: B) -> WaitForPress<B> {
-    WaitForPress::new(button)
+    WaitForPress {
+        button,
+        begun: false,
+        resumed_in: None,
+    }
 }
 
 /// Like [`wait_for_press`], for the frame in which `button` goes up.
+///
+/// It ends at once if the button has gone down and up again in this frame, so it can follow a wait for the press.
 #[doc(alias = "WaitForKeyUp")]
 pub fn wait_for_release<B: Clone + Eq + Hash + Send + Sync + 'static>(
     button: B,
 ) -> WaitForRelease<B> {
-    WaitForRelease::new(button)
+    WaitForRelease(wait_for_press(button))
 }
 
-macro_rules! button_waits {
-    ($($wait:ident $function:ident $has_happened:ident;)*) => {$(
-        #[doc = concat!("The instruction that [`", stringify!($function), "`] makes.")]
-        #[derive(Clone, Debug)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-        #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-        pub struct $wait<B> {
-            button: B,
-            begun: bool,
-            #[cfg_attr(feature = "serde", serde(skip))]
-            resumed_in: Option<u64>,
-        }
-
-        impl<B> $wait<B> {
-            fn new(button: B) -> Self {
-                Self { button, begun: false, resumed_in: None }
-            }
-        }
-
-        impl<B: Clone + Eq + Hash + Send + Sync + 'static> Instruction<Frame<'_, World>> for $wait<B> {
-            type Yield = Wait;
-            type Output = ();
-
-            fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, ()> {
-                let has_happened = happens(
-                    &self.button,
-                    (ButtonInput::$has_happened, Gamepad::$has_happened),
-                    cx.world,
-                );
-                let counts = mem::replace(&mut self.begun, true) && self.resumed_in != Some(cx.time.frame());
-                match counts && has_happened {
-                    true => Step::Done(()),
-                    false => Step::Yielded(Wait::NextFrame),
-                }
-            }
-
-            fn on_resumed(&mut self, cx: &mut Frame<'_, World>) {
-                self.resumed_in = Some(cx.time.frame());
-            }
-        }
-    )*};
+/// The instruction that [`wait_for_press`] makes.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
+pub struct WaitForPress<B> {
+    button: B,
+    begun: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    resumed_in: Option<u64>,
 }
 
-button_waits! {
-    WaitForPress wait_for_press just_pressed;
-    WaitForRelease wait_for_release just_released;
+/// The instruction that [`wait_for_release`] makes.
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
+pub struct WaitForRelease<B>(WaitForPress<B>);
+
+impl<B> WaitForPress<B> {
+    /// Whether what has happened in this frame came after the wait began.
+    fn is_listening(&mut self, frame: u64) -> bool {
+        mem::replace(&mut self.begun, true) && self.resumed_in != Some(frame)
+    }
+}
+
+fn done_if(is_done: bool) -> Step<Wait, ()> {
+    match is_done {
+        true => Step::Done(()),
+        false => Step::Yielded(Wait::NextFrame),
+    }
+}
+
+impl<B: Clone + Eq + Hash + Send + Sync + 'static> Instruction<Frame<'_, World>>
+    for WaitForPress<B>
+{
+    type Yield = Wait;
+    type Output = ();
+
+    fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, ()> {
+        let is_pressed = holds(
+            &self.button,
+            (ButtonInput::just_pressed, Gamepad::just_pressed),
+            cx.world,
+        );
+        done_if(self.is_listening(cx.time.frame()) && is_pressed)
+    }
+
+    fn on_resumed(&mut self, cx: &mut Frame<'_, World>) {
+        self.resumed_in = Some(cx.time.frame());
+    }
+}
+
+impl<B: Clone + Eq + Hash + Send + Sync + 'static> Instruction<Frame<'_, World>>
+    for WaitForRelease<B>
+{
+    type Yield = Wait;
+    type Output = ();
+
+    fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, ()> {
+        let (frame, is_first) = (cx.time.frame(), !self.0.begun);
+        let is_listening = self.0.is_listening(frame);
+        let mut test = |tests| holds(&self.0.button, tests, cx.world);
+        if !test((ButtonInput::just_released, Gamepad::just_released)) {
+            return done_if(false);
+        }
+        let is_tap = is_first
+            && test((ButtonInput::just_pressed, Gamepad::just_pressed))
+            && !test((ButtonInput::pressed, Gamepad::pressed));
+        // One tap must not end every wait of a loop.
+        let is_news = plugin::plugin::<Host, _>(cx).is_some_and(|host| {
+            let mut memory = host.memory.borrow_mut();
+            memory.of(cx.handle(), cx.world).released_in.replace(frame) != Some(frame)
+        });
+        done_if(is_listening || is_tap && is_news)
+    }
+
+    fn on_resumed(&mut self, cx: &mut Frame<'_, World>) {
+        self.0.on_resumed(cx);
+    }
 }
 
 type Tests<B> = (
@@ -89,7 +130,7 @@ type Tests<B> = (
     fn(&Gamepad, GamepadButton) -> bool,
 );
 
-fn happens<B>(button: &B, (on_input, on_gamepad): Tests<B>, world: &mut World) -> bool
+fn holds<B>(button: &B, (on_input, on_gamepad): Tests<B>, world: &mut World) -> bool
 where
     B: Clone + Eq + Hash + Send + Sync + 'static,
 {

@@ -232,7 +232,7 @@ fn a_rest_and_the_games_pause_do_not_undo_each_other() {
     app.update();
     command(&mut app, |commands| commands.resume_coroutines(entity));
     app.update();
-    assert_eq!(log(&mut app), ["1 a", "4 a"]);
+    assert_eq!(log(&mut app), ["4 a"]);
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn an_entity_whose_spawn_is_queued_has_not_despawned() {
     app.update();
     app.world_mut().despawn(boss);
     app.update();
-    let expected = "1 boss, 4 Ok(()), 4 boss Terminated, 5 (), 5 ()";
+    let expected = "4 Ok(()), 4 boss, 4 boss Terminated, 5 (), 5 ()";
     assert_eq!(log(&mut app).join(", "), expected);
 }
 

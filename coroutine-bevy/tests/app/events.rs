@@ -219,6 +219,8 @@ fn an_event_is_copied_only_for_those_that_wait_for_it() {
     );
     assert_eq!(walk(&mut app, &walkers[..1]), 2);
     assert_eq!(walk(&mut app, &walkers), 0);
+    (0..10).for_each(|_| _ = start(&mut app, wait_for_message::<Step>()));
+    assert_eq!(walk(&mut app, &walkers), 100 + 9);
     assert!(scheduler(&app).is_empty());
 }
 

@@ -10,8 +10,12 @@ mod entities;
 mod errors;
 mod events;
 mod fields;
+#[cfg(all(feature = "serde", feature = "state"))]
+mod interruptions;
 #[cfg(feature = "ui")]
 mod looks;
+#[cfg(feature = "serde")]
+mod observers;
 mod order;
 mod params;
 #[cfg(all(feature = "asset", feature = "state", feature = "ui"))]

@@ -257,3 +257,22 @@ fn after_a_restore_or_a_load_nothing_is_seen_twice_and_what_is_new_is_seen() {
         assert_eq!(log(&mut app), ["1 []", "2 [1, 10]", "3 [2, 20]", "4 []"]);
     }
 }
+
+#[test]
+fn a_second_round_of_an_all_handles_no_message_again() {
+    #[co::coroutine]
+    fn rounds(#[context] _cx: &mut Frame<'_, World>) {
+        yield_from!(all(collect(1), collect(2)));
+        yield_from!(all(collect(1), collect(2)));
+    }
+
+    let mut app = app();
+    app.add_message::<Coin>();
+    start(&mut app, rounds());
+    for coin in [1, 2] {
+        app.world_mut().write_message(Coin(coin));
+        app.update();
+    }
+    frames(&mut app, 2);
+    assert_eq!(lines(&mut app), ["1", "2"]);
+}

@@ -62,3 +62,26 @@ fn starts_chain_with_bevys_own_methods() {
     app.world_mut().despawn(queued);
     assert!(scheduler(&app).is_empty());
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_loaded_script_is_still_the_one_that_the_component_ends() {
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn patrol() {
+        yield_!(Wait::Forever);
+    }
+
+    let mut app = app();
+    app.register_coroutine("patrol", patrol);
+    let [replaced, removed] = [(); 2].map(|()| spawn(&mut app, Script::new(patrol())));
+    reload(&mut app);
+    (app.world_mut().entity_mut(replaced)).insert(Script::new(cutscene("flee")));
+    app.world_mut().entity_mut(removed).remove::<Script>();
+    assert!(
+        scheduler(&app)
+            .runs()
+            .iter()
+            .map(|run| &run.name)
+            .eq(["cutscene"])
+    );
+}

@@ -130,3 +130,9 @@ pub fn reload(app: &mut App) {
     let mut ids = world.iter_entities().map(|it| (it.id(), it.id())).collect();
     world.load_coroutines(save.unwrap(), &mut ids).unwrap();
 }
+
+/// The log without the numbers of its frames.
+pub fn lines(app: &mut App) -> Vec<String> {
+    let text = |line: String| line.split_once(' ').unwrap().1.to_owned();
+    log(app).into_iter().map(text).collect()
+}

@@ -216,3 +216,24 @@ fn a_gamepads_button_counts_on_any_gamepad_or_on_one() {
         assert_eq!(runs.each_ref().map(|run| is_executing(&app, run)), waiting);
     }
 }
+
+#[test]
+fn a_tap_within_one_frame_is_a_press_and_then_one_release() {
+    #[co::coroutine]
+    fn charge(#[context] cx: &mut Frame<'_, World>) {
+        yield_from!(wait_for_press(KeyCode::Space));
+        loop {
+            yield_from!(wait_for_release(KeyCode::Space));
+            say(cx, "released");
+        }
+    }
+
+    let mut app = app();
+    start(&mut app, charge());
+    for _ in 0..2 {
+        key(&mut app, KeyCode::Space, ButtonState::Pressed);
+        key(&mut app, KeyCode::Space, ButtonState::Released);
+        frames(&mut app, 2);
+    }
+    assert_eq!(log(&mut app), ["2 released", "4 released"]);
+}

@@ -59,7 +59,7 @@ pub(crate) mod description {
     pub(crate) use super::host::description::{
         AnyCallback, AnyInstruction, Description, Obstacle, Refusal, Shown,
     };
-    pub(crate) use super::values::copying::{Found, search};
+    pub(crate) use super::values::copying::search;
     pub(crate) use super::values::value::ValueLabel;
     #[cfg(feature = "serde")]
     pub(crate) use super::{
@@ -67,7 +67,7 @@ pub(crate) mod description {
         tables::extras::Links,
         values::beat::Beat,
         values::clock::{Clock, Reading},
-        values::copying::{in_search, search_on},
+        values::copying::{Found, in_search, search_on},
         values::due::Due,
         values::inbox::InboxId,
         values::position::{BranchId, Position, TRUNK},

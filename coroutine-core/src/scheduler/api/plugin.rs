@@ -5,6 +5,7 @@ use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::num::NonZero;
 
 use super::signals::{Inbox, wait_on};
 pub use crate::scheduler::engine::plugin::{Plugin, Restored};
@@ -14,7 +15,7 @@ use crate::scheduler::values::copying::{Carried, in_search};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::inbox::InboxId;
 pub use crate::scheduler::values::inbox::LeaseWatch;
-use crate::scheduler::values::position::{Position, TRUNK};
+use crate::scheduler::values::position::TRUNK;
 use crate::scheduler::values::select::Owner;
 use crate::scheduler::values::time::Phase;
 pub use crate::scheduler::values::value::Cache;
@@ -46,6 +47,16 @@ pub fn hold<W>(cx: &mut Frame<'_, W>, run: Handle, is_held: bool) {
     }
 }
 
+/// Whether a run is [held](hold).
+pub fn is_held<W>(cx: &Frame<'_, W>, run: Handle) -> bool {
+    cx.core.has(run, Flags::HELD)
+}
+
+/// Whether a run has this name or tag.
+pub fn has_label<W>(cx: &Frame<'_, W>, run: Handle, label: &str) -> bool {
+    cx.is_executing(run) && cx.core.extras.labelled(label).contains(run.index)
+}
+
 /// Leaves a run without an owner.
 pub fn disown<W>(cx: &mut Frame<'_, W>, run: Handle) {
     if cx.is_executing(run) {
@@ -72,23 +83,24 @@ pub fn with_descendants<W>(cx: &mut Frame<'_, W>, mut runs: Vec<Handle>) -> Vec<
     runs
 }
 
-/// Whether the calling code is inside a combinator.
+/// The number of the combinator's child that the calling code is in. A restore and a load keep it, and it is
+/// given out again when the child has ended.
 #[inline]
-pub fn is_in_branch<W>(cx: &Frame<'_, W>) -> bool {
-    cx.cursor.branch != Some(TRUNK)
+pub fn branch<W>(cx: &mut Frame<'_, W>) -> Option<NonZero<u64>> {
+    let branch = (cx.cursor.branch).or_else(|| Some(cx.scopes()?.1.branch));
+    branch.filter(|&branch| branch != TRUNK)
 }
 
-/// The cache of the calling scope, or that of the combinator's child which it is in. The host has none.
-pub fn cache<'c, C: Cache + Default, W>(
-    cx: &'c mut Frame<'_, W>,
-    is_for_branch: bool,
-) -> Option<&'c mut C> {
+/// Whether the calling run has a child of that number.
+pub fn is_open<W>(cx: &mut Frame<'_, W>, branch: NonZero<u64>) -> bool {
+    cx.scopes()
+        .is_some_and(|(scopes, _)| scopes.has_branch(branch))
+}
+
+/// The cache of the calling scope. The host has none.
+pub fn cache<'c, C: Cache + Default, W>(cx: &'c mut Frame<'_, W>) -> Option<&'c mut C> {
     let (scopes, here) = cx.scopes()?;
-    let at = match is_for_branch {
-        true => Position::around(here.branch),
-        false => here,
-    };
-    let cache = (scopes.entry(at).cache).get_or_insert_with(|| Box::new(C::default()));
+    let cache = (scopes.entry(here).cache).get_or_insert_with(|| Box::new(C::default()));
     (&mut **cache as &mut dyn Any).downcast_mut()
 }
 
@@ -115,12 +127,17 @@ pub fn emit<T: Clone + 'static, W>(cx: &mut Frame<'_, W>, aim: Option<Owner>, va
 pub struct CarriedInbox<T>(Inbox<T>);
 
 impl<T: Clone + 'static> CarriedInbox<T> {
-    /// `name` is what the tracker calls its values.
+    /// `name` is what the tracker calls its values. If it `takes_one`, it gets no other after that.
     #[track_caller]
-    pub fn open<W>(cx: &mut Frame<'_, W>, aim: Option<Owner>, name: &'static str) -> Self {
+    pub fn open<W>(
+        cx: &mut Frame<'_, W>,
+        aim: Option<Owner>,
+        name: &'static str,
+        takes_one: bool,
+    ) -> Self {
         let inbox = cx.open(aim);
         if let Some(queue) = cx.core.inboxes.get_mut(inbox.id) {
-            queue.carried_as = Some(name);
+            (queue.carried_as, queue.takes_one) = (Some(name), takes_one);
         }
         Self(inbox)
     }

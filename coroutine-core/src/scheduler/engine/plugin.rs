@@ -8,6 +8,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::any::Any;
 
+use super::control::DEEP;
 use super::state::{Frame, NO_SLOT, Stepped};
 use crate::Handle;
 use crate::scheduler::values::panic::Panic;
@@ -25,7 +26,9 @@ pub trait Plugin<W> {
     fn poll(&self, cx: &mut Frame<'_, W>);
     /// A run has got an owner or a parent.
     fn linked(&self, cx: &mut Frame<'_, W>, run: Handle);
-    /// All runs have been replaced.
+    /// All runs are being replaced, so the work that was left for them is void.
+    fn abandon(&self);
+    /// They have been, and there is a world.
     fn restored(&self, cx: &mut Frame<'_, W>, restored: Restored);
     /// A run has failed, which the scheduler leaves to the plugin to log.
     fn failed(&self, fault: &Panic);
@@ -40,10 +43,12 @@ pub struct Restored {
 }
 
 impl<W> Frame<'_, W> {
-    /// Does the work that has been left for the scheduler.
+    /// Does the work that has been left for the scheduler. A chain of work that leaves more can be longer
+    /// than the stack is deep, so from some depth on this is left to a call further out.
     #[inline]
     pub(crate) fn catch_up(&mut self) {
-        if let Some(plugin) = &self.core.services.plugin
+        while let Some(plugin) = &self.core.services.plugin
+            && self.core.depth < DEEP
             && plugin.has_work(self.world)
         {
             self.tell_plugin(|plugin, cx| plugin.work(cx));
@@ -103,7 +108,7 @@ impl<W> Frame<'_, W> {
             self.cursor = cx.cursor;
         });
         if has_work {
-            self.tell_plugin(|plugin, cx| plugin.work(cx));
+            self.catch_up();
         }
         stepped
     }

@@ -1,7 +1,7 @@
 //! Starting a run.
 
 use super::control::DEEP;
-use super::state::{BoxedBody, Callback, Core, Frame, NO_SLOT};
+use super::state::{BoxedBody, Callback, Core, Frame, NO_SLOT, Stepped};
 use crate::Handle;
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::extras::Links;
@@ -33,7 +33,7 @@ impl<W> Default for Setup<W> {
 }
 
 impl<W> Frame<'_, W> {
-    /// Starts a run, and takes it to its first yield.
+    /// Starts a run, and takes it to its first yield unless a plugin holds it.
     pub(in crate::scheduler) fn launch(
         &mut self,
         mut body: BoxedBody<W>,
@@ -82,6 +82,9 @@ impl<W> Frame<'_, W> {
                 cx.finish(index, body, Err(payload));
             } else if cx.core.record(index).flags.any(Flags::TERMINATE) || cx.is_orphan(index) {
                 cx.finish(index, body, Ok(Ending::Terminated));
+            } else if cx.core.record(index).flags.any(Flags::HELD) {
+                let registered = cx.core.registered.len();
+                cx.after_step(index, body, Ok(Stepped::NextFrame), registered);
             } else {
                 cx.step(index, body);
             }

@@ -80,6 +80,7 @@ impl<W> Scheduler<W> {
             }
         });
 
+        (self.core.services.plugin.iter()).for_each(|plugin| plugin.abandon());
         self.core.keep_remains();
         mem::swap(&mut core.services, &mut self.core.services);
         core.services.restores += 1;

@@ -172,6 +172,10 @@ impl<C> Scopes<C> {
         id
     }
 
+    pub(crate) fn has_branch(&self, id: BranchId) -> bool {
+        self.branches.contains_key(&id)
+    }
+
     /// Hangs a branch from a scope.
     pub(crate) fn link(&mut self, id: BranchId, parent: Position) {
         self.branch(id).parent = parent;
