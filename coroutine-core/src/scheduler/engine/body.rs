@@ -22,14 +22,14 @@ pub trait Startable<W>: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'st
 impl<W, I> Startable<W> for I where I: for<'a> Instruction<Frame<'a, W>, Yield: IntoWait> + 'static {}
 
 /// Steps a run's instruction or a combinator's child, and notes for the tracker if it has come to
-/// another state. With the output comes the spare time that it leaves.
+/// another state.
 ///
 /// This is done here, where the type is known, since it then comes to comparing two tags.
 #[inline(always)]
 pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
-) -> Step<I::Yield, (I::Output, u64)> {
+) -> Step<I::Yield, I::Output> {
     let (before, moves) = (instruction.__digest(), cx.cursor.moves.count);
     let settle = |cx: &mut Frame<'a, W>| {
         // In a step that only goes through its children, the optimiser can tell.
@@ -46,9 +46,9 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
             Step::Yielded(value)
         }
         Step::Done(output) => {
-            let spare = cx.cursor.moves.spare;
+            cx.core.last_spare = cx.cursor.moves.spare;
             settle(cx);
-            Step::Done((output, spare))
+            Step::Done(output)
         }
     }
 }
@@ -59,18 +59,13 @@ pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
     instruction: &mut I,
     cx: &mut Frame<'a, W>,
 ) -> Step<I::Yield, I::Output> {
-    let step = if instruction.__kind() == Kind::Combinator {
-        cx.core.is_combining = true;
-        let step = step_and_track(instruction, cx);
-        cx.core.is_combining = false;
-        step
-    } else {
-        step_and_track(instruction, cx)
-    };
-    match step {
-        Step::Yielded(value) => Step::Yielded(value),
-        Step::Done((output, _)) => Step::Done(output),
+    if instruction.__kind() != Kind::Combinator {
+        return step_and_track(instruction, cx);
     }
+    cx.core.is_combining = true;
+    let step = step_and_track(instruction, cx);
+    cx.core.is_combining = false;
+    step
 }
 
 impl Stepped {

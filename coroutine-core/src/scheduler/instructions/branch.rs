@@ -156,7 +156,7 @@ impl<I, R> Branch<I, R> {
                     *wait = value.into_wait();
                     Step::Yielded(())
                 }
-                Step::Done(end) => Step::Done(end),
+                Step::Done(output) => Step::Done(output),
             }
         });
         // One further in has no cursor of its own, and must not use up what is for the next child.
@@ -169,9 +169,8 @@ impl<I, R> Branch<I, R> {
                 Step::Yielded(Pace::NextFrame)
             }
             Step::Yielded(()) => Step::Yielded(cx.suspend_branch(wait, kind, turn)),
-            Step::Done((output, spare)) => {
+            Step::Done(output) => {
                 self.finish(&output, cx);
-                cx.cursor.moves.leave_spare(spare);
                 Step::Done(output)
             }
         }
@@ -214,7 +213,7 @@ impl<I, R> Branch<I, R> {
         let Self::Running { child, turn, .. } = self else {
             return;
         };
-        let ending = Ending::of(output);
+        let (ending, spare) = (Ending::of(output), cx.core.last_spare);
         if ending == Ending::Failed {
             cx.note_error_of_branch(child, output);
         }
@@ -226,6 +225,7 @@ impl<I, R> Branch<I, R> {
         }
         cx.core.note_progress();
         self.end(ending, cx);
+        cx.cursor.moves.leave_spare(spare);
     }
 
     /// Ends the child, if it is running, as a run ends: its children, hook, destructor and clean-ups.
