@@ -136,7 +136,8 @@ impl Owners {
     /// Stops the runs that there are now, or lets all go.
     pub(crate) fn pause_for_state(&self, is_paused: bool, cx: &mut Frame<'_, World>) {
         let runs = cx.select(Select::All);
-        self.paused_from.set(cx.time.frame() + u64::from(!runs.is_empty()));
+        self.paused_from
+            .set(cx.time.frame() + u64::from(!runs.is_empty()));
         self.paused.replace(is_paused.then(|| {
             let exempt = plugin::with_descendants(cx, cx.select(KEEP_PLAYING));
             let exempt = HashSet::<_>::from_iter(exempt);

@@ -53,7 +53,7 @@ pub enum Step<Y, R> {
 ///
 /// # Wrapping another instruction
 ///
-/// Pass every method on to the instruction that is running inside. Then its hooks are called, its tweens
+/// Pass these methods on to the instruction that is running inside. Then its hooks are called, its tweens
 /// can be controlled and drawn, and its states and errors are reported.
 ///
 /// ```
@@ -143,20 +143,18 @@ pub trait Instruction<Cx: ?Sized = ()> {
         Ok(())
     }
 
-    /// Reports the marks by which a run of this instruction can be selected. A tween says so that it is one.
+    /// For a library: reports the marks by which a run of this instruction can be selected.
     ///
     /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
     /// should not change. It asks only the instruction that was started: a `Box` passes the call on,
     /// but a combinator and a coroutine do not.
-    #[doc(hidden)]
     fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
 
-    /// Takes a message that was sent to the run. Like `visit_marks`, this reaches only the instruction
-    /// that was started.
+    /// For a library: takes a message that was sent to the run. Like [`visit_marks`](Self::visit_marks), this
+    /// reaches only the instruction that was started.
     ///
     /// A `Some` counts as a step, which ends the run or gives it a new wait. With `None` the run
     /// waits as before.
-    #[doc(hidden)]
     fn step_for_message(
         &mut self,
         _message: &mut dyn Any,

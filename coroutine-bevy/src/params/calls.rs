@@ -3,7 +3,7 @@
 //! The children of a combinator each have their own. A child that has none yet takes over that of one that has
 //! ended, so that a loop over a helper in a `timeout` reads no message twice.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::panic::Location;
@@ -33,6 +33,8 @@ pub(super) struct Call {
     site: Site,
     pub(super) kind: Kind,
     state: Rc<dyn Any>,
+    /// That of the parameters. To ask `state` would take a call.
+    type_id: TypeId,
     /// `None` before the first call.
     last_run: Option<Tick>,
 }
@@ -44,6 +46,7 @@ impl Call {
             site,
             kind,
             state,
+            type_id: TypeId::of::<P>(),
             last_run,
         }
     }
@@ -51,7 +54,7 @@ impl Call {
     /// A generic function has several types of parameters at one site.
     #[inline]
     pub(super) fn is<P: SystemParam + 'static>(&self, site: Site) -> bool {
-        (std::ptr::eq(self.site, site) || self.site == site) && self.state.is::<State<P>>()
+        self.type_id == TypeId::of::<P>() && (std::ptr::eq(self.site, site) || self.site == site)
     }
 
     /// Changes count from its last call, or from a restore if that is later.

@@ -48,9 +48,9 @@ pub(crate) use values::panic::{complain, panic_text};
 
 #[cfg(feature = "tween")]
 pub(crate) use {
-    engine::rows::Glides,
+    engine::rows::FastStep,
     host::tracker::Summary,
-    tables::guests::{Notes, Poke},
+    tables::tweens::{CheckOrders, Notes},
 };
 
 /// All that snapshots and saves see of a scheduler.

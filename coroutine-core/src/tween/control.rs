@@ -74,7 +74,8 @@ impl<'a, W> Frame<'a, W> {
     /// The tweens on a transform, given its id, or on one value, given its [`Target`]. Given the
     /// [`Field`](super::Field) of a whole object, they are those on any field that lies within it.
     ///
-    /// A sequence or batch is found if any of its values is. One made by `Tween::setter` is not.
+    /// A sequence or batch is found if any of its values is. One made by `Tween::setter` is not. A search
+    /// looks only at the tweens and steps on its value.
     ///
     /// ```
     /// # use coroutine_core::prelude::*;
@@ -159,7 +160,7 @@ impl<W> Tweens<'_, '_, W> {
             // All the tweens of a run are told before it is poked, which takes a walk through it.
             let run = self.cx.book().get(id).and_then(|entry| entry.run);
             told.take_if(|told| Some(*told) != run)
-                .inspect(|&told| self.cx.poke(told));
+                .inspect(|&told| self.cx.deliver_orders(told));
             let Some(entry) = self.cx.live_entry(id) else {
                 continue;
             };
@@ -171,7 +172,7 @@ impl<W> Tweens<'_, '_, W> {
                 told = run;
             }
         }
-        told.inspect(|&told| self.cx.poke(told));
+        told.inspect(|&told| self.cx.deliver_orders(told));
         reached
     }
 
@@ -250,8 +251,8 @@ impl<W> Tweens<'_, '_, W> {
     /// end. So this can be called in every frame.
     ///
     /// `end` must be of the tween's type, except that a literal serves for any number, and an
-    /// array for a vector or for Euler angles. For `do_look_at` it is a point. Otherwise, or if the
-    /// tween has no one end value, as
+    /// array for a vector or for Euler angles. For `do_look_at` it is a point, and for a rotation one
+    /// number is degrees about z. Otherwise, or if the tween has no one end value, as
     /// a sequence, a path or a punch has not, it logs an error and goes on.
     ///
     /// ```

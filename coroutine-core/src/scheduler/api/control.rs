@@ -6,7 +6,7 @@ use core::any::Any;
 
 use crate::Handle;
 use crate::scheduler::engine::state::Frame;
-use crate::scheduler::tables::sweeps::Action;
+use crate::scheduler::tables::group_calls::Action;
 use crate::scheduler::values::select::IntoSelect;
 
 impl<W> Frame<'_, W> {
@@ -46,7 +46,7 @@ impl<W> Frame<'_, W> {
         self.core.select(runs.into_select())
     }
 
-    /// Gives a message to the `step_for_message` of a
+    /// Gives a message to the [`step_for_message`](crate::Instruction::step_for_message) of a
     /// run's instruction, whatever the run waits for, and also if it is paused. Returns `false`,
     /// and drops the message, if the run has ended.
     ///

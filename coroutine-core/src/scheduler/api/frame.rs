@@ -191,7 +191,7 @@ impl<'a, W> Frame<'a, W> {
         let is_executing = self.is_executing(run);
         if is_executing {
             change(self.core);
-            self.core.sweeps.note_change(run);
+            self.core.group_calls.note_change(run);
         }
         is_executing
     }

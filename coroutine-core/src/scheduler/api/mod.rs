@@ -4,8 +4,8 @@ pub(super) mod builder;
 pub(super) mod callbacks;
 pub(super) mod control;
 pub(super) mod frame;
-#[cfg(feature = "tween")]
-mod guests;
 pub mod plugin;
 pub(super) mod signals;
 pub(super) mod task;
+#[cfg(feature = "tween")]
+mod tweens;

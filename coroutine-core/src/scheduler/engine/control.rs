@@ -2,9 +2,9 @@
 
 use super::state::{Core, Frame};
 use crate::Handle;
+use crate::scheduler::tables::group_calls::Action;
 use crate::scheduler::tables::lineage::MAX_DEPTH;
 use crate::scheduler::tables::slot::Flags;
-use crate::scheduler::tables::sweeps::Action;
 use crate::scheduler::values::select::Select;
 
 /// From this depth on, a repeated call leaves its work to the call that it repeats. The handlers
@@ -21,41 +21,41 @@ impl<W> Frame<'_, W> {
             return usize::from(selected);
         }
         let selected = self.core.count(runs);
-        match self.core.sweeps.find(action, runs) {
+        match self.core.group_calls.find(action, runs) {
             _ if selected == 0 => {}
-            Some(sweep) => self.repeat_sweep(sweep, runs),
+            Some(call) => self.repeat_call(call, runs),
             None => {
                 let members = self.core.select(runs);
-                let sweep = self.core.sweeps.begin(action, runs, members);
+                let call = self.core.group_calls.begin(action, runs, members);
                 // A repeat may have been at a run already, but a handler may also have undone that.
                 let mut position = 0;
-                while self.act_at(sweep, position) {
+                while self.act_at(call, position) {
                     position += 1;
                 }
-                self.core.sweeps.end();
+                self.core.group_calls.end();
             }
         }
         selected
     }
 
-    fn repeat_sweep(&mut self, sweep: usize, runs: Select<'_>) {
+    fn repeat_call(&mut self, call: usize, runs: Select<'_>) {
         let core = &mut *self.core;
-        let changed = core.sweeps.changed[core.sweeps.stack[sweep].considered..].iter();
+        let changed = core.group_calls.changed[core.group_calls.stack[call].considered..].iter();
         let newcomers = changed.filter(|&&run| core.selects(runs, run));
         let newcomers = core.sorted(newcomers.map(|run| run.index));
-        let repeated = &mut core.sweeps.stack[sweep];
-        repeated.considered = core.sweeps.changed.len();
+        let repeated = &mut core.group_calls.stack[call];
+        repeated.considered = core.group_calls.changed.len();
         repeated.runs.extend(newcomers);
-        while self.core.depth < DEEP && self.act_at(sweep, self.core.sweeps.stack[sweep].done) {}
+        while self.core.depth < DEEP && self.act_at(call, self.core.group_calls.stack[call].done) {}
     }
 
-    /// Acts on one run of a sweep. Returns `false` if it has none at that position.
-    fn act_at(&mut self, sweep: usize, position: usize) -> bool {
-        let sweep = &mut self.core.sweeps.stack[sweep];
-        let (Some(&run), action) = (sweep.runs.get(position), sweep.action) else {
+    /// Acts on one run of a call. Returns `false` if it has none at that position.
+    fn act_at(&mut self, call: usize, position: usize) -> bool {
+        let call = &mut self.core.group_calls.stack[call];
+        let (Some(&run), action) = (call.runs.get(position), call.action) else {
             return false;
         };
-        sweep.done = sweep.done.max(position + 1);
+        call.done = call.done.max(position + 1);
         self.act(run, action);
         true
     }
@@ -71,7 +71,7 @@ impl<W> Frame<'_, W> {
         if self.core.find(run).is_none() || self.core.has(run, Flags::OWN_PAUSE) == paused {
             return;
         }
-        self.core.sweeps.note_change(run);
+        self.core.group_calls.note_change(run);
         // Whether this changes the run's pause. If not, it changes nothing for its descendants.
         let set = |core: &mut Core<W>, run: Handle, reason| {
             let flags = &mut core.record_mut(run.index).flags;

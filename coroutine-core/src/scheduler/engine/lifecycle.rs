@@ -173,7 +173,7 @@ impl<W> Frame<'_, W> {
         let outcome = catch(|| {
             let stepped = body.step_for_message(&mut *message, self);
             #[cfg(feature = "tween")]
-            if stepped.is_none() && message.is::<crate::scheduler::Poke>() {
+            if stepped.is_none() && message.is::<crate::scheduler::CheckOrders>() {
                 body.notify(self, Notice::Relay);
             }
             drop(message);

@@ -94,6 +94,13 @@ impl<W> Frame<'_, W> {
         index: u32,
         mut step: impl FnMut(&mut Frame<'_, W>) -> Stepped,
     ) -> Stepped {
+        // The wrapper would cost several times what a tween's step does, and a tween detects no changes.
+        #[cfg(feature = "tween")]
+        if self.core.marks.of(index).next() == Some(crate::Mark::TWEEN) {
+            let stepped = step(self);
+            self.catch_up();
+            return stepped;
+        }
         let plugin = self.core.services.plugin.clone().expect("there is one");
         let (run, mut stepped) = (self.core.handle(index), Stepped::NextFrame);
         let has_work = plugin.step(run, self.world, &mut |world| {

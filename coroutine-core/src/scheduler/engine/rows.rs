@@ -1,7 +1,7 @@
 //! Crowds of tweens of one type, which lie side by side and are stepped by one loop.
 //!
 //! To call a run through its box costs more than all that most steps of a tween do. So where many awake
-//! runs in a row are of one type that [`Glides`], they are moved out of their boxes into a *row*. They keep
+//! runs in a row are of one type that has a [`FastStep`], they are moved out of their boxes into a *row*. They keep
 //! their places in start order, and each is boxed again as soon as anything asks for it.
 
 use alloc::boxed::Box;
@@ -22,10 +22,10 @@ use crate::scheduler::values::position::Cursor;
 /// Fewer runs gain less than it costs a pass to turn to a row.
 const SHORTEST: usize = 16;
 
-pub(crate) trait Glides<W>: Startable<W> {
+pub(crate) trait FastStep<W>: Startable<W> {
     /// Takes a step that needs nothing of the scheduler and yields the next frame, or else returns `false`.
     /// If `IS_PLAIN`, it takes only a step that makes no call.
-    fn glide<const IS_PLAIN: bool>(&mut self, delta: u64, world: &mut W) -> bool;
+    fn fast_step<const IS_PLAIN: bool>(&mut self, delta: u64, world: &mut W) -> bool;
 }
 
 /// What makes an empty row, for each type that can have one.
@@ -38,12 +38,12 @@ pub(crate) trait AnySeats<W> {
     fn put(&self, at: usize, body: BoxedBody<W>);
     fn take(&self, at: usize) -> Option<BoxedBody<W>>;
     fn show(&self, at: usize, read: &mut dyn FnMut(&dyn Body<W>));
-    /// Glides from the start of `rest`, and leaves that at the first run that cannot.
-    fn glide(&self, rest: &mut Range<usize>, delta: u64, world: &mut W);
+    /// Takes fast steps from the start of `rest`, and leaves that at the first run that cannot.
+    fn fast_step(&self, rest: &mut Range<usize>, delta: u64, world: &mut W);
     fn step(&self, at: usize, cx: &mut Frame<'_, W>) -> Stepped;
 }
 
-impl<W, I: Glides<W>> AnySeats<W> for Seats<I> {
+impl<W, I: FastStep<W>> AnySeats<W> for Seats<I> {
     fn put(&self, at: usize, body: BoxedBody<W>) {
         let mut seats = self.0.borrow_mut();
         let count = seats.len().max(at + 1);
@@ -60,17 +60,17 @@ impl<W, I: Glides<W>> AnySeats<W> for Seats<I> {
         self.0.borrow()[at].iter().for_each(|body| read(body));
     }
 
-    fn glide(&self, rest: &mut Range<usize>, delta: u64, world: &mut W) {
+    fn fast_step(&self, rest: &mut Range<usize>, delta: u64, world: &mut W) {
         let seats = &mut self.0.borrow_mut()[..rest.end];
         let mut from = rest.start;
         while from < seats.len() {
-            glide_plainly(seats, &mut rest.start, delta, world);
+            step_plainly(seats, &mut rest.start, delta, world);
             // Where none is plain, neither are the next, most likely.
             let count = if rest.start == from { SHORTEST } else { 1 };
             for seat in seats[rest.start..].iter_mut().take(count) {
                 if seat
                     .as_mut()
-                    .is_some_and(|run| !run.glide::<false>(delta, world))
+                    .is_some_and(|run| !run.fast_step::<false>(delta, world))
                 {
                     return;
                 }
@@ -100,7 +100,7 @@ impl<W, I: Glides<W>> AnySeats<W> for Seats<I> {
 
 /// A loop without calls keeps all that it needs in registers.
 #[inline(never)]
-fn glide_plainly<W, I: Glides<W>>(
+fn step_plainly<W, I: FastStep<W>>(
     seats: &mut [Option<I>],
     next: &mut usize,
     delta: u64,
@@ -109,7 +109,7 @@ fn glide_plainly<W, I: Glides<W>>(
     for seat in &mut seats[*next..] {
         if seat
             .as_mut()
-            .is_some_and(|run| !run.glide::<true>(delta, world))
+            .is_some_and(|run| !run.fast_step::<true>(delta, world))
         {
             return;
         }
@@ -307,7 +307,7 @@ impl<W> Core<W> {
 
 impl<W> Frame<'_, W> {
     /// Lets runs of this type form rows.
-    pub(crate) fn allow_rows<I: Glides<W>>(&mut self) {
+    pub(crate) fn allow_rows<I: FastStep<W>>(&mut self) {
         let make: fn() -> Box<dyn AnySeats<W>> = || Box::new(Seats::<I>(RefCell::new(Vec::new())));
         self.core
             .services
@@ -331,7 +331,7 @@ impl<W> Frame<'_, W> {
         self.core.pass.disturbed = false;
         let outcome = catch(|| {
             row.seats
-                .glide(&mut rest, self.time.delta_nanos(), self.world);
+                .fast_step(&mut rest, self.time.delta_nanos(), self.world);
             let at = rest.clone().next()?;
             awake.turn.set(row.runs[at].0);
             Some(self.step_body(row.runs[at].0.index(), |cx| row.seats.step(at, cx)))

@@ -235,12 +235,12 @@ impl<W> Core<W> {
         }
     }
 
-    /// The ending of a step, unless a guest has said that it was cut short.
+    /// The ending of a step, unless a tween has said that it was cut short.
     #[inline]
     pub(crate) fn unless_cut_short(&mut self, _index: u32, ending: Ending) -> Ending {
         #[cfg(feature = "tween")]
-        if (self.services.guests.cut_short).is_some_and(|run| run == self.handle(_index)) {
-            self.services.guests.cut_short = None;
+        if (self.services.tweens.cut_short).is_some_and(|run| run == self.handle(_index)) {
+            self.services.tweens.cut_short = None;
             return Ending::Terminated;
         }
         ending

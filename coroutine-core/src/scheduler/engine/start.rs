@@ -63,7 +63,7 @@ impl<W> Frame<'_, W> {
         }
         let index = core.occupy(site, flags);
         let handle = core.handle(index);
-        core.sweeps.note_change(handle);
+        core.group_calls.note_change(handle);
         if let Some(setup) = setup {
             let Links { parent, owner, .. } = setup.links;
             core.equip(index, setup);

@@ -21,8 +21,7 @@ use crate::scheduler::tables::agendas::Agendas;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::extras::{Extras, Links};
-#[cfg(feature = "tween")]
-use crate::scheduler::tables::guests::Guests;
+use crate::scheduler::tables::group_calls::GroupCalls;
 use crate::scheduler::tables::inboxes::Inboxes;
 use crate::scheduler::tables::lineage::Lineage;
 use crate::scheduler::tables::mail::Mail;
@@ -31,7 +30,8 @@ use crate::scheduler::tables::pass::Pass;
 use crate::scheduler::tables::queues::Queues;
 use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Slot;
-use crate::scheduler::tables::sweeps::Sweeps;
+#[cfg(feature = "tween")]
+use crate::scheduler::tables::tweens::TweenTable;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
@@ -106,7 +106,7 @@ pub(crate) enum Notice<'a> {
     Event(Event),
     /// For the body, after its last hook.
     Ended,
-    /// For the guests in the body.
+    /// For the tweens in the body.
     #[cfg(feature = "tween")]
     Relay,
     /// For a `finally`.
@@ -167,12 +167,12 @@ pub(crate) struct Services<W> {
     /// No transient run from before the last restore has this generation or a later one.
     pub(crate) transient_generation: u32,
     /// The transient runs that a restore has ended, whose clean-ups wait for a world.
-    pub(crate) remains: Vec<Remains<W>>,
+    pub(crate) pending_cleanups: Vec<PendingCleanup<W>>,
     pub(crate) unclaimed: Rc<Unclaimed>,
     /// How many states of each run the tracker keeps.
     pub(crate) history_length: usize,
     #[cfg(feature = "tween")]
-    pub(crate) guests: Guests,
+    pub(crate) tweens: TweenTable,
     #[cfg(feature = "tween")]
     pub(crate) row_makers: RowMakers<W>,
     #[cfg(feature = "std")]
@@ -192,7 +192,7 @@ pub(crate) trait Inspector: core::any::Any {
 }
 
 /// What is left of a transient run after a restore.
-pub(crate) struct Remains<W> {
+pub(crate) struct PendingCleanup<W> {
     pub(crate) links: Links,
     pub(crate) site: Site,
     pub(crate) scopes: Scopes<Callback<W>>,
@@ -230,7 +230,7 @@ pub(crate) struct Core<W> {
     /// Runs whose requests came too deep in the stack to be carried out there.
     pub(crate) deferred: Vec<Handle>,
     pub(crate) lineage: Lineage,
-    pub(crate) sweeps: Sweeps,
+    pub(crate) group_calls: GroupCalls,
     /// The wait behind [`Stepped::Wait`].
     pub(crate) yielded: Wait,
     /// A stack of the waits that combinators have registered for [`Wait::Several`].
@@ -270,7 +270,7 @@ impl<W> Core<W> {
             depth: 0,
             deferred: Vec::new(),
             lineage: Lineage::default(),
-            sweeps: Sweeps::default(),
+            group_calls: GroupCalls::default(),
             yielded: Wait::NextFrame,
             registered: Vec::new(),
             is_combining: false,
@@ -294,11 +294,11 @@ impl<W> Core<W> {
                 agendas_opened: 0,
                 inboxes_opened: 0,
                 transient_generation: Handle::TRANSIENT.start,
-                remains: Vec::new(),
+                pending_cleanups: Vec::new(),
                 unclaimed: Rc::default(),
                 history_length: 0,
                 #[cfg(feature = "tween")]
-                guests: Guests::default(),
+                tweens: TweenTable::default(),
                 #[cfg(feature = "tween")]
                 row_makers: BTreeMap::new(),
                 #[cfg(feature = "std")]

@@ -9,7 +9,7 @@ use core::mem;
 
 use super::body::describe;
 use super::start::Setup;
-use super::state::{Core, Frame, Remains};
+use super::state::{Core, Frame, PendingCleanup};
 use crate::scheduler::tables::extras::Links;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::select::Label;
@@ -17,7 +17,7 @@ use crate::{Handle, Wait};
 
 impl<W> Core<W> {
     /// Takes what has to outlast the runs of a scheduler that is about to be replaced.
-    pub(crate) fn keep_remains(&mut self) {
+    pub(crate) fn keep_pending_cleanups(&mut self) {
         let mut transients = Vec::new();
         for (index, slot) in (0..).zip(&self.slots) {
             let record = &slot.record;
@@ -47,8 +47,8 @@ impl<W> Core<W> {
                     ..Links::default()
                 };
                 let scopes = mem::take(&mut extra.scopes);
-                let remains = &mut self.services.remains;
-                remains.push(Remains {
+                let pending = &mut self.services.pending_cleanups;
+                pending.push(PendingCleanup {
                     links,
                     site,
                     scopes,
@@ -59,14 +59,14 @@ impl<W> Core<W> {
 }
 
 impl<W> Frame<'_, W> {
-    /// Ends each of the [`Remains`] as a run that is stopped before its first step.
-    pub(in crate::scheduler) fn end_remains(&mut self) {
+    /// Ends each [`PendingCleanup`] as a run that is stopped before its first step.
+    pub(in crate::scheduler) fn run_pending_cleanups(&mut self) {
         let flags = Flags::TRANSIENT.and(Flags::TERMINATE).and(Flags::SILENT);
-        for Remains {
+        for PendingCleanup {
             links,
             site,
             scopes,
-        } in mem::take(&mut self.core.services.remains)
+        } in mem::take(&mut self.core.services.pending_cleanups)
         {
             let setup = Setup {
                 links,

@@ -81,13 +81,13 @@ impl<W> Scheduler<W> {
         });
 
         (self.core.services.plugin.iter()).for_each(|plugin| plugin.abandon());
-        self.core.keep_remains();
+        self.core.keep_pending_cleanups();
         mem::swap(&mut core.services, &mut self.core.services);
         core.services.restores += 1;
         let notes = mem::take(&mut found.notes);
         core.services.restored = Some(Restored { is_load, notes });
         #[cfg(feature = "tween")]
-        core.services.guests.forget();
+        core.services.tweens.forget();
         #[cfg(feature = "std")]
         core.services.tickets.go_back_to(&description.tickets);
         core.link_tasks(&found);

@@ -48,11 +48,11 @@ impl<W> Scheduler<W> {
             cursor: Cursor::TRUNK,
         };
         #[cfg(feature = "tween")]
-        if frame.core.services.guests.are_unknown {
-            frame.call_guests();
+        if frame.core.services.tweens.are_unknown {
+            frame.register_tweens();
         }
-        if !frame.core.services.remains.is_empty() {
-            frame.end_remains();
+        if !frame.core.services.pending_cleanups.is_empty() {
+            frame.run_pending_cleanups();
         }
         if frame.core.services.restored.is_some() {
             frame.announce_restore();

@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 use core::fmt::Debug;
 
 use super::branch::{Branch, JoinedSpare, Pace};
-use super::crowd::Crowd;
 use super::limit::Limit;
+use super::many::Many;
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::private::Combinator;
@@ -212,14 +212,14 @@ fn end_race<'a, W, R>(
 /// Like [`race`], for any number of one type. The output is the winner's position and output, or
 /// `None` at once if there are no children.
 pub fn race_many<I>(children: impl IntoIterator<Item = I>) -> RaceMany<I> {
-    RaceMany(Crowd::new(children))
+    RaceMany(Many::new(children))
 }
 
 /// The instruction that [`race_many`] makes.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct RaceMany<I>(Crowd<I>);
+pub struct RaceMany<I>(Many<I>);
 
 impl<I> Combinator for RaceMany<I> {}
 
@@ -246,14 +246,14 @@ where
 
 /// Like [`all`], for any number of one type. The outputs are in the order of the children.
 pub fn all_many<I, R>(children: impl IntoIterator<Item = I>) -> AllMany<I, R> {
-    AllMany(Crowd::new(children))
+    AllMany(Many::new(children))
 }
 
 /// The instruction that [`all_many`] makes. `R` is the output of `I`.
 #[derive(Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[must_use = "an instruction does nothing until it is started or given to `yield_from!`"]
-pub struct AllMany<I, R>(Crowd<I, R>);
+pub struct AllMany<I, R>(Many<I, R>);
 
 impl<I, R> Combinator for AllMany<I, R> {}
 

@@ -2,7 +2,7 @@
 
 pub(super) mod branch;
 pub(super) mod combinators;
-pub(super) mod crowd;
 pub(super) mod custom;
 pub(super) mod limit;
+pub(super) mod many;
 pub(super) mod reusable;

@@ -4,9 +4,8 @@ pub(super) mod agendas;
 pub(super) mod awake;
 pub(super) mod callbacks;
 pub(super) mod extras;
+pub(super) mod group_calls;
 pub(super) mod groups;
-#[cfg(feature = "tween")]
-pub(super) mod guests;
 pub(super) mod inboxes;
 pub(super) mod lineage;
 pub(super) mod mail;
@@ -15,5 +14,6 @@ pub(super) mod pass;
 pub(super) mod queues;
 pub(super) mod scopes;
 pub(super) mod slot;
-pub(super) mod sweeps;
 pub(super) mod timers;
+#[cfg(feature = "tween")]
+pub(super) mod tweens;

@@ -237,7 +237,7 @@ impl<W> Frame<'_, W> {
     /// Whether a tween is in the book, and has not been told anything.
     #[inline(always)]
     pub(crate) fn has_no_orders(&mut self, id: Id) -> bool {
-        self.calm_guests().get(id.slot as usize) == Some(&id.serial)
+        self.up_to_date_tweens().get(id.slot as usize) == Some(&id.serial)
     }
 
     /// Enters a tween of the running run, with no places yet.
@@ -271,8 +271,8 @@ impl<W> Frame<'_, W> {
         let count = book.entries.len().max(slot as usize + 1);
         book.entries.resize_with(count, || None);
         let serial = book.entries[slot as usize].insert(entry).serial;
-        self.calm_guests().resize(count, 0);
-        self.calm_guests()[slot as usize] = serial;
+        self.up_to_date_tweens().resize(count, 0);
+        self.up_to_date_tweens()[slot as usize] = serial;
         Id { slot, serial }
     }
 
@@ -284,7 +284,7 @@ impl<W> Frame<'_, W> {
             book.index.remove(entry.keys);
             book.index.remove(entry.lasting_keys);
             book.free.push(id.slot);
-            self.calm_guests()[id.slot as usize] = 0;
+            self.up_to_date_tweens()[id.slot as usize] = 0;
         }
     }
 
@@ -310,7 +310,7 @@ impl<W> Frame<'_, W> {
                 Some(_) => {}
                 None => {
                     entry.silent_since = Some(frame);
-                    self.calm_guests()[id.slot as usize] = 0;
+                    self.up_to_date_tweens()[id.slot as usize] = 0;
                 }
             }
         }
@@ -335,7 +335,7 @@ impl<W> Frame<'_, W> {
     pub(crate) fn tell(&mut self, id: Id, order: Order) {
         if let Some(entry) = self.book().get(id) {
             entry.orders.push_back(order);
-            self.calm_guests()[id.slot as usize] = 0;
+            self.up_to_date_tweens()[id.slot as usize] = 0;
         }
     }
 
@@ -359,7 +359,7 @@ impl<W> Frame<'_, W> {
         let order = (entry.orders.iter().position(test)).and_then(|at| entry.orders.remove(at));
         entry.silent_since = None;
         if entry.orders.is_empty() {
-            self.calm_guests()[id.slot as usize] = id.serial;
+            self.up_to_date_tweens()[id.slot as usize] = id.serial;
         }
         order
     }

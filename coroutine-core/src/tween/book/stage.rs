@@ -115,7 +115,7 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
             orders.clone().for_each(|order| self.cx.tell(id, order));
         }
         for run in self.cx.runs_of(tweens) {
-            self.cx.poke(run);
+            self.cx.deliver_orders(run);
         }
     }
 

@@ -13,7 +13,7 @@ use super::plan::{ENDLESS, Speed};
 use super::spare::Spare;
 use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Timeline, Track};
 use crate::scheduler::description::AnyInstruction;
-use crate::scheduler::{Glides, Poke, Summary};
+use crate::scheduler::{CheckOrders, FastStep, Summary};
 use crate::tween::book::stage::Stage;
 use crate::tween::book::{Id, Query, Registration};
 use crate::{Frame, Instruction, Mark, Step, Wait};
@@ -225,10 +225,10 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 }
 
-impl<K: Track, C: Callbacks<K::World>> Glides<K::World> for Tween<K, C> {
+impl<K: Track, C: Callbacks<K::World>> FastStep<K::World> for Tween<K, C> {
     /// If the value is gone or lies elsewhere in memory, a full step finds that out again.
     #[inline(always)]
-    fn glide<const IS_PLAIN: bool>(&mut self, delta: Nanos, world: &mut K::World) -> bool {
+    fn fast_step<const IS_PLAIN: bool>(&mut self, delta: Nanos, world: &mut K::World) -> bool {
         let Some(t) = self.time.share_after(delta) else {
             return false;
         };
@@ -252,7 +252,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     fn step(&mut self, cx: &mut Frame<'a, K::World>) -> Step<Wait, TweenEnd> {
         if !self.track.has_steps()
             && cx.has_no_orders(self.registration.0)
-            && self.glide::<false>(cx.time.delta_nanos(), cx.world)
+            && self.fast_step::<false>(cx.time.delta_nanos(), cx.world)
         {
             return Step::Yielded(Wait::NextFrame);
         }
@@ -268,7 +268,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
         message: &mut dyn Any,
         cx: &mut Frame<'a, K::World>,
     ) -> Option<Step<Wait, TweenEnd>> {
-        message.is::<Poke>().then(|| {
+        message.is::<CheckOrders>().then(|| {
             self.with_stage(cx, &mut |_, _| Ok(()));
             self.conclude(cx)
         })

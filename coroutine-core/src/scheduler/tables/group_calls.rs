@@ -16,26 +16,26 @@ pub(crate) enum Action {
     Stop,
 }
 
-pub(crate) struct Sweep {
+pub(crate) struct GroupCall {
     pub(crate) action: Action,
     pub(crate) select: OwnedSelect,
     pub(crate) runs: Vec<Handle>,
     /// How many of `runs` have been acted on.
     pub(crate) done: usize,
-    /// How many of [`Sweeps::changed`] have been considered for `runs`.
+    /// How many of [`GroupCalls::changed`] have been considered for `runs`.
     pub(crate) considered: usize,
 }
 
 #[derive(Default)]
-pub(crate) struct Sweeps {
+pub(crate) struct GroupCalls {
     /// Outermost first.
-    pub(crate) stack: Vec<Sweep>,
+    pub(crate) stack: Vec<GroupCall>,
     /// Runs that a repeat may have to add, since they have started, changed groups, or been paused
     /// or resumed.
     pub(crate) changed: Vec<Handle>,
 }
 
-impl Sweeps {
+impl GroupCalls {
     #[inline]
     pub(crate) fn note_change(&mut self, run: Handle) {
         if !self.stack.is_empty() {
@@ -44,13 +44,13 @@ impl Sweeps {
     }
 
     pub(crate) fn find(&self, action: Action, select: Select<'_>) -> Option<usize> {
-        let is_same = |sweep: &Sweep| sweep.action == action && sweep.select.get() == select;
+        let is_same = |call: &GroupCall| call.action == action && call.select.get() == select;
         self.stack.iter().position(is_same)
     }
 
     /// Returns its position.
     pub(crate) fn begin(&mut self, action: Action, select: Select<'_>, runs: Vec<Handle>) -> usize {
-        self.stack.push(Sweep {
+        self.stack.push(GroupCall {
             action,
             select: select.into(),
             runs,

@@ -18,15 +18,15 @@ const NARROW: usize = 32;
 
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(transparent))]
-pub(super) struct Crowd<I, R = ()> {
+pub(super) struct Many<I, R = ()> {
     pub(super) branches: Vec<Branch<I, R>>,
     /// It follows from the branches, so a copy works it out again.
     #[cfg_attr(feature = "serde", serde(skip))]
-    roll: Option<Box<Roll>>,
+    lookup: Option<Box<Lookup>>,
 }
 
-/// Where the running branches of a wide crowd are.
-struct Roll {
+/// Where the running branches of a wide combinator are.
+struct Lookup {
     /// Has those that wait only for times, runs and signals.
     agenda: AgendaId,
     /// The positions of the others, which every step looks at, in order.
@@ -38,12 +38,12 @@ struct Roll {
     eras: Option<[u64; 2]>,
 }
 
-impl<I, R> Crowd<I, R> {
+impl<I, R> Many<I, R> {
     pub(super) fn new(children: impl IntoIterator<Item = I>) -> Self {
         let branches = children.into_iter().map(Branch::new).collect();
         Self {
             branches,
-            roll: None,
+            lookup: None,
         }
     }
 
@@ -61,13 +61,13 @@ impl<I, R> Crowd<I, R> {
             }
             Step::Done(output) => Some(output),
         };
-        let Some(mut roll) = self.take_roll(cx.core) else {
+        let Some(mut lookup) = self.take_lookup(cx.core) else {
             let mut branches = self.branches.iter_mut().enumerate();
             return branches.find_map(|(position, branch)| Some((position, poll(branch, cx)?)));
         };
-        let (id, registered) = (roll.agenda, cx.core.registered.len());
+        let (id, registered) = (lookup.agenda, cx.core.registered.len());
         cx.core.wake_timers(id);
-        let mut busy = mem::replace(&mut roll.busy, mem::take(&mut roll.spare));
+        let mut busy = mem::replace(&mut lookup.busy, mem::take(&mut lookup.spare));
         let (mut rest, mut from) = (busy.iter().copied().peekable(), 0);
         loop {
             // A step can end a run that a later branch waits for, so this is asked each time.
@@ -83,35 +83,35 @@ impl<I, R> Crowd<I, R> {
                 return Some((position, found));
             }
             if !branch.is_running() {
-                roll.running -= 1;
+                lookup.running -= 1;
             } else if !cx.core.file_registered(id, position, height) {
-                roll.busy.push(position);
+                lookup.busy.push(position);
             }
         }
-        if roll.running == 0 {
+        if lookup.running == 0 {
             cx.core.agendas.close(id);
             return None;
         }
         cx.core.register_agenda(id, registered);
         busy.clear();
-        roll.spare = busy;
-        self.roll = Some(roll);
+        lookup.spare = busy;
+        self.lookup = Some(lookup);
         None
     }
 
     /// Whether no branch is running, just after a [`poll`](Self::poll).
     pub(super) fn has_ended(&self) -> bool {
-        self.roll.is_none() && !self.branches.iter().any(Branch::is_running)
+        self.lookup.is_none() && !self.branches.iter().any(Branch::is_running)
     }
 
     /// `None` if the crowd is narrow, or is being stepped outside any run.
-    fn take_roll<W>(&mut self, core: &mut Core<W>) -> Option<Box<Roll>> {
+    fn take_lookup<W>(&mut self, core: &mut Core<W>) -> Option<Box<Lookup>> {
         let eras = Some([core.clock.scaled.era, core.clock.real.era]);
         let index = core.running();
-        if let Some(roll) = self.roll.take() {
-            let id = roll.agenda;
-            if roll.eras == eras && index == Some(id.index) && core.agendas.get(id).is_some() {
-                return Some(roll);
+        if let Some(lookup) = self.lookup.take() {
+            let id = lookup.agenda;
+            if lookup.eras == eras && index == Some(id.index) && core.agendas.get(id).is_some() {
+                return Some(lookup);
             }
             core.agendas.close(id);
         }
@@ -126,7 +126,7 @@ impl<I, R> Crowd<I, R> {
         let busy: Vec<_> = positions
             .filter(|&at| self.branches[at].is_running())
             .collect();
-        Some(Box::new(Roll {
+        Some(Box::new(Lookup {
             agenda,
             running: busy.len(),
             busy,
@@ -139,11 +139,11 @@ impl<I, R> Crowd<I, R> {
     where
         I: Instruction<Frame<'a, W>>,
     {
-        if let Some(roll) = &mut self.roll {
-            roll.eras = None;
+        if let Some(lookup) = &mut self.lookup {
+            lookup.eras = None;
             // A paused run still has to hear of the runs that end.
             if event == Event::Terminated {
-                cx.core.agendas.close(roll.agenda);
+                cx.core.agendas.close(lookup.agenda);
             }
         }
         for branch in &mut self.branches {
@@ -177,17 +177,17 @@ impl<I, R> Crowd<I, R> {
     }
 }
 
-impl<I: Clone, R: Clone> Clone for Crowd<I, R> {
+impl<I: Clone, R: Clone> Clone for Many<I, R> {
     fn clone(&self) -> Self {
         let branches = self.branches.clone();
         Self {
             branches,
-            roll: None,
+            lookup: None,
         }
     }
 }
 
-impl<I: fmt::Debug, R: fmt::Debug> fmt::Debug for Crowd<I, R> {
+impl<I: fmt::Debug, R: fmt::Debug> fmt::Debug for Many<I, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.branches.fmt(f)
     }

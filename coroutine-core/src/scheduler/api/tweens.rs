@@ -1,4 +1,4 @@
-//! How [guests](crate::scheduler::tables::guests) reach one another.
+//! Tweens stay inside their runs, and reach one another through the scheduler.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -7,24 +7,24 @@ use core::mem;
 
 use crate::Handle;
 use crate::scheduler::engine::state::{Frame, Notice};
-use crate::scheduler::tables::guests::{Notes, Poke};
 use crate::scheduler::tables::slot::Storage;
+use crate::scheduler::tables::tweens::{CheckOrders, Notes};
 use crate::scheduler::values::panic::catch;
 use crate::scheduler::values::time::Phase;
 
 impl<W> Frame<'_, W> {
     #[inline(always)]
-    pub(crate) fn calm_guests(&mut self) -> &mut Vec<u32> {
-        &mut self.core.services.guests.calm
+    pub(crate) fn up_to_date_tweens(&mut self) -> &mut Vec<u32> {
+        &mut self.core.services.tweens.up_to_date
     }
 
     pub(crate) fn notes<N: Notes + Default>(&mut self) -> &mut N {
-        let notes = &mut self.core.services.guests.notes;
+        let notes = &mut self.core.services.tweens.notes;
         let notes: &mut dyn Any = &mut **notes.get_or_insert_with(|| Box::new(N::default()));
-        notes.downcast_mut().expect("there is one kind of guest")
+        notes.downcast_mut().expect("tweens keep one type of notes")
     }
 
-    /// Calls [`relay`](crate::Instruction::relay) on a run and leaves it in its place, so its guests
+    /// Calls [`relay`](crate::Instruction::relay) on a run and leaves it in its place, so its tweens
     /// must call no user's callback. Does nothing if the run is running or has ended.
     pub(crate) fn relay_to(&mut self, run: Handle) {
         if self.is_executing(run)
@@ -41,17 +41,17 @@ impl<W> Frame<'_, W> {
         }
     }
 
-    /// Like [`send`](Self::send), for a message that also reaches the guests inside the run.
-    pub(crate) fn poke(&mut self, run: Handle) {
-        if !self.core.mail.ends_with::<Poke>(run.index) {
-            self.send(run, Poke);
+    /// Like [`send`](Self::send), for a message that also reaches the tweens inside the run.
+    pub(crate) fn deliver_orders(&mut self, run: Handle) {
+        if !self.core.mail.ends_with::<CheckOrders>(run.index) {
+            self.send(run, CheckOrders);
         }
     }
 
-    /// Calls the guests of runs that have been restored or loaded, youngest run first.
+    /// Calls the tweens of runs that have been restored or loaded, youngest run first.
     #[cold]
-    pub(in crate::scheduler) fn call_guests(&mut self) {
-        self.core.services.guests.are_unknown = false;
+    pub(in crate::scheduler) fn register_tweens(&mut self) {
+        self.core.services.tweens.are_unknown = false;
         for index in self.core.in_order().into_iter().rev() {
             self.relay_to(self.core.handle(index));
         }
@@ -77,7 +77,7 @@ impl<W> Frame<'_, W> {
 
     /// Has the running run count as terminated, if this step ends it or leaves it idle.
     pub(crate) fn cut_short(&mut self) {
-        self.core.services.guests.cut_short = self.handle();
+        self.core.services.tweens.cut_short = self.handle();
     }
 
     /// Takes what the last child has left for the next one, in this step and this branch.
