@@ -1,9 +1,9 @@
 //! All that the compiler knows of save formats 1 and 2: under which keys they have what a state now
 //! saves, and what they lack. Nothing here changes what a program does.
 
-use crate::analyse::{Analysis, MoveKind};
-use crate::ids::{IdVec, LocalId};
-use crate::plan::{Field, Variant};
+use crate::analyse::{Analysis, Form, MoveKind};
+use crate::ids::{CutId, IdVec, LocalId, MoveId};
+use crate::plan::{Field, Variant, keys};
 use crate::tree::views::is_in;
 use crate::tree::{Expr, Local, Operand, Purpose, Role, Route, Tables};
 
@@ -92,6 +92,52 @@ pub fn may_have_dropped(local: LocalId, analysis: &Analysis<'_>) -> bool {
         })
 }
 
+/// A local that they have whole, where a state has moved fields of it into operands.
+///
+/// They moved the receiver of `order.parcel.send(yield_!())` only after the yield.
+pub struct Whole {
+    pub cut: CutId,
+    pub local: LocalId,
+    pub form: Form,
+    /// Each operand, and the use that moves its field if the method consumes that.
+    pub parts: Vec<(LocalId, MoveId)>,
+}
+
+/// Those of one state.
+pub fn wholes(cut: CutId, analysis: &Analysis<'_>, tables: &Tables) -> Vec<Whole> {
+    let (saved, moves) = (&analysis.saved[cut], &analysis.graph.moves);
+    let part = |early: LocalId| {
+        let operand = operand(early, tables).filter(|_| may_lack(&tables.locals[early]))?;
+        let call = operand.call.filter(|_| operand.can_move)?;
+        let is_call = |id: &MoveId| matches!(moves[*id].kind, MoveKind::Call(it, _) if it == call);
+        let moved = moves.ids().find(is_call)?;
+        let place = Some(&moves[moved].place).filter(|place| !place.path.is_empty())?;
+        let root = saved.iter().find(|it| it.local == place.local)?;
+        let mut holes = analysis.holes.iter();
+        let is_open = holes.any(|hole| hole.moved == moved && hole.open_at.contains(&cut));
+        let may_be_gone = root.form == Form::Optional
+            && !operand.may_be_assigned
+            && analysis.routes.of(root.local, tables).is_none();
+        (root.is_used && (is_open || may_be_gone)).then_some((root, moved))
+    };
+    let mut wholes: Vec<Whole> = Vec::new();
+    for early in saved {
+        let Some((root, moved)) = part(early.local) else {
+            continue;
+        };
+        match wholes.iter_mut().find(|whole| whole.local == root.local) {
+            Some(whole) => whole.parts.push((early.local, moved)),
+            None => wholes.push(Whole {
+                cut,
+                local: root.local,
+                form: root.form,
+                parts: vec![(early.local, moved)],
+            }),
+        }
+    }
+    wholes
+}
+
 /// Their keys for the fields of each state.
 pub struct Keys<'a> {
     tables: &'a Tables,
@@ -122,7 +168,7 @@ impl<'a> Keys<'a> {
     }
 
     /// Pairs of a key and a label. A value goes to the first label of its key that has room for it.
-    pub fn of<'s>(&self, state: &'s Variant) -> Vec<(String, &'s str)> {
+    pub fn of<'s>(&self, state: &'s Variant, wholes: &[Whole]) -> Vec<(String, &'s str)> {
         let locals: Vec<_> = (state
             .fields
             .iter()
@@ -158,6 +204,16 @@ impl<'a> Keys<'a> {
             keys.extend(hashed.map(|class| format!("{class}#{origin:08x}")));
             keys.extend(classes);
             pairs.extend(keys.into_iter().map(|key| (key, &*field.label)));
+        }
+        for whole in wholes.iter().filter(|whole| whole.cut == state.cut) {
+            for (field, keys) in state.fields.iter().zip(keys::of(state, self.tables)) {
+                if field.local() == Some(whole.local) {
+                    let mut own = keys.own;
+                    own.extend(keys.origin);
+                    own.push(field.label.to_string());
+                    pairs.extend(own.into_iter().map(|key| (key + "~", &*field.label)));
+                }
+            }
         }
         pairs
     }

@@ -196,6 +196,7 @@ impl Printer<'_> {
             .chain(routes)
             .chain(locals)
             .chain(self.tie_default_types())
+            .chain(self.tie_shared_types())
             .chain(self.errors())
             .chain(self.confirm_edition())
             .chain(self.header.confirm_infallible())

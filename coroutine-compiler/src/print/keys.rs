@@ -93,7 +93,7 @@ impl Printer<'_> {
         let older = older::Keys::new(self.tables);
         let pairs = |state| {
             let pairs = older
-                .of(state)
+                .of(state, &self.machine.decisions.wholes)
                 .into_iter()
                 .filter(|_| self.lowered.is_loaded);
             Vec::from_iter(pairs.map(|(key, label)| format!("{key}={label}"))).join(" ")
@@ -230,7 +230,8 @@ impl Printer<'_> {
     /// learnt. This goes before both.
     pub(super) fn declare_default_types(&self) -> TokenStream {
         let names = self.defaulted().map(|(local, _)| default_type(local));
-        code!(#(let #names = __co::Type::NEW;)*)
+        let shared = self.declare_shared_types();
+        code!(#(let #names = __co::Type::NEW;)* #shared)
     }
 
     /// This goes among the decisions of the transition.
@@ -245,7 +246,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn defaults(&self) -> TokenStream {
-        let arms: Vec<_> = self
+        let mut arms: Vec<_> = self
             .defaulted()
             .map(|(local, fallback)| {
                 let number = Literal::usize_unsuffixed(local.0);
@@ -253,6 +254,7 @@ impl Printer<'_> {
                 code!(#number => __co::hand_over_default(#ty, slot, #value),)
             })
             .collect();
+        arms.extend(self.splits());
         match arms.is_empty() {
             true => code!(__co::no_defaults),
             false => code!(move |number, slot| match number { #(#arms)* _ => {} }),

@@ -68,15 +68,17 @@ impl Printer<'_> {
         };
         let is_next = |first: &Field, second: &Field| {
             position(first).is_some_and(|first| position(second) == Some(first + 1))
+                && !(is_loaded && self.whole(state, second).is_some())
                 && (first.form(), first.is_used) == (second.form(), second.is_used)
                 && (matches!(first.form(), Some(Form::Value | Form::Held))
                     || self.form(first).to_string() == self.form(second).to_string())
         };
         let calls = state.fields.chunk_by(is_next).map(|run| {
             let (field, form, at) = (&run[0], self.form(&run[0]), run[0].span(self.tables));
+            let whole = is_loaded.then(|| self.read_whole(state, field));
             if let Some(first) = position(field) {
-                let numbers = range(&(first..first + run.len()));
-                return code!(in_slots(locals, #numbers, #form););
+                let (all, numbers) = (&self.machine.slots.name, range(&(first..first + run.len())));
+                return code!(#whole in_slots(locals, #all, #numbers, #form););
             }
             let cell = self.variable(field).into_token_stream();
             if let (Content::Child(point), true) = (field.content, is_loaded) {
@@ -98,27 +100,9 @@ impl Printer<'_> {
                 None => code!(at => locals.value(#borrow #cell, #form);),
             };
             let unwrap = self.unwrapped(field.local().filter(|_| is_loaded), &cell, &form);
-            code!(#prelude #unwrap #call)
+            code!(#whole #prelude #unwrap #call)
         });
         code!({ #(#calls)* })
-    }
-
-    /// What reads the cell from an older save, if that has its value inside another.
-    fn unwrapped(
-        &self,
-        local: Option<LocalId>,
-        cell: &TokenStream,
-        form: &TokenStream,
-    ) -> Option<TokenStream> {
-        match local? {
-            local if older::is_wrapped(local, self.tables) => {
-                Some(code!(locals.wrapped(&mut #cell, #form);))
-            }
-            local if older::is_paired(local, self.tables) => {
-                Some(code!(locals.paired(&mut #cell, #form);))
-            }
-            _ => None,
-        }
     }
 
     /// What gives the cell its default before it is visited, if it has one, and the form for that visit.
@@ -149,7 +133,12 @@ impl Printer<'_> {
     }
 
     /// A closure that hands over a run of slots, so that N locals past N yields need no N² calls.
-    fn in_slots(&self, visitor: &TokenStream, visit: Visit) -> Option<TokenStream> {
+    fn in_slots(
+        &self,
+        visitor: &TokenStream,
+        ty: &TokenStream,
+        visit: Visit,
+    ) -> Option<TokenStream> {
         let (slots, is_loaded) = (&self.machine.slots.all, visit == Visit::Loads);
         let mutable = is_loaded.then(|| code!(mut));
         let arms = slots.iter().enumerate().map(|(number, slot)| {
@@ -167,8 +156,9 @@ impl Printer<'_> {
             }
         });
         (!slots.is_empty()).then(|| {
+            let all = &self.machine.slots.name;
             code! {
-                let #mutable in_slots = |locals: &mut #visitor, numbers: __co::Range<__co::usize>, form| {
+                let in_slots = |locals: &mut #visitor, #all: &#mutable #ty, numbers: __co::Range<__co::usize>, form| {
                     for number in numbers {
                         match number { #(#arms)* _ => {} }
                     }
@@ -178,7 +168,7 @@ impl Printer<'_> {
     }
 
     /// The body of a method that reads the locals of the current state.
-    fn read_locals(&self, visitor: &TokenStream, visit: Visit) -> TokenStream {
+    fn read_locals(&self, visitor: &TokenStream, slots: &TokenStream, visit: Visit) -> TokenStream {
         let arms = self
             .machine
             .states()
@@ -190,7 +180,7 @@ impl Printer<'_> {
                 let (name, calls) = (&state.name, self.visit(state, visit));
                 code!(Self::#name #pattern => #calls)
             });
-        let in_slots = self.in_slots(visitor, visit);
+        let in_slots = self.in_slots(visitor, slots, visit);
         code!(#in_slots match self { #(#arms)* _ => {} })
     }
 
@@ -208,14 +198,14 @@ impl Printer<'_> {
             let visitor = code!(__co::ShowLocals<'_, '_>);
             let (header, body) = (
                 impl_for(code!(__co::Show<#slots>), Some(Bound::shown())),
-                self.read_locals(&visitor, Visit::Shows),
+                self.read_locals(&visitor, slots, Visit::Shows),
             );
             code!(#header { fn show(&self, #all: &#slots, locals: &mut #visitor) { #body } })
         });
         let keyed = self.keyed_impl(impl_for);
         let save = derives.serialize.map(|_| {
             let visitor = code!(__co::SaveLocals<__M>);
-            let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(Bound::saved())), self.read_locals(&visitor, Visit::Saves));
+            let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(Bound::saved())), self.read_locals(&visitor, slots, Visit::Saves));
             code!(#header { fn save<__M: __co::SerializeMap>(&self, #all: &#slots, locals: &mut #visitor) { #levels #body } })
         });
         let load = derives
@@ -251,7 +241,7 @@ impl Printer<'_> {
             visits.extend((!state.fields.is_empty()).then(|| code!(#number => #calls)));
             states.push(code!(#number => Self::#name #built,));
         }
-        let in_slots = self.in_slots(&visitor, Visit::Loads);
+        let in_slots = self.in_slots(&visitor, slots, Visit::Loads);
         code!(#header {
             fn load<'__de, __M: __co::MapAccess<'__de>>(#all: &mut #slots, locals: &mut #visitor, defaults: __co::Defaults<'_>) -> Self {
                 #levels

@@ -17,6 +17,7 @@ mod loader;
 mod locals;
 mod named;
 mod named_type;
+mod older;
 mod probe;
 mod questions;
 mod quiet;

@@ -41,6 +41,8 @@ pub use coroutine_macros::in_editor_or;
 
 pub use self::seek::is_map;
 pub use self::{lending::*, locals::*, machine::*, storage::*, types::*};
+#[cfg(feature = "serde")]
+pub use crate::__read_whole as read_whole;
 pub use crate::generator::next;
 pub use crate::inspect::{Layout, Location};
 

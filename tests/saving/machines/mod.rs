@@ -3,6 +3,8 @@
 #[allow(dead_code, clippy::all)] // The text of these coroutines cannot change.
 mod bodies;
 #[allow(clippy::all)] // Nor can that of these.
+mod fields;
+#[allow(clippy::all)] // Nor of these.
 mod format_2;
 #[allow(clippy::all)] // Nor of these.
 mod format_3;
@@ -24,10 +26,12 @@ struct Save {
     postcard: String,
 }
 
-fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
+fn resumes<M: Iterator<Item = u32> + Serialize + DeserializeOwned>(name: &str, _: M) {
     let files = [
+        include_str!("../golden/v1.fields.jsonl"),
         include_str!("../golden/v1.machines.jsonl"),
         include_str!("../golden/v1.named_states.jsonl"),
+        include_str!("../golden/v2.fields.jsonl"),
         include_str!("../golden/v2.machines.jsonl"),
         include_str!("../golden/v2.operands.jsonl"),
         include_str!("../golden/v3.machines.jsonl"),
@@ -39,8 +43,11 @@ fn resumes<M: Iterator<Item = u32> + DeserializeOwned>(name: &str, _: M) {
     for save in saves {
         let byte = |at| u8::from_str_radix(&save.postcard[at..at + 2], 16).unwrap();
         let bytes: Vec<_> = (0..save.postcard.len()).step_by(2).map(byte).collect();
-        let loaded: [Result<M, String>; 2] = [
-            serde_json::from_str(&save.json).map_err(|error| error.to_string()),
+        let from_json = |json: &str| serde_json::from_str(json).map_err(|error| error.to_string());
+        let saved_again = |machine: M| from_json(&serde_json::to_string(&machine).unwrap());
+        let loaded: [Result<M, String>; 3] = [
+            from_json(&save.json),
+            from_json(&save.json).and_then(saved_again),
             postcard::from_bytes(&bytes).map_err(|error| error.to_string()),
         ];
         for machine in loaded {
@@ -153,4 +160,18 @@ fn operands_and_temporaries_that_format_2_has_otherwise() {
     resumes("formatted", operands::formatted());
     resumes("paired", operands::paired());
     resumes("paired_in_tests", operands::paired_in_tests());
+}
+
+#[test]
+fn locals_that_were_whole_until_a_method_consumed_a_field() {
+    resumes("field", fields::field());
+    resumes("nested_field", fields::nested_field());
+    resumes("boxed_field", fields::boxed_field());
+    resumes("used_later", fields::used_later());
+    resumes("tuple_field", fields::tuple_field());
+    resumes("two_fields", fields::two_fields());
+    resumes("shadowing", fields::shadowing());
+    resumes("in_a_loop", fields::in_a_loop());
+    resumes("of_a_struct", fields::of_a_struct());
+    resumes("of_a_temporary", fields::of_a_temporary());
 }

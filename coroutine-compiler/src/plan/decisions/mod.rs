@@ -32,6 +32,8 @@ pub struct Decisions<'a> {
     pub refills: BTreeMap<MoveId, AnswerId>,
     /// Whether each operand that is taken early is moved, and not copied.
     pub early_moves: BTreeMap<LocalId, AnswerId>,
+    /// The locals that an older save has whole, and that its loader must take such operands from.
+    pub wholes: Vec<older::Whole>,
     /// Whether each of the last calls on a local in a slot moves it.
     pub last_calls: BTreeMap<CallId, AnswerId>,
     pub probes: BTreeMap<CallId, Probe>,
@@ -110,6 +112,7 @@ pub(super) fn decide<'a>(
         routes: tables.routes.table(None),
         refills: BTreeMap::new(),
         early_moves: BTreeMap::new(),
+        wholes: Vec::new(),
         last_calls: BTreeMap::new(),
         probes: BTreeMap::new(),
         reaches: BTreeMap::new(),
@@ -134,6 +137,11 @@ pub(super) fn decide<'a>(
     let mut is_ever_used = tables.locals.table(false);
     // An error names a yield if it can.
     let (states, joins): (Vec<_>, _) = context.pieces.iter().partition(|it| it.entry.is_state());
+    if context.lowered.is_loaded && !is_named {
+        for state in &states {
+            (asker.decisions.wholes).extend(older::wholes(state.cut, analysis, tables));
+        }
+    }
     for cut in states
         .into_iter()
         .chain::<Vec<_>>(joins)
@@ -221,7 +229,7 @@ impl<'a> Asker<'a, '_> {
         let keeps = self.decisions.answers.push(keeps);
         match (is_there, &cell) {
             (Some(is_there), _) if is_routed => cell = Cell::ChosenBy(is_there),
-            (Some(_), Cell::Chosen) => cell = Cell::ChosenBy(keeps),
+            (Some(_), Cell::Chosen) => cell = Cell::ChosenBy(self.has_room(local, keeps)),
             (_, Cell::None) if tables.locals[local].is_generated() => {
                 self.decisions.reports.push(Report {
                     question: Question::Answered(keeps),
@@ -251,24 +259,31 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
+    /// A local that is gone needs room all the same if an older save has it whole.
+    fn has_room(&mut self, local: LocalId, keeps: AnswerId) -> AnswerId {
+        if !self.decisions.wholes.iter().any(|it| it.local == local) {
+            return keeps;
+        }
+        let has_room = Question::Answered(keeps).or(self.can_be_read(local));
+        self.decisions.answers.push(has_room)
+    }
+
     fn may_be_in_save(&self, local: LocalId) -> Question<'a> {
-        let (subject, facts) = (
-            Subject::local(local),
-            &self.context.analysis.graph.locals[local],
-        );
-        let is_loaded = self.derives.deserialize.is_some()
-            && !self.context.analysis.keeping[local].must_be_skipped;
-        if !is_loaded
-            || facts.may_hold_closure
-            || !older::may_have(&self.context.lowered.tables.locals[local])
+        match older::may_have(&self.context.lowered.tables.locals[local]) {
+            true => (Subject::local(local).ask("may_drop")).and(self.can_be_read(local)),
+            false => Question::NO,
+        }
+    }
+
+    fn can_be_read(&self, local: LocalId) -> Question<'a> {
+        let (analysis, subject) = (self.context.analysis, Subject::local(local));
+        if !self.context.lowered.is_loaded
+            || analysis.keeping[local].must_be_skipped
+            || analysis.graph.locals[local].may_hold_closure
         {
             return Question::NO;
         }
-        Question::All(vec![
-            subject.ask("may_drop"),
-            subject.ask("holds_borrows").negated(),
-            subject.ask("can_deserialize"),
-        ])
+        (subject.ask("holds_borrows").negated()).and(subject.ask("can_deserialize"))
     }
 
     fn last_cut(&self, local: LocalId) -> CutId {

@@ -125,6 +125,7 @@ pub trait Cell: Default {
 
     fn value(&self) -> Option<&Self::Value>;
     fn set(&mut self, value: Self::Value);
+    fn take_value(&mut self) -> Option<Self::Value>;
     fn shown(&self) -> Option<&Self::Shown>;
     fn stored(&self) -> Option<&Self::Stored>;
     fn restore(&mut self, stored: Self::Stored);
@@ -150,6 +151,10 @@ impl<T, C: Choice, G, D: Gate, S: Gate> Cell for Slot<T, C, (G, D, S)> {
 
     fn set(&mut self, value: T) {
         self.0 = Some(value);
+    }
+
+    fn take_value(&mut self) -> Option<T> {
+        self.0.take()
     }
 
     fn shown(&self) -> Option<&Self::Shown> {
@@ -183,6 +188,10 @@ impl Cell for Skipped {
     }
 
     fn set(&mut self, (): ()) {}
+
+    fn take_value(&mut self) -> Option<()> {
+        None
+    }
 
     fn shown(&self) -> Option<&()> {
         None

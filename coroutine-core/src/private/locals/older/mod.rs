@@ -1,9 +1,11 @@
 //! All that a machine's loader knows of save formats 1 and 2. Nothing here may change.
 //!
 //! They gave a format each local as its own type, unless the key ends in `$` or `*`. They have other keys
-//! for values that had no name, and wrappers round some operands.
+//! for values that had no name, wrappers round some operands, and a whole local where a method is about to
+//! consume one of its fields.
 
 mod renamed;
+mod whole;
 
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, DeserializeSeed, Error, MapAccess};

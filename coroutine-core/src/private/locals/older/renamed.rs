@@ -9,7 +9,8 @@ use crate::private::shadowed_name;
 /// this notices when a tool that sorts keys can have changed that.
 #[derive(Clone, Copy, Default)]
 pub struct Renamed {
-    /// Pairs of an older key and a label, as `key=label` between spaces.
+    /// Pairs of an older key and a label, as `key=label` between spaces. A key that ends in `~` is that
+    /// of a whole local, and stands for no class.
     pairs: &'static str,
     /// For the first few classes that have been met, their last key.
     met: [Option<(&'static str, Rank)>; 4],
@@ -60,7 +61,12 @@ impl Renamed {
         let start = core::array::from_fn(|at| key.as_bytes().get(at).copied().unwrap_or(0));
         self.is_unsorted |= start < core::mem::replace(&mut self.last, start);
         let listed = |key: &str| self.pairs().map(|pair| pair.0).find(|it| *it == key);
-        let (exact, (class, rank)) = (listed(key), classify(key));
+        let whole = || {
+            self.pairs()
+                .map(|pair| pair.0)
+                .find(|it| it.strip_suffix('~') == Some(key))
+        };
+        let (exact, (class, rank)) = (listed(key).or_else(whole), classify(key));
         let Some(class) = listed(class) else {
             return Ok(exact);
         };
