@@ -4,6 +4,8 @@
 //! No advice is to copy what is borrowed. Code may write through a borrow, even a shared one, and with a
 //! copy it would compile and be wrong.
 
+use crate::prelude::*;
+
 /// A borrow across a yield.
 #[derive(Clone, Copy, Debug)]
 pub struct Crossing<'a> {

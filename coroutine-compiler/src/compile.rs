@@ -5,6 +5,7 @@ use proc_macro2::TokenStream;
 use crate::describe::{self, Description};
 use crate::ids::IdVec;
 use crate::parse::{Function, Header, Options, Owner, Signature, cfg, depth, lending};
+use crate::prelude::*;
 use crate::print::{self, Printed, Printer};
 use crate::syntax::{Names, Saved, tokens};
 use crate::{Expansion, analyse, lower, parse, plan, resolve, simplify, split};

@@ -8,6 +8,7 @@ use quote::ToTokens;
 use syn::{Attribute, Error, ImplItem, Item, Meta, Path, TraitItem};
 
 use crate::parse::{Options, Owner, cfg, depth, lending};
+use crate::prelude::*;
 use crate::print::Printed;
 use crate::{Expansion, compile, syntax};
 

@@ -9,6 +9,7 @@ use crate::analyse::Form;
 use crate::lower::Lowered;
 use crate::parse::Header;
 use crate::plan::{Chart, Field, GAP, Machine, Variant};
+use crate::prelude::*;
 use crate::syntax;
 
 /// The states of one coroutine and the transitions between them.

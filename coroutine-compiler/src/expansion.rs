@@ -3,6 +3,7 @@
 use proc_macro2::{Span, TokenStream};
 
 use crate::Description;
+use crate::prelude::*;
 
 /// The result of expanding one attribute.
 #[derive(Clone, Debug, Default)]

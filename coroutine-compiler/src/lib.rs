@@ -19,11 +19,15 @@
 //! Each stage is a module that imports only from those before it. `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
+// Each module imports `prelude`, which says why.
+#![no_implicit_prelude]
 
 #[macro_use]
 mod syntax;
 pub mod advice;
+mod collections;
 mod ids;
+mod prelude;
 mod tree;
 
 // The stages.

@@ -1,6 +1,7 @@
 //! Refuses what rustc would no longer notice once the body is in pieces.
 
 use super::{Declared, Graph, Node};
+use crate::prelude::*;
 use crate::split::Piece;
 use crate::syntax::Errors;
 use crate::tree::{Role, Tables};

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::{Access, Condition, Contents, Entries, Graph, Hint, MoveKind, Node, Usage};
+use crate::collections::sort_distinct;
 use crate::ids::{CallId, CutId, EdgeId, LocalId, MoveId, NodeId, UseId};
+use crate::prelude::*;
 use crate::split::Entry;
 
 /// Some path uses the local before assigning to it.
@@ -54,8 +56,7 @@ impl Holds {
             (Self::Value(ours), Self::Value(theirs)) if ours == theirs => self.clone(),
             (Self::Value(ours), Self::Value(theirs)) => {
                 let mut moves = [&ours[..], theirs].concat();
-                moves.sort_unstable();
-                moves.dedup();
+                sort_distinct(&mut moves);
                 Self::Value(moves.into())
             }
             _ => Self::Nothing,
@@ -90,7 +91,7 @@ impl<'a> Dataflow<'a> {
     ) -> Self {
         let facts = &graph.locals[local];
         let mut routed: Vec<_> = routed.iter().map(|&cut| graph.cuts[cut].node).collect();
-        routed.sort_unstable();
+        sort_distinct(&mut routed);
         let last_mention = facts.last_mention.max(routed.last().copied());
         // Every path through the rest of a block passes a cut that stands directly in it. Stopping at
         // the first one after the last mention keeps a long body of short-lived locals linear.
@@ -223,8 +224,7 @@ impl<'a> Dataflow<'a> {
             .flat_map(|&node| owned(node))
             .copied()
             .collect();
-        moves.sort_unstable();
-        moves.dedup();
+        sort_distinct(&mut moves);
         for node in self
             .nodes()
             .filter(|&node| matches!(self.graph.nodes[node], Node::Edge(_)))

@@ -4,17 +4,18 @@
 //! later yield saves. Its nodes are numbered in the order of evaluation, so the scope of a local is a
 //! range of them.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use proc_macro2::Span;
 use syn::{Ident, ItemMacro, ItemUse, Member, Pat, Type};
 
+use crate::collections::{Map, Set};
 use crate::ids::{
     BlockId, CallId, CutId, DeclarationId, EdgeId, IdVec, LocalId, MoveId, NodeId, PointId,
     ScopeId, UseId,
 };
 use crate::lower::Lowered;
+use crate::prelude::*;
 use crate::tree::{Expr, PARAMETERS};
 
 pub struct Graph<'a> {
@@ -32,11 +33,11 @@ pub struct Graph<'a> {
     /// Where a local, or the part of it that these fields lead to, may be assigned to.
     pub assignments: Vec<(NodeId, LocalId, Vec<&'a Member>)>,
     /// For each `co::block!`, the latest declaration that is in scope.
-    pub blocks: BTreeMap<BlockId, Option<DeclarationId>>,
+    pub blocks: Map<BlockId, Option<DeclarationId>>,
     /// What a closure may take only after this point, since it is made where it is used.
     pub late_moves: Vec<(MoveId, PointId)>,
     /// The methods that are called on a whole local, with numbers alone.
-    pub plain_calls: BTreeSet<CallId>,
+    pub plain_calls: Set<CallId>,
     pub has_imports: bool,
     /// Whether the body may make a raw pointer, through which it could tell when memory is freed.
     pub has_raw_pointers: bool,
@@ -297,9 +298,9 @@ impl<'a> Graph<'a> {
             moves: IdVec::default(),
             children: Vec::new(),
             assignments: Vec::new(),
-            blocks: BTreeMap::new(),
+            blocks: Map::default(),
             late_moves: Vec::new(),
-            plain_calls: BTreeSet::new(),
+            plain_calls: Set::default(),
             has_imports: false,
             has_raw_pointers: false,
         }

@@ -3,10 +3,10 @@
 //! A local with a hole cannot be moved. With an empty value in the hole it can, so its other fields are
 //! saved, and drop when and in the order that Rust drops them.
 
-use std::collections::HashSet;
-
 use super::{Access, Dataflow, Entries, Graph, MoveKind, Node, Projection};
+use crate::collections::Set;
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, MoveId, NodeId};
+use crate::prelude::*;
 use crate::syntax;
 
 /// A field that is not named again after a use that may move it.
@@ -50,7 +50,7 @@ impl<'a> Finder<'a> {
             let path = &found.place.path;
             let open_at = || {
                 let reached = self.cuts_reached(flow, node, local, path, true);
-                let (reached, cuts) = (HashSet::<_>::from_iter(reached), cuts.iter().copied());
+                let (reached, cuts) = (Set::<_>::from_iter(reached), cuts.iter().copied());
                 cuts.filter(|&cut| reached.contains(&self.graph.cuts[cut].node))
                     .collect()
             };
@@ -128,7 +128,7 @@ impl<'a> Finder<'a> {
         path: &[Projection],
         goes_on: bool,
     ) -> Vec<NodeId> {
-        let (mut pending, mut seen, mut cuts) = (vec![from], HashSet::new(), Vec::new());
+        let (mut pending, mut seen, mut cuts) = (vec![from], Set::default(), Vec::new());
         while let Some(node) = pending.pop() {
             for &next in &self.graph.successors[node] {
                 if flow.contains(next) && !self.refills(next, local, path) && seen.insert(next) {
@@ -153,7 +153,7 @@ impl<'a> Finder<'a> {
         local: LocalId,
         path: &[Projection],
     ) -> bool {
-        let (mut pending, mut seen) = (self.graph.successors[from].clone(), HashSet::new());
+        let (mut pending, mut seen) = (self.graph.successors[from].clone(), Set::default());
         while let Some(node) = pending.pop() {
             if !flow.contains(node)
                 || !flow.is_live(node)

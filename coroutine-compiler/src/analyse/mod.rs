@@ -31,9 +31,11 @@ pub use self::holes::Hole;
 pub use self::routes::{Routes, Taken, Used};
 use std::cmp::Reverse;
 
+use crate::collections::sort_by_key;
 use crate::ids::{CallId, CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
+use crate::prelude::*;
 use crate::split::{Entry, Piece};
 use crate::tree::{Expr, Reborrow, Role, Route, Tables};
 
@@ -70,7 +72,7 @@ impl Analysis<'_> {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Form {
     Value,
     /// Its variable has a value or not, as the types decide.
@@ -235,7 +237,7 @@ pub fn analyse<'a>(
     }
     // A temporary may borrow what was declared before it, and so goes first.
     for edge in analysis.stores.ids() {
-        analysis.stores[edge].sort_by_key(|store| {
+        sort_by_key(&mut analysis.stores[edge], |store| {
             Reverse(
                 tables.locals[store.local]
                     .is_temporary()

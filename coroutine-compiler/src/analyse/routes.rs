@@ -4,8 +4,10 @@
 //! take that route, so that other programs save no more than they use.
 
 use super::{Dataflow, Entries, Graph};
+use crate::collections::sort_distinct;
 use crate::ids::{CutId, IdVec, LocalId, MoveId, NodeId, RouteId};
 use crate::lower::Lowered;
+use crate::prelude::*;
 use crate::tree::{Expr, Lent, Operand, Reborrow, Root, Route, Tables};
 
 pub struct Routes {
@@ -304,7 +306,6 @@ impl Finder<'_> {
 }
 
 fn sorted(mut cuts: Vec<CutId>) -> Vec<CutId> {
-    cuts.sort_unstable();
-    cuts.dedup();
+    sort_distinct(&mut cuts);
     cuts
 }

@@ -1,3 +1,4 @@
+use crate::prelude::*;
 use crate::split::split;
 use crate::tests::stages::analysed;
 use crate::tree::Expr;

@@ -5,6 +5,7 @@
 
 use proc_macro2::{Punct, Spacing, TokenStream, TokenTree};
 
+use crate::prelude::*;
 use crate::syntax::tokens::{is_punct, regroup};
 
 pub fn narrow(tokens: TokenStream) -> TokenStream {

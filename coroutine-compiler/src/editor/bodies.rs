@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use crate::prelude::*;
 use crate::syntax::tokens::{is_braces, is_punct, regroup};
 
 /// What rust-analyzer passes in place of code that is missing or broken, even for a whole body. It puts

@@ -19,6 +19,7 @@ use proc_macro2::TokenStream;
 
 pub use self::suspensions::suspension;
 use crate::parse::{Function, Header, Options, Owner, Signature, depth, lending};
+use crate::prelude::*;
 use crate::print::{self, Printed};
 use crate::syntax::{Names, Saved, tokens};
 use crate::{Expansion, compile, container};

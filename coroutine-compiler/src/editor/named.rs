@@ -1,11 +1,11 @@
 //! The enum of `name =`, which callers need to see, without a second copy of the body.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{Span, TokenStream, TokenTree};
 
 use super::{bodies, suspensions};
+use crate::collections::Map;
 use crate::parse::Owner;
+use crate::prelude::*;
 use crate::syntax::{self, tokens};
 use crate::{Expansion, compile};
 
@@ -32,7 +32,7 @@ fn detach(tokens: TokenStream) -> TokenStream {
 /// The items for a body that does not compile: those of one that only passes through its named states.
 pub fn guess(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> TokenStream {
     let item = bodies::replace(item, &mut |body| {
-        let mut states = BTreeMap::new();
+        let mut states = Map::default();
         suspensions::each_state(code!(#body), &mut |it| {
             drop(states.insert(it.to_string(), it))
         });

@@ -11,6 +11,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 
 use super::bindings;
 use crate::parse::YIELDS;
+use crate::prelude::*;
 use crate::syntax::tokens;
 
 /// Expands a call of one of the runtime's macros, given as `name arguments..`.

@@ -2,6 +2,8 @@
 
 use proc_macro2::TokenStream;
 
+use crate::prelude::*;
+
 fn tokens(source: &str) -> TokenStream {
     source.parse().unwrap()
 }

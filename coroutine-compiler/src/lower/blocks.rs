@@ -4,6 +4,7 @@
 
 use super::Lowerer;
 use crate::ids::PointId;
+use crate::prelude::*;
 use crate::tree::{Expr, Operator, Test};
 
 impl Lowerer {

@@ -1,7 +1,5 @@
 //! Names what a `match`, an `if let` or a loop keeps while one of its branches suspends.
 
-use std::collections::HashSet;
-
 use proc_macro2::Span;
 use syn::{Pat, RangeLimits};
 
@@ -9,7 +7,9 @@ use super::Lowerer;
 use super::names::first_variable;
 use super::scopes::Site;
 use super::temporaries::Usage;
+use crate::collections::Set;
 use crate::ids::{LocalId, PointId, TargetId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
     Borrow, Expr, If, Intrinsic, Labelled, LetHead, LoopKind, Operator, Pattern, Purpose, Role,
@@ -139,7 +139,7 @@ impl Lowerer {
     /// The first link of a let chain that cannot stand behind the others: it suspends, it has temporaries
     /// that drop before their bindings, or it hides one of those or may need its drop flag.
     fn cut_of_chain(&self, node: &If<Expr>) -> Option<usize> {
-        let (mut bound, mut spellings) = (Vec::new(), HashSet::new());
+        let (mut bound, mut spellings) = (Vec::new(), Set::default());
         let last = node.links.iter().rposition(|link| link.value.suspends());
         let last = if node.then.body.suspends() {
             Some(node.links.len())

@@ -13,6 +13,7 @@ use syn::Pat;
 
 use super::Lowerer;
 use crate::ids::LocalId;
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
     Borrow, Closure, Expr, Leaf, Link, LoopKind, Mode, Operator, Pattern, Remade, Role, Stmt, Test,

@@ -4,6 +4,7 @@ use proc_macro2::Span;
 use syn::BinOp;
 
 use super::{Flow, Lowerer, Repeat, Statement};
+use crate::prelude::*;
 use crate::tree::{Arm, Branch, Expr, If, Labelled, Leaf, Link, Loop, LoopKind, Match, Mode};
 
 impl Lowerer {

@@ -8,6 +8,7 @@
 //! ```
 
 use super::Lowerer;
+use crate::prelude::*;
 use crate::tree::views::{self, Shape, View};
 use crate::tree::{Borrow, Expr, Intrinsic, Operator, Root, Route, Test};
 

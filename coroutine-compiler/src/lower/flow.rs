@@ -5,6 +5,7 @@ use proc_macro2::extra::DelimSpan;
 use syn::Token;
 
 use crate::ids::{CutId, EdgeId, PointId, ScopeId, TargetId};
+use crate::prelude::*;
 use crate::tree::{Branch, Expr, If, Labelled, Let, Match, Stmt};
 
 /// The cut before the first statement.

@@ -6,6 +6,7 @@
 use super::sources::Source;
 use super::{Lowerer, Statement};
 use crate::ids::{LocalId, PointId, RouteId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::views::Shape;
 use crate::tree::{Borrow, ChildCall, Expr, Intrinsic, Lent, Operator, Route};

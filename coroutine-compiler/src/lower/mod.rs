@@ -24,14 +24,15 @@ mod temporaries;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use proc_macro2::Span;
 
 pub use self::flow::*;
+use crate::collections::{Map, Set};
 use crate::ids::{CutId, IdVec, LocalId, ScopeId, TargetId};
 use crate::parse::Header;
+use crate::prelude::*;
 use crate::resolve::{Inputs, Notes, Resolved};
 use crate::syntax::Errors;
 use crate::tree::{
@@ -55,15 +56,15 @@ struct Lowerer {
     /// Whether it derives a trait of serde.
     is_saved: bool,
     /// If so, the origin and the kind of each `for` loop.
-    heads: HashMap<TargetId, (u32, Rc<str>)>,
+    heads: Map<TargetId, (u32, Rc<str>)>,
     /// False for a named enum, whose fields have one type each, whichever way a route goes.
     can_reborrow: bool,
     counts: Counts,
     pending: scopes::Pending,
     /// The blocks that have had their temporaries named ahead of their turn.
-    named: HashSet<ScopeId>,
+    named: Set<ScopeId>,
     /// The locals that may be in scope at a suspension point.
-    crossing: HashSet<LocalId>,
+    crossing: Set<LocalId>,
     notes: Notes,
     errors: Errors,
 }
@@ -87,10 +88,10 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
         cuts: IdVec::default(),
         is_saved: header.options.derives.uses_serde(),
         can_reborrow: header.options.name.is_none(),
-        heads: HashMap::new(),
+        heads: Map::default(),
         counts: Counts::default(),
         pending: scopes::Pending::default(),
-        named: HashSet::new(),
+        named: Set::default(),
         crossing: inputs.parameters.iter().copied().collect(),
         notes,
         errors: Errors::default(),

@@ -5,6 +5,7 @@ use syn::Pat;
 
 use super::Lowerer;
 use crate::ids::LocalId;
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Expr, Intrinsic, Local, Purpose, Role};
 

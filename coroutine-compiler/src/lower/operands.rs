@@ -9,6 +9,7 @@ use syn::spanned::Spanned;
 
 use super::{Flow, Lowerer, Statement};
 use crate::ids::{LocalId, PointId};
+use crate::prelude::*;
 use crate::tree::{
     Borrow, Closure, Expr, Intrinsic, Leaf, Let, LetHead, Mode, Operation, Operator, Purpose, Role,
 };
@@ -56,9 +57,9 @@ impl Lowerer {
         self.check_assignment(operation);
         let Operation { operator, operands } = operation;
         let order: Vec<_> = operator.order(operands.len()).collect();
-        let points = order.iter().map(|&index| operands[index].point());
-        let Some((last, Some(point))) = points.enumerate().rfind(|(_, point)| point.is_some())
-        else {
+        let suspends =
+            |(position, &index): (usize, &usize)| Some((position, operands[index].point()?));
+        let Some((last, point)) = order.iter().enumerate().rev().find_map(suspends) else {
             return;
         };
         for (position, &index) in order[..=last].iter().enumerate() {

@@ -8,7 +8,9 @@ use quote::ToTokens;
 use syn::RangeLimits;
 
 use super::Lowerer;
+use crate::collections::sort_by_key;
 use crate::ids::{LocalId, TargetId};
+use crate::prelude::*;
 use crate::syntax::{self, Digest};
 use crate::tree::{Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, views};
 
@@ -42,7 +44,7 @@ impl Lowerer {
             }),
             _ => {}
         });
-        matched.sort_by_key(|(pattern, _)| pattern.bindings.first());
+        sort_by_key(&mut matched, |(pattern, _)| pattern.bindings.first());
         for (pattern, value) in matched
             .into_iter()
             .filter(|(it, _)| !it.bindings.is_empty())

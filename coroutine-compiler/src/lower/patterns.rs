@@ -6,6 +6,7 @@ use syn::Pat;
 use syn::spanned::Spanned;
 
 use super::Lowerer;
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Expr, LetHead, Link, LoopKind, Operator, Pattern, Purpose, Role, Stmt};
 
@@ -49,7 +50,8 @@ impl Lowerer {
         if let Expr::Block(block) = expr {
             for stmt in block.stmts.iter().rev() {
                 if let (Stmt::Let(node), true) = (stmt, suspends) {
-                    self.crossing.extend(&node.head.pattern.bindings);
+                    self.crossing
+                        .extend(node.head.pattern.bindings.iter().copied());
                 }
                 stmt.exprs()
                     .for_each(|expr| suspends |= self.find_crossing(expr));

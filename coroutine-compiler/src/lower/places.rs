@@ -7,6 +7,7 @@
 use super::operands::Later;
 use super::{Lowerer, Statement};
 use crate::ids::CallId;
+use crate::prelude::*;
 use crate::tree::{
     Borrow, Expr, Intrinsic, LetHead, Mode, Operand, Operator, Pattern, Purpose, Role, Route, Stmt,
     Test,

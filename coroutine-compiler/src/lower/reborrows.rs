@@ -11,6 +11,7 @@ use super::names::first_variable;
 use super::sources::{self, Source};
 use super::{Lowerer, cursors};
 use crate::ids::{LocalId, PointId, RouteId, TargetId};
+use crate::prelude::*;
 use crate::syntax::{self, Visitor};
 use crate::tree::views::{self, Shape};
 use crate::tree::{

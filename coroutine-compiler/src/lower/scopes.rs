@@ -10,14 +10,14 @@
 //!
 //! What a suspension follows is decided from the syntax alone. Only later does a type excuse a value.
 
-use std::collections::HashSet;
-
 use syn::Token;
 
 use super::Lowerer;
 use super::names::first_variable;
 use super::temporaries::Usage;
+use crate::collections::{Set, sort_by_key};
 use crate::ids::{LocalId, PointId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
     Block, Borrow, Expr, Intrinsic, Let, LetHead, Link, LoopKind, Mode, Operation, Operator,
@@ -224,7 +224,7 @@ impl Lowerer {
 
     fn name_in_block(&mut self, block: &mut Block, site: Site) {
         // An import is visible in its whole block, so each piece begins with all of them.
-        (block.stmts).sort_by_key(|stmt| !matches!(stmt, Stmt::Import(_)));
+        sort_by_key(&mut block.stmts, |stmt| !matches!(stmt, Stmt::Import(_)));
         let points = |stmt: &Stmt| stmt.exprs().find_map(Expr::point);
         let points: Vec<_> = block.stmts.iter().map(points).collect();
         let wanted = outliving(&block.stmts, &points);
@@ -265,7 +265,7 @@ impl Lowerer {
         &mut self,
         mut node: Let<Expr>,
         point: PointId,
-        wanted: &HashSet<LocalId>,
+        wanted: &Set<LocalId>,
         stmts: &mut Vec<Stmt>,
     ) {
         let (pattern, Some(value)) = (&node.head.pattern, &mut node.value) else {
@@ -428,12 +428,12 @@ fn ends_temporaries(Operation { operator, operands }: &Operation) -> bool {
 
 /// The bindings of a block's own `let`s that are named in or after a later statement that suspends, or
 /// in the value of such a binding.
-fn outliving(stmts: &[Stmt], points: &[Option<PointId>]) -> HashSet<LocalId> {
+fn outliving(stmts: &[Stmt], points: &[Option<PointId>]) -> Set<LocalId> {
     // What is named after the nearest suspension below, and what is named before it.
-    let (mut after, mut before, mut found) = (HashSet::new(), Vec::new(), HashSet::new());
+    let (mut after, mut before, mut found) = (Set::default(), Vec::new(), Set::default());
     let is_let = |stmt: &Stmt| matches!(stmt, Stmt::Let(_));
     let first = stmts.iter().position(is_let).unwrap_or(stmts.len());
-    for (stmt, point) in stmts.iter().zip(points).skip(first).rev() {
+    for (stmt, point) in stmts[first..].iter().zip(&points[first..]).rev() {
         let (suspends, mut outlives) = (point.is_some(), false);
         if let Stmt::Let(node) = stmt {
             let bindings = node.head.pattern.bindings.iter();

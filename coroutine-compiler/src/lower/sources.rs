@@ -14,6 +14,7 @@ use proc_macro2::Span;
 use super::Lowerer;
 use super::temporaries::is_constant;
 use crate::ids::LocalId;
+use crate::prelude::*;
 use crate::tree::views::{self, Shape, View};
 use crate::tree::{
     Borrow, Expr, Intrinsic, Kept, Leaf, Link, Operator, Passed, Role, Root, Tables, Test,

@@ -5,6 +5,7 @@ use syn::{BinOp, Pat};
 use super::Lowerer;
 use super::scopes::Site;
 use crate::ids::{CallId, PointId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
     Borrow, Expr, Intrinsic, Leaf, Operator, Purpose, Requirement, Role, Route, Struct, Test,

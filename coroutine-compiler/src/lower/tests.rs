@@ -1,4 +1,5 @@
 use super::{Flow, Statement};
+use crate::prelude::*;
 use crate::tests::stages::{lowered, names};
 use crate::tree::{Stmt, Tables};
 

@@ -9,6 +9,7 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, FnArg, Stmt, Token};
 
+use crate::prelude::*;
 use crate::syntax::{self, Visitor};
 
 /// The item under both answers to its first condition, or `None` if it has no condition.
@@ -68,7 +69,8 @@ impl Decider {
         attrs: fn(&mut T) -> Option<&mut Vec<Attribute>>,
     ) {
         let pairs = std::mem::take(list).into_pairs();
-        list.extend(
+        std::iter::Extend::extend(
+            list,
             pairs.filter_map(|mut pair| self.keeps(attrs(pair.value_mut())).then_some(pair)),
         );
     }

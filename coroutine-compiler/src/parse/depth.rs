@@ -6,6 +6,7 @@
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::Error;
 
+use crate::prelude::*;
 use crate::syntax::tokens::{is_braces, is_punct};
 
 const MAX_LEVELS: usize = 128;

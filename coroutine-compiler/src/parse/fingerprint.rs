@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::{Block, Expr, Stmt};
 
 use super::Header;
+use crate::prelude::*;
 use crate::syntax::tokens::is_punct;
 use crate::syntax::{self, Digest, Visitor};
 

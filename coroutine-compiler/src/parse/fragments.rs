@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
+use crate::prelude::*;
 use crate::syntax::tokens::{is_punct, regroup};
 
 /// Takes each `let` out of the invisible brackets of a `$statement:stmt`, in which syn would read it
@@ -87,7 +88,7 @@ fn has_fragment(tokens: &[TokenTree]) -> bool {
 
 /// Tells `==`, `>=` and `>` from the separators `=`, `=>` and `->`.
 fn is_in_comparison(tokens: &[TokenTree], index: usize) -> bool {
-    let run = |tokens: &mut dyn Iterator<Item = &TokenTree>| -> String {
+    let run = |tokens: &mut dyn std::iter::Iterator<Item = &TokenTree>| -> String {
         let punct = |token: &TokenTree| match token {
             TokenTree::Punct(punct) => Some(punct.as_char()),
             _ => None,

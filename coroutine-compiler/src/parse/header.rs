@@ -7,6 +7,7 @@ use syn::{Error, ReturnType, Type};
 use super::lending::Lending;
 use super::{Function, Options, Owner, Signature};
 use crate::ids::BlockId;
+use crate::prelude::*;
 use crate::syntax::tokens;
 
 pub struct Header<'a> {

@@ -4,14 +4,14 @@
 //! copy in each would define different types and statics. Imports and `macro_rules!` can be copied,
 //! so they stay where they are unless a moved item may need them.
 
-use std::collections::HashMap;
-
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{Block, Ident, Item, Stmt, UseTree};
 
 use super::yields;
+use crate::collections::Map;
+use crate::prelude::*;
 use crate::syntax::{self, Errors, Visitor, tokens};
 
 /// `source` is the tokens of `body`. Returns the items in groups, of which each is to be in a block inside
@@ -49,7 +49,7 @@ fn names_of(item: &Stmt) -> Vec<Ident> {
 /// For the name of each item: how many blocks define it, and how often it is mentioned inside them.
 #[derive(Default)]
 struct Uses {
-    of: HashMap<Ident, (usize, usize)>,
+    of: Map<Ident, (usize, usize)>,
     in_scope: Vec<Ident>,
 }
 
@@ -62,7 +62,7 @@ impl Visitor for Uses {
             .filter(|it| is_movable(it))
             .flat_map(names_of)
         {
-            let (blocks, mentions) = self.of.entry(name.unraw()).or_default();
+            let (blocks, mentions) = self.of.get_or_default(name.unraw());
             *blocks += usize::from(!self.in_scope[outer..].contains(&name));
             if !self.in_scope.contains(&name) && outer > 0 {
                 *mentions += count(block.to_token_stream(), &name);
@@ -83,7 +83,7 @@ struct Hoister {
     whole: TokenStream,
     uses: Uses,
     /// How many definitions of each such name have been moved.
-    met: HashMap<Ident, usize>,
+    met: Map<Ident, usize>,
     is_outermost: bool,
     /// The `macro_rules!` that are in scope.
     macros: Vec<syn::ItemMacro>,
@@ -136,7 +136,7 @@ impl Hoister {
         }
         let mut imports = Vec::new();
         for name in shared {
-            let met = self.met.entry(name.unraw()).or_default();
+            let met = self.met.get_or_default(name.unraw());
             *met += 1;
             // The last is in sight as it is. rustc would find an import of it ambiguous if it has a derive.
             let is_hidden = self.aliases.iter().any(|(other, _)| *other == name);

@@ -9,6 +9,8 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Error, FnArg, GenericParam, Lifetime, Meta, ReceiverKind, Type};
 
 use super::{Function, Options};
+use crate::collections::sort_distinct;
+use crate::prelude::*;
 use crate::syntax::{self, Elided, Visitor, tokens};
 
 /// What a function with lent parameters has besides them.
@@ -160,8 +162,7 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
     function.signature = signature;
     let mut lifetimes: Vec<_> = lifetimes.into_iter().flatten().collect();
     lifetimes.retain(|it| it.ident != "static");
-    lifetimes.sort();
-    lifetimes.dedup();
+    sort_distinct(&mut lifetimes);
     Ok(Some(Lending {
         at,
         is_lent,

@@ -25,6 +25,7 @@ pub use self::options::{Derives, Options};
 pub use self::outline::Outline;
 pub use self::signature::{Function, Owner, Parameter, Signature};
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
+use crate::prelude::*;
 
 /// The output of this stage, besides the [`Header`].
 pub struct Parsed {

@@ -5,6 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, Path, Token, Type};
 
+use crate::prelude::*;
+
 #[derive(Clone, Default)]
 pub struct Options {
     pub yields: Option<Type>,

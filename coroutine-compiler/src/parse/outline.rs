@@ -9,11 +9,11 @@
 //!
 //! The hashes are part of the save format. They go by tokens, and nothing that rustfmt does changes them.
 
-use std::collections::HashSet;
-
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::{Header, YIELDS, find_yield};
+use crate::collections::Set;
+use crate::prelude::*;
 use crate::syntax::Digest;
 use crate::syntax::tokens::{self, is_punct};
 
@@ -173,7 +173,7 @@ impl Reader<'_> {
         if self.writers.is_empty() {
             return own;
         }
-        let (mut digest, mut names) = (Digest(own), HashSet::<_>::from_iter(self.variables(value)));
+        let (mut digest, mut names) = (Digest(own), Set::<_>::from_iter(self.variables(value)));
         for writer in self.writers.iter().rev() {
             if writer.writes.iter().any(|name| names.contains(name)) {
                 digest.word(&writer.hash.to_string());

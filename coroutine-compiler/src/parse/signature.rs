@@ -11,6 +11,7 @@ use syn::{
 };
 
 use super::lending::Lending;
+use crate::prelude::*;
 use crate::syntax::{Errors, Names, Saved, Visitor, tokens};
 
 /// The `impl` block round a method, which only `#[coroutines]` can see.

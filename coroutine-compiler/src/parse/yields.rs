@@ -4,6 +4,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Expr, Ident, Token, Type};
 
+use crate::prelude::*;
 use crate::syntax::tokens;
 
 pub const YIELDS: [&str; 4] = ["yield_", "yield_from", "wait_until", "wait_while"];

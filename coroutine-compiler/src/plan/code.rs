@@ -1,13 +1,13 @@
 //! What an arm of the transition does, step by step.
 
-use std::collections::HashSet;
-
 use proc_macro2::Span;
 use proc_macro2::extra::DelimSpan;
 use syn::{Ident, ItemMacro, ItemUse, Token};
 
+use crate::collections::Set;
 use crate::ids::{CutId, EdgeId, GroupId, LocalId, RouteId, TargetId};
 use crate::lower::Flow;
+use crate::prelude::*;
 use crate::tree::{Expr, If, Jump, LetHead, Link, Match, Operator, Stmt, generated_braces};
 
 pub struct Arm<'a> {
@@ -15,11 +15,11 @@ pub struct Arm<'a> {
     /// The locals that the pattern of the variant binds under their own names.
     pub bound: Vec<LocalId>,
     /// The locals that it names, which alone need to be `mut`.
-    pub named: HashSet<LocalId>,
+    pub named: Set<LocalId>,
     /// Those in which it fills a hole, which must be `mut` however they are declared.
-    pub refilled: HashSet<LocalId>,
+    pub refilled: Set<LocalId>,
     /// The locals that generated code reaches through a macro, because others hide them.
-    pub aliased: HashSet<LocalId>,
+    pub aliased: Set<LocalId>,
     /// The groups of slots that it guards.
     pub guarded: Vec<GroupId>,
     /// Whether no path gets here. As in plain Rust, the borrow checker must then not see it.

@@ -7,6 +7,7 @@ use super::{Context, Summary};
 use crate::analyse::{Analysis, Hint};
 use crate::ids::{CutId, IdVec, LocalId};
 use crate::lower::{Lowered, START};
+use crate::prelude::*;
 use crate::split::{Entry, Piece};
 use crate::tree::PARAMETERS;
 

@@ -1,9 +1,9 @@
 //! The keys under which a state saves its locals, and those under which it finds them after an edit.
 
-use std::collections::{HashMap, HashSet};
-
 use super::{Field, Variant};
+use crate::collections::{Map, Set};
 use crate::ids::LocalId;
+use crate::prelude::*;
 use crate::tree::{Local, Purpose, Role, Tables};
 
 /// The keys of one field.
@@ -44,11 +44,11 @@ pub fn of(state: &Variant, tables: &Tables) -> Vec<Keys> {
 /// What is known of the locals of a state, as they are gone through in order.
 #[derive(Default)]
 struct Census<'a> {
-    names: HashSet<&'a str>,
+    names: Set<&'a str>,
     /// How many locals answer to each name, by an alias too.
-    claims: HashMap<&'a str, usize>,
+    claims: Map<&'a str, usize>,
     /// How many have had each name and origin so far.
-    repeats: HashMap<(&'a str, u32), u32>,
+    repeats: Map<(&'a str, u32), u32>,
     loops: usize,
     /// How many of those have been passed.
     depth: usize,
@@ -62,7 +62,7 @@ impl<'a> Census<'a> {
             this.loops += usize::from(local.role == Role::Iterator);
             let aliases = local.saved.aliases.iter().map(String::as_str);
             for name in aliases.chain([&*local.name]) {
-                *this.claims.entry(name).or_default() += 1;
+                *this.claims.get_or_default(name) += 1;
             }
         }
         this
@@ -75,14 +75,14 @@ impl<'a> Census<'a> {
             (Role::Operand, _) => ("operand", true),
             _ => ("temporary", true),
         };
-        let repeat = self.repeats.entry((name, local.origin));
-        let repeat = *repeat.and_modify(|count| *count += 1).or_default();
+        let repeats = self.repeats.get_or_default((name, local.origin));
+        let repeat = std::mem::replace(repeats, *repeats + 1);
         let origin = format!("{:08x}", local.origin.wrapping_add(repeat << 16));
         let is_contested = self.claims[&*local.name] > 1 || is_shadowed;
         // A restart follows the key `child` to count the scopes of a child that it abandons.
         let looks_shadowed = name == "child"
             || name.rsplit_once('_').is_some_and(|(stem, number)| {
-                number.parse::<usize>().is_ok() && self.claims.contains_key(stem)
+                number.parse::<usize>().is_ok() && self.claims.get(stem).is_some()
             });
         // Loops that have changed places must not go on with each other's turns.
         let place = match (self.depth, is_contested) {
@@ -127,7 +127,8 @@ impl<'a> Census<'a> {
 fn add_unmarked_namesakes(locals: &[(LocalId, &Local)], all: &mut [Keys]) {
     let is_new = |local: &Local| local.saved.default.is_some();
     let names = locals.iter().filter(|(_, local)| is_new(local));
-    let mut numbers: HashMap<_, _> = names.map(|(_, local)| (&local.name, 1)).collect();
+    let mut numbers = Map::default();
+    numbers.extend(names.map(|(_, local)| (&local.name, 1)));
     for ((_, local), keys) in locals.iter().zip(all).rev() {
         if let Some(number) = numbers.get_mut(&local.name).filter(|_| !is_new(local)) {
             keys.own.push(match *number {

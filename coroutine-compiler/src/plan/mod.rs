@@ -35,6 +35,7 @@ use crate::analyse::{Analysis, Form, too_long};
 use crate::ids::{CutId, IdVec, LocalId};
 use crate::lower::Lowered;
 use crate::parse::Header;
+use crate::prelude::*;
 use crate::split::{self, Piece};
 
 /// The limit on how many times, in all, the transition moves a local into or out of the machine.
@@ -106,7 +107,7 @@ impl<'a, 'b> Context<'a, 'b> {
         }
     }
 
-    fn each(&self) -> impl DoubleEndedIterator<Item = (&'b Piece<'a>, &Summary)> + Clone {
+    fn each(&self) -> impl Iterator<Item = (&'b Piece<'a>, &Summary)> + Clone {
         self.pieces.iter().zip(&self.summaries)
     }
 

@@ -7,6 +7,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Variant;
+use crate::collections::sort_by_key;
+use crate::prelude::*;
 
 /// Lists up to this long are written out.
 const SHORT: usize = 8;
@@ -39,7 +41,7 @@ impl NameLists {
         }
         // The longest go first, so that the others can be found in them.
         let mut order: Vec<_> = (0..lists.len()).collect();
-        order.sort_by_key(|&index| std::cmp::Reverse(lists[index].len()));
+        sort_by_key(&mut order, |&index| std::cmp::Reverse(lists[index].len()));
         let (mut this, mut found) = (Self::default(), Vec::new());
         found.resize_with(lists.len(), || NameList::Own(Vec::new()));
         for index in order {

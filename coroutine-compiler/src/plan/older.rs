@@ -4,6 +4,7 @@
 use crate::analyse::{Analysis, Form, MoveKind};
 use crate::ids::{CutId, IdVec, LocalId, MoveId};
 use crate::plan::{Field, Variant, keys};
+use crate::prelude::*;
 use crate::tree::views::is_in;
 use crate::tree::{Expr, Local, Operand, Purpose, Role, Route, Tables};
 

@@ -1,14 +1,14 @@
 //! What the key of a state says besides its name: where its yield stands, what it asks, and which borrows it
 //! makes again. `private/locals/place.rs` in the runtime reads these, and they are part of the save format.
 
-use std::collections::HashMap;
-
 use syn::Pat;
 
 use super::Variant;
 use crate::analyse::{Analysis, Projection};
+use crate::collections::{Map, Set};
 use crate::ids::{IdVec, PointId};
 use crate::parse::Outline;
+use crate::prelude::*;
 use crate::split::Entry;
 use crate::syntax::{self, Digest};
 use crate::tree::{Expr, Operator, Reborrow, Tables};
@@ -52,26 +52,29 @@ pub fn of(outline: &Outline, fingerprint: u64, tables: &Tables) -> IdVec<PointId
         return places;
     }
     let lines = &outline.lines;
-    let running = |sum: &mut u64, &line: &u64| {
-        *sum = chained(*sum, line);
-        Some(*sum)
+    let running = || {
+        let mut sum = 1;
+        move |&line: &u64| {
+            sum = chained(sum, line);
+            sum
+        }
     };
-    let before: Vec<_> = lines.iter().scan(1, running).collect();
-    let after: Vec<_> = lines.iter().rev().scan(1, running).collect();
+    let before: Vec<_> = lines.iter().map(running()).collect();
+    let after: Vec<_> = lines.iter().rev().map(running()).collect();
     let line = |at: usize| lines.get(at).copied().unwrap_or_default();
     let sibling = |index: usize| outline.yields.get(index).map_or(0, |it| lines[it.line]);
     // A yield's text alone, then with the line before it, and with the line after it.
     let clues = |at: usize| {
         [(0, 0), (1, line(at.wrapping_sub(1))), (2, line(at + 1))].map(|it| (lines[at], it))
     };
-    let (mut counts, mut ranks) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
+    let (mut counts, mut ranks) = (Map::<_, usize>::default(), Map::<_, usize>::default());
     for clue in outline.yields.iter().flat_map(|it| clues(it.line)) {
-        *counts.entry(clue).or_default() += 1;
+        *counts.get_or_default(clue) += 1;
     }
     // The first and the last position of each text.
-    let mut spans = HashMap::new();
+    let mut spans = Map::default();
     for (at, &line) in lines.iter().enumerate() {
-        spans.entry(line).or_insert((at, at)).1 = at;
+        spans.get_or_insert(line, (at, at)).1 = at;
     }
     for (index, (yielded, &point)) in outline.yields.iter().zip(&written).enumerate() {
         let at = yielded.line;
@@ -99,10 +102,8 @@ pub fn of(outline: &Outline, fingerprint: u64, tables: &Tables) -> IdVec<PointId
         let flags = flags
             .iter()
             .rfold(0, |bits, &flag| bits << 1 | u8::from(flag));
-        let rank = *ranks
-            .entry(lines[at])
-            .and_modify(|it| *it += 1)
-            .or_default();
+        let earlier = ranks.get_or_default(lines[at]);
+        let rank = std::mem::replace(earlier, *earlier + 1);
         places[point] = Place {
             text: format!(
                 "{}{flags}.{index}.{total}.{rank}.{twins}",
@@ -184,7 +185,7 @@ pub fn holes(state: &Variant, analysis: &Analysis<'_>) -> Vec<String> {
             Vec::from_iter(names).join(".")
         ))
     });
-    Vec::from_iter(std::collections::BTreeSet::from_iter(spelled))
+    Set::from_iter(spelled).into_vec()
 }
 
 impl Variant {

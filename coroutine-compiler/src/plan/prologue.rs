@@ -1,10 +1,10 @@
 //! How each local that is in scope arrives in a piece.
 
-use std::collections::HashSet;
-
 use super::{Context, Summary, Variant};
 use crate::analyse::{Declaration, Form, Saved};
+use crate::collections::Set;
 use crate::ids::{LocalId, TargetId};
+use crate::prelude::*;
 use crate::split::Piece;
 
 pub struct Prologue<'a, 'b> {
@@ -89,7 +89,7 @@ impl<'a, 'b> Prologue<'a, 'b> {
         declarations.reverse();
         let wanted = wanted_in_dead_code(context, piece, summary);
 
-        let (mut fields, mut bound) = (variant.fields.iter().peekable(), HashSet::new());
+        let (mut fields, mut bound) = (variant.fields.iter().peekable(), Set::default());
         let mut entries = Vec::with_capacity(declarations.len());
         for declaration in declarations {
             let Some(id) = declaration
@@ -130,7 +130,7 @@ impl<'a, 'b> Prologue<'a, 'b> {
             if summary.has_opaque_macro && local.has_variable() {
                 bound.insert(&locals[id].spelling);
             } else if summary.has_opaque_macro {
-                local.must_hide = bound.remove(&locals[id].spelling);
+                local.must_hide = bound.remove(&&locals[id].spelling);
             }
             entries.push((declaration, Some(local)));
         }

@@ -5,6 +5,7 @@ use syn::{Ident, ItemUse};
 
 use crate::analyse::Place;
 use crate::ids::{AnswerId, CallId, CutId, LocalId, PointId};
+use crate::prelude::*;
 use crate::tree::Expr;
 
 pub enum Question<'a> {
@@ -83,14 +84,14 @@ impl<'a> Question<'a> {
     /// The answer, if no type has a say in it.
     pub fn known(&self) -> Option<bool> {
         let combined = |parts: &[Self], decisive: bool| {
-            parts
-                .iter()
-                .map(Self::known)
-                .try_fold(Some(!decisive), |all, part| match part {
-                    Some(answer) if answer == decisive => Err(decisive),
-                    _ => Ok(all.and(part)),
-                })
-                .unwrap_or_else(Some)
+            let mut all = Some(!decisive);
+            for part in parts {
+                match part.known() {
+                    Some(answer) if answer == decisive => return Some(decisive),
+                    answer => all = all.and(answer),
+                }
+            }
+            all
         };
         match self {
             Self::Yes => Some(true),

@@ -7,15 +7,15 @@
 //! A machine drops its enum and then its slots. So whatever has a destructor and is declared before a
 //! local in a slot has a slot too.
 
-use std::collections::{BTreeSet, HashMap};
-
 use proc_macro2::Span;
 use syn::Ident;
 
 use super::prologue::{Arrives, Prologue};
 use super::{Arm, Context};
 use crate::analyse::{Form, Saved};
+use crate::collections::{Map, Set};
 use crate::ids::{CutId, GroupId, IdVec, LocalId};
+use crate::prelude::*;
 use crate::split::{Entry, Piece};
 use crate::syntax::Names;
 use crate::tree::Role;
@@ -158,7 +158,7 @@ impl Slots {
                 has_variable_between |= has_slot_before && local.is_on_the_stack();
             }
         }
-        let mut open = HashMap::new();
+        let mut open = Map::default();
         for slot in &mut self.all {
             let (scope, may_drop) = (
                 context.analysis.graph.locals[slot.local].scope,
@@ -200,16 +200,13 @@ fn lent(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<St
         .ids()
         .filter(|&local| analysis.keeping[local].crosses);
     let lenders = crossing.flat_map(|local| &analysis.graph.locals[local].lenders);
-    let lenders: BTreeSet<_> = lenders
+    let lenders: Set<_> = lenders
         .filter(|&&local| has_slot[local] && !locals[local].is_generated())
         .map(|&local| super::variables::stem(&locals[local].name))
         .collect();
-    match lenders.len() {
+    match lenders.values().len() {
         0 => None,
-        1..=3 => Some(format!(
-            "borrow_of_{}",
-            Vec::from_iter(lenders).join("_or_")
-        )),
+        1..=3 => Some(format!("borrow_of_{}", lenders.values().join("_or_"))),
         _ => Some("borrow_of_a_local".to_owned()),
     }
 }

@@ -1,6 +1,5 @@
 //! The variants of the generated enums, and their fields.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -9,7 +8,9 @@ use syn::Ident;
 
 use super::{Context, Slots};
 use crate::analyse::{Form, Saved};
+use crate::collections::{Map, Set};
 use crate::ids::{CutId, LocalId, PointId};
+use crate::prelude::*;
 use crate::split::Entry;
 use crate::syntax::{Errors, Names};
 use crate::tree::{Role, Tables};
@@ -41,7 +42,7 @@ pub struct Field {
     pub is_in_slot: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Content {
     Local(LocalId, Form),
     Child(PointId),
@@ -91,7 +92,7 @@ impl Field {
 
     /// One field for each content, in order of first appearance.
     pub fn distinct<'a>(fields: impl IntoIterator<Item = &'a Self>) -> Vec<&'a Self> {
-        let mut seen = HashSet::new();
+        let mut seen = Set::default();
         fields
             .into_iter()
             .filter(|field| seen.insert(field.content))
@@ -104,7 +105,7 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
     let given = tables.points.values().iter().flat_map(|point| &point.name);
     let mut names = Names::used_in(code!(#(#given)*));
     let mut claim = |name: String| Ident::new(&names.claim(&name).to_string(), Span::call_site());
-    let mut seen = HashSet::new();
+    let mut seen = Set::default();
     let crossing = tables
         .locals
         .ids()
@@ -179,14 +180,14 @@ fn child(point: PointId, others: &[Field]) -> Field {
 
 /// The innermost local of each name keeps it, and those that it shadows get a number.
 fn number_namesakes(fields: &mut [Field]) {
-    let own_names: HashSet<_> = fields.iter().map(|field| field.label.clone()).collect();
-    if own_names.len() == fields.len() {
+    let own_names: Set<_> = fields.iter().map(|field| field.label.clone()).collect();
+    if own_names.values().len() == fields.len() {
         return;
     }
-    let (mut taken, mut latest) = (HashSet::new(), HashMap::new());
+    let (mut taken, mut latest) = (Set::default(), Map::default());
     for field in fields.iter_mut().rev() {
         let (name, mut is_numbered) = (field.label.clone(), false);
-        let number = latest.entry(name.clone()).or_insert(1);
+        let number = latest.get_or_insert(name.clone(), 1);
         while !taken.insert(field.label.clone())
             || (is_numbered && own_names.contains(&field.label))
         {

@@ -1,11 +1,11 @@
 //! What a piece mentions and where it can lead, known before any of it is planned.
 
-use std::collections::HashMap;
-
 use super::older;
 use crate::analyse::{Analysis, StoreKind};
+use crate::collections::Map;
 use crate::ids::{CutId, EdgeId, IdVec, LocalId, NodeId, RouteId, TargetId};
 use crate::lower::Lowered;
+use crate::prelude::*;
 use crate::split::{Code, Line, Part, Piece};
 use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt, Use};
 
@@ -13,9 +13,9 @@ use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt, Use};
 #[allow(clippy::struct_excessive_bools)] // They are independent facts.
 pub struct Summary {
     /// Of the locals that it begins with.
-    pub incoming: HashMap<LocalId, Mention>,
+    pub incoming: Map<LocalId, Mention>,
     /// Of those that it declares. With a copy of a loop, a local can be in both.
-    pub declared: HashMap<LocalId, Mention>,
+    pub declared: Map<LocalId, Mention>,
     /// The cuts that it suspends at or hands over to.
     pub exits: Vec<CutId>,
     /// For each exit, the first node from which the locals that it saves are the piece's own.
@@ -104,22 +104,14 @@ impl Summary {
         };
         let incoming = walk.summary.incoming.iter_mut();
         let moved = incoming.filter(|(local, mention)| !can_stay(**local, mention));
-        for (_, mention) in moved.chain(&mut walk.summary.declared) {
+        for (_, mention) in moved.chain(walk.summary.declared.iter_mut()) {
             mention.by_value = mention.by_value.max(mention.stored);
         }
         walk.summary
     }
 
     pub fn mention(&self, local: LocalId) -> Option<Mention> {
-        // Most pieces of a long body name few locals, and hashing is slow without optimisation.
-        match self.incoming.len() {
-            0..=4 => self
-                .incoming
-                .iter()
-                .find(|(id, _)| id.0 == local.0)
-                .map(|(_, mention)| *mention),
-            _ => self.incoming.get(&local).copied(),
-        }
+        self.incoming.get(&local).copied()
     }
 }
 
@@ -131,7 +123,7 @@ impl Walk<'_, '_> {
         } else {
             &mut self.summary.incoming
         };
-        let mention = mentions.entry(local).or_default();
+        let mention = mentions.get_or_default(local);
         mention.by_value = mention.by_value.max(by_value.then_some(self.depth));
         mention
     }

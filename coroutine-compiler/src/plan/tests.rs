@@ -1,4 +1,5 @@
 use super::{Machine, NameList};
+use crate::prelude::*;
 use crate::tests::stages::{names, planned};
 
 fn variants(machine: &Machine<'_>) -> String {

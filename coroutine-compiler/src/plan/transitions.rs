@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Context, Variant};
 use crate::ids::{CutId, IdVec};
+use crate::prelude::*;
 
 /// A set of states, one bit each.
 #[derive(Clone, PartialEq)]

@@ -7,6 +7,7 @@ use super::prologue::Prologue;
 use super::{Cell, Context, Decision, Decisions};
 use crate::analyse::Form;
 use crate::ids::{IdVec, LocalId};
+use crate::prelude::*;
 use crate::syntax::Names;
 use crate::tree::Role;
 

@@ -18,6 +18,7 @@ use super::Printer;
 use crate::analyse::Declared;
 use crate::ids::BlockId;
 use crate::parse::Parameter;
+use crate::prelude::*;
 use crate::syntax::tokens::as_generated;
 
 /// The parts of a block that go into the expansion of its parent.

@@ -1,18 +1,18 @@
 //! Checks each saved local against the derived traits, so that an error can point to it.
 
-use std::collections::HashSet;
-
 use proc_macro2::{Span, TokenStream};
 
 use super::Printer;
 use super::enums::generics;
+use crate::collections::Set;
 use crate::plan::{Field, SlotPath};
+use crate::prelude::*;
 use crate::syntax;
 
 impl Printer<'_> {
     /// Each field or slot of the states, with the first yield that saves it.
     pub(super) fn first_saves(&self) -> Vec<(&Field, Span)> {
-        let (mut seen, mut saves) = (HashSet::new(), Vec::new());
+        let (mut seen, mut saves) = (Set::default(), Vec::new());
         let mut is_slot_seen = self.tables.locals.table(false);
         for state in self.machine.states() {
             for field in &state.fields {

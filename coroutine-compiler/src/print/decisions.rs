@@ -9,6 +9,7 @@ use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
 use crate::plan::{Cell, Decision, Level, Reach, Report, SlotPath, Taking, Words};
+use crate::prelude::*;
 use crate::tree::Cursor;
 
 impl Printer<'_> {
@@ -61,7 +62,7 @@ impl Printer<'_> {
                 .copied()
                 .map(child_type),
         );
-        for (&call, probe) in &self.machine.decisions.probes {
+        for (&call, probe) in self.machine.decisions.probes.iter() {
             let (answers, local) = (
                 call_answers(call),
                 probe.place.as_ref().map(|place| self.type_of(place.local)),

@@ -1,13 +1,13 @@
 //! Writes the types that hold the locals: the enums, and the struct of slots.
 
-use std::collections::HashMap;
-
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
 use super::Printer;
+use crate::collections::Map;
 use crate::ids::{GroupId, LocalId};
 use crate::plan::{Content, Field, Group, Machine, SlotPath, Variant};
+use crate::prelude::*;
 use crate::syntax::Names;
 use crate::tree::{Role, Tables};
 
@@ -18,19 +18,22 @@ pub const MANY_FIELDS: usize = 12;
 
 /// The type parameter that stands for each field and each slot.
 pub struct Parameters {
-    fields: HashMap<Content, Ident>,
+    fields: Map<Content, Ident>,
     /// In the order of the slots.
     slots: Vec<Ident>,
 }
 
 impl Parameters {
     pub fn new(machine: &Machine<'_>, tables: &Tables) -> Self {
-        let (mut names, mut fields) = (Names::used_in(code!(Cx Self)), HashMap::new());
+        let (mut names, mut fields) = (Names::used_in(code!(Cx Self)), Map::default());
         for field in machine.variants.iter().flat_map(Variant::inline) {
             let suffix = if field.is_cell() { "Held" } else { "" };
-            fields
-                .entry(field.content)
-                .or_insert_with(|| names.claim(&format!("{}{suffix}", camel_case(&field.label))));
+            if !fields.contains_key(&field.content) {
+                fields.insert(
+                    field.content,
+                    names.claim(&format!("{}{suffix}", camel_case(&field.label))),
+                );
+            }
         }
         let slots = machine.slots.all.iter();
         let slots = slots.map(|slot| {

@@ -3,6 +3,7 @@
 use super::Printed;
 use super::named_type::Named;
 use crate::parse::Header;
+use crate::prelude::*;
 
 pub fn fallback(header: &Header<'_>, error: &syn::Error) -> Printed {
     let private = header.private();

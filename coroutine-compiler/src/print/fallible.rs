@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 use syn::{GenericParam, Lifetime, ReturnType, Type};
 
 use crate::parse::Header;
+use crate::prelude::*;
 use crate::syntax::{self, Visitor, tokens};
 
 struct Anonymous;

@@ -3,6 +3,7 @@
 use proc_macro2::{Literal, TokenStream};
 
 use super::Printer;
+use crate::prelude::*;
 
 /// Writes the header of an `impl` of a trait for the state enum. If the trait goes through the saved
 /// values, it gets the bound that each must meet, and is given the type of the slots.

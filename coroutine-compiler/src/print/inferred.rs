@@ -20,6 +20,7 @@ use super::signature::returning;
 use super::{Printed, Printer};
 use crate::ids::LocalId;
 use crate::parse::Parameter;
+use crate::prelude::*;
 
 impl Printer<'_> {
     pub(super) fn inferred(&self) -> syn::Result<Printed> {

@@ -8,6 +8,7 @@ use super::impls::ImplFor;
 use crate::ids::{IdVec, LocalId, PointId};
 use crate::plan::places::{self, Place};
 use crate::plan::{Variant, keys, older};
+use crate::prelude::*;
 use crate::syntax::{self, Fallback};
 
 /// The variable that stands for the type of a local with a default.
@@ -47,9 +48,10 @@ struct Marked {
 
 impl Marked {
     /// Gives the fields of a `Stable`.
-    fn add(&mut self, (mut labels, keys): (Vec<String>, Vec<Vec<String>>)) -> Option<TokenStream> {
+    fn add(&mut self, marked: Vec<(String, Vec<String>)>) -> Option<TokenStream> {
         // Namesakes are numbered from the innermost.
-        labels.reverse();
+        let labels: Vec<_> = marked.iter().rev().map(|it| it.0.clone()).collect();
+        let keys: Vec<_> = marked.into_iter().map(|it| it.1).collect();
         (!labels.is_empty()).then(|| {
             let (labels, keys) = (self.labels.share(&labels), self.keys.share(&keys));
             code!(labels: LABELS #labels, marks: MARKS #keys,)
@@ -190,7 +192,7 @@ impl Printer<'_> {
             .filter(|it| !it.text.is_empty());
         let fields = [
             (!aliases.is_empty()).then(|| code!(aliases: &[#(#aliases),*],)),
-            all.add(marked.unzip()),
+            all.add(marked.collect()),
             words(code!(origins), origins),
             words(code!(holes), places::holes(state, self.analysis)),
             words(code!(borrows), borrows),

@@ -6,6 +6,7 @@ use proc_macro2::{Literal, Span, TokenStream};
 
 use super::Printer;
 use crate::plan::NameList;
+use crate::prelude::*;
 use crate::syntax;
 
 pub fn range(range: &Range<usize>) -> TokenStream {

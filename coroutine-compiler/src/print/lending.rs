@@ -12,9 +12,11 @@ use syn::{Ident, Type};
 use super::Printer;
 use super::questions::route;
 use super::user::Writer;
+use crate::collections::sort_by_key;
 use crate::ids::{LocalId, PointId};
 use crate::parse::{Header, Parameter};
 use crate::plan::{Reach, SlotPath, Variant};
+use crate::prelude::*;
 use crate::syntax::{self, Digest, tokens::as_generated};
 use crate::tree::{ChildCall, Route};
 
@@ -99,7 +101,7 @@ impl Header<'_> {
                     .collect(),
             );
         }
-        names.sort_by_key(|name| !name.to_string().starts_with('\''));
+        sort_by_key(&mut names, |name| !name.to_string().starts_with('\''));
         let at = lending.map_or_else(Span::call_site, |it| it.at);
         quote::quote_spanned!(at=> + use<#(#names),*>)
     }

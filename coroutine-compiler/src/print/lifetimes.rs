@@ -4,6 +4,7 @@ use proc_macro2::Span;
 use syn::{FnArg, GenericParam, Lifetime, Type};
 
 use super::Printer;
+use crate::prelude::*;
 use crate::syntax::{self, Elided, Visitor};
 
 impl Printer<'_> {

@@ -4,6 +4,7 @@ use proc_macro2::{Span, TokenStream};
 
 use super::signature;
 use super::{Printed, Printer};
+use crate::prelude::*;
 use crate::syntax::Elided;
 use crate::syntax::Visitor;
 

@@ -13,6 +13,7 @@ use super::layout::range;
 use crate::analyse::Form;
 use crate::ids::LocalId;
 use crate::plan::{Content, Field, Level, SlotPath, Variant, older};
+use crate::prelude::*;
 use crate::syntax;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -37,10 +37,12 @@ pub use self::fallback::fallback;
 pub use self::probe::{PROBED_TARGET, SAVABLE};
 pub use self::unsplit::unsplit;
 use crate::analyse::Analysis;
+use crate::collections::Map;
 use crate::ids::{BlockId, IdVec};
 use crate::lower::Lowered;
 use crate::parse::{Header, Surroundings};
 use crate::plan::Machine;
+use crate::prelude::*;
 use crate::simplify::Simplified;
 use crate::tree::{Expr, Tables};
 
@@ -68,7 +70,7 @@ pub struct Printer<'a> {
     /// How many arguments have been given a witness.
     witnesses: std::cell::Cell<usize>,
     /// The questions about the type of a local, by their text, each with its number.
-    asked: std::cell::RefCell<std::collections::HashMap<String, (usize, TokenStream)>>,
+    asked: std::cell::RefCell<Map<String, (usize, TokenStream)>>,
 }
 
 impl<'a> Printer<'a> {

@@ -8,6 +8,7 @@ use super::impls::Bound;
 use super::named_type::Named;
 use super::{Printed, Printer};
 use crate::plan::{Content, Field, Level};
+use crate::prelude::*;
 use crate::syntax::tokens;
 
 impl Printer<'_> {

@@ -6,6 +6,7 @@ use syn::{GenericParam, Generics, Ident, Lifetime, Type};
 
 use super::signature;
 use crate::parse::Header;
+use crate::prelude::*;
 use crate::syntax::Elided;
 use crate::syntax::{Visitor, tokens};
 

@@ -20,6 +20,7 @@ use crate::analyse::Form;
 use crate::ids::LocalId;
 use crate::plan::older::{self, Whole};
 use crate::plan::{Field, SlotPath, Variant};
+use crate::prelude::*;
 
 impl Printer<'_> {
     /// What reads the cell from an older save, if that has its value inside another.

@@ -6,6 +6,7 @@ use std::env::var;
 use proc_macro2::TokenStream;
 
 use super::Printer;
+use crate::prelude::*;
 use crate::syntax::{self, Digest};
 
 /// The variable that asks for this. Its first line is the target, as `package/crate/binary`. The second is `test`

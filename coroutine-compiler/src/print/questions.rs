@@ -6,8 +6,10 @@ use syn::Ident;
 use super::Printer;
 use super::user::Writer;
 use crate::analyse::{Place, Projection};
+use crate::collections::sort_by_key;
 use crate::ids::{AnswerId, CallId, CutId};
 use crate::plan::{Question, Subject, Taking};
+use crate::prelude::*;
 use crate::syntax::{self, tokens::as_generated};
 use crate::tree::{Expr, Operator};
 
@@ -108,8 +110,8 @@ impl Printer<'_> {
 
     /// Asks each question about a local that has come up so far, once.
     pub(super) fn facts(&self) -> TokenStream {
-        let mut all: Vec<_> = self.asked.take().into_values().collect();
-        all.sort_by_key(|(number, _)| *number);
+        let mut all = self.asked.take().into_values();
+        sort_by_key(&mut all, |(number, _)| *number);
         let facts = all.into_iter().map(|(number, asked)| {
             let name = fact(number);
             code!(let #name = #asked;)
@@ -131,8 +133,8 @@ impl Printer<'_> {
             return asked;
         }
         let (mut all, text) = (self.asked.borrow_mut(), asked.to_string());
-        let count = all.len();
-        let number = all.entry(text).or_insert((count, asked)).0;
+        let count = all.keys().len();
+        let number = all.get_or_insert(text, (count, asked)).0;
         quote::ToTokens::into_token_stream(fact(number))
     }
 

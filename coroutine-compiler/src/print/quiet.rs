@@ -7,6 +7,7 @@ use proc_macro2::{Span, TokenStream};
 
 use super::Printer;
 use crate::plan::{Block, Code, Line};
+use crate::prelude::*;
 use crate::tree::{Expr, Leaf, Operator, Stmt};
 
 /// Clippy's are not checked against a `forbid` unless Clippy runs.

@@ -5,6 +5,7 @@ use quote::ToTokens;
 
 use super::Printer;
 use crate::plan::{Field, SlotPath};
+use crate::prelude::*;
 
 impl Printer<'_> {
     /// Of a type parameter nothing is known, and it would pass for one that shares.

@@ -6,6 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReturnType, Type};
 
 use crate::parse::{Function, Header, Owner, Parameter};
+use crate::prelude::*;
 use crate::syntax::Elided;
 use crate::syntax::{self, Visitor, tokens};
 

@@ -23,6 +23,7 @@ use super::user::{Construct, Writer};
 use super::{Printer, group};
 use crate::ids::PointId;
 use crate::plan::{Arm, Field, Variant};
+use crate::prelude::*;
 use crate::split::Entry;
 use crate::syntax;
 

@@ -17,6 +17,7 @@ use syn::{FnArg, PatType};
 use super::named_type::Named;
 use super::signature::in_body;
 use crate::parse::{Header, YIELDS};
+use crate::prelude::*;
 
 pub fn unsplit(header: &Header<'_>, body: &TokenTree) -> TokenStream {
     let is_context = |input: &&FnArg| matches!(input, FnArg::Typed(it) if it.attrs.iter().any(|it| it.path().is_ident("context")));

@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 use super::Printer;
 use super::user::Writer;
 use crate::ids::PointId;
+use crate::prelude::*;
 use crate::syntax::tokens;
 
 impl Printer<'_> {

@@ -6,6 +6,7 @@
 //!
 //! It comes before lowering, which may move parts of the head into temporaries.
 
+use crate::prelude::*;
 use crate::tree::{Expr, Intrinsic, Operator, Tables, views};
 
 pub(super) fn make_savable(head: &mut Expr, tables: &Tables) {

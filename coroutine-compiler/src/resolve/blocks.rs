@@ -7,6 +7,7 @@ use syn::{Error, Macro, ReturnType, Type};
 use super::{Resolved, Resolver};
 use crate::ids::LocalId;
 use crate::parse::{self, Parameter, find_yield};
+use crate::prelude::*;
 use crate::syntax::{self, Saved, tokens};
 use crate::tree::{Expr, LoopKind, Operator, Pattern, Role, Stmt, Tables};
 

@@ -7,6 +7,7 @@ use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 use super::{Resolver, adaptors, reference};
 use crate::ids::TargetId;
 use crate::parse::{find_yield, refuse_yields_in_item};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
     Arm, Block, Expr, Jump, Labelled, Let, LetHead, Link, Loop, LoopKind, Match, Operator, Stmt,

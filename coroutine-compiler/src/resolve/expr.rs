@@ -7,6 +7,7 @@ use syn::{AttrStyle, BinOp, Error, Expr as Syntax, Ident, UnOp};
 
 use super::Resolver;
 use crate::parse::{find_yield, misplaced};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Borrow, Call, Closure, Expr, Leaf, Method, Operator, Struct, Use};
 
@@ -63,7 +64,7 @@ impl Resolver {
     fn operation_of(
         &mut self,
         operator: Operator,
-        operands: &mut dyn Iterator<Item = Syntax>,
+        operands: &mut dyn std::iter::Iterator<Item = Syntax>,
     ) -> Expr {
         let mut resolved = Vec::new();
         for operand in operands {

@@ -6,6 +6,7 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Expr, Ident, Macro, Token};
 
+use crate::prelude::*;
 use crate::tree::{Argument, KnownMacro, Mode};
 
 /// The last segment of the macro's path, unless the path shows that it is someone else's.

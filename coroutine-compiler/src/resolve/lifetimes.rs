@@ -10,6 +10,7 @@ use syn::{Expr as Syntax, Pat, Stmt, Type};
 use super::Resolver;
 use crate::ids::LocalId;
 use crate::parse::Parameter;
+use crate::prelude::*;
 use crate::syntax;
 
 /// A parameter that is a reference with an elided lifetime.
@@ -70,7 +71,7 @@ impl Resolver {
 
     /// The parameters that the one lifetime of a value, or of a field of a tuple, comes from.
     pub(super) fn sources(&self, value: &Syntax, field: Option<usize>) -> Vec<usize> {
-        let all = |values: &mut dyn Iterator<Item = &Syntax>| {
+        let all = |values: &mut dyn std::iter::Iterator<Item = &Syntax>| {
             values.flat_map(|it| self.sources(it, field)).collect()
         };
         match (value, field) {

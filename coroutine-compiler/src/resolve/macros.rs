@@ -8,6 +8,7 @@ use super::scope::OwnMacro;
 use super::{Resolver, known};
 use crate::ids::CutId;
 use crate::parse::{YIELDS, Yield, misplaced, protect_fragments};
+use crate::prelude::*;
 use crate::syntax::{self, tokens};
 use crate::tree::{Expr, KnownMacro, Leaf, OpaqueMacro, Operator, Point, Stmt, Target};
 

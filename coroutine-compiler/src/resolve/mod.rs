@@ -23,6 +23,7 @@ use self::lifetimes::{Borrowed, Merge};
 use self::scope::Scopes;
 use crate::ids::{BlockId, IdVec, LocalId, TargetId};
 use crate::parse::{Header, Parameter, Signature};
+use crate::prelude::*;
 use crate::syntax::{Errors, Names};
 use crate::tree::{Borrow, Expr, LetHead, Local, Role, Route, Stmt, Tables};
 

@@ -3,6 +3,7 @@
 use syn::{Expr as Syntax, ExprCall};
 
 use super::Resolver;
+use crate::prelude::*;
 use crate::tree::{Expr, Operator};
 
 /// `Takes` in the runtime is implemented for functions of up to this many arguments.

@@ -5,6 +5,7 @@ use syn::{Ident, Type};
 
 use super::Resolver;
 use crate::ids::{CutId, PointId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Expr, Leaf, Operator, Pattern, Point, Stmt, Target};
 

@@ -5,6 +5,7 @@ use syn::Attribute;
 use super::Resolver;
 use crate::ids::LocalId;
 use crate::parse::find_yield;
+use crate::prelude::*;
 use crate::syntax::Saved;
 use crate::tree::{Expr, LoopKind, Operator};
 

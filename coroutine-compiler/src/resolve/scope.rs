@@ -1,21 +1,22 @@
 //! What each name means at the current point of the body.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use proc_macro2::{Span, TokenStream};
 use syn::{Ident, Item, Pat, UseTree};
 
 use super::Resolver;
+use crate::collections::{Map, sort_distinct};
 use crate::ids::LocalId;
 use crate::parse::find_yield;
+use crate::prelude::*;
 use crate::syntax::{self, tokens};
 use crate::tree::{Local, Pattern, Role};
 
 #[derive(Default)]
 pub struct Scopes {
     /// For each spelling, the locals that have it, outermost first. `None` is an item.
-    meanings: HashMap<Rc<str>, Vec<Option<LocalId>>>,
+    meanings: Map<Rc<str>, Vec<Option<LocalId>>>,
     /// The spellings in the order of their declarations.
     declared: Vec<Rc<str>>,
     macros: Vec<OwnMacro>,
@@ -34,10 +35,7 @@ pub struct OwnMacro {
 
 impl Scopes {
     fn add(&mut self, spelling: Rc<str>, meaning: Option<LocalId>) {
-        self.meanings
-            .entry(spelling.clone())
-            .or_default()
-            .push(meaning);
+        self.meanings.get_or_default(spelling.clone()).push(meaning);
         self.declared.push(spelling);
     }
 
@@ -219,8 +217,7 @@ impl Resolver {
                 locals.extend(&own.mentions);
             }
         }
-        locals.sort_unstable();
-        locals.dedup();
+        sort_distinct(&mut locals);
         locals
     }
 }

@@ -1,3 +1,4 @@
+use crate::prelude::*;
 use crate::tests::stages::resolved;
 use crate::tree::{Expr, Operator};
 

@@ -2,6 +2,7 @@
 
 use crate::ids::{EdgeId, TargetId};
 use crate::plan::{Block, Code, Line};
+use crate::prelude::*;
 use crate::tree::{Expr, Link, Operator, Stmt};
 
 /// A loop that never comes round is just its body, and one that begins with its only test is a `while`.

@@ -1,11 +1,11 @@
 //! Stage 7: removes what this function does not need: blocks that change nothing, loops that never come
 //! round, jumps to the next line, and moves that a pattern can do.
 
-use std::collections::HashSet;
-
 use crate::analyse::{Analysis, Store};
+use crate::collections::Set;
 use crate::ids::{IdVec, LocalId};
 use crate::plan::{Action, Arm, Block, Code, ExitKind, Line, Machine, SlotPath};
+use crate::prelude::*;
 use crate::tree::{Expr, Stmt, Tables};
 
 mod loops;
@@ -39,7 +39,7 @@ pub fn simplify<'a>(
 
 /// Lets the pattern of the variant bind the locals that the arm begins by binding.
 fn bind_in_pattern(arm: &mut Arm<'_>, tables: &Tables) {
-    let (mut spellings, mut is_leading) = (HashSet::new(), true);
+    let (mut spellings, mut is_leading) = (Set::default(), true);
     arm.body.lines.retain(|line| {
         match *line {
             Line::Action(Action::Bind {

@@ -1,5 +1,6 @@
 use super::simplify;
 use crate::plan::{Block, Code, Line};
+use crate::prelude::*;
 use crate::tests::stages::{names, planned};
 
 fn block(block: &Block<'_>) -> String {

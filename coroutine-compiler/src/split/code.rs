@@ -2,6 +2,7 @@
 
 use crate::ids::{CutId, PointId, TargetId};
 use crate::lower::{Flow, Repeat, Scope};
+use crate::prelude::*;
 use crate::tree::{Branch, Expr, If, Labelled, LetHead, Match, Stmt};
 
 pub struct Piece<'a> {

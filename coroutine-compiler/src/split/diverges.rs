@@ -3,6 +3,7 @@
 
 use super::{Code, Line, Part};
 use crate::ids::TargetId;
+use crate::prelude::*;
 use crate::tree::{Expr, Operator, Stmt, Tables};
 
 impl Code<'_> {

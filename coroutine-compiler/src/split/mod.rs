@@ -21,8 +21,10 @@ mod diverges;
 mod tests;
 
 pub use self::code::*;
+use crate::collections::sort_by_key;
 use crate::ids::{CutId, IdVec};
 use crate::lower::{Flow, Lowered, Repeat, START, Scope, Statement};
+use crate::prelude::*;
 use crate::tree::{Branch, Stmt, Tables};
 
 /// The pieces in source order, which is the order in which their types must be inferred. No code is
@@ -48,7 +50,7 @@ fn run<'a>(lowered: &'a Lowered, kept: Option<&IdVec<CutId, bool>>) -> Vec<Piece
         has_code: true,
         ..Piece::new(Entry::Start, START, body)
     });
-    pieces.sort_by_key(|piece| piece.cut);
+    sort_by_key(&mut pieces, |piece| piece.cut);
     pieces
 }
 

@@ -1,4 +1,5 @@
 use super::{Entry, Piece, split, split_at};
+use crate::prelude::*;
 use crate::tests::stages::lowered;
 
 fn entries(pieces: &[Piece<'_>]) -> String {

@@ -5,6 +5,7 @@
 use proc_macro2::{Delimiter, Literal, TokenStream, TokenTree};
 
 use super::tokens::{flattened, is_punct};
+use crate::prelude::*;
 
 /// FNV-1a over words.
 pub struct Digest(pub u64);

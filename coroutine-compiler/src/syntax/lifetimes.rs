@@ -4,6 +4,7 @@ use proc_macro2::Span;
 use syn::{Lifetime, Type};
 
 use super::Visitor;
+use crate::prelude::*;
 
 /// Replaces each elided lifetime, except those that a function type binds itself.
 pub struct Elided<F>(pub F);

@@ -10,6 +10,7 @@ pub use self::names::Names;
 pub use self::patterns::*;
 pub use self::saved::{Fallback, Saved};
 pub use self::walk::*;
+use crate::prelude::*;
 
 /// `quote!` with hygiene: locals and labels written here are invisible to the user's code.
 macro_rules! code {

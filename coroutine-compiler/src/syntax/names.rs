@@ -1,20 +1,20 @@
 //! Makes up names.
 
-use std::collections::{HashMap, HashSet};
-
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
 use super::{spelling, tokens};
+use crate::collections::{Map, Set};
+use crate::prelude::*;
 
 /// Names for generated code. Hygiene keeps them apart from the user's for rustc; avoiding the
 /// user's spellings does so for whoever reads the expansion.
 #[derive(Clone, Default)]
 pub struct Names {
-    written: HashSet<String>,
-    claimed: HashSet<String>,
+    written: Set<String>,
+    claimed: Set<String>,
     /// For each base, the number of its latest name.
-    latest: HashMap<String, usize>,
+    latest: Map<String, usize>,
 }
 
 fn numbered(base: &str, number: usize) -> String {
@@ -48,7 +48,7 @@ impl Names {
 
     /// A name that nobody else has or will get.
     pub fn claim(&mut self, base: &str) -> Ident {
-        let number = self.latest.entry(base.to_owned()).or_default();
+        let number = self.latest.get_or_default(base.to_owned());
         loop {
             *number += 1;
             let name = numbered(base, *number);

@@ -5,6 +5,7 @@ use syn::punctuated::Punctuated;
 use syn::{Ident, Pat, PatIdent, Token};
 
 use super::is_capitalised;
+use crate::prelude::*;
 
 /// The sub-patterns of a pattern, left to right. All cases of an or-pattern bind the same names, so
 /// the first stands for them.

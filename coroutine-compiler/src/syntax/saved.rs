@@ -5,6 +5,8 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Attribute, Token};
 
+use crate::prelude::*;
+
 #[derive(Clone, Default)]
 pub struct Saved {
     /// The value of a local that a save lacks.

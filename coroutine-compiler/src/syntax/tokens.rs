@@ -3,6 +3,8 @@
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
+use crate::prelude::*;
+
 /// The tokens on either side of an identifier.
 #[derive(Clone, Copy)]
 pub struct Around<'a> {

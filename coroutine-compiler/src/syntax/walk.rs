@@ -5,6 +5,8 @@
 
 use syn::visit_mut::{self, VisitMut};
 
+use crate::prelude::*;
+
 pub trait AsVisitor {
     fn as_visitor(&mut self) -> &mut dyn Visitor;
 }

@@ -1,5 +1,6 @@
 //! What a tool gets from the library.
 
+use crate::prelude::*;
 use crate::{Expansion, Reason};
 
 fn expand(options: &str, source: &str) -> Expansion {

@@ -6,8 +6,10 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use fastrand::Rng;
+use ::fastrand::Rng;
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
+use crate::prelude::*;
 
 /// What is worth inserting, besides the tokens of other samples.
 const SNIPPETS: &[&str] = &[

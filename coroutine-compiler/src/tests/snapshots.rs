@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use quote::ToTokens;
 
+use crate::prelude::*;
+
 fn in_workspace(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
@@ -30,7 +32,7 @@ fn expand(path: &Path) -> String {
         "{:?}",
         expansion.diagnostics
     );
-    prettyplease::unparse(&syn::parse2(expansion.tokens).unwrap())
+    ::prettyplease::unparse(&syn::parse2(expansion.tokens).unwrap())
 }
 
 #[test]

@@ -5,6 +5,7 @@ use crate::ids::LocalId;
 use crate::lower::{Lowered, lower};
 use crate::parse::{Function, Header, Options, Parsed, Signature, parse};
 use crate::plan::{Conditions, Machine, plan};
+use crate::prelude::*;
 use crate::resolve::{Resolved, resolve};
 use crate::split::split;
 use crate::syntax::Names;

@@ -9,6 +9,7 @@ use syn::{Attribute, ItemMacro, ItemUse, Token};
 
 use super::{Expr, Jump, Operator, Pattern, Tables};
 use crate::ids::{EdgeId, LocalId, ScopeId, TargetId};
+use crate::prelude::*;
 use crate::syntax;
 
 #[derive(Clone)]

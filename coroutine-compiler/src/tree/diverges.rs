@@ -2,6 +2,7 @@
 
 use super::{Expr, LoopKind, Operator, Stmt, Tables};
 use crate::ids::TargetId;
+use crate::prelude::*;
 
 impl Stmt {
     pub fn diverges(&self, tables: &Tables) -> bool {

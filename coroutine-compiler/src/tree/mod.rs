@@ -20,6 +20,7 @@ pub use self::operator::*;
 pub use self::routes::*;
 pub use self::tables::*;
 use crate::ids::{LocalId, PointId, UseId};
+use crate::prelude::*;
 
 #[derive(Clone)]
 pub enum Expr {

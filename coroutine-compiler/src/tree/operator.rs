@@ -9,6 +9,7 @@ use syn::{Attribute, BinOp, Ident, Member, RangeLimits, Token, Type, UnOp, token
 
 use super::{Expr, Pattern, Use};
 use crate::ids::{BlockId, CallId, EdgeId, LocalId, PointId, RouteId, TargetId};
+use crate::prelude::*;
 use crate::syntax;
 
 #[derive(Clone)]

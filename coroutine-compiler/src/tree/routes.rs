@@ -5,6 +5,7 @@ use syn::{Member, Pat};
 
 use super::Expr;
 use crate::ids::{CallId, LocalId, PointId, RouteId, TargetId};
+use crate::prelude::*;
 
 /// Code that is written in two ways. Each kind says when the first is taken.
 pub enum Route {

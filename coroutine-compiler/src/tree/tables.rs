@@ -6,9 +6,11 @@ use proc_macro2::Span;
 use syn::{Attribute, Ident, Lifetime, Type};
 
 use super::{Borrow, Expr, Pattern, Requirement, Route, Use};
+use crate::collections::Set;
 use crate::ids::{
     CallId, Counter, CutId, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId,
 };
+use crate::prelude::*;
 use crate::syntax::{self, Names, Saved};
 
 /// The scope of the parameters.
@@ -23,7 +25,7 @@ pub struct Tables {
     /// The values that are saved as operands, each with how many come before it in its statement.
     pub operands: Vec<(LocalId, usize)>,
     /// The origins of those that leave temporaries.
-    pub origins_with_temporaries: std::collections::HashSet<u32>,
+    pub origins_with_temporaries: Set<u32>,
     pub requirements: Vec<Requirement>,
     pub scopes: Counter<ScopeId>,
     pub edges: Counter<EdgeId>,

@@ -3,6 +3,8 @@
 //! A name alone proves nothing. Each comes with a question that confirms the receiver's type, and the
 //! runtime's `Unshadowed` confirms that no trait of the user's has taken the name.
 
+use crate::prelude::*;
+
 /// What an expression that can be evaluated again gives.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
@@ -54,7 +56,7 @@ pub const MAP: &[&str] = &["is_map"];
 const TEXT: &[&str] = &["is_text"];
 const ELEMENT: Shape = Shape::Optional { is_pair: false };
 
-#[rustfmt::skip]
+#[cfg_attr(rustfmt, rustfmt::skip)]
 const VIEWS: [(View, &str); 18] = [
     (of(SLICE, false, Shape::Reference), "as_mut_slice as_slice"),
     (of(SLICE, true, Shape::Pair), "split_at split_at_mut"),

@@ -2,6 +2,7 @@
 
 use super::{Expr, Link, LoopKind, Operator, Stmt};
 use crate::ids::{EdgeId, LocalId, PointId};
+use crate::prelude::*;
 
 fn values(links: &[Link]) -> impl Iterator<Item = &Expr> {
     links.iter().map(|link| &link.value)

@@ -3,7 +3,9 @@
 
 use super::Builder;
 use crate::analyse::{Hint, Loan, LoanKind};
+use crate::collections::sort_distinct;
 use crate::ids::{LocalId, UseId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::views::is_in;
 use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern, Stmt};
@@ -62,16 +64,14 @@ impl<'a> Builder<'a> {
             let lenders = self.lenders(value);
             let facts = &mut self.graph.locals[root.local];
             facts.lenders.extend(lenders);
-            facts.lenders.sort_unstable();
-            facts.lenders.dedup();
+            sort_distinct(&mut facts.lenders);
         }
     }
 
     fn lenders(&self, value: &Expr) -> Vec<LocalId> {
         let mut lenders = Vec::new();
         self.find_lenders(value, false, &mut lenders);
-        lenders.sort_unstable();
-        lenders.dedup();
+        sort_distinct(&mut lenders);
         // More would make a long body quadratic, and the first of so many is hardly a shared reference.
         lenders.truncate(MAX_LENDERS);
         lenders

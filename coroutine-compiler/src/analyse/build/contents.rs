@@ -8,6 +8,7 @@ use syn::{Pat, Type};
 
 use super::{Builder, hints};
 use crate::analyse::{Contents, Hint};
+use crate::prelude::*;
 use crate::tree::views::is_in;
 use crate::tree::{Expr, Operator, Pattern};
 

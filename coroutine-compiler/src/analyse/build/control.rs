@@ -5,6 +5,7 @@ use super::{Builder, Enclosing, patterns};
 use crate::analyse::{Access, Declared, Node};
 use crate::ids::{NodeId, PointId, TargetId};
 use crate::lower::{Flow, Statement};
+use crate::prelude::*;
 use crate::tree::{
     Block, Branch, Expr, If, Jump, Labelled, Let, Link, Loop, LoopKind, Match, Operator, Stmt,
 };

@@ -4,6 +4,7 @@ use super::hints::Source;
 use super::{Builder, assignee_pattern};
 use crate::analyse::{Access, Hint, MaybeMove, MoveKind, Node, Place, Projection, Usage};
 use crate::ids::{CallId, LocalId, MoveId, NodeId, RouteId};
+use crate::prelude::*;
 use crate::tree::{
     Borrow, Closure, Expr, Intrinsic, KnownMacro, Mode, Operation, Operator, Route, Use,
 };

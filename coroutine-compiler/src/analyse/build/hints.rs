@@ -8,6 +8,7 @@ use syn::{BinOp, Ident, Lit, Pat, RangeLimits, Type};
 use super::Builder;
 use crate::analyse::Hint;
 use crate::ids::{LocalId, MoveId, NodeId};
+use crate::prelude::*;
 use crate::syntax::{self, tokens};
 use crate::tree::{Expr, Intrinsic, Leaf, Operator, Stmt};
 

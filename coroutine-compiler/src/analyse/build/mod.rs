@@ -8,15 +8,15 @@ mod hints;
 
 mod patterns;
 
-use std::collections::HashMap;
-
 pub use self::borrows::loan;
 use self::hints::Source;
 pub use self::patterns::assignee_pattern;
 use super::{CutNode, Declaration, Declared, Graph, Hint, Node};
+use crate::collections::Map;
 use crate::ids::{CutId, DeclarationId, EdgeId, LocalId, MoveId, NodeId, ScopeId, TargetId};
 use crate::lower::{Lowered, START};
 use crate::parse::Header;
+use crate::prelude::*;
 use crate::tree::{PARAMETERS, Role};
 
 struct Builder<'a> {
@@ -28,7 +28,7 @@ struct Builder<'a> {
     top: Option<DeclarationId>,
     scope: ScopeId,
     /// The innermost local of each spelling.
-    visible: HashMap<&'a str, LocalId>,
+    visible: Map<&'a str, LocalId>,
     enclosing: Vec<Enclosing>,
     closures: Vec<expr::Captures>,
     /// The places that the closures so far may own.
@@ -36,7 +36,7 @@ struct Builder<'a> {
     /// A guard that fails moves nothing, so a move in one is left for rustc to object to.
     in_guard: bool,
     /// What is known of the items of each local that is an iterator.
-    items: HashMap<LocalId, Source>,
+    items: Map<LocalId, Source>,
 }
 
 /// A loop or a labelled block round the current point.
@@ -58,12 +58,12 @@ pub fn build<'a>(lowered: &'a Lowered, header: &Header<'_>) -> Graph<'a> {
         current: None,
         top: None,
         scope: PARAMETERS,
-        visible: HashMap::new(),
+        visible: Map::default(),
         enclosing: Vec::new(),
         closures: Vec::new(),
         captured: Vec::new(),
         in_guard: false,
-        items: HashMap::new(),
+        items: Map::default(),
     };
     builder.push(Node::Nothing);
     builder.scoped(PARAMETERS, |this| {
@@ -192,7 +192,7 @@ impl<'a> Builder<'a> {
             facts.nodes.end = self.graph.nodes.next_id();
             match facts.shadows {
                 Some(outer) => self.visible.insert(spelling, outer),
-                None => self.visible.remove(spelling),
+                None => self.visible.remove(&spelling),
             };
         }
     }

@@ -8,6 +8,7 @@ use super::Builder;
 use super::hints::Source;
 use crate::analyse::{Access, Declared, Hint, MoveKind, Place};
 use crate::ids::LocalId;
+use crate::prelude::*;
 use crate::syntax::{self, bare_pattern, is_standard_variant, takes_everything};
 use crate::tree::{Expr, Operator, Pattern};
 
@@ -143,7 +144,7 @@ impl<'a> Builder<'a> {
 }
 
 /// Whether the arms name two variants of one enum, so that matching must look at all of a value.
-pub(super) fn tell_variants_apart(mut arms: &mut dyn Iterator<Item = &Pat>) -> bool {
+pub(super) fn tell_variants_apart(mut arms: &mut dyn std::iter::Iterator<Item = &Pat>) -> bool {
     let mut first = None;
     Iterator::any(&mut arms, |pat| {
         let path = match bare_pattern(pat) {

@@ -5,6 +5,7 @@ use syn::{Expr, Ident, Pat, Stmt};
 
 use super::{completed_by, is_open, mentions};
 use crate::parse::{Header, YIELDS, Yield};
+use crate::prelude::*;
 use crate::syntax::{self, Visitor, tokens};
 
 /// These define no types, and hide no jumps.

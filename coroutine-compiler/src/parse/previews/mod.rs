@@ -20,6 +20,7 @@ use quote::ToTokens;
 use syn::{Block, Expr, Ident, Lit, Pat, Stmt};
 
 use super::{Header, find_yield};
+use crate::prelude::*;
 use crate::syntax::{self, Visitor, tokens};
 
 pub fn insert(header: &Header<'_>, body: &mut Block) {

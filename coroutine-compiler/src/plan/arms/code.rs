@@ -4,6 +4,7 @@ use super::{Builder, Status, leaves_temporaries};
 use crate::ids::{EdgeId, TargetId};
 use crate::lower::Flow;
 use crate::plan::{Action, Block, Code, Label, Let, Line};
+use crate::prelude::*;
 use crate::split;
 use crate::tree::{Branch, Expr, LetHead, Stmt};
 

@@ -5,6 +5,7 @@ use crate::analyse::Form;
 use crate::ids::{CutId, LocalId, PointId, RouteId};
 use crate::plan::prologue::Arrives;
 use crate::plan::{Code, Content, Exit, ExitKind, Line, Value};
+use crate::prelude::*;
 use crate::tree::{Expr, Role};
 
 impl<'a> Builder<'a, '_> {
@@ -27,8 +28,7 @@ impl<'a> Builder<'a, '_> {
                     continue;
                 }
                 if saved.form != Form::Flag {
-                    *self.saved_at_exits.entry(saved.local).or_default() |=
-                        saved.form == Form::Value;
+                    *self.saved_at_exits.get_or_default(saved.local) |= saved.form == Form::Value;
                 }
                 let is_hidden = || {
                     graph
@@ -41,7 +41,12 @@ impl<'a> Builder<'a, '_> {
             }
         }
         // Stores and releases can be anywhere.
-        for (&local, mention) in self.summary.incoming.iter().chain(&self.summary.declared) {
+        for (&local, mention) in self
+            .summary
+            .incoming
+            .iter()
+            .chain(self.summary.declared.iter())
+        {
             let is_released = mention.by_value.is_some()
                 && self.inputs.slots.of(local).is_some()
                 && !self.summary.loops.is_empty();
@@ -106,10 +111,10 @@ impl<'a> Builder<'a, '_> {
                     .iter()
                     .any(|saved| saved.local == *local && saved.is_used)
         };
-        let remade = context.analysis.routes.remade[cut].iter();
-        let all =
-            remade.flat_map(|(route, bindings)| bindings.iter().map(|local| (*route, *local)));
-        all.rev().filter(|(_, local)| is_held(local)).collect()
+        let remade = context.analysis.routes.remade[cut].iter().rev();
+        let all = remade
+            .flat_map(|(route, bindings)| bindings.iter().rev().map(|local| (*route, *local)));
+        all.filter(|(_, local)| is_held(local)).collect()
     }
 
     fn value(&self, local: LocalId, form: Form) -> Value {

@@ -6,6 +6,7 @@ use crate::ids::{GroupId, LocalId, ScopeId};
 use crate::plan::prologue::{Arrives, Incoming};
 use crate::plan::summary::Mention;
 use crate::plan::{Action, Line, SlotPath};
+use crate::prelude::*;
 use crate::tree::PARAMETERS;
 
 impl<'a> Builder<'a, '_> {
@@ -67,7 +68,7 @@ impl<'a> Builder<'a, '_> {
             }
             until
                 .into_iter()
-                .for_each(|target| self.releases.entry(target).or_default().push(local));
+                .for_each(|target| self.releases.get_or_default(target).push(local));
         }
         let bind = |is_cell| Action::Bind {
             local,

@@ -5,11 +5,11 @@ mod code;
 mod exits;
 mod locals;
 
-use std::collections::{HashMap, HashSet};
-
 use super::prologue::Prologue;
 use super::{Arm, Block, Code, Context, Label, Line, Slots, Summary, Variant};
+use crate::collections::{Map, Set};
 use crate::ids::{CutId, GroupId, IdVec, LocalId, ScopeId, TargetId};
+use crate::prelude::*;
 use crate::split::{self, Entry, Piece};
 use crate::tree::PARAMETERS;
 
@@ -54,10 +54,10 @@ struct Builder<'a, 'b> {
     /// The scope of the function's block, if nothing can tell its end from the function's.
     outermost: Option<ScopeId>,
     /// The locals that come out of their slots after each loop.
-    releases: HashMap<TargetId, Vec<LocalId>>,
+    releases: Map<TargetId, Vec<LocalId>>,
     /// The locals that some exit takes from their variables, and whether any does so for later use.
-    saved_at_exits: HashMap<LocalId, bool>,
-    aliased: HashSet<LocalId>,
+    saved_at_exits: Map<LocalId, bool>,
+    aliased: Set<LocalId>,
     guarded: Vec<GroupId>,
 }
 
@@ -96,9 +96,9 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
             status: &mut status,
             stack: Vec::new(),
             outermost,
-            releases: HashMap::new(),
-            saved_at_exits: HashMap::new(),
-            aliased: HashSet::new(),
+            releases: Map::default(),
+            saved_at_exits: Map::default(),
+            aliased: Set::default(),
             guarded: Vec::new(),
         };
         builder.look_at_exits();
@@ -119,7 +119,7 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
             refilled: summary
                 .incoming
                 .iter()
-                .chain(&summary.declared)
+                .chain(summary.declared.iter())
                 .filter(|(_, it)| it.is_refilled)
                 .map(|(local, _)| *local)
                 .collect(),

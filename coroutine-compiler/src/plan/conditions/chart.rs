@@ -3,11 +3,11 @@
 //! A transition passes any number of tests, so `n` waits in a row have `n² / 2` transitions. A way of a
 //! chart ends at the next test, so they have `3n` ways.
 
-use std::collections::BTreeMap;
-
 use super::routes::Goal;
 use super::{Conditions, walk};
+use crate::collections::Map;
 use crate::plan::Variant;
+use crate::prelude::*;
 use crate::resolve::Resolved;
 use crate::split::Entry;
 
@@ -39,7 +39,7 @@ impl Conditions {
         // Nothing leads to `Start`, so it is no goal.
         let mut nodes: Vec<_> = states.map(|it| (point(it), it.child().is_some())).collect();
         nodes.push((Some(Goal::Done), false));
-        let mut positions = BTreeMap::new();
+        let mut positions = Map::default();
         for (position, (goal, _)) in nodes.iter().enumerate() {
             positions.insert(*goal, position);
         }
@@ -68,10 +68,8 @@ impl Conditions {
                 });
             }
             for goal in routes.goals() {
-                let to = *positions.entry(Some(goal)).or_insert_with(|| {
-                    nodes.push((Some(goal), false));
-                    nodes.len() - 1
-                });
+                let to = *positions.get_or_insert(Some(goal), nodes.len());
+                nodes.extend((to == nodes.len()).then_some((Some(goal), false)));
                 let label = self.label(has_child.then_some("child done"), routes.to(goal));
                 let when = (!label.is_empty()).then_some(label);
                 ways.push(Way { to, when });

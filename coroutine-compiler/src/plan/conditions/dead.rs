@@ -1,6 +1,7 @@
 //! Takes code that cannot run out of the transitions. A piece keeps such code, since rustc has to check it.
 
 use crate::plan::Variant;
+use crate::prelude::*;
 
 /// Returns whether there were any.
 pub fn remove_successors(variant: &mut Variant, is_dead: &dyn Fn(usize) -> bool) -> bool {

@@ -23,6 +23,7 @@ pub use self::chart::{Chart, Way};
 use self::routes::{Goal, Route, Routes, Step};
 use super::Variant;
 use crate::ids::{BranchId, IdVec, PointId, TargetId, TestId};
+use crate::prelude::*;
 use crate::resolve::Resolved;
 use crate::split::Entry;
 

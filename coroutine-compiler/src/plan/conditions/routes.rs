@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use crate::ids::{BranchId, PointId, TargetId, TestId};
+use crate::prelude::*;
 
 /// A state with more successors than this gets no conditions.
 pub const MAX_GOALS: usize = 32;

@@ -1,4 +1,5 @@
 use crate::describe::Description;
+use crate::prelude::*;
 
 fn described(source: &str) -> Description {
     let mut expansion = crate::coroutine(code!(), source.parse().unwrap());

@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::{BinOp, Pat, UnOp};
 
 use super::{GAP, tokens};
+use crate::prelude::*;
 use crate::tree::{Expr, Leaf, Link, Operator, Role, Tables};
 
 /// An expression or a pattern of more characters than this is cut off.

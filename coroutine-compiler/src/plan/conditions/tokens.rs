@@ -4,6 +4,7 @@
 use proc_macro2::{Delimiter, Spacing, TokenStream, TokenTree};
 
 use super::GAP;
+use crate::prelude::*;
 
 const OPERATORS: [&str; 19] = [
     "::", "..", "..=", "==", "!=", "<=", ">=", "&&", "||", "=>", "->", "<<", ">>", "+=", "-=",

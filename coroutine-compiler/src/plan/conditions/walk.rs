@@ -1,8 +1,6 @@
 //! Goes through the body backwards: given the routes from after an expression, finds those from
 //! before it.
 
-use std::collections::HashMap;
-
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::{BinOp, Ident, Pat, UnOp};
@@ -10,7 +8,9 @@ use syn::{BinOp, Ident, Pat, UnOp};
 use super::Conditions;
 use super::routes::{Goal, MAX_GOALS, Route, Routes, Step};
 use super::text::{Source, Test};
+use crate::collections::{Map, sort_distinct};
 use crate::ids::{IdVec, TargetId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Expr, Link, Loop, LoopKind, Match, Operation, Operator, Stmt, Tables};
 
@@ -344,7 +344,7 @@ fn unknown(outcomes: &[Routes]) -> Routes {
 /// The arms of a `match` so far, by their [`heads`].
 #[derive(Default)]
 struct Earlier {
-    by_head: HashMap<String, Vec<usize>>,
+    by_head: Map<String, Vec<usize>>,
     headless: Vec<usize>,
 }
 
@@ -358,14 +358,13 @@ impl Earlier {
         };
         let mut rivals: Vec<_> = self.headless.iter().copied().take(MAX_RIVALS + 1).collect();
         for head in heads {
-            let arms = self.by_head.entry(head).or_default();
+            let arms = self.by_head.get_or_default(head);
             if arms.last() != Some(&arm) {
                 rivals.extend(arms.iter().take(MAX_RIVALS + 1));
                 arms.push(arm);
             }
         }
-        rivals.sort_unstable();
-        rivals.dedup();
+        sort_distinct(&mut rivals);
         rivals
     }
 }
@@ -383,8 +382,11 @@ fn heads(pattern: &Pat) -> Option<Vec<String>> {
         Pat::Ident(node) => heads(&node.subpat.as_ref()?.1),
         Pat::Lit(node) => Some(vec![node.to_token_stream().to_string()]),
         Pat::Or(node) => {
-            let cases = node.cases.iter().map(heads);
-            Some(cases.collect::<Option<Vec<_>>>()?.concat())
+            let mut all = Vec::new();
+            for case in &node.cases {
+                all.extend(heads(case)?);
+            }
+            Some(all)
         }
         Pat::Path(node) => last(&node.path),
         Pat::Reference(node) => heads(&node.pat),

@@ -8,6 +8,7 @@ use crate::advice::{Keeper, Parameter};
 use crate::analyse::{Loan, LoanKind, loan};
 use crate::ids::{CutId, LocalId, PointId};
 use crate::plan::{Question, Subject, Taking};
+use crate::prelude::*;
 use crate::tree::{Borrow, Expr, Intrinsic, Operator};
 
 /// The operands of the call that makes a child, and that call.

@@ -3,12 +3,12 @@
 //! The parent's locals stay where they lie in the machine. So a step of the child borrows those that an
 //! argument starts from, makes the bindings on the way again, and then the argument.
 
-use std::collections::BTreeMap;
-
 use super::Asker;
 use crate::analyse::{Taken, Used};
+use crate::collections::Map;
 use crate::ids::{AnswerId, CutId, LocalId, RouteId};
 use crate::plan::{Question, Subject};
+use crate::prelude::*;
 use crate::tree::{Lent, Route};
 
 /// How a step of a child gets at locals, if the answer is yes.
@@ -80,28 +80,28 @@ impl<'a> Asker<'a, '_> {
 
     pub(super) fn reaches(&mut self) {
         let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
-        let mut stored: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let mut remade: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut stored: Map<_, Vec<_>> = Map::default();
+        let mut remade: Map<_, Vec<_>> = Map::default();
         for local in tables.locals.ids() {
             let route = self.remaking(local);
             for loan in &analysis.routes.needs[local].loans {
                 let locals = match route {
-                    Some(route) => remade.entry((loan.cut, route)).or_default(),
-                    None => stored.entry(loan.cut).or_default(),
+                    Some(route) => remade.get_or_default((loan.cut, route)),
+                    None => stored.get_or_default(loan.cut),
                 };
                 locals.extend((locals.last() != Some(&local)).then_some(local));
             }
         }
-        for (cut, locals) in stored {
-            for local in locals {
+        for (&cut, locals) in stored.iter() {
+            for &local in locals {
                 let reach = Reach::Stored(local, self.any_is_lent(&[local], cut));
-                self.decisions.reaches.entry(cut).or_default().push(reach);
+                self.decisions.reaches.get_or_default(cut).push(reach);
             }
         }
-        for ((cut, route), locals) in remade {
-            let answer = self.any_is_lent(&locals, cut);
-            let reach = Reach::Remade(route, locals, answer);
-            self.decisions.reaches.entry(cut).or_default().push(reach);
+        for (&(cut, route), locals) in remade.iter() {
+            let answer = self.any_is_lent(locals, cut);
+            let reach = Reach::Remade(route, locals.clone(), answer);
+            self.decisions.reaches.get_or_default(cut).push(reach);
         }
     }
 

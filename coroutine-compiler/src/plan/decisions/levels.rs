@@ -7,6 +7,7 @@ use super::{Asker, Cell, Decision};
 use crate::analyse::{Form, Hint};
 use crate::ids::LocalId;
 use crate::plan::{Content, Question, Subject};
+use crate::prelude::*;
 use crate::tree::Role;
 
 /// The arguments of the runtime's `level`.

@@ -7,6 +7,7 @@ use crate::advice::{Crossing, Keeper, Lender};
 use crate::analyse::{Form, Loan, LoanKind, Saved};
 use crate::ids::{CutId, LocalId};
 use crate::plan::{Question, Subject};
+use crate::prelude::*;
 use crate::tree::{Expr, Operator, Role};
 
 /// A borrow of `place` that is an error, if the answer is yes.

@@ -9,14 +9,14 @@ mod moves;
 mod routes;
 mod traits;
 
-use std::collections::BTreeMap;
-
 use proc_macro2::Span;
 
 use super::{Content, Context, Probe, Question, Slots, Subject, Taking, older};
 use crate::analyse::{Condition, Declared, Form, Hint};
+use crate::collections::Map;
 use crate::ids::{AnswerId, CallId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
+use crate::prelude::*;
 use crate::tree::Route;
 
 pub use self::lending::Reach;
@@ -29,16 +29,16 @@ pub struct Decisions<'a> {
     /// `None` for one that is sure to go the second way.
     pub routes: IdVec<RouteId, Option<AnswerId>>,
     /// Whether each hole is filled.
-    pub refills: BTreeMap<MoveId, AnswerId>,
+    pub refills: Map<MoveId, AnswerId>,
     /// Whether each operand that is taken early is moved, and not copied.
-    pub early_moves: BTreeMap<LocalId, AnswerId>,
+    pub early_moves: Map<LocalId, AnswerId>,
     /// The locals that an older save has whole, and that its loader must take such operands from.
     pub wholes: Vec<older::Whole>,
     /// Whether each of the last calls on a local in a slot moves it.
-    pub last_calls: BTreeMap<CallId, AnswerId>,
-    pub probes: BTreeMap<CallId, Probe>,
+    pub last_calls: Map<CallId, AnswerId>,
+    pub probes: Map<CallId, Probe>,
     /// What a step of each child does to reach the locals that it is lent, in order.
-    pub reaches: BTreeMap<CutId, Vec<Reach>>,
+    pub reaches: Map<CutId, Vec<Reach>>,
     pub locals: Vec<Decision<'a>>,
     /// The finished fields of a named enum.
     pub fields: Vec<(Content, Level<'a>)>,
@@ -110,12 +110,12 @@ pub(super) fn decide<'a>(
     let decisions = Decisions {
         answers: IdVec::default(),
         routes: tables.routes.table(None),
-        refills: BTreeMap::new(),
-        early_moves: BTreeMap::new(),
+        refills: Map::default(),
+        early_moves: Map::default(),
         wholes: Vec::new(),
-        last_calls: BTreeMap::new(),
-        probes: BTreeMap::new(),
-        reaches: BTreeMap::new(),
+        last_calls: Map::default(),
+        probes: Map::default(),
+        reaches: Map::default(),
         locals: Vec::new(),
         fields: Vec::new(),
         reports: Vec::new(),
@@ -360,10 +360,7 @@ impl<'a> Asker<'a, '_> {
         if conditions.is_empty() {
             return Question::NO;
         }
-        let answers: Option<Vec<_>> = conditions
-            .iter()
-            .map(|condition| self.holds(condition))
-            .collect();
+        let answers: Vec<_> = conditions.iter().map_while(|it| self.holds(it)).collect();
         let mut may_drop = self.has_destructor(local);
         if let Some(route) = self
             .context
@@ -375,9 +372,9 @@ impl<'a> Asker<'a, '_> {
             may_drop = may_drop.and(self.goes_first_way(route).negated());
         }
         may_drop = self.is_lent(local).or(may_drop);
-        match answers {
-            Some(answers) => Question::Any(answers).and(may_drop),
-            None => may_drop,
+        match answers.len() == conditions.len() {
+            true => Question::Any(answers).and(may_drop),
+            false => may_drop,
         }
     }
 

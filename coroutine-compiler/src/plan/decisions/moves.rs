@@ -8,8 +8,10 @@ use syn::{Ident, Member, Pat};
 
 use super::{Asker, Report, Words};
 use crate::analyse::{Hole, MaybeMove, MoveKind, Place, Projection};
+use crate::collections::sort_distinct;
 use crate::ids::{CallId, CutId, LocalId, MoveId};
 use crate::plan::{Question, Subject, Taking};
+use crate::prelude::*;
 use crate::syntax;
 
 /// The runtime's conversions to each element of a tuple.
@@ -21,7 +23,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     pub(super) fn takes(&mut self, call: CallId, taking: Taking) -> Question<'a> {
-        let asked = &mut self.decisions.probes.entry(call).or_default().asked;
+        let asked = &mut self.decisions.probes.get_or_default(call).asked;
         asked.extend((!asked.contains(&taking)).then_some(taking));
         Question::Takes(call, taking)
     }
@@ -58,7 +60,7 @@ impl<'a> Asker<'a, '_> {
             }
             MoveKind::Value => subject.ask("is_moved"),
             &MoveKind::Call(call, _) => {
-                self.decisions.probes.entry(call).or_default().place = Some(place.clone());
+                self.decisions.probes.get_or_default(call).place = Some(place.clone());
                 self.takes(call, Taking::Moves)
             }
             MoveKind::Pattern { .. } => self.of_bindings(id, |each| {
@@ -132,8 +134,7 @@ impl<'a> Asker<'a, '_> {
             .iter()
             .chain(&analysis.keeping[local].unrouted);
         let mut moves: Vec<_> = conditions.flat_map(|it| &it.unless).copied().collect();
-        moves.sort_unstable();
-        moves.dedup();
+        sort_distinct(&mut moves);
         let mut earlier = Question::NO;
         for &id in &moves {
             let is_left = self.is_left(id, &moves);

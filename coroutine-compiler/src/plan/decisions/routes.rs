@@ -7,6 +7,7 @@ use super::{Asker, Report, Words};
 use crate::analyse::Used;
 use crate::ids::{LocalId, RouteId};
 use crate::plan::{Question, Subject, Taking, older};
+use crate::prelude::*;
 use crate::tree::{Operand, Passed, Reborrow, Role, Root, Route, Test};
 
 impl<'a> Asker<'a, '_> {

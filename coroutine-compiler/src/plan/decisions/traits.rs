@@ -6,6 +6,7 @@
 use super::{Asker, Cell, Decision};
 use crate::ids::AnswerId;
 use crate::plan::{Question, Subject};
+use crate::prelude::*;
 
 /// A derived trait, and a local in a cell.
 pub struct Trait<'a> {

@@ -5,6 +5,7 @@ use syn::{Ident, Pat};
 
 use crate::ids::{LocalId, RouteId};
 use crate::plan::{Action, SlotPath, Variables, older};
+use crate::prelude::*;
 use crate::print::user::Writer;
 use crate::syntax::{self, tokens::as_generated};
 use crate::tree::{Reborrow, Role};

@@ -6,6 +6,7 @@ use syn::Ident;
 
 use crate::ids::LocalId;
 use crate::plan::{Exit, ExitKind, Value};
+use crate::prelude::*;
 use crate::print::questions::child_type;
 use crate::print::user::{Construct, Writer};
 use crate::split::Entry;

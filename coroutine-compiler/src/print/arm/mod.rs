@@ -10,6 +10,7 @@ use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
 use crate::ids::LocalId;
 use crate::plan::{Action, Block, Code, ExitKind, Label, Line};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Expr, Operator, Stmt};
 

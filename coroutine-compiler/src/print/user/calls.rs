@@ -13,6 +13,7 @@ use syn::Ident;
 use super::Writer;
 use crate::ids::CallId;
 use crate::plan::{Probe, Taking};
+use crate::prelude::*;
 use crate::print::group;
 use crate::print::questions::{call_answers, projected};
 use crate::tree::{Expr, Intrinsic, Method, Operator};

@@ -3,6 +3,7 @@
 use proc_macro2::{Delimiter, Span, TokenStream};
 
 use super::{Construct, Writer, followed_by};
+use crate::prelude::*;
 use crate::print::{group, keyword};
 use crate::tree::{
     Block, Branch, Expr, If, Labelled, LetHead, Link, Loop, LoopKind, Match, Operator, Stmt,

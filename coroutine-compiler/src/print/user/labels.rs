@@ -5,6 +5,7 @@ use syn::Lifetime;
 
 use super::Writer;
 use crate::ids::TargetId;
+use crate::prelude::*;
 use crate::print::keyword;
 
 /// Something that a `break` or a `continue` can name.

@@ -3,6 +3,7 @@
 use proc_macro2::TokenStream;
 
 use super::Writer;
+use crate::prelude::*;
 use crate::tree::{Expr, KnownMacro, Operator};
 
 impl Writer<'_> {

@@ -8,8 +8,6 @@ mod macros;
 mod operators;
 mod temporaries;
 
-use std::collections::HashMap;
-
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::Ident;
@@ -20,8 +18,10 @@ use self::labels::Open;
 use super::Printer;
 use super::questions::{projected, route};
 use crate::analyse::{Store, StoreKind};
+use crate::collections::Map;
 use crate::ids::{BlockId, EdgeId, LocalId};
 use crate::plan::Arm;
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Closure, Expr, Leaf, Remade, Role, Use};
 
@@ -30,9 +30,9 @@ pub struct Writer<'a> {
     pub printer: &'a Printer<'a>,
     pub arm: &'a Arm<'a>,
     /// The locals that are in their slots here, and the reference to each.
-    pub in_place: HashMap<LocalId, Ident>,
+    pub in_place: Map<LocalId, Ident>,
     /// The slot of each of those.
-    pub slots: HashMap<LocalId, TokenStream>,
+    pub slots: Map<LocalId, TokenStream>,
     /// The loops and labelled blocks round this point, outermost first.
     open: Vec<Open>,
     in_closure: bool,
@@ -58,8 +58,8 @@ impl<'a> Writer<'a> {
         Self {
             printer,
             arm,
-            in_place: HashMap::new(),
-            slots: HashMap::new(),
+            in_place: Map::default(),
+            slots: Map::default(),
             open: Vec::new(),
             in_closure: false,
             reading: Reading::Arm,

@@ -6,6 +6,7 @@ use syn::BinOp;
 
 use super::{Writer, followed_by};
 use crate::analyse::assignee_pattern;
+use crate::prelude::*;
 use crate::print::questions::route;
 use crate::print::{Printer, group};
 use crate::syntax::{self, tokens::as_generated};

@@ -8,6 +8,7 @@
 use proc_macro2::TokenStream;
 
 use super::Writer;
+use crate::prelude::*;
 use crate::tree::{Expr, Intrinsic, Mode, Operation, Operator};
 
 impl Writer<'_> {
