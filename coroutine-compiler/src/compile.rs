@@ -130,15 +130,22 @@ fn stages<T>(
         blocks.push(printed);
         descriptions.push(description);
     }
+    #[cfg(feature = "labels")]
     let conditions = plan::Conditions::of(&resolved);
-    let charted = cfg!(feature = "chart").then(|| plan::Conditions::for_chart(&resolved));
+    #[cfg(feature = "chart")]
+    let charted = plan::Conditions::for_chart(&resolved);
     let lowered = lower::lower(resolved, header)?;
     let pieces = split::split(&lowered);
     let analysis = analyse::analyse(header, &lowered, &pieces)?;
-    let machine = plan::plan(header, &lowered, &analysis, &conditions, pieces)?;
-    let mut description = describe::describe(header, &lowered, &machine);
-    description.blocks = descriptions;
-    description.chart = charted.and_then(|it| it.chart(&machine.variants));
+    let machine = plan::plan(header, &lowered, &analysis, pieces)?;
+    #[cfg(feature = "labels")]
+    let machine = conditions.label(machine);
+    let description = Description {
+        blocks: descriptions,
+        #[cfg(feature = "chart")]
+        chart: charted.chart(&machine.variants),
+        ..describe::describe(header, &lowered, &machine)
+    };
     let simplified = simplify::simplify(machine, &lowered.tables, &analysis);
     // Lowering has taken the body apart, and few need it whole.
     let again = || resolve::resolve(parse()?.block, header, names);

@@ -8,7 +8,7 @@ use proc_macro2::Span;
 use crate::analyse::Form;
 use crate::lower::Lowered;
 use crate::parse::Header;
-use crate::plan::{Chart, Field, GAP, Machine, Variant};
+use crate::plan::{Field, GAP, Machine, Variant};
 use crate::prelude::*;
 use crate::syntax;
 
@@ -24,8 +24,9 @@ pub struct Description {
     pub states: Vec<State>,
     /// One for each `co::block!` in the body.
     pub blocks: Vec<Description>,
-    /// With the feature `chart`, unless a loop has too many ways out.
-    pub chart: Option<Chart>,
+    /// Absent if a loop has too many ways out.
+    #[cfg(feature = "chart")]
+    pub chart: Option<crate::Chart>,
 }
 
 /// One state of a [`Description`].
@@ -118,6 +119,7 @@ pub fn describe(header: &Header<'_>, lowered: &Lowered, machine: &Machine<'_>) -
         enum_name: header.options.name.as_ref().map(syntax::spelling),
         states: machine.states().map(state).chain([done]).collect(),
         blocks: Vec::new(),
+        #[cfg(feature = "chart")]
         chart: None,
     }
 }

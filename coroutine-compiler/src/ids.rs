@@ -17,7 +17,7 @@ macro_rules! ids {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $name(pub usize);
 
-        impl Id for $name {
+        impl $crate::ids::Id for $name {
             #[inline(always)]
             fn new(index: usize) -> Self {
                 Self(index)
@@ -63,10 +63,6 @@ ids! {
     AnswerId
     /// Slots that are dropped together.
     GroupId
-    /// One outcome of a branch, as a label shows it.
-    TestId
-    /// A place where the ways of a chart part.
-    BranchId
 }
 
 /// Hands out ids that index no table.

@@ -26,6 +26,7 @@
 mod syntax;
 pub mod advice;
 mod collections;
+#[macro_use]
 mod ids;
 mod prelude;
 mod tree;
@@ -53,5 +54,6 @@ pub use self::container::coroutines;
 pub use self::describe::{Description, Reason, Saved, State};
 pub use self::expansion::{Diagnostic, Expansion};
 pub use self::parse::depth::deeper_than;
+#[cfg(feature = "chart")]
 pub use self::plan::{Chart, Way};
 pub use self::print::{PROBED_TARGET, SAVABLE};

@@ -12,7 +12,7 @@
 //! into its flag earlier, by a [`Store`] on each edge where a path that still has it meets one that
 //! does not.
 //!
-//! When in doubt, this stage chooses what makes rustc refuse the program, never what could drop a
+//! Where it cannot tell, this stage chooses what makes rustc refuse the program, never what could drop a
 //! value early.
 
 mod build;

@@ -47,7 +47,7 @@ fn a_move_on_some_paths_or_one_that_the_type_decides_needs_a_flag() {
 }
 
 #[test]
-fn a_use_in_the_next_turn_counts() {
+fn a_use_in_the_next_iteration_counts() {
     assert_eq!(saved("let a = g(); loop { h(&a); yield_!(); }"), "a: Value");
 }
 

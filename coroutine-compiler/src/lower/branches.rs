@@ -310,7 +310,7 @@ impl Lowerer {
         }
         stmts.push(LetHead::of(self.tables.pattern(iter)).with(into_iter(head)));
 
-        // The item drops at the end of each turn, with what the pattern leaves of it.
+        // The item drops at the end of each iteration, with what the pattern leaves of it.
         let is_taken = counts || syntax::takes_everything(&item.syntax, false, |_| false);
         let is_ignored = !is_taken && item.bindings.is_empty();
         if is_taken {
@@ -332,11 +332,14 @@ impl Lowerer {
             self.tables.arm(Pattern::none(at), end),
             self.tables.arm(item, body),
         ];
-        let mut turn = next.matched(arms);
+        let mut iteration = next.matched(arms);
         if is_ignored {
-            self.name_alone(&mut turn, None);
+            self.name_alone(&mut iteration, None);
         }
-        stmts.push(Stmt::Expr(self.tables.endless(token, target, turn), None));
+        stmts.push(Stmt::Expr(
+            self.tables.endless(token, target, iteration),
+            None,
+        ));
         self.tables.block(stmts)
     }
 

@@ -1,7 +1,7 @@
 //! Describes the head of a loop so that any one of its items can be asked for.
 //!
 //! An iterator over a map or over the parts of a string cannot jump, and one with `cloned` would clone on
-//! the way. Such a loop does without its iterator, and evaluates this for each turn:
+//! the way. Such a loop does without its iterator, and evaluates this for each iteration:
 //!
 //! ```text
 //! scores.values().enumerate()   =>   enumerate(values(entries(scores.__shared())))

@@ -1,4 +1,7 @@
 //! The skeleton of a body that suspends.
+//!
+//! A [`Flow`] has only the scopes, branches and loops that lead to a suspension point. All other code hangs
+//! off it as whole expressions, which no later stage cuts.
 
 use proc_macro2::Span;
 use proc_macro2::extra::DelimSpan;

@@ -31,6 +31,7 @@ use proc_macro2::Span;
 pub use self::flow::*;
 use crate::collections::{Map, Set};
 use crate::ids::{CutId, IdVec, LocalId, ScopeId, TargetId};
+use crate::parse::HAS_SERDE;
 use crate::parse::Header;
 use crate::prelude::*;
 use crate::resolve::{Inputs, Notes, Resolved};
@@ -97,7 +98,7 @@ pub fn lower(resolved: Resolved, header: &Header<'_>) -> syn::Result<Lowered> {
         errors: Errors::default(),
     };
     lowerer.cut(header.function.signature.ident.span());
-    if lowerer.is_saved {
+    if HAS_SERDE && lowerer.is_saved {
         lowerer.note_origins(&body);
     }
     let first_point = lowerer.tables.points.ids().next();

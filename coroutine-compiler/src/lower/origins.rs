@@ -10,6 +10,7 @@ use syn::RangeLimits;
 use super::Lowerer;
 use crate::collections::sort_by_key;
 use crate::ids::{LocalId, TargetId};
+use crate::parse::HAS_SERDE;
 use crate::prelude::*;
 use crate::syntax::{self, Digest};
 use crate::tree::{Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, views};
@@ -63,7 +64,7 @@ impl Lowerer {
                 let head = (self.origin(iterable), self.kind_of_loop(iterable));
                 self.heads.insert(node.target, head);
             } else if let Some((&Operator::Suspend(point, _), [child])) = expr.parts() {
-                self.tables.points[point].rivals = self.rivals(child);
+                self.tables.points[point].combined_origins = self.combined_origins(child);
             }
         });
     }
@@ -94,17 +95,17 @@ impl Lowerer {
     }
 
     /// The two children of the outermost `race` or `all`, whose outputs depend on their order.
-    fn rivals(&self, child: &Expr) -> Option<[u32; 2]> {
-        let mut rivals = None;
+    fn combined_origins(&self, child: &Expr) -> Option<[u32; 2]> {
+        let mut origins = None;
         child.each(&mut |expr| {
             if let Some((Operator::Call(_), [callee, first, second])) = expr.parts()
                 && let Some(path) = callee.as_path()
                 && (syntax::ends_in(&path.path, "race") || syntax::ends_in(&path.path, "all"))
             {
-                rivals.get_or_insert_with(|| [self.origin(first), self.origin(second)]);
+                origins.get_or_insert_with(|| [self.origin(first), self.origin(second)]);
             }
         });
-        rivals
+        origins
     }
 
     pub(super) fn comes_from(&mut self, local: LocalId, value: &Expr) {
@@ -127,7 +128,7 @@ impl Lowerer {
 
     /// A hash of the expression, if a save can have use for it.
     pub(super) fn origin(&self, value: &Expr) -> u32 {
-        if !self.is_saved {
+        if !HAS_SERDE || !self.is_saved {
             return 0;
         }
         let mut digest = Digest::default();

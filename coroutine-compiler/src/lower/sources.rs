@@ -512,7 +512,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// The position of a loop over characters before its first turn.
+/// The position of a loop over characters before its first iteration.
 pub(super) fn start_of_text() -> Expr {
     let zero = syn::LitInt::new("0_usize", Span::mixed_site());
     let zero = Expr::Leaf(Box::new(Leaf::Literal(syn::Lit::Int(zero))));

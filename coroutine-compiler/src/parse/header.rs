@@ -75,7 +75,7 @@ impl Header<'_> {
     }
 
     /// What a step is given: the context, in a `Turn` if an answer comes with it.
-    pub fn turn_type(&self) -> Type {
+    pub fn input_type(&self) -> Type {
         let context = self.signature.context.as_ref();
         let context =
             context.map_or_else(|| Type::Verbatim(code!(())), |context| context.ty.clone());
@@ -86,7 +86,7 @@ impl Header<'_> {
     }
 
     /// Whether that is anything but `()`.
-    pub fn has_turn(&self) -> bool {
+    pub fn has_input(&self) -> bool {
         self.signature.context.is_some() || self.options.answers.is_some()
     }
 

@@ -21,7 +21,7 @@ use syn::{Attribute, Block};
 
 pub use self::fragments::protect_fragments;
 pub use self::header::Header;
-pub use self::options::{Derives, Options};
+pub use self::options::{Derives, HAS_SERDE, Options};
 pub use self::outline::Outline;
 pub use self::signature::{Function, Owner, Parameter, Signature};
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
@@ -54,16 +54,18 @@ pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
     let (inner_attrs, stmts) = parser.parse2(fragments::open_let_fragments(braces.stream()))?;
     let brace_token = syn::token::Brace(braces.delim_span());
     let mut block = Block { brace_token, stmts };
-    let is_saved = header.options.derives.uses_serde();
-    let fingerprints =
-        is_saved.then(|| [fingerprint::of(header, braces), fingerprint::former(&block)]);
+    let (mut fingerprints, mut outline) = Default::default();
+    if HAS_SERDE && header.options.derives.uses_serde() {
+        fingerprints = Some([fingerprint::of(header, braces), fingerprint::former(&block)]);
+        outline = Outline::of(header, braces);
+    }
     let items = items::hoist(&mut block, braces.stream())?;
     previews::insert(header, &mut block);
     let surroundings = Surroundings {
         inner_attrs,
         items,
         fingerprints,
-        outline: Option::unwrap_or_default(is_saved.then(|| Outline::of(header, braces))),
+        outline,
     };
     Ok(Parsed {
         block,

@@ -16,6 +16,10 @@ pub struct Options {
     pub derives: Derives,
 }
 
+/// Whether a coroutine can derive serde's traits. If not, rustc generates no code for what a test of this
+/// guards, and the user's first build is spared that.
+pub const HAS_SERDE: bool = cfg!(feature = "serde");
+
 /// Where each trait is named in `derive(..)`, if it is.
 #[derive(Clone, Default)]
 pub struct Derives {
@@ -110,6 +114,11 @@ impl Derives {
         };
         let (name, span) = (last.ident.to_string(), last.ident.span());
         let slot = match &*name {
+            "Serialize" | "Deserialize" if !HAS_SERDE => {
+                let message =
+                    format!("to derive `{name}`, turn on the feature `serde` of `coroutine-core`");
+                return Err(Error::new(span, message));
+            }
             "Clone" => &mut self.clone,
             "Debug" => &mut self.debug,
             "Send" => &mut self.send,

@@ -1,4 +1,7 @@
 //! The keys under which a state saves its locals, and those under which it finds them after an edit.
+//!
+//! A key is the local's name. Where an edit could give that name to another value, a mark follows it, which
+//! says where the value came from. The keys are part of the save format.
 
 use super::{Field, Variant};
 use crate::collections::{Map, Set};
@@ -10,7 +13,7 @@ use crate::tree::{Local, Purpose, Role, Tables};
 pub struct Keys {
     /// The first is written, and all are read. There are none if its label serves.
     pub own: Vec<String>,
-    /// If there are none, the key that it would have beside a namesake.
+    /// If there are none, the key that it would have beside another local of its name.
     pub origin: Option<String>,
 }
 
@@ -20,19 +23,19 @@ pub fn of(state: &Variant, tables: &Tables) -> Vec<Keys> {
     let locals: Vec<_> = (state.fields.iter().flat_map(Field::local))
         .map(|id| (id, &tables.locals[id]))
         .collect();
-    let mut census = Census::of(&locals);
+    let mut maker = KeyMaker::of(&locals);
     let mut all: Vec<_> = (locals.iter())
         .map(|&(id, local)| {
-            let is_shadowed = point.is_some_and(|point| point.namesakes.contains(&id));
-            census.keys(local, is_shadowed, aliases(local, tables))
+            let is_shadowed = point.is_some_and(|point| point.shadowing.contains(&id));
+            maker.keys(local, is_shadowed, aliases(local, tables))
         })
         .collect();
-    add_unmarked_namesakes(&locals, &mut all);
+    add_unmarked_keys(&locals, &mut all);
     all.extend(state.child().map(|child| {
         Keys {
             own: Vec::from_iter(
                 point
-                    .and_then(|point| point.rivals)
+                    .and_then(|point| point.combined_origins)
                     .map(|[first, second]| format!("{}#{first:08x}/{second:08x}", child.label)),
             ),
             origin: None,
@@ -41,9 +44,9 @@ pub fn of(state: &Variant, tables: &Tables) -> Vec<Keys> {
     all
 }
 
-/// What is known of the locals of a state, as they are gone through in order.
+/// Makes the keys for the locals of one state, which it must be given in order.
 #[derive(Default)]
-struct Census<'a> {
+struct KeyMaker<'a> {
     names: Set<&'a str>,
     /// How many locals answer to each name, by an alias too.
     claims: Map<&'a str, usize>,
@@ -54,7 +57,7 @@ struct Census<'a> {
     depth: usize,
 }
 
-impl<'a> Census<'a> {
+impl<'a> KeyMaker<'a> {
     fn of(locals: &[(LocalId, &'a Local)]) -> Self {
         let mut this = Self::default();
         for (_, local) in locals {
@@ -84,7 +87,7 @@ impl<'a> Census<'a> {
             || name.rsplit_once('_').is_some_and(|(stem, number)| {
                 number.parse::<usize>().is_ok() && self.claims.get(stem).is_some()
             });
-        // Loops that have changed places must not go on with each other's turns.
+        // Loops that have changed places must not go on with each other's iterations.
         let place = match (self.depth, is_contested) {
             (depth, true) => format!(".{}of{}", depth + 1, self.loops),
             (0, false) => String::new(),
@@ -124,7 +127,7 @@ impl<'a> Census<'a> {
 
 /// A key with no mark means the innermost of its name. But one that has a default is new, and so the
 /// others have the numbers that they had without it.
-fn add_unmarked_namesakes(locals: &[(LocalId, &Local)], all: &mut [Keys]) {
+fn add_unmarked_keys(locals: &[(LocalId, &Local)], all: &mut [Keys]) {
     let is_new = |local: &Local| local.saved.default.is_some();
     let names = locals.iter().filter(|(_, local)| is_new(local));
     let mut numbers = Map::default();

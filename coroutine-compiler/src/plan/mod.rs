@@ -5,6 +5,7 @@
 
 mod arms;
 mod code;
+#[cfg(feature = "labels")]
 mod conditions;
 mod copies;
 mod decisions;
@@ -23,12 +24,15 @@ mod transitions;
 mod variables;
 
 pub use self::code::*;
-pub use self::conditions::{Chart, Conditions, GAP, Way};
-pub use self::decisions::{Cell, Decision, Decisions, Level, Reach, Report, Words};
+#[cfg(feature = "labels")]
+pub use self::conditions::Conditions;
+#[cfg(feature = "chart")]
+pub use self::conditions::{Chart, Way};
+pub use self::decisions::{Cell, Decision, Decisions, Reach, Report, SavePolicy, Words};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Probe, Question, Subject, Taking};
 pub use self::slots::{Group, Slots};
-pub use self::states::{Content, Field, Variant};
+pub use self::states::{Content, Field, GAP, Variant};
 use self::summary::Summary;
 pub use self::variables::Variables;
 use crate::analyse::{Analysis, Form, too_long};
@@ -120,7 +124,6 @@ pub fn plan<'a>(
     header: &Header<'_>,
     lowered: &'a Lowered,
     analysis: &Analysis<'a>,
-    conditions: &Conditions,
     mut pieces: Vec<Piece<'a>>,
 ) -> syn::Result<Machine<'a>> {
     let mut is_flagged = lowered.tables.locals.table(false);
@@ -144,7 +147,6 @@ pub fn plan<'a>(
         states::require_types(&context, &variants)?;
     }
     transitions::fill(&context, &positions, &mut variants);
-    conditions.fill(&mut variants);
 
     let (mut prologues, mut moves) = (Vec::new(), 0);
     for ((piece, summary), variant) in context.each().zip(&variants) {

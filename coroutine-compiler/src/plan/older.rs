@@ -1,5 +1,8 @@
-//! All that the compiler knows of save formats 1 and 2: under which keys they have what a state now
-//! saves, and what they lack. Nothing here changes what a program does.
+//! All that the compiler knows of save formats 1 and 2. Nothing here changes what a program does.
+//!
+//! Those formats ("they" below) differ from today's in the values that have no name. They have other keys for
+//! operands and temporaries, have some in wrappers, and lack those that their releases evaluated only after
+//! the yield. Each function here says which of these applies to a local, so that its loader can allow for it.
 
 use crate::analyse::{Analysis, Form, MoveKind};
 use crate::ids::{CutId, IdVec, LocalId, MoveId};
@@ -199,7 +202,7 @@ impl<'a> Keys<'a> {
                 keys.extend((!is_live(of_root)).then(|| of_root.label.to_string()));
             }
             let classes = self.other_keys(local, field);
-            // Beside a namesake in a named state it had this hash, unless they made it from other code.
+            // Where a named state had two of one name, each key ended in the hash of its origin.
             let origin = self.tables.locals[local].origin;
             let hashed = classes.iter().filter(|_| state.is_named && origin != 0);
             keys.extend(hashed.map(|class| format!("{class}#{origin:08x}")));

@@ -1,4 +1,7 @@
 //! How each local that is in scope arrives in a piece.
+//!
+//! A local in a slot stays there, and is reached through a reference, unless the piece needs it by value. Any
+//! other that is saved moves into a variable.
 
 use super::{Context, Summary, Variant};
 use crate::analyse::{Declaration, Form, Saved};

@@ -1,4 +1,7 @@
 //! The variants of the generated enums, and their fields.
+//!
+//! Each piece has one variant, with a field for each local that is saved where the piece begins. A field is
+//! labelled with the name of its local, and a shadowed local gets a number as well.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -14,6 +17,9 @@ use crate::prelude::*;
 use crate::split::Entry;
 use crate::syntax::{Errors, Names};
 use crate::tree::{Role, Tables};
+
+/// Marks what the label of a transition leaves out.
+pub const GAP: &str = "…";
 
 /// The entry of one piece: a variant of the state enum, or for a join point or a head, of `__Block`.
 pub struct Variant {
@@ -110,7 +116,7 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
         .locals
         .ids()
         .filter(|&local| context.analysis.keeping[local].crosses);
-    let has_namesakes = !crossing
+    let has_shadowing = !crossing
         .into_iter()
         .all(|local| seen.insert(&tables.locals[local].name));
 
@@ -127,8 +133,8 @@ pub(super) fn variants(context: &Context<'_, '_>, slots: &Slots) -> Vec<Variant>
             .iter()
             .map(field)
             .collect();
-        if has_namesakes {
-            number_namesakes(&mut fields);
+        if has_shadowing {
+            number_shadowed(&mut fields);
         }
         let (name, is_named) = match piece.entry {
             Entry::Start => (Ident::new("Start", Span::call_site()), true),
@@ -179,7 +185,7 @@ fn child(point: PointId, others: &[Field]) -> Field {
 }
 
 /// The innermost local of each name keeps it, and those that it shadows get a number.
-fn number_namesakes(fields: &mut [Field]) {
+fn number_shadowed(fields: &mut [Field]) {
     let own_names: Set<_> = fields.iter().map(|field| field.label.clone()).collect();
     if own_names.values().len() == fields.len() {
         return;

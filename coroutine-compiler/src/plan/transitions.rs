@@ -1,4 +1,7 @@
 //! Finds the states that a step from each state can end in.
+//!
+//! A step goes on through join points and loop heads until it suspends or returns. So the successors of a piece
+//! are the states that it exits to, and the successors of the other pieces that it jumps to.
 
 use std::ops::Range;
 

@@ -17,6 +17,7 @@ use syn::Ident;
 use super::Printer;
 use crate::analyse::Declared;
 use crate::ids::BlockId;
+use crate::parse::HAS_SERDE;
 use crate::parse::Parameter;
 use crate::prelude::*;
 use crate::syntax::tokens::as_generated;
@@ -46,13 +47,13 @@ impl Printer<'_> {
         let arguments = header.signature.parameters.iter().map(argument);
         let (_, wrap) = header.wrapper(&[]);
         // Iterating would lose an output that may be an error.
-        let fails = (!header.has_turn()).then_some(!header.returns_unit());
+        let fails = (!header.has_input()).then_some(!header.returns_unit());
         let wrap = match fails {
             Some(fails) => code!(#wrap::<_, #fails>),
             None => wrap,
         };
         let attrs = &self.surroundings.inner_attrs;
-        if !self.shares_items() {
+        if !HAS_SERDE || !self.shares_items() {
             let (items, machine) = (self.items(), self.machine(&start, &code!(), &code!()));
             return PrintedBlock {
                 arm: code!((#(#arguments,)*) => { #(#attrs)* #items #machine #wrap(machine) }),

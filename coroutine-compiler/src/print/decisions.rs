@@ -8,7 +8,7 @@ use syn::Ident;
 use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Level, Reach, Report, SlotPath, Taking, Words};
+use crate::plan::{Cell, Decision, Reach, Report, SavePolicy, SlotPath, Taking, Words};
 use crate::prelude::*;
 use crate::tree::Cursor;
 
@@ -240,11 +240,11 @@ impl Printer<'_> {
             &self.machine.variables[local].decisions,
             quote::ToTokens::into_token_stream(answer(decision.keeps)),
         );
-        let answer = match &decision.level {
+        let answer = match &decision.policy {
             None => answer,
-            Some(level) => {
-                let level = self.level(level);
-                code!(__co::kept_at(#answer, #level))
+            Some(policy) => {
+                let policy = self.policy(policy);
+                code!(__co::kept_at(#answer, #policy))
             }
         };
         let (first, at) = (&variables[0], self.tables.locals[local].ident.span());
@@ -313,13 +313,13 @@ impl Printer<'_> {
         (!decision.traits.is_empty()).then(|| code!(let checked = accepted; #(#checks)*))
     }
 
-    pub(super) fn level(&self, level: &Level<'_>) -> TokenStream {
+    pub(super) fn policy(&self, policy: &SavePolicy<'_>) -> TokenStream {
         let (is_required, has_serde) = (
-            self.question(&level.is_required),
-            self.question(&level.has_serde),
+            self.question(&policy.is_required),
+            self.question(&policy.has_serde),
         );
-        let dropped = self.subject(&level.dropped);
-        code!(__co::level(#is_required, #has_serde, #dropped))
+        let dropped = self.subject(&policy.dropped);
+        code!(__co::save_policy(#is_required, #has_serde, #dropped))
     }
 
     /// A value that stands for the local's type.

@@ -22,7 +22,7 @@ impl Header<'_> {
     fn iterated_output(&self) -> Option<&Type> {
         match &self.function.signature.output {
             ReturnType::Type(_, ty)
-                if !self.has_turn() && self.block.is_none() && !matches!(**ty, Type::Never(_)) =>
+                if !self.has_input() && self.block.is_none() && !matches!(**ty, Type::Never(_)) =>
             {
                 Some(ty)
             }

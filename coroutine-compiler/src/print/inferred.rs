@@ -19,6 +19,7 @@ use super::lifetimes::name_lifetimes;
 use super::signature::returning;
 use super::{Printed, Printer};
 use crate::ids::LocalId;
+use crate::parse::HAS_SERDE;
 use crate::parse::Parameter;
 use crate::prelude::*;
 
@@ -38,7 +39,7 @@ impl Printer<'_> {
         }
         let (output, wrap) = self.header.wrapper(&borrowed);
         signature.output = returning(output);
-        if is_loaded {
+        if HAS_SERDE && is_loaded {
             return self.loadable(signature, &wrap);
         }
         let (attrs, items) = (&self.surroundings.inner_attrs, self.items());

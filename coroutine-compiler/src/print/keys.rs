@@ -49,7 +49,7 @@ struct Marked {
 impl Marked {
     /// Gives the fields of a `Stable`.
     fn add(&mut self, marked: Vec<(String, Vec<String>)>) -> Option<TokenStream> {
-        // Namesakes are numbered from the innermost.
+        // Shadowed locals are numbered from the innermost.
         let labels: Vec<_> = marked.iter().rev().map(|it| it.0.clone()).collect();
         let keys: Vec<_> = marked.into_iter().map(|it| it.1).collect();
         (!labels.is_empty()).then(|| {

@@ -146,8 +146,8 @@ impl Printer<'_> {
             }
             false => code!(_),
         }));
-        let turn = self.turn_parameter();
-        Some(code!(let (#pattern, #turn) = lent.parts();))
+        let input = self.input_parameter();
+        Some(code!(let (#pattern, #input) = lent.parts();))
     }
 
     /// A lent parameter, borrowed for one arm.

@@ -1,4 +1,7 @@
 //! Lets an inferred machine be loaded without a call of its function.
+//!
+//! A state is data, but the transition is a closure, whose type only its own function can make. So a load
+//! first makes a finished machine through that function, and then replaces its state.
 
 use proc_macro2::{Span, TokenStream};
 

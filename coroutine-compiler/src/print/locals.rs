@@ -12,7 +12,8 @@ use super::impls::{Bound, ImplFor};
 use super::layout::range;
 use crate::analyse::Form;
 use crate::ids::LocalId;
-use crate::plan::{Content, Field, Level, SlotPath, Variant, older};
+use crate::parse::HAS_SERDE;
+use crate::plan::{Content, Field, SavePolicy, SlotPath, Variant, older};
 use crate::prelude::*;
 use crate::syntax;
 
@@ -90,11 +91,11 @@ impl Printer<'_> {
                 }
             }
             let (prelude, form) = self.or_default(field.local().filter(|_| is_loaded), &cell, form);
-            let call = match self.named_level(field).filter(|_| visit != Visit::Shows) {
-                Some((level, _)) if field.is_cell() => {
-                    code!(at => locals.cell_at(#level, #borrow #cell, #form);)
+            let call = match self.named_policy(field).filter(|_| visit != Visit::Shows) {
+                Some((policy, _)) if field.is_cell() => {
+                    code!(at => locals.cell_at(#policy, #borrow #cell, #form);)
                 }
-                Some((level, _)) => code!(at => locals.value_at(#level, #borrow #cell, #form);),
+                Some((policy, _)) => code!(at => locals.value_at(#policy, #borrow #cell, #form);),
                 None if field.is_cell() => {
                     code!(at => locals.cell(#borrow #cell, #form);)
                 }
@@ -122,14 +123,14 @@ impl Printer<'_> {
         }
     }
 
-    /// The variable that has the level of a finished field of a named enum.
-    pub(super) fn named_level(&self, field: &Field) -> Option<(Ident, &Level<'_>)> {
+    /// The variable that has the policy of a finished field of a named enum.
+    pub(super) fn named_policy(&self, field: &Field) -> Option<(Ident, &SavePolicy<'_>)> {
         let mut fields = self.machine.decisions.fields.iter().enumerate();
-        let (number, (_, level)) =
+        let (number, (_, policy)) =
             fields.find(|(_, (content, _))| *content == field.content && !field.is_used)?;
         Some((
-            quote::format_ident!("level{number}", span = proc_macro2::Span::mixed_site()),
-            level,
+            quote::format_ident!("policy{number}", span = proc_macro2::Span::mixed_site()),
+            policy,
         ))
     }
 
@@ -185,13 +186,13 @@ impl Printer<'_> {
         code!(#in_slots match self { #(#arms)* _ => {} })
     }
 
-    /// `slots` is the type of the slots in the header that `impl_for` writes, and `levels` declares
+    /// `slots` is the type of the slots in the header that `impl_for` writes, and `policies` declares
     /// those of a named enum.
     pub(super) fn locals_impls(
         &self,
         impl_for: ImplFor<'_>,
         slots: &TokenStream,
-        levels: &TokenStream,
+        policies: &TokenStream,
     ) -> TokenStream {
         let all = &self.machine.slots.name;
         let derives = &self.header.options.derives;
@@ -203,15 +204,18 @@ impl Printer<'_> {
             );
             code!(#header { fn show(&self, #all: &#slots, locals: &mut #visitor) { #body } })
         });
+        if !HAS_SERDE {
+            return code!(#show);
+        }
         let keyed = self.keyed_impl(impl_for);
         let save = derives.serialize.map(|_| {
             let visitor = code!(__co::SaveLocals<__M>);
             let (header, body) = (impl_for(code!(__co::Save<#slots>), Some(Bound::saved())), self.read_locals(&visitor, slots, Visit::Saves));
-            code!(#header { fn save<__M: __co::SerializeMap>(&self, #all: &#slots, locals: &mut #visitor) { #levels #body } })
+            code!(#header { fn save<__M: __co::SerializeMap>(&self, #all: &#slots, locals: &mut #visitor) { #policies #body } })
         });
         let load = derives
             .deserialize
-            .map(|_| self.load(impl_for, slots, levels));
+            .map(|_| self.load(impl_for, slots, policies));
         code!(#show #keyed #save #load)
     }
 
@@ -219,7 +223,7 @@ impl Printer<'_> {
         &self,
         impl_for: ImplFor<'_>,
         slots: &TokenStream,
-        levels: &TokenStream,
+        policies: &TokenStream,
     ) -> TokenStream {
         let all = &self.machine.slots.name;
         let header = impl_for(code!(__co::Load<#slots>), Some(Bound::loaded()));
@@ -245,7 +249,7 @@ impl Printer<'_> {
         let in_slots = self.in_slots(&visitor, slots, Visit::Loads);
         code!(#header {
             fn load<'__de, __M: __co::MapAccess<'__de>>(#all: &mut #slots, locals: &mut #visitor, defaults: __co::Defaults<'_>) -> Self {
-                #levels
+                #policies
                 #(let mut #variables = __co::Default::default();)*
                 #in_slots
                 while let __co::Some(state) = locals.next_pass() {

@@ -7,7 +7,7 @@ use syn::Ident;
 use super::impls::Bound;
 use super::named_type::Named;
 use super::{Printed, Printer};
-use crate::plan::{Content, Field, Level};
+use crate::plan::{Content, Field, SavePolicy};
 use crate::prelude::*;
 use crate::syntax::tokens;
 
@@ -58,7 +58,7 @@ impl Printer<'_> {
         };
         let (states, locals) = (
             self.states_impl(&impl_for),
-            self.locals_impls(&impl_for, &code!(()), &self.named_levels(&value_type)),
+            self.locals_impls(&impl_for, &code!(()), &self.named_policies(&value_type)),
         );
         let debug = header.options.derives.debug.map(|_| {
             let header = impl_for(code!(__co::Debug), Some(Bound::shown()));
@@ -109,30 +109,30 @@ impl Printer<'_> {
         })
     }
 
-    /// Statements that find the level of each finished local, which the type of its field does not have.
-    fn named_levels(&self, value_type: &dyn Fn(&Field) -> TokenStream) -> TokenStream {
+    /// Statements that find the policy of each finished local, which the type of its field does not have.
+    fn named_policies(&self, value_type: &dyn Fn(&Field) -> TokenStream) -> TokenStream {
         let fields = self.machine.states().flat_map(|state| &state.fields);
         let finished = Field::distinct(fields.filter(|field| !field.is_used));
-        let levels = finished.into_iter().filter_map(|field| {
-            let (name, level) = self.named_level(field)?;
-            let (level, ty, value) = (self.level(level), value_type(field), Level::field());
+        let policies = finished.into_iter().filter_map(|field| {
+            let (name, policy) = self.named_policy(field)?;
+            let (policy, ty, value) = (self.policy(policy), value_type(field), SavePolicy::field());
             Some(code! {
                 let #name = __co::Type::NEW;
                 __co::types_only! {
                     let #value = __co::Type::<#ty>::NEW.value();
-                    #name.is(#level.borrowed());
+                    #name.is(#policy.borrowed());
                 }
             })
         });
-        levels.collect()
+        policies.collect()
     }
 
     fn step_function(&self, named: &Named<'_>, name: &Ident) -> TokenStream {
         let header = self.header;
         let (generics, ty) = (&named.signature.generics, named.ty());
         let (context, context_type, clause) = (
-            self.turn_parameter(),
-            header.turn_type(),
+            self.input_parameter(),
+            header.input_type(),
             &generics.where_clause,
         );
         let (yields, output) = (

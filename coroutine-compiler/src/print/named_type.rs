@@ -156,7 +156,7 @@ impl<'a> Named<'a> {
             self.outside(&header.yield_type()),
             self.outside(&header.output_type()),
         );
-        let (context, lifetimes) = header.general_turn();
+        let (context, lifetimes) = header.general_input();
         let (context, lifetimes) = (
             header.without_self(code!(#context)),
             lifetimes
@@ -171,7 +171,7 @@ impl<'a> Named<'a> {
         let (generics, _, clause) = self.generics.split_for_impl();
         let (ty, elided) = (
             self.ty(),
-            header.without_self(header.turn_type().into_token_stream()),
+            header.without_self(header.input_type().into_token_stream()),
         );
         let mut code = code! {
             #parent { #methods }
@@ -233,7 +233,7 @@ impl<'a> Named<'a> {
     }
 
     /// `Answer`, in place of `Instruction`.
-    fn answer(&self, turn: &TokenStream, transition: &TokenStream) -> TokenStream {
+    fn answer(&self, input: &TokenStream, transition: &TokenStream) -> TokenStream {
         let header = self.header;
         let (yields, output) = (
             self.outside(&header.yield_type()),
@@ -280,13 +280,13 @@ impl<'a> Named<'a> {
 
                 #[inline]
                 fn __advance(&mut self, answer: __co::Option<#answer>, cx: &mut #context) -> __co::Step<#yields, #output> {
-                    __co::checked_call(self, answer, __co::inspect::<#turn, _>, __co::inlined(#[inline(always)] |this: &mut Self, answer| {
+                    __co::checked_call(self, answer, __co::inspect::<#input, _>, __co::inlined(#[inline(always)] |this: &mut Self, answer| {
                         __co::step(this, &mut (), &mut __co::Turn::new(answer, #argument), #transition)
                     }))
                 }
 
                 fn inspect(&self, visit: &mut dyn __co::FnMut(__co::Location)) {
-                    __co::inspect::<#turn, _>(self, visit);
+                    __co::inspect::<#input, _>(self, visit);
                 }
             }
             __co::refuse_drivers!([#(#own,)*] #ty where #(#predicates,)*);

@@ -6,6 +6,7 @@ use std::env::var;
 use proc_macro2::TokenStream;
 
 use super::Printer;
+use crate::parse::HAS_SERDE;
 use crate::prelude::*;
 use crate::syntax::{self, Digest};
 
@@ -20,11 +21,10 @@ impl Printer<'_> {
     /// The test, if one is wanted and there is one type to test. `machine` is an expression of that type.
     pub(super) fn probe(&self, machine: &TokenStream) -> Option<TokenStream> {
         let (header, signature) = (self.header, &self.header.function.signature);
-        header
-            .options
-            .derives
-            .serialize
-            .and(header.options.derives.deserialize)?;
+        let derives = &header.options.derives;
+        if !HAS_SERDE || derives.serialize.is_none() || derives.deserialize.is_none() {
+            return None;
+        }
         let wanted = var(PROBED_TARGET).ok()?;
         let own = ["CARGO_PKG_NAME", "CARGO_CRATE_NAME", "CARGO_BIN_NAME"]
             .map(|it| var(it).unwrap_or_default());

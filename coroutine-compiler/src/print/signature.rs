@@ -64,18 +64,18 @@ impl Header<'_> {
         code!(__co::Step<#yields, #output>)
     }
 
-    /// What the transition is given: the turn, and with it the references that are lent.
+    /// What the transition is given: the input of the step, and with it the references that are lent.
     pub fn step_context(&self) -> Type {
-        let (private, turn, loan) = (self.private(), self.turn_type(), self.loan_type());
+        let (private, input, loan) = (self.private(), self.input_type(), self.loan_type());
         let lent = self
             .lending
             .as_ref()
-            .and_then(|_| syn::parse2(code!(#private::WithLoan<'_, #loan, #turn>)).ok());
-        lent.unwrap_or(turn)
+            .and_then(|_| syn::parse2(code!(#private::WithLoan<'_, #loan, #input>)).ok());
+        lent.unwrap_or(input)
     }
 
-    /// The turn with its elided lifetimes named, and those names.
-    pub fn general_turn(&self) -> (Type, Vec<Lifetime>) {
+    /// The input with its elided lifetimes named, and those names.
+    pub fn general_input(&self) -> (Type, Vec<Lifetime>) {
         let (mut ty, mut lifetimes) = (self.step_context(), Vec::new());
         Elided(|| {
             let lifetime = context_lifetime(lifetimes.len());
@@ -95,10 +95,10 @@ impl Header<'_> {
             &self.options.derives,
         );
         let (yields, output) = (self.yield_type(), self.output_type());
-        let (context, lifetimes) = self.general_turn();
+        let (context, lifetimes) = self.general_input();
         let binder = (!lifetimes.is_empty()).then(|| code!(for<#(#lifetimes),*>));
-        let has_turn = self.has_turn() || self.lending.is_some();
-        let context_argument = has_turn.then(|| code!(#context,));
+        let has_input = self.has_input() || self.lending.is_some();
+        let context_argument = has_input.then(|| code!(#context,));
 
         let derived = [derives.clone, derives.debug, derives.send];
         let flags = &derived[..derived
@@ -115,7 +115,7 @@ impl Header<'_> {
                 }
             })
             .collect();
-        let erasure = if has_turn && lifetimes.len() <= BOXED_LIFETIMES {
+        let erasure = if has_input && lifetimes.len() <= BOXED_LIFETIMES {
             let all: Vec<_> = (0..BOXED_LIFETIMES).map(context_lifetime).collect();
             Some(
                 code!(<#private::Erasure<dyn for<#(#all),*> #private::Context<#(#all),*, Is = #context> #(, #flags)*>>),

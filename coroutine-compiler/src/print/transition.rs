@@ -62,13 +62,13 @@ impl Printer<'_> {
                 .first()
                 .filter(|_| !self.shares_items()),
         );
-        let (turn, context) = (self.turn_parameter(), self.context_parameter());
+        let (input, context) = (self.input_parameter(), self.context_parameter());
         let parts = self
             .header
             .options
             .answers
             .as_ref()
-            .map(|_| code!(let (given, #context) = #turn.parts();));
+            .map(|_| code!(let (given, #context) = #input.parts();));
         let scopes = self.scopes().map(|found| code!(let scopes = #found;));
         let dispatch = match decisions {
             Some(decisions) => {
@@ -174,8 +174,8 @@ impl Printer<'_> {
         };
         let end = variant.child().and_then(|child| {
             let at = child.span(self.tables);
-            let (turn, scopes) = (self.own_turn(at), self.scopes_argument(at)?);
-            Some(code!(at => let output = __co::end_scope(output, #turn #scopes);))
+            let (input, scopes) = (self.own_input(at), self.scopes_argument(at)?);
+            Some(code!(at => let output = __co::end_scope(output, #input #scopes);))
         });
         let body = braces(code!(#cold #child #take #end #dead #lines));
         code!(#test => #body)
@@ -188,14 +188,14 @@ impl Printer<'_> {
             Some(_) => code!(at => value),
             None => code!(at => __co::IntoWait::into_wait(value)),
         };
-        let (turn, step) = (
-            self.own_turn(at),
+        let (input, step) = (
+            self.own_input(at),
             self.leave(code!(at => __co::Step::Yielded(#value)), Span::mixed_site()),
         );
         let (advance, scopes) = (self.advance(at), self.scopes_argument(at));
         let stepped = match self.child_with_loan(point, state) {
-            Some([reach, child]) => code!(at => ({ #reach #advance(#child, #turn #scopes) })),
-            None => code!(at => #advance(child, #turn #scopes)),
+            Some([reach, child]) => code!(at => ({ #reach #advance(#child, #input #scopes) })),
+            None => code!(at => #advance(child, #input #scopes)),
         };
         code! { at =>
             let output = match #stepped {
@@ -217,16 +217,16 @@ impl Printer<'_> {
     pub(super) fn start_child(
         &self,
         child: &TokenStream,
-        turn: &TokenStream,
+        input: &TokenStream,
         at: Span,
     ) -> TokenStream {
         if let Some(scopes) = self.scopes_argument(at) {
-            return code!(at => __co::start_scope(#child, #turn #scopes));
+            return code!(at => __co::start_scope(#child, #input #scopes));
         }
         match (&self.header.options.answers, &self.header.options.name) {
-            (None, _) => code!(at => __co::start_child(#child, #turn)),
-            (Some(_), None) => code!(at => __co::start_adapted(#child, #turn)),
-            (Some(_), Some(_)) => code!(at => __co::start_adapted(#child, #turn).0),
+            (None, _) => code!(at => __co::start_child(#child, #input)),
+            (Some(_), None) => code!(at => __co::start_adapted(#child, #input)),
+            (Some(_), Some(_)) => code!(at => __co::start_adapted(#child, #input).0),
         }
     }
 
@@ -248,12 +248,12 @@ impl Printer<'_> {
     }
 
     /// What a child is given. Errors about it point to `at`.
-    pub(super) fn own_turn(&self, at: Span) -> TokenStream {
+    pub(super) fn own_input(&self, at: Span) -> TokenStream {
         let context = syntax::located(&self.context_parameter(), at);
-        self.turn(&code!(#context), at)
+        self.input(&code!(#context), at)
     }
 
-    pub(super) fn turn(&self, context: &TokenStream, at: Span) -> TokenStream {
+    pub(super) fn input(&self, context: &TokenStream, at: Span) -> TokenStream {
         match self.header.options.answers {
             Some(_) => code!(at => &mut __co::Turn::new(given.take(), &mut *#context)),
             None => code!(at => &mut *#context),
@@ -263,11 +263,11 @@ impl Printer<'_> {
     pub(super) fn transition_parameter(&self) -> Ident {
         match self.header.lending {
             Some(_) => Ident::new("lent", Span::mixed_site()),
-            None => self.turn_parameter(),
+            None => self.input_parameter(),
         }
     }
 
-    pub(super) fn turn_parameter(&self) -> Ident {
+    pub(super) fn input_parameter(&self) -> Ident {
         match (&self.header.options.answers, &self.header.signature.context) {
             (Some(_), Some(_)) => Ident::new("answer_or_context", Span::mixed_site()),
             (Some(_), None) => Ident::new("answer", Span::mixed_site()),

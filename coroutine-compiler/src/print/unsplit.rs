@@ -75,25 +75,25 @@ fn own_attributes(parameter: &PatType) -> Vec<syn::Attribute> {
 
 /// The macro that turns each suspension, and each `co::block!`, into an expression of its type.
 fn suspensions(header: &Header<'_>) -> TokenStream {
-    let (private, yields, turn) = (
+    let (private, yields, input) = (
         header.private(),
         header.yield_type_in_body(),
-        header.turn_type(),
+        header.input_type(),
     );
     let (answer, child) = match &header.options.answers {
         Some(answer) => (
             code!(#answer),
-            code!(#private::start_adapted::<#turn, _, _>($value, #private::any())),
+            code!(#private::start_adapted::<#input, _, _>($value, #private::any())),
         ),
         None => (code!(()), code!($value)),
     };
     let convert = (header.options.yields.is_none()).then(|| code!(#private::IntoWait::into_wait));
     let (_, wrap) = header.wrapper(&[]);
-    let fails = (!header.has_turn()).then(|| code!(::<_, false>));
+    let fails = (!header.has_input()).then(|| code!(::<_, false>));
     code! {
         macro_rules! __only_in_a_coroutine {
             (yield_ $value:tt) => { #private::answer_to::<#yields, #answer>(#convert($value)) };
-            (yield_from $value:tt) => { #private::output_of::<#turn, #yields, _>(#child) };
+            (yield_from $value:tt) => { #private::output_of::<#input, #yields, _>(#child) };
             (block $body:tt) => { #wrap #fails(#private::Stub::<#yields, _>::ending_as(|| $body)) };
             ($wait:ident $test:tt) => { #private::answer_to::<#private::bool, ()>($test) };
         }

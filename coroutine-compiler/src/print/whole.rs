@@ -35,7 +35,7 @@ impl Printer<'_> {
         );
         let is_checked = self.question(&self.machine.decisions.is_whole_checked);
         Some(code! {
-            let turn = __co::Type::of(&*#context);
+            let input = __co::Type::of(&*#context);
             let is_checked = __co::Route::NEW;
             is_checked.is(#is_checked);
             let _ = || {
@@ -52,10 +52,10 @@ impl Printer<'_> {
         let point = &self.tables.points[point];
         let at = point.span;
         if point.is_child {
-            let turn = self.turn(&code!(turn.borrowed()), at);
-            let (child, advance) = (self.start_child(value, &turn, at), self.advance(at));
+            let input = self.input(&code!(input.borrowed()), at);
+            let (child, advance) = (self.start_child(value, &input, at), self.advance(at));
             let scopes = self.scopes_argument(at);
-            return code!(at => __co::finished(#advance(&mut #child, #turn #scopes)));
+            return code!(at => __co::finished(#advance(&mut #child, #input #scopes)));
         }
         let answer = point
             .answer

@@ -47,7 +47,7 @@ impl Resolver {
         body.set_span(call.delimiter.span().join());
         let mut header = parent.of_block(self.notes.blocks.next_id(), body.clone(), at);
 
-        // Only with its names bound can a mention of a local be told from a namesake.
+        // Only with its names bound can a mention of a local be told from another use of its name.
         let mut named = self.mentioned_in(&self.rename(code));
         named.retain(|&local| self.tables.locals[local].role != Role::Context);
         header.signature.parameters = named.iter().map(|&it| self.capture(it)).collect();

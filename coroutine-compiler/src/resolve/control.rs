@@ -6,6 +6,7 @@ use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 
 use super::{Resolver, adaptors, reference};
 use crate::ids::TargetId;
+use crate::parse::HAS_SERDE;
 use crate::parse::{find_yield, refuse_yields_in_item};
 use crate::prelude::*;
 use crate::syntax;
@@ -78,7 +79,7 @@ impl Resolver {
                     true => self.saved_value(*node.expr),
                     false => self.expr(*node.expr),
                 };
-                if is_saved {
+                if HAS_SERDE && is_saved {
                     adaptors::make_savable(&mut iterable, &self.tables);
                 }
                 self.target(node.label, true, |this, target| {

@@ -164,15 +164,15 @@ impl Resolver {
             cut: CutId(0),
             aliases: Vec::new(),
             restarts: None,
-            namesakes: Vec::from_iter(
+            shadowing: Vec::from_iter(
                 self.is_saved
-                    .then(|| self.scopes.namesakes())
+                    .then(|| self.scopes.shadowing())
                     .into_iter()
                     .flatten(),
             ),
             name: state,
             is_child,
-            rivals: None,
+            combined_origins: None,
             call: None,
             child_type,
             answer: self.answer.clone().filter(|_| !is_child),
@@ -199,8 +199,8 @@ impl Resolver {
         if name == "wait_while" {
             std::mem::swap(&mut then, &mut otherwise);
         }
-        let turn = tables.if_(syntax::generated(span), links, then, Some(otherwise));
-        Ok(tables.endless(span, target, turn))
+        let iteration = tables.if_(syntax::generated(span), links, then, Some(otherwise));
+        Ok(tables.endless(span, target, iteration))
     }
 
     fn check_state_name(&self, name: Option<&Ident>) -> syn::Result<()> {

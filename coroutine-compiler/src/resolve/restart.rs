@@ -41,7 +41,7 @@ impl Resolver {
             name: None,
             aliases: Vec::new(),
             is_child: true,
-            rivals: None,
+            combined_origins: None,
             child_type: Some(Type::Verbatim(code!(#private::Abandoned<#yields>))),
             answer: None,
             restarts: Some(point),
@@ -73,9 +73,9 @@ impl Resolver {
         ];
 
         let abandon = Expr::new(Operator::Suspend(again, span), vec![child]);
-        let turn = self
+        let iteration = self
             .tables
             .block(vec![Stmt::of(scrutinee.matched(arms)), Stmt::of(abandon)]);
-        self.tables.endless(span, target, turn)
+        self.tables.endless(span, target, iteration)
     }
 }

@@ -4,6 +4,7 @@ use syn::Attribute;
 
 use super::Resolver;
 use crate::ids::LocalId;
+use crate::parse::HAS_SERDE;
 use crate::parse::find_yield;
 use crate::prelude::*;
 use crate::syntax::Saved;
@@ -102,8 +103,8 @@ impl Resolver {
         };
         renamed.unwrap_or_else(|error| self.errors.push(error));
         match restart.filter(|_| self.is_saved) {
-            Some((point, at)) => self.restartable(expr, point, at),
-            None => expr,
+            Some((point, at)) if HAS_SERDE => self.restartable(expr, point, at),
+            _ => expr,
         }
     }
 }

@@ -40,7 +40,7 @@ impl Scopes {
     }
 
     /// The locals in scope that share their spelling with another.
-    pub fn namesakes(&self) -> impl Iterator<Item = LocalId> {
+    pub fn shadowing(&self) -> impl Iterator<Item = LocalId> {
         let shared = self.meanings.values().filter(|meanings| meanings.len() > 1);
         shared.flatten().flatten().copied()
     }

@@ -33,7 +33,7 @@ pub enum Code<'a> {
     },
     /// What the suspension point evaluates to.
     Resumed(PointId),
-    /// Hands over to another piece. `is_entered` is false at the end of a loop's turn.
+    /// Hands over to another piece. `is_entered` is false at the end of a loop's iteration.
     Goto {
         cut: CutId,
         is_entered: bool,
@@ -56,10 +56,10 @@ pub enum Code<'a> {
         rest: Box<Code<'a>>,
     },
     RestOfLabelled(TargetId, Box<Code<'a>>),
-    /// What is left of the current turn, and what runs the others.
+    /// What is left of the current iteration, and what runs the others.
     RestOfLoop {
         target: TargetId,
-        turn: Option<Box<Code<'a>>>,
+        iteration: Option<Box<Code<'a>>>,
         again: Option<Box<Code<'a>>>,
     },
     /// What is left of the `else` of a `let`, which must not finish.
@@ -170,8 +170,11 @@ impl<'a> Code<'a> {
             | Self::RestOfBranch { rest: inner, .. }
             | Self::RestOfLabelled(_, inner)
             | Self::Never(inner) => visit(Part::Code(inner)),
-            Self::RestOfLoop { turn, again, .. } => {
-                turn.iter()
+            Self::RestOfLoop {
+                iteration, again, ..
+            } => {
+                iteration
+                    .iter()
                     .chain(again)
                     .for_each(|code| visit(Part::Code(code)));
             }

@@ -171,8 +171,8 @@ impl<'a> Splitter<'a, '_> {
         };
         let has_head = self.kept.is_none_or(|kept| kept[node.head]);
         let mut comes_round = false;
-        wrap(&mut pieces, |turn| {
-            let repeats = !turn.diverges(self.tables) || turn.jumps_to(node.target, true);
+        wrap(&mut pieces, |iteration| {
+            let repeats = !iteration.diverges(self.tables) || iteration.jumps_to(node.target, true);
             comes_round |= repeats;
             let again = || match has_head {
                 true => Code::Goto {
@@ -183,7 +183,7 @@ impl<'a> Splitter<'a, '_> {
             };
             Code::RestOfLoop {
                 target: node.target,
-                turn: Some(Box::new(turn)),
+                iteration: Some(Box::new(iteration)),
                 again: repeats.then(|| Box::new(again())),
             }
         });
@@ -193,7 +193,7 @@ impl<'a> Splitter<'a, '_> {
         let again = Some(Box::new(whole(false)));
         let body = Code::RestOfLoop {
             target: node.target,
-            turn: None,
+            iteration: None,
             again,
         };
         let mut head = Piece::new(Entry::Head(node.target), node.head, body);

@@ -4,7 +4,7 @@ use crate::analyse::{Analysis, analyse};
 use crate::ids::LocalId;
 use crate::lower::{Lowered, lower};
 use crate::parse::{Function, Header, Options, Parsed, Signature, parse};
-use crate::plan::{Conditions, Machine, plan};
+use crate::plan::{Machine, plan};
 use crate::prelude::*;
 use crate::resolve::{Resolved, resolve};
 use crate::split::split;
@@ -59,14 +59,12 @@ pub fn planned(
 ) {
     let header = header(options, source).0;
     let lowered = lower(resolved(source).unwrap(), &header).unwrap();
-
-    let conditions = Conditions::of(&resolved(source).unwrap());
     let pieces = split(&lowered);
     let analysis = analyse(&header, &lowered, &pieces).unwrap();
     check(
         &lowered,
         &analysis,
-        plan(&header, &lowered, &analysis, &conditions, pieces).unwrap(),
+        plan(&header, &lowered, &analysis, pieces).unwrap(),
     );
 }
 

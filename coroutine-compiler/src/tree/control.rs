@@ -289,9 +289,9 @@ impl Tables {
         LetHead::of(self.pattern(local)).deferred()
     }
 
-    /// `loop { turn }`
-    pub fn endless(&mut self, at: Span, target: TargetId, turn: Expr) -> Expr {
-        let body = self.braced(turn);
+    /// `loop { iteration }`
+    pub fn endless(&mut self, at: Span, target: TargetId, iteration: Expr) -> Expr {
+        let body = self.braced(iteration);
         Expr::Loop(Box::new(Loop {
             token: syntax::generated(at),
             target,
@@ -315,7 +315,7 @@ impl Tables {
     ) -> Expr {
         let exit = Stmt::of(self.break_(target, None));
         let exit = self.block(vec![exit]);
-        let turn = self.if_(token, links, body, Some(exit));
-        self.endless(token, target, turn)
+        let iteration = self.if_(token, links, body, Some(exit));
+        self.endless(token, target, iteration)
     }
 }

@@ -146,7 +146,7 @@ pub enum Intrinsic {
     Advance(RouteId),
     /// An iterator as it was at a position, and its last item.
     Resume,
-    /// The position of that loop before its first turn.
+    /// The position of that loop before its first iteration.
     Start(RouteId),
     /// One of the runtime's descriptions of the head of a loop.
     Seek(&'static str),

@@ -1,4 +1,8 @@
 //! What only the types can settle: which of two ways some code goes, and whether it is refused.
+//!
+//! A macro sees no types. Where they decide what code means, lowering writes it in both ways and records a
+//! [`Route`], with a [`Test`] by which rustc picks one. The borrow checker sees only the way that is picked.
+//! A [`Requirement`] is a test that must hold, or the body does not compile.
 
 use proc_macro2::{Span, TokenStream};
 use syn::{Member, Pat};

@@ -139,10 +139,10 @@ pub struct Point {
     /// If only a save that does not fit another point is loaded into this one, that point.
     pub restarts: Option<PointId>,
     /// If it can be saved, the locals in scope that shadow another or are shadowed.
-    pub namesakes: Vec<LocalId>,
+    pub shadowing: Vec<LocalId>,
     pub is_child: bool,
     /// If its child has a `race` or an `all`, the origins of that one's two children.
-    pub rivals: Option<[u32; 2]>,
+    pub combined_origins: Option<[u32; 2]>,
     /// Set by lowering, if its child is a call.
     pub call: Option<ChildCall>,
     /// From `type = T`.

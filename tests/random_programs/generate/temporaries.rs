@@ -99,7 +99,7 @@ impl Generator {
     }
 
     /// A statement with a guard that may be impossible to keep, and then is refused.
-    pub fn doubtful_temporary(&mut self) -> String {
+    pub fn unkeepable_temporary(&mut self) -> String {
         let (code, lender) = self.supply(Type::Noisy, false);
         let lock = format!("{}.lock().id", self.locals[lender].place);
         let guard = self.pick(&[&*lock, "make().0", "make().id()"]);

@@ -30,7 +30,7 @@ impl Generator {
             25..=26 => self.bag(),
             27 => self.finished_list(),
             28 => self.matched_before_assigned(),
-            29 if self.chance(50) => self.doubtful_temporary(),
+            29 if self.chance(50) => self.unkeepable_temporary(),
             29 => self.partial_let(),
             _ => self.hidden_return()?,
         };

@@ -152,7 +152,7 @@ pub fn unreached(reports: &[Report], program: &Program<'_>) -> BTreeMap<String, 
             left.swap_remove(at);
         }
     }
-    // A namesake that has a test of its own would be met in its place.
+    // Another coroutine of that name, with a test of its own, would be met in its place.
     let is_met = |name: &String| {
         let has_test = reports.iter().any(|it| it.names.first() == Some(name));
         !has_test && reports.iter().any(|it| it.met.contains(name))

@@ -85,14 +85,14 @@ impl Copier<'_> {
             .yields
             .as_ref()
             .map_or_else(|| code!(_), ToTokens::to_token_stream);
-        let (turn, answers) = (header.turn_type(), header.options.answers.iter());
+        let (input, answers) = (header.input_type(), header.options.answers.iter());
         Some(Expr::Verbatim(match (*name, &header.options.answers) {
             ("yield_", _) => {
                 code!({ let _: #yields = #value; #(__co::Type::<#answers>::NEW.value())* })
             }
-            ("yield_from", None) => code!(__co::output_of::<#turn, #yields, _>(#value)),
+            ("yield_from", None) => code!(__co::output_of::<#input, #yields, _>(#value)),
             ("yield_from", Some(_)) => {
-                code!(__co::output_of::<#turn, #yields, _>(__co::start_adapted(#value, __co::Type::<#turn>::NEW.borrowed())))
+                code!(__co::output_of::<#input, #yields, _>(__co::start_adapted(#value, __co::Type::<#input>::NEW.borrowed())))
             }
             _ => code!(if #value {}),
         }))

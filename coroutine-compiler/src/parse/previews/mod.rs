@@ -11,7 +11,7 @@
 //! }
 //! ```
 //!
-//! Names are matched by their spelling. When in doubt there is no preview, and rustc asks for the type.
+//! Names are matched by their spelling. Where that is ambiguous there is no preview, and rustc asks for the type.
 
 mod copy;
 

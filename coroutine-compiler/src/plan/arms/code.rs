@@ -105,9 +105,9 @@ impl<'a> Builder<'a, '_> {
             }
             split::Code::RestOfLoop {
                 target,
-                turn,
+                iteration,
                 again,
-            } => self.rest_of_loop(*target, turn.as_deref(), again.as_deref()),
+            } => self.rest_of_loop(*target, iteration.as_deref(), again.as_deref()),
             split::Code::Never(rest) => Code::Diverge(Box::new(self.code(rest))),
         }
     }
@@ -146,22 +146,23 @@ impl<'a> Builder<'a, '_> {
     }
 
     /// ```text
-    /// 'break: { 'continue: { rest of the turn }; the other turns }
+    /// 'break: { 'continue: { rest of the iteration }; the other iterations }
     /// ```
     fn rest_of_loop(
         &mut self,
         target: TargetId,
-        turn: Option<&split::Code<'a>>,
+        iteration: Option<&split::Code<'a>>,
         again: Option<&split::Code<'a>>,
     ) -> Code<'a> {
-        let rest =
-            turn.map(|turn| labelled(Label::Continue(target), turn, self.code(turn)).statement());
+        let rest = iteration.map(|iteration| {
+            labelled(Label::Continue(target), iteration, self.code(iteration)).statement()
+        });
         let mut code = Code::block(
             rest.into_iter().collect(),
             again.map(|again| self.code(again)),
         );
-        if let Some(turn) = turn {
-            code = labelled(Label::Break(target), turn, code);
+        if let Some(iteration) = iteration {
+            code = labelled(Label::Break(target), iteration, code);
         }
         let Some(released) = self.releases.remove(&target) else {
             return code;

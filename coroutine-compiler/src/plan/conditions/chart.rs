@@ -3,7 +3,7 @@
 //! A transition passes any number of tests, so `n` waits in a row have `n² / 2` transitions. A way of a
 //! chart ends at the next test, so they have `3n` ways.
 
-use super::routes::Goal;
+use super::paths::Goal;
 use super::{Conditions, walk};
 use crate::collections::Map;
 use crate::plan::Variant;
@@ -45,7 +45,7 @@ impl Conditions {
         }
         let mut chart = Vec::new();
         while let Some(&(goal, has_child)) = nodes.get(chart.len()) {
-            let routes = match goal {
+            let paths = match goal {
                 None => &self.start,
                 Some(Goal::State(point)) => &self.resumed[point],
                 Some(Goal::Head(target)) => &self.heads[target],
@@ -56,7 +56,7 @@ impl Conditions {
                     continue;
                 }
             };
-            if !routes.is_known() {
+            if !paths.is_known() {
                 return None;
             }
             let mut ways = Vec::new();
@@ -67,10 +67,10 @@ impl Conditions {
                     when,
                 });
             }
-            for goal in routes.goals() {
+            for goal in paths.goals() {
                 let to = *positions.get_or_insert(Some(goal), nodes.len());
                 nodes.extend((to == nodes.len()).then_some((Some(goal), false)));
-                let label = self.label(has_child.then_some("child done"), routes.to(goal));
+                let label = self.text(has_child.then_some("child done"), paths.to(goal));
                 let when = (!label.is_empty()).then_some(label);
                 ways.push(Way { to, when });
             }

@@ -10,39 +10,46 @@
 //! This reads the body before lowering, while it is still what the user wrote. So a label has no
 //! generated name in it, and does not depend on where the body is cut.
 
+#[cfg(feature = "chart")]
 mod chart;
 mod dead;
-mod routes;
+mod paths;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tokens;
 mod walk;
 
+#[cfg(feature = "chart")]
 pub use self::chart::{Chart, Way};
-use self::routes::{Goal, Route, Routes, Step};
-use super::Variant;
-use crate::ids::{BranchId, IdVec, PointId, TargetId, TestId};
+use self::paths::{Goal, Path, Paths, Step};
+use super::{GAP, Machine, Variant};
+use crate::ids::{IdVec, PointId, TargetId};
 use crate::prelude::*;
 use crate::resolve::Resolved;
 use crate::split::Entry;
 
-/// Marks what a label leaves out.
-pub const GAP: &str = "…";
+ids! {
+    /// One outcome of a branch, as a label shows it.
+    TestId
+    /// A place where the ways of a chart part.
+    BranchId
+}
+
 /// A label of more characters than this loses its first tests.
 const MAX_LABEL: usize = 80;
 
-/// The routes from each place at which a step can begin.
+/// The paths from each place at which a step can begin.
 pub struct Conditions {
     tests: IdVec<TestId, String>,
-    start: Routes,
-    resumed: IdVec<PointId, Routes>,
-    heads: IdVec<TargetId, Routes>,
-    afters: IdVec<TargetId, Routes>,
-    branches: IdVec<BranchId, Routes>,
+    start: Paths,
+    resumed: IdVec<PointId, Paths>,
+    heads: IdVec<TargetId, Paths>,
+    afters: IdVec<TargetId, Paths>,
+    branches: IdVec<BranchId, Paths>,
     /// Whether a yield follows a statement that never finishes.
     is_dead: IdVec<PointId, bool>,
-    /// Whether a loop has a macro that could leave it by a route that is not known.
+    /// Whether a loop has a macro that could leave it by a path that is not known.
     may_hide_breaks: bool,
 }
 
@@ -52,7 +59,8 @@ impl Conditions {
     }
 
     /// Removes the transitions that no step can take, and labels those of each state that has several.
-    pub(super) fn fill(&self, variants: &mut [Variant]) {
+    pub fn label<'a>(&self, mut machine: Machine<'a>) -> Machine<'a> {
+        let variants = &mut machine.variants;
         // Nothing leads to `Start`, so its goal is never read.
         let goal = |variant: &Variant| match variant.entry {
             Entry::Resume(point) => Goal::State(point),
@@ -62,7 +70,7 @@ impl Conditions {
         let goals: Vec<_> = states.map(goal).chain([Goal::Done]).collect();
         let (mut has_dead_code, has_dead_yields) = (false, self.is_dead.values().contains(&true));
         for variant in &mut *variants {
-            let routes = match variant.entry {
+            let paths = match variant.entry {
                 Entry::Start => &self.start,
                 Entry::Resume(point) => &self.resumed[point],
                 Entry::Join | Entry::Head(_) => continue,
@@ -73,75 +81,76 @@ impl Conditions {
                 has_dead_code |= dead::remove_successors(variant, &is_dead);
             }
             let count: usize = variant.successors.iter().map(ExactSizeIterator::len).sum();
-            if !(2..=routes::MAX_GOALS).contains(&count) {
+            if !(2..=paths::MAX_GOALS).contains(&count) {
                 continue;
             }
-            let routes = self.completed(routes.clone());
-            if !routes.is_known() {
+            let paths = self.completed(paths.clone());
+            if !paths.is_known() {
                 continue;
             }
             let running = variant.child().map(|_| goal(variant));
             if !self.may_hide_breaks {
                 let is_dead =
-                    |to: usize| routes.to(goals[to]).is_empty() && running != Some(goals[to]);
+                    |to: usize| paths.to(goals[to]).is_empty() && running != Some(goals[to]);
                 has_dead_code |= dead::remove_successors(variant, &is_dead);
             }
             let successors = variant.successors.iter().cloned().flatten();
             let successors: Vec<_> = successors.map(|to| goals[to]).collect();
             if successors.len() > 1 {
-                variant.conditions = self.labels(&routes, &successors, running);
+                variant.conditions = self.labels(&paths, &successors, running);
             }
         }
         if has_dead_code {
             dead::isolate_unreached(variants);
         }
+        machine
     }
 
-    /// Follows the routes out of the loops and labelled blocks that they begin in.
-    fn completed(&self, mut routes: Routes) -> Routes {
-        while let Some(goal) = routes.placeholder() {
+    /// Follows the paths out of the loops and labelled blocks that they begin in.
+    fn completed(&self, mut paths: Paths) -> Paths {
+        while let Some(goal) = paths.placeholder() {
             let onward = match goal {
                 Goal::Head(target) => &self.heads[target],
                 Goal::After(target) => &self.afters[target],
                 Goal::Branch(_) | Goal::State(_) | Goal::Done => break,
             };
-            routes = routes.through(goal, onward);
+            paths = paths.through(goal, onward);
         }
-        routes
+        paths
     }
 
     /// `running` is the state itself, if it runs a child.
-    fn labels(&self, routes: &Routes, successors: &[Goal], running: Option<Goal>) -> Vec<String> {
+    fn labels(&self, paths: &Paths, successors: &[Goal], running: Option<Goal>) -> Vec<String> {
         let lead = running.map(|_| "child done");
-        let label = |&goal: &Goal| match (routes.to(goal), running == Some(goal)) {
+        let label = |&goal: &Goal| match (paths.to(goal), running == Some(goal)) {
             ([], true) => "child running".to_owned(),
-            (routes, true) => format!("child running; or {}", self.label(lead, routes)),
+            (paths, true) => format!("child running; or {}", self.text(lead, paths)),
             // Only a jump that a macro hides can lead there.
             ([], false) => GAP.to_owned(),
-            (routes, false) => self.label(lead, routes),
+            (paths, false) => self.text(lead, paths),
         };
         let mut labels: Vec<_> = successors.iter().map(label).collect();
         // A label that says nothing can point to the others, if they leave nothing out.
         let is_vague = |&at: &usize| labels[at].is_empty() || labels[at].contains(GAP);
         if let [only] = (0..labels.len()).filter(is_vague).collect::<Vec<_>>()[..]
             && labels[only] == GAP
-            && !routes.to(successors[only]).is_empty()
+            && !paths.to(successors[only]).is_empty()
         {
             "otherwise".clone_into(&mut labels[only]);
         }
         labels
     }
 
-    fn label(&self, lead: Option<&str>, routes: &[Route]) -> String {
-        let written = |route: &[Step]| {
-            let steps = route.iter().map(|step| match step {
+    fn text(&self, lead: Option<&str>, paths: &[Path]) -> String {
+        let written = |path: &[Step]| {
+            let steps = path.iter().map(|step| match step {
                 Step::Test(test) => &self.tests[*test],
                 Step::Gap => GAP,
             });
             lead.into_iter().chain(steps).collect::<Vec<_>>().join(", ")
         };
         let fits = |label: &str| label.chars().count() <= MAX_LABEL;
-        if let [first, second] = routes {
+        if let [first, second] = paths {
             let (first, second) = match second.len() < first.len() {
                 true => (second, first),
                 false => (first, second),
@@ -151,16 +160,16 @@ impl Conditions {
                 return both;
             }
         }
-        let mut route = routes::shared(routes);
+        let mut path = paths::shared(paths);
         loop {
-            let label = written(&route);
-            match route[..] {
+            let label = written(&path);
+            match path[..] {
                 _ if fits(&label) => return label,
-                [Step::Test(_), _, ..] => route[0] = Step::Gap,
-                [Step::Gap, _, _, ..] => drop(route.remove(1)),
+                [Step::Test(_), _, ..] => path[0] = Step::Gap,
+                [Step::Gap, _, _, ..] => drop(path.remove(1)),
                 _ => return label,
             }
-            route.dedup();
+            path.dedup();
         }
     }
 }

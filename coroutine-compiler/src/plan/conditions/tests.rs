@@ -222,7 +222,7 @@ fn early_returns_lead_to_done() {
 }
 
 #[test]
-fn many_routes_keep_what_they_share() {
+fn many_paths_keep_what_they_share() {
     assert_labels(
         "if a { return; } if b { return; } if c { return; } yield_!();",
         &["Start>Yield1: !a, !b, !c", "Start>Done: otherwise"],

@@ -1,4 +1,4 @@
-//! Goes through the body backwards: given the routes from after an expression, finds those from
+//! Goes through the body backwards: given the paths from after an expression, finds those from
 //! before it.
 
 use proc_macro2::{TokenStream, TokenTree};
@@ -6,7 +6,7 @@ use quote::ToTokens;
 use syn::{BinOp, Ident, Pat, UnOp};
 
 use super::Conditions;
-use super::routes::{Goal, MAX_GOALS, Route, Routes, Step};
+use super::paths::{Goal, MAX_GOALS, Path, Paths, Step};
 use super::text::{Source, Test};
 use crate::collections::{Map, sort_distinct};
 use crate::ids::{IdVec, TargetId};
@@ -15,7 +15,7 @@ use crate::syntax;
 use crate::tree::{Expr, Link, Loop, LoopKind, Match, Operation, Operator, Stmt, Tables};
 
 /// How many earlier arms a label lists as not taken.
-const MAX_RIVALS: usize = 3;
+const MAX_MISSED_ARMS: usize = 3;
 
 struct Walk<'a> {
     source: Source<'a>,
@@ -24,12 +24,12 @@ struct Walk<'a> {
     enclosing: Vec<TargetId>,
     /// The macros defined in the body that may jump.
     jumping: Vec<&'a Ident>,
-    /// Whether a route ends at the next test, as in a chart, and not only at a state.
+    /// Whether a path ends at the next test, as in a chart, and not only at a state.
     stops_at_tests: bool,
 }
 
 pub fn body(body: &Expr, tables: &Tables, stops_at_tests: bool) -> Conditions {
-    let nowhere = Routes::nowhere();
+    let nowhere = Paths::nowhere();
     let mut walk = Walk {
         source: Source::new(tables),
         found: Conditions {
@@ -46,12 +46,12 @@ pub fn body(body: &Expr, tables: &Tables, stops_at_tests: bool) -> Conditions {
         jumping: Vec::new(),
         stops_at_tests,
     };
-    walk.found.start = walk.expr(body, Routes::straight_to(Goal::Done));
+    walk.found.start = walk.expr(body, Paths::straight_to(Goal::Done));
     walk.found
 }
 
 impl<'a> Walk<'a> {
-    fn expr(&mut self, expr: &'a Expr, after: Routes) -> Routes {
+    fn expr(&mut self, expr: &'a Expr, after: Paths) -> Paths {
         let after = self.branch(after);
         match expr {
             Expr::Leaf(_) | Expr::Local(_) | Expr::Closure(_) => after,
@@ -61,7 +61,7 @@ impl<'a> Walk<'a> {
             Expr::Labelled(node) => {
                 let end = Goal::After(node.target);
                 self.enclosing.push(node.target);
-                let inside = self.expr(&node.body.body, Routes::straight_to(end));
+                let inside = self.expr(&node.body.body, Paths::straight_to(end));
                 self.leave(node.target, inside, after)
             }
             Expr::If(node) => {
@@ -71,25 +71,25 @@ impl<'a> Walk<'a> {
             }
             Expr::Match(node) => self.match_(node, &after),
             Expr::Loop(node) => {
-                // A loop that never suspends is within one step, so a chart too shows only its last turn.
+                // A loop that never suspends is within one step, so a chart too shows only its last iteration.
                 let inside = self.stops_at_tests && expr.suspends();
                 let outside = std::mem::replace(&mut self.stops_at_tests, inside);
-                let routes = self.loop_(node, after);
+                let paths = self.loop_(node, after);
                 self.stops_at_tests = outside;
-                routes
+                paths
             }
         }
     }
 
-    /// In a chart, routes that part are kept once, and whatever comes before leads to them.
-    fn branch(&mut self, routes: Routes) -> Routes {
-        match self.stops_at_tests && routes.goals().nth(1).is_some() {
-            true => Routes::straight_to(Goal::Branch(self.found.branches.push(routes))),
-            false => routes,
+    /// In a chart, paths that part are kept once, and whatever comes before leads to them.
+    fn branch(&mut self, paths: Paths) -> Paths {
+        match self.stops_at_tests && paths.goals().nth(1).is_some() {
+            true => Paths::straight_to(Goal::Branch(self.found.branches.push(paths))),
+            false => paths,
         }
     }
 
-    fn block(&mut self, stmts: &'a [Stmt], mut after: Routes) -> Routes {
+    fn block(&mut self, stmts: &'a [Stmt], mut after: Paths) -> Paths {
         let tables = self.source.tables;
         let before_last = &stmts[..stmts.len().saturating_sub(1)];
         if let Some(last) = before_last.iter().position(|stmt| stmt.diverges(tables)) {
@@ -112,7 +112,7 @@ impl<'a> Walk<'a> {
             if let Stmt::Let(node) = stmt
                 && let (Some(value), Some(otherwise)) = (&node.value, &node.otherwise)
             {
-                let otherwise = self.expr(otherwise, Routes::nowhere());
+                let otherwise = self.expr(otherwise, Paths::nowhere());
                 let pattern = &node.head.pattern.syntax;
                 after = self.fork(after, otherwise, &|source| source.is(value, pattern));
             }
@@ -123,39 +123,39 @@ impl<'a> Walk<'a> {
         after
     }
 
-    fn operation(&mut self, operation: &'a Operation, after: Routes) -> Routes {
+    fn operation(&mut self, operation: &'a Operation, after: Paths) -> Paths {
         let Operation { operator, operands } = operation;
-        let done = || Routes::straight_to(Goal::Done);
-        let mut routes = match (operator, &operands[..]) {
+        let done = || Paths::straight_to(Goal::Done);
+        let mut paths = match (operator, &operands[..]) {
             (Operator::Lazy { op, .. }, [left, right]) => {
                 let goes_on = self.expr(right, after.clone());
                 return self.lazy(op, left, goes_on, after.clone(), after);
             }
             (Operator::Try(_), [value]) => self.fork(after, done(), &|it| it.succeeds(value)),
             (Operator::Return(_), _) => done(),
-            (Operator::Jump(jump), _) => Routes::straight_to(match jump.is_continue {
+            (Operator::Jump(jump), _) => Paths::straight_to(match jump.is_continue {
                 true => Goal::Head(jump.target),
                 false => Goal::After(jump.target),
             }),
             (Operator::Suspend(point, _), _) => {
                 self.found.resumed[*point] = after;
-                Routes::straight_to(Goal::State(*point))
+                Paths::straight_to(Goal::State(*point))
             }
             (Operator::Macro(known), _) if known.is("bail") => done(),
-            (Operator::Macro(known), _) if known.diverges => Routes::nowhere(),
+            (Operator::Macro(known), _) if known.diverges => Paths::nowhere(),
             (Operator::Macro(known), _) => self.unparsed(known.rest.clone(), after),
             _ => after,
         };
         for index in 0..operands.len() {
             let from_last = operands.len() - 1 - index;
             let operand = &operands[if operator.assigns() { index } else { from_last }];
-            routes = self.expr(operand, routes);
+            paths = self.expr(operand, paths);
         }
-        routes
+        paths
     }
 
     /// A chain is one test, up to a link that can leave it.
-    fn links(&mut self, links: &'a [Link], mut then: Routes, otherwise: &Routes) -> Routes {
+    fn links(&mut self, links: &'a [Link], mut then: Paths, otherwise: &Paths) -> Paths {
         let mut end = links.len();
         for (index, link) in links.iter().enumerate().rev() {
             if index == 0 || self.may_leave(&link.value) {
@@ -163,8 +163,8 @@ impl<'a> Walk<'a> {
                 then = match chain {
                     [only] if only.pattern.is_none() => self.test(&only.value, then, otherwise),
                     _ => {
-                        let routes = self.fork(then, otherwise, &|it| it.chain(None, chain));
-                        self.expr(&link.value, routes)
+                        let paths = self.fork(then, otherwise, &|it| it.chain(None, chain));
+                        self.expr(&link.value, paths)
                     }
                 };
                 end = index;
@@ -173,8 +173,8 @@ impl<'a> Walk<'a> {
         then
     }
 
-    /// A test that can be left halfway is taken apart, so that no route skips a part that it needs.
-    fn test(&mut self, test: &'a Expr, holds: Routes, fails: Routes) -> Routes {
+    /// A test that can be left halfway is taken apart, so that no path skips a part that it needs.
+    fn test(&mut self, test: &'a Expr, holds: Paths, fails: Paths) -> Paths {
         match test.bare().parts() {
             Some((Operator::Lazy { op, .. }, [left, right])) if self.may_leave(test) => {
                 let goes_on = self.test(right, holds.clone(), fails.clone());
@@ -184,8 +184,8 @@ impl<'a> Walk<'a> {
                 self.test(inner, fails, holds)
             }
             _ => {
-                let routes = self.fork(holds, fails, &|source| source.holds(test));
-                self.expr(test, routes)
+                let paths = self.fork(holds, fails, &|source| source.holds(test));
+                self.expr(test, paths)
             }
         }
     }
@@ -195,17 +195,17 @@ impl<'a> Walk<'a> {
         &mut self,
         op: &BinOp,
         left: &'a Expr,
-        goes_on: Routes,
-        holds: Routes,
-        fails: Routes,
-    ) -> Routes {
+        goes_on: Paths,
+        holds: Paths,
+        fails: Paths,
+    ) -> Paths {
         match op {
             BinOp::Or(_) => self.test(left, holds, goes_on),
             _ => self.test(left, goes_on, fails),
         }
     }
 
-    fn match_(&mut self, node: &'a Match<Expr>, after: &Routes) -> Routes {
+    fn match_(&mut self, node: &'a Match<Expr>, after: &Paths) -> Paths {
         let mut outcomes = Vec::new();
         for arm in &node.arms {
             let outcome = self.expr(&arm.branch.body, after.clone());
@@ -217,14 +217,14 @@ impl<'a> Walk<'a> {
         } else {
             MAX_GOALS
         };
-        let mut routes = Routes::fork(&outcomes, max_goals, &mut || {
+        let mut paths = Paths::fork(&outcomes, max_goals, &mut || {
             let (mut earlier, mut missed, mut all) = (Earlier::default(), Vec::new(), Vec::new());
             for (index, arm) in node.arms.iter().enumerate() {
                 let pattern = &arm.pattern.syntax;
-                let rivals = earlier.rivals(index, heads(pattern));
-                let mut route: Route = match rivals.len() > MAX_RIVALS {
+                let overlapping = earlier.overlapping(index, heads(pattern));
+                let mut path: Path = match overlapping.len() > MAX_MISSED_ARMS {
                     true => vec![Step::Gap],
-                    false => rivals.into_iter().map(|rival| missed[rival]).collect(),
+                    false => overlapping.into_iter().map(|arm| missed[arm]).collect(),
                 };
                 let is_catch_all = is_catch_all(pattern);
                 let matched = (!matches!(pattern, Pat::Wild(_)) || arm.guard.is_none())
@@ -232,43 +232,43 @@ impl<'a> Walk<'a> {
                 let Test { holds, fails } = source.chain(matched, arm.links());
                 missed.push(Step::Test(tests.push(fails)));
                 if !is_catch_all || arm.guard.is_some() {
-                    route.push(Step::Test(tests.push(holds)));
+                    path.push(Step::Test(tests.push(holds)));
                 }
-                all.push(route);
+                all.push(path);
             }
             all
         });
-        routes = self.branch(routes);
+        paths = self.branch(paths);
         // Which guards run is not tracked, so a jump out of one has no test to show.
         for link in node.arms.iter().flat_map(|arm| arm.links()) {
             if self.may_leave(&link.value) {
-                let left = self.expr(&link.value, routes.clone());
-                routes = unknown(&[routes, left]);
+                let left = self.expr(&link.value, paths.clone());
+                paths = unknown(&[paths, left]);
             }
         }
-        self.expr(&node.scrutinee, routes)
+        self.expr(&node.scrutinee, paths)
     }
 
-    fn loop_(&mut self, node: &'a Loop, after: Routes) -> Routes {
+    fn loop_(&mut self, node: &'a Loop, after: Paths) -> Paths {
         let target = node.target;
-        let end = Routes::straight_to(Goal::After(target));
+        let end = Paths::straight_to(Goal::After(target));
         self.enclosing.push(target);
-        let body = self.expr(&node.body.body, Routes::straight_to(Goal::Head(target)));
-        let turn = match &node.kind {
+        let body = self.expr(&node.body.body, Paths::straight_to(Goal::Head(target)));
+        let iteration = match &node.kind {
             LoopKind::Endless => body,
             LoopKind::While(link) => self.links(std::slice::from_ref(link), body, &end),
             LoopKind::For {
                 pattern, iterable, ..
             } => self.fork(body, end.clone(), &|it| it.item(&pattern.syntax, iterable)),
         };
-        let mut turn = match self.stops_at_tests {
-            true => self.branch(turn),
-            false => turn.leaving(target),
+        let mut iteration = match self.stops_at_tests {
+            true => self.branch(iteration),
+            false => iteration.leaving(target),
         };
-        if turn.is_nowhere() && self.source.tables.targets[target].has_opaque_macro {
-            turn = end;
+        if iteration.is_nowhere() && self.source.tables.targets[target].has_opaque_macro {
+            iteration = end;
         }
-        let head = self.leave(target, turn, after);
+        let head = self.leave(target, iteration, after);
         self.found.heads[target] = head.clone();
         match &node.kind {
             LoopKind::For { iterable, .. } => self.expr(iterable, head),
@@ -276,32 +276,32 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn leave(&mut self, target: TargetId, inside: Routes, after: Routes) -> Routes {
+    fn leave(&mut self, target: TargetId, inside: Paths, after: Paths) -> Paths {
         self.enclosing.pop();
-        let routes = inside.through(Goal::After(target), &after);
+        let paths = inside.through(Goal::After(target), &after);
         self.found.afters[target] = after;
-        routes
+        paths
     }
 
-    fn fork(&mut self, holds: Routes, fails: Routes, test: &dyn Fn(&Source<'_>) -> Test) -> Routes {
+    fn fork(&mut self, holds: Paths, fails: Paths, test: &dyn Fn(&Source<'_>) -> Test) -> Paths {
         let outcomes = [self.branch(holds), self.branch(fails)];
-        Routes::fork(&outcomes, MAX_GOALS, &mut || {
+        Paths::fork(&outcomes, MAX_GOALS, &mut || {
             let Test { holds, fails } = test(&self.source);
-            let mut route = |text| vec![Step::Test(self.found.tests.push(text))];
-            vec![route(holds), route(fails)]
+            let mut path = |text| vec![Step::Test(self.found.tests.push(text))];
+            vec![path(holds), path(fails)]
         })
     }
 
     /// Tokens that show a jump may go anywhere that one could.
-    fn unparsed(&self, tokens: TokenStream, after: Routes) -> Routes {
+    fn unparsed(&self, tokens: TokenStream, after: Paths) -> Paths {
         if !self.may_jump(tokens) {
             return after;
         }
-        let mut outcomes = vec![after, Routes::straight_to(Goal::Done)];
+        let mut outcomes = vec![after, Paths::straight_to(Goal::Done)];
         for &target in &self.enclosing {
-            outcomes.push(Routes::straight_to(Goal::After(target)));
+            outcomes.push(Paths::straight_to(Goal::After(target)));
             if self.source.tables.targets[target].is_loop {
-                outcomes.push(Routes::straight_to(Goal::Head(target)));
+                outcomes.push(Paths::straight_to(Goal::Head(target)));
             }
         }
         unknown(&outcomes)
@@ -335,8 +335,8 @@ impl<'a> Walk<'a> {
 }
 
 /// A branch whose test cannot be shown.
-fn unknown(outcomes: &[Routes]) -> Routes {
-    Routes::fork(outcomes, MAX_GOALS, &mut || {
+fn unknown(outcomes: &[Paths]) -> Paths {
+    Paths::fork(outcomes, MAX_GOALS, &mut || {
         vec![vec![Step::Gap]; outcomes.len()]
     })
 }
@@ -351,21 +351,26 @@ struct Earlier {
 impl Earlier {
     /// Adds an arm, and returns those before it that could take its values. It stops counting once
     /// there are too many to list.
-    fn rivals(&mut self, arm: usize, heads: Option<Vec<String>>) -> Vec<usize> {
+    fn overlapping(&mut self, arm: usize, heads: Option<Vec<String>>) -> Vec<usize> {
         let Some(heads) = heads else {
             self.headless.push(arm);
-            return (0..arm).take(MAX_RIVALS + 1).collect();
+            return (0..arm).take(MAX_MISSED_ARMS + 1).collect();
         };
-        let mut rivals: Vec<_> = self.headless.iter().copied().take(MAX_RIVALS + 1).collect();
+        let mut overlapping: Vec<_> = self
+            .headless
+            .iter()
+            .copied()
+            .take(MAX_MISSED_ARMS + 1)
+            .collect();
         for head in heads {
             let arms = self.by_head.get_or_default(head);
             if arms.last() != Some(&arm) {
-                rivals.extend(arms.iter().take(MAX_RIVALS + 1));
+                overlapping.extend(arms.iter().take(MAX_MISSED_ARMS + 1));
                 arms.push(arm);
             }
         }
-        sort_distinct(&mut rivals);
-        rivals
+        sort_distinct(&mut overlapping);
+        overlapping
     }
 }
 

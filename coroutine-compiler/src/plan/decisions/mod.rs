@@ -1,11 +1,14 @@
-//! Puts the questions: for each local that may not be needed, whether to keep it, and for each route,
-//! which way to go.
+//! Lists the questions that generated code asks of the type checker.
+//!
+//! There are three kinds: whether a local that nothing uses again must be kept for its destructor, which way
+//! each [`Route`] goes, and whether the body must be refused. An answer is a type, so this only writes the
+//! question down, and the rest of the plan must be right for either answer.
 
 mod children;
 mod lending;
-mod levels;
 mod loans;
 mod moves;
+mod policies;
 mod routes;
 mod traits;
 
@@ -16,11 +19,12 @@ use crate::analyse::{Condition, Declared, Form, Hint};
 use crate::collections::Map;
 use crate::ids::{AnswerId, CallId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
+use crate::parse::HAS_SERDE;
 use crate::prelude::*;
 use crate::tree::Route;
 
 pub use self::lending::Reach;
-pub use self::levels::Level;
+pub use self::policies::SavePolicy;
 use self::traits::Trait;
 
 pub struct Decisions<'a> {
@@ -41,7 +45,7 @@ pub struct Decisions<'a> {
     pub reaches: Map<CutId, Vec<Reach>>,
     pub locals: Vec<Decision<'a>>,
     /// The finished fields of a named enum.
-    pub fields: Vec<(Content, Level<'a>)>,
+    pub fields: Vec<(Content, SavePolicy<'a>)>,
     pub reports: Vec<Report<'a>>,
     /// The `yield_from!`s whose child a question is about.
     pub children: Vec<CutId>,
@@ -74,7 +78,7 @@ pub struct Decision<'a> {
     /// Whether it is there where its form is [`Form::Optional`].
     pub is_there: Option<AnswerId>,
     /// Whether a save needs it once it is finished. Without this it does.
-    pub level: Option<Level<'a>>,
+    pub policy: Option<SavePolicy<'a>>,
     pub traits: Vec<Trait<'a>>,
     /// The first cut that it is finished or optional at.
     pub cut: CutId,
@@ -137,7 +141,7 @@ pub(super) fn decide<'a>(
     let mut is_ever_used = tables.locals.table(false);
     // An error names a yield if it can.
     let (states, joins): (Vec<_>, _) = context.pieces.iter().partition(|it| it.entry.is_state());
-    if context.lowered.is_loaded && !is_named {
+    if HAS_SERDE && context.lowered.is_loaded && !is_named {
         for state in &states {
             (asker.decisions.wholes).extend(older::wholes(state.cut, analysis, tables));
         }
@@ -166,12 +170,13 @@ pub(super) fn decide<'a>(
             (_, Some(cut)) => (Cell::Chosen, cut),
         };
         let mut decision = asker.decision(local, cell, is_optional[local], cut);
-        decision.level = asker.level_of_cell(&decision, is_ever_used[local] || is_optional[local]);
+        decision.policy =
+            asker.policy_of_cell(&decision, is_ever_used[local] || is_optional[local]);
         decision.traits = asker.traits(&decision);
         asker.decisions.locals.push(decision);
     }
     if is_named {
-        asker.levels_of_fields();
+        asker.policies_of_fields();
     }
     for slot in &slots.all {
         for &call in &analysis.keeping[slot.local].last_calls {
@@ -253,7 +258,7 @@ impl<'a> Asker<'a, '_> {
             cell,
             keeps,
             is_there,
-            level: None,
+            policy: None,
             traits: Vec::new(),
             cut,
         }

@@ -1,4 +1,7 @@
-//! Asks which way each route goes.
+//! Turns each [`Route`] and each requirement into a question for the type checker.
+//!
+//! A borrow is made again after a yield only if it points into the machine, and if evaluating its source a
+//! second time runs none of the user's code. An operand is saved only if Rust has moved or copied it by the yield.
 
 use proc_macro2::Span;
 use syn::Ident;

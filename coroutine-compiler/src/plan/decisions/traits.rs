@@ -38,8 +38,8 @@ impl<'a> Asker<'a, '_> {
             let is_exempt = match check {
                 "is_send" => Question::NO,
                 "is_debug" => is_nameless(),
-                // Its level says whether a save can do without it.
-                "is_serialize" | "is_deserialize" if decision.level.is_some() => {
+                // Its policy says whether a save can do without it.
+                "is_serialize" | "is_deserialize" if decision.policy.is_some() => {
                     subject.is_observable().negated()
                 }
                 _ => is_nameless().and(subject.is_observable().negated()),

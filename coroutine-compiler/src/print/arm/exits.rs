@@ -29,7 +29,7 @@ impl Writer<'_> {
                 if let Entry::Resume(point) = variant.entry {
                     child = printer.split(point, child);
                 }
-                let child = printer.start_child(&child, &printer.own_turn(at), at);
+                let child = printer.start_child(&child, &printer.own_input(at), at);
                 let ty = machine
                     .decisions
                     .children

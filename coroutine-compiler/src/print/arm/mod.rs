@@ -231,7 +231,7 @@ impl Writer<'_> {
             Code::Labelled(label, body) => {
                 let construct = match *label {
                     Label::Break(target) => Construct::Block(target),
-                    Label::Continue(target) => Construct::Turn(target),
+                    Label::Continue(target) => Construct::Iteration(target),
                     Label::NoHiddenJumps => Construct::NoHiddenJumps,
                 };
                 let (label, body) = self.inside(construct, None, |this| this.branch(body));

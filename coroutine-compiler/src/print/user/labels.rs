@@ -16,8 +16,8 @@ pub enum Construct {
     Block(TargetId),
     /// The same round a loop and what is stored when it runs out, which a `break` must skip.
     Exit(TargetId),
-    /// A block whose end is that of the current turn.
-    Turn(TargetId),
+    /// A block whose end is that of the current iteration.
+    Iteration(TargetId),
     Chain,
     NoHiddenJumps,
     Dispatch,
@@ -77,7 +77,7 @@ impl Writer<'_> {
             (Construct::Loop(target), _) => numbered("loop", target),
             (Construct::Block(target), _) => numbered("block", target),
             (Construct::Exit(target), _) => numbered("exit", target),
-            (Construct::Turn(target), _) => numbered("turn", target),
+            (Construct::Iteration(target), _) => numbered("iteration", target),
             (Construct::Chain, _) => format!("chain{}", open.depth),
             (Construct::NoHiddenJumps, _) => format!("no_hidden_jumps{}", open.depth),
             (Construct::Dispatch, _) => "dispatch".to_owned(),
@@ -130,7 +130,7 @@ impl Writer<'_> {
             &|construct| match construct {
                 Construct::Exit(it) | Construct::Block(it) => it == target && !jump.is_continue,
                 Construct::Loop(it) => it == target && (jump.is_continue || !has_exit),
-                Construct::Turn(it) => it == target && jump.is_continue,
+                Construct::Iteration(it) => it == target && jump.is_continue,
                 _ => false,
             },
         )

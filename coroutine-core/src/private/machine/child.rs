@@ -99,7 +99,7 @@ pub fn digest<Cx: ?Sized, S: States + Parent<Cx>>(state: &S) -> usize {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __hooks {
-    ($(#[$inline:meta])* @all $context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $step:expr, $scopes:expr, $locals:expr) => {
+    ($(#[$inline:meta])* @all $context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $step:expr, $has_scopes:expr, $scopes:expr, $locals:expr) => {
         $crate::__hooks!(@each $context, |$this, $cx| $state, $argument,
             on_paused Paused, on_resumed Resumed, on_terminated Terminated, relay Relay);
 
@@ -115,11 +115,12 @@ macro_rules! __hooks {
             is_by_hand: $crate::__private::bool,
         ) -> $crate::Step<Self::Yield, Self::Output> {
             let $this = self;
-            if is_by_hand {
+            // A constant spares a debug build the two functions.
+            if $has_scopes && is_by_hand {
                 $crate::__private::count_in(&$state, $argument, $scopes);
             }
             let step = $step;
-            if is_by_hand {
+            if $has_scopes && is_by_hand {
                 $crate::__private::count_out(&$state, $argument, $scopes);
             }
             step
@@ -174,7 +175,7 @@ macro_rules! __hooks {
     )*};
     // For a named enum, whose types are all known here.
     ($context:ty as $inner:ty, |$this:ident, $cx:tt| $state:expr, $argument:expr, $step:expr) => {
-        $crate::__hooks!(#[inline] @all $context as $inner, |$this, $cx| $state, $argument, $step,
+        $crate::__hooks!(#[inline] @all $context as $inner, |$this, $cx| $state, $argument, $step, true,
             $crate::__private::ScopesOf::<$inner>::NEW.find(),
             $crate::__private::report_on($this).locals());
 

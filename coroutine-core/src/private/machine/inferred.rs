@@ -42,10 +42,22 @@ impl<F: Copy, N: Copy, E: Copy, D, X> Copy for Code<F, N, E, D, X> {}
 
 impl<S, V, F, R> Inferred<S, V, Code<F>, R> {
     #[inline]
-    pub fn new(start: (S, V), transition: F) -> Self {
+    pub fn new((state, slots): (S, V), transition: F) -> Self {
         // A capture would be state that `Debug` and saving do not see.
         const { assert!(size_of::<F>() == 0) };
-        Self::of(start, transition, NoScopes, ())
+        // `of` would be one more function for each coroutine of a debug build.
+        Self {
+            state,
+            slots,
+            transition: Code {
+                step: transition,
+                scopes: NoScopes,
+                errors: (),
+                locals: PhantomData,
+            },
+            loader: (),
+            output: PhantomData,
+        }
     }
 }
 
@@ -146,6 +158,7 @@ macro_rules! instruction {
                 |$this, $cx| $this.state,
                 $inner,
                 step(&mut $this.state, &mut $this.slots, $cx, &$transition),
+                N::EXIST,
                 $this.transition.scopes,
                 D::locals($this)
             );

@@ -1,7 +1,7 @@
 //! Lets a loop go on after a yield where its iterator cannot jump back to where it was: over a map, over the
 //! parts of a string, or with `cloned`.
 //!
-//! Such a loop keeps no iterator. For each turn it describes its head anew, as a [`Seek`], and asks that for
+//! Such a loop keeps no iterator. For each iteration it describes its head anew, as a [`Seek`], and asks that for
 //! one item. A [`Cursor`] remembers where the last one was found.
 
 mod adaptors;

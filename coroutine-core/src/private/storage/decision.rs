@@ -10,10 +10,10 @@
 use core::marker::PhantomData;
 use core::mem::needs_drop;
 
-use super::{Guards, Level, Skipped, Slot};
+use super::{Guards, SavePolicy, Skipped, Slot};
 use crate::private::{Inert, No, Type, Yes, never};
 
-/// `L` is its [`Level`] in a save.
+/// `L` is its [`SavePolicy`] in a save.
 pub struct Keep<L = Guards>(PhantomData<fn() -> L>);
 
 /// With `CLAIMS_NO_DROP`, it rests on a `NoDrop` impl, which is checked.
@@ -21,7 +21,7 @@ pub enum Skip<const CLAIMS_NO_DROP: bool> {}
 
 pub trait Choice: Sized {
     type Opposite: Choice;
-    type Level: Level;
+    type SavePolicy: SavePolicy;
 
     const KEEPS: bool;
     const CLAIMS_NO_DROP: bool;
@@ -29,9 +29,9 @@ pub trait Choice: Sized {
     fn token() -> Self;
 }
 
-impl<L: Level> Choice for Keep<L> {
+impl<L: SavePolicy> Choice for Keep<L> {
     type Opposite = Skip<false>;
-    type Level = L;
+    type SavePolicy = L;
 
     const KEEPS: bool = true;
     const CLAIMS_NO_DROP: bool = false;
@@ -44,7 +44,7 @@ impl<L: Level> Choice for Keep<L> {
 
 impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
     type Opposite = Keep;
-    type Level = Guards;
+    type SavePolicy = Guards;
 
     const KEEPS: bool = false;
     const CLAIMS_NO_DROP: bool = CLAIMS_NO_DROP;
@@ -142,7 +142,7 @@ impl<T, F: Holds<T>, C: Choice> Decision<T, F, C> {
             "a local that is in scope at a yield has a destructor, but its type is `NoDrop`; \
              `drop` it before the yield, or use it after"
         );
-        let _ = <C::Level>::NEED;
+        let _ = <C::SavePolicy>::NEED;
         Self {
             local: Type::NEW,
             keeps: C::KEEPS,

@@ -1,10 +1,13 @@
 //! Holds locals between steps.
+//!
+//! A local is a field of the state enum, or lies in a [`Slot`] beside it. A *cell* is a field or a slot whose
+//! type rustc chooses: a `Slot` if the local must be kept, and [`Skipped`] if not.
 
 #[cfg(feature = "serde")]
 mod adaptors;
 mod decision;
 mod keys;
-mod level;
+mod policy;
 mod position;
 #[cfg(feature = "serde")]
 mod savable;
@@ -14,6 +17,6 @@ mod sources;
 mod stand_in;
 mod vacant;
 
-pub use self::{decision::*, keys::*, level::*, position::*, slot::*, stand_in::*, vacant::*};
+pub use self::{decision::*, keys::*, policy::*, position::*, slot::*, stand_in::*, vacant::*};
 #[cfg(feature = "serde")]
-pub use self::{savable::*, sources::Elements};
+pub use self::{policy::SavePolicy as Level, savable::*, sources::Elements};

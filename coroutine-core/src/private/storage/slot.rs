@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 use core::mem;
 
-use super::{Choice, Keep, Level, Need};
+use super::{Choice, Keep, Need, SavePolicy};
 use crate::private::{No, Type, Yes, never};
 
 /// Holds a local, or nothing. `C` tells whether it counts as saved once nothing uses it any more.
@@ -134,16 +134,16 @@ pub trait Cell: Default {
 impl<T, C: Choice, G, D: Gate, S: Gate> Cell for Slot<T, C, (G, D, S)> {
     type Value = T;
     type Shown = D::Passed<T>;
-    type Stored = S::Passed<<C::Level as Level>::Stored<T>>;
+    type Stored = S::Passed<<C::SavePolicy as SavePolicy>::Stored<T>>;
 
     const KEEPS: bool = C::KEEPS;
     const HAS_ROOM: bool = true;
     const NEED: Need = if S::IS_OPEN {
-        <C::Level>::NEED
+        <C::SavePolicy>::NEED
     } else {
         Need::Freed
     };
-    const IS_STORED: bool = S::IS_OPEN && <C::Level>::IS_STORED;
+    const IS_STORED: bool = S::IS_OPEN && <C::SavePolicy>::IS_STORED;
 
     fn value(&self) -> Option<&T> {
         self.0.as_ref()
@@ -164,12 +164,12 @@ impl<T, C: Choice, G, D: Gate, S: Gate> Cell for Slot<T, C, (G, D, S)> {
     fn stored(&self) -> Option<&Self::Stored> {
         self.0
             .as_ref()
-            .and_then(<C::Level>::stored)
+            .and_then(<C::SavePolicy>::stored)
             .and_then(S::pass)
     }
 
     fn restore(&mut self, stored: Self::Stored) {
-        self.0 = S::back(stored).and_then(<C::Level>::restored);
+        self.0 = S::back(stored).and_then(<C::SavePolicy>::restored);
     }
 }
 

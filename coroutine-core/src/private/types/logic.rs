@@ -1,4 +1,7 @@
 //! Types as values, and decisions as types.
+//!
+//! A [`Type`] is a value of no size that stands for a type. [`Yes`] and [`No`] are types too, so that generated
+//! code can combine answers with calls that rustc checks and never runs.
 
 use core::marker::PhantomData;
 

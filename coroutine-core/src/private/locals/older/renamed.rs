@@ -1,4 +1,6 @@
-//! Their keys for the values that had no name.
+//! Translates the keys under which formats 1 and 2 have operands and temporaries.
+//!
+//! For each state the compiler lists the older keys that may stand for each label.
 
 use crate::private::locals::key::Reason;
 use crate::private::shadowed_name;

@@ -1,5 +1,7 @@
-//! They have `order` whole at the yield in `order.parcel.send(yield_!())`, where a state has the field
-//! as an operand. So the local is read, and generated code moves the field out of it.
+//! Loads a save of format 1 or 2 that is suspended in `order.parcel.send(yield_!())`.
+//!
+//! Such a save has `order` whole, where a state has the field as an operand. So the local is read, and
+//! generated code moves the field out of it.
 
 use core::any::Any;
 

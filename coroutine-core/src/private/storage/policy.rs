@@ -1,4 +1,7 @@
-//! Whether a save needs a finished local, which is kept only to be dropped.
+//! Decides whether a save needs a finished local: one that nothing uses again, and is kept only to be dropped.
+//!
+//! It must be saved if it has a destructor of its own, is saved if something inside it may have one, and is
+//! left out if dropping it only frees memory.
 
 use core::marker::PhantomData;
 use core::mem::needs_drop;
@@ -16,7 +19,7 @@ pub enum Need {
     Freed,
 }
 
-pub trait Level {
+pub trait SavePolicy {
     /// What a save has of a local of the type `T`.
     type Stored<T>;
 
@@ -50,8 +53,8 @@ pub struct Drops<X: ?Sized>(PhantomData<X>);
 pub struct Unwritten<X: ?Sized>(PhantomData<X>);
 
 macro_rules! written {
-    ($([$($generics:tt)*] $level:ty => $need:expr;)*) => {$(
-        impl<$($generics)*> Level for $level {
+    ($([$($generics:tt)*] $policy:ty => $need:expr;)*) => {$(
+        impl<$($generics)*> SavePolicy for $policy {
             type Stored<T> = T;
 
             const NEED: Need = $need;
@@ -72,7 +75,7 @@ written! {
     [X: ?Sized] Drops<X> => if needs_drop::<X>() { Need::Optional } else { Need::Freed };
 }
 
-impl<X: ?Sized> Level for Unwritten<X> {
+impl<X: ?Sized> SavePolicy for Unwritten<X> {
     type Stored<T> = ();
 
     const NEED: Need = {
@@ -94,8 +97,8 @@ impl<X: ?Sized> Level for Unwritten<X> {
     }
 }
 
-/// A level for the field of a named enum, which must have a value after loading.
-pub trait Refills<T>: Level {
+/// A policy for the field of a named enum, which must have a value after loading.
+pub trait Refills<T>: SavePolicy {
     fn empty() -> Option<T>;
 }
 
@@ -119,9 +122,9 @@ impl<T: Vacant, X: ?Sized> Refills<T> for Unwritten<X> {
 
 type Unguarded<S, X> = <S as Bool>::Select<Type<Drops<X>>, Type<Unwritten<X>>>;
 
-/// The level of a local, from whether a save must have it, whether it has serde's traits, and what is
+/// The policy of a local, from whether a save must have it, whether it has serde's traits, and what is
 /// dropped with it.
-pub fn level<G: Bool, S: Bool, X: ?Sized>(
+pub fn save_policy<G: Bool, S: Bool, X: ?Sized>(
     is_required: G,
     has_serde: S,
     _: Type<X>,
@@ -129,7 +132,7 @@ pub fn level<G: Bool, S: Bool, X: ?Sized>(
     is_required.select(Type::NEW, has_serde.select(Type::NEW, Type::NEW))
 }
 
-/// Turns a yes to "must it be kept?" into this level.
-pub fn kept_at<K: Bool, L>(keeps: K, level: Type<L>) -> K::Select<Type<L>, K> {
-    keeps.select(level, keeps)
+/// Turns a yes to "must it be kept?" into this policy.
+pub fn kept_at<K: Bool, L>(keeps: K, policy: Type<L>) -> K::Select<Type<L>, K> {
+    keeps.select(policy, keeps)
 }

@@ -5,7 +5,8 @@
 
 use std::rc::Rc;
 
-use crate::ids::{BranchId, PointId, TargetId, TestId};
+use super::{BranchId, TestId};
+use crate::ids::{PointId, TargetId};
 use crate::prelude::*;
 
 /// A state with more successors than this gets no conditions.
@@ -15,11 +16,11 @@ const MAX_STEPS: usize = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Goal {
-    /// Stands for the routes from the head of a loop, until those are known.
+    /// Stands for the paths from the head of a loop, until those are known.
     Head(TargetId),
     /// The same for what follows a loop or a labelled block.
     After(TargetId),
-    /// In a chart, stands for the routes from a test.
+    /// In a chart, stands for the paths from a test.
     Branch(BranchId),
     State(PointId),
     Done,
@@ -33,56 +34,56 @@ pub enum Step {
 }
 
 /// In the order of evaluation.
-pub type Route = Vec<Step>;
+pub type Path = Vec<Step>;
 
-/// The routes to each goal, sorted by goal. `None` if there are too many goals.
+/// The paths to each goal, sorted by goal. `None` if there are too many goals.
 #[derive(Clone, PartialEq)]
-pub struct Routes(Option<Rc<Table>>);
+pub struct Paths(Option<Rc<Table>>);
 
 #[derive(Clone, Default, PartialEq)]
-struct Table(Vec<(Goal, Vec<Route>)>);
+struct Table(Vec<(Goal, Vec<Path>)>);
 
 impl Table {
     fn find(&self, goal: Goal) -> Result<usize, usize> {
         self.0.binary_search_by_key(&goal, |(goal, _)| *goal)
     }
 
-    fn get(&self, goal: Goal) -> &[Route] {
+    fn get(&self, goal: Goal) -> &[Path] {
         self.find(goal).map_or(&[], |at| &self.0[at].1)
     }
 
     /// Adds `first` followed by each of `rests`.
-    fn add(&mut self, goal: Goal, first: &[Step], rests: &[Route]) {
+    fn add(&mut self, goal: Goal, first: &[Step], rests: &[Path]) {
         let at = self.find(goal).unwrap_or_else(|at| {
             self.0.insert(at, (goal, Vec::new()));
             at
         });
-        let routes = &mut self.0[at].1;
+        let paths = &mut self.0[at].1;
         for rest in rests {
-            let route = joined(first, rest);
-            if !routes.contains(&route) {
-                routes.push(route);
+            let path = joined(first, rest);
+            if !paths.contains(&path) {
+                paths.push(path);
             }
         }
-        let has_gap = |route: &Route| route.contains(&Step::Gap);
-        if routes.len() > MAX_ALTERNATIVES || (routes.len() > 1 && routes.iter().any(has_gap)) {
-            *routes = vec![shared(routes)];
+        let has_gap = |path: &Path| path.contains(&Step::Gap);
+        if paths.len() > MAX_ALTERNATIVES || (paths.len() > 1 && paths.iter().any(has_gap)) {
+            *paths = vec![shared(paths)];
         }
     }
 
-    fn finish(self, max_goals: usize) -> Routes {
-        Routes((self.0.len() <= max_goals).then(|| Rc::new(self)))
+    fn finish(self, max_goals: usize) -> Paths {
+        Paths((self.0.len() <= max_goals).then(|| Rc::new(self)))
     }
 }
 
-impl Routes {
+impl Paths {
     /// As after a panic, which is no transition.
     pub fn nowhere() -> Self {
         Table::default().finish(MAX_GOALS)
     }
 
     pub fn straight_to(goal: Goal) -> Self {
-        Table(vec![(goal, vec![Route::new()])]).finish(MAX_GOALS)
+        Table(vec![(goal, vec![Path::new()])]).finish(MAX_GOALS)
     }
 
     pub fn is_nowhere(&self) -> bool {
@@ -97,17 +98,13 @@ impl Routes {
         (self.0.iter()).flat_map(|table| table.0.iter().map(|(goal, _)| *goal))
     }
 
-    pub fn to(&self, goal: Goal) -> &[Route] {
+    pub fn to(&self, goal: Goal) -> &[Path] {
         self.0.as_ref().map_or(&[], |table| table.get(goal))
     }
 
-    /// The routes from a branch. `tests` gives the steps into each outcome, and is called only if the
+    /// The paths from a branch. `tests` gives the steps into each outcome, and is called only if the
     /// outcome makes a difference.
-    pub fn fork(
-        outcomes: &[Self],
-        max_goals: usize,
-        tests: &mut dyn FnMut() -> Vec<Route>,
-    ) -> Self {
+    pub fn fork(outcomes: &[Self], max_goals: usize, tests: &mut dyn FnMut() -> Vec<Path>) -> Self {
         let mut live = Vec::new();
         for (index, outcome) in outcomes.iter().enumerate() {
             match &outcome.0 {
@@ -125,12 +122,12 @@ impl Routes {
         let mut unaffected = Table::clone(first);
         unaffected
             .0
-            .retain(|(goal, routes)| live.iter().all(|(_, table)| table.get(*goal) == routes));
+            .retain(|(goal, paths)| live.iter().all(|(_, table)| table.get(*goal) == paths));
         let (tests, mut all) = (tests(), unaffected.clone());
         for (index, table) in live {
-            for (goal, routes) in &table.0 {
+            for (goal, paths) in &table.0 {
                 if unaffected.find(*goal).is_err() {
-                    all.add(*goal, &tests[index], routes);
+                    all.add(*goal, &tests[index], paths);
                 }
             }
             if all.0.len() > max_goals {
@@ -140,13 +137,13 @@ impl Routes {
         all.finish(max_goals)
     }
 
-    /// The first goal that only stands for other routes.
+    /// The first goal that only stands for other paths.
     pub fn placeholder(&self) -> Option<Goal> {
         let (goal, _) = self.0.as_ref()?.0.first()?;
         matches!(goal, Goal::Head(_) | Goal::After(_)).then_some(*goal)
     }
 
-    /// Continues the routes to `goal` with those that start there.
+    /// Continues the paths to `goal` with those that start there.
     pub fn through(self, goal: Goal, onward: &Self) -> Self {
         let Some((table, at)) = self.entry(goal) else {
             return self;
@@ -167,21 +164,21 @@ impl Routes {
         table.finish(MAX_GOALS)
     }
 
-    /// Keeps the routes of a loop's last turn: those that do not come round to its head.
+    /// Keeps the paths of a loop's last iteration: those that do not come round to its head.
     pub fn leaving(self, target: TargetId) -> Self {
         let Some((table, at)) = self.entry(Goal::Head(target)) else {
             return self;
         };
         let mut table = table.clone();
         table.0.remove(at);
-        // A test that they all begin with only told them from the routes that are gone.
+        // A test that they all begin with only told them from the paths that are gone.
         while let Some(&step @ Step::Test(_)) = table.0.first().and_then(|(_, it)| it[0].first()) {
-            let mut routes = table.0.iter().flat_map(|(_, routes)| routes);
-            if !routes.all(|route| route.first() == Some(&step)) {
+            let mut paths = table.0.iter().flat_map(|(_, paths)| paths);
+            if !paths.all(|path| path.first() == Some(&step)) {
                 break;
             }
-            for route in table.0.iter_mut().flat_map(|(_, routes)| routes) {
-                route.remove(0);
+            for path in table.0.iter_mut().flat_map(|(_, paths)| paths) {
+                path.remove(0);
             }
         }
         match table.0[..] {
@@ -197,27 +194,27 @@ impl Routes {
 }
 
 /// If it gets too long the end is kept, which says most about the goal.
-fn joined(first: &[Step], rest: &[Step]) -> Route {
+fn joined(first: &[Step], rest: &[Step]) -> Path {
     let has_two_gaps = matches!((first, rest), ([.., Step::Gap], [Step::Gap, ..]));
-    let mut route = first.to_vec();
-    route.extend_from_slice(&rest[usize::from(has_two_gaps)..]);
-    match route.len() > MAX_STEPS {
-        true => joined(&[Step::Gap], &route[route.len() + 1 - MAX_STEPS..]),
-        false => route,
+    let mut path = first.to_vec();
+    path.extend_from_slice(&rest[usize::from(has_two_gaps)..]);
+    match path.len() > MAX_STEPS {
+        true => joined(&[Step::Gap], &path[path.len() + 1 - MAX_STEPS..]),
+        false => path,
     }
 }
 
-/// One route that holds for all of these: the steps that they all begin and end with, round a gap.
-pub fn shared(routes: &[Route]) -> Route {
-    let [first, _, ..] = routes else {
-        return routes.concat();
+/// One path that holds for all of these: the steps that they all begin and end with, round a gap.
+pub fn shared(paths: &[Path]) -> Path {
+    let [first, _, ..] = paths else {
+        return paths.concat();
     };
-    let shortest = routes.iter().map(Vec::len).min().unwrap_or(0);
-    let starts = |&index: &usize| routes.iter().all(|route| route[index] == first[index]);
+    let shortest = paths.iter().map(Vec::len).min().unwrap_or(0);
+    let starts = |&index: &usize| paths.iter().all(|path| path[index] == first[index]);
     let start = (0..shortest).take_while(starts).count();
-    let from_end = |route: &Route, index: usize| route[route.len() - 1 - index];
+    let from_end = |path: &Path, index: usize| path[path.len() - 1 - index];
     let ends =
-        |&index: &usize| (routes.iter()).all(|it| from_end(it, index) == from_end(first, index));
+        |&index: &usize| (paths.iter()).all(|it| from_end(it, index) == from_end(first, index));
     let end = (0..shortest - start).take_while(ends).count();
     joined(
         &joined(&first[..start], &[Step::Gap]),

@@ -1,4 +1,6 @@
 //! Asks whether a save needs a finished local, or whether dropping that only frees memory.
+//!
+//! The answer is a `SavePolicy` of the runtime. A local that no state uses again is *finished*.
 
 use proc_macro2::Span;
 use syn::Ident;
@@ -10,15 +12,15 @@ use crate::plan::{Content, Question, Subject};
 use crate::prelude::*;
 use crate::tree::Role;
 
-/// The arguments of the runtime's `level`.
-pub struct Level<'a> {
+/// The arguments of the runtime's `save_policy`.
+pub struct SavePolicy<'a> {
     pub is_required: Question<'a>,
     pub has_serde: Question<'a>,
     pub dropped: Subject<'a>,
 }
 
-impl Level<'_> {
-    /// In the level of a named enum's field, what stands for a value of its type.
+impl SavePolicy<'_> {
+    /// In the policy of a named enum's field, what stands for a value of its type.
     pub fn field() -> Ident {
         Ident::new("finished", Span::mixed_site())
     }
@@ -26,11 +28,11 @@ impl Level<'_> {
 
 impl<'a> Asker<'a, '_> {
     /// A local that some state saves for its use `has_serde`, or the checks refuse it.
-    pub(super) fn level_of_cell(
+    pub(super) fn policy_of_cell(
         &self,
         decision: &Decision<'a>,
         has_serde: bool,
-    ) -> Option<Level<'a>> {
+    ) -> Option<SavePolicy<'a>> {
         let is_inferred = !matches!(decision.cell, Cell::None | Cell::Named);
         let (local, analysis) = (decision.local, self.context.analysis);
         let holes = analysis
@@ -38,22 +40,22 @@ impl<'a> Asker<'a, '_> {
             .iter()
             .filter(|hole| analysis.graph.moves[hole.moved].place.local == local);
         let is_rest = holes.map(|hole| Question::Answered(self.decisions.refills[&hole.moved]));
-        let mut level = (is_inferred && self.has_level(local))
-            .then(|| self.level(Subject::local(local), has_serde))?;
-        level.is_required = level.is_required.or(self.is_lent(local));
+        let mut policy = (is_inferred && self.has_policy(local))
+            .then(|| self.policy(Subject::local(local), has_serde))?;
+        policy.is_required = policy.is_required.or(self.is_lent(local));
         // A rest is not refused for what serde cannot write. Its cell leaves that out.
-        level.has_serde = level.has_serde.or(Question::Any(is_rest.collect()));
-        Some(level)
+        policy.has_serde = policy.has_serde.or(Question::Any(is_rest.collect()));
+        Some(policy)
     }
 
     /// The types of a named enum's fields are fixed, so its impls ask again.
-    pub(super) fn levels_of_fields(&mut self) {
+    pub(super) fn policies_of_fields(&mut self) {
         let Self { context, .. } = *self;
         let states = context.pieces.iter().filter(|piece| piece.entry.is_state());
         for saved in states.flat_map(|piece| &context.analysis.saved[piece.cut]) {
             let content = Content::Local(saved.local, saved.form);
             if saved.is_used
-                || !self.has_level(saved.local)
+                || !self.has_policy(saved.local)
                 || self
                     .decisions
                     .fields
@@ -62,17 +64,17 @@ impl<'a> Asker<'a, '_> {
             {
                 continue;
             }
-            let subject = Subject::Binding(Level::field());
-            let mut level = self.level(subject.clone(), false);
+            let subject = Subject::Binding(SavePolicy::field());
+            let mut policy = self.policy(subject.clone(), false);
             if saved.form == Form::Value {
                 // A plain field needs something in its place.
-                level.is_required = level.is_required.or(subject.ask("is_vacant").negated());
+                policy.is_required = policy.is_required.or(subject.ask("is_vacant").negated());
             }
-            self.decisions.fields.push((content, level));
+            self.decisions.fields.push((content, policy));
         }
     }
 
-    fn has_level(&self, local: LocalId) -> bool {
+    fn has_policy(&self, local: LocalId) -> bool {
         let facts = &self.context.analysis.graph.locals[local];
         // The traits of a closure cannot be asked for this early.
         let has_closure =
@@ -82,7 +84,7 @@ impl<'a> Asker<'a, '_> {
             && !has_closure
     }
 
-    fn level(&self, subject: Subject<'a>, has_serde: bool) -> Level<'a> {
+    fn policy(&self, subject: Subject<'a>, has_serde: bool) -> SavePolicy<'a> {
         let traits = [
             (self.derives.serialize, "can_serialize"),
             (self.derives.deserialize, "can_deserialize"),
@@ -96,7 +98,7 @@ impl<'a> Asker<'a, '_> {
             .negated()
             .and(Question::All(traits.collect()));
         let conversions = ["elements", "past_key", "elements", "harm"];
-        Level {
+        SavePolicy {
             is_required: subject.is_observable(),
             has_serde: if has_serde { Question::Yes } else { implements },
             dropped: conversions.into_iter().fold(subject, Subject::converted),
