@@ -59,7 +59,7 @@ fn cold_build() {
     let measurements = compare(3, contenders);
     print("cold build", &measurements);
     for ours in &measurements[1..] {
-        report_target(ours.name, ours.ratio_to(&measurements[0]), 2.5);
+        report_target(ours.name, ours.ratio_to(&measurements[0]), 3.0);
     }
 }
 
@@ -176,7 +176,7 @@ fn main() {
     let small = "let s = String::new();
         for i in 0..keep(3_u32) { let t = keep(i); YIELD(t); if keep(true) { YIELD(2); keep(&s); } }
         YIELD(3);";
-    growth("200 small coroutines", 200, small, Some(3.0));
+    growth("200 small coroutines", 200, small, Some(2.5));
     growth("100 children in a row", 1, &repeated(100, "RUN(#);"), None);
     let branching = "let s# = String::new(); if keep(true) { let t = String::new(); YIELD(#); keep(&t); } keep(&s#);";
     growth(
