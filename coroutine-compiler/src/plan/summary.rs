@@ -289,7 +289,7 @@ impl Walk<'_, '_> {
                 self.macro_(&known.mentions);
                 self.macro_(&known.shown);
             }
-            Operator::Intrinsic(Intrinsic::TakeLate(_), _) => {
+            Operator::Intrinsic(Intrinsic::TakeEarly(_) | Intrinsic::TakeLate(_), _) => {
                 operands[1]
                     .each_local(&mut |local| self.mention(local, false).may_be_skipped = true);
             }

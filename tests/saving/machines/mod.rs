@@ -12,6 +12,7 @@ mod format_3;
 mod named_states;
 #[allow(clippy::all, unused_assignments, unused_mut)] // Nor of these.
 mod operands;
+mod receivers;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

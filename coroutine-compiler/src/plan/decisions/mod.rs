@@ -266,11 +266,16 @@ impl<'a> Asker<'a, '_> {
 
     /// A local that is gone needs room all the same if an older save has it whole.
     fn has_room(&mut self, local: LocalId, keeps: AnswerId) -> AnswerId {
-        if !self.decisions.wholes.iter().any(|it| it.local == local) {
+        let wholes = self.decisions.wholes.iter().filter(|it| it.local == local);
+        let moved = wholes.flat_map(|whole| &whole.parts);
+        let borrows: Vec<_> = moved.map(|&(_, id)| self.leaves_borrows(id)).collect();
+        if borrows.is_empty() {
             return keeps;
         }
-        let has_room = Question::Answered(keeps).or(self.can_be_read(local));
-        self.decisions.answers.push(has_room)
+        let is_read = self
+            .can_be_read(local)
+            .and(Question::Any(borrows).negated());
+        (self.decisions.answers).push(Question::Answered(keeps).or(is_read))
     }
 
     fn may_be_in_save(&self, local: LocalId) -> Question<'a> {

@@ -219,6 +219,20 @@ impl<'a> Asker<'a, '_> {
         Question::Any(parts)
     }
 
+    /// Whether a tuple that the use moves a part out of has a reference in it.
+    pub(super) fn leaves_borrows(&self, id: MoveId) -> Question<'a> {
+        let (place, mut parts) = (&self.context.analysis.graph.moves[id].place, Vec::new());
+        for depth in 0..place.path.len() {
+            let whole = Subject::Place(Place {
+                path: place.path[..depth].to_vec(),
+                ..place.clone()
+            });
+            let borrows = |element| whole.clone().converted(element).ask("holds_borrows");
+            parts.extend(ELEMENTS.map(borrows));
+        }
+        Question::Any(parts)
+    }
+
     /// Adds a question for each way in which `part` of the pattern `whole` may leave something.
     fn left_by(&self, id: MoveId, whole: &Pat, part: &Pat, found: &mut Vec<Question<'a>>) {
         let name = Ident::new("part", proc_macro2::Span::mixed_site());
