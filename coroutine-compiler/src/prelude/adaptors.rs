@@ -130,12 +130,9 @@ impl<I: Iterator> Iterator for Enumerate<I> {
     type Item = (usize, I::Item);
 
     fn next(&mut self) -> Option<Self::Item> {
-        let number = self.1;
+        let item = self.0.next()?;
         self.1 += 1;
-        match self.0.next() {
-            Some(item) => Some((number, item)),
-            None => None,
-        }
+        Some((self.1 - 1, item))
     }
 }
 

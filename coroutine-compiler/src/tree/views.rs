@@ -56,26 +56,40 @@ pub const MAP: &[&str] = &["is_map"];
 const TEXT: &[&str] = &["is_text"];
 const ELEMENT: Shape = Shape::Optional { is_pair: false };
 
-#[cfg_attr(rustfmt, rustfmt::skip)]
 const VIEWS: [(View, &str); 18] = [
     (of(SLICE, false, Shape::Reference), "as_mut_slice as_slice"),
     (of(SLICE, true, Shape::Pair), "split_at split_at_mut"),
     (of(SLICE, true, ELEMENT), "first first_mut last last_mut"),
-    (of(SLICE, true, Shape::Optional { is_pair: true }), "split_first split_first_mut split_last split_last_mut"),
-    (of(SLICE, true, Shape::Items), "chunks chunks_exact chunks_exact_mut chunks_mut windows"),
+    (
+        of(SLICE, true, Shape::Optional { is_pair: true }),
+        "split_first split_first_mut split_last split_last_mut",
+    ),
+    (
+        of(SLICE, true, Shape::Items),
+        "chunks chunks_exact chunks_exact_mut chunks_mut windows",
+    ),
     (of(ANY, true, ELEMENT), "get get_mut"),
     (of(ANY, true, Shape::Items), "iter iter_mut"),
     (of(MAP, false, Shape::Items), "keys values values_mut"),
-    (of(&["is_deque"], false, ELEMENT), "back back_mut front front_mut"),
+    (
+        of(&["is_deque"], false, ELEMENT),
+        "back back_mut front front_mut",
+    ),
     (of(&["is_option"], false, ELEMENT), "as_mut as_ref"),
     (of(TEXT, false, Shape::Reference), "as_bytes as_str"),
     (of(TEXT, true, Shape::Reference), "trim trim_end trim_start"),
     (of(TEXT, true, Shape::Items), "bytes"),
     (of(TEXT, true, Shape::Letters), "char_indices chars"),
-    (of(TEXT, true, Shape::Pieces), "lines split split_whitespace"),
+    (
+        of(TEXT, true, Shape::Pieces),
+        "lines split split_whitespace",
+    ),
     (View::Content, "expect unwrap"),
     (View::Filled, "or_default or_insert or_insert_with"),
-    (View::Adaptor, "cloned copied enumerate rev skip step_by take zip"),
+    (
+        View::Adaptor,
+        "cloned copied enumerate rev skip step_by take zip",
+    ),
 ];
 
 pub fn is_in(list: &str, method: &str) -> bool {
