@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use crate::prelude::*;
+
 /// A position in an [`IdVec`].
 pub trait Id: Copy {
     fn new(index: usize) -> Self;
@@ -12,10 +14,10 @@ pub trait Id: Copy {
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident)*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
         pub struct $name(pub usize);
 
-        impl Id for $name {
+        impl $crate::ids::Id for $name {
             #[inline(always)]
             fn new(index: usize) -> Self {
                 Self(index)
@@ -61,10 +63,6 @@ ids! {
     AnswerId
     /// Slots that are dropped together.
     GroupId
-    /// One outcome of a branch, as a label shows it.
-    TestId
-    /// A place where the ways of a chart part.
-    BranchId
 }
 
 /// Hands out ids that index no table.

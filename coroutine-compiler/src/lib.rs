@@ -19,11 +19,16 @@
 //! Each stage is a module that imports only from those before it. `docs/architecture.md` is the map.
 
 #![forbid(unsafe_code)]
+// Each module imports `prelude`, which says why.
+#![no_implicit_prelude]
 
 #[macro_use]
 mod syntax;
 pub mod advice;
+mod collections;
+#[macro_use]
 mod ids;
+mod prelude;
 mod tree;
 
 // The stages.
@@ -49,5 +54,6 @@ pub use self::container::coroutines;
 pub use self::describe::{Description, Reason, Saved, State};
 pub use self::expansion::{Diagnostic, Expansion};
 pub use self::parse::depth::deeper_than;
+#[cfg(feature = "chart")]
 pub use self::plan::{Chart, Way};
 pub use self::print::{PROBED_TARGET, SAVABLE};

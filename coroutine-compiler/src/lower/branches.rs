@@ -1,7 +1,5 @@
 //! Names what a `match`, an `if let` or a loop keeps while one of its branches suspends.
 
-use std::collections::HashSet;
-
 use proc_macro2::Span;
 use syn::{Pat, RangeLimits};
 
@@ -9,7 +7,9 @@ use super::Lowerer;
 use super::names::first_variable;
 use super::scopes::Site;
 use super::temporaries::Usage;
+use crate::collections::Set;
 use crate::ids::{LocalId, PointId, TargetId};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
     Borrow, Expr, If, Intrinsic, Labelled, LetHead, LoopKind, Operator, Pattern, Purpose, Role,
@@ -139,7 +139,7 @@ impl Lowerer {
     /// The first link of a let chain that cannot stand behind the others: it suspends, it has temporaries
     /// that drop before their bindings, or it hides one of those or may need its drop flag.
     fn cut_of_chain(&self, node: &If<Expr>) -> Option<usize> {
-        let (mut bound, mut spellings) = (Vec::new(), HashSet::new());
+        let (mut bound, mut spellings) = (Vec::new(), Set::default());
         let last = node.links.iter().rposition(|link| link.value.suspends());
         let last = if node.then.body.suspends() {
             Some(node.links.len())
@@ -310,7 +310,7 @@ impl Lowerer {
         }
         stmts.push(LetHead::of(self.tables.pattern(iter)).with(into_iter(head)));
 
-        // The item drops at the end of each turn, with what the pattern leaves of it.
+        // The item drops at the end of each iteration, with what the pattern leaves of it.
         let is_taken = counts || syntax::takes_everything(&item.syntax, false, |_| false);
         let is_ignored = !is_taken && item.bindings.is_empty();
         if is_taken {
@@ -332,11 +332,14 @@ impl Lowerer {
             self.tables.arm(Pattern::none(at), end),
             self.tables.arm(item, body),
         ];
-        let mut turn = next.matched(arms);
+        let mut iteration = next.matched(arms);
         if is_ignored {
-            self.name_alone(&mut turn, None);
+            self.name_alone(&mut iteration, None);
         }
-        stmts.push(Stmt::Expr(self.tables.endless(token, target, turn), None));
+        stmts.push(Stmt::Expr(
+            self.tables.endless(token, target, iteration),
+            None,
+        ));
         self.tables.block(stmts)
     }
 

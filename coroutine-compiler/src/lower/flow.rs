@@ -1,10 +1,14 @@
 //! The skeleton of a body that suspends.
+//!
+//! A [`Flow`] has only the scopes, branches and loops that lead to a suspension point. All other code hangs
+//! off it as whole expressions, which no later stage cuts.
 
 use proc_macro2::Span;
 use proc_macro2::extra::DelimSpan;
 use syn::Token;
 
 use crate::ids::{CutId, EdgeId, PointId, ScopeId, TargetId};
+use crate::prelude::*;
 use crate::tree::{Branch, Expr, If, Labelled, Let, Match, Stmt};
 
 /// The cut before the first statement.

@@ -14,6 +14,7 @@ use proc_macro2::Span;
 use super::Lowerer;
 use super::temporaries::is_constant;
 use crate::ids::LocalId;
+use crate::prelude::*;
 use crate::tree::views::{self, Shape, View};
 use crate::tree::{
     Borrow, Expr, Intrinsic, Kept, Leaf, Link, Operator, Passed, Role, Root, Tables, Test,
@@ -511,7 +512,7 @@ impl<'a> Source<'a> {
     }
 }
 
-/// The position of a loop over characters before its first turn.
+/// The position of a loop over characters before its first iteration.
 pub(super) fn start_of_text() -> Expr {
     let zero = syn::LitInt::new("0_usize", Span::mixed_site());
     let zero = Expr::Leaf(Box::new(Leaf::Literal(syn::Lit::Int(zero))));

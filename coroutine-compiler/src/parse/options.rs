@@ -5,6 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Ident, Path, Token, Type};
 
+use crate::prelude::*;
+
 #[derive(Clone, Default)]
 pub struct Options {
     pub yields: Option<Type>,
@@ -13,6 +15,10 @@ pub struct Options {
     pub runtime: Option<Path>,
     pub derives: Derives,
 }
+
+/// Whether a coroutine can derive serde's traits. If not, rustc generates no code for what a test of this
+/// guards, and the user's first build is spared that.
+pub const HAS_SERDE: bool = cfg!(feature = "serde");
 
 /// Where each trait is named in `derive(..)`, if it is.
 #[derive(Clone, Default)]
@@ -108,6 +114,11 @@ impl Derives {
         };
         let (name, span) = (last.ident.to_string(), last.ident.span());
         let slot = match &*name {
+            "Serialize" | "Deserialize" if !HAS_SERDE => {
+                let message =
+                    format!("to derive `{name}`, turn on the feature `serde` of `coroutine-core`");
+                return Err(Error::new(span, message));
+            }
             "Clone" => &mut self.clone,
             "Debug" => &mut self.debug,
             "Send" => &mut self.send,

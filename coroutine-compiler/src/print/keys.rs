@@ -8,6 +8,7 @@ use super::impls::ImplFor;
 use crate::ids::{IdVec, LocalId, PointId};
 use crate::plan::places::{self, Place};
 use crate::plan::{Variant, keys, older};
+use crate::prelude::*;
 use crate::syntax::{self, Fallback};
 
 /// The variable that stands for the type of a local with a default.
@@ -47,9 +48,10 @@ struct Marked {
 
 impl Marked {
     /// Gives the fields of a `Stable`.
-    fn add(&mut self, (mut labels, keys): (Vec<String>, Vec<Vec<String>>)) -> Option<TokenStream> {
-        // Namesakes are numbered from the innermost.
-        labels.reverse();
+    fn add(&mut self, marked: Vec<(String, Vec<String>)>) -> Option<TokenStream> {
+        // Shadowed locals are numbered from the innermost.
+        let labels: Vec<_> = marked.iter().rev().map(|it| it.0.clone()).collect();
+        let keys: Vec<_> = marked.into_iter().map(|it| it.1).collect();
         (!labels.is_empty()).then(|| {
             let (labels, keys) = (self.labels.share(&labels), self.keys.share(&keys));
             code!(labels: LABELS #labels, marks: MARKS #keys,)
@@ -93,7 +95,7 @@ impl Printer<'_> {
         let older = older::Keys::new(self.tables);
         let pairs = |state| {
             let pairs = older
-                .of(state)
+                .of(state, &self.machine.decisions.wholes)
                 .into_iter()
                 .filter(|_| self.lowered.is_loaded);
             Vec::from_iter(pairs.map(|(key, label)| format!("{key}={label}"))).join(" ")
@@ -190,7 +192,7 @@ impl Printer<'_> {
             .filter(|it| !it.text.is_empty());
         let fields = [
             (!aliases.is_empty()).then(|| code!(aliases: &[#(#aliases),*],)),
-            all.add(marked.unzip()),
+            all.add(marked.collect()),
             words(code!(origins), origins),
             words(code!(holes), places::holes(state, self.analysis)),
             words(code!(borrows), borrows),
@@ -230,7 +232,8 @@ impl Printer<'_> {
     /// learnt. This goes before both.
     pub(super) fn declare_default_types(&self) -> TokenStream {
         let names = self.defaulted().map(|(local, _)| default_type(local));
-        code!(#(let #names = __co::Type::NEW;)*)
+        let shared = self.declare_shared_types();
+        code!(#(let #names = __co::Type::NEW;)* #shared)
     }
 
     /// This goes among the decisions of the transition.
@@ -245,7 +248,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn defaults(&self) -> TokenStream {
-        let arms: Vec<_> = self
+        let mut arms: Vec<_> = self
             .defaulted()
             .map(|(local, fallback)| {
                 let number = Literal::usize_unsuffixed(local.0);
@@ -253,6 +256,7 @@ impl Printer<'_> {
                 code!(#number => __co::hand_over_default(#ty, slot, #value),)
             })
             .collect();
+        arms.extend(self.splits());
         match arms.is_empty() {
             true => code!(__co::no_defaults),
             false => code!(move |number, slot| match number { #(#arms)* _ => {} }),

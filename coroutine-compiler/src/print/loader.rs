@@ -1,9 +1,13 @@
 //! Lets an inferred machine be loaded without a call of its function.
+//!
+//! A state is data, but the transition is a closure, whose type only its own function can make. So a load
+//! first makes a finished machine through that function, and then replaces its state.
 
 use proc_macro2::{Span, TokenStream};
 
 use super::signature;
 use super::{Printed, Printer};
+use crate::prelude::*;
 use crate::syntax::Elided;
 use crate::syntax::Visitor;
 

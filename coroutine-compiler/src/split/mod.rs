@@ -21,8 +21,10 @@ mod diverges;
 mod tests;
 
 pub use self::code::*;
+use crate::collections::sort_by_key;
 use crate::ids::{CutId, IdVec};
 use crate::lower::{Flow, Lowered, Repeat, START, Scope, Statement};
+use crate::prelude::*;
 use crate::tree::{Branch, Stmt, Tables};
 
 /// The pieces in source order, which is the order in which their types must be inferred. No code is
@@ -48,7 +50,7 @@ fn run<'a>(lowered: &'a Lowered, kept: Option<&IdVec<CutId, bool>>) -> Vec<Piece
         has_code: true,
         ..Piece::new(Entry::Start, START, body)
     });
-    pieces.sort_by_key(|piece| piece.cut);
+    sort_by_key(&mut pieces, |piece| piece.cut);
     pieces
 }
 
@@ -169,8 +171,8 @@ impl<'a> Splitter<'a, '_> {
         };
         let has_head = self.kept.is_none_or(|kept| kept[node.head]);
         let mut comes_round = false;
-        wrap(&mut pieces, |turn| {
-            let repeats = !turn.diverges(self.tables) || turn.jumps_to(node.target, true);
+        wrap(&mut pieces, |iteration| {
+            let repeats = !iteration.diverges(self.tables) || iteration.jumps_to(node.target, true);
             comes_round |= repeats;
             let again = || match has_head {
                 true => Code::Goto {
@@ -181,7 +183,7 @@ impl<'a> Splitter<'a, '_> {
             };
             Code::RestOfLoop {
                 target: node.target,
-                turn: Some(Box::new(turn)),
+                iteration: Some(Box::new(iteration)),
                 again: repeats.then(|| Box::new(again())),
             }
         });
@@ -191,7 +193,7 @@ impl<'a> Splitter<'a, '_> {
         let again = Some(Box::new(whole(false)));
         let body = Code::RestOfLoop {
             target: node.target,
-            turn: None,
+            iteration: None,
             again,
         };
         let mut head = Piece::new(Entry::Head(node.target), node.head, body);

@@ -9,6 +9,7 @@ use syn::{Attribute, BinOp, Ident, Member, RangeLimits, Token, Type, UnOp, token
 
 use super::{Expr, Pattern, Use};
 use crate::ids::{BlockId, CallId, EdgeId, LocalId, PointId, RouteId, TargetId};
+use crate::prelude::*;
 use crate::syntax;
 
 #[derive(Clone)]
@@ -145,7 +146,7 @@ pub enum Intrinsic {
     Advance(RouteId),
     /// An iterator as it was at a position, and its last item.
     Resume,
-    /// The position of that loop before its first turn.
+    /// The position of that loop before its first iteration.
     Start(RouteId),
     /// One of the runtime's descriptions of the head of a loop.
     Seek(&'static str),

@@ -6,9 +6,11 @@ use proc_macro2::Span;
 use syn::{Attribute, Ident, Lifetime, Type};
 
 use super::{Borrow, Expr, Pattern, Requirement, Route, Use};
+use crate::collections::Set;
 use crate::ids::{
     CallId, Counter, CutId, EdgeId, IdVec, LocalId, PointId, RouteId, ScopeId, TargetId, UseId,
 };
+use crate::prelude::*;
 use crate::syntax::{self, Names, Saved};
 
 /// The scope of the parameters.
@@ -23,7 +25,7 @@ pub struct Tables {
     /// The values that are saved as operands, each with how many come before it in its statement.
     pub operands: Vec<(LocalId, usize)>,
     /// The origins of those that leave temporaries.
-    pub origins_with_temporaries: std::collections::HashSet<u32>,
+    pub origins_with_temporaries: Set<u32>,
     pub requirements: Vec<Requirement>,
     pub scopes: Counter<ScopeId>,
     pub edges: Counter<EdgeId>,
@@ -137,10 +139,10 @@ pub struct Point {
     /// If only a save that does not fit another point is loaded into this one, that point.
     pub restarts: Option<PointId>,
     /// If it can be saved, the locals in scope that shadow another or are shadowed.
-    pub namesakes: Vec<LocalId>,
+    pub shadowing: Vec<LocalId>,
     pub is_child: bool,
     /// If its child has a `race` or an `all`, the origins of that one's two children.
-    pub rivals: Option<[u32; 2]>,
+    pub combined_origins: Option<[u32; 2]>,
     /// Set by lowering, if its child is a call.
     pub call: Option<ChildCall>,
     /// From `type = T`.

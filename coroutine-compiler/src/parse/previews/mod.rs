@@ -11,7 +11,7 @@
 //! }
 //! ```
 //!
-//! Names are matched by their spelling. When in doubt there is no preview, and rustc asks for the type.
+//! Names are matched by their spelling. Where that is ambiguous there is no preview, and rustc asks for the type.
 
 mod copy;
 
@@ -20,6 +20,7 @@ use quote::ToTokens;
 use syn::{Block, Expr, Ident, Lit, Pat, Stmt};
 
 use super::{Header, find_yield};
+use crate::prelude::*;
 use crate::syntax::{self, Visitor, tokens};
 
 pub fn insert(header: &Header<'_>, body: &mut Block) {

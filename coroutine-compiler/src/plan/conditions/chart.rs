@@ -3,11 +3,11 @@
 //! A transition passes any number of tests, so `n` waits in a row have `n² / 2` transitions. A way of a
 //! chart ends at the next test, so they have `3n` ways.
 
-use std::collections::BTreeMap;
-
-use super::routes::Goal;
+use super::paths::Goal;
 use super::{Conditions, walk};
+use crate::collections::Map;
 use crate::plan::Variant;
+use crate::prelude::*;
 use crate::resolve::Resolved;
 use crate::split::Entry;
 
@@ -39,13 +39,13 @@ impl Conditions {
         // Nothing leads to `Start`, so it is no goal.
         let mut nodes: Vec<_> = states.map(|it| (point(it), it.child().is_some())).collect();
         nodes.push((Some(Goal::Done), false));
-        let mut positions = BTreeMap::new();
+        let mut positions = Map::default();
         for (position, (goal, _)) in nodes.iter().enumerate() {
             positions.insert(*goal, position);
         }
         let mut chart = Vec::new();
         while let Some(&(goal, has_child)) = nodes.get(chart.len()) {
-            let routes = match goal {
+            let paths = match goal {
                 None => &self.start,
                 Some(Goal::State(point)) => &self.resumed[point],
                 Some(Goal::Head(target)) => &self.heads[target],
@@ -56,7 +56,7 @@ impl Conditions {
                     continue;
                 }
             };
-            if !routes.is_known() {
+            if !paths.is_known() {
                 return None;
             }
             let mut ways = Vec::new();
@@ -67,12 +67,10 @@ impl Conditions {
                     when,
                 });
             }
-            for goal in routes.goals() {
-                let to = *positions.entry(Some(goal)).or_insert_with(|| {
-                    nodes.push((Some(goal), false));
-                    nodes.len() - 1
-                });
-                let label = self.label(has_child.then_some("child done"), routes.to(goal));
+            for goal in paths.goals() {
+                let to = *positions.get_or_insert(Some(goal), nodes.len());
+                nodes.extend((to == nodes.len()).then_some((Some(goal), false)));
+                let label = self.text(has_child.then_some("child done"), paths.to(goal));
                 let when = (!label.is_empty()).then_some(label);
                 ways.push(Way { to, when });
             }

@@ -1,26 +1,30 @@
-//! Puts the questions: for each local that may not be needed, whether to keep it, and for each route,
-//! which way to go.
+//! Lists the questions that generated code asks of the type checker.
+//!
+//! There are three kinds: whether a local that nothing uses again must be kept for its destructor, which way
+//! each [`Route`] goes, and whether the body must be refused. An answer is a type, so this only writes the
+//! question down, and the rest of the plan must be right for either answer.
 
 mod children;
 mod lending;
-mod levels;
 mod loans;
 mod moves;
+mod policies;
 mod routes;
 mod traits;
-
-use std::collections::BTreeMap;
 
 use proc_macro2::Span;
 
 use super::{Content, Context, Probe, Question, Slots, Subject, Taking, older};
 use crate::analyse::{Condition, Declared, Form, Hint};
+use crate::collections::Map;
 use crate::ids::{AnswerId, CallId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
+use crate::parse::HAS_SERDE;
+use crate::prelude::*;
 use crate::tree::Route;
 
 pub use self::lending::Reach;
-pub use self::levels::Level;
+pub use self::policies::SavePolicy;
 use self::traits::Trait;
 
 pub struct Decisions<'a> {
@@ -29,17 +33,19 @@ pub struct Decisions<'a> {
     /// `None` for one that is sure to go the second way.
     pub routes: IdVec<RouteId, Option<AnswerId>>,
     /// Whether each hole is filled.
-    pub refills: BTreeMap<MoveId, AnswerId>,
+    pub refills: Map<MoveId, AnswerId>,
     /// Whether each operand that is taken early is moved, and not copied.
-    pub early_moves: BTreeMap<LocalId, AnswerId>,
+    pub early_moves: Map<LocalId, AnswerId>,
+    /// The locals that an older save has whole, and that its loader must take such operands from.
+    pub wholes: Vec<older::Whole>,
     /// Whether each of the last calls on a local in a slot moves it.
-    pub last_calls: BTreeMap<CallId, AnswerId>,
-    pub probes: BTreeMap<CallId, Probe>,
+    pub last_calls: Map<CallId, AnswerId>,
+    pub probes: Map<CallId, Probe>,
     /// What a step of each child does to reach the locals that it is lent, in order.
-    pub reaches: BTreeMap<CutId, Vec<Reach>>,
+    pub reaches: Map<CutId, Vec<Reach>>,
     pub locals: Vec<Decision<'a>>,
     /// The finished fields of a named enum.
-    pub fields: Vec<(Content, Level<'a>)>,
+    pub fields: Vec<(Content, SavePolicy<'a>)>,
     pub reports: Vec<Report<'a>>,
     /// The `yield_from!`s whose child a question is about.
     pub children: Vec<CutId>,
@@ -72,7 +78,7 @@ pub struct Decision<'a> {
     /// Whether it is there where its form is [`Form::Optional`].
     pub is_there: Option<AnswerId>,
     /// Whether a save needs it once it is finished. Without this it does.
-    pub level: Option<Level<'a>>,
+    pub policy: Option<SavePolicy<'a>>,
     pub traits: Vec<Trait<'a>>,
     /// The first cut that it is finished or optional at.
     pub cut: CutId,
@@ -108,11 +114,12 @@ pub(super) fn decide<'a>(
     let decisions = Decisions {
         answers: IdVec::default(),
         routes: tables.routes.table(None),
-        refills: BTreeMap::new(),
-        early_moves: BTreeMap::new(),
-        last_calls: BTreeMap::new(),
-        probes: BTreeMap::new(),
-        reaches: BTreeMap::new(),
+        refills: Map::default(),
+        early_moves: Map::default(),
+        wholes: Vec::new(),
+        last_calls: Map::default(),
+        probes: Map::default(),
+        reaches: Map::default(),
         locals: Vec::new(),
         fields: Vec::new(),
         reports: Vec::new(),
@@ -134,6 +141,11 @@ pub(super) fn decide<'a>(
     let mut is_ever_used = tables.locals.table(false);
     // An error names a yield if it can.
     let (states, joins): (Vec<_>, _) = context.pieces.iter().partition(|it| it.entry.is_state());
+    if HAS_SERDE && context.lowered.is_loaded && !is_named {
+        for state in &states {
+            (asker.decisions.wholes).extend(older::wholes(state.cut, analysis, tables));
+        }
+    }
     for cut in states
         .into_iter()
         .chain::<Vec<_>>(joins)
@@ -158,12 +170,13 @@ pub(super) fn decide<'a>(
             (_, Some(cut)) => (Cell::Chosen, cut),
         };
         let mut decision = asker.decision(local, cell, is_optional[local], cut);
-        decision.level = asker.level_of_cell(&decision, is_ever_used[local] || is_optional[local]);
+        decision.policy =
+            asker.policy_of_cell(&decision, is_ever_used[local] || is_optional[local]);
         decision.traits = asker.traits(&decision);
         asker.decisions.locals.push(decision);
     }
     if is_named {
-        asker.levels_of_fields();
+        asker.policies_of_fields();
     }
     for slot in &slots.all {
         for &call in &analysis.keeping[slot.local].last_calls {
@@ -221,7 +234,7 @@ impl<'a> Asker<'a, '_> {
         let keeps = self.decisions.answers.push(keeps);
         match (is_there, &cell) {
             (Some(is_there), _) if is_routed => cell = Cell::ChosenBy(is_there),
-            (Some(_), Cell::Chosen) => cell = Cell::ChosenBy(keeps),
+            (Some(_), Cell::Chosen) => cell = Cell::ChosenBy(self.has_room(local, keeps)),
             (_, Cell::None) if tables.locals[local].is_generated() => {
                 self.decisions.reports.push(Report {
                     question: Question::Answered(keeps),
@@ -245,30 +258,42 @@ impl<'a> Asker<'a, '_> {
             cell,
             keeps,
             is_there,
-            level: None,
+            policy: None,
             traits: Vec::new(),
             cut,
         }
     }
 
+    /// A local that is gone needs room all the same if an older save has it whole.
+    fn has_room(&mut self, local: LocalId, keeps: AnswerId) -> AnswerId {
+        let wholes = self.decisions.wholes.iter().filter(|it| it.local == local);
+        let moved = wholes.flat_map(|whole| &whole.parts);
+        let borrows: Vec<_> = moved.map(|&(_, id)| self.leaves_borrows(id)).collect();
+        if borrows.is_empty() {
+            return keeps;
+        }
+        let is_read = self
+            .can_be_read(local)
+            .and(Question::Any(borrows).negated());
+        (self.decisions.answers).push(Question::Answered(keeps).or(is_read))
+    }
+
     fn may_be_in_save(&self, local: LocalId) -> Question<'a> {
-        let (subject, facts) = (
-            Subject::local(local),
-            &self.context.analysis.graph.locals[local],
-        );
-        let is_loaded = self.derives.deserialize.is_some()
-            && !self.context.analysis.keeping[local].must_be_skipped;
-        if !is_loaded
-            || facts.may_hold_closure
-            || !older::may_have(&self.context.lowered.tables.locals[local])
+        match older::may_have(&self.context.lowered.tables.locals[local]) {
+            true => (Subject::local(local).ask("may_drop")).and(self.can_be_read(local)),
+            false => Question::NO,
+        }
+    }
+
+    fn can_be_read(&self, local: LocalId) -> Question<'a> {
+        let (analysis, subject) = (self.context.analysis, Subject::local(local));
+        if !self.context.lowered.is_loaded
+            || analysis.keeping[local].must_be_skipped
+            || analysis.graph.locals[local].may_hold_closure
         {
             return Question::NO;
         }
-        Question::All(vec![
-            subject.ask("may_drop"),
-            subject.ask("holds_borrows").negated(),
-            subject.ask("can_deserialize"),
-        ])
+        (subject.ask("holds_borrows").negated()).and(subject.ask("can_deserialize"))
     }
 
     fn last_cut(&self, local: LocalId) -> CutId {
@@ -345,10 +370,7 @@ impl<'a> Asker<'a, '_> {
         if conditions.is_empty() {
             return Question::NO;
         }
-        let answers: Option<Vec<_>> = conditions
-            .iter()
-            .map(|condition| self.holds(condition))
-            .collect();
+        let answers: Vec<_> = conditions.iter().map_while(|it| self.holds(it)).collect();
         let mut may_drop = self.has_destructor(local);
         if let Some(route) = self
             .context
@@ -360,9 +382,9 @@ impl<'a> Asker<'a, '_> {
             may_drop = may_drop.and(self.goes_first_way(route).negated());
         }
         may_drop = self.is_lent(local).or(may_drop);
-        match answers {
-            Some(answers) => Question::Any(answers).and(may_drop),
-            None => may_drop,
+        match answers.len() == conditions.len() {
+            true => Question::Any(answers).and(may_drop),
+            false => may_drop,
         }
     }
 

@@ -6,6 +6,7 @@ use syn::Ident;
 
 use crate::ids::LocalId;
 use crate::plan::{Exit, ExitKind, Value};
+use crate::prelude::*;
 use crate::print::questions::child_type;
 use crate::print::user::{Construct, Writer};
 use crate::split::Entry;
@@ -28,7 +29,7 @@ impl Writer<'_> {
                 if let Entry::Resume(point) = variant.entry {
                     child = printer.split(point, child);
                 }
-                let child = printer.start_child(&child, &printer.own_turn(at), at);
+                let child = printer.start_child(&child, &printer.own_input(at), at);
                 let ty = machine
                     .decisions
                     .children

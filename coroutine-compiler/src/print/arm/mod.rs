@@ -10,6 +10,7 @@ use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
 use crate::ids::LocalId;
 use crate::plan::{Action, Block, Code, ExitKind, Label, Line};
+use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{Expr, Operator, Stmt};
 
@@ -230,7 +231,7 @@ impl Writer<'_> {
             Code::Labelled(label, body) => {
                 let construct = match *label {
                     Label::Break(target) => Construct::Block(target),
-                    Label::Continue(target) => Construct::Turn(target),
+                    Label::Continue(target) => Construct::Iteration(target),
                     Label::NoHiddenJumps => Construct::NoHiddenJumps,
                 };
                 let (label, body) = self.inside(construct, None, |this| this.branch(body));
