@@ -1,7 +1,7 @@
 //! The standard prelude, with an `Iterator`, a `FromIterator` and an `Extend` that are cheap to compile.
 //!
 //! Every user builds this crate, without optimisation. Each use of a standard adaptor brings a dozen generic
-//! functions with it, for an optimiser to fold away, and together they were half of the crate's code.
+//! functions with it, for an optimiser to fold away, and together they would be half of the crate's code.
 //! The methods here have the same names and meanings, and each is one plain loop.
 //!
 //! A method that is missing can be added to the list of those that go to the standard one.

@@ -2,5 +2,6 @@
 
 mod api;
 mod fuzz;
+mod prelude;
 mod snapshots;
 pub mod stages;
