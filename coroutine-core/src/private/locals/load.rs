@@ -16,7 +16,7 @@ use super::read::Text;
 use super::restart::is_key_of_child;
 use super::{Defaults, Form, Found, Keyed, Names, Stable, shadowed_name};
 use crate::inspect::State;
-use crate::private::{Cell, Keep, Level, Need, Refills, Slot, Type};
+use crate::private::{Cell, Keep, Need, Refills, SavePolicy, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Load<V>: Keyed {
@@ -273,22 +273,22 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
         Some(self.names.clone().next(form)).filter(|name| self.is_renamed_to(name))
     }
 
-    /// For the cell of a named enum, whose type does not have its level.
+    /// For the cell of a named enum, whose type does not have its policy.
     pub fn cell_at<T, L>(&mut self, _: Type<L>, cell: &mut Slot<T>, form: Form)
     where
-        L: Level<Stored<T>: DeserializeOwned>,
+        L: SavePolicy<Stored<T>: DeserializeOwned>,
     {
-        let mut levelled: Slot<T, Keep<L>> = cell.moved();
-        self.cell(&mut levelled, form);
-        *cell = levelled.moved();
+        let mut with_policy: Slot<T, Keep<L>> = cell.moved();
+        self.cell(&mut with_policy, form);
+        *cell = with_policy.moved();
     }
 
     /// The same for a plain field.
-    pub fn value_at<T, L>(&mut self, level: Type<L>, slot: &mut Slot<T>, form: Form)
+    pub fn value_at<T, L>(&mut self, policy: Type<L>, slot: &mut Slot<T>, form: Form)
     where
-        L: Refills<T> + Level<Stored<T>: DeserializeOwned>,
+        L: Refills<T> + SavePolicy<Stored<T>: DeserializeOwned>,
     {
-        self.cell_at(level, slot, form);
+        self.cell_at(policy, slot, form);
         if let Some(empty) =
             L::empty().filter(|_| self.pass == Pass::Checks && slot.value().is_none())
         {

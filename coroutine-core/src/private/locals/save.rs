@@ -9,7 +9,7 @@ use super::holes::WithHoles;
 use super::{Form, Keyed, Names, Stable};
 #[cfg(feature = "alloc")]
 use crate::private::encoding::{Tree, is_tree};
-use crate::private::{Cell, Inferred, Level, Need, Slot, Type};
+use crate::private::{Cell, Inferred, Need, SavePolicy, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Save<V>: Keyed {
@@ -54,10 +54,10 @@ impl<M: SerializeMap> SaveLocals<M> {
         self.stored(cell.stored().filter(|_| form.counts::<C>()), form, C::NEED);
     }
 
-    /// For the cell of a named enum, whose type does not have its level.
+    /// For the cell of a named enum, whose type does not have its policy.
     pub fn cell_at<T, L>(&mut self, _: Type<L>, cell: &Slot<T>, form: Form)
     where
-        L: Level<Stored<T>: Serialize>,
+        L: SavePolicy<Stored<T>: Serialize>,
     {
         self.stored(cell.value().and_then(L::stored), form, L::NEED);
     }
@@ -65,7 +65,7 @@ impl<M: SerializeMap> SaveLocals<M> {
     /// The same for a plain field.
     pub fn value_at<T, L>(&mut self, _: Type<L>, value: &T, form: Form)
     where
-        L: Level<Stored<T>: Serialize>,
+        L: SavePolicy<Stored<T>: Serialize>,
     {
         self.stored(L::stored(value), form, L::NEED);
     }

@@ -19,4 +19,4 @@ mod vacant;
 
 pub use self::{decision::*, keys::*, policy::*, position::*, slot::*, stand_in::*, vacant::*};
 #[cfg(feature = "serde")]
-pub use self::{policy::SavePolicy as Level, savable::*, sources::Elements};
+pub use self::{savable::*, sources::Elements};
