@@ -32,6 +32,7 @@
 //! | --- | --- |
 //! | `state` | Waiting for a state, and pausing in one. |
 //! | `asset` | Waiting for an asset, and tweens of one. |
+//! | `gamepad` | Waiting for the buttons of gamepads. |
 //! | `curve` | `EaseFunction` and Bevy's other curves as easings. |
 //! | `color` | Those, and tweens of fields that are a `Color`. |
 //! | `sprite`, `text` | Those, and tweens of the colour and alpha of sprites or of texts. |

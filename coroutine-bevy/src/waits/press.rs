@@ -1,12 +1,11 @@
 //! Waiting for a key, or a button of a mouse or a gamepad.
 
-use std::any::{Any, type_name};
+use std::any::type_name;
 use std::hash::Hash;
 use std::mem;
 
 use bevy_ecs::prelude::*;
 use bevy_input::ButtonInput;
-use bevy_input::gamepad::{Gamepad, GamepadButton};
 use coroutine_core::scheduler::__plugin as plugin;
 use coroutine_core::{Frame, Instruction, Step, Wait};
 
@@ -15,7 +14,8 @@ use crate::host::Host;
 /// An instruction that ends in the first later frame in which `button` goes down.
 ///
 /// `button` is a `KeyCode`, a `Key`, a `MouseButton`, or anything else that has a [`ButtonInput`]
-/// resource. It can also be a [`GamepadButton`], for any gamepad, or a gamepad's entity and its button.
+/// resource. With the feature `gamepad` it can also be a `GamepadButton`, for any gamepad, or a
+/// gamepad's entity and its button.
 ///
 /// A press in the frame in which the wait begins, or its pause ends, does not count. So one press ends one
 /// wait of a loop, not all of them.
@@ -83,11 +83,7 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Instruction<Frame<'_, World>>
     type Output = ();
 
     fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, ()> {
-        let is_pressed = holds(
-            &self.button,
-            (ButtonInput::just_pressed, Gamepad::just_pressed),
-            cx.world,
-        );
+        let is_pressed = Test::JustPressed.holds(&self.button, cx.world);
         done_if(self.is_listening(cx.time.frame()) && is_pressed)
     }
 
@@ -105,13 +101,11 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Instruction<Frame<'_, World>>
     fn step(&mut self, cx: &mut Frame<'_, World>) -> Step<Wait, ()> {
         let (frame, is_first) = (cx.time.frame(), !self.0.begun);
         let is_listening = self.0.is_listening(frame);
-        let mut test = |tests| holds(&self.0.button, tests, cx.world);
-        if !test((ButtonInput::just_released, Gamepad::just_released)) {
+        let mut test = |test: Test| test.holds(&self.0.button, cx.world);
+        if !test(Test::JustReleased) {
             return done_if(false);
         }
-        let is_tap = is_first
-            && test((ButtonInput::just_pressed, Gamepad::just_pressed))
-            && !test((ButtonInput::pressed, Gamepad::pressed));
+        let is_tap = is_first && test(Test::JustPressed) && !test(Test::Pressed);
         // One tap must not end every wait of a loop.
         let is_news = plugin::plugin::<Host, _>(cx).is_some_and(|host| {
             let mut memory = host.memory.borrow_mut();
@@ -125,35 +119,74 @@ impl<B: Clone + Eq + Hash + Send + Sync + 'static> Instruction<Frame<'_, World>>
     }
 }
 
-type Tests<B> = (
-    fn(&ButtonInput<B>, B) -> bool,
-    fn(&Gamepad, GamepadButton) -> bool,
-);
+#[derive(Clone, Copy)]
+enum Test {
+    JustPressed,
+    JustReleased,
+    Pressed,
+}
 
-fn holds<B>(button: &B, (on_input, on_gamepad): Tests<B>, world: &mut World) -> bool
-where
-    B: Clone + Eq + Hash + Send + Sync + 'static,
-{
-    if let Some(input) = world.get_resource::<ButtonInput<B>>() {
-        on_input(input, button.clone())
-    } else if let Some(&(gamepad, button)) = (button as &dyn Any).downcast_ref::<(Entity, _)>() {
-        (world.get(gamepad)).is_some_and(|gamepad| on_gamepad(gamepad, button))
-    } else if let Some(&button) = (button as &dyn Any).downcast_ref() {
-        world.init_resource::<Gamepads>();
-        world.resource_scope(|world, mut gamepads: Mut<Gamepads>| {
-            (gamepads.0.iter(world)).any(|gamepad| on_gamepad(gamepad, button))
-        })
-    } else {
-        let button = type_name::<B>();
-        panic!("there is no `ButtonInput<{button}>` to wait on; add `InputPlugin` to the app");
+impl Test {
+    fn of_input<B>(self, input: &ButtonInput<B>, button: &B) -> bool
+    where
+        B: Clone + Eq + Hash + Send + Sync + 'static,
+    {
+        match self {
+            Self::JustPressed => input.just_pressed(button.clone()),
+            Self::JustReleased => input.just_released(button.clone()),
+            Self::Pressed => input.pressed(button.clone()),
+        }
+    }
+
+    fn holds<B: Clone + Eq + Hash + Send + Sync + 'static>(
+        self,
+        button: &B,
+        world: &mut World,
+    ) -> bool {
+        if let Some(input) = world.get_resource::<ButtonInput<B>>() {
+            return self.of_input(input, button);
+        }
+        #[cfg(feature = "gamepad")]
+        if let Some(holds) = gamepad::test(self, button, world) {
+            return holds;
+        }
+        panic!(
+            "there is no `ButtonInput<{}>` to wait on; add `InputPlugin` to the app, or for a gamepad turn on the \
+             feature `gamepad` of coroutine-bevy",
+            type_name::<B>()
+        );
     }
 }
 
-#[derive(Resource)]
-struct Gamepads(QueryState<&'static Gamepad>);
+/// Each gamepad is an entity with an input of its own.
+#[cfg(feature = "gamepad")]
+mod gamepad {
+    use std::any::Any;
 
-impl FromWorld for Gamepads {
-    fn from_world(world: &mut World) -> Self {
-        Self(world.query())
+    use bevy_ecs::prelude::*;
+    use bevy_input::gamepad::{Gamepad, GamepadButton};
+
+    use super::Test;
+
+    #[derive(Resource)]
+    struct Gamepads(QueryState<&'static Gamepad>);
+
+    impl FromWorld for Gamepads {
+        fn from_world(world: &mut World) -> Self {
+            Self(world.query())
+        }
+    }
+
+    /// `None` if it is no button of a gamepad.
+    pub(super) fn test(test: Test, button: &dyn Any, world: &mut World) -> Option<bool> {
+        if let Some((gamepad, button)) = button.downcast_ref::<(Entity, GamepadButton)>() {
+            let gamepad = world.get::<Gamepad>(*gamepad);
+            return Some(gamepad.is_some_and(|it| test.of_input(it.digital(), button)));
+        }
+        let button = button.downcast_ref::<GamepadButton>()?;
+        world.init_resource::<Gamepads>();
+        Some(world.resource_scope(|world, mut all: Mut<Gamepads>| {
+            (all.0.iter(world)).any(|it| test.of_input(it.digital(), button))
+        }))
     }
 }

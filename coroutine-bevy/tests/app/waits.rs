@@ -192,6 +192,7 @@ fn the_press_that_ends_a_pause_ends_no_wait() {
     assert_eq!(log(&mut app), ["4 ()", "6 ()"]);
 }
 
+#[cfg(feature = "gamepad")]
 #[test]
 fn a_gamepads_button_counts_on_any_gamepad_or_on_one() {
     use bevy_input::gamepad::{Gamepad, GamepadButton::South};

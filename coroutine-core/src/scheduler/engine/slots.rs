@@ -139,7 +139,7 @@ impl<W> Core<W> {
         record.since = self.millis;
         record.set_due(Due::Never);
         (record.site, record.order, record.place) = (site, order, Storage::Slot);
-        record.flags.set(flags, true);
+        record.flags.occupy(flags);
         index
     }
 

@@ -88,6 +88,12 @@ impl Flags {
         };
     }
 
+    /// Adds the flags of a new run to those of a vacant slot. Its digit adds to the slot's.
+    #[inline]
+    pub(crate) fn occupy(&mut self, run: Self) {
+        self.0 += run.0;
+    }
+
     /// Forgets the run, and keeps what describes the slot.
     fn vacate(&mut self) {
         self.set_awaited(None);
