@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::panic::Location;
 
-use bevy_ecs::change_detection::Tick;
 use bevy_ecs::error::{ErrorContext, FallbackErrorHandler, match_severity};
 use bevy_ecs::prelude::*;
 use coroutine_core::scheduler::{Output, Panic};
@@ -46,7 +45,7 @@ fn name(run: &str, site: &Location<'_>) -> String {
 }
 
 pub(crate) fn hand_over(world: &World, name: String, error: BevyError) {
-    let (name, last_run): (_, Tick) = (name.into(), world.last_change_tick());
+    let (name, last_run) = (name.into(), world.last_change_tick());
     let context = ErrorContext::System { name, last_run };
     match world.get_resource::<FallbackErrorHandler>() {
         Some(handler) => handler(error, context),

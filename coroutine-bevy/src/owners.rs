@@ -27,22 +27,21 @@ pub const KEEP_PLAYING: &str = "keep playing";
 #[component(storage = "SparseSet", on_remove = look_again)]
 struct Watched;
 
+fn look(entity: Entity) -> impl FnOnce(&Host, &mut Frame<'_, World>) {
+    move |host, cx| host.owners.look_at(entity, &host.feeds, cx)
+}
+
 /// The work is left at once, so that it comes before that of any command which the despawn sets off.
 fn look_again(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
-    let look =
-        move |host: &Host, cx: &mut Frame<'_, World>| host.owners.look_at(entity, &host.feeds, cx);
-    Host::of(&world).backlog.borrow_mut().push(Box::new(look));
+    let work = Box::new(look(entity));
+    Host::of(&world).backlog.borrow_mut().push(work);
     (world.commands()).queue(|world: &mut World| submit(world, |_, _| ()));
 }
 
 /// An observer comes before a removal, and its commands after it.
 fn queue_look(world: &mut DeferredWorld<'_>, entity: Entity) {
     if world.get::<Watched>(entity).is_some() {
-        world.commands().queue(move |world: &mut World| {
-            submit(world, move |host, cx| {
-                host.owners.look_at(entity, &host.feeds, cx)
-            });
-        });
+        (world.commands()).queue(move |world: &mut World| submit(world, look(entity)));
     }
 }
 
@@ -116,17 +115,25 @@ impl Owners {
                 self.observe(cx);
             }
         }
-        // A snapshot from within a pause knows which runs play in it.
+        let is_paused = self.is_paused_for_state();
+        if is_paused
+            && !is_load
+            && let Some(held) = self.held_by_snapshot(&runs, cx)
+        {
+            self.paused.replace(Some(held));
+            runs.into_iter().for_each(|run| self.settle(run, cx));
+        } else {
+            self.pause_for_state(is_paused, cx);
+        }
+    }
+
+    /// A snapshot from within a pause knows which runs play in it. `None` for one from before.
+    fn held_by_snapshot(&self, runs: &[Handle], cx: &Frame<'_, World>) -> Option<HashSet<Handle>> {
         let held = runs.iter().copied().filter(|&run| plugin::is_held(cx, run));
         let held = HashSet::from_iter(held);
         let is_from_pause = cx.time.frame() >= self.paused_from.get()
             || held.iter().any(|&run| has_enabled_owners(run, cx));
-        if self.is_paused_for_state() && !is_load && is_from_pause {
-            self.paused.replace(Some(held));
-            runs.into_iter().for_each(|run| self.settle(run, cx));
-        } else {
-            self.pause_for_state(self.is_paused_for_state(), cx);
-        }
+        is_from_pause.then_some(held)
     }
 
     pub(crate) fn is_paused_for_state(&self) -> bool {

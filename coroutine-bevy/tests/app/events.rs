@@ -281,7 +281,7 @@ fn a_restored_inbox_listens_at_once_and_has_nothing_from_the_abandoned_frames() 
     let snapshot = snapshot_of(&mut app, co::Registry::new().add_clone(slow));
     tell(&mut app, 1);
     for app in [&mut app, &mut other] {
-        (app.world_mut()).scheduler_scope(|scheduler, _| scheduler.restore(&snapshot));
+        restore(app, &snapshot);
         tell(app, 2);
         frames(app, 9);
         assert_eq!(log(app), ["11 (Some(Hit(2)), None, Some(Alarm(2)), None)"]);

@@ -1,58 +1,20 @@
 //! A game that is saved and loaded, or restored, plays as one that is not.
 
 use bevy_ecs::entity_disabling::Disabled;
-use bevy_state::app::StatesPlugin;
 use bevy_state::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::observers::{Npc, Ping, Poke, pings};
+use crate::states::{Mode, app_with_modes, enter};
 use crate::support::*;
 
 #[derive(Clone, Debug, Message, Serialize, Deserialize)]
 struct Coin(u32);
 
-#[derive(Clone, Debug, Event, Serialize, Deserialize)]
-struct Ping(u32);
-
-#[derive(Clone, Debug, EntityEvent, Serialize, Deserialize)]
-struct Poke(Entity);
-
-#[derive(Component)]
-struct Npc;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, States)]
-enum Mode {
-    #[default]
-    Playing,
-    Paused,
-}
-
 fn game() -> App {
-    let mut app = unstarted_app();
-    app.pause_coroutines_in(Mode::Paused)
-        .add_plugins(StatesPlugin)
-        .init_state::<Mode>()
-        .add_message::<Coin>()
-        .update();
+    let mut app = app_with_modes();
+    app.add_message::<Coin>();
     app
-}
-
-fn enter(app: &mut App, mode: Mode) {
-    app.world_mut().resource_mut::<NextState<Mode>>().set(mode);
-    app.update();
-}
-
-fn restore(app: &mut App, snapshot: &co::Snapshot<World>) {
-    app.world_mut()
-        .scheduler_scope(|scheduler, _| scheduler.restore(snapshot));
-}
-
-#[co::coroutine(derive(Clone, Serialize, Deserialize))]
-fn pings(#[context] cx: &mut Frame<'_, World>) {
-    let inbox = cx.events::<Ping>();
-    loop {
-        let Ping(n) = yield_from!(inbox.next());
-        say(cx, &format!("ping {n}"));
-    }
 }
 
 #[co::coroutine(derive(Clone, Serialize, Deserialize))]

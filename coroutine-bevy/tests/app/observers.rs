@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use crate::support::*;
 
 #[derive(Clone, Debug, Event, Serialize, Deserialize)]
-struct Ping(u32);
+pub struct Ping(pub u32);
 
 #[derive(Clone, Debug, EntityEvent, Serialize, Deserialize)]
-struct Poke(Entity);
+pub struct Poke(pub Entity);
 
 #[derive(Component)]
-struct Npc;
+pub struct Npc;
 
 /// Bevy's order of observers goes by their ids, so several are tried.
 fn with_ids(mut play: impl FnMut(App) -> Vec<String>, expected: &[&str]) {
@@ -30,7 +30,7 @@ fn with_ids(mut play: impl FnMut(App) -> Vec<String>, expected: &[&str]) {
 }
 
 #[co::coroutine(derive(Clone, Serialize, Deserialize))]
-fn pings(#[context] cx: &mut Frame<'_, World>) {
+pub fn pings(#[context] cx: &mut Frame<'_, World>) {
     let inbox = cx.events::<Ping>();
     loop {
         let Ping(n) = yield_from!(inbox.next());

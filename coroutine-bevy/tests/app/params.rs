@@ -239,11 +239,11 @@ fn after_a_restore_or_a_load_nothing_is_seen_twice_and_what_is_new_is_seen() {
         }
     }
 
-    let restore: fn(&mut App) = |app| {
+    let roll_back: fn(&mut App) = |app| {
         let snapshot = snapshot_of(app, co::Registry::new().add_clone(bank));
-        (app.world_mut()).scheduler_scope(|scheduler, _| scheduler.restore(&snapshot));
+        restore(app, &snapshot);
     };
-    for go_back in [restore, reload] {
+    for go_back in [roll_back, reload] {
         let mut app = app();
         app.add_message::<Coin>().register_coroutine("bank", bank);
         start(&mut app, bank());

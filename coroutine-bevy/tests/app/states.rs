@@ -4,7 +4,7 @@ use bevy_state::prelude::*;
 use crate::support::*;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, States)]
-enum Mode {
+pub enum Mode {
     #[default]
     Playing,
     Paused,
@@ -15,7 +15,7 @@ enum Mode {
 #[source(Mode = Mode::Options)]
 struct Audio;
 
-fn app_with_modes() -> App {
+pub fn app_with_modes() -> App {
     let mut app = unstarted_app();
     app.pause_coroutines_in(Mode::Paused)
         .pause_coroutines_in(Mode::Options)
@@ -26,7 +26,7 @@ fn app_with_modes() -> App {
     app
 }
 
-fn enter(app: &mut App, mode: Mode) {
+pub fn enter(app: &mut App, mode: Mode) {
     app.world_mut().resource_mut::<NextState<Mode>>().set(mode);
     app.update();
 }

@@ -122,6 +122,10 @@ pub fn snapshot_of(app: &mut App, registry: &co::Registry<World>) -> co::Snapsho
     world.scheduler_scope(|scheduler, _| scheduler.snapshot(registry).unwrap())
 }
 
+pub fn restore(app: &mut App, snapshot: &co::Snapshot<World>) {
+    (app.world_mut()).scheduler_scope(|scheduler, _| scheduler.restore(snapshot));
+}
+
 /// Takes the runs through a save and a load in the same app, in which every entity keeps its id.
 #[cfg(feature = "serde")]
 pub fn reload(app: &mut App) {
