@@ -88,6 +88,38 @@ fn a_shared_cell_is_refused_wherever_it_is_in_a_local() {
     );
 }
 
+#[co::coroutine(name = Keeps, derive(Clone))]
+fn keeps<T: Clone>(value: T, tally: Tally) {
+    yield_!();
+    drop((value, tally));
+}
+
+#[test]
+fn a_generic_coroutine_is_refused_for_such_a_local_and_not_for_its_parameters() {
+    #[co::coroutine(derive(Clone))]
+    fn draws<I: Iterator<Item: Clone> + Clone>(mut cards: I) {
+        let (first, shared) = (cards.next().unwrap(), Rc::new(cards.next()));
+        yield_!();
+        drop((cards, first, shared));
+    }
+
+    #[co::coroutine(derive(Clone))]
+    fn counts<T: Clone>(value: T) {
+        let tally = Tally::default();
+        yield_!();
+        drop((value, tally));
+    }
+
+    assert_eq!(refusal(draws(0..2)), None);
+    for refusal in [refusal(counts(1)), refusal(keeps(1, Tally::default()))] {
+        assert!(
+            refusal
+                .unwrap()
+                .contains("holds a `saving::sharing::Tally`")
+        );
+    }
+}
+
 #[test]
 fn what_cannot_change_or_is_not_shared_is_accepted() {
     #[derive(Clone)]

@@ -8,14 +8,23 @@ use crate::plan::{Field, SlotPath};
 use crate::prelude::*;
 
 impl Printer<'_> {
-    /// Of a type parameter nothing is known, and it would pass for one that shares.
     pub(super) fn looks_for_sharing(&self) -> bool {
         self.header.options.derives.clone.is_some()
-            && !self.is_generic()
             && self
                 .first_saves()
                 .iter()
                 .any(|(field, _)| field.local().is_some())
+    }
+
+    /// Statements that leave in `shared` the list of those types that may share.
+    fn list_sharers(&self, question: &TokenStream, types: Vec<TokenStream>) -> TokenStream {
+        let judge = self
+            .is_generic()
+            .then(|| code!(__co::ask!(is_unpin, saved),));
+        let asks = types.iter().map(|ty| {
+            code!(let saved = #ty; let shared = __co::ask!(#question, saved).after(shared, (#judge));)
+        });
+        code!(let shared = __co::Unshared; #(#asks)*)
     }
 
     /// For an inferred machine. It goes where the checks have `fields` and the slots, and like them leaves out
@@ -34,7 +43,8 @@ impl Printer<'_> {
             }
         });
         self.looks_for_sharing().then(|| {
-            code!(let shared = __co::Unshared; #(let shared = __co::ask!(shares, #types).after(shared);)* sharing.is(&shared);)
+            let list = self.list_sharers(&code!(shares), types.collect());
+            code!(#list sharing.is(&shared);)
         })
     }
 
@@ -46,10 +56,11 @@ impl Printer<'_> {
     ) -> Option<TokenStream> {
         let saves = self.first_saves();
         let types = saves.iter().filter(|(field, _)| field.local().is_some());
-        let types = types.map(|(field, _)| type_of(field));
-        let questions = self.looks_for_sharing().then(|| {
-            code!(let shared = __co::Unshared; #(let shared = __co::ask!(shares_as_written, __co::Type::<#types>::NEW).after(shared);)*)
-        })?;
+        let types = types
+            .map(|(field, _)| type_of(field))
+            .map(|ty| code!(__co::Type::<#ty>::NEW));
+        let questions = (self.looks_for_sharing())
+            .then(|| self.list_sharers(&code!(shares_as_written), types.collect()))?;
         let arms = self.machine.states().map(|state| {
             let pattern = self.fields(state, &mut |field| {
                 Some(self.variable(field).into_token_stream())

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 use core::panic::UnwindSafe;
 
 use super::Inferred;
-use crate::private::Type;
+use crate::private::{Gate, No, Type, Yes};
 
 /// A list of types that may share, as a type.
 pub trait Sharers {
@@ -28,20 +28,43 @@ impl Sharers for Unshared {
     fn note() {}
 }
 
-impl<Others: Sharers, T: ?Sized> Sharers for (Others, Type<T>) {
+impl<Others: Sharers, T: ?Sized, J: Judge> Sharers for (Others, Type<T>, J) {
     fn note() {
         Others::note();
         // A trait object is not known to be `UnwindSafe`, and the library's own types see to their copies.
         let name = type_name::<T>();
-        if shown_sharing(name, |_| true).is_some()
-            || !["dyn ", "coroutine_core::", "&mut "]
-                .iter()
-                .any(|it| name.contains(it))
-        {
+        let is_excused = ["dyn ", "coroutine_core::", "&mut "]
+            .iter()
+            .any(|it| name.contains(it));
+        if shown_sharing(name, |_| true).is_some() || (!is_excused && J::knows_traits_of(name)) {
             #[cfg(feature = "std")]
             NOTE.set(Some(name));
         }
     }
+}
+
+/// Says whether a type that was not found to have a trait really lacks it.
+pub trait Judge {
+    fn knows_traits_of(name: &str) -> bool;
+}
+
+/// In a coroutine that is not generic, all is known.
+impl Judge for () {
+    fn knows_traits_of(_: &str) -> bool {
+        true
+    }
+}
+
+/// In a generic one, `G` is the answer to [`is_unpin`]. That is no for a type parameter and for most types that
+/// hold one. The rest hold it behind a pointer, which takes brackets or a sigil to name.
+impl<G: Gate> Judge for (G,) {
+    fn knows_traits_of(name: &str) -> bool {
+        G::IS_OPEN && !name.contains(['<', '&', '*'])
+    }
+}
+
+classes! {
+    is_unpin { [T: Unpin + ?Sized] &Type<T>; }
 }
 
 #[cfg(feature = "std")]
@@ -94,15 +117,15 @@ pub mod shares {
 
     impl Never {
         #[inline]
-        pub fn after<Others>(self, others: Others) -> Others {
+        pub fn after<Others, J>(self, others: Others, _: J) -> Others {
             others
         }
     }
 
     impl<T: ?Sized> Perhaps<T> {
         #[inline]
-        pub fn after<Others>(self, others: Others) -> (Others, Type<T>) {
-            (others, Type::NEW)
+        pub fn after<Others, J>(self, others: Others, judge: J) -> (Others, Type<T>, J) {
+            (others, Type::NEW, judge)
         }
     }
 
