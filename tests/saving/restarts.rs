@@ -233,8 +233,28 @@ impl<W> KeepWaiting<W> for Patience {
     }
 }
 
+/// Another, which is saved as a wait might be.
+#[derive(Serialize, serde::Deserialize)]
+struct Stubborn<T>(T);
+
+impl<W, T> KeepWaiting<W> for Stubborn<T> {
+    fn keep_waiting(&mut self, _: &mut Frame<'_, W>) -> bool {
+        true
+    }
+}
+
 #[test]
 fn the_parent_cleans_up_on_time_whatever_the_child_was() {
+    #[co::coroutine(name = Named, derive(Serialize, Deserialize))]
+    fn named(#[context] _cx: &mut Frame<'_, World>) {
+        yield_from!(Wait::Forever, type = Wait);
+    }
+
+    #[co::coroutine(derive(Serialize, Deserialize))]
+    fn aloof() {
+        yield_from!(Wait::Forever);
+    }
+
     #[co::coroutine(derive(Serialize, Deserialize))]
     fn endure(#[context] _cx: &mut Frame<'_, World>) {
         yield_from!(co::scheduler::Waiting(Patience { frames: 9 }));
@@ -251,12 +271,48 @@ fn the_parent_cleans_up_on_time_whatever_the_child_was() {
     check!(Sequence::<World>::new().interval(9));
     check!(
         co::scheduler::Waiting(Patience { frames: 9 }),
+        co::scheduler::Waiting(Stubborn(())),
+        co::scheduler::Waiting(Stubborn(7)),
+        co::scheduler::Waiting(Stubborn(endure())),
+        named(),
+        aloof(),
         endure(),
         Wait::Forever,
         co::wait_for(Wait::Forever),
         co::all_many([Wait::NextFrame, Wait::Forever]),
         timeout(60, endure())
     );
+}
+
+#[test]
+fn a_named_enum_ends_its_old_child_too() {
+    mod old {
+        use super::*;
+
+        #[co::coroutine(name = Duel, derive(Serialize, Deserialize))]
+        pub fn duel(#[context] cx: &mut Frame<'_, World>) {
+            cx.finally_start(farewell("duel".into()));
+            yield_from!(co::scheduler::Waiting(Stubborn(())), state = Busy, type = co::scheduler::Waiting<Stubborn<()>>);
+        }
+    }
+
+    #[co::coroutine(name = Duel, derive(Serialize, Deserialize))]
+    fn duel(#[context] cx: &mut Frame<'_, World>) {
+        cx.finally_start(farewell("duel".into()));
+        #[saved(restart)]
+        yield_!(Wait::NextFrame, state = Busy);
+    }
+
+    let (mut before, mut after) = (Registry::new(), Registry::new());
+    before.add_serde("story", || epic(old::duel()));
+    after.add_serde("story", || epic(duel()));
+    for registry in [&mut before, &mut after] {
+        registry.add_serde("farewell", farewell);
+    }
+    let save = game_of(epic(old::duel())).scheduler.save(&before).unwrap();
+    let mut game = Game::default();
+    game.scheduler.load(after.read(save).unwrap());
+    assert_eq!(game.finish(), ["2 duel Done", "2 the end"]);
 }
 
 #[test]

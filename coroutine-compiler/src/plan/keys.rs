@@ -82,7 +82,7 @@ impl<'a> KeyMaker<'a> {
         let repeat = std::mem::replace(repeats, *repeats + 1);
         let origin = format!("{:08x}", local.origin.wrapping_add(repeat << 16));
         let is_contested = self.claims[&*local.name] > 1 || is_shadowed;
-        // A restart follows the key `child` to count the scopes of a child that it abandons.
+        // A restart knows a child by its key.
         let looks_shadowed = name == "child"
             || name.rsplit_once('_').is_some_and(|(stem, number)| {
                 number.parse::<usize>().is_ok() && self.claims.get(stem).is_some()

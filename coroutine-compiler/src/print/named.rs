@@ -159,9 +159,15 @@ impl Printer<'_> {
         let derives = &self.header.options.derives;
         let serialize = derives.serialize.map(|_| {
             let header = named.impl_for(&code!(__co::Serialize), &[], &[code!(Self: __co::Save<()>)]);
+            let context = self.header.input_type();
+            let context = self.header.without_self(code!(#context));
+            let scopes = match self.scopes() {
+                Some(_) => code!(__co::Instruction::<#context>::__depth(self)),
+                None => code!(0),
+            };
             code!(#header {
                 fn serialize<__S: __co::Serializer>(&self, serializer: __S) -> __co::Result<__S::Ok, __S::Error> {
-                    __co::save(self, &(), serializer)
+                    __co::save(self, &(), #scopes, serializer)
                 }
             })
         });

@@ -4,7 +4,8 @@
 //! { "guard::Looking": { "laps": 2, "id": 0 } }
 //! ```
 //!
-//! A cell is written as its bare value, and left out when it is empty. These can follow the name of the state:
+//! A cell is written as its bare value, and left out when it is empty. Beside a child stands [`SCOPES`].
+//! These can follow the name of the state:
 //!
 //! | Part | Says |
 //! | --- | --- |
@@ -19,6 +20,9 @@ use crate::inspect::Layout;
 use crate::private::States;
 
 pub(super) const VERSION: &str = "@3";
+
+/// The key for how many scopes are open in the child, if any. A restart must end those, and no longer knows its type.
+pub(super) const SCOPES: &str = "#scopes";
 
 pub trait Keyed: States {
     const KEYS: &'static Keys;

@@ -10,7 +10,7 @@ pub use serde::de::{DeserializeOwned, MapAccess};
 use serde::de::{Error, IgnoredAny};
 pub use serde::{Deserialize, Deserializer};
 
-use super::key::{Keys, Match, Reason};
+use super::key::{Keys, Match, Reason, SCOPES};
 use super::older::{Renamed, Suffix};
 use super::read::Text;
 use super::restart::is_key_of_child;
@@ -47,8 +47,8 @@ pub struct LoadLocals<'de, M: MapAccess<'de>> {
     /// A local that is missing, which is in order if an operand has taken it.
     taken: Option<&'static str>,
     has_child: bool,
-    /// After a restart, how many scopes were open in the child.
-    pub(super) abandoned: u32,
+    /// How many were open in the child.
+    pub(super) scopes: u16,
     error: Option<M::Error>,
     input: PhantomData<&'de ()>,
 }
@@ -81,7 +81,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
             changed: None,
             taken: None,
             has_child: false,
-            abandoned: 0,
+            scopes: 0,
             error: None,
             input: PhantomData,
         }
@@ -97,10 +97,10 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
     }
 
     /// Goes over to the state that evaluates the yield again. It has the same locals, but for its child.
-    pub(super) fn restart(&mut self, scopes: u32) {
+    pub(super) fn restart(&mut self) {
         if let Some(again) = self.keys.stable(self.found.state).restart {
             let unmade = if self.found.unmade == 0 { 0 } else { u64::MAX };
-            (self.found.state, self.found.unmade, self.abandoned) = (again, unmade, scopes);
+            (self.found.state, self.found.unmade) = (again, unmade);
         }
     }
 
@@ -165,8 +165,10 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                     self.has_child |= label.is_some() && label == state.child;
                     return Ok(Pass::Reads { label, older });
                 }
+                Some(Entry::Scopes) => self.scopes = self.next_value()?,
                 Some(Entry::Unknown { is_child: true, .. }) if stable.restart.is_some() => {
-                    self.abandon_child()?
+                    self.skip()?;
+                    self.restart();
                 }
                 Some(Entry::Unknown { changed, .. }) => {
                     self.skip()?;
@@ -178,7 +180,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
                 }
                 None => {
                     if state.child.is_some() && !self.has_child {
-                        self.restart(0);
+                        self.restart();
                     }
                     return match self.renamed.as_ref().map(Renamed::finish) {
                         Some(Err(Reason(reason))) => {
@@ -361,6 +363,7 @@ impl<'de, M: MapAccess<'de>> LoadLocals<'de, M> {
 
 /// What the key of a local in a save leads to.
 enum Entry {
+    Scopes,
     Local {
         label: Option<&'static str>,
         older: Option<&'static str>,
@@ -399,6 +402,7 @@ impl Entry {
                     }),
                 };
             }
+            _ if key == SCOPES => return Ok(Self::Scopes),
             _ if older.is_some() => return Ok(Self::Local { label: None, older }),
             Found::Shadowed => return Err(Reason(SHADOWED)),
             Found::Changed(label) => Some(label),

@@ -6,10 +6,11 @@ pub use serde::ser::SerializeMap;
 pub use serde::{Serialize, Serializer};
 
 use super::holes::WithHoles;
+use super::key::{SCOPES, VERSION};
 use super::{Form, Keyed, Names, Stable};
 #[cfg(feature = "alloc")]
 use crate::private::encoding::{Tree, is_tree};
-use crate::private::{Cell, Inferred, Need, SavePolicy, Slot, Type};
+use crate::private::{Cell, Code, CountsScopes, Inferred, Need, SavePolicy, Slot, Type};
 
 /// `V` is the type of the machine's slots.
 pub trait Save<V>: Keyed {
@@ -79,11 +80,15 @@ impl<M: SerializeMap> SaveLocals<M> {
     }
 }
 
-struct Locals<'a, S, V>(&'a S, &'a V);
+struct Locals<'a, S, V> {
+    state: &'a S,
+    slots: &'a V,
+    scopes: i32,
+}
 
 impl<T: Save<V>, V> Serialize for Locals<'_, T, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let index = self.0.index();
+        let index = self.state.index();
         let pass = |map| {
             let mut locals = SaveLocals::<S::SerializeMap> {
                 names: Names::of(&T::LAYOUT.states[index]),
@@ -91,22 +96,34 @@ impl<T: Save<V>, V> Serialize for Locals<'_, T, V> {
                 count: 0,
                 map,
             };
-            self.0.save(self.1, &mut locals);
+            self.state.save(self.slots, &mut locals);
             locals
         };
         // Some formats need the length of a map first, and a tree does not.
-        let count = cfg!(not(feature = "alloc")).then(|| pass(None).count);
+        let has_scopes = self.scopes > 0;
+        let count =
+            cfg!(not(feature = "alloc")).then(|| pass(None).count + usize::from(has_scopes));
         let map = serializer.serialize_map(count);
-        pass(Some(map)).map.expect("a pass keeps its map")?.end()
+        let mut map = pass(Some(map)).map.expect("a pass keeps its map")?;
+        if has_scopes {
+            map.serialize_entry(SCOPES, &self.scopes)?;
+        }
+        map.end()
     }
 }
 
 pub fn save<T: Save<V>, V, S: Serializer>(
     state: &T,
     slots: &V,
+    scopes: i32,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let (key, locals) = (T::KEYS.states[state.index()], Locals(state, slots));
+    let key = T::KEYS.states[state.index()];
+    let locals = Locals {
+        state,
+        slots,
+        scopes,
+    };
     let mut map = serializer.serialize_map(Some(1))?;
     #[cfg(feature = "alloc")]
     if is_tree::<S::Error>() {
@@ -115,7 +132,7 @@ pub fn save<T: Save<V>, V, S: Serializer>(
         let name = T::LAYOUT.name;
         let failed = |error| Error::custom(format_args!("cannot save coroutine `{name}`: {error}"));
         let tree = Tree::of(&locals).map_err(failed)?;
-        map.serialize_entry(&[key, super::key::VERSION].concat(), &tree)?;
+        map.serialize_entry(&[key, VERSION].concat(), &tree)?;
     }
     #[cfg(not(feature = "alloc"))]
     if !super::unbuffered::is_scan::<S::Error>() {
@@ -124,8 +141,15 @@ pub fn save<T: Save<V>, V, S: Serializer>(
     map.end()
 }
 
-impl<T: Save<V>, V, F, R, L> Serialize for Inferred<T, V, F, R, L> {
+impl<T: Save<V>, V, F, N: CountsScopes<T>, E, D, X, R, L> Serialize
+    for Inferred<T, V, Code<F, N, E, D, X>, R, L>
+{
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        save(&self.state, &self.slots, serializer)
+        save(
+            &self.state,
+            &self.slots,
+            N::open_in(&self.state),
+            serializer,
+        )
     }
 }

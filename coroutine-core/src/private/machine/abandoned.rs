@@ -8,7 +8,7 @@ use crate::{Instruction, NoDrop, Step};
 
 /// It ends at once, and takes the scopes that were open in that child with it.
 pub struct Abandoned<Y> {
-    pub(in crate::private) scopes: u32,
+    pub(in crate::private) scopes: u16,
     pub(in crate::private) yields: PhantomData<fn() -> Y>,
 }
 
@@ -37,7 +37,7 @@ impl<Cx: ?Sized, Y> Instruction<Cx> for Abandoned<Y> {
     }
 
     fn __depth(&self) -> i32 {
-        self.scopes.saturating_sub(1).cast_signed()
+        self.scopes.saturating_sub(1).into()
     }
 }
 

@@ -49,6 +49,17 @@ pub trait Scopes<Cx: ?Sized>: Copy {
     fn leave(_: i32, _: &mut Cx) {}
 }
 
+/// [`Scopes`] that know their context, and so can count those in the state `S` where none is named.
+#[cfg(feature = "serde")]
+pub trait CountsScopes<S> {
+    fn open_in(_: &S) -> i32 {
+        0
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<S> CountsScopes<S> for NoScopes {}
+
 /// The [`Scopes`] of a context that has none.
 #[derive(Clone, Copy)]
 pub struct NoScopes;

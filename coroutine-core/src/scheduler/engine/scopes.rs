@@ -5,6 +5,7 @@
 
 use alloc::vec::Vec;
 use core::any::type_name;
+use core::marker::PhantomData;
 use core::mem;
 
 use super::body::name_of;
@@ -19,18 +20,34 @@ use crate::scheduler::values::position::{BranchId, Cursor, Moves, Position, TRUN
 use crate::{Handle, Instruction};
 
 /// The scopes of a coroutine whose context is a [`Frame`].
-#[derive(Clone, Copy)]
-pub struct FrameScopes;
+pub struct FrameScopes<W>(PhantomData<fn() -> W>);
+
+impl<W> Clone for FrameScopes<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for FrameScopes<W> {}
 
 impl<W> ScopesOf<Frame<'_, W>> {
     #[doc(hidden)]
     #[inline(always)]
-    pub fn find(&self) -> FrameScopes {
-        FrameScopes
+    pub fn find(&self) -> FrameScopes<W> {
+        FrameScopes(PhantomData)
     }
 }
 
-impl<'a, W> private::Scopes<Frame<'a, W>> for FrameScopes {
+#[cfg(feature = "serde")]
+impl<W, S: for<'a> private::Parent<Frame<'a, W>>> private::CountsScopes<S> for FrameScopes<W> {
+    #[inline]
+    fn open_in(state: &S) -> i32 {
+        private::depth::<Frame<'_, W>, _, _>(state, Self(PhantomData))
+    }
+}
+
+/// `Found` is `W` but for its lifetimes, which a machine must leave open.
+impl<'a, W, Found> private::Scopes<Frame<'a, W>> for FrameScopes<Found> {
     /// It only takes notes, so that a short step needs no stack frame for its sake.
     #[inline]
     fn begin(open: i32, cx: &mut Frame<'a, W>) {
