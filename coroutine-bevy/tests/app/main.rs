@@ -10,6 +10,8 @@ mod entities;
 mod errors;
 mod events;
 mod fields;
+#[cfg(all(feature = "serde", feature = "state", feature = "ui"))]
+mod golden;
 #[cfg(all(feature = "serde", feature = "state"))]
 mod interruptions;
 #[cfg(feature = "ui")]
