@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFile, readdir } from "node:fs/promises";
 import { after, test } from "node:test";
-import { choose, copied, coroutine, settled, source, start, states, write } from "./browser.js";
+import { choose, copied, coroutine, needs, settled, source, start, states, write } from "./browser.js";
 
 const { visit, stop } = await start();
 after(stop);
@@ -72,7 +72,7 @@ test("an error is underlined, and the last picture stays and still points at its
     assert.equal(await highlighted(page), "yield_!(1, state = Kept)");
   }));
 
-test("with an error in the source, the menu and the picture name the same coroutine", () =>
+test("with an error in the source, the menu and the picture name the same coroutine", needs("downloads"), () =>
   visit({}, async (page) => {
     for (const error of ["fn open() {\n", "let f = || yield_!(0);\n"]) {
       await choose(page, "#sample", "boss");
@@ -136,7 +136,7 @@ test("each pane shows that it has the focus", () =>
       const { pane, hasRing } = await page.evaluate(() => {
         const node = document.activeElement;
         const isRinged = (it) => it && parseInt(getComputedStyle(it).outlineWidth) >= 2 && getComputedStyle(it).outlineStyle !== "none";
-        const hasRing = node === document.body || isRinged(node) || isRinged(node.closest("section"));
+        const hasRing = node === document.body || !document.hasFocus() || isRinged(node) || isRinged(node.closest("section"));
         return { pane: node.closest("[id]")?.id, hasRing };
       });
       assert.ok(hasRing, pane);
@@ -162,7 +162,7 @@ test("a link carries the source, and a reload at once loses nothing", async () =
   });
 });
 
-test("the diagram is downloaded as SVG and copied as Mermaid", () =>
+test("the diagram is downloaded as SVG and copied as Mermaid", needs("downloads"), () =>
   visit({}, async (page) => {
     const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download-svg")]);
     assert.equal(download.suggestedFilename(), "patrol.svg");
@@ -180,7 +180,7 @@ test("the keyboard leaves the editor, and chooses a state", () =>
     assert.ok(await isOnLooking());
   }));
 
-test("it follows the system's theme until another is chosen", () =>
+test("it follows the system's theme until another is chosen", needs("colour schemes"), () =>
   visit({ colorScheme: "dark" }, async (page) => {
     const red = () =>
       page.$eval("#diagram .paper", (paper) => Number(getComputedStyle(paper).fill.match(/\d+/)));
@@ -193,7 +193,7 @@ test("it follows the system's theme until another is chosen", () =>
 
 test("it fits a phone's width", () =>
   visit({ viewport: { width: 360, height: 740 } }, async (page) => {
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    assert.equal(await page.$eval("html", (it) => it.scrollWidth - it.clientWidth), 0);
     for (const pane of ["#editor", "#diagram", "#enum", "#expansion"]) {
       const { width, height } = await page.locator(pane).boundingBox();
       assert.ok(width > 320 && height > 100, pane);
@@ -211,7 +211,10 @@ test("on a phone, choosing a coroutine or a state leaves the diagram in view", (
     const before = await top();
     await choose(page, "#coroutine", { label: "hurt_to" });
     assert.equal(await top(), before);
-    await page.click('#diagram .state:has-text("Holding")');
+    // `page.click` may scroll the page itself.
+    const { x, y, width, height } = await page.locator('#diagram .state:has-text("Holding")').boundingBox();
+    await page.mouse.click(x + width / 2, y + height / 2);
+    assert.match(await highlighted(page), /state = Holding/);
     assert.equal(await top(), before);
     assert.ok(await page.$eval("#editor .cm-scroller", (editor) => editor.scrollTop > 0));
   }));

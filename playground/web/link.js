@@ -25,19 +25,19 @@ async function decode(code) {
   const tooLong = new RangeError("The link holds more code than the playground takes.");
   if (code.length > 2 * MAX_BYTES) throw tooLong;
   let size = 0;
-  const limit = new TransformStream({
-    transform(chunk, next) {
+  const chunks = [];
+  const collect = new WritableStream({
+    write(chunk) {
       if ((size += chunk.length) > MAX_BYTES) throw tooLong;
-      next.enqueue(chunk);
+      chunks.push(chunk);
     },
   });
   try {
     const bytes = Uint8Array.from(atob(code.replaceAll("-", "+").replaceAll("_", "/")), (byte) =>
       byte.charCodeAt(0),
     );
-    return await new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
-    ).text();
+    await new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeTo(collect);
+    return await new Blob(chunks).text();
   } catch {
     throw size > MAX_BYTES
       ? tooLong
