@@ -9,7 +9,6 @@ use alloc::{boxed::Box, vec::Vec};
 use core::any::Any;
 use core::fmt;
 
-use crate::Mark;
 use crate::inspect::Location;
 
 /// What one call of [`Instruction::step`] came to.
@@ -143,23 +142,10 @@ pub trait Instruction<Cx: ?Sized = ()> {
         Ok(())
     }
 
-    /// For a library: reports the marks by which a run of this instruction can be selected.
-    ///
-    /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
-    /// should not change. It asks only the instruction that was started: a `Box` passes the call on,
-    /// but a combinator and a coroutine do not.
-    fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
-
-    /// For a library: takes a message that was sent to the run. Like [`visit_marks`](Self::visit_marks), this
-    /// reaches only the instruction that was started.
-    ///
-    /// A `Some` counts as a step, which ends the run or gives it a new wait. With `None` the run
-    /// waits as before.
-    fn step_for_message(
-        &mut self,
-        _message: &mut dyn Any,
-        _cx: &mut Cx,
-    ) -> Option<Step<Self::Yield, Self::Output>> {
+    /// Has the tweens in a run carry out their commands. If the run is itself a tween, that counts as a step.
+    #[doc(hidden)]
+    fn __run_commands(&mut self, cx: &mut Cx) -> Option<Step<Self::Yield, Self::Output>> {
+        self.relay(cx);
         None
     }
 
@@ -223,6 +209,8 @@ pub enum Kind {
     Wait,
     /// It runs others side by side, and ends with their outputs.
     Combinator,
+    /// A tween or a sequence.
+    Tween,
     /// Any other.
     Custom,
 }
@@ -231,7 +219,7 @@ impl Kind {
     /// Waits and combinators begin nothing themselves, so they stay in the scope that wrote them.
     #[inline(always)]
     pub fn is_scope(self) -> bool {
-        matches!(self, Self::Coroutine | Self::Custom)
+        !matches!(self, Self::Wait | Self::Combinator)
     }
 }
 
@@ -318,18 +306,9 @@ macro_rules! forward_instruction {
         $crate::instruction::forward_instruction!(@hooks |$this, $cx| $inner, $context,
             on_started on_paused on_resumed on_terminated on_done relay);
 
-        fn visit_marks(&self, visit: &mut dyn FnMut($crate::Mark)) {
+        fn __run_commands(&mut self, $cx: &mut Cx) -> Option<$crate::Step<Self::Yield, Self::Output>> {
             let $this = self;
-            $inner.visit_marks(visit);
-        }
-
-        fn step_for_message(
-            &mut self,
-            message: &mut dyn core::any::Any,
-            $cx: &mut Cx,
-        ) -> Option<$crate::Step<Self::Yield, Self::Output>> {
-            let $this = self;
-            $inner.step_for_message(message, $context)
+            $inner.__run_commands($context)
         }
 
         fn __provide(&self, request: &mut dyn core::any::Any) {

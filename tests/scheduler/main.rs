@@ -9,7 +9,6 @@ mod errors;
 mod examples;
 mod faults;
 mod groups;
-mod kinds;
 mod lifecycle;
 mod memory;
 mod model;

@@ -78,6 +78,24 @@ fn a_tween_may_kill_itself_from_its_completion_or_kill_callback() {
 }
 
 #[test]
+fn a_panic_in_a_callback_that_a_command_fires_ends_only_that_run() {
+    let broken = || to(X, 8.0, 100).on_complete(|_| panic!("broken"));
+    for is_inside in [false, true] {
+        let (mut stage, other) = Stage::playing(to(Y, 8.0, 100));
+        let run = match is_inside {
+            true => stage.cx().start(crate::stage::script(broken())),
+            false => stage.cx().start(broken()),
+        };
+        stage.await_end(run);
+        let errors = errors_of(|| _ = stage.cx().tweens(run).complete());
+        assert!(errors[0].ends_with("panicked: broken"), "{errors:?}");
+        stage.tick(50);
+        assert_eq!(stage.game.log, ["awaited Panicked"]);
+        assert!(stage.scheduler.is_executing(other));
+    }
+}
+
+#[test]
 fn a_kill_from_a_callback_stops_the_rest_of_a_long_frame() {
     let tween = to(X, 8.0, 10).yoyo().repeat(4).on_loop(say_x("loop"));
     let (mut stage, _) = Stage::playing(tween.on_loop(kill_own).on_complete(say("never")));

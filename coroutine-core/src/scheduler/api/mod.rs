@@ -7,5 +7,3 @@ pub(super) mod frame;
 pub mod plugin;
 pub(super) mod signals;
 pub(super) mod task;
-#[cfg(feature = "tween")]
-mod tweens;

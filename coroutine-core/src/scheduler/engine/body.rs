@@ -7,7 +7,7 @@ use super::state::{Body, Frame, Notice, Stepped};
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::values::event::Event;
-use crate::{Instruction, InstructionExt, IntoWait, Mark, Step, Wait};
+use crate::{Instruction, InstructionExt, IntoWait, Step, Wait};
 
 /// An instruction that a [`Scheduler<W>`](crate::Scheduler) can run.
 ///
@@ -119,21 +119,8 @@ impl<W, I: Startable<W>> Body<W> for I {
         Stepped::of(self, step, cx)
     }
 
-    fn step_for_message(
-        &mut self,
-        message: &mut dyn Any,
-        cx: &mut Frame<'_, W>,
-    ) -> Option<Stepped> {
-        let step = Instruction::step_for_message(self, message, cx)?;
-        Some(Stepped::of(self, step, cx))
-    }
-
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
         call_hook(self, cx, notice);
-    }
-
-    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
-        Instruction::<Frame<'_, W>>::visit_marks(self, visit);
     }
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
@@ -172,6 +159,17 @@ impl<W, I: Startable<W>> Body<W> for I {
     #[cfg(feature = "tween")]
     fn into_bare(self: alloc::boxed::Box<Self>) -> Option<alloc::boxed::Box<dyn Any>> {
         Some(self)
+    }
+
+    #[cfg(feature = "tween")]
+    fn kind(&self) -> Kind {
+        Instruction::<Frame<'_, W>>::__kind(self)
+    }
+
+    #[cfg(feature = "tween")]
+    fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
+        let step = self.__run_commands(cx)?;
+        Some(Stepped::of(self, step, cx))
     }
 }
 

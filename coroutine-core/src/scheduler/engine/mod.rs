@@ -19,4 +19,6 @@ pub(super) mod slots;
 pub(super) mod start;
 pub(super) mod state;
 pub(super) mod transients;
+#[cfg(feature = "tween")]
+mod tweens;
 pub(super) mod waits;

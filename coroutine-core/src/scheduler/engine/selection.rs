@@ -13,7 +13,6 @@ impl<W> Core<W> {
         match runs {
             Select::Label(label) => Some(self.extras.labelled(label)),
             Select::Owner(owner) => Some(self.extras.owners().get(&owner)),
-            Select::Mark(mark) => Some(self.marks.index().get(&mark)),
             Select::Run(_) | Select::All => None,
         }
     }

@@ -48,11 +48,6 @@ impl<W> Core<W> {
         self.find(handle).is_some_and(|run| run.due() == Due::Idle)
     }
 
-    #[inline]
-    pub(crate) fn note_marks(&mut self, index: u32, body: &dyn Body<W>) {
-        body.visit_marks(&mut |mark| self.marks.add(index, mark));
-    }
-
     /// How a run ended, for as long as its slot remembers.
     pub(crate) fn ending(&self, handle: Handle) -> Option<Ending> {
         if self.is_idle(handle) {
@@ -147,6 +142,8 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn vacate(&mut self, index: u32) {
         self.extras.release(index);
+        #[cfg(feature = "tween")]
+        self.services.tweens.clear_flags(index);
         self.agendas.close_all(index);
         if !self.history.is_empty() {
             self.history.remove(&index);
@@ -214,25 +211,6 @@ impl<W> Core<W> {
         let body = self.awake.entry(self.key(index)).body.take()?;
         self.leave_awake(index);
         Some(body)
-    }
-
-    /// Takes a live run's body, unless it is running, for [`Self::return_body`] to put in the same place.
-    #[cfg(feature = "tween")]
-    pub(crate) fn borrow_body(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        match (self.seat(index), self.record(index).place) {
-            (Some(seat), _) => self.borrow_seated(seat),
-            (_, Storage::Awake) => self.awake.entry(self.key(index)).body.take(),
-            _ => self.slots[index as usize].body.take(),
-        }
-    }
-
-    #[cfg(feature = "tween")]
-    pub(crate) fn return_body(&mut self, index: u32, body: BoxedBody<W>) {
-        match (self.seat(index), self.record(index).place) {
-            (Some(seat), _) => self.return_seated(seat, body),
-            (_, Storage::Awake) => self.awake.entry(self.key(index)).body.set(Some(body)),
-            _ => self.slots[index as usize].body = Some(body),
-        }
     }
 
     /// The ending of a step, unless a tween has said that it was cut short.

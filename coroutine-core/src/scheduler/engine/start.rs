@@ -9,7 +9,7 @@ use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::observer::TaskLink;
-use crate::scheduler::values::panic::{Site, catch};
+use crate::scheduler::values::panic::Site;
 
 /// What a run is given before its first step.
 pub(crate) struct Setup<W> {
@@ -75,10 +75,9 @@ impl<W> Frame<'_, W> {
             }
         }
         self.enter(index, |cx| {
-            let marked = catch(|| cx.core.note_marks(index, &*body));
-            if let Err(payload) =
-                marked.and_then(|()| cx.announce(index, &mut body, Event::Started))
-            {
+            #[cfg(feature = "tween")]
+            cx.core.note_if_tween(index, &*body);
+            if let Err(payload) = cx.announce(index, &mut body, Event::Started) {
                 cx.finish(index, body, Err(payload));
             } else if cx.core.record(index).flags.any(Flags::TERMINATE) || cx.is_orphan(index) {
                 cx.finish(index, body, Ok(Ending::Terminated));

@@ -17,6 +17,8 @@ use super::plugin::{Plugin, Restored};
 #[cfg(feature = "tween")]
 use super::rows::{RowMakers, Rows};
 use crate::inspect::Location;
+#[cfg(feature = "tween")]
+use crate::instruction::Kind;
 use crate::scheduler::tables::agendas::Agendas;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::callbacks::Callbacks;
@@ -24,8 +26,6 @@ use crate::scheduler::tables::extras::{Extras, Links};
 use crate::scheduler::tables::group_calls::GroupCalls;
 use crate::scheduler::tables::inboxes::Inboxes;
 use crate::scheduler::tables::lineage::Lineage;
-use crate::scheduler::tables::mail::Mail;
-use crate::scheduler::tables::marks::Marks;
 use crate::scheduler::tables::pass::Pass;
 use crate::scheduler::tables::queues::Queues;
 use crate::scheduler::tables::scopes::Scopes;
@@ -44,7 +44,7 @@ use crate::scheduler::values::select::{Label, Owner};
 #[cfg(feature = "std")]
 use crate::scheduler::values::ticket::Tickets;
 use crate::scheduler::values::time::Time;
-use crate::{Handle, Mark, Wait};
+use crate::{Handle, Wait};
 
 /// The world, the time and the scheduler, as coroutines, hooks and handlers see them.
 ///
@@ -63,17 +63,14 @@ pub struct Frame<'a, W = ()> {
 /// An instruction with its type erased.
 pub(crate) trait Body<W> {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped;
-    fn step_for_message(&mut self, _: &mut dyn Any, _: &mut Frame<'_, W>) -> Option<Stepped> {
-        None
-    }
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>);
-    fn visit_marks(&self, _: &mut dyn FnMut(Mark)) {}
     fn inspect(&self, visit: &mut dyn FnMut(Location));
-    fn show_locals(&self, _: &mut dyn FnMut(Location, &dyn Debug)) {}
+    fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn Debug));
     fn provide(&self, _: &mut dyn Any) {}
     /// Reads its state, just to have that fetched from memory.
     fn prefetch(&self) {}
     fn type_name(&self) -> &'static str;
+    /// The instruction, without the wrapper that a task puts around it.
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
     /// The type of a body that is an instruction and nothing more.
@@ -83,6 +80,15 @@ pub(crate) trait Body<W> {
     }
     #[cfg(feature = "tween")]
     fn into_bare(self: Box<Self>) -> Option<Box<dyn Any>> {
+        None
+    }
+    #[cfg(feature = "tween")]
+    fn kind(&self) -> Kind {
+        Kind::Custom
+    }
+    #[cfg(feature = "tween")]
+    fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
+        self.notify(cx, Notice::Relay);
         None
     }
 }
@@ -220,8 +226,6 @@ pub(crate) struct Core<W> {
     pub(crate) inboxes: Inboxes,
     /// The last states of each run, by slot.
     pub(crate) history: BTreeMap<u32, VecDeque<Visit>>,
-    pub(crate) marks: Marks,
-    pub(crate) mail: Mail,
     pub(crate) pass: Pass,
     /// The slot of the innermost running run, unless that is the awake list's `turn`.
     pub(crate) caller: Option<u32>,
@@ -263,8 +267,6 @@ impl<W> Core<W> {
             agendas: Agendas::default(),
             inboxes: Inboxes::default(),
             history: BTreeMap::new(),
-            marks: Marks::default(),
-            mail: Mail::default(),
             pass: Pass::default(),
             caller: None,
             depth: 0,

@@ -8,8 +8,6 @@ pub(super) mod group_calls;
 pub(super) mod groups;
 pub(super) mod inboxes;
 pub(super) mod lineage;
-pub(super) mod mail;
-pub(super) mod marks;
 pub(super) mod pass;
 pub(super) mod queues;
 pub(super) mod scopes;

@@ -12,11 +12,12 @@ use super::fast_path::RunTime;
 use super::plan::{ENDLESS, Speed};
 use super::spare::Spare;
 use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Timeline, Track};
+use crate::instruction::Kind;
 use crate::scheduler::description::AnyInstruction;
-use crate::scheduler::{CheckOrders, FastStep, Summary};
+use crate::scheduler::{FastStep, Summary};
 use crate::tween::book::stage::Stage;
 use crate::tween::book::{Id, Query, Registration};
-use crate::{Frame, Instruction, Mark, Step, Wait};
+use crate::{Frame, Instruction, Step, Wait};
 
 /// How a tween ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -259,19 +260,14 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
         self.full_step(cx)
     }
 
-    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
-        visit(Mark::TWEEN);
+    #[inline(always)]
+    fn __kind(&self) -> Kind {
+        Kind::Tween
     }
 
-    fn step_for_message(
-        &mut self,
-        message: &mut dyn Any,
-        cx: &mut Frame<'a, K::World>,
-    ) -> Option<Step<Wait, TweenEnd>> {
-        message.is::<CheckOrders>().then(|| {
-            self.with_stage(cx, &mut |_, _| Ok(()));
-            self.conclude(cx)
-        })
+    fn __run_commands(&mut self, cx: &mut Frame<'a, K::World>) -> Option<Step<Wait, TweenEnd>> {
+        self.with_stage(cx, &mut |_, _| Ok(()));
+        Some(self.conclude(cx))
     }
 
     fn relay(&mut self, cx: &mut Frame<'a, K::World>) {

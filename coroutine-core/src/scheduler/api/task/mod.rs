@@ -17,7 +17,7 @@ use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::observer::{Observer, TaskLink, Unclaimed};
 use crate::scheduler::values::panic::{Panic, complain};
 use crate::scheduler::values::select::Select;
-use crate::{Handle, Instruction, IntoWait, Mark, Step, Wait};
+use crate::{Handle, Instruction, IntoWait, Step, Wait};
 
 /// How a [`Task`] ended, with what it left behind.
 #[derive(Debug)]
@@ -342,17 +342,15 @@ where
         self.note(step, cx)
     }
 
-    fn step_for_message(
-        &mut self,
-        message: &mut dyn Any,
-        cx: &mut Frame<'_, W>,
-    ) -> Option<Stepped> {
-        let step = self.instruction.step_for_message(message, cx)?;
+    #[cfg(feature = "tween")]
+    fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
+        let step = self.instruction.__run_commands(cx)?;
         Some(self.note(step, cx))
     }
 
-    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
-        Instruction::<Frame<'_, W>>::visit_marks(&self.instruction, visit);
+    #[cfg(feature = "tween")]
+    fn kind(&self) -> Kind {
+        Instruction::<Frame<'_, W>>::__kind(&self.instruction)
     }
 
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
