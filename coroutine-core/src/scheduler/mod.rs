@@ -47,7 +47,7 @@ pub use values::time::{Phase, Time};
 pub(crate) use values::panic::{complain, panic_text};
 
 #[cfg(feature = "tween")]
-pub(crate) use {engine::rows::FastStep, host::tracker::Summary, tables::tweens::Notes};
+pub(crate) use {engine::dense::FastStep, host::tracker::Summary, tables::tweens::Notes};
 
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {

@@ -86,7 +86,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
         handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
     ) -> Self {
         let handlers = self.setup.callbacks.get_or_insert_default();
-        handlers.add(event.into(), Callback::cloneable_handler(handler));
+        handlers.add(event, Callback::handler(handler));
         self
     }
 

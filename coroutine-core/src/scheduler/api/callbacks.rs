@@ -23,8 +23,7 @@ impl<W> Frame<'_, W> {
         let is_executing = self.is_executing(run);
         if is_executing {
             let handlers = &mut self.core.extras.entry(run.index).callbacks;
-            (handlers.get_or_insert_default())
-                .add(event.into(), Callback::cloneable_handler(handler));
+            (handlers.get_or_insert_default()).add(event, Callback::handler(handler));
         }
         is_executing
     }

@@ -118,14 +118,14 @@ impl<'a, W> Frame<'a, W> {
     #[must_use]
     pub fn name(&self, run: Handle) -> Option<&str> {
         self.core.find(run)?;
-        self.core.extras.get(run.index)?.links().name.as_deref()
+        Some(self.core.extras.name(run.index)?)
     }
 
     /// A run's owner, if it has one and has not ended.
     #[must_use]
     pub fn owner(&self, run: Handle) -> Option<Owner> {
         self.core.find(run)?;
-        self.core.extras.get(run.index)?.links().owner
+        self.core.extras.owner(run.index)
     }
 
     /// Names or renames a run. Returns `false` if it has ended.
@@ -147,9 +147,9 @@ impl<'a, W> Frame<'a, W> {
     pub fn set_owner(&mut self, run: Handle, owner: Owner) -> bool {
         let is_executing = self.amend(run, |core| {
             core.extras.set_owner(run.index, Some(owner));
-            // A row checks no owners.
+            // The loop over a dense array checks no owners.
             #[cfg(feature = "tween")]
-            if core.seat(run.index).is_some() {
+            if core.services.owner_check.is_some() && core.element(run.index).is_some() {
                 match core.take(run.index) {
                     Some(body) => core.park(run.index, body),
                     None => core.pass.disturbed = true,

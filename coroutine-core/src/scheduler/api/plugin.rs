@@ -25,7 +25,8 @@ use crate::{Handle, Step, Wait};
 /// The scheduler's plugin, if it is a `P`.
 #[inline]
 pub fn plugin<P: Any, W>(cx: &Frame<'_, W>) -> Option<Rc<P>> {
-    cx.core.services.any_plugin.clone()?.downcast().ok()
+    let plugin = cx.core.services.plugin.clone()?;
+    plugin.into_any().downcast().ok()
 }
 
 /// Does the work that has been left for the scheduler.

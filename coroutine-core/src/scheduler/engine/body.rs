@@ -95,11 +95,7 @@ impl Stepped {
 }
 
 /// Calls the hook that matches a notice.
-pub(crate) fn call_hook<Cx>(
-    instruction: &mut impl Instruction<Cx>,
-    cx: &mut Cx,
-    notice: Notice<'_>,
-) {
+pub(crate) fn call_hook<Cx>(instruction: &mut impl Instruction<Cx>, cx: &mut Cx, notice: Notice) {
     match notice {
         Notice::Event(Event::Started) => instruction.on_started(cx),
         Notice::Event(Event::Paused) => instruction.on_paused(cx),
@@ -119,7 +115,7 @@ impl<W, I: Startable<W>> Body<W> for I {
         Stepped::of(self, step, cx)
     }
 
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         call_hook(self, cx, notice);
     }
 

@@ -1,5 +1,6 @@
 //! The last few states of each run, for the tracker.
 
+use alloc::collections::VecDeque;
 use alloc::vec::Vec;
 
 use super::state::{Body, Core};
@@ -20,7 +21,9 @@ impl<W> Core<W> {
         let mut locations = Vec::new();
         body.inspect(&mut |location| locations.push(location));
         let state = |at: &Location| (at.file(), at.line(), at.coroutine(), at.state());
-        let visits = self.history.entry(index).or_default();
+        let slots = self.slots.len();
+        self.history.resize_with(slots, VecDeque::new);
+        let visits = &mut self.history[index as usize];
         let last = visits.back().map_or(&[][..], |last| &last.locations);
         if !last.iter().map(state).eq(locations.iter().map(state)) {
             let frame = self.clock.frame;

@@ -2,6 +2,8 @@
 
 pub(super) mod body;
 pub(super) mod control;
+#[cfg(feature = "tween")]
+pub(super) mod dense;
 pub(super) mod history;
 pub(super) mod lifecycle;
 pub(super) mod notify;
@@ -10,8 +12,6 @@ pub(super) mod outputs;
 pub(super) mod pass;
 pub(super) mod plugin;
 pub(super) mod queues;
-#[cfg(feature = "tween")]
-pub(super) mod rows;
 pub(super) mod scopes;
 pub(super) mod selection;
 pub(super) mod signals;

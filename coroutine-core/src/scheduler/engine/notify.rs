@@ -4,41 +4,32 @@ use alloc::boxed::Box;
 
 use super::body::describe;
 use super::state::{BoxedBody, Callback, Frame, Notice};
-use crate::scheduler::tables::callbacks::{Callbacks, Topic};
+use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Panic, Payload, catch, complain};
 use crate::scheduler::values::position::Position;
 use crate::scheduler::values::select::Label;
 
 impl<W> Callback<W> {
-    pub(crate) fn handler(mut handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> Self {
-        Self::Closure(Box::new(move |cx, _| handler(cx)))
-    }
-
-    pub(crate) fn cloneable_handler(
-        mut handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
-    ) -> Self {
-        let call = move |cx: &mut Frame<'_, W>, _: Notice<'_>| handler(cx);
-        Self::Cloneable(Box::new(call))
+    pub(crate) fn handler(mut handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static) -> Self {
+        let call = move |cx: &mut Frame<'_, W>, _: Notice| handler(cx);
+        Self::Closure(Box::new(call))
     }
 
     pub(crate) fn finally(
         cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
     ) -> Self {
         let mut cleanup = Some(cleanup);
-        Self::Cloneable(Box::new(
-            move |cx: &mut Frame<'_, W>, notice: Notice<'_>| {
-                if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
-                    cleanup(cx, ending);
-                }
-            },
-        ))
+        Self::Closure(Box::new(move |cx: &mut Frame<'_, W>, notice: Notice| {
+            if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
+                cleanup(cx, ending);
+            }
+        }))
     }
 
-    pub(super) fn call(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+    pub(super) fn call(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         match self {
             Self::Closure(closure) => closure(cx, notice),
-            Self::Cloneable(closure) => closure(cx, notice),
             Self::Start(body) => {
                 if let (Notice::Cleanup(ending), Some(body)) = (notice, body.take()) {
                     cx.launch_cleanup(body, ending);
@@ -49,26 +40,6 @@ impl<W> Callback<W> {
 }
 
 impl<W> Frame<'_, W> {
-    /// Calls every callback of a topic, whether or not an earlier one panics.
-    fn call_back(
-        &mut self,
-        callbacks: &Callbacks<Callback<W>>,
-        (topic, notice): (Topic, Notice<'_>),
-        on_panic: &mut dyn FnMut(&mut Self, Payload),
-    ) {
-        callbacks.for_each(topic, |callback| match (callback, notice) {
-            (Some(callback), _) => {
-                if let Err(payload) = catch(|| callback.call(self, notice)) {
-                    on_panic(self, payload);
-                }
-            }
-            (None, Notice::Event(event)) => {
-                log::warn!("a handler for {event:?} caused its own event, and is not re-entered");
-            }
-            (None, _) => {}
-        });
-    }
-
     #[inline]
     pub(super) fn call_handlers(
         &mut self,
@@ -84,7 +55,16 @@ impl<W> Frame<'_, W> {
         let cursor = self.cursor;
         self.cursor.moves.limit = Position::OUTERMOST;
         for callbacks in lists.iter().flatten() {
-            self.call_back(callbacks, (event.into(), Notice::Event(event)), on_panic);
+            callbacks.for_each(event, |handler| {
+                let Some(handler) = handler else {
+                    return log::warn!(
+                        "a handler for {event:?} caused its own event, and is not re-entered"
+                    );
+                };
+                if let Err(payload) = catch(|| handler.call(self, Notice::Event(event))) {
+                    on_panic(self, payload);
+                }
+            });
         }
         self.cursor = cursor;
     }
@@ -114,7 +94,7 @@ impl<W> Frame<'_, W> {
         };
         let (inherited, own) = (extra.inherited.take(), extra.callbacks.take());
         self.guard(index, kind, |_| drop(inherited));
-        while let Some(handler) = own.as_ref().and_then(Callbacks::pop) {
+        for handler in own.iter().flat_map(Callbacks::take_all) {
             self.guard(index, kind, |_| drop(handler));
         }
         self.end_all_scopes(ending, kind);
@@ -140,8 +120,7 @@ impl<W> Frame<'_, W> {
         payload: Payload,
         is_error: bool,
     ) -> Panic {
-        let extra = self.core.extras.get(index);
-        let name = extra.and_then(|extra| extra.links().name.clone());
+        let name = self.core.extras.name(index).cloned();
         Panic {
             handle: self.core.handle(index),
             name: name.unwrap_or(Label::Borrowed(kind)),
@@ -160,14 +139,12 @@ impl<W> Frame<'_, W> {
 
     pub(in crate::scheduler) fn tell_host(&mut self, fault: &Panic) {
         (self.core.services.plugin.iter()).for_each(|plugin| plugin.failed(fault));
-        if let Some(on_panic) = self.core.services.on_panic.clone() {
-            self.call_back(
-                &on_panic,
-                (Topic::PANIC, Notice::Panic(fault)),
-                &mut |_, _| {
-                    complain(format_args!("the panic handler panicked as well"));
-                },
-            );
+        // A handler that is borrowed has caused this fault itself.
+        if let Some(handler) = self.core.services.on_panic.clone()
+            && let Ok(mut handler) = handler.try_borrow_mut()
+            && catch(|| handler(self, fault)).is_err()
+        {
+            complain(format_args!("the panic handler panicked as well"));
         }
     }
 

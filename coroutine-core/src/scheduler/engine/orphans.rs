@@ -13,8 +13,7 @@ impl<W> Frame<'_, W> {
         let Some(check) = &self.core.services.owner_check else {
             return false;
         };
-        let extra = self.core.extras.get(index);
-        let owner = extra.and_then(|extra| extra.links().owner);
+        let owner = self.core.extras.owner(index);
         owner.is_some_and(|owner| is_gone(check, self.world, owner))
     }
 
@@ -33,7 +32,7 @@ impl<W> Frame<'_, W> {
             return;
         };
         let mut orphans = Vec::new();
-        for (&owner, runs) in self.core.extras.owners().iter() {
+        for (owner, runs) in self.core.extras.owners() {
             if is_gone(check, self.world, owner) {
                 orphans.extend(runs.iter());
             }

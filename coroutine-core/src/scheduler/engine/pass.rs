@@ -3,7 +3,7 @@
 use alloc::rc::Rc;
 
 #[cfg(feature = "tween")]
-use super::rows::key_at;
+use super::dense::key_at;
 use super::state::{Body, Frame, Stepped};
 use crate::scheduler::tables::awake::{Awake, Entry};
 use crate::scheduler::tables::slot::{Flags, Key};
@@ -23,20 +23,20 @@ impl<W> Frame<'_, W> {
         };
         let mut position = 0;
         #[cfg(feature = "tween")]
-        let (rows, mut seat) = (Rc::clone(&self.core.rows), (0, 0));
+        let (arrays, mut element) = (Rc::clone(&self.core.dense.arrays), (0, 0));
         loop {
             self.catch_up();
             let limit = self.core.pass.peek();
             #[cfg(feature = "tween")]
             let limit = {
                 let next = if phase == Phase::Update {
-                    key_at(&rows, seat)
+                    key_at(&arrays, element)
                 } else {
                     Key::LAST
                 };
                 let entry = entries.get(position).map_or(Key::LAST, |entry| entry.key);
                 if next < limit && next <= entry {
-                    seat = self.walk_row(&rows, seat, limit, entry);
+                    element = self.walk_array(&arrays, element, limit, entry);
                     continue;
                 }
                 limit.min(next)

@@ -5,6 +5,7 @@
 //! run takes a step. So everything takes effect in the order in which it was asked for.
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::Any;
 
@@ -15,7 +16,7 @@ use crate::scheduler::values::panic::Panic;
 
 /// What the scheduler tells an engine's plugin. Only [`step`](Self::step) may unwind, and a [`Frame`] that
 /// it is given is the host's.
-pub trait Plugin<W> {
+pub trait Plugin<W>: IntoAny {
     /// Has a run take its step. Returns what [`has_work`](Self::has_work) would then.
     fn step(&self, run: Handle, world: &mut W, step: &mut dyn FnMut(&mut W)) -> bool;
     /// Whether work has been left for the scheduler.
@@ -32,6 +33,17 @@ pub trait Plugin<W> {
     fn restored(&self, cx: &mut Frame<'_, W>, restored: Restored);
     /// A run has failed, which the scheduler leaves to the plugin to log.
     fn failed(&self, fault: &Panic);
+}
+
+/// Lets a plugin find itself. With `Any` as a supertrait, every world would have to be `'static`.
+pub trait IntoAny {
+    fn into_any(self: Rc<Self>) -> Rc<dyn Any>;
+}
+
+impl<T: Any> IntoAny for T {
+    fn into_any(self: Rc<Self>) -> Rc<dyn Any> {
+        self
+    }
 }
 
 /// A restore or a load.

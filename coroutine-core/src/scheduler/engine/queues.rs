@@ -4,6 +4,8 @@ use alloc::vec::Vec;
 use core::cmp::Reverse;
 use core::mem;
 
+#[cfg(feature = "tween")]
+use super::dense::Array;
 use super::state::Core;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::queues::DEADLINES;
@@ -96,14 +98,13 @@ impl<W> Core<W> {
 
     /// Fills the pass's list with the runs that are due, apart from those in the awake list.
     pub(super) fn gather(&mut self, phase: Phase) {
-        let mut queue = mem::take(&mut self.queues.phases[phase.queue()]);
         if phase == Phase::Update {
             #[cfg(feature = "tween")]
-            {
-                let are_stale = mem::take(&mut self.services.has_new_owner_check);
-                self.clear_rows(are_stale || self.next_order >= u32::MAX / 2, &mut queue);
-            }
+            self.dissolve_arrays(Array::is_mostly_empty, self.clock.frame);
             self.renumber();
+        }
+        let mut queue = mem::take(&mut self.queues.phases[phase.queue()]);
+        if phase == Phase::Update {
             self.admit_to_awake(&mut queue);
             self.gather_timers();
         }
@@ -159,7 +160,7 @@ impl<W> Core<W> {
         let newcomers = &mut queue[stay..];
         newcomers.sort_unstable_by_key(|&index| self.record(index).order);
         #[cfg(feature = "tween")]
-        let newcomers = self.fill_rows(newcomers);
+        let newcomers = self.fill_arrays(newcomers);
         Awake::between_passes(&mut self.awake).admit(newcomers, &mut self.slots);
         queue.truncate(stay);
     }
@@ -169,6 +170,8 @@ impl<W> Core<W> {
         if self.next_order < u32::MAX / 2 {
             return;
         }
+        #[cfg(feature = "tween")]
+        self.dissolve_arrays(|_| true, self.clock.frame);
         self.next_order = 1;
         for index in self.in_order() {
             self.record_mut(index).order = self.next_order;

@@ -12,7 +12,7 @@ impl<W> Core<W> {
     fn group(&self, runs: Select<'_>) -> Option<Group<'_>> {
         match runs {
             Select::Label(label) => Some(self.extras.labelled(label)),
-            Select::Owner(owner) => Some(self.extras.owners().get(&owner)),
+            Select::Owner(owner) => Some(self.extras.owned_by(owner)),
             Select::Run(_) | Select::All => None,
         }
     }

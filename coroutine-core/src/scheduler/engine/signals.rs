@@ -57,11 +57,11 @@ impl<W> Core<W> {
 
     pub(crate) fn emit<T: Clone + 'static>(&mut self, aim: Option<Owner>, value: T) {
         let listening =
-            |first, last| (self.inboxes).listening(TypeId::of::<Unread<T>>(), first, last);
+            |first, last| (self.inboxes).listening(Some(TypeId::of::<Unread<T>>()), first, last);
         let mut ids: Vec<InboxId> = match aim {
             None => listening(Audience::Anyone, Audience::Run(u32::MAX)).collect(),
             Some(owner) => {
-                let runs = self.extras.owners().get(&owner).iter().map(Audience::Run);
+                let runs = self.extras.owned_by(owner).iter().map(Audience::Run);
                 let audiences = runs.chain([Audience::Owner(owner)]);
                 audiences.flat_map(|it| listening(it, it)).collect()
             }

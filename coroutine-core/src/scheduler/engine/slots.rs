@@ -4,8 +4,8 @@ use alloc::vec::Vec;
 
 use super::state::{Body, BoxedBody, Core, NO_SLOT};
 use crate::Handle;
-use crate::scheduler::tables::agendas::{Agenda, AgendaId};
 use crate::scheduler::tables::slot::{Flags, Key, Record, Slot, Storage};
+use crate::scheduler::tables::wait_sets::WaitSetId;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::growth::push_snugly;
@@ -144,9 +144,11 @@ impl<W> Core<W> {
         self.extras.release(index);
         #[cfg(feature = "tween")]
         self.services.tweens.clear_flags(index);
-        self.agendas.close_all(index);
-        if !self.history.is_empty() {
-            self.history.remove(&index);
+        if let Some(sets) = &mut self.wait_sets {
+            sets.close_all(index);
+        }
+        if let Some(visits) = self.history.get_mut(index as usize) {
+            visits.clear();
         }
         let record = &mut self.slots[index as usize].record;
         record.free(index, &mut self.first_free);
@@ -162,10 +164,10 @@ impl<W> Core<W> {
             entry.with_body(|body| body.map_or(Ok(()), |body| visit(entry.key.index(), body)))?;
         }
         #[cfg(feature = "tween")]
-        for (key, seat) in self.seats() {
-            self.with_seated(seat, |body| {
-                body.map_or(Ok(()), |body| visit(key.index(), body))
-            })?;
+        for (key, element) in self.dense.elements() {
+            if let Some(body) = self.dense.get(element) {
+                visit(key.index(), &*body)?;
+            }
         }
         for (index, slot) in (0..).zip(&self.slots) {
             if let Some(body) = &slot.body {
@@ -182,8 +184,8 @@ impl<W> Core<W> {
         read: impl FnOnce(Option<&dyn Body<W>>) -> T,
     ) -> T {
         #[cfg(feature = "tween")]
-        if let Some(seat) = self.seat(index) {
-            return self.with_seated(seat, read);
+        if let Some(element) = self.element(index) {
+            return read(self.dense.get(element).as_deref());
         }
         match self.record(index).place {
             Storage::Awake => self
@@ -205,8 +207,11 @@ impl<W> Core<W> {
 
     fn take_awake(&mut self, index: u32) -> Option<BoxedBody<W>> {
         #[cfg(feature = "tween")]
-        if let Some(seat) = self.seat(index) {
-            return self.unseat(seat).inspect(|_| self.leave_awake(index));
+        if let Some(element) = self.element(index) {
+            return self
+                .dense
+                .remove(element)
+                .inspect(|_| self.leave_awake(index));
         }
         let body = self.awake.entry(self.key(index)).body.take()?;
         self.leave_awake(index);
@@ -258,15 +263,15 @@ impl<W> Core<W> {
         self.extras.get(index).map_or(&[], |extra| &extra.dues)
     }
 
-    /// The same, with the runs and signals in each agenda spelt out.
+    /// The same, with the runs and signals in each wait set spelt out.
     pub(crate) fn plain_dues(&self, index: u32) -> Vec<Due> {
         let mut plain = Vec::new();
         for &due in self.dues(index) {
-            if let Due::Agenda(serial) = due {
-                let agenda = self.agendas.get(AgendaId { index, serial });
-                plain.extend(agenda.into_iter().flat_map(Agenda::events));
-            } else {
-                plain.push(due);
+            match (due, &self.wait_sets) {
+                (Due::WaitSet(serial), Some(sets)) => {
+                    plain.extend(sets.events(WaitSetId { index, serial }))
+                }
+                _ => plain.push(due),
             }
         }
         if plain.is_empty() {

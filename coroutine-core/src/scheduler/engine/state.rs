@@ -6,32 +6,32 @@
 //! running, further up the stack, and a request to its run is left in its flags until it returns.
 
 use alloc::boxed::Box;
-use alloc::collections::{BTreeMap, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::any::Any;
+use core::cell::{OnceCell, RefCell};
 use core::fmt::Debug;
 
-use super::plugin::{Plugin, Restored};
 #[cfg(feature = "tween")]
-use super::rows::{RowMakers, Rows};
+use super::dense::Dense;
+use super::plugin::{Plugin, Restored};
+use super::start::Setup;
 use crate::inspect::Location;
 #[cfg(feature = "tween")]
 use crate::instruction::Kind;
-use crate::scheduler::tables::agendas::Agendas;
 use crate::scheduler::tables::awake::Awake;
-use crate::scheduler::tables::callbacks::Callbacks;
-use crate::scheduler::tables::extras::{Extras, Links};
+use crate::scheduler::tables::extras::Extras;
 use crate::scheduler::tables::group_calls::GroupCalls;
 use crate::scheduler::tables::inboxes::Inboxes;
 use crate::scheduler::tables::lineage::Lineage;
 use crate::scheduler::tables::pass::Pass;
 use crate::scheduler::tables::queues::Queues;
-use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Slot;
 #[cfg(feature = "tween")]
 use crate::scheduler::tables::tweens::TweenTable;
+use crate::scheduler::tables::wait_sets::AnyWaitSets;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
@@ -63,7 +63,7 @@ pub struct Frame<'a, W = ()> {
 /// An instruction with its type erased.
 pub(crate) trait Body<W> {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped;
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>);
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice);
     fn inspect(&self, visit: &mut dyn FnMut(Location));
     fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn Debug));
     fn provide(&self, _: &mut dyn Any) {}
@@ -107,7 +107,7 @@ pub(crate) enum Stepped {
 
 /// All that the scheduler ever tells a body or a callback.
 #[derive(Clone, Copy)]
-pub(crate) enum Notice<'a> {
+pub(crate) enum Notice {
     /// For the hook, and then the handlers.
     Event(Event),
     /// For the body, after its last hook.
@@ -117,31 +117,28 @@ pub(crate) enum Notice<'a> {
     Relay,
     /// For a `finally`.
     Cleanup(Ending),
-    /// For the host's handler.
-    Panic(&'a Panic),
 }
 
-/// A handler, a `finally`, or the host's handler of panics.
+/// A handler or a clean-up.
 pub(crate) enum Callback<W> {
-    /// The host's, or that of a `Reusable`.
-    Closure(Box<Closure<W>>),
-    /// Snapshots can hold this one.
-    Cloneable(Box<dyn CloneableClosure<W>>),
+    /// Snapshots can hold this, but saves cannot.
+    Closure(Box<dyn CloneableClosure<W>>),
     /// An instruction to start as a clean-up, which saves can hold too. Starting it takes it.
     Start(Option<BoxedBody<W>>),
 }
 
-pub(crate) trait CloneableClosure<W>: FnMut(&mut Frame<'_, W>, Notice<'_>) {
+pub(crate) trait CloneableClosure<W>: FnMut(&mut Frame<'_, W>, Notice) {
     fn clone_box(&self) -> Box<dyn CloneableClosure<W>>;
 }
 
-impl<W, F: FnMut(&mut Frame<'_, W>, Notice<'_>) + Clone + 'static> CloneableClosure<W> for F {
+impl<W, F: FnMut(&mut Frame<'_, W>, Notice) + Clone + 'static> CloneableClosure<W> for F {
     fn clone_box(&self) -> Box<dyn CloneableClosure<W>> {
         Box::new(self.clone())
     }
 }
 
-pub(crate) type Closure<W> = dyn FnMut(&mut Frame<'_, W>, Notice<'_>);
+pub(crate) type OnPanic<W> = RefCell<dyn FnMut(&mut Frame<'_, W>, &Panic)>;
+pub(crate) type Constructor<W> = dyn Fn() -> BoxedBody<W>;
 pub(crate) type OwnerCheck<W> = dyn Fn(&W, Owner) -> bool;
 pub(crate) type OnOutput<W> = dyn Fn(&mut W, Output<'_>);
 pub(crate) type OwnerNames<W> = dyn Fn(Owner, Option<&W>) -> Option<String>;
@@ -151,57 +148,45 @@ pub(crate) type Commands<W> = std::sync::Mutex<Vec<Box<dyn FnOnce(&mut Frame<'_,
 /// What belongs to the host. Restoring a snapshot keeps it.
 pub(crate) struct Services<W> {
     pub(crate) owner_check: Option<Box<OwnerCheck<W>>>,
-    #[cfg(feature = "tween")]
-    pub(crate) has_new_owner_check: bool,
     pub(crate) plugin: Option<Rc<dyn Plugin<W>>>,
-    /// The same, for it to find itself.
-    pub(crate) any_plugin: Option<Rc<dyn Any>>,
     /// What the plugin is to be told of the last restore, once there is a world.
     pub(crate) restored: Option<Restored>,
     pub(crate) owner_names: Option<Box<OwnerNames<W>>>,
-    pub(crate) on_panic: Option<Callbacks<Callback<W>>>,
+    pub(crate) on_panic: Option<Rc<OnPanic<W>>>,
     pub(crate) on_output: Option<Box<OnOutput<W>>>,
     /// Is shown each lasting run that is started.
-    pub(crate) on_start: core::cell::OnceCell<Rc<dyn Inspector>>,
+    pub(crate) on_start: OnceCell<Rc<dyn Inspector>>,
     pub(crate) restores: u64,
-    pub(crate) catalog: BTreeMap<Label, Box<dyn Fn() -> BoxedBody<W>>>,
+    /// What can be started by name, sorted by that.
+    pub(crate) catalog: Vec<(Label, Box<Constructor<W>>)>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
     pub(crate) scales_time: bool,
     /// So that no number comes twice, even for a combinator that outlives a restore.
-    pub(crate) agendas_opened: u64,
+    pub(crate) wait_sets_opened: u64,
     pub(crate) inboxes_opened: u64,
     /// No transient run from before the last restore has this generation or a later one.
     pub(crate) transient_generation: u32,
     /// The transient runs that a restore has ended, whose clean-ups wait for a world.
-    pub(crate) pending_cleanups: Vec<PendingCleanup<W>>,
+    pub(crate) pending_cleanups: Vec<(Site, Setup<W>)>,
     pub(crate) unclaimed: Rc<Unclaimed>,
     /// How many states of each run the tracker keeps.
     pub(crate) history_length: usize,
     #[cfg(feature = "tween")]
     pub(crate) tweens: TweenTable,
-    #[cfg(feature = "tween")]
-    pub(crate) row_makers: RowMakers<W>,
     #[cfg(feature = "std")]
     pub(crate) commands: Option<alloc::sync::Arc<Commands<W>>>,
     #[cfg(feature = "std")]
     pub(crate) tickets: Tickets,
 }
 
-pub(crate) trait Inspector: core::any::Any {
+pub(crate) trait Inspector: Any {
     fn inspect(
         &self,
-        instruction: &dyn core::any::Any,
+        instruction: &dyn Any,
         ask: Ask<'_>,
         name: &dyn Fn() -> &'static str,
         site: Site,
     );
-}
-
-/// What is left of a transient run after a restore.
-pub(crate) struct PendingCleanup<W> {
-    pub(crate) links: Links,
-    pub(crate) site: Site,
-    pub(crate) scopes: Scopes<Callback<W>>,
 }
 
 /// The end of the list of free slots, and the caller that is no run.
@@ -219,13 +204,14 @@ pub(crate) struct Core<W> {
     pub(crate) awake: Rc<Awake<dyn Body<W>>>,
     /// Awake runs that are not in that list.
     #[cfg(feature = "tween")]
-    pub(crate) rows: Rows<W>,
+    pub(crate) dense: Dense<W>,
     pub(crate) queues: Queues,
     pub(crate) extras: Extras<Callback<W>>,
-    pub(crate) agendas: Agendas,
+    /// `None` until a wide combinator needs one.
+    pub(crate) wait_sets: Option<Box<dyn AnyWaitSets>>,
     pub(crate) inboxes: Inboxes,
     /// The last states of each run, by slot.
-    pub(crate) history: BTreeMap<u32, VecDeque<Visit>>,
+    pub(crate) history: Vec<VecDeque<Visit>>,
     pub(crate) pass: Pass,
     /// The slot of the innermost running run, unless that is the awake list's `turn`.
     pub(crate) caller: Option<u32>,
@@ -261,12 +247,12 @@ impl<W> Core<W> {
             next_order: 1,
             awake: Awake::new(),
             #[cfg(feature = "tween")]
-            rows: Rc::default(),
+            dense: Dense::default(),
             queues: Queues::default(),
             extras: Extras::new(),
-            agendas: Agendas::default(),
+            wait_sets: None,
             inboxes: Inboxes::default(),
-            history: BTreeMap::new(),
+            history: Vec::new(),
             pass: Pass::default(),
             caller: None,
             depth: 0,
@@ -281,19 +267,16 @@ impl<W> Core<W> {
             positions: Vec::new(),
             services: Services {
                 owner_check: None,
-                #[cfg(feature = "tween")]
-                has_new_owner_check: false,
                 plugin: None,
-                any_plugin: None,
                 restored: None,
                 owner_names: None,
                 on_panic: None,
                 on_output: None,
-                on_start: core::cell::OnceCell::new(),
+                on_start: OnceCell::new(),
                 restores: 0,
-                catalog: BTreeMap::new(),
+                catalog: Vec::new(),
                 scales_time: false,
-                agendas_opened: 0,
+                wait_sets_opened: 0,
                 inboxes_opened: 0,
                 transient_generation: Handle::TRANSIENT.start,
                 pending_cleanups: Vec::new(),
@@ -301,8 +284,6 @@ impl<W> Core<W> {
                 history_length: 0,
                 #[cfg(feature = "tween")]
                 tweens: TweenTable::default(),
-                #[cfg(feature = "tween")]
-                row_makers: BTreeMap::new(),
                 #[cfg(feature = "std")]
                 commands: None,
                 #[cfg(feature = "std")]
@@ -310,9 +291,7 @@ impl<W> Core<W> {
             },
         }
     }
-}
 
-impl<W> Core<W> {
     /// Whether a remote has queued something.
     pub(crate) fn has_commands(&self) -> bool {
         #[cfg(feature = "std")]
@@ -327,7 +306,7 @@ impl<W> Drop for Core<W> {
     /// Drops each body on its own, since two destructors that panic in one `Vec` would abort.
     fn drop(&mut self) {
         #[cfg(feature = "tween")]
-        self.clear_rows(true, &mut Vec::new());
+        self.dissolve_arrays(|_| true, 0);
         let awake = self
             .awake
             .entries
@@ -347,4 +326,4 @@ impl<W> Drop for Core<W> {
 }
 
 /// Hands a request to an instruction, which reaches one whose type a registry cannot know.
-pub(crate) type Ask<'a> = &'a dyn Fn(&mut dyn core::any::Any);
+pub(crate) type Ask<'a> = &'a dyn Fn(&mut dyn Any);

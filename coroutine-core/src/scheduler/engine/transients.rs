@@ -9,7 +9,7 @@ use core::mem;
 
 use super::body::describe;
 use super::start::Setup;
-use super::state::{Core, Frame, PendingCleanup};
+use super::state::{Core, Frame};
 use crate::scheduler::tables::extras::Links;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::select::Label;
@@ -47,32 +47,22 @@ impl<W> Core<W> {
                     ..Links::default()
                 };
                 let scopes = mem::take(&mut extra.scopes);
-                let pending = &mut self.services.pending_cleanups;
-                pending.push(PendingCleanup {
+                let setup = Setup {
                     links,
-                    site,
                     scopes,
-                });
+                    ..Setup::default()
+                };
+                self.services.pending_cleanups.push((site, setup));
             }
         }
     }
 }
 
 impl<W> Frame<'_, W> {
-    /// Ends each [`PendingCleanup`] as a run that is stopped before its first step.
+    /// Ends the scopes that were put aside, each as part of a run that is stopped before its first step.
     pub(in crate::scheduler) fn run_pending_cleanups(&mut self) {
         let flags = Flags::TRANSIENT.and(Flags::TERMINATE).and(Flags::SILENT);
-        for PendingCleanup {
-            links,
-            site,
-            scopes,
-        } in mem::take(&mut self.core.services.pending_cleanups)
-        {
-            let setup = Setup {
-                links,
-                scopes,
-                ..Setup::default()
-            };
+        for (site, setup) in mem::take(&mut self.core.services.pending_cleanups) {
             self.launch(Box::new(Wait::Forever), site, flags, Some(setup));
         }
     }

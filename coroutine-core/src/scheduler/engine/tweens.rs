@@ -28,16 +28,16 @@ impl<W> Core<W> {
 
     /// Takes a live run's body, unless it is running, for [`Self::return_body`] to put in the same place.
     fn borrow_body(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        match (self.seat(index), self.record(index).place) {
-            (Some(seat), _) => self.borrow_seated(seat),
+        match (self.element(index), self.record(index).place) {
+            (Some(element), _) => self.dense.take(element),
             (_, Storage::Awake) => self.awake.entry(self.key(index)).body.take(),
             _ => self.slots[index as usize].body.take(),
         }
     }
 
     fn return_body(&mut self, index: u32, body: BoxedBody<W>) {
-        match (self.seat(index), self.record(index).place) {
-            (Some(seat), _) => self.return_seated(seat, body),
+        match (self.element(index), self.record(index).place) {
+            (Some(element), _) => self.dense.put(element, body),
             (_, Storage::Awake) => self.awake.entry(self.key(index)).body.set(Some(body)),
             _ => self.slots[index as usize].body = Some(body),
         }

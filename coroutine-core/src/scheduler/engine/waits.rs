@@ -6,9 +6,9 @@ use core::mem;
 
 use super::state::{BoxedBody, Core, Stepped};
 use crate::Wait;
-use crate::scheduler::tables::agendas::{AgendaId, Item};
 use crate::scheduler::tables::extras::Waiter;
 use crate::scheduler::tables::slot::{Flags, Storage};
+use crate::scheduler::tables::wait_sets::WaitSetId;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::growth::push_pruning;
@@ -79,7 +79,7 @@ impl<W> Core<W> {
         let registered = self.registered.get(from..).unwrap_or_default();
         // `None` if it takes both.
         let sooner = |a, b| match (a, b) {
-            (Due::Agenda(_), _) | (_, Due::Agenda(_)) => None,
+            (Due::WaitSet(_), _) | (_, Due::WaitSet(_)) => None,
             (Due::Never, other) | (other, Due::Never) => Some(other),
             (Due::Scaled(a), Due::Scaled(b)) => Some(Due::Scaled(a.min(b))),
             (Due::Real(a), Due::Real(b)) => Some(Due::Real(a.min(b))),
@@ -109,14 +109,11 @@ impl<W> Core<W> {
                 }
             }
             dues.push(due);
-            if let Due::Agenda(serial) = due
-                && let Some(agenda) = self.agendas.get_mut(AgendaId { index, serial })
+            // An awaited run may have ended since its waiter's part of this step.
+            if let (Due::WaitSet(serial), Some(sets)) = (due, &mut self.wait_sets)
+                && sets.set_position(WaitSetId { index, serial }, dues.len() - 1)
             {
-                agenda.position = dues.len() - 1;
-                // An awaited run has ended since its waiter's part of this step.
-                if !agenda.woken.is_empty() {
-                    dues.push(Due::Update(next_update));
-                }
+                dues.push(Due::Update(next_update));
             }
         }
         (Due::Several, dues.iter().any(|due| due.phase().is_some()))
@@ -226,8 +223,8 @@ impl<W> Core<W> {
     /// Wakes those that wait for a run, which has this ending, or for a signal.
     #[inline]
     pub(crate) fn wake_waiters(&mut self, event: Due, ending: Option<Ending>) {
-        if self.agendas.has_watchers() {
-            self.wake_agendas(event, ending);
+        if self.wait_sets.is_some() {
+            self.wake_in_sets(event, ending);
         }
         let Some(mut waiters) = self.waiters(event).map(mem::take) else {
             return;
@@ -242,17 +239,13 @@ impl<W> Core<W> {
         }
     }
 
-    /// An agenda stays among the waits of its run, so the wait that has ended is added to them.
+    /// A wait set stays among the waits of its run, so the wait that has ended is added to them.
     #[inline(never)]
-    fn wake_agendas(&mut self, event: Due, ending: Option<Ending>) {
-        let woken = Item::new(event).map(|item| self.agendas.wake_watchers(item));
-        for id @ AgendaId { index, serial } in woken.into_iter().flatten() {
-            let record = self.record(index);
-            if record.place == Storage::Slot
-                && record.due() == Due::Several
-                && let Some(agenda) = self.agendas.get(id)
-                && self.dues(index).get(agenda.position) == Some(&Due::Agenda(serial))
-            {
+    fn wake_in_sets(&mut self, event: Due, ending: Option<Ending>) {
+        let woken = self.wait_sets.as_mut().map(|sets| sets.wake(event));
+        for (WaitSetId { index, serial }, position) in woken.unwrap_or_default() {
+            let position = position as u32;
+            if self.waits_for(Waiter { index, position }, Due::WaitSet(serial)) {
                 let position = self.dues(index).len() as u32;
                 self.extras.entry(index).dues.push(event);
                 self.wake(Waiter { index, position }, ending);

@@ -14,14 +14,13 @@ use crate::scheduler::engine::body::{Startable, describe};
 use crate::scheduler::engine::state::{
     Body, BoxedBody, Callback, CloneableClosure, Core, Inspector, NO_SLOT,
 };
-use crate::scheduler::tables::callbacks::Topic;
 use crate::scheduler::tables::extras::{Extra, Links};
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::copying::Found;
 use crate::scheduler::values::due::{Due, PackedDue};
-use crate::scheduler::values::event::Ending;
+use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::inbox::InboxId;
 use crate::scheduler::values::panic::Site;
 use crate::scheduler::values::position::{BranchId, Position, TRUNK};
@@ -109,7 +108,7 @@ pub(crate) struct Details {
     /// The waits behind [`Due::Several`].
     pub(crate) dues: Vec<Due>,
     /// What each of its handlers is for.
-    pub(crate) handlers: Vec<Topic>,
+    pub(crate) handlers: Vec<Event>,
     /// How many clean-ups its scopes have in all.
     pub(crate) cleanups: usize,
     pub(crate) scopes: Vec<Scope>,
@@ -361,7 +360,7 @@ fn cleanups<W>(extra: &Extra<Callback<W>>) -> impl Iterator<Item = &Callback<W>>
 fn show_callbacks<W, E>(
     extra: &Extra<Callback<W>>,
     accept: &mut impl FnMut(AnyCallback<W, Shown<'_, W>>) -> Result<(), E>,
-) -> Result<Vec<Topic>, Obstacle<E>> {
+) -> Result<Vec<Event>, Obstacle<E>> {
     if extra.inherited.is_some() {
         return Err(Obstacle::Reusable);
     }
@@ -370,31 +369,28 @@ fn show_callbacks<W, E>(
         return Err(Obstacle::Cache(why.into()));
     }
     let mut show = |callback: &Callback<W>| match callback {
-        Callback::Cloneable(closure) => {
-            accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
-                .map_err(|why| Obstacle::Callback(None, why))
-        }
+        Callback::Closure(closure) => accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
+            .map_err(|why| Obstacle::Callback(None, why)),
         Callback::Start(Some(body)) => accept(AnyCallback::Start(Shown::of(&**body)))
             .map_err(|why| Obstacle::Callback(Some(describe(&**body)), why)),
-        Callback::Closure(_) | Callback::Start(None) => Err(Obstacle::Reusable),
+        Callback::Start(None) => unreachable!("a clean-up leaves its scope before it starts"),
     };
-    let mut topics = Vec::new();
+    let mut events = Vec::new();
     if let Some(handlers) = &extra.callbacks {
-        handlers.try_visit(|topic, handler| {
-            topics.push(topic);
+        handlers.try_visit(|event, handler| {
+            events.push(event);
             show(handler)
         })?;
     }
     cleanups(extra).try_for_each(show)?;
-    Ok(topics)
+    Ok(events)
 }
 
 impl<W> Core<W> {
     /// It is boxed so that a success fits in a register.
     #[cold]
     fn refusal<E>(&self, index: u32, body: &dyn Body<W>, obstacle: Obstacle<E>) -> Box<Refusal<E>> {
-        let extra = self.extras.get(index);
-        let name = extra.and_then(|extra| extra.links().name.as_deref());
+        let name = self.extras.name(index).map(|name| &**name);
         Box::new(Refusal {
             handle: self.handle(index),
             name: name.unwrap_or_else(|| describe(body)).to_string(),
@@ -408,7 +404,7 @@ impl<W> Core<W> {
         &self,
         index: u32,
         extra: &Extra<Callback<W>>,
-        handlers: Vec<Topic>,
+        handlers: Vec<Event>,
     ) -> Option<Box<Details>> {
         let (mut scopes, mut cleanups) = (Vec::new(), 0);
         for (position, scope) in extra.scopes.iter() {

@@ -129,14 +129,14 @@ impl<W> Core<W> {
         callbacks: &mut impl Iterator<Item = AnyCallback<W>>,
     ) {
         let mut callbacks = callbacks.map(|callback| match callback {
-            AnyCallback::Closure(AnyClosure(closure)) => Callback::Cloneable(closure),
+            AnyCallback::Closure(AnyClosure(closure)) => Callback::Closure(closure),
             AnyCallback::Start(AnyInstruction(body)) => Callback::Start(Some(body)),
         });
         self.extras.link(index, details.links.clone());
         let extra = self.extras.entry(index);
         (extra.dues, extra.error) = (details.dues.clone(), details.error.clone());
-        for (&topic, handler) in details.handlers.iter().zip(&mut callbacks) {
-            extra.callbacks.get_or_insert_default().add(topic, handler);
+        for (&event, handler) in details.handlers.iter().zip(&mut callbacks) {
+            extra.callbacks.get_or_insert_default().add(event, handler);
         }
         let mut cleanups: Vec<_> = callbacks.take(details.cleanups).map(Some).collect();
         for described in &details.scopes {

@@ -2,6 +2,7 @@
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
+use core::cell::RefCell;
 use core::fmt;
 use core::time::Duration;
 
@@ -9,8 +10,7 @@ use core::time::Duration;
 use super::remote::Remote;
 use crate::scheduler::engine::body::Startable;
 use crate::scheduler::engine::plugin::Plugin;
-use crate::scheduler::engine::state::{Callback, Core, Frame, Notice};
-use crate::scheduler::tables::callbacks::{Callbacks, Topic};
+use crate::scheduler::engine::state::{Core, Frame};
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::output::Output;
 use crate::scheduler::values::panic::{Panic, complain};
@@ -208,19 +208,14 @@ impl<W> Scheduler<W> {
     pub fn set_owner_check(&mut self, exists: impl Fn(&W, Owner) -> bool + 'static) {
         self.core.services.owner_check = Some(Box::new(exists));
         #[cfg(feature = "tween")]
-        (self.core.services.has_new_owner_check = true);
+        self.core
+            .dissolve_arrays(|_| true, self.core.clock.next_update());
     }
 
     /// Has `handler` called for every panic in a run, and every `Err` that a run returns and nobody
     /// takes. Both are also logged. Replaces an earlier one.
-    pub fn on_panic(&mut self, mut handler: impl FnMut(&mut Frame<'_, W>, &Panic) + 'static) {
-        let callback = Callback::Closure(Box::new(move |cx, notice| {
-            if let Notice::Panic(panic) = notice {
-                handler(cx, panic);
-            }
-        }));
-        let on_panic = self.core.services.on_panic.insert(Callbacks::default());
-        on_panic.add(Topic::PANIC, callback);
+    pub fn on_panic(&mut self, handler: impl FnMut(&mut Frame<'_, W>, &Panic) + 'static) {
+        self.core.services.on_panic = Some(Rc::new(RefCell::new(handler)));
     }
 
     /// Calls `handler` for each run that returns, unless a [`Task`](crate::Task) is held for it, so that
@@ -251,7 +246,6 @@ impl<W> Scheduler<W> {
 
     #[doc(hidden)]
     pub fn __set_plugin(&mut self, plugin: Rc<impl Plugin<W> + 'static>) {
-        self.core.services.any_plugin = Some(plugin.clone());
         self.core.services.plugin = Some(plugin);
     }
 

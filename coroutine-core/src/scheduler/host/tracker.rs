@@ -175,7 +175,7 @@ impl<W> Core<W> {
             locals,
             history: self
                 .history
-                .get(&index)
+                .get(index as usize)
                 .into_iter()
                 .flatten()
                 .cloned()
@@ -207,7 +207,7 @@ impl<W> Core<W> {
                 Some(ValueLabel::Signal(name)) => WaitingFor::Signal(name),
                 _ => WaitingFor::Update,
             },
-            Due::Never | Due::Idle | Due::Several | Due::Agenda(_) => WaitingFor::Forever,
+            Due::Never | Due::Idle | Due::Several | Due::WaitSet(_) => WaitingFor::Forever,
         }
     }
 }

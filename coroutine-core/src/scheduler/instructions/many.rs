@@ -2,18 +2,19 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 use core::{fmt, mem};
 
 use super::branch::{Branch, Pace};
 use crate::inspect::Location;
 use crate::scheduler::engine::state::{Core, Frame};
-use crate::scheduler::tables::agendas::{AgendaId, Item};
+use crate::scheduler::tables::wait_sets::{Item, WaitSetId, WaitSets};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Event;
 use crate::scheduler::values::time::Phase;
 use crate::{Instruction, Step};
 
-/// Up to this many branches, looking at all of them is faster than an agenda, and allocates nothing.
+/// Up to this many branches, looking at all of them is faster than a wait set, and allocates nothing.
 const NARROW: usize = 32;
 
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -28,13 +29,13 @@ pub(super) struct Many<I, R = ()> {
 /// Where the running branches of a wide combinator are.
 struct Lookup {
     /// Has those that wait only for times, runs and signals.
-    agenda: AgendaId,
+    set: WaitSetId,
     /// The positions of the others, which every step looks at, in order.
     busy: Vec<usize>,
     /// An empty list, kept for its buffer.
-    spare: Vec<usize>,
+    buffer: Vec<usize>,
     running: usize,
-    /// The eras that the agenda's deadlines count from, or `None` once a hook has moved those.
+    /// The eras that the wait set's deadlines count from, or `None` once a hook has moved those.
     eras: Option<[u64; 2]>,
 }
 
@@ -65,36 +66,36 @@ impl<I, R> Many<I, R> {
             let mut branches = self.branches.iter_mut().enumerate();
             return branches.find_map(|(position, branch)| Some((position, poll(branch, cx)?)));
         };
-        let (id, registered) = (lookup.agenda, cx.core.registered.len());
+        let (id, registered) = (lookup.set, cx.core.registered.len());
         cx.core.wake_timers(id);
-        let mut busy = mem::replace(&mut lookup.busy, mem::take(&mut lookup.spare));
+        let mut busy = mem::replace(&mut lookup.busy, mem::take(&mut lookup.buffer));
         let (mut rest, mut from) = (busy.iter().copied().peekable(), 0);
         loop {
             // A step can end a run that a later branch waits for, so this is asked each time.
             let before = rest.peek().copied().unwrap_or(self.branches.len());
-            let woken = cx.core.agendas.take_woken(id, from..before);
+            let woken = cx.core.wait_sets().take_woken(id, from..before);
             let Some(position) = woken.or_else(|| rest.next()) else {
                 break;
             };
             from = position + 1;
             let (branch, height) = (&mut self.branches[position], cx.core.registered.len());
             if let Some(found) = poll(branch, cx) {
-                cx.core.agendas.close(id);
+                cx.core.wait_sets().close(id);
                 return Some((position, found));
             }
             if !branch.is_running() {
                 lookup.running -= 1;
-            } else if !cx.core.file_registered(id, position, height) {
+            } else if !cx.core.move_to_set(id, position, height) {
                 lookup.busy.push(position);
             }
         }
         if lookup.running == 0 {
-            cx.core.agendas.close(id);
+            cx.core.wait_sets().close(id);
             return None;
         }
-        cx.core.register_agenda(id, registered);
+        cx.core.register_set(id, registered);
         busy.clear();
-        lookup.spare = busy;
+        lookup.buffer = busy;
         self.lookup = Some(lookup);
         None
     }
@@ -109,28 +110,31 @@ impl<I, R> Many<I, R> {
         let eras = Some([core.clock.scaled.era, core.clock.real.era]);
         let index = core.running();
         if let Some(lookup) = self.lookup.take() {
-            let id = lookup.agenda;
-            if lookup.eras == eras && index == Some(id.index) && core.agendas.get(id).is_some() {
+            let id = lookup.set;
+            if lookup.eras == eras
+                && index == Some(id.index)
+                && core.wait_sets().get_mut(id).is_some()
+            {
                 return Some(lookup);
             }
-            core.agendas.close(id);
+            core.wait_sets().close(id);
         }
         let index = index.filter(|_| self.branches.len() > NARROW)?;
-        core.services.agendas_opened += 1;
-        let agenda = AgendaId {
+        core.services.wait_sets_opened += 1;
+        let set = WaitSetId {
             index,
-            serial: core.services.agendas_opened,
+            serial: core.services.wait_sets_opened,
         };
-        core.agendas.open(agenda);
+        core.wait_sets().open(set);
         let positions = 0..self.branches.len();
         let busy: Vec<_> = positions
             .filter(|&at| self.branches[at].is_running())
             .collect();
         Some(Box::new(Lookup {
-            agenda,
+            set,
             running: busy.len(),
             busy,
-            spare: Vec::new(),
+            buffer: Vec::new(),
             eras,
         }))
     }
@@ -143,7 +147,7 @@ impl<I, R> Many<I, R> {
             lookup.eras = None;
             // A paused run still has to hear of the runs that end.
             if event == Event::Terminated {
-                cx.core.agendas.close(lookup.agenda);
+                cx.core.wait_sets().close(lookup.set);
             }
         }
         for branch in &mut self.branches {
@@ -194,43 +198,49 @@ impl<I: fmt::Debug, R: fmt::Debug> fmt::Debug for Many<I, R> {
 }
 
 impl<W> Core<W> {
-    fn wake_timers(&mut self, id: AgendaId) {
-        let (Some(Phase::Update), Some(agenda)) = (self.pass.phase, self.agendas.get_mut(id))
-        else {
+    fn wait_sets(&mut self) -> &mut WaitSets {
+        let sets = (self.wait_sets).get_or_insert_with(|| Box::new(WaitSets::default()));
+        (&mut **sets as &mut dyn Any)
+            .downcast_mut()
+            .expect("it has one type")
+    }
+
+    fn wake_timers(&mut self, id: WaitSetId) {
+        let (clock, phase) = (self.clock, self.pass.phase);
+        let (Some(Phase::Update), Some(set)) = (phase, self.wait_sets().get_mut(id)) else {
             return;
         };
-        let has_come = |due: &Due| due.holds(&self.clock, Phase::Update);
-        while let Some(due) = agenda.deadlines().into_iter().flatten().find(has_come)
+        let has_come = |due: &Due| due.holds(&clock, Phase::Update);
+        while let Some(due) = set.deadlines().into_iter().flatten().find(has_come)
             && let Some(item) = Item::new(due)
         {
-            agenda.wake_one(item);
+            set.wake(item);
         }
     }
 
-    /// Moves the waits from this height of the stack up to an agenda, if it can hold them all.
-    fn file_registered(&mut self, id: AgendaId, child: usize, height: usize) -> bool {
-        let can_file = |&due: &Due| match due {
+    /// Moves the waits from this height of the stack up to a wait set, if it can hold them all.
+    fn move_to_set(&mut self, id: WaitSetId, child: usize, height: usize) -> bool {
+        let can_be_held = |&due: &Due| match due {
             Due::Run(_) | Due::Signal(_) => self.is_pending(due),
             _ => matches!(due, Due::Scaled(_) | Due::Real(_) | Due::Never),
         };
         let waits = &self.registered[height..];
-        let is_filed = !waits.is_empty() && waits.iter().all(can_file);
-        if is_filed {
-            for item in self.registered.drain(height..).filter_map(Item::new) {
-                self.agendas.file(id, child, item);
+        let are_moved = !waits.is_empty() && waits.iter().all(can_be_held);
+        while are_moved && self.registered.len() > height {
+            if let Some(item) = self.registered.pop().and_then(Item::new) {
+                self.wait_sets().insert(id, child, item);
             }
         }
-        is_filed
+        are_moved
     }
 
-    /// Registers as few waits as stand for an agenda. `height` is that of the stack before the step.
-    fn register_agenda(&mut self, id: AgendaId, height: usize) {
-        if let Some(agenda) = self.agendas.get(id) {
+    /// Registers as few waits as stand for a wait set. `height` is that of the stack before the step.
+    fn register_set(&mut self, id: WaitSetId, height: usize) {
+        if let Some(set) = self.wait_sets().get_mut(id) {
+            let [scaled, real] = set.deadlines();
+            let others = (!set.has_only_deadlines()).then_some(Due::WaitSet(id.serial));
             self.registered
-                .extend(agenda.deadlines().into_iter().flatten());
-            if agenda.events().next().is_some() || !agenda.woken.is_empty() {
-                self.registered.push(Due::Agenda(id.serial));
-            }
+                .extend([scaled, real, others].into_iter().flatten());
         }
         if self.registered.len() == height {
             self.registered.push(Due::Never);

@@ -40,10 +40,10 @@ impl<I: Startable<W>, W: 'static> Reusable<I, W> {
 
     /// Adds a handler for this and all later runs.
     pub fn on(&self, event: Event, handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> &Self {
-        self.0
-            .handlers
-            .borrow()
-            .add(event.into(), Callback::handler(handler));
+        // A callback has to be `Clone` for snapshots, though those refuse a `Reusable`.
+        let handler = Rc::new(RefCell::new(handler));
+        let callback = Callback::handler(move |cx| handler.borrow_mut()(cx));
+        self.0.handlers.borrow().add(event, callback);
         self
     }
 
@@ -159,7 +159,7 @@ impl<I: Startable<W>, W: 'static> Body<W> for Lent<I, W> {
         Stepped::of(instruction, step, cx)
     }
 
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         match notice {
             // Before the handlers, so that they can execute it again.
             Notice::Ended => return self.release(),

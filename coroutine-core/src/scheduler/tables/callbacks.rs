@@ -1,85 +1,55 @@
-//! The one kind of list in which the scheduler keeps handlers.
+//! The handlers of one run, or of one `Reusable`.
+//!
+//! A handler is taken out of the list while it is called. So it can add others, and is never re-entered.
 
-use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
+use alloc::vec::Vec;
 use core::cell::RefCell;
 
 use crate::scheduler::values::event::Event;
 
-/// What a callback is for.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Topic(u8);
-
-impl Topic {
-    pub(crate) const PANIC: Self = Self(u8::MAX);
-}
-
-impl From<Event> for Topic {
-    fn from(event: Event) -> Self {
-        Self(event as u8)
-    }
-}
-
-/// A callback's place in its list. Within a topic, ids are in the order of adding.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct CallbackId(Topic, u64);
-
-/// Clones share the list. It is not borrowed during a call, so a callback can add to it.
-pub(crate) struct Callbacks<C>(Rc<RefCell<List<C>>>);
-
-struct List<C> {
-    /// `None` while it is being called.
-    entries: BTreeMap<CallbackId, Option<C>>,
-    added: u64,
-}
+/// A list for each event, in the order of adding. Clones share the lists.
+pub(crate) struct Callbacks<C>(Rc<RefCell<[Vec<Option<C>>; Event::ALL.len()]>>);
 
 impl<C> Callbacks<C> {
-    pub(crate) fn add(&self, topic: Topic, callback: C) {
-        let list = &mut *self.0.borrow_mut();
-        let id = CallbackId(topic, list.added);
-        list.added += 1;
-        list.entries.insert(id, Some(callback));
+    pub(crate) fn add(&self, event: Event, callback: C) {
+        self.0.borrow_mut()[event as usize].push(Some(callback));
     }
 
-    /// Lends `call` each callback that a topic has now, or `None` for one that is lent already.
-    pub(crate) fn for_each(&self, topic: Topic, mut call: impl FnMut(Option<&mut C>)) {
-        let (mut next, end) = (0, CallbackId(topic, self.0.borrow().added));
-        loop {
-            let mut list = self.0.borrow_mut();
-            let Some((&id, entry)) = list.entries.range_mut(CallbackId(topic, next)..end).next()
-            else {
-                return;
-            };
-            let mut lent = entry.take();
-            drop(list);
+    /// Lends `call` each callback that an event has now, or `None` for one that is lent already.
+    pub(crate) fn for_each(&self, event: Event, mut call: impl FnMut(Option<&mut C>)) {
+        let count = self.0.borrow()[event as usize].len();
+        for at in 0..count {
+            let mut lent = self.0.borrow_mut()[event as usize][at].take();
             call(lent.as_mut());
             if lent.is_some() {
-                self.0.borrow_mut().entries.insert(id, lent);
+                self.0.borrow_mut()[event as usize][at] = lent;
             }
-            next = id.1 + 1;
         }
     }
 
-    /// Removes the first callback of the first topic.
-    pub(crate) fn pop(&self) -> Option<C> {
-        self.0.borrow_mut().entries.pop_first()?.1
+    /// Takes out all callbacks. None may be lent.
+    pub(crate) fn take_all(&self) -> impl Iterator<Item = C> + use<C> {
+        self.0.take().into_iter().flatten().flatten()
     }
 
-    /// Shows `visit` each callback that is not being called, in the order of their ids.
+    /// Shows `visit` each callback that is not being called.
     pub(crate) fn try_visit<E>(
         &self,
-        mut visit: impl FnMut(Topic, &C) -> Result<(), E>,
+        mut visit: impl FnMut(Event, &C) -> Result<(), E>,
     ) -> Result<(), E> {
-        let list = self.0.borrow();
-        let mut entries = list.entries.iter();
-        entries.try_for_each(|(&id, entry)| entry.as_ref().map_or(Ok(()), |it| visit(id.0, it)))
+        for event in Event::ALL {
+            for callback in self.0.borrow()[event as usize].iter().flatten() {
+                visit(event, callback)?;
+            }
+        }
+        Ok(())
     }
 }
 
 impl<C> Default for Callbacks<C> {
     fn default() -> Self {
-        let (entries, added) = (BTreeMap::new(), 0);
-        Self(Rc::new(RefCell::new(List { entries, added })))
+        Self(Rc::default())
     }
 }
 

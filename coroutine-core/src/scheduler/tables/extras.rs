@@ -64,11 +64,16 @@ pub(crate) struct Extras<C> {
     records: Vec<Extra<C>>,
     unused: Vec<u32>,
     labels: Groups<Label>,
-    owners: Groups<Owner>,
-    children: Groups<(u32, u32)>,
+    /// These two have one type of key, so that their code is compiled once.
+    owners: Groups<u64>,
+    children: Groups<u64>,
 }
 
 const NONE: u32 = u32::MAX;
+
+fn bits(run: Handle) -> u64 {
+    u64::from(run.generation) << 32 | u64::from(run.index)
+}
 
 impl<C> Extras<C> {
     pub(crate) fn new() -> Self {
@@ -127,12 +132,11 @@ impl<C> Extras<C> {
         for label in links.name.iter().chain(&links.tags) {
             self.labels.join(label, index);
         }
-        if let Some(owner) = &links.owner {
+        if let Some(Owner(owner)) = &links.owner {
             self.owners.join(owner, index);
         }
         if let Some(parent) = links.parent {
-            self.children
-                .join(&(parent.index, parent.generation), index);
+            self.children.join(&bits(parent), index);
         }
         self.entry(index).links = links;
     }
@@ -143,12 +147,11 @@ impl<C> Extras<C> {
         for label in links.name.iter().chain(&links.tags) {
             self.labels.leave(label, index);
         }
-        if let Some(owner) = &links.owner {
+        if let Some(Owner(owner)) = &links.owner {
             self.owners.leave(owner, index);
         }
         if let Some(parent) = links.parent {
-            self.children
-                .leave(&(parent.index, parent.generation), index);
+            self.children.leave(&bits(parent), index);
         }
     }
 
@@ -174,9 +177,9 @@ impl<C> Extras<C> {
 
     pub(crate) fn set_owner(&mut self, index: u32, owner: Option<Owner>) {
         if let Some(old) = mem::replace(&mut self.entry(index).links.owner, owner) {
-            self.owners.leave(&old, index);
+            self.owners.leave(&old.0, index);
         }
-        owner.inspect(|owner| self.owners.join(owner, index));
+        owner.inspect(|owner| self.owners.join(&owner.0, index));
     }
 
     /// Gives up the record of a run that has been unlinked, and whose handlers and scopes are gone.
@@ -193,16 +196,28 @@ impl<C> Extras<C> {
         self.unused.push(place);
     }
 
+    pub(crate) fn name(&self, index: u32) -> Option<&Label> {
+        self.get(index)?.links.name.as_ref()
+    }
+
+    pub(crate) fn owner(&self, index: u32) -> Option<Owner> {
+        self.get(index)?.links.owner
+    }
+
     pub(crate) fn labelled(&self, label: &str) -> Group<'_> {
         self.labels.get(label)
     }
 
-    pub(crate) fn owners(&self) -> &Groups<Owner> {
-        &self.owners
+    pub(crate) fn owned_by(&self, owner: Owner) -> Group<'_> {
+        self.owners.get(&owner.0)
+    }
+
+    pub(crate) fn owners(&self) -> impl Iterator<Item = (Owner, Group<'_>)> {
+        self.owners.iter().map(|(&id, runs)| (Owner(id), runs))
     }
 
     pub(crate) fn children(&self, parent: Handle) -> Group<'_> {
-        self.children.get(&(parent.index, parent.generation))
+        self.children.get(&bits(parent))
     }
 
     #[inline]

@@ -14,6 +14,7 @@ enum Members {
 }
 
 impl Members {
+    #[inline]
     fn iter(&self) -> impl Iterator<Item = u32> {
         let (one, many) = match self {
             Self::One(index) => (Some(index), None),
@@ -36,7 +37,9 @@ impl<K: Ord + Clone> Groups<K> {
             return;
         };
         if let Members::One(first) = *members {
-            *members = Members::Many(BTreeMap::from([(first, 1)]));
+            let mut many = BTreeMap::new();
+            many.insert(first, 1);
+            *members = Members::Many(many);
         }
         if let Members::Many(many) = members {
             *many.entry(index).or_default() += 1;
@@ -77,10 +80,12 @@ impl<K: Ord + Clone> Groups<K> {
 pub(crate) struct Group<'a>(Option<&'a Members>);
 
 impl Group<'_> {
+    #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = u32> {
         self.0.into_iter().flat_map(Members::iter)
     }
 
+    #[inline]
     pub(crate) fn len(self) -> usize {
         match self.0 {
             Some(Members::Many(many)) => many.len(),
@@ -88,6 +93,7 @@ impl Group<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn contains(self, index: u32) -> bool {
         match self.0 {
             Some(Members::Many(many)) => many.contains_key(&index),

@@ -39,27 +39,29 @@ pub(crate) enum Audience {
 }
 
 impl Queue {
+    #[inline]
     pub(crate) fn is_abandoned(&self) -> bool {
         self.lease.as_ref().is_some_and(|lease| !lease.is_held())
     }
 
+    #[inline]
     pub(crate) fn label(&self) -> ValueLabel {
         (self.carried_as).map_or_else(|| self.unread.label(), ValueLabel::Signal)
     }
 
-    fn key(&self, id: InboxId) -> (TypeId, Audience, InboxId) {
+    #[inline]
+    fn key(&self, id: InboxId) -> (Option<TypeId>, Audience, InboxId) {
         let audience = (self.aim.map(Audience::Owner)).or(self.run.map(Audience::Run));
         let kind = self.unread.as_any().type_id();
-        (kind, audience.unwrap_or(Audience::Anyone), id)
+        (Some(kind), audience.unwrap_or(Audience::Anyone), id)
     }
 }
 
 #[derive(Default)]
 pub(crate) struct Inboxes {
     queues: BTreeMap<InboxId, Queue>,
-    /// By the type of their contents.
-    by_audience: BTreeSet<(TypeId, Audience, InboxId)>,
-    by_run: BTreeSet<(u32, InboxId)>,
+    /// By the type of their contents and their audience. With no type, they are listed by their run.
+    index: BTreeSet<(Option<TypeId>, Audience, InboxId)>,
     /// How many runs have opened.
     pub(crate) opened: u64,
     /// At this many queues, the abandoned ones are looked for.
@@ -67,6 +69,7 @@ pub(crate) struct Inboxes {
 }
 
 impl Inboxes {
+    #[inline]
     pub(crate) fn insert(&mut self, id: InboxId, queue: Queue) {
         if self.queues.len() >= self.prune_at {
             let abandoned = self.iter().filter(|(_, queue)| queue.is_abandoned());
@@ -75,61 +78,70 @@ impl Inboxes {
             }
             self.prune_at = 2 * self.queues.len() + 8;
         }
-        self.by_audience.insert(queue.key(id));
-        self.by_run.extend(queue.run.map(|run| (run, id)));
+        self.index.insert(queue.key(id));
+        if let Some(run) = queue.run {
+            self.index.insert((None, Audience::Run(run), id));
+        }
         self.queues.insert(id, queue);
     }
 
+    #[inline]
     pub(crate) fn remove(&mut self, id: InboxId) -> Option<Queue> {
         let queue = self.queues.remove(&id)?;
-        self.by_audience.remove(&queue.key(id));
+        self.index.remove(&queue.key(id));
         if let Some(run) = queue.run {
-            self.by_run.remove(&(run, id));
+            self.index.remove(&(None, Audience::Run(run), id));
         }
         Some(queue)
     }
 
+    #[inline]
     pub(crate) fn get(&self, id: InboxId) -> Option<&Queue> {
         self.queues.get(&id)
     }
 
+    #[inline]
     pub(crate) fn get_mut(&mut self, id: InboxId) -> Option<&mut Queue> {
         self.queues.get_mut(&id)
     }
 
+    #[inline]
     pub(crate) fn iter(&self) -> impl Iterator<Item = (InboxId, &Queue)> {
         self.queues.iter().map(|(&id, queue)| (id, queue))
     }
 
     /// Whether a run that waits for this queue has to go on waiting.
+    #[inline]
     pub(crate) fn is_pending(&self, id: InboxId) -> bool {
         self.get(id).is_some_and(|queue| !queue.unread.has_unread())
     }
 
     /// Stops a queue from taking more.
+    #[inline]
     pub(crate) fn seal(&mut self, id: InboxId) {
         if let Some(queue) = self.queues.get(&id) {
-            self.by_audience.remove(&queue.key(id));
+            self.index.remove(&queue.key(id));
         }
     }
 
     /// The queues for a type of contents whose audience is in a range.
+    #[inline]
     pub(crate) fn listening(
         &self,
-        kind: TypeId,
+        kind: Option<TypeId>,
         first: Audience,
         last: Audience,
     ) -> impl Iterator<Item = InboxId> {
         let range = (kind, first, InboxId::MIN)..=(kind, last, InboxId::MAX);
-        self.by_audience.range(range).map(|&(.., id)| id)
+        self.index.range(range).map(|&(.., id)| id)
     }
 
     #[inline]
     pub(crate) fn first_of_run(&self, run: u32) -> Option<InboxId> {
-        if self.by_run.is_empty() {
+        if self.index.is_empty() {
             return None;
         }
-        let mut own = (self.by_run).range((run, InboxId::MIN)..=(run, InboxId::MAX));
-        own.next().map(|&(_, id)| id)
+        let run = Audience::Run(run);
+        self.listening(None, run, run).next()
     }
 }

@@ -1,6 +1,8 @@
 //! The lists and indices that the state is made of. None of them calls into a run.
+//!
+//! Each type of `BTreeMap` takes long to compile. So there are few, and a function that uses one is generic
+//! or `#[inline]`, which leaves it to be compiled by the programs that call it.
 
-pub(super) mod agendas;
 pub(super) mod awake;
 pub(super) mod callbacks;
 pub(super) mod extras;
@@ -15,3 +17,4 @@ pub(super) mod slot;
 pub(super) mod timers;
 #[cfg(feature = "tween")]
 pub(super) mod tweens;
+pub(super) mod wait_sets;

@@ -17,10 +17,8 @@ use crate::Handle;
 
 #[derive(Default)]
 pub(crate) struct Found {
-    /// The copies that have been made, by the index and generation of their runs.
-    tasks: BTreeMap<(u32, u32), Rc<dyn Observer>>,
-    /// How often the task of each run was met.
-    holders: BTreeMap<(u32, u32), usize>,
+    /// By the index and generation of their runs.
+    tasks: BTreeMap<(u32, u32), FoundTask>,
     leases: BTreeMap<InboxId, Lease>,
     /// The values that the holders of carried inboxes are to write.
     pub(crate) offered: BTreeMap<InboxId, AnyValue>,
@@ -32,6 +30,13 @@ pub(crate) struct Found {
     pub(crate) is_current_format: bool,
     /// For the plugin, if these copies come to run.
     pub(crate) notes: Vec<Box<dyn Any>>,
+}
+
+#[derive(Default)]
+struct FoundTask {
+    /// How often it was met.
+    holders: usize,
+    copy: Option<Rc<dyn Observer>>,
 }
 
 /// An inbox whose values its holder has read from a save.
@@ -62,29 +67,43 @@ impl Found {
     }
 
     /// Counts one holder of a run's task, and returns the copy that has been made of that, if any.
+    #[inline]
     pub(crate) fn meet_task(&mut self, run: Handle) -> Option<Rc<dyn Observer>> {
-        *self.holders.entry((run.index, run.generation)).or_default() += 1;
-        self.tasks.get(&(run.index, run.generation)).cloned()
+        let task = self.tasks.entry((run.index, run.generation)).or_default();
+        task.holders += 1;
+        task.copy.clone()
     }
 
+    #[inline]
     pub(crate) fn add_task(&mut self, run: Handle, copy: Rc<dyn Observer>) {
-        self.tasks.insert((run.index, run.generation), copy);
+        self.tasks
+            .entry((run.index, run.generation))
+            .or_default()
+            .copy = Some(copy);
     }
 
+    #[inline]
     pub(crate) fn holders_of_task(&self, run: Handle) -> usize {
-        let holders = self.holders.get(&(run.index, run.generation));
-        holders.copied().unwrap_or(0)
+        let task = self.tasks.get(&(run.index, run.generation));
+        task.map_or(0, |task| task.holders)
     }
 
+    #[inline]
     pub(crate) fn tasks(&self) -> impl Iterator<Item = (Handle, &Rc<dyn Observer>)> {
-        (self.tasks.iter()).map(|(&(index, generation), task)| (Handle { index, generation }, task))
+        self.tasks
+            .iter()
+            .filter_map(|(&(index, generation), task)| {
+                Some((Handle { index, generation }, task.copy.as_ref()?))
+            })
     }
 
     /// The lease that the copies of an inbox share.
+    #[inline]
     pub(crate) fn meet_inbox(&mut self, id: InboxId) -> Lease {
         self.leases.entry(id).or_default().clone()
     }
 
+    #[inline]
     pub(crate) fn lease(&self, id: InboxId) -> Option<&Lease> {
         self.leases.get(&id)
     }
@@ -107,6 +126,7 @@ pub(crate) fn search_on<T>(found: Found, copy: impl FnOnce() -> T) -> (T, Found)
     struct Outer(Option<Found>);
 
     impl Drop for Outer {
+        #[inline]
         fn drop(&mut self) {
             drop(FOUND.replace(self.0.take()));
         }

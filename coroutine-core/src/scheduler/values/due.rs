@@ -31,9 +31,9 @@ pub(crate) enum Due {
     Idle,
     /// When this inbox has a value.
     Signal(InboxId),
-    /// At any run's end or signal in the agenda of this number. It occurs only among several waits, and
+    /// At any run's end or signal in the wait set of this number. It occurs only among several waits, and
     /// never in a description.
-    Agenda(u64),
+    WaitSet(u64),
     /// In the late update of this frame or a later one.
     Late(u64),
 }
@@ -162,7 +162,7 @@ impl From<Due> for PackedDue {
             Due::Scaled(at) => (3, at),
             Due::Real(at) => (4, at),
             Due::Run(run) => (5, u64::from(run.generation) << 32 | u64::from(run.index)),
-            Due::Several | Due::Agenda(_) => (6, 0),
+            Due::Several | Due::WaitSet(_) => (6, 0),
             Due::Never => (7, 0),
             Due::Now => (8, 0),
             Due::Idle => (9, 0),

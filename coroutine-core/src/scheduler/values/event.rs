@@ -18,6 +18,17 @@ pub enum Event {
     Panicked,
 }
 
+impl Event {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Started,
+        Self::Paused,
+        Self::Resumed,
+        Self::Terminated,
+        Self::Done,
+        Self::Panicked,
+    ];
+}
+
 /// How a run or a child ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

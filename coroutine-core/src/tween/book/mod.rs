@@ -11,7 +11,7 @@ pub(crate) mod index;
 pub(crate) mod losses;
 pub(crate) mod stage;
 
-use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
+use alloc::collections::VecDeque;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::{Any, TypeId};
@@ -130,8 +130,8 @@ pub(crate) struct Book {
     entries: Vec<Option<Entry>>,
     free: Vec<u32>,
     index: Index,
-    /// A number for each type of tween.
-    kinds: BTreeMap<TypeId, usize>,
+    /// The types of tween, which go by their positions here.
+    kinds: Vec<TypeId>,
     serials: u32,
     claims: u64,
     sweep_at: usize,
@@ -146,7 +146,7 @@ pub(crate) struct Book {
     step_claims: Vec<StepClaim>,
     pub(crate) has_presented: bool,
     /// What an error has been logged for.
-    reported: BTreeSet<&'static str>,
+    reported: Vec<&'static str>,
 }
 
 impl Notes for Book {
@@ -218,7 +218,8 @@ impl Book {
 
     /// Logs an error, unless one has been logged about the same thing.
     pub(crate) fn complain_once(&mut self, about: &'static str, error: fmt::Arguments<'_>) {
-        if self.reported.insert(about) {
+        if !self.reported.contains(&about) {
+            self.reported.push(about);
             complain(error);
         }
     }
@@ -245,7 +246,11 @@ impl<W> Frame<'_, W> {
         self.sweep_book();
         let (run, book) = (self.handle(), self.book());
         book.serials = book.serials.wrapping_add(1).max(1);
-        let kinds = book.kinds.len();
+        let known = book.kinds.iter().position(|&known| known == kind);
+        let kind = known.unwrap_or_else(|| {
+            book.kinds.push(kind);
+            book.kinds.len() - 1
+        });
         let mut entry = Entry {
             serial: book.serials,
             run,
@@ -254,7 +259,7 @@ impl<W> Frame<'_, W> {
             orders: VecDeque::new(),
             has_answered: false,
             silent_since: None,
-            kind: *book.kinds.entry(kind).or_insert(kinds),
+            kind,
             holds: false,
             places: Vec::new(),
             keys: Keys::default(),

@@ -144,7 +144,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let id = cx.add_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
         self.registration = Registration(id);
         if is_run && self.track.has_fast_path() {
-            cx.allow_rows::<Self>();
+            cx.allow_arrays::<Self>();
         }
         #[cfg(feature = "serde")]
         self.draw(crate::tween::book::OffsetAction::RemoveSaved, cx.world);

@@ -353,7 +353,7 @@ where
         Instruction::<Frame<'_, W>>::__kind(&self.instruction)
     }
 
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         call_hook(&mut self.instruction, cx, notice);
     }
 
