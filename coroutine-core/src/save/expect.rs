@@ -38,6 +38,7 @@ struct Expectations {
 }
 
 impl Inspector for Expectations {
+    #[inline]
     fn inspect(
         &self,
         run: &dyn Any,

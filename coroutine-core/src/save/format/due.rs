@@ -21,7 +21,7 @@ enum Due {
     Signal(InboxId),
     Late(u64),
     #[serde(skip)]
-    Agenda(u64),
+    WaitSet(u64),
 }
 
 impl Serialize for plain::Due {
