@@ -82,6 +82,34 @@ fn punches_inside_scripts_add_to_others_and_to_an_earlier_move() {
 }
 
 #[test]
+fn what_drawing_writes_is_kept_and_the_other_components_lose_their_offsets() {
+    use co::tween::{Field, TargetExt};
+
+    type Point = [f32; 3];
+    let cases: [(Point, fn(&mut Point), Point); 6] = [
+        ([1.0; 3], |_| {}, [1.0; 3]),
+        ([1.0; 3], |point| point[0] = 7.0, [7.0, 1.0, 1.0]),
+        ([1.0; 3], |point| point[1] = 7.0, [1.0, 7.0, 1.0]),
+        ([1.0; 3], |point| *point = [7.0; 3], [7.0; 3]),
+        ([1.0, 1.0, f32::INFINITY], |_| {}, [1.0, 1.0, f32::INFINITY]),
+        ([1.0, 1.0, f32::NAN], |point| *point = [7.0; 3], [7.0; 3]),
+    ];
+    for (mut point, draw, expected) in cases {
+        let (mut scheduler, whole) = (Scheduler::new(), Field::new(|it: &mut Point| Some(it)));
+        scheduler.start(
+            &mut point,
+            Tween::target(whole.clone().x(), 2.0, 1).punch(1),
+        );
+        scheduler.start(&mut point, Tween::target(whole, [0.5; 3], 1).punch(1));
+        scheduler.tick(&mut point, crate::stage::ms(500));
+        scheduler.present(&mut point, draw);
+        assert_eq!(point, expected);
+        let drawn = scheduler.present(&mut point, |point| *point);
+        assert_eq!(drawn[..2], [expected[0] + 2.5, expected[1] + 0.5]);
+    }
+}
+
+#[test]
 fn nothing_but_drawing_meets_an_offset() {
     let ends: [fn(&mut Stage); 3] = [
         |stage| _ = stage.cx().stop(Select::All),

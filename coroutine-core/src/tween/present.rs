@@ -1,7 +1,7 @@
 //! A punch or shake is on its value only while the world is drawn.
 //!
 //! Each saves the value, applies its offset, and afterwards writes back what it saved. Nothing is ever
-//! subtracted, so no rounding can be left behind.
+//! subtracted, so no rounding can be left behind. Components that drawing has changed are not written back.
 
 use alloc::vec::Vec;
 
@@ -22,6 +22,7 @@ impl<W> Applied<'_, W> {
 
 impl<W> Drop for Applied<'_, W> {
     fn drop(&mut self) {
+        self.act(OffsetAction::KeepWrites);
         self.act(OffsetAction::Restore);
     }
 }
@@ -30,8 +31,8 @@ impl<W> Scheduler<W> {
     /// Lays every [punch](crate::Tween::punch) and [shake](crate::Tween::shake) on its value, calls
     /// `draw`, and puts back the very bits that were there. Nothing else ever sees an offset.
     ///
-    /// They are applied in the order in which their runs started. What `draw` writes to a value that has
-    /// one is lost.
+    /// They are applied in the order in which their runs started. A component of a value that `draw`
+    /// changes stays as `draw` left it.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -55,6 +56,7 @@ impl<W> Scheduler<W> {
         // Each notes its bare value before any is applied, so that they can be taken off in any order.
         applied.act(OffsetAction::Save);
         applied.act(OffsetAction::Apply);
+        applied.act(OffsetAction::NoteDrawn);
         let book = applied.cx.book();
         let is_unreached = |&id: &_| book.get(id).is_some_and(|entry| !entry.has_answered);
         if tweens.iter().any(is_unreached) {

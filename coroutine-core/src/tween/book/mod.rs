@@ -90,13 +90,17 @@ pub enum Side {
     After,
 }
 
-/// What is done with an offset.
+/// What is done with an offset. All offsets get each of these before any gets the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum OffsetAction {
     /// Note the value, before any offset is on it.
     Save,
     Apply,
-    /// Write what was noted.
+    /// Note the value with all offsets on it.
+    NoteDrawn,
+    /// Copy into what was saved the components that drawing has written to.
+    KeepWrites,
+    /// Write what was saved.
     Restore,
     /// Take off what an older release has left in the saved world.
     #[cfg(feature = "serde")]

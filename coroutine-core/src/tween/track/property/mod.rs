@@ -344,6 +344,13 @@ where
             }
             OffsetAction::Apply => (offset.bare.as_ref().and_then(|_| self.target.get(world)))
                 .map(|found| offset.displaced(&found, &self.end, 1.0, &offsets)),
+            OffsetAction::NoteDrawn => {
+                offset.drawn = offset.bare.as_ref().and_then(|_| self.target.get(world));
+                None
+            }
+            OffsetAction::KeepWrites => {
+                return offset.keep_writes(self.target.get(world), &self.blend);
+            }
             OffsetAction::Restore => offset.bare.take(),
             #[cfg(feature = "serde")]
             OffsetAction::RemoveSaved => (offset.stuck.take()).and_then(|stuck| {

@@ -4,7 +4,7 @@ use core::f32::consts::PI;
 
 use libm::{copysignf, floorf, sinf};
 
-use crate::tween::value::blend::Offsets;
+use crate::tween::value::blend::{Blend, Offsets};
 use crate::tween::value::tweenable::Tweenable;
 
 #[derive(Clone, Copy)]
@@ -88,6 +88,9 @@ pub(crate) struct Offset<V> {
     /// While the world is drawn: the value without any offset.
     #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
     pub(super) bare: Option<V>,
+    /// The same with all offsets.
+    #[cfg_attr(feature = "serde", serde(skip, default = "Option::default"))]
+    pub(super) drawn: Option<V>,
     #[cfg(feature = "serde")]
     pub(crate) stuck: Option<crate::tween::older::SavedOffset<V>>,
 }
@@ -98,8 +101,32 @@ impl<V> Offset<V> {
             pattern,
             shown: 0.0,
             bare: None,
+            drawn: None,
             #[cfg(feature = "serde")]
             stuck: None,
+        }
+    }
+
+    /// Copies into the bare value the components of `now` that are not as they were drawn.
+    pub(super) fn keep_writes(&mut self, now: Option<V>, blend: &impl Blend<V>)
+    where
+        V: Clone,
+    {
+        let (Some(drawn), Some(bare), Some(now)) = (self.drawn.take(), &mut self.bare, now) else {
+            return;
+        };
+        // Values have no `==`. One that is not finite is NaN away from itself, and `max` makes a number of that.
+        let distance = |from: &V, to: &V| blend.distance(from, to).map(|it| it.max(-1.0));
+        let are_same = |a: &V, b: &V| [a, b].iter().all(|it| distance(it, it) == distance(a, b));
+        if are_same(&drawn, &now) {
+            return;
+        }
+        for index in 0..blend.components() {
+            let mut unwritten = now.clone();
+            blend.copy_component(&mut unwritten, &drawn, index);
+            if !are_same(&unwritten, &now) {
+                blend.copy_component(bare, &now, index);
+            }
         }
     }
 
