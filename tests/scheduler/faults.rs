@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use coroutine_core::prelude::*;
-use coroutine_core::scheduler::{MAX_DEPTH, from_fn};
+use coroutine_core::scheduler::from_fn;
 use coroutine_core::{Event, Handle, Owner, wait_for};
 
 use crate::rig::{
@@ -137,7 +137,7 @@ fn starts_nested_too_deep_get_an_error_and_no_stack_overflow() {
 
     let mut rig = reporting_rig();
     rig.start(from_fn(nest));
-    assert_eq!(rig.world.handles.len(), MAX_DEPTH as usize);
+    assert_eq!(rig.world.handles.len(), 128);
     assert!(rig.log().contains("is nested more than 128 deep"));
     assert!(rig.scheduler.is_empty());
 }

@@ -8,7 +8,7 @@ use std::vec::Vec;
 
 use super::lock;
 
-enum Stage {
+enum State {
     /// Holds what to call on cancellation.
     Pending(Vec<Box<dyn FnOnce() + Send>>),
     Finished,
@@ -18,7 +18,7 @@ enum Stage {
 struct Shared {
     /// The bits of an `f32`.
     progress: AtomicU32,
-    stage: Mutex<Stage>,
+    state: Mutex<State>,
 }
 
 /// Watches or cancels background work from elsewhere, such as the code that draws a progress bar.
@@ -33,7 +33,7 @@ impl Monitor {
     pub(super) fn new() -> Self {
         let shared = Arc::new(Shared {
             progress: AtomicU32::new(0.0_f32.to_bits()),
-            stage: Mutex::new(Stage::Pending(Vec::new())),
+            state: Mutex::new(State::Pending(Vec::new())),
         });
         Self { shared }
     }
@@ -47,13 +47,13 @@ impl Monitor {
     /// Whether the work has ended in any way, cancellation included.
     #[must_use]
     pub fn is_done(&self) -> bool {
-        !matches!(*lock(&self.shared.stage), Stage::Pending(_))
+        !matches!(*lock(&self.shared.state), State::Pending(_))
     }
 
     /// Whether the work was cancelled before it could end.
     #[must_use]
     pub fn is_cancelled(&self) -> bool {
-        matches!(*lock(&self.shared.stage), Stage::Cancelled)
+        matches!(*lock(&self.shared.state), State::Cancelled)
     }
 
     /// Ends the work as cancelled, unless it has ended already.
@@ -61,23 +61,23 @@ impl Monitor {
     /// A job that is still queued never runs. One that is running goes on until it looks at
     /// [`Job::is_cancelled`] or returns, and its result is dropped.
     pub fn cancel(&self) {
-        let mut stage = lock(&self.shared.stage);
-        let Stage::Pending(interrupts) = &mut *stage else {
+        let mut state = lock(&self.shared.state);
+        let State::Pending(interrupts) = &mut *state else {
             return;
         };
         let interrupts = mem::take(interrupts);
-        *stage = Stage::Cancelled;
-        drop(stage);
+        *state = State::Cancelled;
+        drop(state);
         interrupts.into_iter().for_each(|interrupt| interrupt());
     }
 
     /// Ends the work as finished, unless it was cancelled first.
     pub(super) fn finish(&self) {
-        let mut stage = lock(&self.shared.stage);
-        if matches!(*stage, Stage::Pending(_)) {
-            let unused_interrupts = mem::replace(&mut *stage, Stage::Finished);
+        let mut state = lock(&self.shared.state);
+        if matches!(*state, State::Pending(_)) {
+            let unused_interrupts = mem::replace(&mut *state, State::Finished);
             // Their destructors are the user's code, so they run unlocked.
-            drop(stage);
+            drop(state);
             drop(unused_interrupts);
         }
     }
@@ -118,7 +118,7 @@ impl Job {
     ///
     /// It runs on the thread that cancels, or here and now if that has happened already.
     pub fn on_cancel(&self, interrupt: impl FnOnce() + Send + 'static) {
-        if let Stage::Pending(interrupts) = &mut *lock(&self.monitor.shared.stage) {
+        if let State::Pending(interrupts) = &mut *lock(&self.monitor.shared.state) {
             interrupts.push(Box::new(interrupt));
             return;
         }

@@ -31,9 +31,8 @@ pub use instructions::combinators::{
     Winner4, Winner5, all, all_many, all3, all4, all5, race, race_many, race3, race4, race5,
     timeout,
 };
-pub use instructions::custom::{FromFn, KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
+pub use instructions::custom::{KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
 pub use instructions::reusable::{Execution, Reusable};
-pub use tables::lineage::MAX_DEPTH;
 pub use values::event::{Ending, Event};
 pub use values::output::Output;
 pub use values::panic::Panic;
@@ -47,7 +46,7 @@ pub use values::time::{Phase, Time};
 pub(crate) use values::panic::{complain, panic_text};
 
 #[cfg(feature = "tween")]
-pub(crate) use {engine::dense::FastStep, host::tracker::Summary, tables::tweens::Notes};
+pub(crate) use {engine::dense::FastStep, host::tracker::Summary, tables::tweens::AnyTweenIndex};
 
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {

@@ -1,7 +1,7 @@
-//! Tweens are controlled by choosing some, and then giving each the same order.
+//! Tweens are controlled by choosing some, and then giving each the same command.
 //!
 //! One that was started itself is paused and killed as the run that it is. One inside another instruction
-//! takes those as orders too, and leaves its run going.
+//! takes those as commands too, and leaves its run going.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -9,8 +9,8 @@ use core::any::{Any, type_name};
 use core::fmt;
 use core::time::Duration;
 
-use super::book::{Id, Order};
 use super::clock::plan::Speed;
+use super::index::{Command, Id};
 use super::targets::{place::Place, place_of};
 use super::{Target, TransformId};
 use crate::scheduler::{IntoSelect, complain};
@@ -62,7 +62,7 @@ impl<'a, W> Frame<'a, W> {
         self.catch_up();
         let runs = self.select(runs).into_iter();
         let chosen = Vec::from_iter(runs.flat_map(|run| self.tweens_in(run)));
-        let own_run = |&id: &Id| self.book().get(id).filter(|entry| entry.is_run)?.run;
+        let own_run = |&id: &Id| self.tween_index().get(id).filter(|entry| entry.is_run)?.run;
         let runs = chosen.iter().filter_map(own_run).collect();
         Tweens {
             cx: self,
@@ -126,7 +126,6 @@ impl<'a, W> Frame<'a, W> {
         alias = "CompleteAll"
     )]
     pub fn all_tweens(&mut self) -> Tweens<'_, 'a, W> {
-        self.catch_up();
         self.tweens(Select::All)
     }
 }
@@ -147,20 +146,20 @@ pub struct Tweens<'c, 'a, W> {
 }
 
 impl<W> Tweens<'_, '_, W> {
-    /// Gives each tween the order, unless it is a run and there is a way to `control` one.
+    /// Gives each tween the command, unless it is a run and there is a way to `control` one.
     ///
     /// It skips a tween that has ended since it was chosen, as one's callback may end another.
     fn act(
         &mut self,
-        order: Order,
+        command: Command,
         control: Option<fn(&mut Frame<'_, W>, Handle) -> usize>,
     ) -> usize {
         let (mut reached, mut told) = (0, None);
         for &id in &self.chosen {
-            // All the tweens of a run are told before it is poked, which takes a walk through it.
-            let run = self.cx.book().get(id).and_then(|entry| entry.run);
+            // Delivery takes a walk through the run, so all its tweens get their commands first.
+            let run = self.cx.tween_index().get(id).and_then(|entry| entry.run);
             told.take_if(|told| Some(*told) != run)
-                .inspect(|&told| self.cx.deliver_orders(told));
+                .inspect(|&told| self.cx.deliver_commands(told));
             let Some(entry) = self.cx.live_entry(id) else {
                 continue;
             };
@@ -168,20 +167,20 @@ impl<W> Tweens<'_, '_, W> {
             if let (true, Some(run), Some(control)) = (entry.is_run, run, control) {
                 control(self.cx, run);
             } else {
-                self.cx.tell(id, order.clone());
+                self.cx.push_command(id, command.clone());
                 told = run;
             }
         }
-        told.inspect(|&told| self.cx.deliver_orders(told));
+        told.inspect(|&told| self.cx.deliver_commands(told));
         reached
     }
 
-    fn order(&mut self, order: Order) -> usize {
-        self.act(order, None)
+    fn command(&mut self, command: Command) -> usize {
+        self.act(command, None)
     }
 
     fn go_to_start(&mut self) {
-        self.order(Order::Head { is_backward: false });
+        self.command(Command::SetDirection { is_backward: false });
         self.seek(Duration::ZERO);
     }
 
@@ -216,13 +215,13 @@ impl<W> Tweens<'_, '_, W> {
 
     /// Pauses them.
     pub fn pause(&mut self) -> usize {
-        self.act(Order::Pause(true), Some(|cx, run| cx.pause(run)))
+        self.act(Command::Pause(true), Some(|cx, run| cx.pause(run)))
     }
 
     /// Ends their pause, as [`Frame::resume`] does.
     #[doc(alias = "resume")]
     pub fn play(&mut self) -> usize {
-        self.act(Order::Pause(false), Some(|cx, run| cx.resume(run)))
+        self.act(Command::Pause(false), Some(|cx, run| cx.resume(run)))
     }
 
     /// Plays them towards their starts, from where they are, and ends their pause.
@@ -232,14 +231,14 @@ impl<W> Tweens<'_, '_, W> {
     /// On the way, `on_update` and a sequence's `call`s fire.
     #[doc(alias = "PlayBackwards", alias = "reverse")]
     pub fn play_backwards(&mut self) -> usize {
-        self.order(Order::Head { is_backward: true });
+        self.command(Command::SetDirection { is_backward: true });
         self.play()
     }
 
     /// Plays them towards their ends again, from where they are, and ends their pause.
     #[doc(alias = "PlayForward")]
     pub fn play_forwards(&mut self) -> usize {
-        self.order(Order::Head { is_backward: false });
+        self.command(Command::SetDirection { is_backward: false });
         self.play()
     }
 
@@ -267,7 +266,7 @@ impl<W> Tweens<'_, '_, W> {
     /// ```
     #[doc(alias = "ChangeEndValue")]
     pub fn retarget<V: Any>(&mut self, end: V) -> usize {
-        self.head_for(end, false)
+        self.retarget_to(end, false)
     }
 
     /// Like [`retarget`](Self::retarget), but each gets to the new end when its run would have ended
@@ -285,12 +284,12 @@ impl<W> Tweens<'_, '_, W> {
     /// assert_eq!((coin, scheduler.len()), (8.0, 0));
     /// ```
     pub fn retarget_in_time<V: Any>(&mut self, end: V) -> usize {
-        self.head_for(end, true)
+        self.retarget_to(end, true)
     }
 
-    fn head_for<V: Any>(&mut self, end: V, is_in_time: bool) -> usize {
+    fn retarget_to<V: Any>(&mut self, end: V, is_in_time: bool) -> usize {
         let (end, name) = (Rc::new(end), type_name::<V>());
-        self.order(Order::Retarget {
+        self.command(Command::Retarget {
             end,
             name,
             is_in_time,
@@ -300,14 +299,14 @@ impl<W> Tweens<'_, '_, W> {
     /// Ends them where they are, as [`Frame::terminate`] does.
     #[doc(alias = "terminate")]
     pub fn kill(&mut self) -> usize {
-        self.act(Order::Kill, Some(|cx, run| cx.terminate(run)))
+        self.act(Command::Kill, Some(|cx, run| cx.terminate(run)))
     }
 
     /// Plays them to their ends now, firing every callback on the way, as one long frame would.
     ///
     /// An endless tween has no end: it logs an error and goes on.
     pub fn complete(&mut self) -> usize {
-        self.order(Order::Complete)
+        self.command(Command::Complete)
     }
 
     /// Moves them to this time since their start, delay and loops included, and writes the values.
@@ -317,7 +316,7 @@ impl<W> Tweens<'_, '_, W> {
     /// and back.
     #[doc(alias = "Goto")]
     pub fn seek(&mut self, time: impl Seconds) -> usize {
-        self.order(Order::Seek(time.nanos()))
+        self.command(Command::Seek(time.nanos()))
     }
 
     /// Moves them back to their start values, and pauses them.
@@ -336,7 +335,7 @@ impl<W> Tweens<'_, '_, W> {
     /// error, and reaches none.
     pub fn set_speed(&mut self, factor: f32) -> usize {
         match Speed::new(factor) {
-            Ok(_) => self.order(Order::SetSpeed(factor)),
+            Ok(_) => self.command(Command::SetSpeed(factor)),
             Err(error) => {
                 complain(format_args!("{error}"));
                 0

@@ -14,7 +14,8 @@
 //! ```
 //!
 //! A [`Tween`] is a *track*, which is what one run does, inside a clock that delays and repeats it.
-//! The tracks are [`Property`], [`Setter`], [`Travel`], [`Batch`] and, for a [`Sequence`], [`Steps`].
+//! The tracks are [`Property`], [`Travel`], [`Batch`], that of a [setter](Tween::setter) and, for a
+//! [`Sequence`], [`Steps`].
 
 // Each of these imports only from those before it.
 mod curve;
@@ -22,7 +23,7 @@ mod value;
 
 mod targets;
 
-mod book;
+mod index;
 
 mod clock;
 
@@ -53,7 +54,6 @@ pub use targets::place::Place;
 pub use targets::{Field, SliceTarget, Target};
 pub use track::batch::Batch;
 pub use track::property::Property;
-pub use track::setter::Setter;
 pub use track::travel::Travel;
 pub use transform::parts::{LookAt, Rotation, Scale, Translation};
 pub use transform::{IntoRotation, Transform, TransformId, TransformMut};

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::book::{OffsetAction, Query};
+use super::index::{OffsetAction, Query};
 use crate::{Frame, Handle, Scheduler};
 
 /// Takes the offsets off again, also if drawing panics.
@@ -47,7 +47,7 @@ impl<W> Scheduler<W> {
         const UNREACHED: &str = "a punch or shake cannot be shown, since it is stepped by hand or by an \
                                  instruction that does not pass on `relay`";
         let mut cx = self.frame(world);
-        cx.book().has_presented = true;
+        cx.tween_index().has_presented = true;
         let tweens = cx.tweens_with_offsets();
         let mut applied = Applied {
             runs: cx.runs_of(&tweens),
@@ -57,10 +57,10 @@ impl<W> Scheduler<W> {
         applied.act(OffsetAction::Save);
         applied.act(OffsetAction::Apply);
         applied.act(OffsetAction::NoteDrawn);
-        let book = applied.cx.book();
-        let is_unreached = |&id: &_| book.get(id).is_some_and(|entry| !entry.has_answered);
+        let index = applied.cx.tween_index();
+        let is_unreached = |&id: &_| index.get(id).is_some_and(|entry| !entry.has_answered);
         if tweens.iter().any(is_unreached) {
-            book.complain_once(UNREACHED, format_args!("{UNREACHED}"));
+            index.complain_once(UNREACHED, format_args!("{UNREACHED}"));
         }
         draw(applied.cx.world)
     }

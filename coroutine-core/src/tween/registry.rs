@@ -1,7 +1,7 @@
 //! One registration for all that a target can do.
 //!
 //! A sequence has its steps in its type, so no registry can know every one. In a snapshot or a save, a tween
-//! is therefore held as a [`AnyTween`]: one of the target's few types of tween, or a sequence of those.
+//! is therefore held as an [`AnyTween`]: one of the target's few types of tween, or a sequence of those.
 
 use alloc::borrow::Cow;
 use alloc::vec::Vec;

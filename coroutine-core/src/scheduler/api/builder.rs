@@ -1,4 +1,4 @@
-//! A start with options.
+//! Options are gathered before the start, so that they hold from the run's first hook on.
 
 use alloc::boxed::Box;
 
@@ -135,7 +135,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
         let kind = self.instruction.__kind();
         let shared = Shared::new(kind, &self.frame.core.services.unclaimed);
         self.setup.task = Some(shared.link());
-        let handle = self.launch(|instruction| Box::new(shared.observe(instruction)));
+        let handle = self.launch(|instruction| Box::new(shared.wrap(instruction)));
         Task::new(handle, shared)
     }
 

@@ -1,4 +1,5 @@
-//! Adding handlers to a run that has started, and clean-ups and state to a scope.
+//! A handler belongs to a run. A clean-up or a state belongs to the scope that asks for it, and ends
+//! with that.
 
 use alloc::boxed::Box;
 

@@ -24,8 +24,8 @@ impl<'a, W> Frame<'a, W> {
     ///
     /// # Panics
     ///
-    /// If starts are nested more than [`MAX_DEPTH`](crate::scheduler::MAX_DEPTH) deep. Once the runs
-    /// that stem from one start have hit that limit eight times, all their starts panic.
+    /// If starts are nested more than 128 deep. Once the runs that stem from one start have hit that
+    /// limit eight times, all their starts panic.
     #[doc(alias = "StartCoroutine")]
     #[track_caller]
     pub fn start(&mut self, instruction: impl Startable<W>) -> Handle {
@@ -152,7 +152,7 @@ impl<'a, W> Frame<'a, W> {
             if core.services.owner_check.is_some() && core.element(run.index).is_some() {
                 match core.take(run.index) {
                     Some(body) => core.park(run.index, body),
-                    None => core.pass.disturbed = true,
+                    None => core.pass.has_requests = true,
                 }
             }
         });
@@ -181,7 +181,7 @@ impl<'a, W> Frame<'a, W> {
     pub fn instruction_mut<I: Any>(&mut self, run: Handle) -> Option<&mut I> {
         self.core.find(run)?;
         // Only a body that is in its slot can be borrowed.
-        if self.core.record(run.index).place == Storage::Awake {
+        if self.core.record(run.index).storage == Storage::Awake {
             let body = self.core.take(run.index)?;
             self.core.park(run.index, body);
         }

@@ -44,7 +44,7 @@ pub fn slot(run: Handle) -> usize {
 pub fn hold<W>(cx: &mut Frame<'_, W>, run: Handle, is_held: bool) {
     if cx.is_executing(run) && cx.core.has(run, Flags::HELD) != is_held {
         (cx.core.record_mut(run.index).flags).set(Flags::HELD, is_held);
-        cx.attend(run);
+        cx.handle_requests(run);
     }
 }
 
@@ -68,7 +68,7 @@ pub fn disown<W>(cx: &mut Frame<'_, W>, run: Handle) {
 /// The owners of a run and of its ancestors, nearest first, also while those are ending.
 pub fn owners<W>(cx: &Frame<'_, W>, run: Handle) -> impl Iterator<Item = Owner> {
     let links = |run: Handle| {
-        let is_there = cx.core.record(run.index).place != Storage::Free;
+        let is_there = cx.core.record(run.index).storage != Storage::Free;
         let extra = cx.core.extras.get(run.index)?;
         (is_there && cx.core.handle(run.index) == run).then(|| extra.links())
     };

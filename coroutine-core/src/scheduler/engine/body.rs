@@ -1,4 +1,5 @@
-//! Any instruction as the body of a run.
+//! The scheduler holds each run's instruction as a boxed [`Body`]. All that needs the instruction's
+//! type is done here, on the inner side of that box.
 
 use core::any::{Any, type_name};
 use core::fmt::Debug;
@@ -78,7 +79,7 @@ impl Stepped {
     ) -> Self {
         match step {
             Step::Yielded(value) => Self::yielding(value.into_wait(), cx),
-            Step::Done(output) => cx.conclude(instruction, output, |output, visit| {
+            Step::Done(output) => cx.handle_output(instruction, output, |output, visit| {
                 instruction.show_output(output, visit);
             }),
         }

@@ -1,9 +1,10 @@
-//! Pausing, resuming and ending a selection of runs.
+//! A pause, a resume or an end of a selection is a request to each of its runs, in start order. A pause
+//! also goes to their descendants.
 
 use super::state::{Core, Frame};
 use crate::Handle;
 use crate::scheduler::tables::group_calls::Action;
-use crate::scheduler::tables::lineage::MAX_DEPTH;
+use crate::scheduler::tables::nesting::MAX_DEPTH;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::select::Select;
 
@@ -41,11 +42,11 @@ impl<W> Frame<'_, W> {
     fn repeat_call(&mut self, call: usize, runs: Select<'_>) {
         let core = &mut *self.core;
         let changed = core.group_calls.changed[core.group_calls.stack[call].considered..].iter();
-        let newcomers = changed.filter(|&&run| core.selects(runs, run));
-        let newcomers = core.sorted(newcomers.map(|run| run.index));
+        let added = changed.filter(|&&run| core.selects(runs, run));
+        let added = core.sorted(added.map(|run| run.index));
         let repeated = &mut core.group_calls.stack[call];
         repeated.considered = core.group_calls.changed.len();
-        repeated.runs.extend(newcomers);
+        repeated.runs.extend(added);
         while self.core.depth < DEEP && self.act_at(call, self.core.group_calls.stack[call].done) {}
     }
 
@@ -85,9 +86,9 @@ impl<W> Frame<'_, W> {
         // All flags are set before any hook runs, since a hook may change them again.
         let inherit = |core: &mut Core<W>, child| set(core, child, Flags::PARENT_PAUSE);
         let descendants = self.core.descendants(run, inherit);
-        self.attend(run);
+        self.handle_requests(run);
         for descendant in descendants {
-            self.attend(descendant);
+            self.handle_requests(descendant);
         }
     }
 }

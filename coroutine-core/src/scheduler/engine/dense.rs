@@ -231,7 +231,7 @@ impl<W> Core<W> {
             for (at, &(key, _)) in array.runs.iter().enumerate() {
                 if let Some(body) = array.elements.take(at) {
                     let slot = &mut self.slots[key.index() as usize];
-                    (slot.body, slot.record.place) = (Some(body), Storage::Slot);
+                    (slot.body, slot.record.storage) = (Some(body), Storage::Slot);
                     slot.record.set_due(Due::Update(frame));
                     self.enqueue(key.index(), Due::Update(frame));
                 }
@@ -269,7 +269,7 @@ impl<W> Core<W> {
                 if let Some(element) = of.and_then(|_| self.dense.find(key))
                     && let Some(body) = slot.body.take()
                 {
-                    slot.record.place = Storage::Awake;
+                    slot.record.storage = Storage::Awake;
                     self.dense.put(element, body);
                     self.dense.set_present(element, true);
                 } else {
@@ -304,21 +304,21 @@ impl<W> Frame<'_, W> {
         let (Array { elements, runs, .. }, awake) = (&arrays[nth], Rc::clone(&self.core.awake));
         let count = runs[from..].partition_point(|&(key, _)| key < limit && key <= entry);
         let mut rest = from..from + count;
-        self.core.pass.disturbed = false;
+        self.core.pass.has_requests = false;
         let outcome = catch(|| {
             elements.fast_step(&mut rest, self.time.delta_nanos(), self.world);
             let at = rest.clone().next()?;
-            awake.turn.set(runs[at].0);
+            awake.last_stepped.set(runs[at].0);
             Some(self.step_body(runs[at].0.index(), |cx| elements.step(at, cx)))
         });
         let at = rest.start.min(rest.end - 1);
         let (key, index) = (runs[at].0, runs[at].0.index());
-        awake.turn.set(key.max(awake.turn.get()));
+        awake.last_stepped.set(key.max(awake.last_stepped.get()));
         if outcome.is_err() {
             (self.core.caller, self.cursor) = (None, Cursor::TRUNK);
         }
         if let Some(outcome) = outcome.transpose()
-            && (self.core.pass.disturbed || !matches!(outcome, Ok(Stepped::NextFrame)))
+            && (self.core.pass.has_requests || !matches!(outcome, Ok(Stepped::NextFrame)))
             && let Some(body) = self.core.take(index)
         {
             self.enter(index, |cx| cx.after_step(index, body, outcome, 0));

@@ -1,4 +1,4 @@
-//! The last few states of each run, for the tracker.
+//! If the host asks for it, each step that takes a run to a new state is noted for the tracker.
 
 use alloc::collections::VecDeque;
 use alloc::vec::Vec;

@@ -1,4 +1,7 @@
-//! A run between its steps: requests to pause, resume or end it, messages, and its end.
+//! A run is paused, resumed or ended only between its steps.
+//!
+//! A request sets a flag. It is carried out at once if the run is not running, and else when the run
+//! yields.
 
 use alloc::boxed::Box;
 use core::mem;
@@ -6,7 +9,7 @@ use core::mem;
 use super::body::describe;
 use super::state::{BoxedBody, Frame, Notice, Stepped};
 use crate::Handle;
-use crate::scheduler::tables::lineage::MAX_DEPTH;
+use crate::scheduler::tables::nesting::MAX_DEPTH;
 use crate::scheduler::tables::slot::{Flags, Key};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
@@ -37,9 +40,9 @@ impl<W> Frame<'_, W> {
         work(self);
         if self.core.depth == 1 {
             if !self.core.deferred.is_empty() {
-                self.attend_deferred();
+                self.handle_deferred();
             }
-            self.core.lineage.clear();
+            self.core.nesting.clear();
         }
         self.core.depth -= 1;
         (self.core.caller, self.core.is_combining) = (outer, is_combining);
@@ -47,10 +50,10 @@ impl<W> Frame<'_, W> {
     }
 
     #[cold]
-    fn attend_deferred(&mut self) {
+    fn handle_deferred(&mut self) {
         while !self.core.deferred.is_empty() {
             for handle in mem::take(&mut self.core.deferred) {
-                self.attend(handle);
+                self.handle_requests(handle);
             }
         }
     }
@@ -66,11 +69,11 @@ impl<W> Frame<'_, W> {
             flags.set(Flags::TERMINATE, true);
             flags.set(Flags::SILENT, silent);
         }
-        self.attend(run);
+        self.handle_requests(run);
     }
 
     /// Carries out what a run's flags ask for: now, or when it yields if it is running.
-    pub(in crate::scheduler) fn attend(&mut self, handle: Handle) {
+    pub(in crate::scheduler) fn handle_requests(&mut self, handle: Handle) {
         if self.core.find(handle).is_none() {
             return;
         }
@@ -83,11 +86,11 @@ impl<W> Frame<'_, W> {
         match self.core.take(index) {
             Some(body) => {
                 self.core.queues.abandon(self.core.record(index).due());
-                self.enter(index, |cx| cx.settle(index, body));
+                self.enter(index, |cx| cx.apply_requests(index, body));
             }
             None => {
                 // Stops a walk through the awake list, which does not look at flags.
-                self.core.pass.disturbed = true;
+                self.core.pass.has_requests = true;
                 self.core.awake.limit.set(Key::FIRST);
             }
         }
@@ -116,7 +119,7 @@ impl<W> Frame<'_, W> {
         match outcome {
             Ok(stepped @ (Stepped::NextFrame | Stepped::Wait)) => {
                 self.core.suspend(index, stepped, registered);
-                self.settle(index, body);
+                self.apply_requests(index, body);
             }
             ended => {
                 self.core.registered.truncate(registered);
@@ -126,7 +129,7 @@ impl<W> Frame<'_, W> {
     }
 
     /// Carries out requests until none is left, since each hook may make more. Then parks the run.
-    fn settle(&mut self, index: u32, mut body: BoxedBody<W>) {
+    fn apply_requests(&mut self, index: u32, mut body: BoxedBody<W>) {
         for _ in 0..MAX_CHANGES {
             let flags = self.core.record(index).flags;
             let outcome = match flags {
@@ -155,10 +158,10 @@ impl<W> Frame<'_, W> {
         flags.set(Flags::PAUSED, pauses);
         if pauses {
             self.core.freeze(index);
-            self.announce(index, body, Event::Paused)
+            self.fire_event(index, body, Event::Paused)
         } else {
             self.core.thaw(index);
-            self.announce(index, body, Event::Resumed)
+            self.fire_event(index, body, Event::Resumed)
         }
     }
 
@@ -175,7 +178,7 @@ impl<W> Frame<'_, W> {
         let handle = self.core.handle(index);
         // Finding the name takes a call into the body, so it is left out where nothing needs it.
         let has_extra = self.core.extras.get(index).is_some();
-        let kind = if has_extra || ending.is_err() {
+        let name = if has_extra || ending.is_err() {
             catch(|| describe(&*body)).unwrap_or_else(|_| body.type_name())
         } else {
             body.type_name()
@@ -193,28 +196,28 @@ impl<W> Frame<'_, W> {
         record.end(ending);
         let silent = record.flags.any(Flags::SILENT) && payload.is_none();
 
-        let mut panic = payload.map(|payload| self.report(index, kind, payload));
+        let mut panic = payload.map(|payload| self.report(index, name, payload));
         self.end_descendants(handle, silent);
         if !silent && let Err(payload) = catch(|| body.notify(self, Notice::Event(ending.into()))) {
             (ending, self.cursor) = (Ending::Panicked, Cursor::TRUNK);
             self.core.record_mut(index).flags.set_previous(Some(ending));
-            panic = Some(self.report(index, kind, payload));
+            panic = Some(self.report(index, name, payload));
         }
-        self.guard(index, kind, |cx| {
+        self.guard(index, name, |cx| {
             body.notify(cx, Notice::Ended);
             match cx.core.extras.get(index) {
-                Some(_) => cx.hand_over(index, kind, ending, panic),
+                Some(_) => cx.end_task(index, name, ending, panic),
                 None => drop(panic),
             }
         });
         if !silent {
             self.call_handlers(index, ending.into(), &mut |cx, payload| {
-                cx.report(index, kind, payload);
+                cx.report(index, name, payload);
             });
         }
-        self.guard(index, kind, |_| drop(body));
-        self.clean_up(index, kind, ending);
-        self.close_inboxes(index, kind);
+        self.guard(index, name, |_| drop(body));
+        self.clean_up(index, name, ending);
+        self.close_inboxes(index, name);
         self.core.wake_waiters(Due::Run(handle), Some(ending));
         self.core.vacate(index);
     }

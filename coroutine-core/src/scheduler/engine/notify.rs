@@ -1,4 +1,5 @@
-//! Calling back handlers, `finally`s and the host, with no panic getting out or going unheard.
+//! No panic gets out of a hook, a handler or a clean-up. It ends the run if that is still live, and is
+//! reported either way.
 
 use alloc::boxed::Box;
 
@@ -71,7 +72,7 @@ impl<W> Frame<'_, W> {
 
     /// Calls a live run's hook, then its handlers. The first panic is the run's to end with.
     #[inline]
-    pub(super) fn announce(
+    pub(super) fn fire_event(
         &mut self,
         index: u32,
         body: &mut BoxedBody<W>,
@@ -88,49 +89,49 @@ impl<W> Frame<'_, W> {
 
     /// Drops the handlers of a run that has ended, and ends its scopes.
     #[inline]
-    pub(super) fn clean_up(&mut self, index: u32, kind: &'static str, ending: Ending) {
+    pub(super) fn clean_up(&mut self, index: u32, name: &'static str, ending: Ending) {
         let Some(extra) = self.core.extras.get_mut(index) else {
             return;
         };
         let (inherited, own) = (extra.inherited.take(), extra.callbacks.take());
-        self.guard(index, kind, |_| drop(inherited));
+        self.guard(index, name, |_| drop(inherited));
         for handler in own.iter().flat_map(Callbacks::take_all) {
-            self.guard(index, kind, |_| drop(handler));
+            self.guard(index, name, |_| drop(handler));
         }
-        self.end_all_scopes(ending, kind);
+        self.end_all_scopes(ending, name);
     }
 
-    /// Makes a panic known. `kind` is what to call the run if it has no name.
+    /// Makes a panic known. `name` is what to call the run if it has no name.
     #[cold]
     pub(in crate::scheduler) fn report(
         &mut self,
         index: u32,
-        kind: &'static str,
+        name: &'static str,
         payload: Payload,
     ) -> Panic {
-        let panic = self.fault(index, kind, payload, false);
-        self.make_known(&panic);
+        let panic = self.fault(index, name, payload, false);
+        self.report_fault(&panic);
         panic
     }
 
     pub(super) fn fault(
         &self,
         index: u32,
-        kind: &'static str,
+        name: &'static str,
         payload: Payload,
         is_error: bool,
     ) -> Panic {
-        let name = self.core.extras.name(index).cloned();
+        let given = self.core.extras.name(index).cloned();
         Panic {
             handle: self.core.handle(index),
-            name: name.unwrap_or(Label::Borrowed(kind)),
+            name: given.unwrap_or(Label::Borrowed(name)),
             site: self.core.record(index).site,
             payload,
             is_error,
         }
     }
 
-    pub(super) fn make_known(&mut self, fault: &Panic) {
+    pub(super) fn report_fault(&mut self, fault: &Panic) {
         if self.core.services.plugin.is_none() {
             complain(format_args!("{fault}"));
         }
@@ -150,11 +151,11 @@ impl<W> Frame<'_, W> {
 
     /// Calls code whose run, or part of a run, has ended, so that a panic can only be reported.
     #[inline]
-    pub(super) fn guard(&mut self, index: u32, kind: &'static str, call: impl FnOnce(&mut Self)) {
+    pub(super) fn guard(&mut self, index: u32, name: &'static str, call: impl FnOnce(&mut Self)) {
         let moves = self.cursor.moves;
         if let Err(payload) = catch(|| call(self)) {
             self.cursor.moves = moves;
-            self.report(index, kind, payload);
+            self.report(index, name, payload);
         }
     }
 }

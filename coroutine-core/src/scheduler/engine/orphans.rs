@@ -1,4 +1,5 @@
-//! Ending the runs whose owners are gone.
+//! A run whose owner is gone takes no further step. The host's check is asked before each step, and
+//! once a frame for the runs that sleep.
 
 use alloc::vec::Vec;
 

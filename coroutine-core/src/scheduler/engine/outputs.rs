@@ -10,8 +10,8 @@ use core::any::Any;
 use super::body::name_of;
 use super::state::{Core, Frame, Stepped};
 use crate::Instruction;
+use crate::scheduler::values::any_task::AnyTask;
 use crate::scheduler::values::event::Ending;
-use crate::scheduler::values::observer::Observer;
 use crate::scheduler::values::output::{Output, is_err};
 use crate::scheduler::values::panic::Panic;
 use crate::scheduler::values::position::TRUNK;
@@ -19,7 +19,7 @@ use crate::scheduler::values::position::TRUNK;
 impl<W> Core<W> {
     /// The task of a run, if somebody still holds it.
     #[inline]
-    pub(crate) fn task(&self, index: u32) -> Option<Rc<dyn Observer>> {
+    pub(crate) fn task(&self, index: u32) -> Option<Rc<dyn AnyTask>> {
         self.extras.get(index)?.task.as_ref()?.0.upgrade()
     }
 }
@@ -27,7 +27,7 @@ impl<W> Core<W> {
 impl<W> Frame<'_, W> {
     /// Takes what the running run has returned. `show` shows it as an `Option`, if it can.
     #[inline]
-    pub(in crate::scheduler) fn conclude<I: Instruction<Self>>(
+    pub(in crate::scheduler) fn handle_output<I: Instruction<Self>>(
         &mut self,
         instruction: &I,
         output: I::Output,
@@ -71,7 +71,7 @@ impl<W> Frame<'_, W> {
         }
     }
 
-    fn offer(&mut self, kind: &'static str, value: &mut dyn Any) -> Stepped {
+    fn offer(&mut self, name: &'static str, value: &mut dyn Any) -> Stepped {
         let core = &mut *self.core;
         let Some(index) = core.running() else {
             return Stepped::Done;
@@ -81,11 +81,10 @@ impl<W> Frame<'_, W> {
         if let Some(task) = core.task(index) {
             task.keep(value);
         } else if let Some(handler) = &core.services.on_output {
-            let name = extra.and_then(|extra| extra.links().name.as_deref());
             let output = Output {
                 value,
                 is_taken: &mut is_taken,
-                name: name.unwrap_or(kind),
+                name: core.extras.name(index).map_or(name, |given| given),
                 site: core.record(index).site,
             };
             handler(self.world, output);
@@ -100,10 +99,10 @@ impl<W> Frame<'_, W> {
     }
 
     /// Tells a run's task how it has ended, and reports an error that no task will give out.
-    pub(super) fn hand_over(
+    pub(super) fn end_task(
         &mut self,
         index: u32,
-        kind: &'static str,
+        name: &'static str,
         ending: Ending,
         mut fault: Option<Panic>,
     ) {
@@ -111,10 +110,10 @@ impl<W> Frame<'_, W> {
         let extra = self.core.extras.entry(index);
         let (_link, error) = (extra.task.take(), extra.error.take());
         if let Some(text) = error {
-            let error = self.fault(index, kind, Box::new(text), true);
+            let error = self.fault(index, name, Box::new(text), true);
             match task {
                 Some(_) if ending == Ending::Failed => fault = Some(error),
-                _ => self.make_known(&error),
+                _ => self.report_fault(&error),
             }
         }
         if let Some(task) = task {

@@ -14,7 +14,7 @@ use crate::scheduler::values::time::Phase;
 
 impl<W> Frame<'_, W> {
     pub(in crate::scheduler) fn run_pass(&mut self, phase: Phase) {
-        self.core.gather(phase);
+        self.core.collect_due(phase);
         self.core.pass.phase = Some(phase);
         let awake = Rc::clone(&self.core.awake);
         let entries = match phase {
@@ -54,7 +54,7 @@ impl<W> Frame<'_, W> {
             }
         }
 
-        awake.turn.set(Key::FIRST);
+        awake.last_stepped.set(Key::FIRST);
         let core = &mut *self.core;
         core.pass.phase = None;
         core.registered.clear();
@@ -80,16 +80,16 @@ impl<W> Frame<'_, W> {
             walk = step_each::<W, true>;
         }
 
-        self.core.pass.disturbed = false;
+        self.core.pass.has_requests = false;
         let (position, outcome) = match catch(|| walk(awake, self, entries)) {
             Ok((left, stepped)) => (awake.entries.len() - left, Ok(stepped)),
             Err(payload) => {
                 (self.core.caller, self.core.is_combining) = (None, false);
                 self.cursor = Cursor::TRUNK;
-                (awake.position(awake.turn.get()) + 1, Err(payload))
+                (awake.position(awake.last_stepped.get()) + 1, Err(payload))
             }
         };
-        if matches!(outcome, Ok(Stepped::NextFrame)) && !self.core.pass.disturbed {
+        if matches!(outcome, Ok(Stepped::NextFrame)) && !self.core.pass.has_requests {
             return position;
         }
         let entry = &awake.entries[position - 1];
@@ -108,11 +108,11 @@ impl<W> Frame<'_, W> {
         }
         // Only the end of an awaited run gives a turn to a run whose own has passed.
         self.core.pass.by_waking = self.core.any_due(index, |due| due == Due::Now);
-        let turn = self.core.awake.turn.get();
-        if key < turn && !self.core.pass.by_waking {
+        let last = self.core.awake.last_stepped.get();
+        if key < last && !self.core.pass.by_waking {
             return;
         }
-        self.core.awake.turn.set(turn.max(key));
+        self.core.awake.last_stepped.set(last.max(key));
         if self.end_if_orphan(index) {
             return;
         }
@@ -130,10 +130,10 @@ impl<W> Frame<'_, W> {
 /// The loop that a frame spends its time in. Steps runs until the limit, or one that does not yield
 /// the next frame. Returns how many entries are left, and what the last step came to.
 ///
-/// Any step may remove a later run's owner. If it `IS_WATCHFUL`, it stops before such a run, keeps
+/// Any step may remove a later run's owner. If it `HAS_CHECKS`, it stops before such a run, keeps
 /// the history, and lets a plugin wrap each step.
 #[inline(never)]
-fn step_each<W, const IS_WATCHFUL: bool>(
+fn step_each<W, const HAS_CHECKS: bool>(
     awake: &Awake<dyn Body<W>>,
     cx: &mut Frame<'_, W>,
     mut entries: &[Entry<dyn Body<W>>],
@@ -142,7 +142,7 @@ fn step_each<W, const IS_WATCHFUL: bool>(
     while let [entry, rest @ ..] = entries
         && entry.key < awake.limit.get()
     {
-        if IS_WATCHFUL && entries.len() < all && cx.is_orphan(entry.key.index()) {
+        if HAS_CHECKS && entries.len() < all && cx.is_orphan(entry.key.index()) {
             break;
         }
         entries = rest;
@@ -150,12 +150,12 @@ fn step_each<W, const IS_WATCHFUL: bool>(
         let Some(body) = &mut lent.1 else {
             continue;
         };
-        awake.turn.set(entry.key);
-        let stepped = match IS_WATCHFUL {
+        awake.last_stepped.set(entry.key);
+        let stepped = match HAS_CHECKS {
             true => cx.step_body(entry.key.index(), |cx| body.step(cx)),
             false => body.step(cx),
         };
-        if IS_WATCHFUL {
+        if HAS_CHECKS {
             cx.core.note_history(entry.key.index(), &**body);
         }
         if stepped != Stepped::NextFrame {

@@ -81,7 +81,7 @@ impl<W> Frame<'_, W> {
     }
 
     #[cold]
-    pub(in crate::scheduler) fn announce_restore(&mut self) {
+    pub(in crate::scheduler) fn report_restore(&mut self) {
         if let Some(restored) = self.core.services.restored.take() {
             self.tell_plugin(|plugin, cx| plugin.restored(cx, restored));
         }

@@ -1,4 +1,5 @@
-//! How a pass finds the runs that are due without looking at those that sleep.
+//! A pass never looks at a run that sleeps. It finds those that are due in the queue of its phase and
+//! among the timers that have ended.
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -12,7 +13,7 @@ use crate::scheduler::tables::queues::DEADLINES;
 use crate::scheduler::tables::slot::{Flags, Key, Storage};
 use crate::scheduler::tables::timers::Timer;
 use crate::scheduler::values::due::{Due, deadline_after};
-use crate::scheduler::values::growth::push_snugly;
+use crate::scheduler::values::growth::push_sparingly;
 use crate::scheduler::values::panic::catch;
 use crate::scheduler::values::time::Phase;
 
@@ -48,7 +49,7 @@ impl<W> Core<W> {
                 let (flags, queued) = (&mut self.record_mut(index).flags, queued(phase));
                 if !flags.any(queued) {
                     flags.set(queued, true);
-                    push_snugly(&mut self.queues.phases[phase.queue()], index);
+                    push_sparingly(&mut self.queues.phases[phase.queue()], index);
                 }
             }
             (_, None) => {}
@@ -86,7 +87,7 @@ impl<W> Core<W> {
     #[inline]
     fn is_waiting(&self, index: u32, test: impl Fn(Due) -> bool) -> bool {
         let record = self.record(index);
-        record.place == Storage::Slot
+        record.storage == Storage::Slot
             && !record.flags.any(Flags::PAUSED)
             && self.any_due(index, test)
     }
@@ -97,7 +98,7 @@ impl<W> Core<W> {
     }
 
     /// Fills the pass's list with the runs that are due, apart from those in the awake list.
-    pub(super) fn gather(&mut self, phase: Phase) {
+    pub(super) fn collect_due(&mut self, phase: Phase) {
         if phase == Phase::Update {
             #[cfg(feature = "tween")]
             self.dissolve_arrays(Array::is_mostly_empty, self.clock.frame);
@@ -106,13 +107,13 @@ impl<W> Core<W> {
         let mut queue = mem::take(&mut self.queues.phases[phase.queue()]);
         if phase == Phase::Update {
             self.admit_to_awake(&mut queue);
-            self.gather_timers();
+            self.collect_timers();
         }
         queue.retain(|&index| {
             let is_due = self.is_due(index, phase);
             if is_due {
                 let key = self.key(index);
-                push_snugly(&mut self.pass.due, key);
+                push_sparingly(&mut self.pass.due, key);
             }
             let is_listed_here = |due: Due| due.phase().map(Phase::queue) == Some(phase.queue());
             let stays = !is_due && self.is_waiting(index, is_listed_here);
@@ -124,11 +125,11 @@ impl<W> Core<W> {
         self.pass.due.dedup();
     }
 
-    fn gather_timers(&mut self) {
+    fn collect_timers(&mut self) {
         let clocks = [self.clock.scaled.now, self.clock.real.now];
         for (timers, now) in self.queues.timers.iter_mut().zip(clocks) {
             timers.end_until(now, |index| {
-                push_snugly(&mut self.pass.due, Key::new(0, index))
+                push_sparingly(&mut self.pass.due, Key::new(0, index))
             });
         }
         // In a loop of their own, the cache misses on these slots overlap.
@@ -157,11 +158,11 @@ impl<W> Core<W> {
                 stay += 1;
             }
         }
-        let newcomers = &mut queue[stay..];
-        newcomers.sort_unstable_by_key(|&index| self.record(index).order);
+        let added = &mut queue[stay..];
+        added.sort_unstable_by_key(|&index| self.record(index).order);
         #[cfg(feature = "tween")]
-        let newcomers = self.fill_arrays(newcomers);
-        Awake::between_passes(&mut self.awake).admit(newcomers, &mut self.slots);
+        let added = self.fill_arrays(added);
+        Awake::between_passes(&mut self.awake).admit(added, &mut self.slots);
         queue.truncate(stay);
     }
 

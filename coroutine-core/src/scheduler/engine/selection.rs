@@ -1,4 +1,4 @@
-//! Finding the runs that a selection stands for, and a run's descendants.
+//! A selection is looked up in an index, and its runs are always given in start order.
 
 use alloc::vec::Vec;
 

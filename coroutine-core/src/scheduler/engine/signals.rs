@@ -1,4 +1,5 @@
-//! Opening, filling and reading inboxes.
+//! A signal is cloned into each inbox that listens for its type. That wakes the inbox's waiters, but
+//! steps none.
 
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;
@@ -92,7 +93,7 @@ impl<W> Core<W> {
 impl<W> Frame<'_, W> {
     /// Closes the inboxes of a run that has ended, unless somebody else holds them.
     #[inline]
-    pub(super) fn close_inboxes(&mut self, index: u32, kind: &'static str) {
+    pub(super) fn close_inboxes(&mut self, index: u32, name: &'static str) {
         while let Some(id) = self.core.inboxes.first_of_run(index) {
             let queue = self.core.inboxes.get(id);
             let is_held = queue.is_some_and(|it| it.lease.is_some() && !it.is_abandoned());
@@ -103,7 +104,7 @@ impl<W> Frame<'_, W> {
                 Some(queue) if is_held => {
                     (self.core.inboxes).insert(id, Queue { run: None, ..queue })
                 }
-                queue => self.guard(index, kind, |_| drop(queue)),
+                queue => self.guard(index, name, |_| drop(queue)),
             }
         }
     }

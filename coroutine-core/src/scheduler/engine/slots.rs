@@ -1,4 +1,5 @@
-//! Finding a run's record, body and waits.
+//! A run's record stays in its slot. Its body is there too, unless it is running, or is awake and so in
+//! the awake list or a dense array. These methods find either wherever it is.
 
 use alloc::vec::Vec;
 
@@ -8,7 +9,7 @@ use crate::scheduler::tables::slot::{Flags, Key, Record, Slot, Storage};
 use crate::scheduler::tables::wait_sets::WaitSetId;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
-use crate::scheduler::values::growth::push_snugly;
+use crate::scheduler::values::growth::push_sparingly;
 use crate::scheduler::values::panic::Site;
 use crate::scheduler::values::time::Phase;
 
@@ -61,7 +62,7 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn handle(&self, index: u32) -> Handle {
         let record = self.record(index);
-        let generation = record.generation - u32::from(record.place == Storage::Ending);
+        let generation = record.generation - u32::from(record.storage == Storage::Ending);
         Handle { index, generation }
     }
 
@@ -79,8 +80,8 @@ impl<W> Core<W> {
     /// The same, or [`NO_SLOT`] while a plugin acts as the host in the middle of a pass.
     #[inline]
     fn entered(&self) -> Option<u32> {
-        let turn = self.awake.turn.get();
-        self.caller.or((turn != Key::FIRST).then(|| turn.index()))
+        let last = self.awake.last_stepped.get();
+        self.caller.or((last != Key::FIRST).then(|| last.index()))
     }
 
     /// Notes that the running run has come to another state.
@@ -119,7 +120,7 @@ impl<W> Core<W> {
         let first_free = &mut self.first_free[usize::from(is_transient)];
         let index = if *first_free == NO_SLOT {
             let record = Record::new(site);
-            push_snugly(&mut self.slots, Slot { body: None, record });
+            push_sparingly(&mut self.slots, Slot { body: None, record });
             self.slots.len() as u32 - 1
         } else {
             let next = self.slots[*first_free as usize].record.order;
@@ -133,7 +134,7 @@ impl<W> Core<W> {
         }
         record.since = self.millis;
         record.set_due(Due::Never);
-        (record.site, record.order, record.place) = (site, order, Storage::Slot);
+        (record.site, record.order, record.storage) = (site, order, Storage::Slot);
         record.flags.occupy(flags);
         index
     }
@@ -187,7 +188,7 @@ impl<W> Core<W> {
         if let Some(element) = self.element(index) {
             return read(self.dense.get(element).as_deref());
         }
-        match self.record(index).place {
+        match self.record(index).storage {
             Storage::Awake => self
                 .awake
                 .entry(self.key(index))
@@ -199,7 +200,7 @@ impl<W> Core<W> {
     /// Takes a live run's body, unless it is running. Parking puts it back.
     #[inline(always)]
     pub(crate) fn take(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        if self.record(index).place != Storage::Awake {
+        if self.record(index).storage != Storage::Awake {
             return self.slots[index as usize].body.take();
         }
         self.take_awake(index)
@@ -233,7 +234,7 @@ impl<W> Core<W> {
         self.awake.holes.update(|holes| holes + 1);
         let due = self.due(index);
         let record = self.record_mut(index);
-        record.place = Storage::Slot;
+        record.storage = Storage::Slot;
         record.set_due(due);
     }
 
@@ -241,12 +242,12 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn due(&self, index: u32) -> Due {
         let record = self.record(index);
-        if record.place != Storage::Awake {
+        if record.storage != Storage::Awake {
             return record.due();
         }
-        let turn_to_come =
-            self.pass.phase == Some(Phase::Update) && self.key(index) > self.awake.turn.get();
-        Due::Update(self.clock.next_update() - u64::from(turn_to_come))
+        let is_yet_to_step = self.pass.phase == Some(Phase::Update)
+            && self.key(index) > self.awake.last_stepped.get();
+        Due::Update(self.clock.next_update() - u64::from(is_yet_to_step))
     }
 
     /// Whether any wait of a run that is not in the awake list passes the test.

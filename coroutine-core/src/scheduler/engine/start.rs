@@ -1,4 +1,5 @@
-//! Starting a run.
+//! A start gives the run its slot and its options, calls its first hook, and takes its first step
+//! before it returns.
 
 use super::control::DEEP;
 use super::state::{BoxedBody, Callback, Core, Frame, NO_SLOT, Stepped};
@@ -7,8 +8,8 @@ use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::extras::Links;
 use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Flags;
+use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::event::{Ending, Event};
-use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::panic::Site;
 
 /// What a run is given before its first step.
@@ -43,12 +44,12 @@ impl<W> Frame<'_, W> {
     ) -> Handle {
         self.catch_up();
         let core = &mut *self.core;
-        // Only a run that has been entered can have been started since the lineage was cleared.
+        // Only a run that has been entered can have been started since `nesting` was cleared.
         let age = (core.caller.filter(|&caller| caller != NO_SLOT))
             .map(|starter| core.next_order - core.record(starter).order);
-        if let Err(runaway) = core.lineage.add(age, core.depth >= DEEP) {
+        if let Err(error) = core.nesting.add(age, core.depth >= DEEP) {
             panic!(
-                "the start at {site} {runaway}; \
+                "the start at {site} {error}; \
                  a start runs the new coroutine at once, so yield before starting the next"
             );
         }
@@ -66,7 +67,7 @@ impl<W> Frame<'_, W> {
         core.group_calls.note_change(handle);
         if let Some(setup) = setup {
             let Links { parent, owner, .. } = setup.links;
-            core.equip(index, setup);
+            core.apply_setup(index, setup);
             if parent.is_some() && parent == core.running().map(|starter| core.handle(starter)) {
                 self.claim(handle);
             }
@@ -77,7 +78,7 @@ impl<W> Frame<'_, W> {
         self.enter(index, |cx| {
             #[cfg(feature = "tween")]
             cx.core.note_if_tween(index, &*body);
-            if let Err(payload) = cx.announce(index, &mut body, Event::Started) {
+            if let Err(payload) = cx.fire_event(index, &mut body, Event::Started) {
                 cx.finish(index, body, Err(payload));
             } else if cx.core.record(index).flags.any(Flags::TERMINATE) || cx.is_orphan(index) {
                 cx.finish(index, body, Ok(Ending::Terminated));
@@ -120,7 +121,7 @@ impl<W> Core<W> {
         }
     }
 
-    fn equip(&mut self, index: u32, setup: Setup<W>) {
+    fn apply_setup(&mut self, index: u32, setup: Setup<W>) {
         if !setup.links.is_empty() {
             self.extras.link(index, setup.links);
         }

@@ -25,17 +25,17 @@ use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::extras::Extras;
 use crate::scheduler::tables::group_calls::GroupCalls;
 use crate::scheduler::tables::inboxes::Inboxes;
-use crate::scheduler::tables::lineage::Lineage;
+use crate::scheduler::tables::nesting::Nesting;
 use crate::scheduler::tables::pass::Pass;
 use crate::scheduler::tables::queues::Queues;
 use crate::scheduler::tables::slot::Slot;
 #[cfg(feature = "tween")]
 use crate::scheduler::tables::tweens::TweenTable;
 use crate::scheduler::tables::wait_sets::AnyWaitSets;
+use crate::scheduler::values::any_task::Unclaimed;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
-use crate::scheduler::values::observer::Unclaimed;
 use crate::scheduler::values::output::Output;
 use crate::scheduler::values::panic::{Panic, Site, catch, complain};
 use crate::scheduler::values::position::{Cursor, Position};
@@ -156,7 +156,6 @@ pub(crate) struct Services<W> {
     pub(crate) on_output: Option<Box<OnOutput<W>>>,
     /// Is shown each lasting run that is started.
     pub(crate) on_start: OnceCell<Rc<dyn Inspector>>,
-    pub(crate) restores: u64,
     /// What can be started by name, sorted by that.
     pub(crate) catalog: Vec<(Label, Box<Constructor<W>>)>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
@@ -213,13 +212,13 @@ pub(crate) struct Core<W> {
     /// The last states of each run, by slot.
     pub(crate) history: Vec<VecDeque<Visit>>,
     pub(crate) pass: Pass,
-    /// The slot of the innermost running run, unless that is the awake list's `turn`.
+    /// The slot of the innermost running run, unless that is the awake list's `last_stepped`.
     pub(crate) caller: Option<u32>,
     /// How many starts and requests are in progress, one inside the other.
     pub(crate) depth: u32,
     /// Runs whose requests came too deep in the stack to be carried out there.
     pub(crate) deferred: Vec<Handle>,
-    pub(crate) lineage: Lineage,
+    pub(crate) nesting: Nesting,
     pub(crate) group_calls: GroupCalls,
     /// The wait behind [`Stepped::Wait`].
     pub(crate) yielded: Wait,
@@ -257,7 +256,7 @@ impl<W> Core<W> {
             caller: None,
             depth: 0,
             deferred: Vec::new(),
-            lineage: Lineage::default(),
+            nesting: Nesting::default(),
             group_calls: GroupCalls::default(),
             yielded: Wait::NextFrame,
             registered: Vec::new(),
@@ -273,7 +272,6 @@ impl<W> Core<W> {
                 on_panic: None,
                 on_output: None,
                 on_start: OnceCell::new(),
-                restores: 0,
                 catalog: Vec::new(),
                 scales_time: false,
                 wait_sets_opened: 0,

@@ -36,13 +36,13 @@ impl<W> Core<W> {
         }
         // Youngest first, so that a child comes before its parent.
         for run in self.sorted(transients.into_iter()).into_iter().rev() {
-            let kind = self.with_body(run.index, |body| body.map(describe));
+            let name = self.with_body(run.index, |body| body.map(describe));
             let site = self.record(run.index).site;
             if let Some(extra) = self.extras.get_mut(run.index)
                 && !extra.scopes.is_empty()
             {
                 let links = Links {
-                    name: extra.links().name.clone().or(kind.map(Label::Borrowed)),
+                    name: extra.links().name.clone().or(name.map(Label::Borrowed)),
                     owner: extra.links().owner,
                     ..Links::default()
                 };

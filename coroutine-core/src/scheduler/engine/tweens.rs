@@ -11,7 +11,7 @@ use core::mem;
 use super::state::{Body, BoxedBody, Core, Frame, Notice, Stepped};
 use crate::instruction::Kind;
 use crate::scheduler::tables::slot::{Flags, Storage};
-use crate::scheduler::tables::tweens::Notes;
+use crate::scheduler::tables::tweens::AnyTweenIndex;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::panic::{Payload, catch};
@@ -28,7 +28,7 @@ impl<W> Core<W> {
 
     /// Takes a live run's body, unless it is running, for [`Self::return_body`] to put in the same place.
     fn borrow_body(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        match (self.element(index), self.record(index).place) {
+        match (self.element(index), self.record(index).storage) {
             (Some(element), _) => self.dense.take(element),
             (_, Storage::Awake) => self.awake.entry(self.key(index)).body.take(),
             _ => self.slots[index as usize].body.take(),
@@ -36,7 +36,7 @@ impl<W> Core<W> {
     }
 
     fn return_body(&mut self, index: u32, body: BoxedBody<W>) {
-        match (self.element(index), self.record(index).place) {
+        match (self.element(index), self.record(index).storage) {
             (Some(element), _) => self.dense.put(element, body),
             (_, Storage::Awake) => self.awake.entry(self.key(index)).body.set(Some(body)),
             _ => self.slots[index as usize].body = Some(body),
@@ -50,10 +50,10 @@ impl<W> Frame<'_, W> {
         &mut self.core.services.tweens.up_to_date
     }
 
-    pub(crate) fn notes<N: Notes + Default>(&mut self) -> &mut N {
-        let notes = &mut self.core.services.tweens.notes;
-        let notes: &mut dyn Any = &mut **notes.get_or_insert_with(|| Box::new(N::default()));
-        notes.downcast_mut().expect("tweens keep one type of notes")
+    pub(crate) fn any_tween_index<I: AnyTweenIndex + Default>(&mut self) -> &mut I {
+        let index = &mut self.core.services.tweens.index;
+        let index: &mut dyn Any = &mut **index.get_or_insert_with(|| Box::new(I::default()));
+        index.downcast_mut().expect("tweens have one type of index")
     }
 
     /// Calls [`relay`](crate::Instruction::relay) on a run and leaves it in its place, so its tweens
@@ -64,27 +64,28 @@ impl<W> Frame<'_, W> {
         {
             self.enter(run.index, |cx| {
                 let outcome = catch(|| body.notify(cx, Notice::Relay));
-                let kind = body.type_name();
+                let name = body.type_name();
                 cx.core.return_body(run.index, body);
                 if let Err(payload) = outcome {
-                    cx.report(run.index, kind, payload);
+                    cx.report(run.index, name, payload);
                 }
             });
         }
     }
 
     /// Has the tweens of a run carry out their commands: now, or when it yields if it is running.
-    pub(crate) fn deliver_orders(&mut self, run: Handle) {
+    pub(crate) fn deliver_commands(&mut self, run: Handle) {
         self.catch_up();
         if self.is_executing(run) {
             let flags = self.core.services.tweens.flags_mut(run.index);
             if !mem::replace(&mut flags.has_commands, true) {
-                self.attend(run);
+                self.handle_requests(run);
             }
         }
     }
 
-    /// Does what [`deliver_orders`](Self::deliver_orders) has asked for. Returns the ending, if that ends the run.
+    /// Does what [`deliver_commands`](Self::deliver_commands) has asked for. Returns the ending, if
+    /// that ends the run.
     #[cold]
     pub(super) fn run_tween_commands(
         &mut self,
@@ -139,18 +140,18 @@ impl<W> Frame<'_, W> {
     }
 
     /// A number by which runs that have not ended sort in start order.
-    pub(crate) fn rank(&self, run: Handle) -> u32 {
+    pub(crate) fn start_order(&self, run: Handle) -> u32 {
         self.core.find(run).map_or(0, |record| record.order)
     }
 
     /// Whether the pass in progress has yet to step a run.
-    pub(crate) fn is_turn_to_come(&self, run: Handle) -> bool {
+    pub(crate) fn is_yet_to_step(&self, run: Handle) -> bool {
         let core = &*self.core;
         let (Some(phase), Some(record)) = (core.pass.phase, core.find(run)) else {
             return false;
         };
-        core.key(run.index) > core.awake.turn.get()
-            && match record.place {
+        core.key(run.index) > core.awake.last_stepped.get()
+            && match record.storage {
                 Storage::Awake => phase == Phase::Update,
                 _ => core.is_due(run.index, phase),
             }
@@ -161,12 +162,12 @@ impl<W> Frame<'_, W> {
         self.core.services.tweens.cut_short = self.handle();
     }
 
-    /// Takes what the last child has left for the next one, in this step and this branch.
-    pub(crate) fn take_spare(&mut self) -> u64 {
+    /// Takes what the last child has left of the frame for the next one, in this step and this branch.
+    pub(crate) fn take_remainder(&mut self) -> u64 {
         mem::take(&mut self.cursor.moves.spare)
     }
 
-    pub(crate) fn leave_spare(&mut self, spare: u64) {
-        self.cursor.moves.leave_spare(spare);
+    pub(crate) fn leave_remainder(&mut self, remainder: u64) {
+        self.cursor.moves.leave_spare(remainder);
     }
 }

@@ -1,4 +1,7 @@
-//! Putting a run to sleep, and waking those that wait for another or for a signal.
+//! What a run yields decides what wakes it: the queue of a phase, a timer, or the list of waiters of a
+//! run or an inbox.
+//!
+//! A waiter goes on in the pass that wakes it, unless it has had its step in that pass.
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;
@@ -144,14 +147,14 @@ impl<W> Core<W> {
             Due::Several => {
                 for position in 0..self.dues(index).len() as u32 {
                     let due = self.dues(index)[position as usize];
-                    self.arrange(Waiter { index, position }, due);
+                    self.schedule_wait(Waiter { index, position }, due);
                 }
             }
-            due => self.arrange(Waiter { index, position: 0 }, due),
+            due => self.schedule_wait(Waiter { index, position: 0 }, due),
         }
         // A run that is resumed before its turn in a pass does not miss that turn.
         if let Some(phase) = self.pass.phase
-            && self.key(index) > self.awake.turn.get()
+            && self.key(index) > self.awake.last_stepped.get()
             && self.is_due(index, phase)
         {
             self.step_in_this_pass(index);
@@ -160,7 +163,7 @@ impl<W> Core<W> {
 
     /// Arranges for one wait to wake its run.
     #[inline(always)]
-    fn arrange(&mut self, waiter: Waiter, mut due: Due) {
+    fn schedule_wait(&mut self, waiter: Waiter, mut due: Due) {
         if let Due::Run(_) | Due::Signal(_) = due {
             if self.is_pending(due) {
                 return self.add_waiter(due, waiter);
@@ -182,7 +185,7 @@ impl<W> Core<W> {
             Due::Several => self.dues(index).get(position as usize).copied(),
             due => Some(due),
         };
-        self.record(index).place == Storage::Slot && due == Some(event)
+        self.record(index).storage == Storage::Slot && due == Some(event)
     }
 
     /// Replaces a wait for a run or a signal that has come.

@@ -445,7 +445,7 @@ impl<W> Core<W> {
     #[inline(always)]
     fn describe_run(&self, index: u32, details: Option<Box<Details>>) -> Run {
         let record = self.record(index);
-        let due = match record.place {
+        let due = match record.storage {
             Storage::Awake => self.due(index).into(),
             _ => record.due,
         };

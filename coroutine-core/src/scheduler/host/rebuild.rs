@@ -1,4 +1,5 @@
-//! The way back from a description to a scheduler.
+//! A restore or a load builds a new state from a description, and then swaps it in. Only what belongs
+//! to the host is carried over.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
@@ -12,9 +13,9 @@ use crate::scheduler::engine::plugin::Restored;
 use crate::scheduler::engine::state::{Callback, Core};
 use crate::scheduler::tables::inboxes::Queue;
 use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
+use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::copying::{Found, search_on};
 use crate::scheduler::values::inbox::Lease;
-use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::position::TRUNK;
 
 impl<W> Scheduler<W> {
@@ -82,7 +83,6 @@ impl<W> Scheduler<W> {
         (self.core.services.plugin.iter()).for_each(|plugin| plugin.abandon());
         self.core.keep_pending_cleanups();
         mem::swap(&mut core.services, &mut self.core.services);
-        core.services.restores += 1;
         let notes = mem::take(&mut found.notes);
         core.services.restored = Some(Restored { is_load, notes });
         #[cfg(feature = "tween")]
@@ -116,7 +116,7 @@ impl<W> Core<W> {
             generation: run.handle.generation,
             since: self.millis.wrapping_sub(run.waited_ms),
             due: run.due,
-            place: Storage::Slot,
+            storage: Storage::Slot,
             flags,
         };
     }

@@ -127,7 +127,7 @@ impl<W> fmt::Debug for Remote<W> {
 
 impl<W> Frame<'_, W> {
     /// Carries out the commands queued so far. Those that they queue wait for the next phase.
-    pub(super) fn obey_remotes(&mut self) {
+    pub(super) fn run_remote_commands(&mut self) {
         let Some(queue) = &self.core.services.commands else {
             return;
         };

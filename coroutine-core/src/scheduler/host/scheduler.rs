@@ -55,7 +55,7 @@ impl<W> Scheduler<W> {
             frame.run_pending_cleanups();
         }
         if frame.core.services.restored.is_some() {
-            frame.announce_restore();
+            frame.report_restore();
         }
         frame
     }
@@ -109,7 +109,7 @@ impl<W> Scheduler<W> {
     #[doc(alias = "FixedUpdate")]
     pub fn fixed_step(&mut self, world: &mut W, delta: Duration) {
         #[cfg(feature = "std")]
-        self.frame(world).obey_remotes();
+        self.frame(world).run_remote_commands();
         self.core.clock.begin_fixed_step(delta);
         self.pass(world, Phase::FixedUpdate, delta.nanos());
     }
@@ -121,7 +121,7 @@ impl<W> Scheduler<W> {
         }
         let mut frame = self.frame(world);
         #[cfg(feature = "std")]
-        frame.obey_remotes();
+        frame.run_remote_commands();
         frame.end_orphans();
         self.core.clock.updated = true;
         self.pass(world, Phase::Update, self.core.clock.delta);
@@ -139,7 +139,7 @@ impl<W> Scheduler<W> {
     pub fn end_frame(&mut self, world: &mut W) {
         self.late_update(world);
         #[cfg(feature = "std")]
-        self.frame(world).obey_remotes();
+        self.frame(world).run_remote_commands();
         self.core.clock.ended = true;
         self.pass(world, Phase::EndOfFrame, self.core.clock.delta);
     }
@@ -166,12 +166,6 @@ impl<W> Scheduler<W> {
     #[must_use]
     pub fn is_updated(&self) -> bool {
         self.core.clock.updated
-    }
-
-    /// How many times it has been restored or loaded, for a host that keeps data about its runs.
-    #[must_use]
-    pub fn restores(&self) -> u64 {
-        self.core.services.restores
     }
 
     /// The length of a fixed step: 20 ms unless set.

@@ -1,4 +1,4 @@
-//! A list of the live runs, for a debug overlay or a log.
+//! The tracker describes each live run, for a debug overlay or a log. It works that out when asked.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};

@@ -1,4 +1,5 @@
-//! Several instructions at once, inside one run.
+//! A combinator runs several instructions side by side inside one run, and steps them in the order
+//! given.
 
 use alloc::vec::Vec;
 use core::fmt::Debug;

@@ -1,4 +1,5 @@
-//! Any number of branches, of which a step looks only at those that may be due.
+//! A combinator of any number of children looks, in a step, only at those that may be due. A wide one
+//! keeps the others in a wait set.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

@@ -1,4 +1,5 @@
-//! An instruction that outlives its runs.
+//! A [`Reusable`] lends its instruction to one run at a time, and keeps it and its handlers when that
+//! ends.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;

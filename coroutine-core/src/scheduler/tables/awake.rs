@@ -47,7 +47,7 @@ pub(crate) struct Awake<B: ?Sized> {
     /// How many entries have been left by their runs.
     pub(crate) holes: Cell<usize>,
     /// The latest in start order of the runs that the pass in progress has stepped.
-    pub(crate) turn: Cell<Key>,
+    pub(crate) last_stepped: Cell<Key>,
     /// A walk stops at this key, because something else comes first.
     pub(crate) limit: Cell<Key>,
 }
@@ -57,7 +57,7 @@ impl<B: ?Sized> Awake<B> {
         Rc::new(Self {
             entries: Vec::new(),
             holes: Cell::new(0),
-            turn: Cell::new(Key::FIRST),
+            last_stepped: Cell::new(Key::FIRST),
             limit: Cell::new(Key::LAST),
         })
     }
@@ -84,10 +84,10 @@ impl<B: ?Sized> Awake<B> {
     }
 
     /// Merges in the runs of these slots, which are in start order.
-    pub(crate) fn admit(&mut self, newcomers: &[u32], slots: &mut [Slot<B>]) {
+    pub(crate) fn admit(&mut self, added: &[u32], slots: &mut [Slot<B>]) {
         // A hole may have the key of a run that is coming back, so only appending can leave them.
         let last = self.entries.last().map_or(Key::FIRST, |entry| entry.key);
-        let first = newcomers
+        let first = added
             .first()
             .map(|&index| slots[index as usize].record.key(index));
         if first.is_some_and(|first| first <= last) || self.holes.get() > self.entries.len() / 8 {
@@ -96,22 +96,22 @@ impl<B: ?Sized> Awake<B> {
 
         let entries = &mut self.entries;
         let mut old = entries.len();
-        if entries.capacity() < old + newcomers.len() {
-            entries.reserve_exact(newcomers.len().max(growth(old)));
+        if entries.capacity() < old + added.len() {
+            entries.reserve_exact(added.len().max(growth(old)));
         }
         let entry = |key, body| Entry {
             key,
             body: Cell::new(body),
         };
-        entries.resize_with(old + newcomers.len(), || entry(Key::LAST, None));
-        for (earlier, &index) in newcomers.iter().enumerate().rev() {
+        entries.resize_with(old + added.len(), || entry(Key::LAST, None));
+        for (earlier, &index) in added.iter().enumerate().rev() {
             let slot = &mut slots[index as usize];
             let key = slot.record.key(index);
             while old > 0 && entries[old - 1].key > key {
                 entries.swap(old - 1, old + earlier);
                 old -= 1;
             }
-            slot.record.place = Storage::Awake;
+            slot.record.storage = Storage::Awake;
             entries[old + earlier] = entry(key, slot.body.take());
         }
     }

@@ -1,4 +1,5 @@
-//! What only some runs have: names, owners, relatives, waiters, handlers and the like.
+//! Most runs have no name, owner, parent, waiter or handler. These are kept in a record of their own,
+//! which a run gets when it first needs one.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,8 +9,8 @@ use super::callbacks::Callbacks;
 use super::groups::{Group, Groups};
 use super::scopes::Scopes;
 use crate::Handle;
+use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::due::Due;
-use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::position::TRUNK;
 use crate::scheduler::values::select::{Label, Owner};
 

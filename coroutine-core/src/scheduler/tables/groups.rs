@@ -1,4 +1,5 @@
-//! Sets of runs that can be found, and counted, without looking at the others.
+//! The runs that share a label, an owner or a parent are a group, which is found and counted without a
+//! look at the others.
 
 use alloc::collections::BTreeMap;
 use core::borrow::Borrow;

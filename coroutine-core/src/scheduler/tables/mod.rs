@@ -9,7 +9,7 @@ pub(super) mod extras;
 pub(super) mod group_calls;
 pub(super) mod groups;
 pub(super) mod inboxes;
-pub(super) mod lineage;
+pub(super) mod nesting;
 pub(super) mod pass;
 pub(super) mod queues;
 pub(super) mod scopes;

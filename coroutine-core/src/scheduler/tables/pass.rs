@@ -1,4 +1,5 @@
-//! What is left to do in the pass in progress.
+//! A pass merges two lists with the awake list, in start order: the runs that were due when it began,
+//! and those that have woken since.
 
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
@@ -11,7 +12,7 @@ use crate::scheduler::values::time::Phase;
 pub(crate) struct Pass {
     pub(crate) phase: Option<Phase>,
     /// Whether a request has been left for a run that was running.
-    pub(crate) disturbed: bool,
+    pub(crate) has_requests: bool,
     /// Whether the step in progress was caused by the end of an awaited run in this pass.
     pub(crate) by_waking: bool,
     /// Runs that were due when the pass began and are not in the awake list, latest first.

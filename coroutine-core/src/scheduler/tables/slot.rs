@@ -1,4 +1,5 @@
-//! The record that every run has. Its size is most of what a run costs.
+//! Each run has a slot, which is used again after it ends. A handle is the slot's index and a
+//! generation, which goes up at each end. The size of a slot is most of what a run costs.
 
 use alloc::boxed::Box;
 
@@ -158,7 +159,7 @@ pub(crate) struct Record {
     /// It wraps, and only the tracker reads it.
     pub(crate) since: u32,
     pub(crate) due: PackedDue,
-    pub(crate) place: Storage,
+    pub(crate) storage: Storage,
     pub(crate) flags: Flags,
 }
 
@@ -170,7 +171,7 @@ impl Record {
             generation: 0,
             since: 0,
             due: Due::Never.into(),
-            place: Storage::Free,
+            storage: Storage::Free,
             flags: Flags::NONE,
         }
     }
@@ -193,7 +194,7 @@ impl Record {
 
     #[inline]
     pub(crate) fn is_live(&self) -> bool {
-        matches!(self.place, Storage::Slot | Storage::Awake)
+        matches!(self.storage, Storage::Slot | Storage::Awake)
     }
 
     /// Whether the slot has run out of generations. It is not used again, so that no handle comes
@@ -206,7 +207,7 @@ impl Record {
     /// Makes the run's handles stale.
     #[inline]
     pub(crate) fn end(&mut self, ending: Ending) {
-        self.place = Storage::Ending;
+        self.storage = Storage::Ending;
         self.generation += 1;
         self.flags.set_previous(Some(ending));
     }
@@ -215,7 +216,7 @@ impl Record {
     /// of the slots for transient runs.
     #[inline]
     pub(crate) fn free(&mut self, index: u32, first_free: &mut [u32; 2]) {
-        self.place = Storage::Free;
+        self.storage = Storage::Free;
         self.flags.vacate();
         if !self.is_retired() {
             let list = usize::from(Handle::TRANSIENT.contains(&self.generation));

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use core::cmp::{Ordering, Reverse};
 use core::mem;
 
-use crate::scheduler::values::growth::{growth, push_snugly};
+use crate::scheduler::values::growth::{growth, push_sparingly};
 
 /// Twelve bytes, where a `u64` would pad it to sixteen. Timers are ordered by deadline alone.
 #[derive(Clone, Copy)]
@@ -132,7 +132,7 @@ impl Timers {
         self.buckets[place] = match self.chunks.get_mut(self.unused as usize) {
             Some(unused) => mem::replace(&mut self.unused, mem::replace(unused, chunk).next),
             None => {
-                push_snugly(&mut self.chunks, chunk);
+                push_sparingly(&mut self.chunks, chunk);
                 self.chunks.len() as u32 - 1
             }
         };
@@ -182,7 +182,7 @@ impl Timers {
         let mut all = mem::take(&mut self.far).into_vec();
         let mut bucket = self.first;
         while self.in_wheel > 0 {
-            self.empty_bucket(bucket, |_, timer| push_snugly(&mut all, Reverse(timer)));
+            self.empty_bucket(bucket, |_, timer| push_sparingly(&mut all, Reverse(timer)));
             bucket += 1;
         }
         edit(&mut all);

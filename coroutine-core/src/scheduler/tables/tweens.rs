@@ -1,5 +1,5 @@
-//! What the scheduler keeps for tweens, which can be reached wherever in a run they are. It does not know
-//! their types, so imports keep to one way.
+//! The scheduler keeps the tweens' index, but does not know its type or theirs. So imports point one
+//! way.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -7,8 +7,8 @@ use core::any::Any;
 
 use crate::Handle;
 
-/// What tweens note about one another. All of it can be worked out from them again.
-pub(crate) trait Notes: Any {
+/// The index by which tweens find one another. All of it can be worked out from them again.
+pub(crate) trait AnyTweenIndex: Any {
     /// Forgets every tween, since the runs have been replaced.
     fn clear(&mut self);
 }
@@ -27,7 +27,7 @@ pub(crate) struct TweenTable {
     flags: Vec<TweenFlags>,
     /// For each tween, its serial number while it has nothing to look up. Every step reads this.
     pub(crate) up_to_date: Vec<u32>,
-    pub(crate) notes: Option<Box<dyn Notes>>,
+    pub(crate) index: Option<Box<dyn AnyTweenIndex>>,
     /// Whether the runs have been replaced, and their tweens have yet to be called.
     pub(crate) are_unknown: bool,
     /// The run whose step in progress comes to an end that its waiters must not take for `Done`.
@@ -56,7 +56,7 @@ impl TweenTable {
     pub(crate) fn forget(&mut self) {
         self.flags.clear();
         self.up_to_date.clear();
-        self.notes.iter_mut().for_each(|notes| notes.clear());
+        self.index.iter_mut().for_each(|index| index.clear());
         self.are_unknown = true;
     }
 }

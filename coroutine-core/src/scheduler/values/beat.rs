@@ -1,4 +1,5 @@
-//! The rhythm behind [`Wait::every`].
+//! [`Wait::every`] keeps its rate by counting from the last beat, and not from the frame that yields
+//! it.
 
 use super::clock::Clock;
 use crate::Wait;
@@ -15,7 +16,7 @@ impl Beat {
         let (now, period) = (clock.scaled.wrapped(), period.max(1));
         let late = self.0.map_or(0, |last| now.wrapping_sub(last));
         let nanos = if late.cast_signed() < 0 {
-            // A message came before the beat did.
+            // It has been stepped before its beat came.
             period.min(late.wrapping_neg())
         } else if late < period.max(clock.delta) {
             period - late % period

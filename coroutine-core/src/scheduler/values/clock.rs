@@ -1,4 +1,5 @@
-//! The scheduler's clock.
+//! The scheduler reads no real clock. Time moves only when the host begins a frame, and is kept in
+//! whole nanoseconds, so the same frames always give the same times.
 
 use core::time::Duration;
 

@@ -9,8 +9,8 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::any::Any;
 
+use super::any_task::AnyTask;
 use super::inbox::{InboxId, Lease};
-use super::observer::Observer;
 use super::select::Owner;
 use super::value::AnyValue;
 use crate::Handle;
@@ -36,7 +36,7 @@ pub(crate) struct Found {
 struct FoundTask {
     /// How often it was met.
     holders: usize,
-    copy: Option<Rc<dyn Observer>>,
+    copy: Option<Rc<dyn AnyTask>>,
 }
 
 /// An inbox whose values its holder has read from a save.
@@ -68,14 +68,14 @@ impl Found {
 
     /// Counts one holder of a run's task, and returns the copy that has been made of that, if any.
     #[inline]
-    pub(crate) fn meet_task(&mut self, run: Handle) -> Option<Rc<dyn Observer>> {
+    pub(crate) fn meet_task(&mut self, run: Handle) -> Option<Rc<dyn AnyTask>> {
         let task = self.tasks.entry((run.index, run.generation)).or_default();
         task.holders += 1;
         task.copy.clone()
     }
 
     #[inline]
-    pub(crate) fn add_task(&mut self, run: Handle, copy: Rc<dyn Observer>) {
+    pub(crate) fn add_task(&mut self, run: Handle, copy: Rc<dyn AnyTask>) {
         self.tasks
             .entry((run.index, run.generation))
             .or_default()
@@ -89,7 +89,7 @@ impl Found {
     }
 
     #[inline]
-    pub(crate) fn tasks(&self) -> impl Iterator<Item = (Handle, &Rc<dyn Observer>)> {
+    pub(crate) fn tasks(&self) -> impl Iterator<Item = (Handle, &Rc<dyn AnyTask>)> {
         self.tasks
             .iter()
             .filter_map(|(&(index, generation), task)| {

@@ -1,4 +1,5 @@
-//! A [`Wait`] pinned to the clock.
+//! A [`Wait`] counts from the moment at which it is yielded. The scheduler turns it at once into a
+//! [`Due`], which names a frame, a deadline or an event.
 
 use super::clock::{Clock, Reading};
 use super::inbox::InboxId;

@@ -1,4 +1,5 @@
-//! How the scheduler's lists grow.
+//! A list with an item for each run grows in small steps. One whose items go stale drops those before
+//! it grows.
 
 use alloc::vec::Vec;
 
@@ -10,7 +11,7 @@ pub(crate) fn growth(len: usize) -> usize {
 }
 
 #[inline]
-pub(crate) fn push_snugly<T>(items: &mut Vec<T>, item: T) {
+pub(crate) fn push_sparingly<T>(items: &mut Vec<T>, item: T) {
     if items.len() == items.capacity() {
         items.reserve_exact(growth(items.len()));
     }

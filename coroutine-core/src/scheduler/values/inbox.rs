@@ -1,4 +1,5 @@
-//! How an inbox is named, and how the scheduler knows that somebody still has it.
+//! An inbox's values are in the scheduler, under an id. Each copy of the inbox holds a reference count,
+//! the *lease*, by which the scheduler knows when the last is gone.
 
 #[cfg(not(target_has_atomic = "ptr"))]
 use alloc::rc::{Rc as Counted, Weak};

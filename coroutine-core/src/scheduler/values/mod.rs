@@ -1,5 +1,6 @@
 //! Plain values: times, waits, events, selections and reports.
 
+pub(super) mod any_task;
 pub(super) mod beat;
 pub(super) mod clock;
 pub(super) mod copying;
@@ -7,7 +8,6 @@ pub(super) mod due;
 pub(super) mod event;
 pub(super) mod growth;
 pub(super) mod inbox;
-pub(super) mod observer;
 pub(super) mod output;
 pub(super) mod panic;
 pub(super) mod position;

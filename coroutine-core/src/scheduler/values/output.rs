@@ -1,4 +1,5 @@
-//! What a coroutine returned when nobody was waiting for the value.
+//! The scheduler does not know the type of a run's output. It can still tell an `Err`, and lend the
+//! value to the host.
 
 use core::any::{Any, type_name};
 use core::hash::{Hash, Hasher};

@@ -1,4 +1,4 @@
-//! Keeping a panic inside the run that raised it, and making sure that somebody hears of it.
+//! A panic ends only the run that raised it, and is always reported.
 
 use alloc::boxed::Box;
 use alloc::string::String;

@@ -1,4 +1,6 @@
-//! Naming a run before it has started.
+//! A start that is queued has no handle yet, so it gets a ticket, which is bound to the handle later.
+//!
+//! A restore gives handles out again. So it voids the tickets of the runs that it undoes.
 
 use alloc::sync::{Arc, Weak};
 use alloc::vec::Vec;
@@ -13,10 +15,10 @@ use crate::Handle;
 /// A host with a queue of its own makes one with `default`, and later calls
 /// [`Frame::bind_ticket`](crate::Frame::bind_ticket).
 #[derive(Clone, Debug, Default)]
-pub struct Ticket(Arc<Stub>);
+pub struct Ticket(Arc<Shared>);
 
 #[derive(Debug, Default)]
-struct Stub {
+struct Shared {
     handle: OnceLock<Handle>,
     /// The scheduler has gone to a past without this run, and may give its handle to another.
     is_void: AtomicBool,
@@ -35,14 +37,14 @@ impl Ticket {
 
 /// Tickets that have been given handles, for as long as somebody holds them.
 #[derive(Default)]
-pub(crate) struct Tickets(Vec<Weak<Stub>>);
+pub(crate) struct Tickets(Vec<Weak<Shared>>);
 
 impl Tickets {
     pub(crate) fn bind(&mut self, ticket: &Ticket, run: Handle) -> bool {
         let is_new = ticket.0.handle.set(run).is_ok();
         if is_new {
-            push_pruning(&mut self.0, Arc::downgrade(&ticket.0), |stubs| {
-                stubs.retain(|stub| stub.strong_count() > 0);
+            push_pruning(&mut self.0, Arc::downgrade(&ticket.0), |tickets| {
+                tickets.retain(|shared| shared.strong_count() > 0);
             });
         }
         is_new
@@ -50,19 +52,23 @@ impl Tickets {
 
     /// Those that hold now, in the order that [`go_back_to`](Self::go_back_to) searches.
     pub(crate) fn valid(&self) -> Self {
-        let holds =
-            |stub: &&Weak<Stub>| stub.upgrade().and_then(|it| Ticket(it).handle()).is_some();
+        let holds = |shared: &&Weak<Shared>| {
+            shared
+                .upgrade()
+                .and_then(|it| Ticket(it).handle())
+                .is_some()
+        };
         let mut valid: Vec<_> = self.0.iter().filter(holds).cloned().collect();
         valid.sort_unstable_by_key(Weak::as_ptr);
         Self(valid)
     }
 
     pub(crate) fn go_back_to(&self, valid: &Self) {
-        for stub in self.0.iter().filter_map(Weak::upgrade) {
+        for shared in self.0.iter().filter_map(Weak::upgrade) {
             let found = valid
                 .0
-                .binary_search_by_key(&Arc::as_ptr(&stub), Weak::as_ptr);
-            stub.is_void.store(found.is_err(), Ordering::Relaxed);
+                .binary_search_by_key(&Arc::as_ptr(&shared), Weak::as_ptr);
+            shared.is_void.store(found.is_err(), Ordering::Relaxed);
         }
     }
 }

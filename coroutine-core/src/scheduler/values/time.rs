@@ -82,8 +82,8 @@ impl Time {
 
     /// [`delta`](Self::delta) in nanoseconds.
     #[inline]
-    #[must_use]
-    pub fn delta_nanos(&self) -> u64 {
+    #[cfg(feature = "tween")]
+    pub(crate) fn delta_nanos(&self) -> u64 {
         self.delta
     }
 
@@ -104,8 +104,8 @@ impl Time {
 
     /// [`real_delta`](Self::real_delta) in nanoseconds.
     #[inline]
-    #[must_use]
-    pub fn real_delta_nanos(&self) -> u64 {
+    #[cfg(feature = "tween")]
+    pub(crate) fn real_delta_nanos(&self) -> u64 {
         self.real_delta
     }
 

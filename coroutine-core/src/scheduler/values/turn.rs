@@ -1,4 +1,5 @@
-//! What a combinator keeps for a child, as the scheduler does for a run.
+//! Each child of a combinator has a wait of its own. The combinator keeps that, as the scheduler does
+//! for a run.
 
 use super::beat::Beat;
 use super::clock::Clock;

@@ -1,4 +1,5 @@
-//! Data of the user's that the scheduler holds: unread signals, and the state of scopes.
+//! The scheduler holds two kinds of the user's data: unread signals, and the state of scopes. Both are
+//! cloned into snapshots.
 
 use alloc::boxed::Box;
 use alloc::collections::VecDeque;

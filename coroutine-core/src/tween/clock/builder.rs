@@ -10,7 +10,7 @@ use super::callbacks::{Attach, Event};
 use super::fast_path::RunTime;
 use super::plan::{ENDLESS, Looping, Plan, Speed};
 use super::timeline::{Nanos, Phase, Track};
-use crate::tween::book::{Id, Registration};
+use crate::tween::index::{Id, Registration};
 use crate::{Frame, Seconds};
 
 /// An instruction that animates the world. Start it, `yield_from!` it, or put it in a

@@ -1,7 +1,5 @@
-//! The two ways in which a tween holds callbacks.
-//!
-//! A tween keeps them in its type, so that it is `Clone` and `Send` whenever they are, and so that one
-//! with a callback cannot be saved without it. A boxed sequence boxes them too, to keep its type.
+//! A tween keeps its callbacks in its type. So it is `Clone` and `Send` whenever they are, and one with
+//! a callback cannot be saved without it. A boxed sequence boxes them instead, to keep its type.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;

@@ -16,13 +16,13 @@ use super::timeline::{
     Leaf, LoopState, Motion, Phase, Role, Search, Timeline, Track, VELOCITY_INTERVAL,
 };
 use crate::Frame;
-use crate::tween::book::losses::{Loss, Losses};
-use crate::tween::book::stage::Stage;
-use crate::tween::book::{Order, Registration, Side};
+use crate::tween::index::context::Context;
+use crate::tween::index::losses::{Loss, Losses};
+use crate::tween::index::{Command, Registration, Side};
 use crate::tween::targets::place::Place;
 
 /// Adds the places of a move, less what has been taken from it.
-fn gather<W: 'static>(
+fn add_held_places<W: 'static>(
     track: &dyn Track<World = W>,
     losses: &Losses,
     world: &mut W,
@@ -45,32 +45,31 @@ fn sorted(mut places: Vec<Place>) -> Vec<Place> {
 /// What a tween with no steps does, in a sequence or not.
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     /// Comes before a move reads its start value.
-    pub(super) fn claim(&mut self, motion: Motion, stage: &mut Stage<'_, '_, K::World>) {
+    pub(super) fn claim(&mut self, motion: Motion, cx: &mut Context<'_, '_, K::World>) {
         self.plan
             .iter_mut()
             .for_each(|plan| plan.losses.regain(Loss::Covered));
-        self.tell_sequence(Loss::Covered, stage);
+        self.tell_sequence(Loss::Covered, cx);
         if !motion.is_again {
             let mut places = Vec::new();
-            gather(
+            add_held_places(
                 &self.track,
                 &self.plan().losses,
-                stage.cx.world,
+                cx.frame.world,
                 &mut places,
             );
             if places.iter().any(Place::is_unknown) {
-                stage.report_unknown(self.track.label());
+                cx.report_unknown(self.track.label());
             }
-            stage.claim(&places, |stage, conflicts| {
-                self.track.read_velocity(conflicts, stage)
+            cx.claim(&places, |cx, conflicts| {
+                self.track.read_velocity(conflicts, cx)
             });
         }
     }
 
-    pub(super) fn tell_sequence(&self, loss: Loss, stage: &mut Stage<'_, '_, K::World>) {
-        if let (Some(step_claims), Some(Role::Moves)) = (&mut stage.step_claims, self.track.role())
-        {
-            (self.track).visit_places(stage.cx.world, &mut |place, _| {
+    pub(super) fn tell_sequence(&self, loss: Loss, cx: &mut Context<'_, '_, K::World>) {
+        if let (Some(step_claims), Some(Role::Moves)) = (&mut cx.step_claims, self.track.role()) {
+            (self.track).visit_places(cx.frame.world, &mut |place, _| {
                 step_claims.push((place, loss))
             });
         }
@@ -115,7 +114,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let mut places = Vec::new();
         self.each_leaf(search, world, &mut |leaf| {
             if leaf.has_begun && leaf.track.role() == Some(Role::Moves) {
-                gather(
+                add_held_places(
                     leaf.track,
                     &Plan::of(leaf.plan.as_deref()).losses,
                     leaf.world,
@@ -135,9 +134,11 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         })
     }
 
-    /// Enters it in the book, unless it is there.
+    /// Enters it in the index, unless it is there.
     pub(super) fn register(&mut self, cx: &mut Frame<'_, K::World>) {
-        if cx.has_no_orders(self.registration.0) || cx.book().get(self.registration.0).is_some() {
+        if cx.has_no_commands(self.registration.0)
+            || cx.tween_index().get(self.registration.0).is_some()
+        {
             return;
         }
         let is_run = cx.is_tween_run();
@@ -147,46 +148,48 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             cx.allow_arrays::<Self>();
         }
         #[cfg(feature = "serde")]
-        self.draw(crate::tween::book::OffsetAction::RemoveSaved, cx.world);
+        self.draw(crate::tween::index::OffsetAction::RemoveSaved, cx.world);
         // One that is about to begin is indexed once, not twice.
         let is_due = !self.is_ticking && self.plan().delay == 0 && self.contents().moves;
         let places = self.places(Search::All, cx.world);
-        cx.book()
+        cx.tween_index()
             .set_places(id, is_due || self.is_moving(), Some(places));
     }
 
     /// Brings its entry up to date, if its values seem to have moved in memory.
     pub(super) fn check_places(&mut self, cx: &mut Frame<'_, K::World>) {
         let sample = self.places(Search::Sample, cx.world);
-        if sample.is_empty() || !cx.book().has_places(self.registration.0, &sample) {
+        if sample.is_empty() || !cx.tween_index().has_places(self.registration.0, &sample) {
             self.locate(cx);
         }
     }
 
     fn locate(&mut self, cx: &mut Frame<'_, K::World>) {
         let places = self.places(Search::All, cx.world);
-        cx.book()
+        cx.tween_index()
             .set_places(self.registration.0, self.is_moving(), Some(places));
     }
 
-    /// Brings the book up to date after it has moved. Values that lie elsewhere in memory than they did
+    /// Brings the index up to date after it has moved. Values that lie elsewhere in memory than they did
     /// may have hidden it from a newer move, or an older one from it.
-    pub(super) fn update_entry(&mut self, stage: &mut Stage<'_, '_, K::World>) {
-        if stage.has_moved {
-            self.locate(stage.cx);
+    pub(super) fn update_entry(&mut self, cx: &mut Context<'_, '_, K::World>) {
+        if cx.has_moved {
+            self.locate(cx.frame);
             if self.is_moving() {
-                let places = self.held_places(Search::All, stage.cx.world);
-                let newer = stage.reassert(&places);
-                stage.order(&newer, iter::once(Order::Reassert));
+                let places = self.held_places(Search::All, cx.frame.world);
+                let newer = cx.reassert(&places);
+                cx.command(&newer, iter::once(Command::Reassert));
             }
-        } else if stage.cx.book().holds(stage.id) != self.is_moving() {
-            stage.cx.book().set_places(stage.id, self.is_moving(), None);
+        } else if cx.frame.tween_index().holds(cx.id) != self.is_moving() {
+            cx.frame
+                .tween_index()
+                .set_places(cx.id, self.is_moving(), None);
         }
     }
 
-    pub(super) fn reassert(&mut self, stage: &mut Stage<'_, '_, K::World>) {
-        let places = self.held_places(Search::All, stage.cx.world);
-        stage.reassert(&places);
+    pub(super) fn reassert(&mut self, cx: &mut Context<'_, '_, K::World>) {
+        let places = self.held_places(Search::All, cx.frame.world);
+        cx.reassert(&places);
     }
 
     /// Forgets that it has lost anything.
@@ -200,10 +203,10 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// Makes it the newest move on the values that it has begun on.
-    pub(super) fn reclaim(&mut self, stage: &mut Stage<'_, '_, K::World>) {
-        self.regain(stage.cx.world);
-        stage.cx.book().renew(stage.id);
-        self.reassert(stage);
+    pub(super) fn reclaim(&mut self, cx: &mut Context<'_, '_, K::World>) {
+        self.regain(cx.frame.world);
+        cx.frame.tween_index().renew(cx.id);
+        self.reassert(cx);
     }
 
     pub(super) fn give_up(&mut self, place: Place, world: &mut K::World) {
@@ -239,7 +242,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             return;
         };
         let own_time = |nanos| (nanos as f64 * plan.speed.factor()) as u64;
-        let owed = match cx.is_turn_to_come(run) && plan.is_fixed == is_fixed_step(cx) {
+        let owed = match cx.is_yet_to_step(run) && plan.is_fixed == is_fixed_step(cx) {
             true => own_time(self.delta(cx)),
             false => 0,
         };
@@ -260,9 +263,9 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             is_peek: true,
             ..self.motion(true)
         };
-        let stage = &mut Stage::new(cx, self.registration.0, false);
-        stage.peeked = Some(place);
+        let cx = &mut Context::new(cx, self.registration.0, false);
+        cx.peeked = Some(place);
         // If a target is gone, the tween's next step finds that out as well.
-        _ = self.show(at, motion, stage);
+        _ = self.show(at, motion, cx);
     }
 }

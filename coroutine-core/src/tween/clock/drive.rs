@@ -7,7 +7,7 @@ use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::timeline::{FOREVER, Motion, Nanos, Phase, Progress, Timeline, Track};
 use crate::scheduler::complain;
-use crate::tween::book::stage::Stage;
+use crate::tween::index::context::Context;
 
 /// The latest moment that a tween can reach.
 pub(super) const LAST_MOMENT: Nanos = FOREVER - 1;
@@ -28,31 +28,31 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     /// Moves with callbacks. It stops early if one of them kills, pauses or replaces it, just as it
     /// would if the frame had ended there.
-    pub(super) fn play_to(&mut self, goal: Nanos, stage: &mut Stage<'_, '_, K::World>) -> Progress {
-        self.cross_events(goal.min(LAST_MOMENT), stage)?;
-        if self.contents().updates && self.is_in_runs() && !self.is_cut_off(stage) {
-            self.fire_update(stage.cx);
+    pub(super) fn play_to(&mut self, goal: Nanos, cx: &mut Context<'_, '_, K::World>) -> Progress {
+        self.cross_events(goal.min(LAST_MOMENT), cx)?;
+        if self.contents().updates && self.is_in_runs() && !self.is_cut_off(cx) {
+            self.fire_update(cx.frame);
         }
         Ok(())
     }
 
-    fn is_cut_off(&self, stage: &Stage<'_, '_, K::World>) -> bool {
-        let run = stage.cx.handle();
-        self.plan().ending.is_some() || run.is_some_and(|run| stage.cx.is_terminating(run))
+    fn is_cut_off(&self, cx: &Context<'_, '_, K::World>) -> bool {
+        let run = cx.frame.handle();
+        self.plan().ending.is_some() || run.is_some_and(|run| cx.frame.is_terminating(run))
     }
 
-    fn is_paused(&self, stage: &Stage<'_, '_, K::World>) -> bool {
-        self.plan().is_paused || stage.cx.handle().is_some_and(|run| stage.cx.is_paused(run))
+    fn is_paused(&self, cx: &Context<'_, '_, K::World>) -> bool {
+        self.plan().is_paused || cx.frame.handle().is_some_and(|run| cx.frame.is_paused(run))
     }
 
-    fn cross_events(&mut self, goal: Nanos, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    fn cross_events(&mut self, goal: Nanos, cx: &mut Context<'_, '_, K::World>) -> Progress {
         let motion = Motion {
             live: true,
             ..self.motion(!self.plan().is_backward)
         };
         let is_due = |&at: &Nanos| at == goal || (at < goal) == motion.forward;
         let has_callbacks = self.contents().callbacks;
-        let stops_at_pause = has_callbacks && goal < LAST_MOMENT && !self.is_paused(stage);
+        let stops_at_pause = has_callbacks && goal < LAST_MOMENT && !self.is_paused(cx);
         let (mut shown, mut events) = (None, 0);
         while let Some(at) = self.next_event(motion).filter(is_due) {
             events += 1;
@@ -61,22 +61,22 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                     "a tween has over a million loops or steps in one frame, so the rest are \
                      skipped without their callbacks; lower its speed"
                 ));
-                self.skip_to(goal, motion, stage)?;
+                self.skip_to(goal, motion, cx)?;
                 shown = None;
                 continue;
             }
             if shown.replace(at) != Some(at) {
                 self.halt_at(at);
-                self.show(at, motion, stage)?;
+                self.show(at, motion, cx)?;
             }
-            let is_heard = has_callbacks && self.fire_next(motion, stage.cx);
-            if self.cross_nearest(motion, stage)? {
+            let is_heard = has_callbacks && self.fire_next(motion, cx.frame);
+            if self.cross_nearest(motion, cx)? {
                 shown = None;
             }
             // To claim a value ends other tweens, and their callbacks may have something to say too.
-            self.obey_urgent(stage);
+            self.run_urgent_commands(cx);
             if self.plan().ending.is_some()
-                || is_heard && (self.is_cut_off(stage) || (stops_at_pause && self.is_paused(stage)))
+                || is_heard && (self.is_cut_off(cx) || (stops_at_pause && self.is_paused(cx)))
             {
                 return Ok(());
             }
@@ -87,29 +87,29 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             (Phase::Waiting, false) => self.halt_at(0),
             _ => self.halt_at(goal),
         }
-        self.show(goal, motion, stage)
+        self.show(goal, motion, cx)
     }
 
     /// Moves either way without callbacks, and leaves completion to the next step.
-    pub(super) fn seek(&mut self, goal: Nanos, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    pub(super) fn seek(&mut self, goal: Nanos, cx: &mut Context<'_, '_, K::World>) -> Progress {
         let (goal, back, on) = (goal.min(LAST_MOMENT), self.motion(false), self.motion(true));
         if goal < self.position() || goal == 0 {
             self.plan.iter_mut().for_each(|plan| plan.forgotten = 0);
             if self.phase == Phase::Complete {
-                self.cross(back, stage)?;
+                self.cross(back, cx)?;
             }
-            self.skip_to(goal, back, stage)?;
+            self.skip_to(goal, back, cx)?;
             if goal <= self.plan().delay {
-                self.cross(back, stage)?;
+                self.cross(back, cx)?;
             }
         }
         // At zero nothing has happened yet. At any other moment, all that is due by then has.
         if goal > 0 {
             let plan = self.plan();
             if self.phase == Phase::Waiting && goal >= plan.delay && plan.runs > 0 {
-                self.cross(on, stage)?;
+                self.cross(on, cx)?;
             }
-            self.skip_to(goal, on, stage)?;
+            self.skip_to(goal, on, cx)?;
         }
         self.halt_at(goal.min(self.length()));
         Ok(())

@@ -5,7 +5,7 @@ use alloc::string::String;
 
 use super::run::TweenEnd;
 use super::timeline::{FOREVER, Lap, Moment, Motion, Nanos};
-use crate::tween::book::losses::Losses;
+use crate::tween::index::losses::Losses;
 
 /// The number of runs of a tween that repeats for ever.
 pub const ENDLESS: u64 = u64::MAX;

@@ -20,9 +20,9 @@ use super::timeline::{
 };
 use crate::Frame;
 use crate::scheduler::complain;
-use crate::tween::book::OffsetAction;
-use crate::tween::book::losses::Loss;
-use crate::tween::book::stage::Stage;
+use crate::tween::index::OffsetAction;
+use crate::tween::index::context::Context;
+use crate::tween::index::losses::Loss;
 
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     #[inline]
@@ -97,8 +97,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         let (plan, length) = (self.plan(), self.track.length());
         let into_run = at.saturating_sub(self.run_start()).min(length);
         // A frame that lands on a restart shows the end value, which would else never be seen.
-        let is_on_seam = plan.looping == Looping::Restart && plan.run > 0 && into_run == 0;
-        if is_on_seam && !self.track.has_steps() {
+        let is_on_boundary = plan.looping == Looping::Restart && plan.run > 0 && into_run == 0;
+        if is_on_boundary && !self.track.has_steps() {
             length
         } else {
             self.mirror(into_run)
@@ -109,13 +109,13 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     #[inline]
     fn in_track<T>(
         &mut self,
-        stage: &mut Stage<'_, '_, K::World>,
-        call: impl FnOnce(&mut K, &Plan, &mut Stage<'_, '_, K::World>) -> T,
+        cx: &mut Context<'_, '_, K::World>,
+        call: impl FnOnce(&mut K, &Plan, &mut Context<'_, '_, K::World>) -> T,
     ) -> T {
-        let (plan, before) = (Plan::of(self.plan.as_deref()), stage.step_claims().len());
-        let result = call(&mut self.track, plan, stage);
+        let (plan, before) = (Plan::of(self.plan.as_deref()), cx.step_claims().len());
+        let result = call(&mut self.track, plan, cx);
         if self.track.has_steps() && plan.run > 0 {
-            stage.forget_step_claims(before);
+            cx.forget_step_claims(before);
         }
         result
     }
@@ -126,18 +126,18 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         &mut self,
         at: Nanos,
         motion: Motion,
-        stage: &mut Stage<'_, '_, K::World>,
+        cx: &mut Context<'_, '_, K::World>,
     ) -> Progress {
         if self.plan().losses.is_all() {
             return Ok(());
         }
         let (at, motion) = (self.track_time(at), self.track_motion(motion));
-        let address = self.in_track(stage, |track, plan, stage| {
-            track.show(plan.moment(at, motion), stage)
+        let address = self.in_track(cx, |track, plan, cx| {
+            track.show(plan.moment(at, motion), cx)
         })?;
         if !motion.is_peek {
             let before = mem::replace(&mut self.address, address);
-            stage.has_moved |= before != address && before != 0;
+            cx.has_moved |= before != address && before != 0;
         }
         Ok(())
     }
@@ -146,10 +146,10 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         &mut self,
         at: Nanos,
         motion: Motion,
-        stage: &mut Stage<'_, '_, K::World>,
+        cx: &mut Context<'_, '_, K::World>,
     ) -> Progress {
         if self.phase == Phase::Playing {
-            self.show_run(at, motion, stage)?;
+            self.show_run(at, motion, cx)?;
         }
         Ok(())
     }
@@ -159,7 +159,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         &mut self,
         goal: Nanos,
         motion: Motion,
-        stage: &mut Stage<'_, '_, K::World>,
+        cx: &mut Context<'_, '_, K::World>,
     ) -> Progress {
         let (live, forward, mut shown) = (false, motion.forward, None);
         let motion = Motion { live, ..motion };
@@ -171,17 +171,17 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                 break;
             }
             if shown.replace(at) != Some(at) {
-                self.show_if_playing(at, motion, stage)?;
+                self.show_if_playing(at, motion, cx)?;
             }
-            if self.cross_nearest(motion, stage)? {
+            if self.cross_nearest(motion, cx)? {
                 shown = None;
             }
         }
-        self.show_if_playing(goal, motion, stage)
+        self.show_if_playing(goal, motion, cx)
     }
 
     /// Jumps towards the run that holds `goal`. It goes in pairs, to keep a yoyo's direction, and
-    /// stops at least a run short, so that the track still passes a seam and is wholly rewritten.
+    /// stops at least a run short, so that the track still passes a loop boundary and is wholly rewritten.
     fn skip_runs(&mut self, goal: Nanos, forward: bool) {
         let length = self.track.length();
         let Some(plan) = self.plan.as_mut().filter(|plan| plan.run > 0) else {
@@ -199,7 +199,11 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     }
 
     /// Enters the next or the previous run. Unless it turns round, the track goes to its far end.
-    fn cross_seam(&mut self, forward: bool, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    fn cross_loop_boundary(
+        &mut self,
+        forward: bool,
+        cx: &mut Context<'_, '_, K::World>,
+    ) -> Progress {
         let plan = self.plan_mut();
         plan.run = if forward { plan.run + 1 } else { plan.run - 1 };
         if plan.looping == Looping::Yoyo {
@@ -209,15 +213,15 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             is_again: true,
             ..Motion::quiet(!forward)
         };
-        let (before, mut shown) = (stage.step_claims().len(), None);
+        let (before, mut shown) = (cx.step_claims().len(), None);
         while let Some(at) = self.track.next_event(motion) {
             if shown.replace(at) != Some(at) {
                 let moment = Plan::of(self.plan.as_deref()).moment(at, motion);
-                self.track.show(moment, stage)?;
+                self.track.show(moment, cx)?;
             }
-            self.track.cross(motion, stage)?;
+            self.track.cross(motion, cx)?;
         }
-        stage.forget_step_claims(before);
+        cx.forget_step_claims(before);
         Ok(())
     }
 
@@ -244,16 +248,16 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     pub(super) fn cross_nearest(
         &mut self,
         motion: Motion,
-        stage: &mut Stage<'_, '_, K::World>,
+        cx: &mut Context<'_, '_, K::World>,
     ) -> Result<bool, Gone> {
         let is_own = !self.has_inner_event(motion);
         match (is_own, motion.forward) {
             (false, _) => {
                 let motion = self.track_motion(motion);
-                self.in_track(stage, |track, _, stage| track.cross(motion, stage))?;
+                self.in_track(cx, |track, _, cx| track.cross(motion, cx))?;
             }
-            (true, true) => self.phase = self.phase_after(motion, stage)?,
-            (true, false) => self.phase = self.phase_before(stage)?,
+            (true, true) => self.phase = self.phase_after(motion, cx)?,
+            (true, false) => self.phase = self.phase_before(cx)?,
         }
         Ok(is_own)
     }
@@ -261,14 +265,14 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     fn phase_after(
         &mut self,
         motion: Motion,
-        stage: &mut Stage<'_, '_, K::World>,
+        cx: &mut Context<'_, '_, K::World>,
     ) -> Result<Phase, Gone> {
         Ok(match self.phase {
             Phase::Waiting if self.plan().runs > 0 => {
                 if self.track.role() == Some(Role::Moves) {
-                    self.claim(motion, stage);
+                    self.claim(motion, cx);
                 }
-                self.track.begin(stage.cx.world)?;
+                self.track.begin(cx.frame.world)?;
                 Phase::Playing
             }
             Phase::Playing => {
@@ -281,23 +285,23 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                 Phase::RunEnded
             }
             Phase::RunEnded if !self.plan().is_last_run() => {
-                self.cross_seam(true, stage)?;
+                self.cross_loop_boundary(true, cx)?;
                 Phase::Playing
             }
             Phase::Waiting | Phase::RunEnded | Phase::Complete => Phase::Complete,
         })
     }
 
-    fn phase_before(&mut self, stage: &mut Stage<'_, '_, K::World>) -> Result<Phase, Gone> {
+    fn phase_before(&mut self, cx: &mut Context<'_, '_, K::World>) -> Result<Phase, Gone> {
         Ok(match self.phase {
             Phase::Complete if self.plan().runs > 0 => Phase::RunEnded,
             Phase::RunEnded => Phase::Playing,
             Phase::Playing if self.plan().run > 0 => {
-                self.cross_seam(false, stage)?;
+                self.cross_loop_boundary(false, cx)?;
                 Phase::RunEnded
             }
             Phase::Playing => {
-                self.tell_sequence(Loss::Uncovered, stage);
+                self.tell_sequence(Loss::Uncovered, cx);
                 Phase::Waiting
             }
             Phase::Complete | Phase::Waiting => Phase::Waiting,
@@ -343,11 +347,11 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
         (at < FOREVER).then_some(at)
     }
 
-    fn show(&mut self, at: Nanos, motion: Motion, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    fn show(&mut self, at: Nanos, motion: Motion, cx: &mut Context<'_, '_, K::World>) -> Progress {
         if self.is_skipping_loops(motion) && !motion.is_peek {
-            self.skip_to(at, motion, stage)
+            self.skip_to(at, motion, cx)
         } else {
-            self.show_if_playing(at, motion, stage)
+            self.show_if_playing(at, motion, cx)
         }
     }
 
@@ -366,10 +370,10 @@ impl<K: Track, C: Callbacks<K::World>> Timeline<K::World> for Tween<K, C> {
         is_heard
     }
 
-    fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    fn cross(&mut self, motion: Motion, cx: &mut Context<'_, '_, K::World>) -> Progress {
         let at = self.nearest_event(motion);
-        if self.cross_nearest(motion, stage)? {
-            self.show(at, motion, stage)?;
+        if self.cross_nearest(motion, cx)? {
+            self.show(at, motion, cx)?;
         }
         Ok(())
     }

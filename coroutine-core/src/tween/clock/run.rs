@@ -1,7 +1,7 @@
 //! A tween as an instruction.
 //!
-//! Each step takes the fast path if the tween has no orders and meets no event. Any other step carries
-//! out the orders, moves by the frame's time, and brings the tween's entry in the index up to date.
+//! Each step takes the fast path if the tween has no commands and meets no event. Any other step carries
+//! out the commands, moves by the frame's time, and brings the tween's entry in the index up to date.
 
 use alloc::format;
 use core::any::Any;
@@ -10,13 +10,13 @@ use super::builder::Tween;
 use super::callbacks::Callbacks;
 use super::fast_path::RunTime;
 use super::plan::{ENDLESS, Speed};
-use super::spare::Spare;
+use super::remainder::Remainder;
 use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Timeline, Track};
 use crate::instruction::Kind;
 use crate::scheduler::description::AnyInstruction;
 use crate::scheduler::{FastStep, Summary};
-use crate::tween::book::stage::Stage;
-use crate::tween::book::{Id, Query, Registration};
+use crate::tween::index::context::Context;
+use crate::tween::index::{Id, Query, Registration};
 use crate::{Frame, Instruction, Step, Wait};
 
 /// How a tween ended.
@@ -105,22 +105,22 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         elapsed.min(QUARTER)
     }
 
-    /// Does some work as a tween that is in the book, after the orders that wait for it.
-    fn with_stage(
+    /// Does some work as a tween that is in the index, after the commands that wait for it.
+    fn with_context(
         &mut self,
         cx: &mut Frame<'_, K::World>,
-        work: &mut dyn FnMut(&mut Self, &mut Stage<'_, '_, K::World>) -> Progress,
+        work: &mut dyn FnMut(&mut Self, &mut Context<'_, '_, K::World>) -> Progress,
     ) {
         if self.has_ended {
             return;
         }
         self.register(cx);
-        let stage = &mut Stage::new(cx, self.registration.0, self.track.has_steps());
-        if let Err(Gone) = self.obey_all(stage).and_then(|()| work(self, stage)) {
+        let cx = &mut Context::new(cx, self.registration.0, self.track.has_steps());
+        if let Err(Gone) = self.run_commands(cx).and_then(|()| work(self, cx)) {
             self.plan_mut().ending = Some(TweenEnd::TargetGone);
         }
-        self.update_entry(stage);
-        self.obey_urgent(stage);
+        self.update_entry(cx);
+        self.run_urgent_commands(cx);
     }
 
     /// Any step off the fast path. Kept out of line, so that the fast path has few registers to save.
@@ -128,19 +128,19 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
     #[inline(never)]
     fn full_step(&mut self, cx: &mut Frame<'_, K::World>) -> Step<Wait, TweenEnd> {
         self.leave_fast_path();
-        self.with_stage(cx, &mut Self::advance);
+        self.with_context(cx, &mut Self::advance);
         self.conclude(cx)
     }
 
-    fn advance(&mut self, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    fn advance(&mut self, cx: &mut Context<'_, '_, K::World>) -> Progress {
         let plan = self.plan();
         if plan.is_paused || plan.ending.is_some() {
             return Ok(());
         }
-        let (spare, elapsed) = match self.is_ticking {
-            true => (Spare::default(), self.delta(stage.cx)),
-            false if plan.is_fixed && !is_fixed_step(stage.cx) => (Spare::default(), 0),
-            false => Spare::take(plan.unscaled, stage.cx),
+        let (remainder, elapsed) = match self.is_ticking {
+            true => (Remainder::default(), self.delta(cx.frame)),
+            false if plan.is_fixed && !is_fixed_step(cx.frame) => (Remainder::default(), 0),
+            false => Remainder::take(plan.unscaled, cx.frame),
         };
         let (goal, was_complete) = (self.goal(elapsed), self.phase == Phase::Complete);
         self.is_ticking = true;
@@ -155,15 +155,15 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if is_eventless {
             self.halt_at(goal);
             self.try_fast_path();
-            return self.show_run(goal, motion, stage);
+            return self.show_run(goal, motion, cx);
         }
-        self.play_to(goal, stage)?;
-        if self.phase == Phase::Complete && !was_complete && !self.is_run(stage.cx) {
+        self.play_to(goal, cx)?;
+        if self.phase == Phase::Complete && !was_complete && !self.is_run(cx.frame) {
             let left = self
                 .plan()
                 .speed
                 .time_for(goal.saturating_sub(self.length()));
-            spare.pass_on(left.min(elapsed), self.plan().unscaled, stage.cx);
+            remainder.pass_on(left.min(elapsed), self.plan().unscaled, cx.frame);
         }
         Ok(())
     }
@@ -189,7 +189,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     /// Whether it was started itself, and is not inside another instruction.
     fn is_run(&self, cx: &mut Frame<'_, K::World>) -> bool {
-        cx.book()
+        cx.tween_index()
             .get(self.registration.0)
             .is_some_and(|entry| entry.is_run)
     }
@@ -219,7 +219,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         if !core::mem::replace(&mut self.has_ended, true) {
             cx.remove_tween(self.registration.0);
             if self.is_in_runs() && self.contents().offsets {
-                Stage::new(cx, Id::NONE, false).end_offset();
+                Context::new(cx, Id::NONE, false).end_offset();
             }
             self.fire_kill(cx);
         }
@@ -252,7 +252,7 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     #[inline]
     fn step(&mut self, cx: &mut Frame<'a, K::World>) -> Step<Wait, TweenEnd> {
         if !self.track.has_steps()
-            && cx.has_no_orders(self.registration.0)
+            && cx.has_no_commands(self.registration.0)
             && self.fast_step::<false>(cx.time.delta_nanos(), cx.world)
         {
             return Step::Yielded(Wait::NextFrame);
@@ -266,19 +266,21 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
     }
 
     fn __run_commands(&mut self, cx: &mut Frame<'a, K::World>) -> Option<Step<Wait, TweenEnd>> {
-        self.with_stage(cx, &mut |_, _| Ok(()));
+        self.with_context(cx, &mut |_, _| Ok(()));
         Some(self.conclude(cx))
     }
 
     fn relay(&mut self, cx: &mut Frame<'a, K::World>) {
         let id = self.registration.0;
-        match cx.book().query(id) {
+        match cx.tween_index().query(id) {
             Some(Some(Query::Locate)) => self.check_places(cx),
-            Some(Some(Query::Find(place))) => cx.book().is_found = self.is_on(place, cx.world),
+            Some(Some(Query::Find(place))) => {
+                cx.tween_index().is_found = self.is_on(place, cx.world)
+            }
             Some(Some(Query::Peek(side, place))) => self.peek(side, place, cx),
             Some(Some(Query::Draw(act))) => self.draw(act, cx.world),
-            None if self.is_ticking && !cx.has_no_orders(id) => {
-                self.with_stage(cx, &mut |_, _| Ok(()));
+            None if self.is_ticking && !cx.has_no_commands(id) => {
+                self.with_context(cx, &mut |_, _| Ok(()));
                 // Its parent learns of that in its next step.
                 if self.plan().ending.is_some() && !self.is_run(cx) {
                     self.end(cx);
@@ -295,10 +297,10 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
         // One that has played before is a new move. If it has completed, it plays again.
         if self.phase != Phase::Waiting || self.plan().ending.is_some() {
             self.regain(cx.world);
-            self.with_stage(cx, &mut |tween, stage| {
-                tween.reclaim(stage);
+            self.with_context(cx, &mut |tween, cx| {
+                tween.reclaim(cx);
                 match tween.phase {
-                    Phase::Complete => tween.seek(0, stage),
+                    Phase::Complete => tween.seek(0, cx),
                     _ => Ok(()),
                 }
             });

@@ -14,7 +14,7 @@ use super::fast_path::RunTime;
 use super::plan::{Looping, Plan, Speed};
 use super::run::TweenEnd;
 use super::timeline::{FOREVER, Nanos, Phase, Track};
-use crate::tween::book::losses::Losses;
+use crate::tween::index::losses::Losses;
 
 #[diagnostic::on_unimplemented(
     message = "a tween that holds a closure cannot be saved",

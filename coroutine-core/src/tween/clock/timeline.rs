@@ -25,9 +25,9 @@ use core::ops::{BitOr, Range};
 use super::builder::Tween;
 use super::plan::{Plan, Speed};
 use crate::Frame;
-use crate::tween::book::OffsetAction;
-use crate::tween::book::losses::{Loss, Losses};
-use crate::tween::book::stage::{Conflicts, Stage};
+use crate::tween::index::OffsetAction;
+use crate::tween::index::context::{Conflicts, Context};
+use crate::tween::index::losses::{Loss, Losses};
 use crate::tween::targets::place::Place;
 
 pub type Nanos = u64;
@@ -246,13 +246,13 @@ pub trait Timeline<W>: Any {
     fn next_event(&mut self, motion: Motion) -> Option<Nanos>;
 
     /// Writes the values for `at`, which must not be past the next event.
-    fn show(&mut self, at: Nanos, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress;
+    fn show(&mut self, at: Nanos, motion: Motion, cx: &mut Context<'_, '_, W>) -> Progress;
 
     /// Calls what listens to the next event, and says if anything did. This and `cross` need the
     /// event's moment to have been shown.
     fn fire_next(&mut self, motion: Motion, cx: &mut Frame<'_, W>) -> bool;
 
-    fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress;
+    fn cross(&mut self, motion: Motion, cx: &mut Context<'_, '_, W>) -> Progress;
 
     /// Of one that is back at its start: undoes the jumps with which it began.
     fn undo_jumps(&mut self, world: &mut W) -> Progress;
@@ -299,7 +299,7 @@ pub trait Track: 'static {
 
     fn scale_time(&mut self, speed: Speed);
 
-    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, Self::World>) -> Written;
+    fn show(&mut self, moment: Moment<'_>, cx: &mut Context<'_, '_, Self::World>) -> Written;
 
     /// Whether [`Self::show_inside`] can stand in for [`Self::show`].
     fn has_fast_path(&self) -> bool {
@@ -344,7 +344,7 @@ pub trait Track: 'static {
     fn read_velocity(
         &mut self,
         _conflicts: &Conflicts<'_>,
-        _stage: &mut Stage<'_, '_, Self::World>,
+        _stage: &mut Context<'_, '_, Self::World>,
     ) -> bool {
         false
     }
@@ -401,7 +401,7 @@ pub trait Track: 'static {
         false
     }
 
-    fn cross(&mut self, _motion: Motion, _stage: &mut Stage<'_, '_, Self::World>) -> Progress {
+    fn cross(&mut self, _motion: Motion, _stage: &mut Context<'_, '_, Self::World>) -> Progress {
         Ok(())
     }
 
@@ -411,7 +411,7 @@ pub trait Track: 'static {
     fn visit_leaves(
         &mut self,
         _search: Search,
-        _course: LoopState,
+        _loops: LoopState,
         _world: &mut Self::World,
         _visit: LeafVisitor<'_, Self::World>,
     ) -> bool {

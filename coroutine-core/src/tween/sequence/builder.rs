@@ -15,12 +15,12 @@ use super::schedule::Schedule;
 use super::step_list::{BoxedSteps, IntoBoxes, Push, StepList};
 use super::steps::Steps;
 use crate::tween::accept;
-use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::callbacks::{Also, BoxedCallbacks, Callbacks, Event};
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{Moment, Nanos, Timeline, Track, Written};
 use crate::tween::curve::{Curve, IntoCurve};
+use crate::tween::index::context::Context;
 use crate::{Frame, Seconds};
 
 /// Tweens, intervals and callbacks on one timeline.
@@ -91,7 +91,7 @@ impl<W: 'static> Track for Gap<W> {
         self.length = speed.time_for(self.length);
     }
 
-    fn show(&mut self, _: Moment<'_>, _: &mut Stage<'_, '_, W>) -> Written {
+    fn show(&mut self, _: Moment<'_>, _: &mut Context<'_, '_, W>) -> Written {
         Ok(0)
     }
 }

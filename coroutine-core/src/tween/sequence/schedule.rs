@@ -9,12 +9,12 @@ use core::marker::PhantomData;
 
 use super::layout::{Anchor, Layout};
 use super::step_list::{Push, StepList};
-use crate::tween::book::index::{Index, Keys};
-use crate::tween::book::stage::Stage;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
     Contents, FOREVER, LeafVisitor, LoopState, Motion, Nanos, Phase, Progress, Search, Timeline,
 };
+use crate::tween::index::context::Context;
+use crate::tween::index::multimap::{Keys, Multimap};
 use crate::tween::targets::place::Place;
 
 /// Up to this many steps, looking at all of them is faster than an index.
@@ -56,7 +56,7 @@ struct Cache {
     /// The slots whose steps are in their runs, in order.
     playing: VecDeque<usize>,
     /// The slots by the places of their values, and a buffer for what is found. It is made when it is needed.
-    by_place: Option<Box<(Index, Vec<u32>)>>,
+    by_place: Option<Box<(Multimap, Vec<u32>)>>,
     /// The slot in which the last [`Search::Again`] ended.
     last_found: usize,
 }
@@ -204,8 +204,8 @@ impl<W: 'static, L: StepList<W>> Schedule<W, L> {
         result
     }
 
-    fn make_index(&mut self, world: &mut W) -> Box<(Index, Vec<u32>)> {
-        let mut index = Index::default();
+    fn make_index(&mut self, world: &mut W) -> Box<(Multimap, Vec<u32>)> {
+        let mut index = Multimap::default();
         for slot in 0..self.layout.slots.len() {
             let mut add =
                 |place| index.insert_place(&place, true, slot as u32, &mut Keys::default());
@@ -224,9 +224,9 @@ impl<W: 'static, L: StepList<W>> Schedule<W, L> {
 
     /// Of two steps on one value the later wins, so those that are playing hear of what one has begun.
     #[cold]
-    fn pass_on_claims(&mut self, slot: usize, from: usize, stage: &mut Stage<'_, '_, W>) {
-        for claim in from..stage.step_claims().len() {
-            let (place, loss) = stage.step_claims()[claim];
+    fn pass_on_claims(&mut self, slot: usize, from: usize, cx: &mut Context<'_, '_, W>) {
+        for claim in from..cx.step_claims().len() {
+            let (place, loss) = cx.step_claims()[claim];
             let tell = |this: &mut Self, other: usize, world: &mut W| {
                 if other != slot && this.cache.playing.binary_search(&other).is_ok() {
                     (this.slot(other).1).visit_leaves(
@@ -242,7 +242,7 @@ impl<W: 'static, L: StepList<W>> Schedule<W, L> {
             };
             // An index that does not have the step's own place is out of date.
             let is_told = self.cache.playing.len() > FEW
-                && self.with_slots_on(place, stage.cx.world, |this, slots, world| {
+                && self.with_slots_on(place, cx.frame.world, |this, slots, world| {
                     let is_current = slots.contains(&(slot as u32));
                     for &other in slots.iter().filter(|_| is_current) {
                         tell(this, other as usize, world);
@@ -251,7 +251,7 @@ impl<W: 'static, L: StepList<W>> Schedule<W, L> {
                 });
             if !is_told {
                 for index in 0..self.cache.playing.len() {
-                    tell(self, self.cache.playing[index], stage.cx.world);
+                    tell(self, self.cache.playing[index], cx.frame.world);
                 }
             }
         }
@@ -291,48 +291,48 @@ impl<W: 'static, L: StepList<W>> Schedule<W, L> {
         &mut self,
         at: Nanos,
         motion: Motion,
-        stage: &mut Stage<'_, '_, W>,
+        cx: &mut Context<'_, '_, W>,
     ) -> Progress {
         let motion = self.prepare(motion);
         if !motion.is_peek {
             self.position = at;
-        } else if let Some(place) = stage.peeked.filter(|_| self.cache.playing.len() > FEW) {
-            let slots = self.with_slots_on(place, stage.cx.world, |_, slots, _| slots.to_vec());
+        } else if let Some(place) = cx.peeked.filter(|_| self.cache.playing.len() > FEW) {
+            let slots = self.with_slots_on(place, cx.frame.world, |_, slots, _| slots.to_vec());
             return slots.into_iter().try_for_each(|slot| {
                 let (start, step) = self.slot(slot as usize);
-                step.show(at.saturating_sub(start), motion, stage)
+                step.show(at.saturating_sub(start), motion, cx)
             });
         }
         for index in 0..self.cache.playing.len() {
-            let (slot, before) = (self.cache.playing[index], stage.step_claims().len());
+            let (slot, before) = (self.cache.playing[index], cx.step_claims().len());
             let (start, step) = self.slot(slot);
-            step.show(at.saturating_sub(start), motion, stage)?;
+            step.show(at.saturating_sub(start), motion, cx)?;
             // A step that skips back into its first run has events again.
             if !motion.forward {
                 self.queue_event(slot, motion);
             }
-            if stage.step_claims().len() > before {
-                self.pass_on_claims(slot, before, stage);
+            if cx.step_claims().len() > before {
+                self.pass_on_claims(slot, before, cx);
             }
         }
         Ok(())
     }
 
-    pub(super) fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress {
+    pub(super) fn cross(&mut self, motion: Motion, cx: &mut Context<'_, '_, W>) -> Progress {
         let Some(StepEvent { at, slot, .. }) = self.first_event(motion) else {
             return Ok(());
         };
-        let (motion, before) = (self.prepare(motion), stage.step_claims().len());
+        let (motion, before) = (self.prepare(motion), cx.step_claims().len());
         let (start, step) = self.slot(slot);
-        step.cross(motion, stage)?;
+        step.cross(motion, cx)?;
         // Nobody can tell a silent step's events of one moment apart, and to take them together
         // spares each a trip through every sequence that it is nested in.
         while !step.contents().callbacks && step.next_event(motion) == Some(at - start) {
-            step.cross(motion, stage)?;
+            step.cross(motion, cx)?;
         }
         // A step at the very start is still seen there, so its jump is for a parent to undo.
         if !motion.forward && at > 0 && step.current_phase() == Phase::Waiting {
-            step.undo_jumps(stage.cx.world)?;
+            step.undo_jumps(cx.frame.world)?;
         }
         // A step that goes at a speed learns its length as it starts.
         let length = step.length();
@@ -340,8 +340,8 @@ impl<W: 'static, L: StepList<W>> Schedule<W, L> {
             self.queue_event(moved, motion);
         }
         self.note_phase(slot);
-        if stage.step_claims().len() > before {
-            self.pass_on_claims(slot, before, stage);
+        if cx.step_claims().len() > before {
+            self.pass_on_claims(slot, before, cx);
         }
         Ok(())
     }

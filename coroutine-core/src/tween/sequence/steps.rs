@@ -9,14 +9,14 @@ use super::eased_time::{EasedTime, has_reached};
 use super::schedule::Schedule;
 use super::step_list::StepList;
 use crate::Frame;
-use crate::tween::book::losses::Losses;
-use crate::tween::book::stage::Stage;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
     Contents, FOREVER, LeafVisitor, LoopState, Moment, Motion, Nanos, Parts, Progress, Search,
     Timeline, Track, Written,
 };
 use crate::tween::curve::{Curve, Easing};
+use crate::tween::index::context::Context;
+use crate::tween::index::losses::Losses;
 
 /// The track of a [`Sequence`](crate::Sequence) on the world `W`, whose steps are held in `L`. `E` is
 /// other than the default only for a curve of your own.
@@ -154,7 +154,7 @@ impl<W: 'static, L: StepList<W>, E: Curve + 'static> Track for Steps<W, L, E> {
     }
 
     #[inline]
-    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, W>) -> Written {
+    fn show(&mut self, moment: Moment<'_>, cx: &mut Context<'_, '_, W>) -> Written {
         let (mut at, mut motion) = (moment.at, moment.motion);
         if let Some(eased) = &mut self.eased {
             if !motion.is_peek {
@@ -163,22 +163,22 @@ impl<W: 'static, L: StepList<W>, E: Curve + 'static> Track for Steps<W, L, E> {
             at = eased.inner_time(&mut self.schedule, at, motion);
             motion = eased.inner_motion(motion);
         }
-        self.schedule.show(at, motion, stage).map(|()| 0)
+        self.schedule.show(at, motion, cx).map(|()| 0)
     }
 
-    fn cross(&mut self, motion: Motion, stage: &mut Stage<'_, '_, W>) -> Progress {
+    fn cross(&mut self, motion: Motion, cx: &mut Context<'_, '_, W>) -> Progress {
         let (schedule, Some(eased)) = (&mut self.schedule, &mut self.eased) else {
-            return self.schedule.cross(motion, stage);
+            return self.schedule.cross(motion, cx);
         };
         if eased.inner_event(schedule, motion).is_some() {
-            schedule.cross(eased.inner_motion(motion), stage)?;
+            schedule.cross(eased.inner_motion(motion), cx)?;
         } else if let Some(next) = eased.next_stretch(motion) {
             eased.stretch = next;
         }
         // Where the curve is steep, one moment holds several of the steps' times.
         let time = eased.inner_time(schedule, eased.position, motion);
         if time != schedule.position {
-            schedule.show(time, eased.inner_motion(motion), stage)?;
+            schedule.show(time, eased.inner_motion(motion), cx)?;
         }
         Ok(())
     }

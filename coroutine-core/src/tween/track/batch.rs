@@ -9,12 +9,12 @@ use core::ops::Range;
 
 use super::Found;
 use crate::Seconds;
-use crate::tween::book::losses::Losses;
-use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{Gone, Moment, Nanos, Progress, Role, Track, Written, share};
 use crate::tween::curve::{Curve, Easing, IntoCurve};
+use crate::tween::index::context::Context;
+use crate::tween::index::losses::Losses;
 use crate::tween::targets::{SliceTarget, place::Place};
 use crate::tween::value::tweenable::Tweenable;
 
@@ -254,9 +254,9 @@ impl<T: SliceTarget<Item: Tweenable> + 'static, E: Curve + 'static> Track for Ba
         self.write(&Losses::NONE, world, |values| self.write_inside(t, values))
     }
 
-    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
+    fn show(&mut self, moment: Moment<'_>, cx: &mut Context<'_, '_, T::World>) -> Written {
         let t = share(moment.at, self.length(), moment.motion);
-        self.write(moment.losses, stage.cx.world, |values| match t {
+        self.write(moment.losses, cx.frame.world, |values| match t {
             1.0.. => values.clone_from_slice(&self.ends),
             _ => self.write_inside(t, values),
         })

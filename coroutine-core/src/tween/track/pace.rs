@@ -1,4 +1,4 @@
-//! The length of a run: a duration, or what follows from a speed.
+//! A run's length is given, or follows from a speed once the start value is known.
 
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{FOREVER, Nanos};

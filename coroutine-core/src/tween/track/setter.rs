@@ -4,11 +4,11 @@ use alloc::string::String;
 use core::marker::PhantomData;
 
 use crate::Seconds;
-use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::{Looping, Speed};
 use crate::tween::clock::timeline::{Gone, Moment, Nanos, Progress, Role, Track, Written, share};
 use crate::tween::curve::{Curve, Easing, IntoCurve, pinned};
+use crate::tween::index::context::Context;
 
 /// What a setter returns: nothing, or an `Option` that is `None` once its target is gone.
 #[diagnostic::on_unimplemented(message = "a tween's setter must return `()` or an `Option`")]
@@ -69,12 +69,12 @@ where
             .map(|()| 0)
     }
 
-    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, W>) -> Written {
+    fn show(&mut self, moment: Moment<'_>, cx: &mut Context<'_, '_, W>) -> Written {
         let (at, motion, lap) = (moment.at, moment.motion, moment.lap);
         if !motion.is_peek {
             let laps = if lap.is_incremental { lap.run } else { 0 };
             let eased = pinned(&self.curve, share(at, self.length, motion));
-            (self.set)(stage.cx.world, laps as f32 + eased).into_progress()?;
+            (self.set)(cx.frame.world, laps as f32 + eased).into_progress()?;
         }
         Ok(0)
     }

@@ -8,12 +8,12 @@ use glam::Vec3;
 
 use super::pace::Pace;
 use crate::Seconds;
-use crate::tween::book::losses::Losses;
-use crate::tween::book::stage::Stage;
 use crate::tween::clock::builder::Tween;
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{Gone, Moment, Nanos, Progress, Role, Track, Written, share};
 use crate::tween::curve::{Curve, Easing, IntoCurve, pinned};
+use crate::tween::index::context::Context;
+use crate::tween::index::losses::Losses;
 use crate::tween::targets::{Target, place::Place, place_of};
 use crate::tween::value::path::{Path, Point, from_space, to_space};
 use crate::tween::value::spline::Spline;
@@ -179,7 +179,7 @@ impl<T: Target<Value: Tweenable> + 'static, E: Curve + 'static, S: Steering<T>> 
         })
     }
 
-    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
+    fn show(&mut self, moment: Moment<'_>, cx: &mut Context<'_, '_, T::World>) -> Written {
         let Some(spline) = &self.course.spline else {
             return Ok(0);
         };
@@ -190,7 +190,7 @@ impl<T: Target<Value: Tweenable> + 'static, E: Curve + 'static, S: Steering<T>> 
         } else {
             ahead
         };
-        self.write((point, direction), moment.losses, stage.cx.world)
+        self.write((point, direction), moment.losses, cx.frame.world)
     }
 }
 

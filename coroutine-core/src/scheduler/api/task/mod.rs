@@ -1,4 +1,5 @@
-//! A run whose yields and output can be read.
+//! A task and its run share one cell. The run writes what it yields and how it ends, and the task reads
+//! that.
 
 #[cfg(feature = "serde")]
 mod save;
@@ -12,9 +13,9 @@ use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::engine::body::{call_hook, step_root};
 use crate::scheduler::engine::state::{Body, Frame, Notice, Stepped};
+use crate::scheduler::values::any_task::{AnyTask, TaskLink, Unclaimed};
 use crate::scheduler::values::copying::in_search;
 use crate::scheduler::values::event::Ending;
-use crate::scheduler::values::observer::{Observer, TaskLink, Unclaimed};
 use crate::scheduler::values::panic::{Panic, complain};
 use crate::scheduler::values::select::Select;
 use crate::{Handle, Instruction, IntoWait, Step, Wait};
@@ -234,16 +235,16 @@ impl<Y: 'static, R: 'static> Shared<Y, R> {
         TaskLink(Rc::<Self>::downgrade(self))
     }
 
-    pub(super) fn observe<I>(self: &Rc<Self>, instruction: I) -> Observed<I, Y, R> {
+    pub(super) fn wrap<I>(self: &Rc<Self>, instruction: I) -> TaskBody<I, Y, R> {
         let shared = Rc::downgrade(self);
-        Observed {
+        TaskBody {
             instruction,
             shared,
         }
     }
 }
 
-impl<Y: 'static, R: 'static> Observer for Shared<Y, R> {
+impl<Y: 'static, R: 'static> AnyTask for Shared<Y, R> {
     fn note(&self, wait: Wait) {
         if let Some(latest) = (&self.latest as &dyn Any).downcast_ref::<RefCell<Option<Wait>>>() {
             latest.replace(Some(wait));
@@ -307,12 +308,12 @@ impl<Y, R> Drop for Shared<Y, R> {
 }
 
 /// The body of a run that was started with a [`Task`], and so knows the types of what it gives that.
-pub(super) struct Observed<I, Y, R> {
+pub(super) struct TaskBody<I, Y, R> {
     instruction: I,
     shared: Weak<Shared<Y, R>>,
 }
 
-impl<I, Y: IntoWait + Clone, R: 'static> Observed<I, Y, R> {
+impl<I, Y: IntoWait + Clone, R: 'static> TaskBody<I, Y, R> {
     fn note<'a, W>(&self, step: Step<Y, R>, cx: &mut Frame<'a, W>) -> Stepped
     where
         I: Instruction<Frame<'a, W>, Output = R>,
@@ -324,14 +325,14 @@ impl<I, Y: IntoWait + Clone, R: 'static> Observed<I, Y, R> {
                 }
                 Stepped::yielding(value.into_wait(), cx)
             }
-            Step::Done(output) => cx.conclude(&self.instruction, output, |output, visit| {
+            Step::Done(output) => cx.handle_output(&self.instruction, output, |output, visit| {
                 visit(&mut Some(output));
             }),
         }
     }
 }
 
-impl<W, I, Y, R> Body<W> for Observed<I, Y, R>
+impl<W, I, Y, R> Body<W> for TaskBody<I, Y, R>
 where
     I: for<'a> Instruction<Frame<'a, W>, Yield = Y, Output = R> + 'static,
     Y: IntoWait + Clone + 'static,

@@ -1,4 +1,5 @@
-//! How a task is written, among the locals of a run.
+//! A task is saved among the locals of the run that holds it. A load ties it to the loaded run of its
+//! handle.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;

@@ -18,14 +18,14 @@ use glam::Vec3;
 
 use super::Found;
 use super::pace::Pace;
-use crate::tween::book::losses::Losses;
-use crate::tween::book::stage::{Conflicts, Stage};
-use crate::tween::book::{OffsetAction, Side};
 use crate::tween::clock::plan::Speed;
 use crate::tween::clock::timeline::{
     Gone, Heading, Moment, Nanos, Progress, Retargeted, Role, Track, Written, share,
 };
 use crate::tween::curve::{Curve, Ease, Easing};
+use crate::tween::index::context::{Conflicts, Context};
+use crate::tween::index::losses::Losses;
+use crate::tween::index::{OffsetAction, Side};
 use crate::tween::targets::{Target, place::Place, place_of};
 use crate::tween::value::blend::{Blend, Builtin};
 use crate::tween::value::color::ColorSpace;
@@ -227,15 +227,15 @@ where
     fn read_velocity(
         &mut self,
         conflicts: &Conflicts<'_>,
-        stage: &mut Stage<'_, '_, T::World>,
+        cx: &mut Context<'_, '_, T::World>,
     ) -> bool {
         let sets_out_from_there = self.pending.read_start && !self.pending.swap;
         let is_wanted =
             sets_out_from_there && self.spring().is_some() && matches!(self.way(), Way::Direct);
         if is_wanted
             && let [Some(before), Some(after)] = [Side::Before, Side::After].map(|side| {
-                stage.peek(conflicts, side);
-                self.target.get(stage.cx.world)
+                cx.peek(conflicts, side);
+                self.target.get(cx.frame.world)
             })
         {
             self.extras().way = Way::Carried([before, after]);
@@ -266,7 +266,7 @@ where
             self.measure();
         }
         if is_first_time {
-            self.weigh_velocity();
+            self.validate_velocity();
         }
         Ok(())
     }
@@ -311,22 +311,22 @@ where
         self.target.set_and_locate(world, value)
     }
 
-    fn show(&mut self, moment: Moment<'_>, stage: &mut Stage<'_, '_, T::World>) -> Written {
+    fn show(&mut self, moment: Moment<'_>, cx: &mut Context<'_, '_, T::World>) -> Written {
         let t = share(moment.at, self.pace.length, moment.motion);
         let Some(offset) = self
             .extras
             .as_mut()
             .and_then(|extras| extras.offset.as_mut())
         else {
-            return self.write(self.value(t, moment.lap), moment.losses, stage.cx.world);
+            return self.write(self.value(t, moment.lap), moment.losses, cx.frame.world);
         };
         if !moment.motion.is_peek {
             offset.shown = t;
             if t >= 1.0 {
-                stage.end_offset();
+                cx.end_offset();
             }
         }
-        self.target.get(stage.cx.world).map(|_| 0).ok_or(Gone)
+        self.target.get(cx.frame.world).map(|_| 0).ok_or(Gone)
     }
 
     fn draw(&mut self, act: OffsetAction, world: &mut T::World) {
@@ -373,13 +373,13 @@ where
         if let (Some(own), Some(point)) = (self.target.point_mut(), retarget::convert(end)) {
             *own = point;
             let end = self.target.aim(world).ok_or(Gone)?;
-            let retargeted = self.head_for(end, heading, world);
+            let retargeted = self.retarget_to(end, heading, world);
             // It aims from where it is when its delay ends.
             self.extras().aims = !self.has_begun();
             return retargeted;
         }
         match retarget::convert(end) {
-            Some(end) => self.head_for(end, heading, world),
+            Some(end) => self.retarget_to(end, heading, world),
             None => Ok(Retargeted::Refused(Some(type_name::<T::Value>()))),
         }
     }

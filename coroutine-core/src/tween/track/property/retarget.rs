@@ -50,7 +50,7 @@ pub(super) fn convert<V: Any + Clone>(end: &dyn Any) -> Option<V> {
 }
 
 impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
-    pub(super) fn head_for(
+    pub(super) fn retarget_to(
         &mut self,
         end: T::Value,
         heading: Option<Heading>,
@@ -81,7 +81,7 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
             )),
             (way, _) => way,
         });
-        self.weigh_velocity();
+        self.validate_velocity();
         Ok(Retargeted::Restarted)
     }
 

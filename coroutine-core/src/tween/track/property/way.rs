@@ -135,14 +135,14 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
 
     /// What a run goes from, and what it is heading for at `t`.
     pub(super) fn ends(&self, t: f32, lap: Lap) -> [T::Value; 2] {
-        let seam = |laps: u64| match (laps, self.offsets()) {
+        let boundary = |laps: u64| match (laps, self.offsets()) {
             (0, _) => self.start.clone(),
             (1, _) => self.end.clone(),
             (_, Some(offsets)) => (offsets.after_laps)(&self.start, &self.end, laps),
             (_, None) => self.mix(&self.start, &self.end, laps as f32),
         };
         let laps = self.laps(lap);
-        let (start, end) = (seam(laps), seam(laps.saturating_add(1)));
+        let (start, end) = (boundary(laps), boundary(laps.saturating_add(1)));
         let bend = self.extras.as_ref().and_then(|extras| extras.bend.as_ref());
         match bend.filter(|bend| bend.run == lap.run) {
             Some(bend) if t <= bend.at => [start, bend.from.clone()],
@@ -210,7 +210,7 @@ impl<T: Target, E: Curve, B: Blend<T::Value>> Property<T, E, B> {
 
     /// Keeps a velocity that was seen from outside only if it tells something: a whole number that has
     /// grown by one may be moving at any speed.
-    pub(super) fn weigh_velocity(&mut self) {
+    pub(super) fn validate_velocity(&mut self) {
         let (Way::Carried([before, after]), Some(spring)) = (self.way(), self.spring()) else {
             return;
         };

@@ -1,19 +1,20 @@
-//! While a tween moves, its clock, track and steps all share one [`Stage`]: the frame, and the outermost
-//! tween's entry in the index. They claim values through it, so a step claims in the name of its sequence.
+//! While a tween moves, its clock, track and steps all share one [`Context`]: the frame, and the
+//! outermost tween's entry in the index. They claim values through it, so a step claims in the name of
+//! its sequence.
 
 use alloc::vec::Vec;
 use core::mem;
 
 use super::losses::Loss;
-use super::{Id, Order, Query, Side};
+use super::{Command, Id, Query, Side};
 use crate::Frame;
 use crate::tween::targets::place::Place;
 
 /// A step of a sequence has begun to move a place, or has gone back to before that.
 pub(crate) type StepClaim = (Place, Loss);
 
-pub struct Stage<'s, 'a, W> {
-    pub(crate) cx: &'s mut Frame<'a, W>,
+pub struct Context<'s, 'a, W> {
+    pub(crate) frame: &'s mut Frame<'a, W>,
     /// The tween that is no step of another.
     pub(crate) id: Id,
     /// Whether one of its values was written at another address than the last time.
@@ -30,11 +31,11 @@ pub struct Conflicts<'p> {
     places: &'p [Place],
 }
 
-impl<'s, 'a, W> Stage<'s, 'a, W> {
-    pub(crate) fn new(cx: &'s mut Frame<'a, W>, id: Id, has_steps: bool) -> Self {
-        let step_claims = has_steps.then(|| mem::take(&mut cx.book().step_claims));
+impl<'s, 'a, W> Context<'s, 'a, W> {
+    pub(crate) fn new(frame: &'s mut Frame<'a, W>, id: Id, has_steps: bool) -> Self {
+        let step_claims = has_steps.then(|| mem::take(&mut frame.tween_index().step_claims));
         Self {
-            cx,
+            frame,
             id,
             has_moved: false,
             step_claims,
@@ -60,11 +61,11 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
         places: &[Place],
         inspect: impl FnOnce(&mut Self, &Conflicts<'_>) -> bool,
     ) {
-        let book = self.cx.book();
-        book.renew(self.id);
-        book.set_places(self.id, true, None);
-        self.has_moved |= !book.has_places(self.id, places);
-        let tweens = self.cx.tweens_on(places, Some(self.id));
+        let index = self.frame.tween_index();
+        index.renew(self.id);
+        index.set_places(self.id, true, None);
+        self.has_moved |= !index.has_places(self.id, places);
+        let tweens = self.frame.tweens_on(places, Some(self.id));
         if tweens.is_empty() {
             return;
         }
@@ -72,8 +73,8 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
         let has_peeked = inspect(self, &conflicts);
         for &id in &conflicts.tweens {
             // One whose turn in this frame is still to come would else stand still for it.
-            let run = self.cx.book().get(id).and_then(|entry| entry.run);
-            if has_peeked || run.is_some_and(|run| self.cx.is_turn_to_come(run)) {
+            let run = self.frame.tween_index().get(id).and_then(|entry| entry.run);
+            if has_peeked || run.is_some_and(|run| self.frame.is_yet_to_step(run)) {
                 self.peek_one(id, places, Side::Now);
             }
         }
@@ -88,17 +89,17 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
 
     fn peek_one(&mut self, id: Id, places: &[Place], side: Side) {
         for &place in places {
-            self.cx.ask(id, Query::Peek(side, place));
+            self.frame.ask(id, Query::Peek(side, place));
         }
     }
 
     /// Takes `places` from the older moves that have them, and returns the newer ones that do.
     pub(crate) fn reassert(&mut self, places: &[Place]) -> Vec<Id> {
-        let conflicts = self.cx.tweens_on(places, Some(self.id));
+        let conflicts = self.frame.tweens_on(places, Some(self.id));
         let mut age = |id| {
-            let (age, run) =
-                (self.cx.book().get(id)).map_or((0, None), |entry| (entry.age, entry.run));
-            (age, run.map(|run| self.cx.rank(run)))
+            let (age, run) = (self.frame.tween_index().get(id))
+                .map_or((0, None), |entry| (entry.age, entry.run));
+            (age, run.map(|run| self.frame.start_order(run)))
         };
         let own = age(self.id);
         let (older, newer): (Vec<_>, _) = conflicts.into_iter().partition(|&id| age(id) <= own);
@@ -107,15 +108,24 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
     }
 
     fn evict(&mut self, conflicts: &[Id], places: &[Place]) {
-        self.order(conflicts, places.iter().map(|&place| Order::GiveUp(place)));
+        self.command(
+            conflicts,
+            places.iter().map(|&place| Command::GiveUp(place)),
+        );
     }
 
-    pub(crate) fn order(&mut self, tweens: &[Id], orders: impl Iterator<Item = Order> + Clone) {
+    pub(crate) fn command(
+        &mut self,
+        tweens: &[Id],
+        commands: impl Iterator<Item = Command> + Clone,
+    ) {
         for &id in tweens {
-            orders.clone().for_each(|order| self.cx.tell(id, order));
+            commands
+                .clone()
+                .for_each(|command| self.frame.push_command(id, command));
         }
-        for run in self.cx.runs_of(tweens) {
-            self.cx.deliver_orders(run);
+        for run in self.frame.runs_of(tweens) {
+            self.frame.deliver_commands(run);
         }
     }
 
@@ -124,24 +134,24 @@ impl<'s, 'a, W> Stage<'s, 'a, W> {
             "the target `{target}` has neither an `identity` nor a `place`, so its tweens cannot be \
              found, and two on one value will fight; give it one, or declare it with `target!`"
         );
-        self.cx.book().complain_once(target, error);
+        self.frame.tween_index().complain_once(target, error);
     }
 
     pub(crate) fn end_offset(&mut self) {
         const UNSEEN: &str = "a punch or shake has ended unseen, since `Scheduler::present` has never \
                               been called; draw the world inside `scheduler.present(&mut world, |world| ..)`";
-        let book = self.cx.book();
-        if !book.has_presented {
-            book.complain_once(UNSEEN, format_args!("{UNSEEN}"));
+        let index = self.frame.tween_index();
+        if !index.has_presented {
+            index.complain_once(UNSEEN, format_args!("{UNSEEN}"));
         }
     }
 }
 
-impl<W> Drop for Stage<'_, '_, W> {
+impl<W> Drop for Context<'_, '_, W> {
     fn drop(&mut self) {
         if let Some(mut step_claims) = self.step_claims.take() {
             step_claims.clear();
-            self.cx.book().step_claims = step_claims;
+            self.frame.tween_index().step_claims = step_claims;
         }
     }
 }

@@ -14,19 +14,19 @@ const MAX_COUNT: u64 = (1 << COUNT_BITS) - 1;
 /// The time is on whichever of the scaled and the real clock has the longer frame, so that a time on
 /// the other can be converted there and back exactly.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Spare(u64);
+pub(super) struct Remainder(u64);
 
-/// The length of the frame on a tween's clock, and on that of a [`Spare`].
+/// The length of the frame on a tween's clock, and on that of a [`Remainder`].
 fn frames<W>(is_unscaled: bool, cx: &Frame<'_, W>) -> (u128, u128) {
     let (scaled, real) = (cx.time.delta_nanos(), cx.time.real_delta_nanos());
     let own = if is_unscaled { real } else { scaled };
     (own.into(), scaled.max(real).into())
 }
 
-impl Spare {
+impl Remainder {
     /// Also returns its length, on the clock that the taker follows.
     pub(super) fn take<W>(is_unscaled: bool, cx: &mut Frame<'_, W>) -> (Self, Nanos) {
-        let word = cx.take_spare();
+        let word = cx.take_remainder();
         let (own, longer) = frames(is_unscaled, cx);
         let nanos = u128::from(word >> COUNT_BITS) * own / longer.max(1);
         (Self(word), nanos as Nanos)
@@ -38,7 +38,7 @@ impl Spare {
             let (own, longer) = frames(is_unscaled, cx);
             let time = (u128::from(nanos) * longer).div_ceil(own.max(1));
             let time = time.min((u64::MAX >> COUNT_BITS).into()) as u64;
-            cx.leave_spare(time << COUNT_BITS | count);
+            cx.leave_remainder(time << COUNT_BITS | count);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! A task as the scheduler sees it, whatever its types.
+//! The scheduler holds a task weakly and without its types. So a task that nobody keeps costs nothing,
+//! and one that is kept always hears how its run ended.
 
 use alloc::rc::{Rc, Weak};
 use alloc::vec::Vec;
@@ -9,7 +10,7 @@ use super::event::Ending;
 use super::panic::Panic;
 use crate::Wait;
 
-pub(crate) trait Observer: Any {
+pub(crate) trait AnyTask: Any {
     /// Notes what the run has yielded, if the task is of that type.
     fn note(&self, wait: Wait);
     /// Takes the output out of an `Option`, if the task is of that type.
@@ -26,7 +27,7 @@ pub(crate) trait Observer: Any {
 }
 
 /// A run's way to its task. A run that is dropped without an end lets the task know.
-pub(crate) struct TaskLink(pub(crate) Weak<dyn Observer>);
+pub(crate) struct TaskLink(pub(crate) Weak<dyn AnyTask>);
 
 impl Drop for TaskLink {
     fn drop(&mut self) {

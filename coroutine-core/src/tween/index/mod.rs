@@ -1,15 +1,15 @@
 //! A scheduler's index of its tweens: which are on a value, and what each has been told.
 //!
 //! A tween stays inside its instruction, however deep in a run that is, and has an entry here. Others
-//! reach it in two ways. An [`Order`] waits in its entry, and is carried out as soon as the tween's run
+//! reach it in two ways. A [`Command`] waits in its entry, and is carried out as soon as the tween's run
 //! is not being stepped. A [`Query`] is answered at once, or not at all if that run is being stepped.
 //!
 //! All that decides what a tween does is in the tween. So snapshots and saves hold nothing of this, and
 //! after a restore the tweens are entered again.
 
-pub(crate) mod index;
+pub(crate) mod context;
 pub(crate) mod losses;
-pub(crate) mod stage;
+pub(crate) mod multimap;
 
 use alloc::collections::VecDeque;
 use alloc::rc::Rc;
@@ -18,10 +18,10 @@ use core::any::{Any, TypeId};
 use core::{fmt, mem, ptr};
 
 use super::targets::place::Place;
-use crate::scheduler::{Notes, complain};
+use crate::scheduler::{AnyTweenIndex, complain};
 use crate::{Frame, Handle};
-use index::{Index, Key, Keys};
-use stage::StepClaim;
+use context::StepClaim;
+use multimap::{Key, Keys, Multimap};
 
 /// Names an entry. The copy of a tween is another tween, so a clone names none.
 #[derive(PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Clone for Registration {
 
 /// What a tween is told to do. It may call callbacks.
 #[derive(Clone)]
-pub(crate) enum Order {
+pub(crate) enum Command {
     /// A newer move has taken this.
     GiveUp(Place),
     /// An older move may have come to lie on its values.
@@ -59,7 +59,7 @@ pub(crate) enum Order {
     Seek(u64),
     Complete,
     SetSpeed(f32),
-    Head {
+    SetDirection {
         is_backward: bool,
     },
     Retarget {
@@ -74,7 +74,7 @@ pub(crate) enum Order {
 pub(crate) enum Query {
     /// Bring the entry's places up to date.
     Locate,
-    /// Say in [`Book::is_found`] whether one of its values is there.
+    /// Say in [`TweenIndex::is_found`] whether one of its values is there.
     Find(Place),
     /// Write the value there as of another moment, and stay at this one.
     Peek(Side, Place),
@@ -113,14 +113,14 @@ pub(crate) struct Entry {
     pub(crate) run: Option<Handle>,
     /// Whether it was started itself.
     pub(crate) is_run: bool,
-    /// Grows with each claim in the book, so that the newer of two has the greater.
+    /// Grows with each claim in the index, so that the newer of two has the greater.
     pub(crate) age: u64,
-    pub(crate) orders: VecDeque<Order>,
+    pub(crate) commands: VecDeque<Command>,
     /// Whether it has answered the last query.
     pub(crate) has_answered: bool,
     /// The frame of a sweep since which it has taken no step. After two frames it counts as dropped.
     silent_since: Option<u64>,
-    kind: usize,
+    ty: usize,
     /// Whether it is moving any of its places, which are where they last were seen.
     holds: bool,
     places: Vec<Place>,
@@ -130,12 +130,12 @@ pub(crate) struct Entry {
 }
 
 #[derive(Default)]
-pub(crate) struct Book {
+pub(crate) struct TweenIndex {
     entries: Vec<Option<Entry>>,
     free: Vec<u32>,
-    index: Index,
+    by_key: Multimap,
     /// The types of tween, which go by their positions here.
-    kinds: Vec<TypeId>,
+    types: Vec<TypeId>,
     serials: u32,
     claims: u64,
     sweep_at: usize,
@@ -153,7 +153,7 @@ pub(crate) struct Book {
     reported: Vec<&'static str>,
 }
 
-impl Notes for Book {
+impl AnyTweenIndex for TweenIndex {
     fn clear(&mut self) {
         *self = Self {
             serials: self.serials,
@@ -164,7 +164,7 @@ impl Notes for Book {
     }
 }
 
-impl Book {
+impl TweenIndex {
     pub(crate) fn get(&mut self, id: Id) -> Option<&mut Entry> {
         let entry = self.entries.get_mut(id.slot as usize)?.as_mut();
         entry.filter(|entry| entry.serial == id.serial)
@@ -204,18 +204,18 @@ impl Book {
         };
         let places = places.filter(|places| *places != entry.places);
         if entry.serial == id.serial && (holds != entry.holds || places.is_some()) {
-            self.index.remove(mem::take(&mut entry.keys));
+            self.by_key.remove(mem::take(&mut entry.keys));
             self.relocations += u64::from(places.is_some() && !entry.places.is_empty());
             entry.holds = holds;
             places.into_iter().for_each(|places| entry.places = places);
             for place in &entry.places {
-                self.index
+                self.by_key
                     .insert_place(place, holds, id.slot, &mut entry.keys);
             }
             let can_be_lost = |place: &Place| place.identity().is_none() && !place.is_unknown();
             if entry.places.iter().any(can_be_lost) {
-                self.index
-                    .insert(Key::Kind(entry.kind), id.slot, &mut entry.keys);
+                self.by_key
+                    .insert(Key::Type(entry.ty), id.slot, &mut entry.keys);
             }
         }
     }
@@ -235,82 +235,82 @@ impl Book {
 }
 
 impl<W> Frame<'_, W> {
-    pub(crate) fn book(&mut self) -> &mut Book {
-        self.notes()
+    pub(crate) fn tween_index(&mut self) -> &mut TweenIndex {
+        self.any_tween_index()
     }
 
-    /// Whether a tween is in the book, and has not been told anything.
+    /// Whether a tween is in the index, and has not been told anything.
     #[inline(always)]
-    pub(crate) fn has_no_orders(&mut self, id: Id) -> bool {
+    pub(crate) fn has_no_commands(&mut self, id: Id) -> bool {
         self.up_to_date_tweens().get(id.slot as usize) == Some(&id.serial)
     }
 
     /// Enters a tween of the running run, with no places yet.
-    pub(crate) fn add_tween(&mut self, kind: TypeId, is_run: bool, has_offsets: bool) -> Id {
-        self.sweep_book();
-        let (run, book) = (self.handle(), self.book());
-        book.serials = book.serials.wrapping_add(1).max(1);
-        let known = book.kinds.iter().position(|&known| known == kind);
-        let kind = known.unwrap_or_else(|| {
-            book.kinds.push(kind);
-            book.kinds.len() - 1
+    pub(crate) fn add_tween(&mut self, ty: TypeId, is_run: bool, has_offsets: bool) -> Id {
+        self.sweep_index();
+        let (run, index) = (self.handle(), self.tween_index());
+        index.serials = index.serials.wrapping_add(1).max(1);
+        let known = index.types.iter().position(|&known| known == ty);
+        let ty = known.unwrap_or_else(|| {
+            index.types.push(ty);
+            index.types.len() - 1
         });
         let mut entry = Entry {
-            serial: book.serials,
+            serial: index.serials,
             run,
             is_run,
             age: 0,
-            orders: VecDeque::new(),
+            commands: VecDeque::new(),
             has_answered: false,
             silent_since: None,
-            kind,
+            ty,
             holds: false,
             places: Vec::new(),
             keys: Keys::default(),
             lasting_keys: Keys::default(),
         };
-        let slot = book.free.pop().unwrap_or(book.entries.len() as u32);
+        let slot = index.free.pop().unwrap_or(index.entries.len() as u32);
         let keys = [
             run.map(|run| Key::Run(run.index, run.generation)),
             has_offsets.then_some(Key::Offsets),
         ];
         for key in keys.into_iter().flatten() {
-            book.index.insert(key, slot, &mut entry.lasting_keys);
+            index.by_key.insert(key, slot, &mut entry.lasting_keys);
         }
-        let count = book.entries.len().max(slot as usize + 1);
-        book.entries.resize_with(count, || None);
-        let serial = book.entries[slot as usize].insert(entry).serial;
+        let count = index.entries.len().max(slot as usize + 1);
+        index.entries.resize_with(count, || None);
+        let serial = index.entries[slot as usize].insert(entry).serial;
         self.up_to_date_tweens().resize(count, 0);
         self.up_to_date_tweens()[slot as usize] = serial;
         Id { slot, serial }
     }
 
     pub(crate) fn remove_tween(&mut self, id: Id) {
-        let book = self.book();
-        if book.get(id).is_some()
-            && let Some(entry) = book.entries[id.slot as usize].take()
+        let index = self.tween_index();
+        if index.get(id).is_some()
+            && let Some(entry) = index.entries[id.slot as usize].take()
         {
-            book.index.remove(entry.keys);
-            book.index.remove(entry.lasting_keys);
-            book.free.push(id.slot);
+            index.by_key.remove(entry.keys);
+            index.by_key.remove(entry.lasting_keys);
+            index.free.push(id.slot);
             self.up_to_date_tweens()[id.slot as usize] = 0;
         }
     }
 
-    /// Removes the tweens that have been dropped without a hook, whenever the book has doubled.
-    fn sweep_book(&mut self) {
-        let (frame, book) = (self.time.frame(), self.book());
-        if book.entries.len() - book.free.len() < book.sweep_at {
+    /// Removes the tweens that have been dropped without a hook, whenever the index has doubled.
+    fn sweep_index(&mut self) {
+        let (frame, index) = (self.time.frame(), self.tween_index());
+        if index.entries.len() - index.free.len() < index.sweep_at {
             return;
         }
-        let all = (0..book.entries.len() as u32).filter_map(|slot| book.id(slot));
+        let all = (0..index.entries.len() as u32).filter_map(|slot| index.id(slot));
         for id in all.collect::<Vec<_>>() {
             let Some((run, false)) = self.live_entry(id).map(|entry| (entry.run, entry.is_run))
             else {
                 continue;
             };
             let is_paused = run.is_some_and(|run| self.is_paused(run));
-            let Some(entry) = self.book().get(id) else {
+            let Some(entry) = self.tween_index().get(id) else {
                 continue;
             };
             match entry.silent_since {
@@ -323,73 +323,79 @@ impl<W> Frame<'_, W> {
                 }
             }
         }
-        let book = self.book();
-        book.sweep_at = 2 * (book.entries.len() - book.free.len()) + 16;
+        let index = self.tween_index();
+        index.sweep_at = 2 * (index.entries.len() - index.free.len()) + 16;
     }
 
     /// An entry, unless its run has ended.
     pub(crate) fn live_entry(&mut self, id: Id) -> Option<&mut Entry> {
         if self
-            .book()
+            .tween_index()
             .get(id)?
             .run
             .is_some_and(|run| !self.is_executing(run))
         {
             self.remove_tween(id);
         }
-        self.book().get(id)
+        self.tween_index().get(id)
     }
 
-    /// Leaves an order for a tween. Its run has yet to be poked.
-    pub(crate) fn tell(&mut self, id: Id, order: Order) {
-        if let Some(entry) = self.book().get(id) {
-            entry.orders.push_back(order);
+    /// Leaves a command for a tween. It is carried out once it has been delivered.
+    pub(crate) fn push_command(&mut self, id: Id, command: Command) {
+        if let Some(entry) = self.tween_index().get(id) {
+            entry.commands.push_back(command);
             self.up_to_date_tweens()[id.slot as usize] = 0;
         }
     }
 
-    /// How many orders wait for a tween that is itself asking.
-    pub(crate) fn orders_for(&mut self, id: Id) -> usize {
+    /// How many commands wait for a tween that is itself asking.
+    pub(crate) fn commands_for(&mut self, id: Id) -> usize {
         // Asking for none shows that it has not been dropped.
-        self.next_order(id, |_| false);
-        match self.has_no_orders(id) {
+        self.next_command(id, |_| false);
+        match self.has_no_commands(id) {
             true => 0,
-            false => self.book().get(id).map_or(0, |entry| entry.orders.len()),
+            false => self
+                .tween_index()
+                .get(id)
+                .map_or(0, |entry| entry.commands.len()),
         }
     }
 
-    /// Takes a tween's oldest order of those that pass the test.
+    /// Takes a tween's oldest command of those that pass the test.
     #[inline]
-    pub(crate) fn next_order(&mut self, id: Id, test: fn(&Order) -> bool) -> Option<Order> {
-        if self.has_no_orders(id) {
+    pub(crate) fn next_command(&mut self, id: Id, test: fn(&Command) -> bool) -> Option<Command> {
+        if self.has_no_commands(id) {
             return None;
         }
-        let entry = self.book().get(id)?;
-        let order = (entry.orders.iter().position(test)).and_then(|at| entry.orders.remove(at));
+        let entry = self.tween_index().get(id)?;
+        let command =
+            (entry.commands.iter().position(test)).and_then(|at| entry.commands.remove(at));
         entry.silent_since = None;
-        if entry.orders.is_empty() {
+        if entry.commands.is_empty() {
             self.up_to_date_tweens()[id.slot as usize] = id.serial;
         }
-        order
+        command
     }
 
     /// Puts a query to one tween of a run, or to all.
     pub(crate) fn send_query(&mut self, run: Handle, whose: Option<Id>, query: Query) {
-        let outer = self.book().query.replace((query, whose));
+        let outer = self.tween_index().query.replace((query, whose));
         self.relay_to(run);
-        self.book().query = outer;
+        self.tween_index().query = outer;
     }
 
     /// Returns whether the tween could be reached.
     pub(crate) fn ask(&mut self, id: Id, query: Query) -> bool {
-        let Some(entry) = self.book().get(id) else {
+        let Some(entry) = self.tween_index().get(id) else {
             return false;
         };
         entry.has_answered = false;
         if let Some(run) = entry.run {
             self.send_query(run, Some(id), query);
         }
-        self.book().get(id).is_some_and(|entry| entry.has_answered)
+        self.tween_index()
+            .get(id)
+            .is_some_and(|entry| entry.has_answered)
     }
 
     /// The tweens in some slots whose runs have not ended, by run in start order, and then by age.
@@ -398,18 +404,18 @@ impl<W> Frame<'_, W> {
         slots.dedup();
         let mut found = Vec::new();
         for slot in slots {
-            if let Some(id) = self.book().id(slot)
+            if let Some(id) = self.tween_index().id(slot)
                 && let Some(run) = self.live_entry(id).map(|entry| entry.run)
             {
-                found.push((run.map(|run| self.rank(run)), id));
+                found.push((run.map(|run| self.start_order(run)), id));
             }
         }
-        found.sort_unstable_by_key(|&(rank, id)| (rank, id.serial));
+        found.sort_unstable_by_key(|&(start_order, id)| (start_order, id.serial));
         found.into_iter().map(|(_, id)| id).collect()
     }
 
     fn tweens_under(&mut self, key: Key) -> Vec<Id> {
-        let slots = self.book().index.under(key).collect();
+        let slots = self.tween_index().by_key.under(key).collect();
         self.sort_tweens(slots)
     }
 
@@ -423,8 +429,8 @@ impl<W> Frame<'_, W> {
 
     /// The runs of some tweens that are in order, each once.
     pub(crate) fn runs_of(&mut self, tweens: &[Id]) -> Vec<Handle> {
-        let book = self.book();
-        let mut runs: Vec<_> = tweens.iter().filter_map(|&id| book.get(id)?.run).collect();
+        let index = self.tween_index();
+        let mut runs: Vec<_> = tweens.iter().filter_map(|&id| index.get(id)?.run).collect();
         runs.dedup();
         runs
     }
@@ -432,19 +438,19 @@ impl<W> Frame<'_, W> {
     /// The tweens on any of `places`. For a claim, given who makes it, only the others that are moving.
     pub(crate) fn tweens_on(&mut self, places: &[Place], claimant: Option<Id>) -> Vec<Id> {
         let now = (self.time.frame(), ptr::from_ref(self.world).addr());
-        let is_new_look = mem::replace(&mut self.book().looked, now) != now;
+        let is_new_look = mem::replace(&mut self.tween_index().looked, now) != now;
         match claimant
-            .and_then(|id| self.book().get(id))
-            .map(|entry| entry.kind)
+            .and_then(|id| self.tween_index().get(id))
+            .map(|entry| entry.ty)
         {
-            Some(kind) if !is_new_look => self.look_for_relocations(kind),
-            _ => (0..self.book().kinds.len()).for_each(|kind| self.look_for_relocations(kind)),
+            Some(ty) if !is_new_look => self.look_for_relocations(ty),
+            _ => (0..self.tween_index().types.len()).for_each(|ty| self.look_for_relocations(ty)),
         }
-        let (index, mut slots) = (&self.book().index, Vec::new());
+        let (by_key, mut slots) = (&self.tween_index().by_key, Vec::new());
         for place in places {
-            index.find(place, true, &mut slots);
+            by_key.find(place, true, &mut slots);
             if claimant.is_none() {
-                index.find(place, false, &mut slots);
+                by_key.find(place, false, &mut slots);
             }
         }
         slots.retain(|&slot| claimant.is_none_or(|own| own.slot != slot));
@@ -459,27 +465,27 @@ impl<W> Frame<'_, W> {
 
     fn is_on(&mut self, id: Id, place: Place, is_claim: bool) -> bool {
         if self.ask(id, Query::Find(place)) {
-            return self.book().is_found;
+            return self.tween_index().is_found;
         }
         // The places of one that is running may be out of date, but its identity is not.
         let may_be_on =
             |own: &Place| own.overlaps(&place) || is_claim && own.has_identity_of(&place);
-        (self.book().get(id)).is_some_and(|entry| entry.places.iter().any(may_be_on))
+        (self.tween_index().get(id)).is_some_and(|entry| entry.places.iter().any(may_be_on))
     }
 
     /// A tween sees that its value has moved in memory when it next writes, which may be too late. The
     /// values of one type of tween mostly move together, as a list grows, so one of them is asked.
-    fn look_for_relocations(&mut self, kind: usize) {
-        let book = self.book();
-        let (before, mut first) = (book.relocations, [None; 3]);
-        (first.iter_mut().zip(book.index.under(Key::Kind(kind))))
-            .for_each(|(id, slot)| *id = book.id(slot));
+    fn look_for_relocations(&mut self, ty: usize) {
+        let index = self.tween_index();
+        let (before, mut first) = (index.relocations, [None; 3]);
+        (first.iter_mut().zip(index.by_key.under(Key::Type(ty))))
+            .for_each(|(id, slot)| *id = index.id(slot));
         first
             .into_iter()
             .flatten()
             .find(|&id| self.live_entry(id).is_some() && self.ask(id, Query::Locate));
-        if self.book().relocations != before {
-            let all = self.tweens_under(Key::Kind(kind));
+        if self.tween_index().relocations != before {
+            let all = self.tweens_under(Key::Type(ty));
             for run in self.runs_of(&all) {
                 self.send_query(run, None, Query::Locate);
             }

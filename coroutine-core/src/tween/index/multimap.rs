@@ -1,6 +1,6 @@
-//! Finding the entries that may be on a place, without a look at the others.
+//! A hash table in which a key can have any number of slots, and a slot any number of keys.
 //!
-//! This is a hash table in which a key can have any number of slots, and a slot any number of keys.
+//! It finds the tweens that may be on a place without a look at the others.
 
 use alloc::vec::Vec;
 use core::iter::successors;
@@ -10,7 +10,7 @@ use core::ops::Range;
 use crate::Mark;
 use crate::tween::targets::place::Place;
 
-/// `holds` keeps those that are moving apart, so that a claim pays nothing for the rest.
+/// `holds` says whether the tween is moving the value now. A claim looks only for those that are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Key {
     /// What is shorter than `2 << class` bytes is listed under the cell of that size in which it starts.
@@ -27,7 +27,7 @@ pub(super) enum Key {
     Run(u32, u32),
     Offsets,
     /// The number of a type of tween whose values are known only by their addresses.
-    Kind(usize),
+    Type(usize),
 }
 
 impl Key {
@@ -40,7 +40,7 @@ impl Key {
             Self::Identity { holds, identity } => (u64::from(holds), identity.bits()),
             Self::Run(index, generation) => (2, u64::from(generation) << 32 | u64::from(index)),
             Self::Offsets => (3, u64::MAX),
-            Self::Kind(kind) => (3, kind as u64),
+            Self::Type(ty) => (3, ty as u64),
         };
         let stir = |bits: u64| (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (stir(stir(value ^ tag << 56)) >> 32) as usize
@@ -71,7 +71,7 @@ struct Node {
 }
 
 #[derive(Default)]
-pub(crate) struct Index {
+pub(crate) struct Multimap {
     /// A power of two, and no fewer than the nodes.
     buckets: Vec<u32>,
     nodes: Vec<Node>,
@@ -80,7 +80,7 @@ pub(crate) struct Index {
     classes: u64,
 }
 
-impl Index {
+impl Multimap {
     pub(super) fn insert(&mut self, key: Key, slot: u32, keys: &mut Keys) {
         self.add(key, 0..0, slot, keys);
     }

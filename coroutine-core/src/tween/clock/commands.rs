@@ -1,4 +1,4 @@
-//! A tween carries out its orders in the order given, before it next moves.
+//! A tween carries out its commands in the order given, before it next moves.
 //!
 //! In the middle of a step it takes only those that stop it, since the others would move it from under
 //! the callback that gave them.
@@ -12,16 +12,16 @@ use super::plan::Speed;
 use super::run::TweenEnd;
 use super::timeline::{Heading, Motion, Phase, Progress, Retargeted, Timeline, Track, share};
 use crate::scheduler::complain;
-use crate::tween::book::Order;
-use crate::tween::book::stage::Stage;
+use crate::tween::index::Command;
+use crate::tween::index::context::Context;
 
 impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
-    /// Carries out all orders that wait for it.
-    pub(super) fn obey_all(&mut self, stage: &mut Stage<'_, '_, K::World>) -> Progress {
-        // A callback that one order fires may give the next, so this could go on for ever.
-        for _ in 0..stage.cx.orders_for(stage.id) {
-            if let Some(order) = stage.cx.next_order(stage.id, |_| true) {
-                self.obey(order, stage)?;
+    /// Carries out all commands that wait for it.
+    pub(super) fn run_commands(&mut self, cx: &mut Context<'_, '_, K::World>) -> Progress {
+        // A callback that one command fires may give the next, so this could go on for ever.
+        for _ in 0..cx.frame.commands_for(cx.id) {
+            if let Some(command) = cx.frame.next_command(cx.id, |_| true) {
+                self.run_command(command, cx)?;
             }
         }
         Ok(())
@@ -29,57 +29,61 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
 
     /// Carries out those that cannot wait for the end of its step. None of them writes a value.
     #[inline]
-    pub(super) fn obey_urgent(&mut self, stage: &mut Stage<'_, '_, K::World>) {
-        let is_urgent =
-            |order: &Order| matches!(order, Order::GiveUp(_) | Order::Kill | Order::Pause(_));
-        while let Some(order) = stage.cx.next_order(stage.id, is_urgent) {
-            _ = self.obey(order, stage);
+    pub(super) fn run_urgent_commands(&mut self, cx: &mut Context<'_, '_, K::World>) {
+        let is_urgent = |command: &Command| {
+            matches!(
+                command,
+                Command::GiveUp(_) | Command::Kill | Command::Pause(_)
+            )
+        };
+        while let Some(command) = cx.frame.next_command(cx.id, is_urgent) {
+            _ = self.run_command(command, cx);
         }
     }
 
-    fn obey(&mut self, order: Order, stage: &mut Stage<'_, '_, K::World>) -> Progress {
+    fn run_command(&mut self, command: Command, cx: &mut Context<'_, '_, K::World>) -> Progress {
         self.leave_fast_path();
-        match order {
+        match command {
             _ if self
                 .plan()
                 .ending
                 .is_some_and(|end| end != TweenEnd::Replaced) => {}
-            Order::GiveUp(place) => self.give_up(place, stage.cx.world),
-            Order::Reassert => self.reassert(stage),
-            Order::Kill => self.plan_mut().ending = Some(TweenEnd::Killed),
-            Order::Pause(is_paused) => self.plan_mut().is_paused = is_paused,
-            Order::Seek(goal) => {
-                self.reclaim(stage);
-                self.seek(goal, stage)?;
-                self.fire_update(stage.cx);
+            Command::GiveUp(place) => self.give_up(place, cx.frame.world),
+            Command::Reassert => self.reassert(cx),
+            Command::Kill => self.plan_mut().ending = Some(TweenEnd::Killed),
+            Command::Pause(is_paused) => self.plan_mut().is_paused = is_paused,
+            Command::Seek(goal) => {
+                self.reclaim(cx);
+                self.seek(goal, cx)?;
+                self.fire_update(cx.frame);
             }
-            Order::Complete if self.plan().ending.is_some() => {}
-            Order::Complete if self.is_endless() => complain(format_args!(
+            Command::Complete if self.plan().ending.is_some() => {}
+            Command::Complete if self.is_endless() => complain(format_args!(
                 "an endless tween cannot complete; kill it instead"
             )),
-            Order::Complete => {
-                self.head(false);
-                self.play_to(LAST_MOMENT, stage)?;
+            Command::Complete => {
+                self.set_direction(false);
+                self.play_to(LAST_MOMENT, cx)?;
             }
-            Order::SetSpeed(factor) => {
+            Command::SetSpeed(factor) => {
                 self.plan_mut().speed = Speed::new(factor).unwrap_or(Speed::NORMAL)
             }
-            Order::Head { is_backward } => {
-                self.head(is_backward);
+            Command::SetDirection { is_backward } => {
+                self.set_direction(is_backward);
                 if is_backward || self.phase != Phase::Complete {
-                    self.reclaim(stage);
+                    self.reclaim(cx);
                 }
             }
-            Order::Retarget {
+            Command::Retarget {
                 end,
                 name,
                 is_in_time,
-            } => self.retarget(&*end, name, is_in_time, stage)?,
+            } => self.retarget(&*end, name, is_in_time, cx)?,
         }
         Ok(())
     }
 
-    fn head(&mut self, is_backward: bool) {
+    fn set_direction(&mut self, is_backward: bool) {
         if self.plan().is_backward != is_backward {
             self.plan_mut().is_backward = is_backward;
         }
@@ -90,7 +94,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         end: &dyn Any,
         name: &str,
         is_in_time: bool,
-        stage: &mut Stage<'_, '_, K::World>,
+        cx: &mut Context<'_, '_, K::World>,
     ) -> Progress {
         let (plan, length) = (self.plan(), self.track.length());
         let has_played = self.phase != Phase::Waiting && plan.runs > 0;
@@ -107,7 +111,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             loops: plan.runs > 1,
             is_in_time,
         });
-        let into_run = match self.track.retarget(end, heading, stage.cx.world)? {
+        let into_run = match self.track.retarget(end, heading, cx.frame.world)? {
             Retargeted::Restarted => {
                 self.plan
                     .iter_mut()
@@ -131,8 +135,8 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
                 return Ok(());
             }
         };
-        self.head(false);
-        self.reclaim(stage);
+        self.set_direction(false);
+        self.reclaim(cx);
         if has_played {
             self.halt_at(
                 self.run_start()
@@ -140,7 +144,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
             );
             if into_run.is_none() {
                 self.phase = Phase::Playing;
-                self.show_run(self.position(), Motion::quiet(true), stage)?;
+                self.show_run(self.position(), Motion::quiet(true), cx)?;
             }
         }
         Ok(())
