@@ -61,13 +61,13 @@ pub(crate) mod description {
         host::description::{Branch, Details, Inbox, Run, Scope, Vacancy},
         tables::extras::Links,
         values::beat::Beat,
+        values::branch_state::BranchState,
         values::clock::{Clock, Reading},
         values::copying::{Found, in_search, search_on},
         values::due::Due,
         values::inbox::InboxId,
         values::position::{BranchId, Position, TRUNK},
         values::select::Label,
-        values::turn::Turn,
         values::value::{AnyValue, ScopeState, Unread, Value},
     };
 }

@@ -61,7 +61,7 @@ enum Turn {
     },
 }
 
-impl Serialize for plain::Turn {
+impl Serialize for plain::BranchState {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self {
             due,
@@ -82,7 +82,7 @@ impl Serialize for plain::Turn {
     }
 }
 
-impl<'de> Deserialize<'de> for plain::Turn {
+impl<'de> Deserialize<'de> for plain::BranchState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let due = match Turn::deserialize(deserializer)? {
             Turn::Update(frame) => plain::Due::Update(frame),

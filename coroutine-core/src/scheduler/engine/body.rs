@@ -47,7 +47,7 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
             Step::Yielded(value)
         }
         Step::Done(output) => {
-            cx.core.last_spare = cx.cursor.moves.spare;
+            cx.core.last_remainder = cx.cursor.moves.remainder;
             settle(cx);
             Step::Done(output)
         }

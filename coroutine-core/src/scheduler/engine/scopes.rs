@@ -172,7 +172,7 @@ impl<W> Frame<'_, W> {
         call: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let outer = mem::replace(&mut self.cursor, Cursor::innermost(*id));
-        self.cursor.moves.spare = outer.moves.spare;
+        self.cursor.moves.remainder = outer.moves.remainder;
         let result = catch(|| call(self));
         if let Some(branch) = mem::replace(&mut self.cursor, outer).branch
             && (id.is_none() || result.is_err())

@@ -228,8 +228,8 @@ pub(crate) struct Core<W> {
     pub(crate) is_combining: bool,
     /// The name of a `yield_from!` child that is being dropped, if its scope has something to end.
     pub(crate) finished_child: Option<&'static str>,
-    /// The spare time that the last instruction to end has left, for its combinator to pass on.
-    pub(crate) last_spare: u64,
+    /// The part of the frame that the last instruction to end has left, for its combinator to pass on.
+    pub(crate) last_remainder: u64,
     /// An empty list, kept for its buffer.
     pub(crate) positions: Vec<Position>,
     pub(crate) services: Services<W>,
@@ -262,7 +262,7 @@ impl<W> Core<W> {
             registered: Vec::new(),
             is_combining: false,
             finished_child: None,
-            last_spare: 0,
+            last_remainder: 0,
             positions: Vec::new(),
             services: Services {
                 owner_check: None,

@@ -164,10 +164,10 @@ impl<W> Frame<'_, W> {
 
     /// Takes what the last child has left of the frame for the next one, in this step and this branch.
     pub(crate) fn take_remainder(&mut self) -> u64 {
-        mem::take(&mut self.cursor.moves.spare)
+        mem::take(&mut self.cursor.moves.remainder)
     }
 
     pub(crate) fn leave_remainder(&mut self, remainder: u64) {
-        self.cursor.moves.leave_spare(remainder);
+        self.cursor.moves.leave_remainder(remainder);
     }
 }

@@ -11,12 +11,12 @@ use crate::instruction::Kind;
 use crate::scheduler::engine::body::{call_hook, name_of, step_and_track};
 use crate::scheduler::engine::state::{Core, Frame, Notice};
 use crate::scheduler::values::beat::Beat;
+use crate::scheduler::values::branch_state::BranchState;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::position::{BranchId, Position};
 use crate::scheduler::values::time::Phase;
-use crate::scheduler::values::turn::Turn;
 use crate::{Instruction, IntoWait, Step, Wait};
 
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub(super) enum Branch<I, R = ()> {
         child: I,
         wait: Wait,
         #[cfg_attr(feature = "serde", serde(rename = "due"))]
-        turn: Turn,
+        state: BranchState,
     },
     Done(R),
     Gone,
@@ -47,8 +47,8 @@ impl<'de, I: serde::Deserialize<'de>, R: serde::Deserialize<'de>> serde::Deseria
 {
     fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let (mut branch, restarts) = crate::private::notice_restart(|| Self::deserialize(from));
-        if let (Ok(Self::Running { wait, turn, .. }), true) = (&mut branch, restarts) {
-            (*wait, turn.due) = (Wait::NextFrame, Due::Update(0));
+        if let (Ok(Self::Running { wait, state, .. }), true) = (&mut branch, restarts) {
+            (*wait, state.due) = (Wait::NextFrame, Due::Update(0));
         }
         branch
     }
@@ -81,33 +81,33 @@ impl Pace {
     }
 }
 
-/// The spare time of a combinator that waits for all of its children. Each gets what the combinator was
+/// The remainder of a combinator that waits for all of its children. Each gets what the combinator was
 /// given, and the combinator leaves what the last to end does.
-pub(super) struct JoinedSpare {
+pub(super) struct JoinedRemainder {
     given: u64,
     least: Option<u64>,
 }
 
-impl JoinedSpare {
+impl JoinedRemainder {
     #[inline(always)]
     pub(super) fn new<W>(cx: &Frame<'_, W>) -> Self {
-        let (given, least) = (cx.cursor.moves.spare, None);
+        let (given, least) = (cx.cursor.moves.remainder, None);
         Self { given, least }
     }
 
     /// Takes what a child has just left.
     #[inline]
     fn collect<W>(&mut self, cx: &mut Frame<'_, W>) {
-        let left = cx.cursor.moves.spare;
+        let left = cx.cursor.moves.remainder;
         self.least = Some(self.least.map_or(left, |least| least.min(left)));
-        cx.cursor.moves.leave_spare(self.given);
+        cx.cursor.moves.leave_remainder(self.given);
     }
 
     #[inline]
     pub(super) fn leave<W>(self, cx: &mut Frame<'_, W>) {
         cx.cursor
             .moves
-            .leave_spare(self.least.unwrap_or(self.given));
+            .leave_remainder(self.least.unwrap_or(self.given));
     }
 }
 
@@ -127,30 +127,30 @@ fn call<'a, W, T>(
 
 impl<I, R> Branch<I, R> {
     pub(super) fn new(child: I) -> Self {
-        let (wait, turn) = (Wait::NextFrame, Due::Now.into());
-        Self::Running { child, wait, turn }
+        let (wait, state) = (Wait::NextFrame, Due::Now.into());
+        Self::Running { child, wait, state }
     }
 
     pub(super) fn is_running(&self) -> bool {
         matches!(self, Self::Running { .. })
     }
 
-    /// Steps the child if it is due. If it ends, returns its output, and leaves its spare time.
+    /// Steps the child if it is due. If it ends, returns its output, and leaves its remainder.
     #[inline(always)]
     pub(super) fn poll<'a, W>(&mut self, cx: &mut Frame<'a, W>) -> Step<Pace, I::Output>
     where
         I: Instruction<Frame<'a, W>, Yield: IntoWait>,
     {
-        let Self::Running { child, wait, turn } = self else {
+        let Self::Running { child, wait, state } = self else {
             return Step::Yielded(Pace::LaterUpdate);
         };
-        if let Some(pace) = cx.core.unless_due(turn) {
+        if let Some(pace) = cx.core.unless_due(state) {
             return Step::Yielded(pace);
         }
         let kind = child.__kind();
         let next_frame = Due::new(Wait::NextFrame, &cx.core.clock);
-        let given = cx.cursor.moves.spare;
-        let step = call(kind, &mut turn.scope, cx, |cx| {
+        let given = cx.cursor.moves.remainder;
+        let step = call(kind, &mut state.scope, cx, |cx| {
             match step_and_track(child, cx) {
                 Step::Yielded(value) => {
                     *wait = value.into_wait();
@@ -161,14 +161,14 @@ impl<I, R> Branch<I, R> {
         });
         // One further in has no cursor of its own, and must not use up what is for the next child.
         if kind == Kind::Combinator {
-            cx.cursor.moves.leave_spare(given);
+            cx.cursor.moves.leave_remainder(given);
         }
         match step {
             Step::Yielded(()) if matches!(wait, Wait::NextFrame) => {
-                (turn.due, turn.era) = (next_frame, 0);
+                (state.due, state.era) = (next_frame, 0);
                 Step::Yielded(Pace::NextFrame)
             }
-            Step::Yielded(()) => Step::Yielded(cx.suspend_branch(wait, kind, turn)),
+            Step::Yielded(()) => Step::Yielded(cx.suspend_branch(wait, kind, state)),
             Step::Done(output) => {
                 self.finish(&output, cx);
                 Step::Done(output)
@@ -178,10 +178,10 @@ impl<I, R> Branch<I, R> {
 
     /// Asks for a step when the child is due. A combinator further in has asked for its own.
     pub(super) fn register<W>(&self, core: &mut Core<W>) {
-        if let Self::Running { turn, .. } = self
-            && turn.due != Due::Several
+        if let Self::Running { state, .. } = self
+            && state.due != Due::Several
         {
-            core.registered.push(turn.due);
+            core.registered.push(state.due);
         }
     }
 
@@ -189,7 +189,7 @@ impl<I, R> Branch<I, R> {
     #[inline(always)]
     pub(super) fn poll_and_keep<'a, W>(
         &mut self,
-        spare: &mut JoinedSpare,
+        remainder: &mut JoinedRemainder,
         cx: &mut Frame<'a, W>,
     ) -> Pace
     where
@@ -199,7 +199,7 @@ impl<I, R> Branch<I, R> {
             Step::Yielded(pace) => pace,
             Step::Done(output) => {
                 *self = Self::Done(output);
-                spare.collect(cx);
+                remainder.collect(cx);
                 Pace::LaterUpdate
             }
         }
@@ -210,22 +210,22 @@ impl<I, R> Branch<I, R> {
     where
         I: Instruction<Frame<'a, W>>,
     {
-        let Self::Running { child, turn, .. } = self else {
+        let Self::Running { child, state, .. } = self else {
             return;
         };
-        let (ending, spare) = (Ending::of(output), cx.core.last_spare);
+        let (ending, remainder) = (Ending::of(output), cx.core.last_remainder);
         if ending == Ending::Failed {
             cx.note_error_of_branch(child, output);
         }
         if child.__kind() == Kind::Wait
-            && turn.beat != Beat(None)
+            && state.beat != Beat(None)
             && let Some((scopes, here)) = cx.scopes()
         {
-            scopes.entry(here).beat = turn.beat;
+            scopes.entry(here).beat = state.beat;
         }
         cx.core.note_progress();
         self.end(ending, cx);
-        cx.cursor.moves.leave_spare(spare);
+        cx.cursor.moves.leave_remainder(remainder);
     }
 
     /// Ends the child, if it is running, as a run ends: its children, hook, destructor and clean-ups.
@@ -233,16 +233,16 @@ impl<I, R> Branch<I, R> {
     where
         I: Instruction<Frame<'a, W>>,
     {
-        let Self::Running { child, turn, .. } = self else {
+        let Self::Running { child, state, .. } = self else {
             return;
         };
-        if let Some(id) = turn.scope {
+        if let Some(id) = state.scope {
             cx.end_runs_within(Position::around(id));
         }
-        call(child.__kind(), &mut turn.scope, cx, |cx| {
+        call(child.__kind(), &mut state.scope, cx, |cx| {
             call_hook(child, cx, Notice::Event(ending.into()));
         });
-        let scope = turn.scope.map(|id| (id, name_of(child)));
+        let scope = state.scope.map(|id| (id, name_of(child)));
         *self = Self::Gone;
         if let Some((id, name)) = scope {
             cx.end_branch(id, ending, name);
@@ -260,28 +260,28 @@ impl<I, R> Branch<I, R> {
     where
         I: Instruction<Frame<'a, W>>,
     {
-        let Self::Running { child, wait, turn } = self else {
+        let Self::Running { child, wait, state } = self else {
             return;
         };
         let clock = &cx.core.clock;
         match event {
             // A copy of a machine that was running elsewhere knows nothing of this clock or run.
-            Event::Started if turn.due != Due::Now => {
-                *turn = Due::Never.into();
-                turn.set_due(Due::new(*wait, clock), clock);
+            Event::Started if state.due != Due::Now => {
+                *state = Due::Never.into();
+                state.set_due(Due::new(*wait, clock), clock);
             }
             Event::Paused => {
-                turn.set_due(turn.due(clock).frozen(clock), clock);
-                turn.beat = turn.beat.frozen(clock);
+                state.set_due(state.due(clock).frozen(clock), clock);
+                state.beat = state.beat.frozen(clock);
             }
             Event::Resumed => {
-                turn.set_due(turn.due.thawed(clock), clock);
-                turn.beat = turn.beat.thawed(clock);
+                state.set_due(state.due.thawed(clock), clock);
+                state.beat = state.beat.thawed(clock);
             }
             Event::Terminated => return self.end(Ending::Terminated, cx),
             _ => {}
         }
-        call(child.__kind(), &mut turn.scope, cx, |cx| {
+        call(child.__kind(), &mut state.scope, cx, |cx| {
             call_hook(child, cx, Notice::Event(event));
         });
     }
@@ -290,8 +290,8 @@ impl<I, R> Branch<I, R> {
     where
         I: Instruction<Frame<'a, W>>,
     {
-        if let Self::Running { child, turn, .. } = self {
-            call(child.__kind(), &mut turn.scope, cx, |cx| child.relay(cx));
+        if let Self::Running { child, state, .. } = self {
+            call(child.__kind(), &mut state.scope, cx, |cx| child.relay(cx));
         }
     }
 
@@ -319,53 +319,53 @@ impl<I, R> Branch<I, R> {
 impl<W> Frame<'_, W> {
     /// Pins what a child has yielded to the clock.
     #[inline(never)]
-    fn suspend_branch(&mut self, &wait: &Wait, kind: Kind, turn: &mut Turn) -> Pace {
+    fn suspend_branch(&mut self, &wait: &Wait, kind: Kind, state: &mut BranchState) -> Pace {
         let clock = self.core.clock;
         let wait = match wait {
-            Wait::Every { nanos } if kind.is_scope() => self.in_branch(&mut turn.scope, |cx| {
+            Wait::Every { nanos } if kind.is_scope() => self.in_branch(&mut state.scope, |cx| {
                 let (scopes, here) = cx.scopes()?;
                 let beat = &mut scopes.entry(here).beat;
-                // Formats 1 and 2 have it in the turn.
-                beat.0 = beat.0.or(mem::take(&mut turn.beat).0);
+                // Formats 1 and 2 have it in the state.
+                beat.0 = beat.0.or(mem::take(&mut state.beat).0);
                 Some(beat.advance(nanos, &clock))
             }),
             // It waits on a copy, so that the scope's own beat moves only if this one comes.
             Wait::Every { nanos } => self.scopes().map(|(scopes, here)| {
                 let beat = &mut scopes.entry(here).beat;
-                turn.beat = *beat;
-                let wait = turn.beat.advance(nanos, &clock);
-                *beat = Beat(turn.beat.0.map(|next| next.wrapping_sub(nanos)));
+                state.beat = *beat;
+                let wait = state.beat.advance(nanos, &clock);
+                *beat = Beat(state.beat.0.map(|next| next.wrapping_sub(nanos)));
                 wait
             }),
             _ => None,
         }
         .unwrap_or(wait);
-        self.core.set_turn(turn, Due::new(wait, &clock))
+        self.core.set_branch_due(state, Due::new(wait, &clock))
     }
 }
 
 impl<W> Core<W> {
     /// What a child goes on waiting for, or `None` if it is to be stepped now.
     #[inline(always)]
-    fn unless_due(&mut self, turn: &mut Turn) -> Option<Pace> {
+    fn unless_due(&mut self, state: &mut BranchState) -> Option<Pace> {
         let clock = &self.clock;
-        match turn.due {
+        match state.due {
             Due::Update(frame)
                 if frame <= clock.frame && matches!(self.pass.phase, Some(Phase::Update)) =>
             {
                 None
             }
-            Due::Scaled(at) if at > clock.scaled.now && turn.era == clock.scaled.era as u32 => {
+            Due::Scaled(at) if at > clock.scaled.now && state.era == clock.scaled.era as u32 => {
                 Some(Pace::LaterUpdate)
             }
-            _ => self.unless_due_in_general(turn),
+            _ => self.unless_due_in_general(state),
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn unless_due_in_general(&mut self, turn: &mut Turn) -> Option<Pace> {
-        let (due, phase) = (turn.due(&self.clock), self.pass.phase);
+    fn unless_due_in_general(&mut self, state: &mut BranchState) -> Option<Pace> {
+        let (due, phase) = (state.due(&self.clock), self.pass.phase);
         let is_due = match due {
             // A combinator further in knows which of its own children are due.
             Due::Now | Due::Several => true,
@@ -374,12 +374,12 @@ impl<W> Core<W> {
             }
             _ => phase.is_some_and(|phase| due.holds(&self.clock, phase)),
         };
-        let pace = self.set_turn(turn, due);
+        let pace = self.set_branch_due(state, due);
         (!is_due).then_some(pace)
     }
 
     /// Gives a child its wait. That for a run which has ended tells how, and is for the next update.
-    fn set_turn(&mut self, turn: &mut Turn, due: Due) -> Pace {
+    fn set_branch_due(&mut self, state: &mut BranchState, due: Due) -> Pace {
         let due = match due {
             Due::Idle => Due::Never,
             Due::Run(_) | Due::Signal(_) if !self.is_pending(due) => {
@@ -393,7 +393,7 @@ impl<W> Core<W> {
             // A damaged save can hold a wait that no yield makes.
             _ => due.within_reach(&self.clock),
         };
-        turn.set_due(due, &self.clock);
+        state.set_due(due, &self.clock);
         Pace::of(due, &self.clock)
     }
 }

@@ -4,7 +4,7 @@
 use alloc::vec::Vec;
 use core::fmt::Debug;
 
-use super::branch::{Branch, JoinedSpare, Pace};
+use super::branch::{Branch, JoinedRemainder, Pace};
 use super::limit::Limit;
 use super::many::Many;
 use crate::inspect::Location;
@@ -141,12 +141,12 @@ macro_rules! combinators {
             type Output = ($($R),+);
 
             fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Self::Output> {
-                let mut spare = JoinedSpare::new(cx);
-                let paces = [$(self.$child.poll_and_keep(&mut spare, cx)),+];
+                let mut remainder = JoinedRemainder::new(cx);
+                let paces = [$(self.$child.poll_and_keep(&mut remainder, cx)),+];
                 if $(self.$child.is_running())||+ {
                     first_wait!(paces, cx, $(self.$child),+)
                 } else {
-                    spare.leave(cx);
+                    remainder.leave(cx);
                     Step::Done(($(self.$child.take_output()),+))
                 }
             }
@@ -266,12 +266,12 @@ where
     type Output = Vec<R>;
 
     fn step(&mut self, cx: &mut Frame<'a, W>) -> Step<Wait, Vec<R>> {
-        let mut spare = JoinedSpare::new(cx);
+        let mut remainder = JoinedRemainder::new(cx);
         self.0.poll::<_, ()>(cx, |branch, cx| {
-            Step::Yielded(branch.poll_and_keep(&mut spare, cx))
+            Step::Yielded(branch.poll_and_keep(&mut remainder, cx))
         });
         if self.0.has_ended() {
-            spare.leave(cx);
+            remainder.leave(cx);
             Step::Done(
                 self.0
                     .branches

@@ -6,8 +6,8 @@
 use super::branch::{Branch, Pace};
 use super::custom::WaitFor;
 use crate::scheduler::engine::state::Frame;
+use crate::scheduler::values::branch_state::BranchState;
 use crate::scheduler::values::due::{Due, PackedDue};
-use crate::scheduler::values::turn::Turn;
 use crate::{Step, Wait};
 
 #[derive(Clone, Copy)]
@@ -57,9 +57,9 @@ impl From<Limit> for Branch<WaitFor> {
             due => Self::Running {
                 child: WaitFor(None),
                 wait,
-                turn: Turn {
+                state: BranchState {
                     era,
-                    ..Turn::from(due)
+                    ..BranchState::from(due)
                 },
             },
         }
@@ -68,7 +68,7 @@ impl From<Limit> for Branch<WaitFor> {
 
 impl From<Branch<WaitFor>> for Limit {
     fn from(branch: Branch<WaitFor>) -> Self {
-        let Branch::Running { child, wait, turn } = branch else {
+        let Branch::Running { child, wait, state } = branch else {
             let due = Due::Idle.into();
             return Self {
                 due,
@@ -80,7 +80,7 @@ impl From<Branch<WaitFor>> for Limit {
             Wait::Forever => u64::MAX,
             _ => 0,
         };
-        let (due, era) = (turn.due.into(), turn.era);
+        let (due, era) = (state.due.into(), state.era);
         Self { nanos, due, era }
     }
 }

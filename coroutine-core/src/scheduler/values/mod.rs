@@ -2,6 +2,7 @@
 
 pub(super) mod any_task;
 pub(super) mod beat;
+pub(super) mod branch_state;
 pub(super) mod clock;
 pub(super) mod copying;
 pub(super) mod due;
@@ -16,5 +17,4 @@ pub(super) mod select;
 #[cfg(feature = "std")]
 pub(super) mod ticket;
 pub(super) mod time;
-pub(super) mod turn;
 pub(super) mod value;

@@ -65,7 +65,7 @@ pub(crate) struct Moves {
     /// The least depth at which a child has been started since the records were last looked at.
     pub(crate) starter: i32,
     /// What a tween that has ended leaves of the frame, for the next one in its branch. Less time is a lesser number.
-    pub(crate) spare: u64,
+    pub(crate) remainder: u64,
 }
 
 impl Moves {
@@ -74,7 +74,7 @@ impl Moves {
         depth: 0,
         limit: i32::MAX,
         starter: i32::MAX,
-        spare: 0,
+        remainder: 0,
     };
 
     #[inline]
@@ -83,10 +83,10 @@ impl Moves {
     }
 
     #[inline]
-    pub(crate) fn leave_spare(&mut self, spare: u64) {
-        self.spare = spare;
+    pub(crate) fn leave_remainder(&mut self, remainder: u64) {
+        self.remainder = remainder;
         // The end of a step that has moved clears it.
-        self.count = self.count.wrapping_add(u32::from(spare != 0));
+        self.count = self.count.wrapping_add(u32::from(remainder != 0));
     }
 
     /// The depth of the calling scope, given that of the one that these count from.

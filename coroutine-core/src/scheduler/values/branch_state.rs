@@ -11,7 +11,7 @@ use super::position::BranchId;
 /// This is `Copy`, because giving combinators a destructor would change which locals coroutines
 /// hold, and so their saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Turn {
+pub(crate) struct BranchState {
     pub(crate) due: Due,
     /// The era of the deadline in `due`, which wraps. The scheduler cannot reach in here when one ends.
     pub(crate) era: u32,
@@ -21,7 +21,7 @@ pub(crate) struct Turn {
     pub(crate) scope: Option<BranchId>,
 }
 
-impl From<Due> for Turn {
+impl From<Due> for BranchState {
     fn from(due: Due) -> Self {
         Self {
             due,
@@ -32,7 +32,7 @@ impl From<Due> for Turn {
     }
 }
 
-impl Turn {
+impl BranchState {
     /// The wait, as the clock counts now.
     #[inline]
     pub(crate) fn due(&self, clock: &Clock) -> Due {
