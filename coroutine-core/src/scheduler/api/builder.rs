@@ -1,13 +1,15 @@
 //! Options are gathered before the start, so that they hold from the run's first hook on.
 
 use alloc::boxed::Box;
+use alloc::rc::Rc;
 
 use super::task::{Shared, Task};
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Run, Startable, boxed};
 use crate::scheduler::engine::start::Setup;
 use crate::scheduler::engine::state::{BoxedBody, Callback, Frame};
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::tables::slot::Flags;
+use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::Site;
 use crate::scheduler::values::position::Position;
@@ -102,7 +104,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     /// Like [`finally`](Self::finally), but starts an instruction, and so lets the run go into
     /// saves too; see [`Frame::finally_start`].
     pub fn finally_start(self, cleanup: impl Startable<W>) -> Self {
-        self.cleanup(Callback::Start(Some(Box::new(cleanup))))
+        self.cleanup(Callback::Start(Some(boxed(cleanup))))
     }
 
     fn cleanup(mut self, cleanup: Callback<W>) -> Self {
@@ -122,7 +124,7 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     where
         I: Startable<W>,
     {
-        self.launch(|instruction| Box::new(instruction))
+        self.launch(boxed)
     }
 
     /// Starts the run, and returns a view of what it yields and how it ends.
@@ -134,8 +136,9 @@ impl<'f, 'a, W, I> RunBuilder<'f, 'a, W, I> {
     {
         let kind = self.instruction.__kind();
         let shared = Shared::new(kind, &self.frame.core.services.unclaimed);
-        self.setup.task = Some(shared.link());
-        let handle = self.launch(|instruction| Box::new(shared.wrap(instruction)));
+        let sink = Rc::downgrade(&shared);
+        self.setup.task = Some(TaskLink(sink.clone()));
+        let handle = self.launch(|instruction| Box::new(Run(instruction, sink)));
         Task::new(handle, shared)
     }
 

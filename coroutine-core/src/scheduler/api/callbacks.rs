@@ -4,7 +4,7 @@
 use alloc::boxed::Box;
 
 use crate::Handle;
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Startable, boxed};
 use crate::scheduler::engine::state::{Callback, Frame};
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::value::ScopeState;
@@ -75,7 +75,7 @@ impl<W> Frame<'_, W> {
     /// If called by the host.
     #[track_caller]
     pub fn finally_start(&mut self, cleanup: impl Startable<W>) {
-        self.add_cleanup(Callback::Start(Some(Box::new(cleanup))));
+        self.add_cleanup(Callback::Start(Some(boxed(cleanup))));
     }
 
     #[track_caller]

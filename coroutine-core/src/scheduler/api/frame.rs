@@ -1,13 +1,12 @@
 //! What a [`Frame`] offers for starting runs, and for reading and amending them.
 
-use alloc::boxed::Box;
 use core::any::Any;
 use core::fmt;
 use core::panic::Location;
 
 use super::builder::RunBuilder;
 use super::task::Task;
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Startable, boxed};
 use crate::scheduler::engine::state::{Core, Frame};
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::clock::Clock;
@@ -29,7 +28,7 @@ impl<'a, W> Frame<'a, W> {
     #[doc(alias = "StartCoroutine")]
     #[track_caller]
     pub fn start(&mut self, instruction: impl Startable<W>) -> Handle {
-        self.launch(Box::new(instruction), Location::caller(), Flags::NONE, None)
+        self.launch(boxed(instruction), Location::caller(), Flags::NONE, None)
     }
 
     /// Like [`start`](Self::start), but the new run pauses and resumes with the calling one, and ends

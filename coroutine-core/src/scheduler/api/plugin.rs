@@ -70,7 +70,7 @@ pub fn owners<W>(cx: &Frame<'_, W>, run: Handle) -> impl Iterator<Item = Owner> 
     let links = |run: Handle| {
         let is_there = cx.core.record(run.index).storage != Storage::Free;
         let extra = cx.core.extras.get(run.index)?;
-        (is_there && cx.core.handle(run.index) == run).then(|| extra.links())
+        (is_there && cx.core.handle(run.index) == run).then_some(&extra.links)
     };
     core::iter::successors(links(run), move |child| links(child.parent?))
         .filter_map(|links| links.owner)

@@ -1,10 +1,11 @@
 //! The scheduler holds each run's instruction as a boxed [`Body`]. All that needs the instruction's
 //! type is done here, on the inner side of that box.
 
+use alloc::boxed::Box;
 use core::any::{Any, type_name};
 use core::fmt::Debug;
 
-use super::state::{Body, Frame, Notice, Stepped};
+use super::state::{Body, BoxedBody, Frame, Notice, Stepped};
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::values::event::Event;
@@ -69,22 +70,30 @@ pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
     step
 }
 
-impl Stepped {
-    /// Hands the scheduler what a run's instruction has yielded or returned.
+/// Takes what a run's instruction has yielded or returned. `()` gives it to the scheduler alone, and a
+/// task, which knows the types, keeps it too.
+pub(crate) trait Sink<Cx, I: Instruction<Cx>> {
+    fn take(&self, instruction: &I, step: Step<I::Yield, I::Output>, cx: &mut Cx) -> Stepped;
+}
+
+impl<'a, W, I: Instruction<Frame<'a, W>, Yield: IntoWait> + 'static> Sink<Frame<'a, W>, I> for () {
     #[inline(always)]
-    pub(crate) fn of<'a, W, I: Instruction<Frame<'a, W>, Yield: IntoWait> + 'static>(
+    fn take(
+        &self,
         instruction: &I,
         step: Step<I::Yield, I::Output>,
         cx: &mut Frame<'a, W>,
-    ) -> Self {
+    ) -> Stepped {
         match step {
-            Step::Yielded(value) => Self::yielding(value.into_wait(), cx),
+            Step::Yielded(value) => Stepped::yielding(value.into_wait(), cx),
             Step::Done(output) => cx.handle_output(instruction, output, |output, visit| {
                 instruction.show_output(output, visit);
             }),
         }
     }
+}
 
+impl Stepped {
     #[inline(always)]
     pub(crate) fn yielding<W>(wait: Wait, cx: &mut Frame<'_, W>) -> Self {
         if matches!(wait, Wait::NextFrame) {
@@ -109,31 +118,38 @@ pub(crate) fn call_hook<Cx>(instruction: &mut impl Instruction<Cx>, cx: &mut Cx,
     }
 }
 
-impl<W, I: Startable<W>> Body<W> for I {
+/// An instruction as a [`Body`], with its [`Sink`].
+pub(crate) struct Run<I, S = ()>(pub(crate) I, pub(crate) S);
+
+pub(crate) fn boxed<W>(instruction: impl Startable<W>) -> BoxedBody<W> {
+    Box::new(Run(instruction, ()))
+}
+
+impl<W, I: Startable<W>, S: for<'a> Sink<Frame<'a, W>, I> + 'static> Body<W> for Run<I, S> {
     #[inline]
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
-        let step = step_root(self, cx);
-        Stepped::of(self, step, cx)
+        let step = step_root(&mut self.0, cx);
+        self.1.take(&self.0, step, cx)
     }
 
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
-        call_hook(self, cx, notice);
+        call_hook(&mut self.0, cx, notice);
     }
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
-        Instruction::<Frame<'_, W>>::inspect(self, visit);
+        Instruction::<Frame<'_, W>>::inspect(&self.0, visit);
     }
 
     fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn Debug)) {
-        Instruction::<Frame<'_, W>>::__show_locals(self, visit);
+        Instruction::<Frame<'_, W>>::__show_locals(&self.0, visit);
     }
 
     fn provide(&self, request: &mut dyn Any) {
-        Instruction::<Frame<'_, W>>::__provide(self, request);
+        Instruction::<Frame<'_, W>>::__provide(&self.0, request);
     }
 
     fn prefetch(&self) {
-        core::hint::black_box(Instruction::<Frame<'_, W>>::__digest(self));
+        core::hint::black_box(Instruction::<Frame<'_, W>>::__digest(&self.0));
     }
 
     fn type_name(&self) -> &'static str {
@@ -141,32 +157,28 @@ impl<W, I: Startable<W>> Body<W> for I {
     }
 
     fn as_any(&self) -> &dyn Any {
-        self
+        &self.0
     }
 
     fn as_any_mut(&mut self) -> &mut dyn Any {
-        self
+        &mut self.0
     }
 
     #[cfg(feature = "tween")]
-    fn bare_type(&self) -> Option<core::any::TypeId> {
-        Some(core::any::TypeId::of::<I>())
+    fn tween_type(&self) -> Option<core::any::TypeId> {
+        let is_tween = Instruction::<Frame<'_, W>>::__kind(&self.0) == Kind::Tween;
+        is_tween.then(core::any::TypeId::of::<Self>)
     }
 
     #[cfg(feature = "tween")]
-    fn into_bare(self: alloc::boxed::Box<Self>) -> Option<alloc::boxed::Box<dyn Any>> {
+    fn into_tween(self: Box<Self>) -> Option<Box<dyn Any>> {
         Some(self)
     }
 
     #[cfg(feature = "tween")]
-    fn kind(&self) -> Kind {
-        Instruction::<Frame<'_, W>>::__kind(self)
-    }
-
-    #[cfg(feature = "tween")]
     fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
-        let step = self.__run_commands(cx)?;
-        Some(Stepped::of(self, step, cx))
+        let step = self.0.__run_commands(cx)?;
+        Some(self.1.take(&self.0, step, cx))
     }
 }
 

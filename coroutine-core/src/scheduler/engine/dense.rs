@@ -11,7 +11,7 @@ use core::any::TypeId;
 use core::cell::{Cell, Ref, RefCell};
 use core::ops::{Range, RangeInclusive};
 
-use super::body::Startable;
+use super::body::{Run, Startable};
 use super::state::{Body, BoxedBody, Core, Frame, Stepped};
 use crate::scheduler::tables::slot::{Key, Storage};
 use crate::scheduler::values::due::Due;
@@ -28,7 +28,7 @@ pub(crate) trait FastStep<W>: Startable<W> {
 }
 
 /// An element is empty while its run is running, and while it is elsewhere.
-struct Elements<I>(RefCell<Vec<Option<I>>>);
+struct Elements<I>(RefCell<Vec<Option<Run<I>>>>);
 
 trait AnyElements<W> {
     fn put(&self, at: usize, body: BoxedBody<W>);
@@ -44,7 +44,7 @@ impl<W, I: FastStep<W>> AnyElements<W> for Elements<I> {
         let mut runs = self.0.borrow_mut();
         let count = runs.len().max(at + 1);
         runs.resize_with(count, || None);
-        let run = body.into_bare().and_then(|run| run.downcast().ok());
+        let run = body.into_tween().and_then(|run| run.downcast().ok());
         runs[at] = Some(*run.expect("an array has one type"));
     }
 
@@ -74,7 +74,7 @@ impl<W, I: FastStep<W>> AnyElements<W> for Elements<I> {
 
     fn step(&self, at: usize, cx: &mut Frame<'_, W>) -> Stepped {
         /// Puts it back even after a panic.
-        struct Lent<'s, I>(&'s Elements<I>, usize, Option<I>);
+        struct Lent<'s, I>(&'s Elements<I>, usize, Option<Run<I>>);
 
         impl<I> Drop for Lent<'_, I> {
             fn drop(&mut self) {
@@ -84,7 +84,7 @@ impl<W, I: FastStep<W>> AnyElements<W> for Elements<I> {
 
         let run = self.0.borrow_mut()[at].take();
         let mut lent = Lent(self, at, run);
-        (lent.2.as_mut()).map_or(Stepped::NextFrame, |run| Body::step(run, cx))
+        (lent.2.as_mut()).map_or(Stepped::NextFrame, |run| run.step(cx))
     }
 }
 
@@ -92,13 +92,13 @@ impl<W, I: FastStep<W>> AnyElements<W> for Elements<I> {
 /// that it needs in registers.
 #[inline(never)]
 fn step_fast<const IS_PLAIN: bool, W, I: FastStep<W>>(
-    runs: &mut [Option<I>],
+    runs: &mut [Option<Run<I>>],
     next: &mut usize,
     delta: u64,
     world: &mut W,
 ) {
     for run in &mut runs[*next..] {
-        if let Some(run) = run
+        if let Some(Run(run, ())) = run
             && !run.fast_step::<IS_PLAIN>(delta, world)
         {
             return;
@@ -243,7 +243,7 @@ impl<W> Core<W> {
     fn dense_type(&self, index: u32) -> Option<TypeId> {
         let is_checked = self.services.owner_check.is_some() && self.extras.owner(index).is_some();
         let body = self.slots[index as usize].body.as_ref()?;
-        body.bare_type().filter(|_| !is_checked)
+        body.tween_type().filter(|_| !is_checked)
     }
 
     /// Moves into arrays those of the runs that fit there, and returns the others.
@@ -286,7 +286,7 @@ impl<W> Core<W> {
 impl<W> Frame<'_, W> {
     /// Lets runs of this type form arrays.
     pub(crate) fn allow_arrays<I: FastStep<W>>(&mut self) {
-        let (types, of) = (&mut self.core.dense.types, TypeId::of::<I>());
+        let (types, of) = (&mut self.core.dense.types, TypeId::of::<Run<I>>());
         if !types.iter().any(|known| known.0 == of) {
             types.push((of, || Box::new(Elements::<I>(RefCell::default()))));
         }

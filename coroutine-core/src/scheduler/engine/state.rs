@@ -19,8 +19,6 @@ use super::dense::Dense;
 use super::plugin::{Plugin, Restored};
 use super::start::Setup;
 use crate::inspect::Location;
-#[cfg(feature = "tween")]
-use crate::instruction::Kind;
 use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::extras::Extras;
 use crate::scheduler::tables::group_calls::GroupCalls;
@@ -70,21 +68,17 @@ pub(crate) trait Body<W> {
     /// Reads its state, just to have that fetched from memory.
     fn prefetch(&self) {}
     fn type_name(&self) -> &'static str;
-    /// The instruction, without the wrapper that a task puts around it.
+    /// The instruction.
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
-    /// The type of a body that is an instruction and nothing more.
+    /// The type of the body, if its instruction is a tween.
     #[cfg(feature = "tween")]
-    fn bare_type(&self) -> Option<core::any::TypeId> {
+    fn tween_type(&self) -> Option<core::any::TypeId> {
         None
     }
     #[cfg(feature = "tween")]
-    fn into_bare(self: Box<Self>) -> Option<Box<dyn Any>> {
+    fn into_tween(self: Box<Self>) -> Option<Box<dyn Any>> {
         None
-    }
-    #[cfg(feature = "tween")]
-    fn kind(&self) -> Kind {
-        Kind::Custom
     }
     #[cfg(feature = "tween")]
     fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
@@ -120,11 +114,11 @@ pub(crate) enum Notice {
 }
 
 /// A handler or a clean-up.
-pub(crate) enum Callback<W> {
+pub(crate) enum Callback<W, I = Option<BoxedBody<W>>> {
     /// Snapshots can hold this, but saves cannot.
     Closure(Box<dyn CloneableClosure<W>>),
     /// An instruction to start as a clean-up, which saves can hold too. Starting it takes it.
-    Start(Option<BoxedBody<W>>),
+    Start(I),
 }
 
 pub(crate) trait CloneableClosure<W>: FnMut(&mut Frame<'_, W>, Notice) {
@@ -134,6 +128,12 @@ pub(crate) trait CloneableClosure<W>: FnMut(&mut Frame<'_, W>, Notice) {
 impl<W, F: FnMut(&mut Frame<'_, W>, Notice) + Clone + 'static> CloneableClosure<W> for F {
     fn clone_box(&self) -> Box<dyn CloneableClosure<W>> {
         Box::new(self.clone())
+    }
+}
+
+impl<W> Clone for Box<dyn CloneableClosure<W>> {
+    fn clone(&self) -> Self {
+        (**self).clone_box()
     }
 }
 

@@ -3,11 +3,10 @@
 //! Neither has a world to call clean-ups with. So the scopes of those runs are put aside, and ended
 //! as soon as the host brings one.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::body::describe;
+use super::body::{boxed, describe};
 use super::start::Setup;
 use super::state::{Core, Frame};
 use crate::scheduler::tables::extras::Links;
@@ -42,8 +41,8 @@ impl<W> Core<W> {
                 && !extra.scopes.is_empty()
             {
                 let links = Links {
-                    name: extra.links().name.clone().or(name.map(Label::Borrowed)),
-                    owner: extra.links().owner,
+                    name: extra.links.name.clone().or(name.map(Label::Borrowed)),
+                    owner: extra.links.owner,
                     ..Links::default()
                 };
                 let scopes = mem::take(&mut extra.scopes);
@@ -63,7 +62,7 @@ impl<W> Frame<'_, W> {
     pub(in crate::scheduler) fn run_pending_cleanups(&mut self) {
         let flags = Flags::TRANSIENT.and(Flags::TERMINATE).and(Flags::SILENT);
         for (site, setup) in mem::take(&mut self.core.services.pending_cleanups) {
-            self.launch(Box::new(Wait::Forever), site, flags, Some(setup));
+            self.launch(boxed(Wait::Forever), site, flags, Some(setup));
         }
     }
 }

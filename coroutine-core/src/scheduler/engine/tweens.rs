@@ -9,7 +9,6 @@ use core::any::Any;
 use core::mem;
 
 use super::state::{Body, BoxedBody, Core, Frame, Notice, Stepped};
-use crate::instruction::Kind;
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::tables::tweens::AnyTweenIndex;
 use crate::scheduler::values::due::Due;
@@ -21,7 +20,7 @@ use crate::{Handle, Wait};
 impl<W> Core<W> {
     #[inline]
     pub(super) fn note_if_tween(&mut self, index: u32, body: &dyn Body<W>) {
-        if body.kind() == Kind::Tween {
+        if body.tween_type().is_some() {
             self.services.tweens.flags_mut(index).is_tween = true;
         }
     }
@@ -114,8 +113,8 @@ impl<W> Frame<'_, W> {
         self.core.services.tweens.are_unknown = false;
         let runs = self.core.in_order();
         for &index in &runs {
-            let kind = self.core.with_body(index, |body| body.map(Body::kind));
-            self.core.services.tweens.flags_mut(index).is_tween = kind == Some(Kind::Tween);
+            let of = self.core.with_body(index, |body| body?.tween_type());
+            self.core.services.tweens.flags_mut(index).is_tween = of.is_some();
         }
         for index in runs.into_iter().rev() {
             self.relay_to(self.core.handle(index));

@@ -9,7 +9,7 @@ use core::panic::Location;
 use super::scheduler::Scheduler;
 use crate::Handle;
 use crate::scheduler::api::builder::RunBuilder;
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Startable, boxed};
 use crate::scheduler::engine::state::{Constructor, Frame};
 use crate::scheduler::values::select::Label;
 
@@ -54,7 +54,7 @@ impl<W> Scheduler<W> {
         make: impl Fn() -> I + 'static,
     ) {
         let catalog = &mut self.core.services.catalog;
-        let entry: (Label, Box<Constructor<W>>) = (name.into(), Box::new(move || Box::new(make())));
+        let entry: (Label, Box<Constructor<W>>) = (name.into(), Box::new(move || boxed(make())));
         match catalog.binary_search_by(|(known, _)| known.cmp(&entry.0)) {
             Ok(at) => catalog[at] = entry,
             Err(at) => catalog.insert(at, entry),

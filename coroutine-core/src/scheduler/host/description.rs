@@ -10,10 +10,8 @@ use core::any::Any;
 
 use super::scheduler::Scheduler;
 use crate::Handle;
-use crate::scheduler::engine::body::{Startable, describe};
-use crate::scheduler::engine::state::{
-    Body, BoxedBody, Callback, CloneableClosure, Core, Inspector, NO_SLOT,
-};
+use crate::scheduler::engine::body::{Startable, boxed, describe};
+use crate::scheduler::engine::state::{Body, BoxedBody, Callback, Core, Inspector, NO_SLOT};
 use crate::scheduler::tables::extras::{Extra, Links};
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::beat::Beat;
@@ -172,7 +170,7 @@ pub(crate) struct AnyInstruction<W>(pub(super) BoxedBody<W>);
 
 impl<W> AnyInstruction<W> {
     pub(crate) fn new(instruction: impl Startable<W>) -> Self {
-        Self(Box::new(instruction))
+        Self(boxed(instruction))
     }
 
     pub(crate) fn as_any(&self) -> &dyn Any {
@@ -204,21 +202,8 @@ impl<'a, W> From<&'a dyn Any> for Shown<'a, W> {
     }
 }
 
-/// A handler or a `finally` that can be cloned, which is not on a scheduler.
-pub(crate) struct AnyClosure<W>(pub(super) Box<dyn CloneableClosure<W>>);
-
-impl<W> Clone for AnyClosure<W> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone_box())
-    }
-}
-
-/// One of a run's handlers or clean-ups.
-pub(crate) enum AnyCallback<W, I = AnyInstruction<W>> {
-    Closure(AnyClosure<W>),
-    /// An instruction to start as a clean-up.
-    Start(I),
-}
+/// One of a run's handlers or clean-ups, which is not on a scheduler.
+pub(crate) type AnyCallback<W, I = AnyInstruction<W>> = Callback<W, I>;
 
 /// Why a run cannot be described.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -369,7 +354,7 @@ fn show_callbacks<W, E>(
         return Err(Obstacle::Cache(why.into()));
     }
     let mut show = |callback: &Callback<W>| match callback {
-        Callback::Closure(closure) => accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
+        Callback::Closure(closure) => accept(AnyCallback::Closure(closure.clone()))
             .map_err(|why| Obstacle::Callback(None, why)),
         Callback::Start(Some(body)) => accept(AnyCallback::Start(Shown::of(&**body)))
             .map_err(|why| Obstacle::Callback(Some(describe(&**body)), why)),
@@ -426,7 +411,7 @@ impl<W> Core<W> {
             innermost: extra.scopes.innermost(id),
         };
         let details = Details {
-            links: extra.links().clone(),
+            links: extra.links.clone(),
             dues: match self.due(index) {
                 Due::Several => self.plain_dues(index),
                 _ => Vec::new(),

@@ -5,9 +5,7 @@ use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::description::{
-    AnyCallback, AnyClosure, AnyInstruction, Description, Details, Inbox, Run, Vacancy,
-};
+use super::description::{AnyCallback, AnyInstruction, Description, Details, Inbox, Run, Vacancy};
 use super::scheduler::Scheduler;
 use crate::scheduler::engine::plugin::Restored;
 use crate::scheduler::engine::state::{Callback, Core};
@@ -129,7 +127,7 @@ impl<W> Core<W> {
         callbacks: &mut impl Iterator<Item = AnyCallback<W>>,
     ) {
         let mut callbacks = callbacks.map(|callback| match callback {
-            AnyCallback::Closure(AnyClosure(closure)) => Callback::Closure(closure),
+            AnyCallback::Closure(closure) => Callback::Closure(closure),
             AnyCallback::Start(AnyInstruction(body)) => Callback::Start(Some(body)),
         });
         self.extras.link(index, details.links.clone());

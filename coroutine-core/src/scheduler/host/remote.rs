@@ -6,7 +6,7 @@ use core::fmt;
 use core::panic::Location;
 use std::sync::PoisonError;
 
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Startable, boxed};
 use crate::scheduler::engine::state::{Commands, Frame};
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::panic::{catch, complain};
@@ -72,7 +72,7 @@ impl<W> Remote<W> {
         let (site, ticket) = (Location::caller(), Ticket::default());
         let queued = ticket.clone();
         self.queue(move |cx| {
-            let run = cx.launch(Box::new(instruction), site, Flags::NONE, None);
+            let run = cx.launch(boxed(instruction), site, Flags::NONE, None);
             cx.bind_ticket(&queued, run);
         });
         ticket

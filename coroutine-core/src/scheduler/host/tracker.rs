@@ -146,7 +146,7 @@ impl<W> Core<W> {
 
     fn run_info(&self, index: u32, body: Option<&dyn Body<W>>) -> RunInfo {
         let record = self.record(index);
-        let links = self.extras.get(index).map(|extra| extra.links().clone());
+        let links = self.extras.get(index).map(|extra| extra.links.clone());
         let links = links.unwrap_or_default();
         let mut summary = Summary(None);
         body.inspect(|body| body.provide(&mut summary));

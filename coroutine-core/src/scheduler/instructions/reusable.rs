@@ -9,7 +9,7 @@ use core::fmt;
 
 use crate::inspect::Location;
 use crate::scheduler::api::builder::RunBuilder;
-use crate::scheduler::engine::body::{Startable, call_hook, step_root};
+use crate::scheduler::engine::body::{Sink, Startable, call_hook, step_root};
 use crate::scheduler::engine::state::{Body, Callback, Frame, Notice, Stepped};
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::values::event::Event;
@@ -157,7 +157,7 @@ impl<I: Startable<W>, W: 'static> Body<W> for Lent<I, W> {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
         let instruction = &mut *self.0.instruction.borrow_mut();
         let step = step_root(instruction, cx);
-        Stepped::of(instruction, step, cx)
+        ().take(instruction, step, cx)
     }
 
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {

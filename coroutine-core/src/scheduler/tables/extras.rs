@@ -38,7 +38,8 @@ pub(crate) struct Waiter {
 
 /// `C` is the type of a callback.
 pub(crate) struct Extra<C> {
-    links: Links,
+    /// Only [`Extras`] changes these, since its groups follow them.
+    pub(crate) links: Links,
     /// Those that wait for this run, and some that no longer do.
     pub(crate) waiters: Vec<Waiter>,
     /// The waits behind [`Due::Several`].
@@ -50,12 +51,6 @@ pub(crate) struct Extra<C> {
     /// Handlers that outlive the run. They are called before its own.
     pub(crate) inherited: Option<Callbacks<C>>,
     pub(crate) callbacks: Option<Callbacks<C>>,
-}
-
-impl<C> Extra<C> {
-    pub(crate) fn links(&self) -> &Links {
-        &self.links
-    }
 }
 
 /// The [`Extra`]s of all runs, by slot. Records are reused, and so are the buffers in them.

@@ -5,15 +5,14 @@
 mod save;
 
 use alloc::rc::{Rc, Weak};
-use core::any::{Any, TypeId, type_name};
+use core::any::{Any, TypeId};
 use core::cell::{Cell, RefCell};
 use core::fmt;
 
-use crate::inspect::Location;
 use crate::instruction::Kind;
-use crate::scheduler::engine::body::{call_hook, step_root};
-use crate::scheduler::engine::state::{Body, Frame, Notice, Stepped};
-use crate::scheduler::values::any_task::{AnyTask, TaskLink, Unclaimed};
+use crate::scheduler::engine::body::Sink;
+use crate::scheduler::engine::state::{Frame, Stepped};
+use crate::scheduler::values::any_task::{AnyTask, Unclaimed};
 use crate::scheduler::values::copying::in_search;
 use crate::scheduler::values::event::Ending;
 use crate::scheduler::values::panic::{Panic, complain};
@@ -230,18 +229,6 @@ impl<Y: 'static, R: 'static> Shared<Y, R> {
         copy.is_discarded.set(self.is_discarded.get());
         copy
     }
-
-    pub(super) fn link(self: &Rc<Self>) -> TaskLink {
-        TaskLink(Rc::<Self>::downgrade(self))
-    }
-
-    pub(super) fn wrap<I>(self: &Rc<Self>, instruction: I) -> TaskBody<I, Y, R> {
-        let shared = Rc::downgrade(self);
-        TaskBody {
-            instruction,
-            shared,
-        }
-    }
 }
 
 impl<Y: 'static, R: 'static> AnyTask for Shared<Y, R> {
@@ -307,78 +294,23 @@ impl<Y, R> Drop for Shared<Y, R> {
     }
 }
 
-/// The body of a run that was started with a [`Task`], and so knows the types of what it gives that.
-pub(super) struct TaskBody<I, Y, R> {
-    instruction: I,
-    shared: Weak<Shared<Y, R>>,
-}
-
-impl<I, Y: IntoWait + Clone, R: 'static> TaskBody<I, Y, R> {
-    fn note<'a, W>(&self, step: Step<Y, R>, cx: &mut Frame<'a, W>) -> Stepped
-    where
-        I: Instruction<Frame<'a, W>, Output = R>,
-    {
+impl<'a, W, I, Y, R> Sink<Frame<'a, W>, I> for Weak<Shared<Y, R>>
+where
+    I: Instruction<Frame<'a, W>, Yield = Y, Output = R>,
+    Y: IntoWait + Clone,
+    R: 'static,
+{
+    fn take(&self, instruction: &I, step: Step<Y, R>, cx: &mut Frame<'a, W>) -> Stepped {
         match step {
             Step::Yielded(value) => {
-                if let Some(shared) = self.shared.upgrade() {
+                if let Some(shared) = self.upgrade() {
                     shared.latest.replace(Some(value.clone()));
                 }
                 Stepped::yielding(value.into_wait(), cx)
             }
-            Step::Done(output) => cx.handle_output(&self.instruction, output, |output, visit| {
+            Step::Done(output) => cx.handle_output(instruction, output, |output, visit| {
                 visit(&mut Some(output));
             }),
         }
-    }
-}
-
-impl<W, I, Y, R> Body<W> for TaskBody<I, Y, R>
-where
-    I: for<'a> Instruction<Frame<'a, W>, Yield = Y, Output = R> + 'static,
-    Y: IntoWait + Clone + 'static,
-    R: 'static,
-{
-    fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
-        let step = step_root(&mut self.instruction, cx);
-        self.note(step, cx)
-    }
-
-    #[cfg(feature = "tween")]
-    fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
-        let step = self.instruction.__run_commands(cx)?;
-        Some(self.note(step, cx))
-    }
-
-    #[cfg(feature = "tween")]
-    fn kind(&self) -> Kind {
-        Instruction::<Frame<'_, W>>::__kind(&self.instruction)
-    }
-
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
-        call_hook(&mut self.instruction, cx, notice);
-    }
-
-    fn inspect(&self, visit: &mut dyn FnMut(Location)) {
-        Instruction::<Frame<'_, W>>::inspect(&self.instruction, visit);
-    }
-
-    fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn fmt::Debug)) {
-        Instruction::<Frame<'_, W>>::__show_locals(&self.instruction, visit);
-    }
-
-    fn provide(&self, request: &mut dyn Any) {
-        Instruction::<Frame<'_, W>>::__provide(&self.instruction, request);
-    }
-
-    fn type_name(&self) -> &'static str {
-        type_name::<I>()
-    }
-
-    fn as_any(&self) -> &dyn Any {
-        &self.instruction
-    }
-
-    fn as_any_mut(&mut self) -> &mut dyn Any {
-        &mut self.instruction
     }
 }
