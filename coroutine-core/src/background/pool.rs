@@ -57,6 +57,9 @@ impl WorkerPool {
     }
 
     /// Queues `work`, or fails if the pool has no thread and cannot start one.
+    ///
+    /// It is `inline` so that only a program with background work compiles the start of a thread.
+    #[inline]
     pub(super) fn submit(&self, work: Work) -> io::Result<()> {
         let mut queue = lock(&self.shared.queue);
         let all_spoken_for = queue.waiting.len() >= queue.idle_threads;
@@ -77,6 +80,7 @@ impl WorkerPool {
 }
 
 impl Shared {
+    #[inline]
     fn serve(&self) {
         while let Some(work) = self.next_work() {
             // A job reports its own panic. This catches one from the destructor of a cancelled
@@ -86,6 +90,7 @@ impl Shared {
     }
 
     /// `None` tells the thread to exit; it has then been struck off the count.
+    #[inline]
     fn next_work(&self) -> Option<Work> {
         let mut queue = lock(&self.queue);
         queue.idle_threads += 1;

@@ -2,6 +2,8 @@
 //!
 //! [`Scheduler`] is what the host drives, and [`Frame`] is what coroutines see.
 
+// Code that few programs call, such as the tracker's, is `#[inline]` so that only those compile it.
+//
 // Each of these imports only from those before it.
 mod values;
 

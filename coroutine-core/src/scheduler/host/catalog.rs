@@ -35,6 +35,7 @@ impl UnknownName {
 }
 
 impl fmt::Display for UnknownName {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "no coroutine is registered as `{}`; ", self.name)?;
         if self.known.is_empty() {

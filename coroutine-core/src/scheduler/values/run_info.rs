@@ -35,6 +35,7 @@ pub enum WaitingFor {
 }
 
 impl fmt::Display for WaitingFor {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Update => write!(f, "the next update"),
@@ -108,6 +109,7 @@ pub struct RunInfo {
 }
 
 impl fmt::Display for RunInfo {
+    #[inline]
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.fmt_line(f)?;
         if !f.alternate() {
@@ -125,6 +127,7 @@ impl fmt::Display for RunInfo {
 }
 
 impl RunInfo {
+    #[inline]
     fn fmt_line(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.handle, self.name)?;
         for tag in &self.tags {
@@ -161,6 +164,7 @@ impl RunInfo {
 }
 
 /// Writes locations as a tree: `parent > (first > grandchild | second)`.
+#[inline]
 fn fmt_tree(locations: &[Location], depths: &[usize], f: &mut fmt::Formatter<'_>) -> fmt::Result {
     // For each location, whether a later one has the same parent.
     let (mut has_sibling, mut later) = (vec![false; depths.len()], Vec::new());
@@ -191,6 +195,7 @@ fn fmt_tree(locations: &[Location], depths: &[usize], f: &mut fmt::Formatter<'_>
 }
 
 /// The depth in the tree of each location, from what the combinators have noted in it.
+#[inline]
 pub(crate) fn depths(locations: &[Location]) -> Vec<usize> {
     // For each combinator around the last location, the depth at which its children begin.
     let (mut combinators, mut below) = (Vec::new(), 0);

@@ -40,6 +40,7 @@ impl Ticket {
 pub(crate) struct Tickets(Vec<Weak<Shared>>);
 
 impl Tickets {
+    #[inline]
     pub(crate) fn bind(&mut self, ticket: &Ticket, run: Handle) -> bool {
         let is_new = ticket.0.handle.set(run).is_ok();
         if is_new {
@@ -51,6 +52,7 @@ impl Tickets {
     }
 
     /// Those that hold now, in the order that [`go_back_to`](Self::go_back_to) searches.
+    #[inline]
     pub(crate) fn valid(&self) -> Self {
         let holds = |shared: &&Weak<Shared>| {
             shared
@@ -63,6 +65,7 @@ impl Tickets {
         Self(valid)
     }
 
+    #[inline]
     pub(crate) fn go_back_to(&self, valid: &Self) {
         for shared in self.0.iter().filter_map(Weak::upgrade) {
             let found = valid
