@@ -1,6 +1,5 @@
 //! Runs that return an `Err`.
 
-use std::any::Any;
 use std::fmt;
 
 use coroutine_core::prelude::*;

@@ -44,7 +44,7 @@ fn pick(runs: &[Handle], seed: u64) -> (Option<Handle>, u8) {
     (rng.choice(runs).copied(), rng.u8(..5))
 }
 
-/// A `Box` keeps a tween out of any row.
+/// A `Box` keeps a tween out of any dense array.
 fn history<T: Startable<Game> + Clone>(seed: u64, wrap: fn(Tween<Property<Value>>) -> T) -> Game {
     let (mut stage, rng, mut registry) = (Stage::new(), &mut Rng::with_seed(seed), Registry::new());
     registry
@@ -86,6 +86,29 @@ fn they_keep_their_places_in_start_order_and_can_be_controlled() {
             history(seed, Box::new),
             "seed {seed}"
         );
+    }
+}
+
+#[test]
+fn an_owner_check_that_comes_late_reaches_them_and_costs_them_no_frame() {
+    for is_in_frame in [false, true] {
+        let mut stage = Stage::new();
+        stage.game.values = vec![0.0; COUNT];
+        let runs = Vec::from_iter((0..COUNT).map(|nth| stage.cx().start(to(Value(nth), 8.0, 800))));
+        stage.trace::<2>(100);
+        stage.cx().set_owner(runs[COUNT - 1], Owner(1));
+        stage.tick(100);
+        if is_in_frame {
+            stage.scheduler.begin_frame(ms(100));
+        }
+        // The owner goes in the middle of the next update, as the first tween moves.
+        (stage.scheduler).set_owner_check(|game, _| game.values[0] < 4.0);
+        if !is_in_frame {
+            stage.scheduler.begin_frame(ms(100));
+        }
+        stage.scheduler.update(&mut stage.game);
+        assert_eq!(stage.game.values[COUNT - 2..], [4.0, 3.0]);
+        assert_eq!((stage.tick(100), stage.scheduler.len()), (5.0, COUNT - 1));
     }
 }
 
