@@ -121,6 +121,8 @@ pub(crate) fn call_hook<Cx>(instruction: &mut impl Instruction<Cx>, cx: &mut Cx,
 /// An instruction as a [`Body`], with its [`Sink`].
 pub(crate) struct Run<I, S = ()>(pub(crate) I, pub(crate) S);
 
+/// Out of line, this takes the step into a codegen unit of its own, where it is optimised less well.
+#[inline(always)]
 pub(crate) fn boxed<W>(instruction: impl Startable<W>) -> BoxedBody<W> {
     Box::new(Run(instruction, ()))
 }

@@ -300,6 +300,7 @@ where
     Y: IntoWait + Clone,
     R: 'static,
 {
+    #[inline]
     fn take(&self, instruction: &I, step: Step<Y, R>, cx: &mut Frame<'a, W>) -> Stepped {
         match step {
             Step::Yielded(value) => {
