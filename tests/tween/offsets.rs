@@ -86,7 +86,8 @@ fn what_drawing_writes_is_kept_and_the_other_components_lose_their_offsets() {
     use co::tween::{Field, TargetExt};
 
     type Point = [f32; 3];
-    let cases: [(Point, fn(&mut Point), Point); 6] = [
+    type Draw = fn(&mut Point);
+    let cases: [(Point, Draw, Point); 6] = [
         ([1.0; 3], |_| {}, [1.0; 3]),
         ([1.0; 3], |point| point[0] = 7.0, [7.0, 1.0, 1.0]),
         ([1.0; 3], |point| point[1] = 7.0, [1.0, 7.0, 1.0]),
