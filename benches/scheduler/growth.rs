@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use allocation_counter::measure;
 use coroutine_core::prelude::*;
 use coroutine_core::scheduler::{Reusable, RunBuilder, from_fn};
-use coroutine_core::{Event, Handle, Owner, Registry, Select};
+use coroutine_core::{Event, Handle, Mark, Owner, Registry, Select};
 use coroutine_core::{all_many, race, race_many, signal, signal_to, timeout, wait_for};
 
 use crate::FRAME;
@@ -46,7 +46,7 @@ impl Rig {
             Wait::every(0.02),
         ];
         let mut cx = self.cx();
-        let start = |nth: usize| options(cx.prepare(Looper(waits[nth % 6])), nth).start();
+        let start = |nth: usize| options(cx.prepare(Looper(waits[nth % 6], nth)), nth).start();
         let runs = (0..size).map(start).collect();
         self.tick(1);
         runs
@@ -86,9 +86,9 @@ type Builder<'f, 'a> = RunBuilder<'f, 'a, (), Looper>;
 type Options = for<'f, 'a> fn(Builder<'f, 'a>, usize) -> Builder<'f, 'a>;
 const PLAIN: Options = |run, _| run;
 
-/// Yields one wait for ever.
+/// Yields one wait for ever, and has a mark of its own and one that all share.
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
-struct Looper(Wait);
+struct Looper(Wait, usize);
 
 impl Instruction<Cx<'_>> for Looper {
     type Yield = Wait;
@@ -97,10 +97,15 @@ impl Instruction<Cx<'_>> for Looper {
     fn step(&mut self, _: &mut Cx<'_>) -> Step<Wait, ()> {
         Step::Yielded(self.0)
     }
+
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        visit(Mark::of(&()));
+        visit(Mark::of(&self.1));
+    }
 }
 
 fn sleeper() -> Looper {
-    Looper(Wait::Forever)
+    Looper(Wait::Forever, 0)
 }
 
 fn brief() -> co::scheduler::WaitFor {
@@ -189,6 +194,14 @@ const CONTROL: &[(&str, Work)] = &[
         rig.crowd(n, |run, nth| run.owner(Owner(nth as u64)));
         (0..n as u64).for_each(|id| rig.control(Owner(id).into()));
     }),
+    ("control by each mark", |rig, n| {
+        rig.crowd(n, PLAIN);
+        (0..n).for_each(|nth| rig.control(Mark::of(&nth).into()));
+    }),
+    ("stop by a shared mark", |rig, n| {
+        rig.crowd(n, PLAIN);
+        assert_eq!(rig.cx().stop(Mark::of(&())), n);
+    }),
     ("pause and resume one run again and again", |rig, n| {
         let runs = rig.crowd(n, PLAIN);
         rig.each(&runs, |cx, _| (cx.pause(runs[1]), cx.resume(runs[1])));
@@ -210,11 +223,14 @@ const CONTROL: &[(&str, Work)] = &[
         rig.0.set_owner_check(|(), _| false);
         rig.finish();
     }),
-    ("instruction_mut and questions", |rig, n| {
+    ("send, instruction_mut and questions", |rig, n| {
         let runs = rig.crowd(n, |run, _| run.name("a").owner(Owner(1)));
-        rig.each(&runs, |cx, run| cx.is_paused(run));
+        rig.each(&runs, |cx, run| cx.has_mark(run, Mark::of(&())));
+        rig.each(&runs, |cx, run| (cx.is_paused(run), cx.is_idle(run)));
         rig.each(&runs, |cx, run| (cx.owner(run), cx.name(run).is_some()));
         rig.each(&runs, |cx, run| cx.instruction_mut::<Looper>(run).is_some());
+        rig.tick(1);
+        rig.each(&reversed(runs), |cx, run| cx.send(run, 1));
         rig.tick(1);
     }),
     ("set_name and set_owner", |rig, n| {
@@ -367,7 +383,7 @@ const WAITS: &[(&str, Work)] = &[
         "race_many of sleepers, beside a run that polls",
         |rig, n| {
             let sleepers = race_many((0..n).map(|_| follower(Wait::seconds(1e6))));
-            rig.cx().start(race(sleepers, Looper(Wait::NextFrame)));
+            rig.cx().start(race(sleepers, Looper(Wait::NextFrame, 0)));
             rig.tick(n as u32);
         },
     ),

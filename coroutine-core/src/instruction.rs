@@ -9,6 +9,7 @@ use alloc::{boxed::Box, vec::Vec};
 use core::any::Any;
 use core::fmt;
 
+use crate::Mark;
 use crate::inspect::Location;
 
 /// What one call of [`Instruction::step`] came to.
@@ -142,10 +143,23 @@ pub trait Instruction<Cx: ?Sized = ()> {
         Ok(())
     }
 
-    /// Has the tweens in a run carry out their commands. If the run is itself a tween, that counts as a step.
-    #[doc(hidden)]
-    fn __run_commands(&mut self, cx: &mut Cx) -> Option<Step<Self::Yield, Self::Output>> {
-        self.relay(cx);
+    /// For a library: reports the marks by which a run of this instruction can be selected.
+    ///
+    /// A scheduler asks when the run starts, and again when it is restored or loaded, so the answer
+    /// should not change. It asks only the instruction that was started: a `Box` passes the call on,
+    /// but a combinator and a coroutine do not.
+    fn visit_marks(&self, _visit: &mut dyn FnMut(Mark)) {}
+
+    /// For a library: takes a message that was sent to the run. Like [`visit_marks`](Self::visit_marks), this
+    /// reaches only the instruction that was started.
+    ///
+    /// A `Some` counts as a step, which ends the run or gives it a new wait. With `None` the run
+    /// waits as before.
+    fn step_for_message(
+        &mut self,
+        _message: &mut dyn Any,
+        _cx: &mut Cx,
+    ) -> Option<Step<Self::Yield, Self::Output>> {
         None
     }
 
@@ -209,8 +223,6 @@ pub enum Kind {
     Wait,
     /// It runs others side by side, and ends with their outputs.
     Combinator,
-    /// A tween or a sequence.
-    Tween,
     /// Any other.
     Custom,
 }
@@ -219,7 +231,7 @@ impl Kind {
     /// Waits and combinators begin nothing themselves, so they stay in the scope that wrote them.
     #[inline(always)]
     pub fn is_scope(self) -> bool {
-        !matches!(self, Self::Wait | Self::Combinator)
+        matches!(self, Self::Coroutine | Self::Custom)
     }
 }
 
@@ -306,9 +318,18 @@ macro_rules! forward_instruction {
         $crate::instruction::forward_instruction!(@hooks |$this, $cx| $inner, $context,
             on_started on_paused on_resumed on_terminated on_done relay);
 
-        fn __run_commands(&mut self, $cx: &mut Cx) -> Option<$crate::Step<Self::Yield, Self::Output>> {
+        fn visit_marks(&self, visit: &mut dyn FnMut($crate::Mark)) {
             let $this = self;
-            $inner.__run_commands($context)
+            $inner.visit_marks(visit);
+        }
+
+        fn step_for_message(
+            &mut self,
+            message: &mut dyn core::any::Any,
+            $cx: &mut Cx,
+        ) -> Option<$crate::Step<Self::Yield, Self::Output>> {
+            let $this = self;
+            $inner.step_for_message(message, $context)
         }
 
         fn __provide(&self, request: &mut dyn core::any::Any) {

@@ -30,6 +30,10 @@ impl Mark {
         Self(hasher.finish())
     }
 
+    /// The mark of a run that is a tween.
+    #[cfg(feature = "tween")]
+    pub(crate) const TWEEN: Self = Self(0x7477_6565_6e21_9e37);
+
     #[cfg(feature = "tween")]
     pub(crate) fn bits(self) -> u64 {
         self.0

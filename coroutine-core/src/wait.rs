@@ -46,9 +46,9 @@ pub enum Wait {
     /// The first of the waits that a combinator has just registered with the scheduler.
     #[doc(hidden)]
     Several,
-    /// Never, but the run counts as done for those that wait for it. A tween that is kept after its
-    /// end yields this.
-    #[doc(hidden)]
+    /// Never, but the run counts as done for those that wait for it. It is kept for the sake of a
+    /// message that may give it more to do. In the child
+    /// of a combinator it is [`Wait::Forever`].
     Idle,
     /// At the next beat of a rhythm in scaled time. Made by [`Wait::every`].
     #[non_exhaustive]

@@ -158,16 +158,23 @@ fn the_handler_of_outputs_can_take_an_error_also_from_a_dropped_task() {
 }
 
 #[test]
-fn an_instruction_by_hand_can_describe_its_error() {
-    struct Request(Option<u16>);
+fn a_run_that_ends_on_a_message_can_fail() {
+    struct Request;
 
     impl Instruction<Cx<'_>> for Request {
         type Yield = Wait;
         type Output = Result<(), u16>;
 
         fn step(&mut self, _: &mut Cx<'_>) -> Step<Wait, Self::Output> {
-            let failed = |status| Step::Done(Err(status));
-            self.0.map_or(Step::Yielded(Wait::NextFrame), failed)
+            Step::Yielded(Wait::Forever)
+        }
+
+        fn step_for_message(
+            &mut self,
+            status: &mut dyn Any,
+            _: &mut Cx<'_>,
+        ) -> Option<Step<Wait, Self::Output>> {
+            Some(Step::Done(Err(*status.downcast_ref()?)))
         }
 
         fn describe_error(&self, output: &Self::Output, text: &mut dyn fmt::Write) -> fmt::Result {
@@ -176,11 +183,11 @@ fn an_instruction_by_hand_can_describe_its_error() {
     }
 
     let mut rig = rig_with_a_handler();
-    let run = rig.cx().prepare(Request(None)).name("login").start();
+    let run = rig.cx().prepare(Request).name("login").start();
     rig.start(waiter(run));
-    *rig.cx().instruction_mut(run).unwrap() = Request(Some(403));
+    rig.cx().send(run, 403_u16);
     rig.tick(1);
-    assert_eq!(rig.log(), "1 login: status 403, 1 woke in Update: Failed");
+    assert_eq!(rig.log(), "0 login: status 403, 1 woke in Update: Failed");
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod errors;
 mod examples;
 mod faults;
 mod groups;
+mod kinds;
 mod lifecycle;
 mod memory;
 mod model;

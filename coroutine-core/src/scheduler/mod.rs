@@ -48,7 +48,11 @@ pub use values::time::{Phase, Time};
 pub(crate) use values::panic::{complain, panic_text};
 
 #[cfg(feature = "tween")]
-pub(crate) use {engine::dense::FastStep, host::tracker::Summary, tables::tweens::AnyTweenIndex};
+pub(crate) use {
+    engine::dense::FastStep,
+    host::tracker::Summary,
+    tables::tweens::{AnyTweenIndex, RunCommands},
+};
 
 /// All that snapshots and saves see of a scheduler.
 pub(crate) mod description {

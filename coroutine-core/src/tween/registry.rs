@@ -28,10 +28,9 @@ use super::transform::parts::{Forwards, LookAt, Rotation, Scale, Translation};
 use super::value::blend::Builtin;
 use super::value::color::{Channels, ColorAccess};
 use super::value::tweenable::Tweenable;
-use crate::instruction::Kind;
 use crate::save::{Constructor, Registry};
 use crate::scheduler::description::AnyInstruction;
-use crate::{Frame, Instruction, Step, Wait};
+use crate::{Frame, Instruction, Mark, Step, Wait};
 
 /// What can be copied and saved.
 pub trait Data: Clone + Serialize + DeserializeOwned + 'static {}
@@ -332,12 +331,16 @@ impl<'a, L: Leaves> Instruction<Frame<'a, L::World>> for AnyTween<L> {
         (**self).step(cx)
     }
 
-    fn __kind(&self) -> Kind {
-        Kind::Tween
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        (**self).visit_marks(visit);
     }
 
-    fn __run_commands(&mut self, cx: &mut Frame<'a, L::World>) -> Option<Step<Wait, TweenEnd>> {
-        (**self).__run_commands(cx)
+    fn step_for_message(
+        &mut self,
+        message: &mut dyn Any,
+        cx: &mut Frame<'a, L::World>,
+    ) -> Option<Step<Wait, TweenEnd>> {
+        (**self).step_for_message(message, cx)
     }
 
     fn __provide(&self, request: &mut dyn Any) {

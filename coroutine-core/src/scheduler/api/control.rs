@@ -1,6 +1,8 @@
 //! What a [`Frame`] can do to runs: select, pause, resume, end and send to them.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::any::Any;
 
 use crate::Handle;
 use crate::scheduler::engine::state::Frame;
@@ -42,5 +44,21 @@ impl<W> Frame<'_, W> {
     /// The handles of the selected runs that have not ended, in start order.
     pub fn select<'s, M>(&self, runs: impl IntoSelect<'s, M>) -> Vec<Handle> {
         self.core.select(runs.into_select())
+    }
+
+    /// Gives a message to the [`step_for_message`](crate::Instruction::step_for_message) of a
+    /// run's instruction, whatever the run waits for, and also if it is paused. Returns `false`,
+    /// and drops the message, if the run has ended.
+    ///
+    /// That happens before this returns, except that a run that is running goes on to its next
+    /// yield first.
+    pub fn send(&mut self, run: Handle, message: impl Any) -> bool {
+        self.catch_up();
+        let is_executing = self.is_executing(run);
+        if is_executing {
+            self.core.mail.push(run.index, Box::new(message));
+            self.handle_requests(run);
+        }
+        is_executing
     }
 }

@@ -16,7 +16,7 @@ use crate::scheduler::values::select::{Label, Owner};
 #[cfg(feature = "std")]
 use crate::scheduler::values::ticket::Ticket;
 use crate::wait::as_written;
-use crate::{Handle, Instruction, IntoWait, Seconds};
+use crate::{Handle, Instruction, IntoWait, Mark, Seconds};
 
 impl<'a, W> Frame<'a, W> {
     /// Starts an instruction, and runs it to its first yield before returning.
@@ -79,6 +79,25 @@ impl<'a, W> Frame<'a, W> {
     #[must_use]
     pub fn is_paused(&self, run: Handle) -> bool {
         self.core.has(run, Flags::WANTS_PAUSE)
+    }
+
+    /// Whether a run that is running has been asked to end, and will when it yields.
+    #[inline]
+    #[must_use]
+    pub fn is_terminating(&self, run: Handle) -> bool {
+        self.core.has(run, Flags::TERMINATE)
+    }
+
+    /// Whether a run has not ended, and last yielded [`Wait::Idle`](crate::Wait::Idle).
+    #[must_use]
+    pub fn is_idle(&self, run: Handle) -> bool {
+        self.core.is_idle(run)
+    }
+
+    /// Whether a run has not ended, and its instruction has this mark.
+    #[must_use]
+    pub fn has_mark(&self, run: Handle, mark: Mark) -> bool {
+        self.is_executing(run) && self.core.marks.of(run.index).any(|has| has == mark)
     }
 
     /// How the run that the calling one last waited for ended. A run that

@@ -9,7 +9,7 @@ use super::state::{Body, BoxedBody, Frame, Notice, Stepped};
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::values::event::Event;
-use crate::{Instruction, InstructionExt, IntoWait, Step, Wait};
+use crate::{Instruction, InstructionExt, IntoWait, Mark, Step, Wait};
 
 /// An instruction that a [`Scheduler<W>`](crate::Scheduler) can run.
 ///
@@ -134,8 +134,21 @@ impl<W, I: Startable<W>, S: for<'a> Sink<Frame<'a, W>, I> + 'static> Body<W> for
         self.1.take(&self.0, step, cx)
     }
 
+    fn step_for_message(
+        &mut self,
+        message: &mut dyn Any,
+        cx: &mut Frame<'_, W>,
+    ) -> Option<Stepped> {
+        let step = self.0.step_for_message(message, cx)?;
+        Some(self.1.take(&self.0, step, cx))
+    }
+
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         call_hook(&mut self.0, cx, notice);
+    }
+
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        Instruction::<Frame<'_, W>>::visit_marks(&self.0, visit);
     }
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
@@ -168,19 +181,14 @@ impl<W, I: Startable<W>, S: for<'a> Sink<Frame<'a, W>, I> + 'static> Body<W> for
 
     #[cfg(feature = "tween")]
     fn tween_type(&self) -> Option<core::any::TypeId> {
-        let is_tween = Instruction::<Frame<'_, W>>::__kind(&self.0) == Kind::Tween;
+        let mut is_tween = false;
+        Body::<W>::visit_marks(self, &mut |mark| is_tween |= mark == Mark::TWEEN);
         is_tween.then(core::any::TypeId::of::<Self>)
     }
 
     #[cfg(feature = "tween")]
     fn into_tween(self: Box<Self>) -> Option<Box<dyn Any>> {
         Some(self)
-    }
-
-    #[cfg(feature = "tween")]
-    fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
-        let step = self.0.__run_commands(cx)?;
-        Some(self.1.take(&self.0, step, cx))
     }
 }
 

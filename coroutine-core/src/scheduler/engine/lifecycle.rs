@@ -1,27 +1,28 @@
-//! A run is paused, resumed or ended only between its steps.
+//! A run is paused, resumed, ended or given a message only between its steps.
 //!
-//! A request sets a flag. It is carried out at once if the run is not running, and else when the run
+//! A request sets a flag, or joins the mail. It is carried out at once if the run is not running, and else when the run
 //! yields.
 
 use alloc::boxed::Box;
+use core::any::Any;
 use core::mem;
 
 use super::body::describe;
 use super::state::{BoxedBody, Frame, Notice, Stepped};
-use crate::Handle;
 use crate::scheduler::tables::nesting::MAX_DEPTH;
 use crate::scheduler::tables::slot::{Flags, Key};
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Payload, catch};
 use crate::scheduler::values::position::Cursor;
+use crate::{Handle, Wait};
 
-/// How many times in a row a run's own hooks and handlers may pause, resume or command it.
+/// How many times in a row a run's own hooks and handlers may pause, resume or send to it.
 const MAX_CHANGES: u32 = 1000;
 
 impl Stepped {
     /// For a step that did not yield.
-    pub(super) fn ending(self) -> Ending {
+    fn ending(self) -> Ending {
         match self {
             Self::Failed => Ending::Failed,
             _ => Ending::Done,
@@ -72,7 +73,7 @@ impl<W> Frame<'_, W> {
         self.handle_requests(run);
     }
 
-    /// Carries out what a run's flags ask for: now, or when it yields if it is running.
+    /// Carries out what a run's flags and mail ask for: now, or when it yields if it is running.
     pub(in crate::scheduler) fn handle_requests(&mut self, handle: Handle) {
         if self.core.find(handle).is_none() {
             return;
@@ -132,22 +133,20 @@ impl<W> Frame<'_, W> {
     fn apply_requests(&mut self, index: u32, mut body: BoxedBody<W>) {
         for _ in 0..MAX_CHANGES {
             let flags = self.core.record(index).flags;
-            let outcome = match flags {
-                _ if flags.any(Flags::TERMINATE) => Ok(Some(Ending::Terminated)),
-                _ if flags.any(Flags::WANTS_PAUSE) != flags.any(Flags::PAUSED) => {
-                    self.toggle_pause(index, &mut body).map(|()| None)
-                }
-                #[cfg(feature = "tween")]
-                _ if self.core.services.tweens.flags(index).has_commands => {
-                    self.run_tween_commands(index, &mut body)
-                }
-                _ => return self.core.park(index, body),
+            let outcome = if flags.any(Flags::TERMINATE) {
+                Ok(Some(Ending::Terminated))
+            } else if flags.any(Flags::WANTS_PAUSE) != flags.any(Flags::PAUSED) {
+                self.toggle_pause(index, &mut body).map(|()| None)
+            } else if let Some(message) = self.core.mail.pop(index) {
+                self.deliver(index, &mut body, message)
+            } else {
+                return self.core.park(index, body);
             };
             if let Some(ending) = outcome.transpose() {
                 return self.finish(index, body, ending);
             }
         }
-        let endless = Box::new("its hooks or handlers pause, resume or command it without end");
+        let endless = Box::new("its hooks or handlers pause, resume or send to it without end");
         self.finish(index, body, Err(endless));
     }
 
@@ -163,6 +162,44 @@ impl<W> Frame<'_, W> {
             self.core.thaw(index);
             self.fire_event(index, body, Event::Resumed)
         }
+    }
+
+    /// Gives a run a step out of turn, for a message.
+    #[cold]
+    fn deliver(
+        &mut self,
+        index: u32,
+        body: &mut BoxedBody<W>,
+        mut message: Box<dyn Any>,
+    ) -> Result<Option<Ending>, Payload> {
+        let (before, registered) = (self.core.record(index).due(), self.core.registered.len());
+        let outcome = catch(|| {
+            let stepped = body.step_for_message(&mut *message, self);
+            #[cfg(feature = "tween")]
+            if stepped.is_none() && message.is::<crate::scheduler::RunCommands>() {
+                body.notify(self, Notice::Relay);
+            }
+            drop(message);
+            stepped
+        });
+        match outcome? {
+            None => {}
+            Some(ended @ (Stepped::Done | Stepped::Failed)) => return Ok(Some(ended.ending())),
+            // A message does not cost the run a turn that it was about to have.
+            Some(Stepped::NextFrame) if matches!(before, Due::Update(_)) => {}
+            Some(Stepped::Wait)
+                if matches!(
+                    (before, self.core.yielded),
+                    (Due::Fixed(_), Wait::FixedUpdate)
+                ) => {}
+            Some(stepped) if self.core.record(index).flags.any(Flags::PAUSED) => {
+                self.core.thaw(index);
+                self.core.suspend(index, stepped, registered);
+                self.core.freeze(index);
+            }
+            Some(stepped) => self.core.suspend(index, stepped, registered),
+        }
+        Ok(None)
     }
 
     /// Ends a run: its children, hook, handlers, destructor, clean-ups and waiters, in that order.
@@ -189,6 +226,7 @@ impl<W> Frame<'_, W> {
         };
 
         self.core.live -= 1;
+        self.core.marks.clear(index);
         if has_extra {
             self.core.extras.unlink(index);
         }
@@ -216,6 +254,9 @@ impl<W> Frame<'_, W> {
             });
         }
         self.guard(index, name, |_| drop(body));
+        while let Some(message) = self.core.mail.pop(index) {
+            self.guard(index, name, |_| drop(message));
+        }
         self.clean_up(index, name, ending);
         self.close_inboxes(index, name);
         self.core.wake_waiters(Due::Run(handle), Some(ending));

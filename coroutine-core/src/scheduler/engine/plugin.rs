@@ -108,7 +108,7 @@ impl<W> Frame<'_, W> {
     ) -> Stepped {
         // The wrapper would cost several times what a tween's step does, and a tween detects no changes.
         #[cfg(feature = "tween")]
-        if self.core.services.tweens.flags(index).is_tween {
+        if self.core.marks.of(index).next() == Some(crate::Mark::TWEEN) {
             let stepped = step(self);
             self.catch_up();
             return stepped;

@@ -13,6 +13,7 @@ impl<W> Core<W> {
         match runs {
             Select::Label(label) => Some(self.extras.labelled(label)),
             Select::Owner(owner) => Some(self.extras.owned_by(owner)),
+            Select::Mark(mark) => Some(self.marks.index().get(&mark)),
             Select::Run(_) | Select::All => None,
         }
     }

@@ -49,6 +49,11 @@ impl<W> Core<W> {
         self.find(handle).is_some_and(|run| run.due() == Due::Idle)
     }
 
+    #[inline]
+    pub(crate) fn note_marks(&mut self, index: u32, body: &dyn Body<W>) {
+        body.visit_marks(&mut |mark| self.marks.add(index, mark));
+    }
+
     /// How a run ended, for as long as its slot remembers.
     pub(crate) fn ending(&self, handle: Handle) -> Option<Ending> {
         if self.is_idle(handle) {
@@ -143,8 +148,6 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn vacate(&mut self, index: u32) {
         self.extras.release(index);
-        #[cfg(feature = "tween")]
-        self.services.tweens.clear_flags(index);
         if let Some(sets) = &mut self.wait_sets {
             sets.close_all(index);
         }

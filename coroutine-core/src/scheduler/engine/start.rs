@@ -10,7 +10,7 @@ use crate::scheduler::tables::scopes::Scopes;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::event::{Ending, Event};
-use crate::scheduler::values::panic::Site;
+use crate::scheduler::values::panic::{Site, catch};
 
 /// What a run is given before its first step.
 pub(crate) struct Setup<W> {
@@ -76,9 +76,10 @@ impl<W> Frame<'_, W> {
             }
         }
         self.enter(index, |cx| {
-            #[cfg(feature = "tween")]
-            cx.core.note_if_tween(index, &*body);
-            if let Err(payload) = cx.fire_event(index, &mut body, Event::Started) {
+            let marked = catch(|| cx.core.note_marks(index, &*body));
+            if let Err(payload) =
+                marked.and_then(|()| cx.fire_event(index, &mut body, Event::Started))
+            {
                 cx.finish(index, body, Err(payload));
             } else if cx.core.record(index).flags.any(Flags::TERMINATE) || cx.is_orphan(index) {
                 cx.finish(index, body, Ok(Ending::Terminated));

@@ -23,6 +23,8 @@ use crate::scheduler::tables::awake::Awake;
 use crate::scheduler::tables::extras::Extras;
 use crate::scheduler::tables::group_calls::GroupCalls;
 use crate::scheduler::tables::inboxes::Inboxes;
+use crate::scheduler::tables::mail::Mail;
+use crate::scheduler::tables::marks::Marks;
 use crate::scheduler::tables::nesting::Nesting;
 use crate::scheduler::tables::pass::Pass;
 use crate::scheduler::tables::queues::Queues;
@@ -42,7 +44,7 @@ use crate::scheduler::values::select::{Label, Owner};
 #[cfg(feature = "std")]
 use crate::scheduler::values::ticket::Tickets;
 use crate::scheduler::values::time::Time;
-use crate::{Handle, Wait};
+use crate::{Handle, Mark, Wait};
 
 /// The world, the time and the scheduler, as coroutines, hooks and handlers see them.
 ///
@@ -61,7 +63,11 @@ pub struct Frame<'a, W = ()> {
 /// An instruction with its type erased.
 pub(crate) trait Body<W> {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped;
+    fn step_for_message(&mut self, _: &mut dyn Any, _: &mut Frame<'_, W>) -> Option<Stepped> {
+        None
+    }
     fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice);
+    fn visit_marks(&self, _: &mut dyn FnMut(Mark)) {}
     fn inspect(&self, visit: &mut dyn FnMut(Location));
     fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn Debug));
     fn provide(&self, _: &mut dyn Any) {}
@@ -78,11 +84,6 @@ pub(crate) trait Body<W> {
     }
     #[cfg(feature = "tween")]
     fn into_tween(self: Box<Self>) -> Option<Box<dyn Any>> {
-        None
-    }
-    #[cfg(feature = "tween")]
-    fn run_commands(&mut self, cx: &mut Frame<'_, W>) -> Option<Stepped> {
-        self.notify(cx, Notice::Relay);
         None
     }
 }
@@ -211,6 +212,8 @@ pub(crate) struct Core<W> {
     pub(crate) inboxes: Inboxes,
     /// The last states of each run, by slot.
     pub(crate) history: Vec<VecDeque<Visit>>,
+    pub(crate) marks: Marks,
+    pub(crate) mail: Mail,
     pub(crate) pass: Pass,
     /// The slot of the innermost running run, unless that is the awake list's `last_stepped`.
     pub(crate) caller: Option<u32>,
@@ -252,6 +255,8 @@ impl<W> Core<W> {
             wait_sets: None,
             inboxes: Inboxes::default(),
             history: Vec::new(),
+            marks: Marks::default(),
+            mail: Mail::default(),
             pass: Pass::default(),
             caller: None,
             depth: 0,

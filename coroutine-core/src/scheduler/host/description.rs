@@ -1,6 +1,6 @@
 //! A scheduler as plain data. Snapshots and saves see no more of it than this.
 //!
-//! Queues, timers and lists of waiters are left out, since they follow from the rest.
+//! Queues, timers, marks and lists of waiters are left out, since they follow from the rest.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;

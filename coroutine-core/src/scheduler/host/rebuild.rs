@@ -74,6 +74,7 @@ impl<W> Scheduler<W> {
             }
             // A wait can be registered only once its run or inbox is there.
             for (run, AnyInstruction(body)) in runs.iter().zip(instructions) {
+                core.note_marks(run.handle.index, &*body);
                 core.park(run.handle.index, body);
             }
         });

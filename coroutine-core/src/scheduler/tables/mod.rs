@@ -9,6 +9,8 @@ pub(super) mod extras;
 pub(super) mod group_calls;
 pub(super) mod groups;
 pub(super) mod inboxes;
+pub(super) mod mail;
+pub(super) mod marks;
 pub(super) mod nesting;
 pub(super) mod pass;
 pub(super) mod queues;

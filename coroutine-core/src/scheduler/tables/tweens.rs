@@ -13,18 +13,8 @@ pub(crate) trait AnyTweenIndex: Any {
     fn clear(&mut self);
 }
 
-#[derive(Clone, Copy, Default)]
-pub(crate) struct TweenFlags {
-    /// Whether the run's instruction is itself a tween.
-    pub(crate) is_tween: bool,
-    /// Whether its tweens have commands to carry out when it is next between steps.
-    pub(crate) has_commands: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct TweenTable {
-    /// By slot. It ends after the last that has had a flag set.
-    flags: Vec<TweenFlags>,
     /// For each tween, its serial number while it has nothing to look up. Every step reads this.
     pub(crate) up_to_date: Vec<u32>,
     pub(crate) index: Option<Box<dyn AnyTweenIndex>>,
@@ -35,28 +25,12 @@ pub(crate) struct TweenTable {
 }
 
 impl TweenTable {
-    #[inline]
-    pub(crate) fn flags(&self, index: u32) -> TweenFlags {
-        self.flags.get(index as usize).copied().unwrap_or_default()
-    }
-
-    #[inline]
-    pub(crate) fn flags_mut(&mut self, index: u32) -> &mut TweenFlags {
-        if self.flags.len() <= index as usize {
-            self.flags.resize(index as usize + 1, TweenFlags::default());
-        }
-        &mut self.flags[index as usize]
-    }
-
-    #[inline]
-    pub(crate) fn clear_flags(&mut self, index: u32) {
-        self.flags.get_mut(index as usize).map(core::mem::take);
-    }
-
     pub(crate) fn forget(&mut self) {
-        self.flags.clear();
         self.up_to_date.clear();
         self.index.iter_mut().for_each(|index| index.clear());
         self.are_unknown = true;
     }
 }
+
+/// The message that makes the tweens of a run carry out the commands that wait in the index.
+pub(crate) struct RunCommands;

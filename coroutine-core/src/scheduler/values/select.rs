@@ -3,7 +3,7 @@
 use alloc::borrow::Cow;
 use alloc::string::String;
 
-use crate::Handle;
+use crate::{Handle, Mark};
 
 /// A name or a tag.
 pub(crate) type Label = Cow<'static, str>;
@@ -14,7 +14,8 @@ pub(crate) type Label = Cow<'static, str>;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Owner(pub u64);
 
-/// Which runs a call applies to. A [`Handle`], a string and an [`Owner`] each convert to this.
+/// Which runs a call applies to. A [`Handle`], a string, an [`Owner`] and a [`Mark`] each
+/// convert to this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Select<'a> {
@@ -27,6 +28,8 @@ pub enum Select<'a> {
     /// Every run, the calling one included.
     #[doc(alias = "StopAllCoroutines")]
     All,
+    /// The runs whose instructions have this mark.
+    Mark(Mark),
 }
 
 impl From<Handle> for Select<'_> {
@@ -53,13 +56,19 @@ impl From<Owner> for Select<'_> {
     }
 }
 
+impl From<Mark> for Select<'_> {
+    fn from(mark: Mark) -> Self {
+        Self::Mark(mark)
+    }
+}
+
 /// What the methods that act on runs accept: anything that converts to a [`Select`].
 ///
 /// A host adds an id from another crate, such as an engine's entity, by naming any type of its own
 /// as `Marker` to satisfy the orphan rule: `impl IntoSelect<'_, MyPlugin> for Entity`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not select runs",
-    note = "give a `Handle`, a name or tag, an `Owner` or `Select::All`"
+    note = "give a `Handle`, a name or tag, an `Owner`, a `Mark` or `Select::All`"
 )]
 pub trait IntoSelect<'a, Marker = ()> {
     /// The runs that this stands for.
@@ -86,6 +95,7 @@ impl From<Select<'_>> for OwnedSelect {
             Select::Label(label) => Self::Label(label.into()),
             Select::Run(run) => Self::Other(Select::Run(run)),
             Select::Owner(owner) => Self::Other(Select::Owner(owner)),
+            Select::Mark(mark) => Self::Other(Select::Mark(mark)),
             Select::All => Self::Other(Select::All),
         }
     }

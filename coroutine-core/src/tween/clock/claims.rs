@@ -15,11 +15,11 @@ use super::run::{TweenEnd, is_fixed_step};
 use super::timeline::{
     Leaf, LoopState, Motion, Phase, Role, Search, Timeline, Track, VELOCITY_INTERVAL,
 };
-use crate::Frame;
 use crate::tween::index::context::Context;
 use crate::tween::index::losses::{Loss, Losses};
 use crate::tween::index::{Command, Registration, Side};
 use crate::tween::targets::place::Place;
+use crate::{Frame, Mark};
 
 /// Adds the places of a move, less what has been taken from it.
 fn add_held_places<W: 'static>(
@@ -141,7 +141,7 @@ impl<K: Track, C: Callbacks<K::World>> Tween<K, C> {
         {
             return;
         }
-        let is_run = cx.is_tween_run();
+        let is_run = cx.handle().is_some_and(|run| cx.has_mark(run, Mark::TWEEN));
         let id = cx.add_tween(TypeId::of::<Self>(), is_run, self.contents().offsets);
         self.registration = Registration(id);
         if is_run && self.track.has_fast_path() {

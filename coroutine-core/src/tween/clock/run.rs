@@ -12,12 +12,11 @@ use super::fast_path::RunTime;
 use super::plan::{ENDLESS, Speed};
 use super::remainder::Remainder;
 use super::timeline::{Gone, Motion, Nanos, Phase, Progress, Timeline, Track};
-use crate::instruction::Kind;
 use crate::scheduler::description::AnyInstruction;
-use crate::scheduler::{FastStep, Summary};
+use crate::scheduler::{FastStep, RunCommands, Summary};
 use crate::tween::index::context::Context;
 use crate::tween::index::{Id, Query, Registration};
-use crate::{Frame, Instruction, Step, Wait};
+use crate::{Frame, Instruction, Mark, Step, Wait};
 
 /// How a tween ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -260,14 +259,19 @@ impl<'a, K: Track, C: Callbacks<K::World>> Instruction<Frame<'a, K::World>> for 
         self.full_step(cx)
     }
 
-    #[inline(always)]
-    fn __kind(&self) -> Kind {
-        Kind::Tween
+    fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
+        visit(Mark::TWEEN);
     }
 
-    fn __run_commands(&mut self, cx: &mut Frame<'a, K::World>) -> Option<Step<Wait, TweenEnd>> {
-        self.with_context(cx, &mut |_, _| Ok(()));
-        Some(self.conclude(cx))
+    fn step_for_message(
+        &mut self,
+        message: &mut dyn Any,
+        cx: &mut Frame<'a, K::World>,
+    ) -> Option<Step<Wait, TweenEnd>> {
+        message.is::<RunCommands>().then(|| {
+            self.with_context(cx, &mut |_, _| Ok(()));
+            self.conclude(cx)
+        })
     }
 
     fn relay(&mut self, cx: &mut Frame<'a, K::World>) {
