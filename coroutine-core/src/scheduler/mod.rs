@@ -2,6 +2,8 @@
 //!
 //! [`Scheduler`] is what the host drives, and [`Frame`] is what coroutines see.
 
+// Code that few programs call, such as the tracker's, is `#[inline]` so that only those compile it.
+//
 // Each of these imports only from those before it.
 mod values;
 
@@ -31,9 +33,8 @@ pub use instructions::combinators::{
     Winner4, Winner5, all, all_many, all3, all4, all5, race, race_many, race3, race4, race5,
     timeout,
 };
-pub use instructions::custom::{FromFn, KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
+pub use instructions::custom::{KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
 pub use instructions::reusable::{Execution, Reusable};
-pub use tables::lineage::MAX_DEPTH;
 pub use values::event::{Ending, Event};
 pub use values::output::Output;
 pub use values::panic::Panic;
@@ -48,9 +49,9 @@ pub(crate) use values::panic::{complain, panic_text};
 
 #[cfg(feature = "tween")]
 pub(crate) use {
-    engine::rows::FastStep,
+    engine::dense::FastStep,
     host::tracker::Summary,
-    tables::tweens::{CheckOrders, Notes},
+    tables::tweens::{AnyTweenIndex, RunCommands},
 };
 
 /// All that snapshots and saves see of a scheduler.
@@ -66,13 +67,13 @@ pub(crate) mod description {
         host::description::{Branch, Details, Inbox, Run, Scope, Vacancy},
         tables::extras::Links,
         values::beat::Beat,
+        values::branch_state::BranchState,
         values::clock::{Clock, Reading},
         values::copying::{Found, in_search, search_on},
         values::due::Due,
         values::inbox::InboxId,
         values::position::{BranchId, Position, TRUNK},
         values::select::Label,
-        values::turn::Turn,
         values::value::{AnyValue, ScopeState, Unread, Value},
     };
 }

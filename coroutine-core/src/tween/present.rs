@@ -1,11 +1,11 @@
 //! A punch or shake is on its value only while the world is drawn.
 //!
 //! Each saves the value, applies its offset, and afterwards writes back what it saved. Nothing is ever
-//! subtracted, so no rounding can be left behind.
+//! subtracted, so no rounding can be left behind. Components that drawing has changed are not written back.
 
 use alloc::vec::Vec;
 
-use super::book::{OffsetAction, Query};
+use super::index::{OffsetAction, Query};
 use crate::{Frame, Handle, Scheduler};
 
 /// Takes the offsets off again, also if drawing panics.
@@ -22,6 +22,7 @@ impl<W> Applied<'_, W> {
 
 impl<W> Drop for Applied<'_, W> {
     fn drop(&mut self) {
+        self.act(OffsetAction::KeepWrites);
         self.act(OffsetAction::Restore);
     }
 }
@@ -30,8 +31,8 @@ impl<W> Scheduler<W> {
     /// Lays every [punch](crate::Tween::punch) and [shake](crate::Tween::shake) on its value, calls
     /// `draw`, and puts back the very bits that were there. Nothing else ever sees an offset.
     ///
-    /// They are applied in the order in which their runs started. What `draw` writes to a value that has
-    /// one is lost.
+    /// They are applied in the order in which their runs started. A component of a value that `draw`
+    /// changes stays as `draw` left it.
     ///
     /// ```
     /// # use std::time::Duration;
@@ -46,7 +47,7 @@ impl<W> Scheduler<W> {
         const UNREACHED: &str = "a punch or shake cannot be shown, since it is stepped by hand or by an \
                                  instruction that does not pass on `relay`";
         let mut cx = self.frame(world);
-        cx.book().has_presented = true;
+        cx.tween_index().has_presented = true;
         let tweens = cx.tweens_with_offsets();
         let mut applied = Applied {
             runs: cx.runs_of(&tweens),
@@ -55,10 +56,11 @@ impl<W> Scheduler<W> {
         // Each notes its bare value before any is applied, so that they can be taken off in any order.
         applied.act(OffsetAction::Save);
         applied.act(OffsetAction::Apply);
-        let book = applied.cx.book();
-        let is_unreached = |&id: &_| book.get(id).is_some_and(|entry| !entry.has_answered);
+        applied.act(OffsetAction::NoteDrawn);
+        let index = applied.cx.tween_index();
+        let is_unreached = |&id: &_| index.get(id).is_some_and(|entry| !entry.has_answered);
         if tweens.iter().any(is_unreached) {
-            book.complain_once(UNREACHED, format_args!("{UNREACHED}"));
+            index.complain_once(UNREACHED, format_args!("{UNREACHED}"));
         }
         draw(applied.cx.world)
     }

@@ -1,9 +1,10 @@
-//! Adding handlers to a run that has started, and clean-ups and state to a scope.
+//! A handler belongs to a run. A clean-up or a state belongs to the scope that asks for it, and ends
+//! with that.
 
 use alloc::boxed::Box;
 
 use crate::Handle;
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Startable, boxed};
 use crate::scheduler::engine::state::{Callback, Frame};
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::value::ScopeState;
@@ -23,8 +24,7 @@ impl<W> Frame<'_, W> {
         let is_executing = self.is_executing(run);
         if is_executing {
             let handlers = &mut self.core.extras.entry(run.index).callbacks;
-            (handlers.get_or_insert_default())
-                .add(event.into(), Callback::cloneable_handler(handler));
+            (handlers.get_or_insert_default()).add(event, Callback::handler(handler));
         }
         is_executing
     }
@@ -75,7 +75,7 @@ impl<W> Frame<'_, W> {
     /// If called by the host.
     #[track_caller]
     pub fn finally_start(&mut self, cleanup: impl Startable<W>) {
-        self.add_cleanup(Callback::Start(Some(Box::new(cleanup))));
+        self.add_cleanup(Callback::Start(Some(boxed(cleanup))));
     }
 
     #[track_caller]

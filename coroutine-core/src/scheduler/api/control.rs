@@ -57,7 +57,7 @@ impl<W> Frame<'_, W> {
         let is_executing = self.is_executing(run);
         if is_executing {
             self.core.mail.push(run.index, Box::new(message));
-            self.attend(run);
+            self.handle_requests(run);
         }
         is_executing
     }

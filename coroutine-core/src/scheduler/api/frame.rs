@@ -1,13 +1,12 @@
 //! What a [`Frame`] offers for starting runs, and for reading and amending them.
 
-use alloc::boxed::Box;
 use core::any::Any;
 use core::fmt;
 use core::panic::Location;
 
 use super::builder::RunBuilder;
 use super::task::Task;
-use crate::scheduler::engine::body::Startable;
+use crate::scheduler::engine::body::{Startable, boxed};
 use crate::scheduler::engine::state::{Core, Frame};
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::clock::Clock;
@@ -24,12 +23,12 @@ impl<'a, W> Frame<'a, W> {
     ///
     /// # Panics
     ///
-    /// If starts are nested more than [`MAX_DEPTH`](crate::scheduler::MAX_DEPTH) deep. Once the runs
-    /// that stem from one start have hit that limit eight times, all their starts panic.
+    /// If starts are nested more than 128 deep. Once the runs that stem from one start have hit that
+    /// limit eight times, all their starts panic.
     #[doc(alias = "StartCoroutine")]
     #[track_caller]
     pub fn start(&mut self, instruction: impl Startable<W>) -> Handle {
-        self.launch(Box::new(instruction), Location::caller(), Flags::NONE, None)
+        self.launch(boxed(instruction), Location::caller(), Flags::NONE, None)
     }
 
     /// Like [`start`](Self::start), but the new run pauses and resumes with the calling one, and ends
@@ -137,14 +136,14 @@ impl<'a, W> Frame<'a, W> {
     #[must_use]
     pub fn name(&self, run: Handle) -> Option<&str> {
         self.core.find(run)?;
-        self.core.extras.get(run.index)?.links().name.as_deref()
+        Some(self.core.extras.name(run.index)?)
     }
 
     /// A run's owner, if it has one and has not ended.
     #[must_use]
     pub fn owner(&self, run: Handle) -> Option<Owner> {
         self.core.find(run)?;
-        self.core.extras.get(run.index)?.links().owner
+        self.core.extras.owner(run.index)
     }
 
     /// Names or renames a run. Returns `false` if it has ended.
@@ -166,12 +165,12 @@ impl<'a, W> Frame<'a, W> {
     pub fn set_owner(&mut self, run: Handle, owner: Owner) -> bool {
         let is_executing = self.amend(run, |core| {
             core.extras.set_owner(run.index, Some(owner));
-            // A row checks no owners.
+            // The loop over a dense array checks no owners.
             #[cfg(feature = "tween")]
-            if core.seat(run.index).is_some() {
+            if core.services.owner_check.is_some() && core.element(run.index).is_some() {
                 match core.take(run.index) {
                     Some(body) => core.park(run.index, body),
-                    None => core.pass.disturbed = true,
+                    None => core.pass.has_requests = true,
                 }
             }
         });
@@ -200,7 +199,7 @@ impl<'a, W> Frame<'a, W> {
     pub fn instruction_mut<I: Any>(&mut self, run: Handle) -> Option<&mut I> {
         self.core.find(run)?;
         // Only a body that is in its slot can be borrowed.
-        if self.core.record(run.index).place == Storage::Awake {
+        if self.core.record(run.index).storage == Storage::Awake {
             let body = self.core.take(run.index)?;
             self.core.park(run.index, body);
         }

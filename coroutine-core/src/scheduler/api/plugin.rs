@@ -25,7 +25,8 @@ use crate::{Handle, Step, Wait};
 /// The scheduler's plugin, if it is a `P`.
 #[inline]
 pub fn plugin<P: Any, W>(cx: &Frame<'_, W>) -> Option<Rc<P>> {
-    cx.core.services.any_plugin.clone()?.downcast().ok()
+    let plugin = cx.core.services.plugin.clone()?;
+    plugin.into_any().downcast().ok()
 }
 
 /// Does the work that has been left for the scheduler.
@@ -43,7 +44,7 @@ pub fn slot(run: Handle) -> usize {
 pub fn hold<W>(cx: &mut Frame<'_, W>, run: Handle, is_held: bool) {
     if cx.is_executing(run) && cx.core.has(run, Flags::HELD) != is_held {
         (cx.core.record_mut(run.index).flags).set(Flags::HELD, is_held);
-        cx.attend(run);
+        cx.handle_requests(run);
     }
 }
 
@@ -67,9 +68,9 @@ pub fn disown<W>(cx: &mut Frame<'_, W>, run: Handle) {
 /// The owners of a run and of its ancestors, nearest first, also while those are ending.
 pub fn owners<W>(cx: &Frame<'_, W>, run: Handle) -> impl Iterator<Item = Owner> {
     let links = |run: Handle| {
-        let is_there = cx.core.record(run.index).place != Storage::Free;
+        let is_there = cx.core.record(run.index).storage != Storage::Free;
         let extra = cx.core.extras.get(run.index)?;
-        (is_there && cx.core.handle(run.index) == run).then(|| extra.links())
+        (is_there && cx.core.handle(run.index) == run).then_some(&extra.links)
     };
     core::iter::successors(links(run), move |child| links(child.parent?))
         .filter_map(|links| links.owner)

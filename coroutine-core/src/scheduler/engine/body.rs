@@ -1,9 +1,11 @@
-//! Any instruction as the body of a run.
+//! The scheduler holds each run's instruction as a boxed [`Body`]. All that needs the instruction's
+//! type is done here, on the inner side of that box.
 
+use alloc::boxed::Box;
 use core::any::{Any, type_name};
 use core::fmt::Debug;
 
-use super::state::{Body, Frame, Notice, Stepped};
+use super::state::{Body, BoxedBody, Frame, Notice, Stepped};
 use crate::inspect::Location;
 use crate::instruction::Kind;
 use crate::scheduler::values::event::Event;
@@ -46,7 +48,7 @@ pub(crate) fn step_and_track<'a, W, I: Instruction<Frame<'a, W>>>(
             Step::Yielded(value)
         }
         Step::Done(output) => {
-            cx.core.last_spare = cx.cursor.moves.spare;
+            cx.core.last_remainder = cx.cursor.moves.remainder;
             settle(cx);
             Step::Done(output)
         }
@@ -68,22 +70,30 @@ pub(crate) fn step_root<'a, W, I: Instruction<Frame<'a, W>>>(
     step
 }
 
-impl Stepped {
-    /// Hands the scheduler what a run's instruction has yielded or returned.
+/// Takes what a run's instruction has yielded or returned. `()` gives it to the scheduler alone, and a
+/// task, which knows the types, keeps it too.
+pub(crate) trait Sink<Cx, I: Instruction<Cx>> {
+    fn take(&self, instruction: &I, step: Step<I::Yield, I::Output>, cx: &mut Cx) -> Stepped;
+}
+
+impl<'a, W, I: Instruction<Frame<'a, W>, Yield: IntoWait> + 'static> Sink<Frame<'a, W>, I> for () {
     #[inline(always)]
-    pub(crate) fn of<'a, W, I: Instruction<Frame<'a, W>, Yield: IntoWait> + 'static>(
+    fn take(
+        &self,
         instruction: &I,
         step: Step<I::Yield, I::Output>,
         cx: &mut Frame<'a, W>,
-    ) -> Self {
+    ) -> Stepped {
         match step {
-            Step::Yielded(value) => Self::yielding(value.into_wait(), cx),
-            Step::Done(output) => cx.conclude(instruction, output, |output, visit| {
+            Step::Yielded(value) => Stepped::yielding(value.into_wait(), cx),
+            Step::Done(output) => cx.handle_output(instruction, output, |output, visit| {
                 instruction.show_output(output, visit);
             }),
         }
     }
+}
 
+impl Stepped {
     #[inline(always)]
     pub(crate) fn yielding<W>(wait: Wait, cx: &mut Frame<'_, W>) -> Self {
         if matches!(wait, Wait::NextFrame) {
@@ -95,11 +105,7 @@ impl Stepped {
 }
 
 /// Calls the hook that matches a notice.
-pub(crate) fn call_hook<Cx>(
-    instruction: &mut impl Instruction<Cx>,
-    cx: &mut Cx,
-    notice: Notice<'_>,
-) {
+pub(crate) fn call_hook<Cx>(instruction: &mut impl Instruction<Cx>, cx: &mut Cx, notice: Notice) {
     match notice {
         Notice::Event(Event::Started) => instruction.on_started(cx),
         Notice::Event(Event::Paused) => instruction.on_paused(cx),
@@ -112,11 +118,20 @@ pub(crate) fn call_hook<Cx>(
     }
 }
 
-impl<W, I: Startable<W>> Body<W> for I {
+/// An instruction as a [`Body`], with its [`Sink`].
+pub(crate) struct Run<I, S = ()>(pub(crate) I, pub(crate) S);
+
+/// Out of line, this takes the step into a codegen unit of its own, where it is optimised less well.
+#[inline(always)]
+pub(crate) fn boxed<W>(instruction: impl Startable<W>) -> BoxedBody<W> {
+    Box::new(Run(instruction, ()))
+}
+
+impl<W, I: Startable<W>, S: for<'a> Sink<Frame<'a, W>, I> + 'static> Body<W> for Run<I, S> {
     #[inline]
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
-        let step = step_root(self, cx);
-        Stepped::of(self, step, cx)
+        let step = step_root(&mut self.0, cx);
+        self.1.take(&self.0, step, cx)
     }
 
     fn step_for_message(
@@ -124,32 +139,32 @@ impl<W, I: Startable<W>> Body<W> for I {
         message: &mut dyn Any,
         cx: &mut Frame<'_, W>,
     ) -> Option<Stepped> {
-        let step = Instruction::step_for_message(self, message, cx)?;
-        Some(Stepped::of(self, step, cx))
+        let step = self.0.step_for_message(message, cx)?;
+        Some(self.1.take(&self.0, step, cx))
     }
 
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
-        call_hook(self, cx, notice);
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
+        call_hook(&mut self.0, cx, notice);
     }
 
     fn visit_marks(&self, visit: &mut dyn FnMut(Mark)) {
-        Instruction::<Frame<'_, W>>::visit_marks(self, visit);
+        Instruction::<Frame<'_, W>>::visit_marks(&self.0, visit);
     }
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {
-        Instruction::<Frame<'_, W>>::inspect(self, visit);
+        Instruction::<Frame<'_, W>>::inspect(&self.0, visit);
     }
 
     fn show_locals(&self, visit: &mut dyn FnMut(Location, &dyn Debug)) {
-        Instruction::<Frame<'_, W>>::__show_locals(self, visit);
+        Instruction::<Frame<'_, W>>::__show_locals(&self.0, visit);
     }
 
     fn provide(&self, request: &mut dyn Any) {
-        Instruction::<Frame<'_, W>>::__provide(self, request);
+        Instruction::<Frame<'_, W>>::__provide(&self.0, request);
     }
 
     fn prefetch(&self) {
-        core::hint::black_box(Instruction::<Frame<'_, W>>::__digest(self));
+        core::hint::black_box(Instruction::<Frame<'_, W>>::__digest(&self.0));
     }
 
     fn type_name(&self) -> &'static str {
@@ -157,20 +172,22 @@ impl<W, I: Startable<W>> Body<W> for I {
     }
 
     fn as_any(&self) -> &dyn Any {
-        self
+        &self.0
     }
 
     fn as_any_mut(&mut self) -> &mut dyn Any {
-        self
+        &mut self.0
     }
 
     #[cfg(feature = "tween")]
-    fn bare_type(&self) -> Option<core::any::TypeId> {
-        Some(core::any::TypeId::of::<I>())
+    fn tween_type(&self) -> Option<core::any::TypeId> {
+        let mut is_tween = false;
+        Body::<W>::visit_marks(self, &mut |mark| is_tween |= mark == Mark::TWEEN);
+        is_tween.then(core::any::TypeId::of::<Self>)
     }
 
     #[cfg(feature = "tween")]
-    fn into_bare(self: alloc::boxed::Box<Self>) -> Option<alloc::boxed::Box<dyn Any>> {
+    fn into_tween(self: Box<Self>) -> Option<Box<dyn Any>> {
         Some(self)
     }
 }

@@ -1,44 +1,36 @@
-//! Calling back handlers, `finally`s and the host, with no panic getting out or going unheard.
+//! No panic gets out of a hook, a handler or a clean-up. It ends the run if that is still live, and is
+//! reported either way.
 
 use alloc::boxed::Box;
 
 use super::body::describe;
 use super::state::{BoxedBody, Callback, Frame, Notice};
-use crate::scheduler::tables::callbacks::{Callbacks, Topic};
+use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::panic::{Panic, Payload, catch, complain};
 use crate::scheduler::values::position::Position;
 use crate::scheduler::values::select::Label;
 
 impl<W> Callback<W> {
-    pub(crate) fn handler(mut handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> Self {
-        Self::Closure(Box::new(move |cx, _| handler(cx)))
-    }
-
-    pub(crate) fn cloneable_handler(
-        mut handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static,
-    ) -> Self {
-        let call = move |cx: &mut Frame<'_, W>, _: Notice<'_>| handler(cx);
-        Self::Cloneable(Box::new(call))
+    pub(crate) fn handler(mut handler: impl FnMut(&mut Frame<'_, W>) + Clone + 'static) -> Self {
+        let call = move |cx: &mut Frame<'_, W>, _: Notice| handler(cx);
+        Self::Closure(Box::new(call))
     }
 
     pub(crate) fn finally(
         cleanup: impl FnOnce(&mut Frame<'_, W>, Ending) + Clone + 'static,
     ) -> Self {
         let mut cleanup = Some(cleanup);
-        Self::Cloneable(Box::new(
-            move |cx: &mut Frame<'_, W>, notice: Notice<'_>| {
-                if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
-                    cleanup(cx, ending);
-                }
-            },
-        ))
+        Self::Closure(Box::new(move |cx: &mut Frame<'_, W>, notice: Notice| {
+            if let (Notice::Cleanup(ending), Some(cleanup)) = (notice, cleanup.take()) {
+                cleanup(cx, ending);
+            }
+        }))
     }
 
-    pub(super) fn call(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+    pub(super) fn call(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         match self {
             Self::Closure(closure) => closure(cx, notice),
-            Self::Cloneable(closure) => closure(cx, notice),
             Self::Start(body) => {
                 if let (Notice::Cleanup(ending), Some(body)) = (notice, body.take()) {
                     cx.launch_cleanup(body, ending);
@@ -49,26 +41,6 @@ impl<W> Callback<W> {
 }
 
 impl<W> Frame<'_, W> {
-    /// Calls every callback of a topic, whether or not an earlier one panics.
-    fn call_back(
-        &mut self,
-        callbacks: &Callbacks<Callback<W>>,
-        (topic, notice): (Topic, Notice<'_>),
-        on_panic: &mut dyn FnMut(&mut Self, Payload),
-    ) {
-        callbacks.for_each(topic, |callback| match (callback, notice) {
-            (Some(callback), _) => {
-                if let Err(payload) = catch(|| callback.call(self, notice)) {
-                    on_panic(self, payload);
-                }
-            }
-            (None, Notice::Event(event)) => {
-                log::warn!("a handler for {event:?} caused its own event, and is not re-entered");
-            }
-            (None, _) => {}
-        });
-    }
-
     #[inline]
     pub(super) fn call_handlers(
         &mut self,
@@ -84,14 +56,23 @@ impl<W> Frame<'_, W> {
         let cursor = self.cursor;
         self.cursor.moves.limit = Position::OUTERMOST;
         for callbacks in lists.iter().flatten() {
-            self.call_back(callbacks, (event.into(), Notice::Event(event)), on_panic);
+            callbacks.for_each(event, |handler| {
+                let Some(handler) = handler else {
+                    return log::warn!(
+                        "a handler for {event:?} caused its own event, and is not re-entered"
+                    );
+                };
+                if let Err(payload) = catch(|| handler.call(self, Notice::Event(event))) {
+                    on_panic(self, payload);
+                }
+            });
         }
         self.cursor = cursor;
     }
 
     /// Calls a live run's hook, then its handlers. The first panic is the run's to end with.
     #[inline]
-    pub(super) fn announce(
+    pub(super) fn fire_event(
         &mut self,
         index: u32,
         body: &mut BoxedBody<W>,
@@ -108,50 +89,49 @@ impl<W> Frame<'_, W> {
 
     /// Drops the handlers of a run that has ended, and ends its scopes.
     #[inline]
-    pub(super) fn clean_up(&mut self, index: u32, kind: &'static str, ending: Ending) {
+    pub(super) fn clean_up(&mut self, index: u32, name: &'static str, ending: Ending) {
         let Some(extra) = self.core.extras.get_mut(index) else {
             return;
         };
         let (inherited, own) = (extra.inherited.take(), extra.callbacks.take());
-        self.guard(index, kind, |_| drop(inherited));
-        while let Some(handler) = own.as_ref().and_then(Callbacks::pop) {
-            self.guard(index, kind, |_| drop(handler));
+        self.guard(index, name, |_| drop(inherited));
+        for handler in own.iter().flat_map(Callbacks::take_all) {
+            self.guard(index, name, |_| drop(handler));
         }
-        self.end_all_scopes(ending, kind);
+        self.end_all_scopes(ending, name);
     }
 
-    /// Makes a panic known. `kind` is what to call the run if it has no name.
+    /// Makes a panic known. `name` is what to call the run if it has no name.
     #[cold]
     pub(in crate::scheduler) fn report(
         &mut self,
         index: u32,
-        kind: &'static str,
+        name: &'static str,
         payload: Payload,
     ) -> Panic {
-        let panic = self.fault(index, kind, payload, false);
-        self.make_known(&panic);
+        let panic = self.fault(index, name, payload, false);
+        self.report_fault(&panic);
         panic
     }
 
     pub(super) fn fault(
         &self,
         index: u32,
-        kind: &'static str,
+        name: &'static str,
         payload: Payload,
         is_error: bool,
     ) -> Panic {
-        let extra = self.core.extras.get(index);
-        let name = extra.and_then(|extra| extra.links().name.clone());
+        let given = self.core.extras.name(index).cloned();
         Panic {
             handle: self.core.handle(index),
-            name: name.unwrap_or(Label::Borrowed(kind)),
+            name: given.unwrap_or(Label::Borrowed(name)),
             site: self.core.record(index).site,
             payload,
             is_error,
         }
     }
 
-    pub(super) fn make_known(&mut self, fault: &Panic) {
+    pub(super) fn report_fault(&mut self, fault: &Panic) {
         if self.core.services.plugin.is_none() {
             complain(format_args!("{fault}"));
         }
@@ -160,24 +140,22 @@ impl<W> Frame<'_, W> {
 
     pub(in crate::scheduler) fn tell_host(&mut self, fault: &Panic) {
         (self.core.services.plugin.iter()).for_each(|plugin| plugin.failed(fault));
-        if let Some(on_panic) = self.core.services.on_panic.clone() {
-            self.call_back(
-                &on_panic,
-                (Topic::PANIC, Notice::Panic(fault)),
-                &mut |_, _| {
-                    complain(format_args!("the panic handler panicked as well"));
-                },
-            );
+        // A handler that is borrowed has caused this fault itself.
+        if let Some(handler) = self.core.services.on_panic.clone()
+            && let Ok(mut handler) = handler.try_borrow_mut()
+            && catch(|| handler(self, fault)).is_err()
+        {
+            complain(format_args!("the panic handler panicked as well"));
         }
     }
 
     /// Calls code whose run, or part of a run, has ended, so that a panic can only be reported.
     #[inline]
-    pub(super) fn guard(&mut self, index: u32, kind: &'static str, call: impl FnOnce(&mut Self)) {
+    pub(super) fn guard(&mut self, index: u32, name: &'static str, call: impl FnOnce(&mut Self)) {
         let moves = self.cursor.moves;
         if let Err(payload) = catch(|| call(self)) {
             self.cursor.moves = moves;
-            self.report(index, kind, payload);
+            self.report(index, name, payload);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Finding the runs that a selection stands for, and a run's descendants.
+//! A selection is looked up in an index, and its runs are always given in start order.
 
 use alloc::vec::Vec;
 
@@ -12,7 +12,7 @@ impl<W> Core<W> {
     fn group(&self, runs: Select<'_>) -> Option<Group<'_>> {
         match runs {
             Select::Label(label) => Some(self.extras.labelled(label)),
-            Select::Owner(owner) => Some(self.extras.owners().get(&owner)),
+            Select::Owner(owner) => Some(self.extras.owned_by(owner)),
             Select::Mark(mark) => Some(self.marks.index().get(&mark)),
             Select::Run(_) | Select::All => None,
         }

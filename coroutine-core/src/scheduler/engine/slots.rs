@@ -1,14 +1,15 @@
-//! Finding a run's record, body and waits.
+//! A run's record stays in its slot. Its body is there too, unless it is running, or is awake and so in
+//! the awake list or a dense array. These methods find either wherever it is.
 
 use alloc::vec::Vec;
 
 use super::state::{Body, BoxedBody, Core, NO_SLOT};
 use crate::Handle;
-use crate::scheduler::tables::agendas::{Agenda, AgendaId};
 use crate::scheduler::tables::slot::{Flags, Key, Record, Slot, Storage};
+use crate::scheduler::tables::wait_sets::WaitSetId;
 use crate::scheduler::values::due::Due;
 use crate::scheduler::values::event::Ending;
-use crate::scheduler::values::growth::push_snugly;
+use crate::scheduler::values::growth::push_sparingly;
 use crate::scheduler::values::panic::Site;
 use crate::scheduler::values::time::Phase;
 
@@ -66,7 +67,7 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn handle(&self, index: u32) -> Handle {
         let record = self.record(index);
-        let generation = record.generation - u32::from(record.place == Storage::Ending);
+        let generation = record.generation - u32::from(record.storage == Storage::Ending);
         Handle { index, generation }
     }
 
@@ -84,8 +85,8 @@ impl<W> Core<W> {
     /// The same, or [`NO_SLOT`] while a plugin acts as the host in the middle of a pass.
     #[inline]
     fn entered(&self) -> Option<u32> {
-        let turn = self.awake.turn.get();
-        self.caller.or((turn != Key::FIRST).then(|| turn.index()))
+        let last = self.awake.last_stepped.get();
+        self.caller.or((last != Key::FIRST).then(|| last.index()))
     }
 
     /// Notes that the running run has come to another state.
@@ -124,7 +125,7 @@ impl<W> Core<W> {
         let first_free = &mut self.first_free[usize::from(is_transient)];
         let index = if *first_free == NO_SLOT {
             let record = Record::new(site);
-            push_snugly(&mut self.slots, Slot { body: None, record });
+            push_sparingly(&mut self.slots, Slot { body: None, record });
             self.slots.len() as u32 - 1
         } else {
             let next = self.slots[*first_free as usize].record.order;
@@ -138,7 +139,7 @@ impl<W> Core<W> {
         }
         record.since = self.millis;
         record.set_due(Due::Never);
-        (record.site, record.order, record.place) = (site, order, Storage::Slot);
+        (record.site, record.order, record.storage) = (site, order, Storage::Slot);
         record.flags.occupy(flags);
         index
     }
@@ -147,9 +148,11 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn vacate(&mut self, index: u32) {
         self.extras.release(index);
-        self.agendas.close_all(index);
-        if !self.history.is_empty() {
-            self.history.remove(&index);
+        if let Some(sets) = &mut self.wait_sets {
+            sets.close_all(index);
+        }
+        if let Some(visits) = self.history.get_mut(index as usize) {
+            visits.clear();
         }
         let record = &mut self.slots[index as usize].record;
         record.free(index, &mut self.first_free);
@@ -165,10 +168,10 @@ impl<W> Core<W> {
             entry.with_body(|body| body.map_or(Ok(()), |body| visit(entry.key.index(), body)))?;
         }
         #[cfg(feature = "tween")]
-        for (key, seat) in self.seats() {
-            self.with_seated(seat, |body| {
-                body.map_or(Ok(()), |body| visit(key.index(), body))
-            })?;
+        for (key, element) in self.dense.elements() {
+            if let Some(body) = self.dense.get(element) {
+                visit(key.index(), &*body)?;
+            }
         }
         for (index, slot) in (0..).zip(&self.slots) {
             if let Some(body) = &slot.body {
@@ -185,10 +188,10 @@ impl<W> Core<W> {
         read: impl FnOnce(Option<&dyn Body<W>>) -> T,
     ) -> T {
         #[cfg(feature = "tween")]
-        if let Some(seat) = self.seat(index) {
-            return self.with_seated(seat, read);
+        if let Some(element) = self.element(index) {
+            return read(self.dense.get(element).as_deref());
         }
-        match self.record(index).place {
+        match self.record(index).storage {
             Storage::Awake => self
                 .awake
                 .entry(self.key(index))
@@ -200,7 +203,7 @@ impl<W> Core<W> {
     /// Takes a live run's body, unless it is running. Parking puts it back.
     #[inline(always)]
     pub(crate) fn take(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        if self.record(index).place != Storage::Awake {
+        if self.record(index).storage != Storage::Awake {
             return self.slots[index as usize].body.take();
         }
         self.take_awake(index)
@@ -208,31 +211,15 @@ impl<W> Core<W> {
 
     fn take_awake(&mut self, index: u32) -> Option<BoxedBody<W>> {
         #[cfg(feature = "tween")]
-        if let Some(seat) = self.seat(index) {
-            return self.unseat(seat).inspect(|_| self.leave_awake(index));
+        if let Some(element) = self.element(index) {
+            return self
+                .dense
+                .remove(element)
+                .inspect(|_| self.leave_awake(index));
         }
         let body = self.awake.entry(self.key(index)).body.take()?;
         self.leave_awake(index);
         Some(body)
-    }
-
-    /// Takes a live run's body, unless it is running, for [`Self::return_body`] to put in the same place.
-    #[cfg(feature = "tween")]
-    pub(crate) fn borrow_body(&mut self, index: u32) -> Option<BoxedBody<W>> {
-        match (self.seat(index), self.record(index).place) {
-            (Some(seat), _) => self.borrow_seated(seat),
-            (_, Storage::Awake) => self.awake.entry(self.key(index)).body.take(),
-            _ => self.slots[index as usize].body.take(),
-        }
-    }
-
-    #[cfg(feature = "tween")]
-    pub(crate) fn return_body(&mut self, index: u32, body: BoxedBody<W>) {
-        match (self.seat(index), self.record(index).place) {
-            (Some(seat), _) => self.return_seated(seat, body),
-            (_, Storage::Awake) => self.awake.entry(self.key(index)).body.set(Some(body)),
-            _ => self.slots[index as usize].body = Some(body),
-        }
     }
 
     /// The ending of a step, unless a tween has said that it was cut short.
@@ -250,7 +237,7 @@ impl<W> Core<W> {
         self.awake.holes.update(|holes| holes + 1);
         let due = self.due(index);
         let record = self.record_mut(index);
-        record.place = Storage::Slot;
+        record.storage = Storage::Slot;
         record.set_due(due);
     }
 
@@ -258,12 +245,12 @@ impl<W> Core<W> {
     #[inline]
     pub(crate) fn due(&self, index: u32) -> Due {
         let record = self.record(index);
-        if record.place != Storage::Awake {
+        if record.storage != Storage::Awake {
             return record.due();
         }
-        let turn_to_come =
-            self.pass.phase == Some(Phase::Update) && self.key(index) > self.awake.turn.get();
-        Due::Update(self.clock.next_update() - u64::from(turn_to_come))
+        let is_yet_to_step = self.pass.phase == Some(Phase::Update)
+            && self.key(index) > self.awake.last_stepped.get();
+        Due::Update(self.clock.next_update() - u64::from(is_yet_to_step))
     }
 
     /// Whether any wait of a run that is not in the awake list passes the test.
@@ -280,15 +267,15 @@ impl<W> Core<W> {
         self.extras.get(index).map_or(&[], |extra| &extra.dues)
     }
 
-    /// The same, with the runs and signals in each agenda spelt out.
+    /// The same, with the runs and signals in each wait set spelt out.
     pub(crate) fn plain_dues(&self, index: u32) -> Vec<Due> {
         let mut plain = Vec::new();
         for &due in self.dues(index) {
-            if let Due::Agenda(serial) = due {
-                let agenda = self.agendas.get(AgendaId { index, serial });
-                plain.extend(agenda.into_iter().flat_map(Agenda::events));
-            } else {
-                plain.push(due);
+            match (due, &self.wait_sets) {
+                (Due::WaitSet(serial), Some(sets)) => {
+                    plain.extend(sets.events(WaitSetId { index, serial }))
+                }
+                _ => plain.push(due),
             }
         }
         if plain.is_empty() {

@@ -3,13 +3,12 @@
 //! Neither has a world to call clean-ups with. So the scopes of those runs are put aside, and ended
 //! as soon as the host brings one.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::body::describe;
+use super::body::{boxed, describe};
 use super::start::Setup;
-use super::state::{Core, Frame, PendingCleanup};
+use super::state::{Core, Frame};
 use crate::scheduler::tables::extras::Links;
 use crate::scheduler::tables::slot::Flags;
 use crate::scheduler::values::select::Label;
@@ -36,44 +35,34 @@ impl<W> Core<W> {
         }
         // Youngest first, so that a child comes before its parent.
         for run in self.sorted(transients.into_iter()).into_iter().rev() {
-            let kind = self.with_body(run.index, |body| body.map(describe));
+            let name = self.with_body(run.index, |body| body.map(describe));
             let site = self.record(run.index).site;
             if let Some(extra) = self.extras.get_mut(run.index)
                 && !extra.scopes.is_empty()
             {
                 let links = Links {
-                    name: extra.links().name.clone().or(kind.map(Label::Borrowed)),
-                    owner: extra.links().owner,
+                    name: extra.links.name.clone().or(name.map(Label::Borrowed)),
+                    owner: extra.links.owner,
                     ..Links::default()
                 };
                 let scopes = mem::take(&mut extra.scopes);
-                let pending = &mut self.services.pending_cleanups;
-                pending.push(PendingCleanup {
+                let setup = Setup {
                     links,
-                    site,
                     scopes,
-                });
+                    ..Setup::default()
+                };
+                self.services.pending_cleanups.push((site, setup));
             }
         }
     }
 }
 
 impl<W> Frame<'_, W> {
-    /// Ends each [`PendingCleanup`] as a run that is stopped before its first step.
+    /// Ends the scopes that were put aside, each as part of a run that is stopped before its first step.
     pub(in crate::scheduler) fn run_pending_cleanups(&mut self) {
         let flags = Flags::TRANSIENT.and(Flags::TERMINATE).and(Flags::SILENT);
-        for PendingCleanup {
-            links,
-            site,
-            scopes,
-        } in mem::take(&mut self.core.services.pending_cleanups)
-        {
-            let setup = Setup {
-                links,
-                scopes,
-                ..Setup::default()
-            };
-            self.launch(Box::new(Wait::Forever), site, flags, Some(setup));
+        for (site, setup) in mem::take(&mut self.core.services.pending_cleanups) {
+            self.launch(boxed(Wait::Forever), site, flags, Some(setup));
         }
     }
 }

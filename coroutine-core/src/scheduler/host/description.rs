@@ -10,18 +10,15 @@ use core::any::Any;
 
 use super::scheduler::Scheduler;
 use crate::Handle;
-use crate::scheduler::engine::body::{Startable, describe};
-use crate::scheduler::engine::state::{
-    Body, BoxedBody, Callback, CloneableClosure, Core, Inspector, NO_SLOT,
-};
-use crate::scheduler::tables::callbacks::Topic;
+use crate::scheduler::engine::body::{Startable, boxed, describe};
+use crate::scheduler::engine::state::{Body, BoxedBody, Callback, Core, Inspector, NO_SLOT};
 use crate::scheduler::tables::extras::{Extra, Links};
 use crate::scheduler::tables::slot::{Flags, Storage};
 use crate::scheduler::values::beat::Beat;
 use crate::scheduler::values::clock::Clock;
 use crate::scheduler::values::copying::Found;
 use crate::scheduler::values::due::{Due, PackedDue};
-use crate::scheduler::values::event::Ending;
+use crate::scheduler::values::event::{Ending, Event};
 use crate::scheduler::values::inbox::InboxId;
 use crate::scheduler::values::panic::Site;
 use crate::scheduler::values::position::{BranchId, Position, TRUNK};
@@ -109,7 +106,7 @@ pub(crate) struct Details {
     /// The waits behind [`Due::Several`].
     pub(crate) dues: Vec<Due>,
     /// What each of its handlers is for.
-    pub(crate) handlers: Vec<Topic>,
+    pub(crate) handlers: Vec<Event>,
     /// How many clean-ups its scopes have in all.
     pub(crate) cleanups: usize,
     pub(crate) scopes: Vec<Scope>,
@@ -173,7 +170,7 @@ pub(crate) struct AnyInstruction<W>(pub(super) BoxedBody<W>);
 
 impl<W> AnyInstruction<W> {
     pub(crate) fn new(instruction: impl Startable<W>) -> Self {
-        Self(Box::new(instruction))
+        Self(boxed(instruction))
     }
 
     pub(crate) fn as_any(&self) -> &dyn Any {
@@ -205,21 +202,8 @@ impl<'a, W> From<&'a dyn Any> for Shown<'a, W> {
     }
 }
 
-/// A handler or a `finally` that can be cloned, which is not on a scheduler.
-pub(crate) struct AnyClosure<W>(pub(super) Box<dyn CloneableClosure<W>>);
-
-impl<W> Clone for AnyClosure<W> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone_box())
-    }
-}
-
-/// One of a run's handlers or clean-ups.
-pub(crate) enum AnyCallback<W, I = AnyInstruction<W>> {
-    Closure(AnyClosure<W>),
-    /// An instruction to start as a clean-up.
-    Start(I),
-}
+/// One of a run's handlers or clean-ups, which is not on a scheduler.
+pub(crate) type AnyCallback<W, I = AnyInstruction<W>> = Callback<W, I>;
 
 /// Why a run cannot be described.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -361,7 +345,7 @@ fn cleanups<W>(extra: &Extra<Callback<W>>) -> impl Iterator<Item = &Callback<W>>
 fn show_callbacks<W, E>(
     extra: &Extra<Callback<W>>,
     accept: &mut impl FnMut(AnyCallback<W, Shown<'_, W>>) -> Result<(), E>,
-) -> Result<Vec<Topic>, Obstacle<E>> {
+) -> Result<Vec<Event>, Obstacle<E>> {
     if extra.inherited.is_some() {
         return Err(Obstacle::Reusable);
     }
@@ -370,31 +354,28 @@ fn show_callbacks<W, E>(
         return Err(Obstacle::Cache(why.into()));
     }
     let mut show = |callback: &Callback<W>| match callback {
-        Callback::Cloneable(closure) => {
-            accept(AnyCallback::Closure(AnyClosure(closure.clone_box())))
-                .map_err(|why| Obstacle::Callback(None, why))
-        }
+        Callback::Closure(closure) => accept(AnyCallback::Closure(closure.clone()))
+            .map_err(|why| Obstacle::Callback(None, why)),
         Callback::Start(Some(body)) => accept(AnyCallback::Start(Shown::of(&**body)))
             .map_err(|why| Obstacle::Callback(Some(describe(&**body)), why)),
-        Callback::Closure(_) | Callback::Start(None) => Err(Obstacle::Reusable),
+        Callback::Start(None) => unreachable!("a clean-up leaves its scope before it starts"),
     };
-    let mut topics = Vec::new();
+    let mut events = Vec::new();
     if let Some(handlers) = &extra.callbacks {
-        handlers.try_visit(|topic, handler| {
-            topics.push(topic);
+        handlers.try_visit(|event, handler| {
+            events.push(event);
             show(handler)
         })?;
     }
     cleanups(extra).try_for_each(show)?;
-    Ok(topics)
+    Ok(events)
 }
 
 impl<W> Core<W> {
     /// It is boxed so that a success fits in a register.
     #[cold]
     fn refusal<E>(&self, index: u32, body: &dyn Body<W>, obstacle: Obstacle<E>) -> Box<Refusal<E>> {
-        let extra = self.extras.get(index);
-        let name = extra.and_then(|extra| extra.links().name.as_deref());
+        let name = self.extras.name(index).map(|name| &**name);
         Box::new(Refusal {
             handle: self.handle(index),
             name: name.unwrap_or_else(|| describe(body)).to_string(),
@@ -408,7 +389,7 @@ impl<W> Core<W> {
         &self,
         index: u32,
         extra: &Extra<Callback<W>>,
-        handlers: Vec<Topic>,
+        handlers: Vec<Event>,
     ) -> Option<Box<Details>> {
         let (mut scopes, mut cleanups) = (Vec::new(), 0);
         for (position, scope) in extra.scopes.iter() {
@@ -430,7 +411,7 @@ impl<W> Core<W> {
             innermost: extra.scopes.innermost(id),
         };
         let details = Details {
-            links: extra.links().clone(),
+            links: extra.links.clone(),
             dues: match self.due(index) {
                 Due::Several => self.plain_dues(index),
                 _ => Vec::new(),
@@ -449,7 +430,7 @@ impl<W> Core<W> {
     #[inline(always)]
     fn describe_run(&self, index: u32, details: Option<Box<Details>>) -> Run {
         let record = self.record(index);
-        let due = match record.place {
+        let due = match record.storage {
             Storage::Awake => self.due(index).into(),
             _ => record.due,
         };

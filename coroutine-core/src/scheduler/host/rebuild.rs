@@ -1,20 +1,19 @@
-//! The way back from a description to a scheduler.
+//! A restore or a load builds a new state from a description, and then swaps it in. Only what belongs
+//! to the host is carried over.
 
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 use core::mem;
 
-use super::description::{
-    AnyCallback, AnyClosure, AnyInstruction, Description, Details, Inbox, Run, Vacancy,
-};
+use super::description::{AnyCallback, AnyInstruction, Description, Details, Inbox, Run, Vacancy};
 use super::scheduler::Scheduler;
 use crate::scheduler::engine::plugin::Restored;
 use crate::scheduler::engine::state::{Callback, Core};
 use crate::scheduler::tables::inboxes::Queue;
 use crate::scheduler::tables::slot::{Flags, Record, Slot, Storage};
+use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::copying::{Found, search_on};
 use crate::scheduler::values::inbox::Lease;
-use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::position::TRUNK;
 
 impl<W> Scheduler<W> {
@@ -83,7 +82,6 @@ impl<W> Scheduler<W> {
         (self.core.services.plugin.iter()).for_each(|plugin| plugin.abandon());
         self.core.keep_pending_cleanups();
         mem::swap(&mut core.services, &mut self.core.services);
-        core.services.restores += 1;
         let notes = mem::take(&mut found.notes);
         core.services.restored = Some(Restored { is_load, notes });
         #[cfg(feature = "tween")]
@@ -117,7 +115,7 @@ impl<W> Core<W> {
             generation: run.handle.generation,
             since: self.millis.wrapping_sub(run.waited_ms),
             due: run.due,
-            place: Storage::Slot,
+            storage: Storage::Slot,
             flags,
         };
     }
@@ -130,14 +128,14 @@ impl<W> Core<W> {
         callbacks: &mut impl Iterator<Item = AnyCallback<W>>,
     ) {
         let mut callbacks = callbacks.map(|callback| match callback {
-            AnyCallback::Closure(AnyClosure(closure)) => Callback::Cloneable(closure),
+            AnyCallback::Closure(closure) => Callback::Closure(closure),
             AnyCallback::Start(AnyInstruction(body)) => Callback::Start(Some(body)),
         });
         self.extras.link(index, details.links.clone());
         let extra = self.extras.entry(index);
         (extra.dues, extra.error) = (details.dues.clone(), details.error.clone());
-        for (&topic, handler) in details.handlers.iter().zip(&mut callbacks) {
-            extra.callbacks.get_or_insert_default().add(topic, handler);
+        for (&event, handler) in details.handlers.iter().zip(&mut callbacks) {
+            extra.callbacks.get_or_insert_default().add(event, handler);
         }
         let mut cleanups: Vec<_> = callbacks.take(details.cleanups).map(Some).collect();
         for described in &details.scopes {

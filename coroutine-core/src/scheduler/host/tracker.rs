@@ -1,4 +1,4 @@
-//! A list of the live runs, for a debug overlay or a log.
+//! The tracker describes each live run, for a debug overlay or a log. It works that out when asked.
 
 use alloc::boxed::Box;
 use alloc::string::{String, ToString};
@@ -146,7 +146,7 @@ impl<W> Core<W> {
 
     fn run_info(&self, index: u32, body: Option<&dyn Body<W>>) -> RunInfo {
         let record = self.record(index);
-        let links = self.extras.get(index).map(|extra| extra.links().clone());
+        let links = self.extras.get(index).map(|extra| extra.links.clone());
         let links = links.unwrap_or_default();
         let mut summary = Summary(None);
         body.inspect(|body| body.provide(&mut summary));
@@ -175,7 +175,7 @@ impl<W> Core<W> {
             locals,
             history: self
                 .history
-                .get(&index)
+                .get(index as usize)
                 .into_iter()
                 .flatten()
                 .cloned()
@@ -207,7 +207,7 @@ impl<W> Core<W> {
                 Some(ValueLabel::Signal(name)) => WaitingFor::Signal(name),
                 _ => WaitingFor::Update,
             },
-            Due::Never | Due::Idle | Due::Several | Due::Agenda(_) => WaitingFor::Forever,
+            Due::Never | Due::Idle | Due::Several | Due::WaitSet(_) => WaitingFor::Forever,
         }
     }
 }

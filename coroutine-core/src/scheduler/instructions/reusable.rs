@@ -1,4 +1,5 @@
-//! An instruction that outlives its runs.
+//! A [`Reusable`] lends its instruction to one run at a time, and keeps it and its handlers when that
+//! ends.
 
 use alloc::boxed::Box;
 use alloc::rc::Rc;
@@ -8,7 +9,7 @@ use core::fmt;
 
 use crate::inspect::Location;
 use crate::scheduler::api::builder::RunBuilder;
-use crate::scheduler::engine::body::{Startable, call_hook, step_root};
+use crate::scheduler::engine::body::{Sink, Startable, call_hook, step_root};
 use crate::scheduler::engine::state::{Body, Callback, Frame, Notice, Stepped};
 use crate::scheduler::tables::callbacks::Callbacks;
 use crate::scheduler::values::event::Event;
@@ -40,10 +41,10 @@ impl<I: Startable<W>, W: 'static> Reusable<I, W> {
 
     /// Adds a handler for this and all later runs.
     pub fn on(&self, event: Event, handler: impl FnMut(&mut Frame<'_, W>) + 'static) -> &Self {
-        self.0
-            .handlers
-            .borrow()
-            .add(event.into(), Callback::handler(handler));
+        // A callback has to be `Clone` for snapshots, though those refuse a `Reusable`.
+        let handler = Rc::new(RefCell::new(handler));
+        let callback = Callback::handler(move |cx| handler.borrow_mut()(cx));
+        self.0.handlers.borrow().add(event, callback);
         self
     }
 
@@ -156,10 +157,10 @@ impl<I: Startable<W>, W: 'static> Body<W> for Lent<I, W> {
     fn step(&mut self, cx: &mut Frame<'_, W>) -> Stepped {
         let instruction = &mut *self.0.instruction.borrow_mut();
         let step = step_root(instruction, cx);
-        Stepped::of(instruction, step, cx)
+        ().take(instruction, step, cx)
     }
 
-    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice<'_>) {
+    fn notify(&mut self, cx: &mut Frame<'_, W>, notice: Notice) {
         match notice {
             // Before the handlers, so that they can execute it again.
             Notice::Ended => return self.release(),

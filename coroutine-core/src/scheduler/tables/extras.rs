@@ -1,4 +1,5 @@
-//! What only some runs have: names, owners, relatives, waiters, handlers and the like.
+//! Most runs have no name, owner, parent, waiter or handler. These are kept in a record of their own,
+//! which a run gets when it first needs one.
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -8,8 +9,8 @@ use super::callbacks::Callbacks;
 use super::groups::{Group, Groups};
 use super::scopes::Scopes;
 use crate::Handle;
+use crate::scheduler::values::any_task::TaskLink;
 use crate::scheduler::values::due::Due;
-use crate::scheduler::values::observer::TaskLink;
 use crate::scheduler::values::position::TRUNK;
 use crate::scheduler::values::select::{Label, Owner};
 
@@ -37,7 +38,8 @@ pub(crate) struct Waiter {
 
 /// `C` is the type of a callback.
 pub(crate) struct Extra<C> {
-    links: Links,
+    /// Only [`Extras`] changes these, since its groups follow them.
+    pub(crate) links: Links,
     /// Those that wait for this run, and some that no longer do.
     pub(crate) waiters: Vec<Waiter>,
     /// The waits behind [`Due::Several`].
@@ -51,12 +53,6 @@ pub(crate) struct Extra<C> {
     pub(crate) callbacks: Option<Callbacks<C>>,
 }
 
-impl<C> Extra<C> {
-    pub(crate) fn links(&self) -> &Links {
-        &self.links
-    }
-}
-
 /// The [`Extra`]s of all runs, by slot. Records are reused, and so are the buffers in them.
 pub(crate) struct Extras<C> {
     /// For each slot, its place in `records`, or `NONE`.
@@ -64,11 +60,16 @@ pub(crate) struct Extras<C> {
     records: Vec<Extra<C>>,
     unused: Vec<u32>,
     labels: Groups<Label>,
-    owners: Groups<Owner>,
-    children: Groups<(u32, u32)>,
+    /// These two have one type of key, so that their code is compiled once.
+    owners: Groups<u64>,
+    children: Groups<u64>,
 }
 
 const NONE: u32 = u32::MAX;
+
+fn bits(run: Handle) -> u64 {
+    u64::from(run.generation) << 32 | u64::from(run.index)
+}
 
 impl<C> Extras<C> {
     pub(crate) fn new() -> Self {
@@ -127,12 +128,11 @@ impl<C> Extras<C> {
         for label in links.name.iter().chain(&links.tags) {
             self.labels.join(label, index);
         }
-        if let Some(owner) = &links.owner {
+        if let Some(Owner(owner)) = &links.owner {
             self.owners.join(owner, index);
         }
         if let Some(parent) = links.parent {
-            self.children
-                .join(&(parent.index, parent.generation), index);
+            self.children.join(&bits(parent), index);
         }
         self.entry(index).links = links;
     }
@@ -143,12 +143,11 @@ impl<C> Extras<C> {
         for label in links.name.iter().chain(&links.tags) {
             self.labels.leave(label, index);
         }
-        if let Some(owner) = &links.owner {
+        if let Some(Owner(owner)) = &links.owner {
             self.owners.leave(owner, index);
         }
         if let Some(parent) = links.parent {
-            self.children
-                .leave(&(parent.index, parent.generation), index);
+            self.children.leave(&bits(parent), index);
         }
     }
 
@@ -174,9 +173,9 @@ impl<C> Extras<C> {
 
     pub(crate) fn set_owner(&mut self, index: u32, owner: Option<Owner>) {
         if let Some(old) = mem::replace(&mut self.entry(index).links.owner, owner) {
-            self.owners.leave(&old, index);
+            self.owners.leave(&old.0, index);
         }
-        owner.inspect(|owner| self.owners.join(owner, index));
+        owner.inspect(|owner| self.owners.join(&owner.0, index));
     }
 
     /// Gives up the record of a run that has been unlinked, and whose handlers and scopes are gone.
@@ -193,16 +192,28 @@ impl<C> Extras<C> {
         self.unused.push(place);
     }
 
+    pub(crate) fn name(&self, index: u32) -> Option<&Label> {
+        self.get(index)?.links.name.as_ref()
+    }
+
+    pub(crate) fn owner(&self, index: u32) -> Option<Owner> {
+        self.get(index)?.links.owner
+    }
+
     pub(crate) fn labelled(&self, label: &str) -> Group<'_> {
         self.labels.get(label)
     }
 
-    pub(crate) fn owners(&self) -> &Groups<Owner> {
-        &self.owners
+    pub(crate) fn owned_by(&self, owner: Owner) -> Group<'_> {
+        self.owners.get(&owner.0)
+    }
+
+    pub(crate) fn owners(&self) -> impl Iterator<Item = (Owner, Group<'_>)> {
+        self.owners.iter().map(|(&id, runs)| (Owner(id), runs))
     }
 
     pub(crate) fn children(&self, parent: Handle) -> Group<'_> {
-        self.children.get(&(parent.index, parent.generation))
+        self.children.get(&bits(parent))
     }
 
     #[inline]
