@@ -33,7 +33,7 @@ pub use instructions::combinators::{
     Winner4, Winner5, all, all_many, all3, all4, all5, race, race_many, race3, race4, race5,
     timeout,
 };
-pub use instructions::custom::{KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
+pub use instructions::custom::{FromFn, KeepWaiting, WaitFor, Waiting, from_fn, wait_for};
 pub use instructions::reusable::{Execution, Reusable};
 pub use values::event::{Ending, Event};
 pub use values::output::Output;

@@ -14,8 +14,7 @@
 //! ```
 //!
 //! A [`Tween`] is a *track*, which is what one run does, inside a clock that delays and repeats it.
-//! The tracks are [`Property`], [`Travel`], [`Batch`], that of a [setter](Tween::setter) and, for a
-//! [`Sequence`], [`Steps`].
+//! The tracks are [`Property`], [`Setter`], [`Travel`], [`Batch`] and, for a [`Sequence`], [`Steps`].
 
 // Each of these imports only from those before it.
 mod curve;
@@ -54,6 +53,7 @@ pub use targets::place::Place;
 pub use targets::{Field, SliceTarget, Target};
 pub use track::batch::Batch;
 pub use track::property::Property;
+pub use track::setter::Setter;
 pub use track::travel::Travel;
 pub use transform::parts::{LookAt, Rotation, Scale, Translation};
 pub use transform::{IntoRotation, Transform, TransformId, TransformMut};
