@@ -1,7 +1,7 @@
 //! A map, a set and a sort, all on a sorted `Vec`.
 //!
 //! Every user compiles this crate. The standard ones are large, and are compiled anew for each type of key
-//! and value: they would be a sixth of its code. These are fast enough for the size of a function body.
+//! and value: with them the crate takes an eighth longer to build. These are fast enough for the size of a function body.
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;

@@ -1,13 +1,16 @@
-//! Runs the stages on one function.
+//! Runs the stages on one function, and on each `co::block!` in it.
+//!
+//! The first stage that finds a mistake ends the run. The function is then replaced by a stand-in with its
+//! signature, so that its callers add no errors of their own.
 
 use proc_macro2::TokenStream;
 
 use crate::describe::{self, Description};
 use crate::ids::IdVec;
-use crate::parse::{Function, Header, Options, Owner, Signature, cfg, depth, lending};
+use crate::parse::{Function, Header, Options, Owner, cfg, depth};
 use crate::prelude::*;
 use crate::print::{self, Printed, Printer};
-use crate::syntax::{Names, Saved, tokens};
+use crate::syntax::{Names, tokens};
 use crate::{Expansion, analyse, lower, parse, plan, resolve, simplify, split};
 
 /// Expands `#[coroutine(options)]` on `item`.
@@ -71,29 +74,8 @@ pub fn function(
         }
         _ => names = Names::used_in(item),
     }
-    let (options, valid_options) = Options::parse(options);
-    let (lending, valid_lending) = match lending::prepare(&mut function, &options) {
-        Ok(lending) => (lending, Ok(())),
-        Err(error) => (None, Err(error)),
-    };
-    let (signature, valid_signature) = Signature::analyse(&function, lending.as_ref(), &mut names);
-    let saved = Saved::take(&mut function.attrs).and_then(|saved| saved.aliases_of("a function"));
-    let header = Header {
-        aliases: saved.clone().unwrap_or_default(),
-        options,
-        function,
-        signature,
-        lending,
-        block: None,
-        owner,
-    };
-    let valid = too_deep
-        .and(valid_options)
-        .and(valid_lending)
-        .and(valid_signature)
-        .and(saved.map(drop))
-        .and_then(|()| header.check());
-    match valid.and_then(|()| compile(&header, names)) {
+    let (header, valid) = Header::read(options, function, owner, &mut names);
+    match too_deep.and(valid).and_then(|()| compile(&header, names)) {
         Ok((printed, description)) => {
             findings.machines.extend(description);
             printed
@@ -110,25 +92,25 @@ fn compile(header: &Header<'_>, names: Names) -> syn::Result<(Printed, Option<De
     if header.function.body.is_none() {
         return Ok((print::declaration(header), None));
     }
-    let (printed, description) = stages(header, names, &mut |printer| printer.function())?;
+    let mut printed = Ok(Printed::default());
+    let description = stages(header, names, &mut |printer| printed = printer.function())?;
     Ok((printed?, Some(description)))
 }
 
 /// `print` writes the machine as a function or as a block.
-fn stages<T>(
+fn stages(
     header: &Header<'_>,
     names: Names,
-    print: &mut dyn FnMut(&Printer<'_>) -> T,
-) -> syn::Result<(T, Description)> {
+    print: &mut dyn FnMut(&Printer<'_>),
+) -> syn::Result<Description> {
     let nothing = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, code!());
     let parse = || parse::parse(header, header.function.body.as_ref().unwrap_or(&nothing));
     let parsed = parse()?;
     let resolved = resolve::resolve(parsed.block, header, names.clone())?;
     let (mut blocks, mut descriptions) = (IdVec::default(), Vec::new());
     for block in resolved.notes.blocks.values() {
-        let (printed, description) = stages(block, names.clone(), &mut |printer| printer.block())?;
-        blocks.push(printed);
-        descriptions.push(description);
+        let print = &mut |printer: &Printer<'_>| _ = blocks.push(printer.block());
+        descriptions.push(stages(block, names.clone(), print)?);
     }
     #[cfg(feature = "labels")]
     let conditions = plan::Conditions::of(&resolved);
@@ -159,5 +141,6 @@ fn stages<T>(
         whole.as_ref().map(|whole| &whole.body),
         &blocks,
     );
-    Ok((print(&printer), description))
+    print(&printer);
+    Ok(description)
 }

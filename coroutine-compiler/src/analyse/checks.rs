@@ -1,4 +1,5 @@
-//! Refuses what rustc would no longer notice once the body is in pieces.
+//! Refuses what would compile with another meaning once the body is in pieces: a local that a macro in a
+//! pattern may bind, and an assignment to what each step borrows anew.
 
 use super::{Declared, Graph, Node};
 use crate::prelude::*;

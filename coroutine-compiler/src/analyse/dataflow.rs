@@ -1,4 +1,7 @@
-//! The dataflow of one local over its scope: backwards for liveness, then forwards for ownership.
+//! The dataflow of one local over its scope.
+//!
+//! A backward pass finds what lies ahead of each node: whether the local is live, and which cuts want it. A forward
+//! pass then finds whether it is initialised, moved or maybe moved there.
 
 use std::rc::Rc;
 
@@ -26,9 +29,9 @@ const ROUTED: u8 = 64;
 const CARRIED: u8 = 128;
 
 pub struct Dataflow<'a> {
-    graph: &'a Graph<'a>,
-    local: LocalId,
-    entries: &'a Entries,
+    pub graph: &'a Graph<'a>,
+    pub local: LocalId,
+    pub entries: &'a Entries,
     /// The cuts at which a route needs it. Sorted.
     routed: Vec<NodeId>,
     first: usize,
@@ -96,10 +99,10 @@ impl<'a> Dataflow<'a> {
         // Every path through the rest of a block passes a cut that stands directly in it. Stopping at
         // the first one after the last mention keeps a long body of short-lived locals linear.
         let mut nodes = cuts.iter().map(|&cut| &graph.cuts[cut]);
-        let horizon = nodes.find(|cut| cut.scope == facts.scope && Some(cut.node) > last_mention);
+        let end = nodes.find(|cut| cut.scope == facts.scope && Some(cut.node) > last_mention);
         let (first, last) = (
             facts.nodes.start.0,
-            horizon.map_or(facts.nodes.end.0 - 1, |cut| cut.node.0),
+            end.map_or(facts.nodes.end.0 - 1, |cut| cut.node.0),
         );
         let ahead = vec![0; last + 1 - first];
         let mut flow = Self {
@@ -144,6 +147,20 @@ impl<'a> Dataflow<'a> {
 
     fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
         (self.first..self.last + 1).map(NodeId)
+    }
+
+    /// How the node uses the local, if it does.
+    pub fn usage(&self, node: NodeId) -> Option<&'a Usage> {
+        match &self.graph.nodes[node] {
+            Node::Use(id, usage) if *id == self.local => Some(usage),
+            _ => None,
+        }
+    }
+
+    /// Each use of the local, in the order of evaluation.
+    fn uses(&self) -> impl Iterator<Item = (NodeId, &'a Usage)> {
+        self.nodes()
+            .filter_map(|node| Some((node, self.usage(node)?)))
     }
 
     fn position(&self, node: NodeId) -> usize {
@@ -251,12 +268,9 @@ impl<'a> Dataflow<'a> {
 
     /// Whether it is used in a way that may need it to be `mut`.
     pub fn may_be_changed(&self) -> bool {
-        self.nodes().any(|node| match &self.graph.nodes[node] {
-            Node::Use(id, usage) if *id == self.local => match usage.access {
-                Access::MaybeMove(id) => !matches!(self.graph.moves[id].kind, MoveKind::Value),
-                _ => !matches!(usage.access, Access::Move | Access::Shared),
-            },
-            _ => false,
+        self.uses().any(|(_, usage)| match usage.access {
+            Access::MaybeMove(id) => !matches!(self.graph.moves[id].kind, MoveKind::Value),
+            _ => !matches!(usage.access, Access::Move | Access::Shared),
         })
     }
 
@@ -329,7 +343,7 @@ impl<'a> Dataflow<'a> {
             (Node::Use(id, usage), Holds::Value(moves)) if *id == self.local => match &usage.access
             {
                 Access::Move if !self.is_live_after(node) => Holds::Nothing,
-                Access::MaybeMove(id) if self.after(node) & self.disproof(*id) == 0 => {
+                Access::MaybeMove(id) if self.after(node) & self.evidence_against(*id) == 0 => {
                     before.meet(&Holds::Value(Rc::new([*id])))
                 }
                 Access::Refill(path) => {
@@ -343,7 +357,7 @@ impl<'a> Dataflow<'a> {
     }
 
     /// The later uses which show that this one has left something behind.
-    fn disproof(&self, id: MoveId) -> u8 {
+    fn evidence_against(&self, id: MoveId) -> u8 {
         match self.graph.moves[id].kind {
             MoveKind::Pattern {
                 may_empty: true,
@@ -357,22 +371,13 @@ impl<'a> Dataflow<'a> {
 
     /// The uses that may move a field out, and after which a cut may still want the local.
     pub fn moves_of_fields(&self) -> impl Iterator<Item = (NodeId, MoveId)> {
-        self.nodes()
-            .filter_map(|node| match &self.graph.nodes[node] {
-                Node::Use(
-                    id,
-                    Usage {
-                        access: Access::MaybeMove(moved),
-                        path,
-                        ..
-                    },
-                ) if *id == self.local
-                    && (!path.is_empty() || self.graph.moves[*moved].is_separate()) =>
-                {
-                    (self.after(node) & WANTED != 0).then_some((node, *moved))
-                }
-                _ => None,
-            })
+        self.uses().filter_map(|(node, usage)| {
+            let Access::MaybeMove(moved) = usage.access else {
+                return None;
+            };
+            let is_of_field = !usage.path.is_empty() || self.graph.moves[moved].is_separate();
+            (is_of_field && self.is_wanted_after(node)).then_some((node, moved))
+        })
     }
 
     /// Whether a later cut needs the local for use, and whether a suspension point surely does.
@@ -443,13 +448,10 @@ impl<'a> Dataflow<'a> {
     /// Those of which no later use shows that they borrow.
     pub fn last_calls(&self) -> impl Iterator<Item = CallId> {
         let is_copy = self.graph.locals[self.local].contents == Contents::Numbers;
-        self.nodes()
-            .filter_map(move |node| match &self.graph.nodes[node] {
-                Node::Use(id, usage) if *id == self.local && !is_copy => self
-                    .plain_call(usage)
-                    .filter(|_| self.after(node) & SURELY_SAVED == 0),
-                _ => None,
-            })
+        self.uses().filter_map(move |(node, usage)| {
+            let is_last = |_: &CallId| !is_copy && self.after(node) & SURELY_SAVED == 0;
+            self.plain_call(usage).filter(is_last)
+        })
     }
 
     /// The uses for which `(*reference)` would not do in place of the local. With `all`, every use.
@@ -457,12 +459,7 @@ impl<'a> Dataflow<'a> {
     /// A value that a later state saves has not been moved, and cannot have been given a shorter
     /// lifetime. So any borrow of it works in place.
     pub fn uses_by_value(&self, mutable: bool, all: bool) -> Vec<UseId> {
-        let uses: Vec<_> = (self.nodes())
-            .filter_map(|node| match &self.graph.nodes[node] {
-                Node::Use(id, usage) if *id == self.local => Some((node, usage)),
-                _ => None,
-            })
-            .collect();
+        let uses: Vec<_> = self.uses().collect();
         let refills = uses
             .iter()
             .any(|(_, usage)| matches!(usage.access, Access::Refill(_)));

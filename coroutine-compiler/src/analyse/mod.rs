@@ -24,12 +24,13 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
+use std::cmp::Reverse;
+
 pub use self::build::{assignee_pattern, loan};
 use self::dataflow::Dataflow;
 pub use self::graph::*;
 pub use self::holes::Hole;
 pub use self::routes::{Routes, Taken, Used};
-use std::cmp::Reverse;
 
 use crate::collections::sort_by_key;
 use crate::ids::{CallId, CutId, EdgeId, IdVec, LocalId, MoveId, UseId};
@@ -83,7 +84,7 @@ pub enum Form {
     Flag,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Saved {
     pub local: LocalId,
     pub form: Form,
@@ -92,8 +93,6 @@ pub struct Saved {
     pub outlives_step: bool,
     /// Whether a flag is full if it has room at all, so that a save without it is damaged.
     pub is_sure: bool,
-    /// Whether no path here has surely moved it.
-    pub is_owned: bool,
 }
 
 /// When a finished local is kept, as a question for the type checker.
@@ -196,11 +195,10 @@ pub fn analyse<'a>(
             is_used: true,
             outlives_step: true,
             is_sure: false,
-            is_owned: true,
         });
     }
     let is_named = header.options.name.is_some();
-    let finder = std::cell::LazyCell::new(|| holes::Finder::new(&graph, &entries));
+    let predecessors = std::cell::LazyCell::new(|| holes::count_predecessors(&graph));
     for local in graph
         .locals_in_order()
         .filter(|&local| !cuts_of[local].is_empty())
@@ -217,20 +215,13 @@ pub fn analyse<'a>(
         analysis.needs_whole_check |=
             declared.role == Role::Written && !declared.mutable && graph.locals[local].is_assigned;
         if !is_remade && dataflow.moves_of_fields().next().is_some() {
-            for hole in finder.holes(&dataflow, local, &cuts_of[local]) {
+            for hole in holes::find(&dataflow, &predecessors, &cuts_of[local]) {
                 // A refill makes the local `mut`, which must not excuse a change to it.
                 analysis.needs_whole_check |= !declared.mutable && dataflow.may_be_changed();
                 analysis.add_hole(&graph, hole);
             }
         }
-        let kind = Kind {
-            is_remade,
-            is_temporary: declared.is_temporary(),
-            is_named,
-            has_field: graph.locals[local].ty.is_some()
-                && !analysis.routes.is_never_early(local, tables),
-        };
-        analysis.add(&graph, &dataflow, local, &cuts_of[local], kind);
+        analysis.add(&graph, tables, &dataflow, &cuts_of[local], is_named);
         for usage in dataflow.uses_by_value(declared.mutable, declared.may_be_hidden) {
             analysis.works_in_place[usage] = false;
         }
@@ -248,17 +239,6 @@ pub fn analyse<'a>(
     analysis.expose_saved_borrows(&graph, pieces);
     analysis.expose_unique_roots(tables);
     Ok(Analysis { graph, ..analysis })
-}
-
-/// What it depends on how a local is saved, apart from its uses.
-#[derive(Clone, Copy)]
-struct Kind {
-    is_named: bool,
-    /// Whether it has a route.
-    is_remade: bool,
-    is_temporary: bool,
-    /// Whether a named enum can have a field for it.
-    has_field: bool,
 }
 
 impl Analysis<'_> {
@@ -310,19 +290,20 @@ impl Analysis<'_> {
         }
     }
 
+    /// Decides how one local is saved at each of the cuts in its scope. `is_named` is for `name =`.
     fn add(
         &mut self,
         graph: &Graph<'_>,
+        tables: &Tables,
         flow: &Dataflow<'_>,
-        local: LocalId,
         cuts: &[CutId],
-        Kind {
-            is_named,
-            is_remade,
-            is_temporary,
-            has_field,
-        }: Kind,
+        is_named: bool,
     ) {
+        let local = flow.local;
+        let is_remade = self.routes.of(local, tables).is_some();
+        let is_temporary = tables.locals[local].is_temporary();
+        let has_field =
+            graph.locals[local].ty.is_some() && !self.routes.is_never_early(local, tables);
         let node = |cut: CutId| graph.cuts[cut].node;
         let may_drop = graph.locals[local].may_drop();
         let loans = &self.routes.needs[local].loans;
@@ -407,7 +388,6 @@ impl Analysis<'_> {
                     is_used,
                     outlives_step,
                     is_sure: is_sure && form == Form::Flag && is_owned,
-                    is_owned,
                 });
             }
         }

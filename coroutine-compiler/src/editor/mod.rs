@@ -18,10 +18,10 @@ mod tests;
 use proc_macro2::TokenStream;
 
 pub use self::suspensions::suspension;
-use crate::parse::{Function, Header, Options, Owner, Signature, depth, lending};
+use crate::parse::{Function, Header, Owner, depth};
 use crate::prelude::*;
 use crate::print::{self, Printed};
-use crate::syntax::{Names, Saved, tokens};
+use crate::syntax::{Names, tokens};
 use crate::{Expansion, compile, container};
 
 /// Expands `#[coroutine(options)]` on `item`.
@@ -67,9 +67,11 @@ fn function(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> P
         body = Some(it.clone());
         code!({})
     });
-    let (Some(header), Some(body)) = (header(options.clone(), head, owner), body) else {
+    let (Ok(head), Some(body)) = (Function::parse(head), body) else {
         return compiled;
     };
+    // The compiler has reported what is wrong with it.
+    let (header, _) = Header::read(options.clone(), head, owner, &mut Names::default());
     let function = print::unsplit(&header, &body);
     let diagnostics = findings.diagnostics;
     let mut siblings = match &header.options.name {
@@ -77,37 +79,18 @@ fn function(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> P
         Some(_) if diagnostics.is_empty() => named::outline(compiled.siblings),
         Some(_) => named::outline(named::guess(options, item.clone(), owner)),
     };
-    if is_judged_fairly(item) {
+    if is_same_under_rustc(item) {
         let errors = diagnostics.into_iter();
         siblings.extend(errors.map(|it| syn::Error::new(it.span, it.message).to_compile_error()));
     }
     Printed { function, siblings }
 }
 
-/// As much as can be read. The compiler has reported what is wrong with it.
-fn header(options: TokenStream, item: TokenStream, owner: Option<&Owner>) -> Option<Header<'_>> {
-    let mut function = Function::parse(item).ok()?;
-    let (options, _) = Options::parse(options);
-    let lending = lending::prepare(&mut function, &options).ok().flatten();
-    let (signature, _) = Signature::analyse(&function, lending.as_ref(), &mut Names::default());
-    _ = Saved::take(&mut function.attrs);
-    Some(Header {
-        options,
-        function,
-        signature,
-        aliases: Vec::new(),
-        lending,
-        block: None,
-        owner,
-    })
-}
-
 /// Whether the compiler saw what it would see under rustc: no `#[cfg]`, and no syntax error, which the
 /// editor reports itself and may have patched with a placeholder.
-fn is_judged_fairly(item: TokenStream) -> bool {
-    let is_unfair = |name: &syn::Ident, around: tokens::Around<'_>| {
+fn is_same_under_rustc(item: TokenStream) -> bool {
+    let differs = |name: &syn::Ident, around: tokens::Around<'_>| {
         name == bodies::PLACEHOLDER || (name == "cfg" && around.is_attribute_call())
     };
-    tokens::find_ident(item.clone(), &is_unfair).is_none()
-        && syn::parse2::<syn::ItemFn>(item).is_ok()
+    tokens::find_ident(item.clone(), &differs).is_none() && syn::parse2::<syn::ItemFn>(item).is_ok()
 }

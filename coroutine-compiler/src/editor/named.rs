@@ -12,21 +12,13 @@ use crate::{Expansion, compile};
 /// The enum and its impls with no code in them. A field is cut loose from the local that it is named
 /// after, or the editor would take the local's name for both.
 pub fn outline(items: TokenStream) -> TokenStream {
-    detach(bodies::replace(items, &mut |_| code!({ loop {} })))
-}
-
-fn detach(tokens: TokenStream) -> TokenStream {
-    let detach = |token| match token {
-        TokenTree::Group(group) => {
-            tokens::regroup(&group, group.delimiter(), detach(group.stream()))
-        }
-        TokenTree::Ident(mut name) if !syntax::is_capitalised(&name) && name != "$crate" => {
-            name.set_span(Span::call_site());
-            name.into()
-        }
-        other => other,
-    };
-    tokens.into_iter().map(detach).collect()
+    let items = bodies::replace(items, &mut |_| code!({ loop {} }));
+    tokens::map_leaves(items, &|token, _| {
+        let mut token = token.clone();
+        let is_local = matches!(&token, TokenTree::Ident(name) if !syntax::is_capitalised(name) && name != "$crate");
+        token.set_span(Span::call_site());
+        is_local.then(|| token.into())
+    })
 }
 
 /// The items for a body that does not compile: those of one that only passes through its named states.

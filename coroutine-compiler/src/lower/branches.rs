@@ -6,7 +6,7 @@ use syn::{Pat, RangeLimits};
 use super::Lowerer;
 use super::names::first_variable;
 use super::scopes::Site;
-use super::temporaries::Usage;
+use super::temporaries::PlaceUse;
 use crate::collections::Set;
 use crate::ids::{LocalId, PointId, TargetId};
 use crate::prelude::*;
@@ -35,7 +35,7 @@ impl Lowerer {
                     {
                         self.name(&mut link.value, Site::before(point));
                     } else {
-                        let usage = Usage::matched(&[&pattern.syntax]);
+                        let usage = PlaceUse::matched(&[&pattern.syntax]);
                         self.name_in_place(&mut link.value, Site::before(point), &usage);
                     }
                 }
@@ -49,13 +49,13 @@ impl Lowerer {
         for arm in &mut node.arms {
             self.name_alone(&mut arm.branch.body, site.extends);
         }
-        self.prepend(make, expr);
+        self.tables.prepend(Vec::from_iter(make), expr);
     }
 
     pub(super) fn name_in_if(&mut self, expr: &mut Expr, site: Site) {
         let Expr::If(node) = expr else { return };
-        if let Some(cut) = self.cut_of_chain(node) {
-            return self.nest(expr, cut, site.extends);
+        if let Some(split) = self.split_of_chain(node) {
+            return self.nest(expr, split, site.extends);
         }
         let has_pattern = node.links.iter().any(|link| link.pattern.is_some());
         if has_pattern && self.is_2024(node.token) {
@@ -67,19 +67,19 @@ impl Lowerer {
                 .iter()
                 .any(|&it| self.tables.locals[it].is_temporary());
             let otherwise = has_temporaries.then(|| self.detach_else(node)).flatten();
-            self.prepend(make, expr);
+            self.tables.prepend(Vec::from_iter(make), expr);
             self.declare(&locals, expr, None);
             self.attach_else(expr, otherwise);
         } else {
             let make = self.name_in_condition(node, node.otherwise.body.point().or(site.follows));
             self.name_alone(&mut node.then.body, site.extends);
             self.name_alone(&mut node.otherwise.body, site.extends);
-            self.prepend(make, expr);
+            self.tables.prepend(Vec::from_iter(make), expr);
         }
     }
 
     /// `after` is a point that its temporaries live through even if it fails.
-    fn name_in_condition(&mut self, node: &mut If<Expr>, after: Option<PointId>) -> Option<Expr> {
+    fn name_in_condition(&mut self, node: &mut If<Expr>, after: Option<PointId>) -> Option<Stmt> {
         let (follows, mut make) = (node.then.body.point().or(after), None);
         let may_fail = after.is_some() || node.links.len() > 1;
         for link in &mut node.links {
@@ -103,13 +103,13 @@ impl Lowerer {
         follows: Option<PointId>,
         may_fail: bool,
         purpose: Option<Purpose>,
-    ) -> Option<Expr> {
+    ) -> Option<Stmt> {
         let (site, pats): (_, Vec<_>) = (
             Site::before(follows),
             arms.iter().map(|it| &it.0.syntax).collect(),
         );
         let takes_everything = |pat: &&Pat| syntax::takes_everything(pat, true, |_| false);
-        let mut usage = Usage::matched(&pats);
+        let mut usage = PlaceUse::matched(&pats);
         usage.purpose = purpose.unwrap_or(usage.purpose);
         if scrutinee.is_place() || may_fail || !pats.iter().all(takes_everything) {
             self.name_in_place(scrutinee, site, &usage);
@@ -124,21 +124,12 @@ impl Lowerer {
                 self.name_ignored(pattern, body);
             }
         }
-        self.make_root(scrutinee)
-    }
-
-    /// `{ first; expr }`
-    fn prepend(&mut self, first: Option<Expr>, expr: &mut Expr) {
-        if let Some(first) = first {
-            *expr = self
-                .tables
-                .block(vec![Stmt::of(first), Stmt::Expr(expr.take(), None)]);
-        }
+        self.make_root(scrutinee).map(Stmt::of)
     }
 
     /// The first link of a let chain that cannot stand behind the others: it suspends, it has temporaries
     /// that drop before their bindings, or it hides one of those or may need its drop flag.
-    fn cut_of_chain(&self, node: &If<Expr>) -> Option<usize> {
+    fn split_of_chain(&self, node: &If<Expr>) -> Option<usize> {
         let (mut bound, mut spellings) = (Vec::new(), Set::default());
         let last = node.links.iter().rposition(|link| link.value.suspends());
         let last = if node.then.body.suspends() {
@@ -165,7 +156,7 @@ impl Lowerer {
     }
 
     /// `if first && rest { then }` is `if first { if rest { then } }`.
-    fn nest(&mut self, expr: &mut Expr, cut: usize, extends: Option<PointId>) {
+    fn nest(&mut self, expr: &mut Expr, split: usize, extends: Option<PointId>) {
         let Expr::If(node) = expr else { return };
         for link in &mut node.links {
             link.value = link.value.take().regrouped();
@@ -176,7 +167,7 @@ impl Lowerer {
             self.name_alone(&mut node.then.body, extends);
             self.named.insert(scope);
         }
-        let (mut otherwise, rest) = (self.detach_else(node), node.links.split_off(cut));
+        let (mut otherwise, rest) = (self.detach_else(node), node.links.split_off(split));
         let inner = (self.tables).if_(node.token, rest, node.then.body.take(), None);
         node.then.body = self.tables.braced(inner);
         self.name_in_if(expr, Site::default());
@@ -248,9 +239,14 @@ impl Lowerer {
         mut body: Expr,
     ) -> Expr {
         let (at, point) = (head.span(), body.point());
-        let intrinsic =
-            |intrinsic, operands| Expr::new(Operator::Intrinsic(intrinsic, at), operands);
-        let iter = self.named_after(&item.syntax, "iter", Role::Iterator, true, at);
+        let intrinsic = |intrinsic, operands| Expr::intrinsic(intrinsic, at, operands);
+        let iter = self.named_for(
+            first_variable(&item.syntax),
+            "iter",
+            Role::Iterator,
+            true,
+            at,
+        );
         let counts = matches!(head.bare().operator(), Some(Operator::Range { .. }));
         if let Expr::Operation(parens) = &mut head
             && let Operator::Paren(_) = parens.operator
@@ -300,7 +296,7 @@ impl Lowerer {
             None => intrinsic(Intrinsic::Next, vec![borrowed]),
         };
         if let Some((local, point)) = lent {
-            let witness = self.generate("iterator", Role::Witness, false, at);
+            let witness = self.new_witness("iterator", at);
             head = lend(lender, head).inside(Intrinsic::Like(witness));
             let test = Test::Is("is_stand_in", self.tables.mention(witness));
             let route = self.tables.routes.push(Route::Plain(test, point));

@@ -16,7 +16,8 @@ use crate::ids::LocalId;
 use crate::prelude::*;
 use crate::syntax;
 use crate::tree::{
-    Borrow, Closure, Expr, Leaf, Link, LoopKind, Mode, Operator, Pattern, Remade, Role, Stmt, Test,
+    Borrow, Closure, Expr, Leaf, Link, LoopKind, Mode, Operator, Pattern, Remade, Stmt, Tables,
+    Test,
 };
 
 /// Closures that call one another twice would double in size with each.
@@ -46,8 +47,7 @@ impl Lowerer {
         ) else {
             return false;
         };
-        let mut captures = Vec::new();
-        value.each_local(&mut |it| captures.extend((it < closure.first_local).then_some(it)));
+        let captures = closure.captures();
         if name.by_ref.is_some() || closure.is_move || closure.is_async_block || captures.is_empty()
         {
             return false;
@@ -61,23 +61,23 @@ impl Lowerer {
             return false;
         };
         let mut check = Check {
-            lowerer: self,
+            tables: &self.tables,
             local,
             closure: value,
             captures: &captures,
-            names: self.names_in(value, closure),
-            harmless: Vec::new(),
+            names: self.names_in(value, &captures),
+            required: Vec::new(),
             is_safe: can_be_copied(value),
         };
         later.iter().for_each(|stmt| check.stmt(stmt));
         let Check {
-            is_safe, harmless, ..
+            is_safe, required, ..
         } = check;
         if is_safe {
-            for (test, at) in harmless {
+            for (test, at) in required {
                 self.require(test, at, ("closure_is_outlived", None), point);
             }
-            let signature = self.generate("closure", Role::Witness, false, value.span());
+            let signature = self.new_witness("closure", value.span());
             let copy = Expr::Closure(Box::new(Closure {
                 remade: Some(Remade { signature, point }),
                 ..(**closure).clone()
@@ -90,12 +90,9 @@ impl Lowerer {
     }
 
     /// What the closure names outside itself.
-    fn names_in(&self, value: &Expr, closure: &Closure) -> Vec<String> {
-        let mut names = Vec::new();
-        value.each_local(&mut |local| {
-            let spelling = self.tables.locals[local].spelling.to_string();
-            names.extend((local < closure.first_local).then_some(spelling));
-        });
+    fn names_in(&self, value: &Expr, captures: &[LocalId]) -> Vec<String> {
+        let spelling = |&local: &LocalId| self.tables.locals[local].spelling.to_string();
+        let mut names: Vec<_> = captures.iter().map(spelling).collect();
         value.each(&mut |part| {
             let name = part.as_path().and_then(|it| it.path.get_ident());
             names.extend(name.map(crate::syntax::spelling));
@@ -126,13 +123,13 @@ fn can_be_copied(closure: &Expr) -> bool {
 /// A closure that goes through a `&` captures what that leads to, and Rust lets the reference be replaced. So
 /// whatever overlaps a capture may only be read.
 struct Check<'a> {
-    lowerer: &'a Lowerer,
+    tables: &'a Tables,
     local: LocalId,
     closure: &'a Expr,
     captures: &'a [LocalId],
     names: Vec<String>,
     /// What must hold for each use of a captured place to leave it alone.
-    harmless: Vec<(Test, proc_macro2::Span)>,
+    required: Vec<(Test, proc_macro2::Span)>,
     is_safe: bool,
 }
 
@@ -149,16 +146,15 @@ impl Check<'_> {
         stmt.exprs().for_each(|expr| self.expr(expr));
     }
 
-    fn declares<'l>(&mut self, locals: impl IntoIterator<Item = &'l LocalId>) {
+    fn declares(&mut self, locals: &[LocalId]) {
         for &local in locals {
-            let spelling = &*self.lowerer.tables.locals[local].spelling;
+            let spelling = &*self.tables.locals[local].spelling;
             self.is_safe &= !self.names.iter().any(|name| name == spelling);
         }
     }
 
     fn is_changeable(&self, local: LocalId) -> bool {
-        let declared = &self.lowerer.tables.locals[local];
-        self.captures.contains(&local) && (declared.mutable || !declared.is_shared_reference)
+        self.captures.contains(&local) && self.tables.locals[local].may_change()
     }
 
     /// Whether the place may overlap what the closure has captured.
@@ -177,16 +173,13 @@ impl Check<'_> {
 
     fn matches(&mut self, pattern: &Pattern, value: &Expr) {
         if self.is_path_of_capture(value) && !pattern.bindings.is_empty() {
-            let names = syntax::bindings(&pattern.syntax, pattern.is_refutable);
-            self.is_safe &= !names
-                .iter()
-                .any(|it| it.by_ref.is_some() && it.mutability.is_some());
-            self.harmless
+            self.is_safe &= !syntax::has_ref_mut(&pattern.syntax);
+            self.required
                 .push((Test::Is("is_copy", value.clone()), value.span()));
         }
     }
 
-    fn links<'l>(&mut self, links: impl IntoIterator<Item = &'l Link>) {
+    fn links(&mut self, links: &[Link]) {
         for link in links {
             if let Some((_, pattern)) = &link.pattern {
                 self.declares(&pattern.bindings);
@@ -199,7 +192,7 @@ impl Check<'_> {
     fn passes(&mut self, value: &Expr) {
         if self.is_path_of_capture(value) {
             let is_unique = Test::Is("is_unique", value.clone());
-            self.harmless.push((is_unique.negated(), value.span()));
+            self.required.push((is_unique.negated(), value.span()));
         }
     }
 
@@ -209,14 +202,14 @@ impl Check<'_> {
             (Operator::Borrow(Borrow::Unique | Borrow::Raw, _), _) => self.is_safe = false,
             (Operator::Method(method), Mode::Receiver) => {
                 let changes = Test::Changes(method.id);
-                self.harmless.push((changes.negated(), method.name.span()));
+                self.required.push((changes.negated(), method.name.span()));
             }
             (Operator::Macro(_), Mode::Receiver) => self.is_safe = false,
             (_, Mode::Place)
                 if operator.is_compound_assignment() && self.is_path_of_capture(place) =>
             {
                 let test = Test::Is("is_primitive", place.clone());
-                self.harmless.push((test, place.span()));
+                self.required.push((test, place.span()));
             }
             (_, Mode::Value) => self.passes(place),
             _ => {}
@@ -224,28 +217,21 @@ impl Check<'_> {
     }
 
     fn expr(&mut self, expr: &Expr) {
-        let hidden: &[LocalId] = match (expr, expr.parts()) {
+        self.is_safe &= !expr.unparsed_mentions().contains(&self.local);
+        match (expr, expr.parts()) {
             (Expr::Block(block), _) => {
-                if let Some(Stmt::Expr(tail, None)) = block.stmts.last() {
-                    self.passes(tail);
-                }
+                block.tail().inspect(|tail| self.passes(tail));
                 return block.stmts.iter().for_each(|stmt| self.stmt(stmt));
             }
             (Expr::Macro(opaque), _) => {
                 self.is_safe &= !opaque.mentions.iter().any(|&it| self.is_changeable(it));
-                &opaque.mentions
             }
-            (_, Some((Operator::Macro(known), _))) => &known.mentions,
-            _ => &[],
-        };
-        self.is_safe &= !hidden.contains(&self.local);
-        match (expr, expr.parts()) {
             (Expr::If(node), _) => self.links(&node.links),
             (Expr::Match(node), _) => {
                 for arm in &node.arms {
                     self.declares(&arm.pattern.bindings);
                     self.matches(&arm.pattern, &node.scrutinee);
-                    self.links(arm.guard.iter().flat_map(|(_, links)| links));
+                    self.links(arm.links());
                     self.passes(&arm.branch.body);
                 }
             }
@@ -256,11 +242,14 @@ impl Check<'_> {
                     self.declares(&pattern.bindings);
                     self.passes(iterable);
                 }
-                LoopKind::While(link) => self.links([link]),
+                LoopKind::While(link) => self.links(std::slice::from_ref(link)),
                 LoopKind::Endless => {}
             },
             (Expr::Closure(closure), _) => {
-                self.declares(closure.parameters.iter().flat_map(|it| &it.bindings));
+                closure
+                    .parameters
+                    .iter()
+                    .for_each(|it| self.declares(&it.bindings));
                 self.is_safe &= !(closure.is_move && expr.mentions(self.local));
             }
             (_, Some((Operator::Block(..), _))) => self.is_safe &= !expr.mentions(self.local),

@@ -1,4 +1,7 @@
 //! Reduces the branches and loops that suspend to a [`Flow`].
+//!
+//! A condition or a scrutinee that suspends is evaluated first, in a statement of its own. If no branch suspends
+//! after that, the expression stays as the user wrote it.
 
 use proc_macro2::Span;
 use syn::BinOp;
@@ -91,7 +94,7 @@ impl Lowerer {
         let (is_or, span) = (matches!(op, BinOp::Or(_)), Span::mixed_site());
         let decided = Leaf::Literal(syn::Lit::Bool(syn::LitBool::new(is_or, span)));
         let mut then = self.tables.braced(operands.remove(1).regrouped());
-        let mut otherwise = self.tables.braced(Expr::Leaf(Box::new(decided)));
+        let mut otherwise = self.tables.braced(Expr::leaf(decided));
         if is_or {
             std::mem::swap(&mut then, &mut otherwise);
         }

@@ -10,7 +10,7 @@
 use super::Lowerer;
 use crate::prelude::*;
 use crate::tree::views::{self, Shape, View};
-use crate::tree::{Borrow, Expr, Intrinsic, Operator, Root, Route, Test};
+use crate::tree::{Borrow, Expr, Intrinsic, Operator, Root, Test};
 
 /// `source` is a copy of the head. Returns when the loop must go this way, too.
 pub(super) fn seek(source: &Expr) -> (Expr, Test) {
@@ -21,7 +21,7 @@ pub(super) fn seek(source: &Expr) -> (Expr, Test) {
 
 fn describe(source: &Expr, tests: &mut Vec<Test>) -> Expr {
     let at = source.span();
-    let call = |name, operands| Expr::new(Operator::Intrinsic(Intrinsic::Seek(name), at), operands);
+    let call = |name, operands| Expr::intrinsic(Intrinsic::Seek(name), at, operands);
     let mut entries = |reference: Expr, of: &Expr| {
         tests.push(Test::Is("is_map", of.clone()));
         call("entries", vec![reference])
@@ -50,7 +50,7 @@ fn describe(source: &Expr, tests: &mut Vec<Test>) -> Expr {
             ..
         }) => call(name, vec![entries(borrowed, receiver)]),
         Some(View::Of {
-            gives: Shape::Pieces,
+            gives: Shape::Substrings,
             ..
         }) => {
             tests.push(Test::YES);
@@ -74,15 +74,8 @@ impl Lowerer {
     /// borrowed, only the whole body shows a conflict.
     pub(super) fn may_conflict(&self, root: &Root, body: &Expr) -> bool {
         let local = &self.tables.locals[root.local];
-        let outer = local
-            .route
-            .and_then(|route| match &self.tables.routes[route] {
-                Route::Reborrow(reborrow) => Some(&reborrow.roots),
-                _ => None,
-            });
-        // One that is not `mut` may be a `&mut`, or hold one.
-        let can_change = local.mutable || !local.is_shared_reference;
-        (can_change && body.overlaps(root.local, &Vec::from_iter(&root.fields)))
-            || (outer.into_iter().flatten()).any(|root| self.may_conflict(root, body))
+        let outer = local.route.and_then(|it| self.tables.routes[it].reborrow());
+        (local.may_change() && body.overlaps(root.local, &Vec::from_iter(&root.fields)))
+            || outer.is_some_and(|it| it.roots.iter().any(|root| self.may_conflict(root, body)))
     }
 }

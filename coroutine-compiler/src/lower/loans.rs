@@ -3,13 +3,13 @@
 //! Whether the child's function takes one as `#[lent]` is for the types to say, so each gets a [`Route`].
 //! On its second way the child keeps the reference, which then must not point into the machine.
 
-use super::sources::Source;
+use super::sources::Copier;
 use super::{Lowerer, Statement};
 use crate::ids::{LocalId, PointId, RouteId};
 use crate::prelude::*;
 use crate::syntax;
 use crate::tree::views::Shape;
-use crate::tree::{Borrow, ChildCall, Expr, Intrinsic, Lent, Operator, Route};
+use crate::tree::{Borrow, ChildCall, Expr, Intrinsic, Lent, Local, Operator, Route};
 
 impl Lowerer {
     /// Nothing in `child` suspends any more. What remembers its indices is declared in `prefix`.
@@ -33,10 +33,10 @@ impl Lowerer {
             }
             (Operator::Method(method), all) => (method.name.clone(), all),
             (Operator::Call(_), [callee, arguments @ ..]) => {
-                match callee.as_path().and_then(|it| it.path.segments.last()) {
-                    Some(last) => (last.ident.clone(), arguments),
-                    None => return,
-                }
+                let Some(name) = callee.last_name() else {
+                    return;
+                };
+                (name.clone(), arguments)
             }
             _ => return,
         };
@@ -66,14 +66,11 @@ impl Lowerer {
 
     /// Other places are too many to ask about. A reference that is copied from one leads out of the machine.
     fn may_lend(&self, argument: &Expr, is_receiver: bool) -> bool {
-        let is_reference = |usage: &crate::tree::Use| {
-            let local = &self.tables.locals[usage.local];
-            local.route.is_some() || local.is_unique_reference || local.is_shared_reference
-        };
+        let is_reference = |local: &Local| local.route.is_some() || local.is_reference();
         match self.shape(argument) {
             Some(Shape::Place) => {
                 is_receiver
-                    || argument.as_local().is_some_and(is_reference)
+                    || self.tables.local_of(argument).is_some_and(is_reference)
                     || self.starts_from_constant(argument)
             }
             Some(Shape::Pair) => matches!(argument, Expr::If(_)),
@@ -95,12 +92,9 @@ impl Lowerer {
             let (at, route) = (constant.span(), self.tables.locals[local].route?);
             let both = [constant.clone(), self.tables.mention(local)];
             let both = both.map(|it| it.grouped().borrowed(Borrow::Shared, at));
-            Some(Expr::new(
-                Operator::Intrinsic(Intrinsic::Either(route), at),
-                both.into(),
-            ))
+            Some(Expr::intrinsic(Intrinsic::Either(route), at, both.into()))
         });
-        let mut source = Source::new(self, Some("lent".into()));
+        let mut source = Copier::new(self, Some("lent".into()));
         let copy = either.unwrap_or_else(|| source.copy(argument));
         source.look_into(&copy);
         let (roots, tests) = (source.roots, source.tests);

@@ -31,13 +31,12 @@ use proc_macro2::Span;
 pub use self::flow::*;
 use crate::collections::{Map, Set};
 use crate::ids::{CutId, IdVec, LocalId, ScopeId, TargetId};
-use crate::parse::HAS_SERDE;
-use crate::parse::Header;
+use crate::parse::{HAS_SERDE, Header};
 use crate::prelude::*;
 use crate::resolve::{Inputs, Notes, Resolved};
 use crate::syntax::Errors;
 use crate::tree::{
-    Block, Expr, Let, LetHead, Mode, Operator, Pattern, Role, Stmt, Tables, generated_braces,
+    Block, Expr, Let, LetHead, Mode, Operator, Pattern, Stmt, Tables, generated_braces,
 };
 
 /// The output of this stage.
@@ -308,7 +307,7 @@ impl Lowerer {
             .as_ref()
             .filter(|it| !is_typed && it.suspends() && has_branch_values(it))
         {
-            head.witness = Some(self.generate("value", Role::Witness, false, value.span()));
+            head.witness = Some(self.new_witness("value", value.span()));
         }
         let value = value.map(|value| {
             if !value.suspends() {
@@ -342,9 +341,7 @@ impl Lowerer {
 fn has_branch_values(expr: &Expr) -> bool {
     fn ends_in_value(expr: &Expr) -> bool {
         match expr.bare() {
-            Expr::Block(block) => {
-                matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if ends_in_value(tail))
-            }
+            Expr::Block(block) => block.tail().is_some_and(ends_in_value),
             Expr::If(_) | Expr::Match(_) | Expr::Labelled(_) | Expr::Loop(_) => {
                 has_branch_values(expr)
             }
@@ -361,7 +358,7 @@ fn has_branch_values(expr: &Expr) -> bool {
         }
     }
     match expr.bare() {
-        Expr::Block(block) => matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_branch_values(tail)),
+        Expr::Block(block) => block.tail().is_some_and(has_branch_values),
         Expr::If(node) => ends_in_value(&node.then.body) && ends_in_value(&node.otherwise.body),
         Expr::Match(node) => node.arms.iter().filter(|arm| ends_in_value(&arm.branch.body)).count() > 1,
         Expr::Labelled(_) | Expr::Loop(_) => expr.any(&mut |part| matches!(part.parts(), Some((Operator::Jump(_), [value])) if ends_in_value(value))),

@@ -1,4 +1,6 @@
 //! Makes the locals for values that must outlive a yield and have no name.
+//!
+//! Their names show in `Debug` output and are part of the save format.
 
 use proc_macro2::Span;
 use syn::Pat;
@@ -40,18 +42,7 @@ impl Lowerer {
         self.counts.operands += 1;
     }
 
-    /// `x_iter` for the pattern `x`: a name that tells the reader of `Debug` output what it is.
-    pub(super) fn named_after(
-        &mut self,
-        pat: &Pat,
-        suffix: &'static str,
-        role: Role,
-        mutable: bool,
-        at: Span,
-    ) -> LocalId {
-        self.named_for(first_variable(pat), suffix, role, mutable, at)
-    }
-
+    /// `x_iter` for the variable `x`: a name that tells the reader of `Debug` output what it is.
     pub(super) fn named_for(
         &mut self,
         variable: Option<std::rc::Rc<str>>,
@@ -68,9 +59,13 @@ impl Lowerer {
         local
     }
 
+    pub(super) fn new_witness(&mut self, name: &str, at: Span) -> LocalId {
+        self.generate(name, Role::Witness, false, at)
+    }
+
     /// Returns something that has the type of `value`, for a test to ask about.
     pub(super) fn witness(&mut self, value: &mut Expr) -> Expr {
-        let witness = self.generate("value", Role::Witness, false, value.span());
+        let witness = self.new_witness("value", value.span());
         *value = value.take().regrouped().inside(Intrinsic::Like(witness));
         self.tables.mention(witness)
     }

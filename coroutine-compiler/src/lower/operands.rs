@@ -11,7 +11,7 @@ use super::{Flow, Lowerer, Statement};
 use crate::ids::{LocalId, PointId};
 use crate::prelude::*;
 use crate::tree::{
-    Borrow, Closure, Expr, Intrinsic, Leaf, Let, LetHead, Mode, Operation, Operator, Purpose, Role,
+    Borrow, Expr, Intrinsic, Leaf, Let, LetHead, Mode, Operation, Operator, Purpose, Role,
 };
 
 /// The operands that follow another, up to the last that suspends.
@@ -185,7 +185,8 @@ impl Lowerer {
             Expr::Leaf(leaf) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
             // Left in place, it keeps the expected type that gives its parameters theirs.
             Expr::Closure(closure) => {
-                closure.remade.is_some() || !(closure.is_async_block || captures(closure))
+                closure.remade.is_some()
+                    || (!closure.is_async_block && closure.captures().is_empty())
             }
             _ => match expr.parts() {
                 Some((Operator::Group, [inner])) => self.can_wait(inner),
@@ -249,12 +250,4 @@ impl Lowerer {
             _ => {}
         }
     }
-}
-
-fn captures(closure: &Closure) -> bool {
-    let mut captures = false;
-    closure
-        .body
-        .each_local(&mut |local| captures |= local < closure.first_local);
-    captures
 }

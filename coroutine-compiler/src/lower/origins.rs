@@ -12,7 +12,7 @@ use crate::collections::sort_by_key;
 use crate::ids::{LocalId, TargetId};
 use crate::parse::HAS_SERDE;
 use crate::prelude::*;
-use crate::syntax::{self, Digest};
+use crate::syntax::Digest;
 use crate::tree::{Borrow, Expr, Intrinsic, Leaf, Link, LoopKind, Operator, Pattern, Stmt, views};
 
 impl Lowerer {
@@ -99,8 +99,9 @@ impl Lowerer {
         let mut origins = None;
         child.each(&mut |expr| {
             if let Some((Operator::Call(_), [callee, first, second])) = expr.parts()
-                && let Some(path) = callee.as_path()
-                && (syntax::ends_in(&path.path, "race") || syntax::ends_in(&path.path, "all"))
+                && callee
+                    .last_name()
+                    .is_some_and(|it| it == "race" || it == "all")
             {
                 origins.get_or_insert_with(|| [self.origin(first), self.origin(second)]);
             }
@@ -181,9 +182,7 @@ impl Lowerer {
             },
             _ => "items",
         };
-        let declared = head
-            .as_local()
-            .map(|usage| &self.tables.locals[usage.local]);
+        let declared = self.tables.local_of(head);
         (declared.and_then(|local| local.kind_of_loop.clone())).unwrap_or_else(|| kind.into())
     }
 }

@@ -118,18 +118,15 @@ impl Lowerer {
     }
 
     fn separate_in(&mut self, pattern: &mut Pattern, place: &Expr, body: &mut Expr) {
-        if let Some(parts) = self.separate(pattern, place) {
-            *body = self
-                .tables
-                .block(vec![parts, Stmt::Expr(body.take(), None)]);
-        }
+        let parts = self.separate(pattern, place);
+        self.tables.prepend(Vec::from_iter(parts), body);
     }
 
     /// Takes the bindings out of the pattern, and returns their `let`.
     fn separate(&mut self, pattern: &mut Pattern, place: &Expr) -> Option<Stmt> {
         let root = place.root().as_local()?.local;
-        let (locals, local) = (&self.tables.locals, &self.tables.locals[root]);
-        let is_owned = !(local.is_shared_reference || local.is_unique_reference);
+        let locals = &self.tables.locals;
+        let is_owned = !locals[root].is_reference();
         if pattern.bindings.is_empty()
             || !(is_owned && place.is_local_or_field() && self.crossing.contains(&root))
             || !syntax::ignores_a_part(&pattern.syntax)

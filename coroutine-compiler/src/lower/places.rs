@@ -22,7 +22,7 @@ impl Lowerer {
         later: &Later<'_>,
         prefix: &mut Vec<Statement>,
     ) {
-        self.settle(place, later, prefix);
+        self.make_pure(place, later, prefix);
         let mut tests = vec![is_plain_path(place), self.is_same_place(place, later)];
         tests.extend(is_searched.then(|| is_plain(place)));
         self.require_late(Test::All(tests), place, later);
@@ -37,7 +37,7 @@ impl Lowerer {
         later: &Later<'_>,
         prefix: &mut Vec<Statement>,
     ) -> Expr {
-        self.settle(&mut place, later, prefix);
+        self.make_pure(&mut place, later, prefix);
         let (at, may_change) = (place.span(), self.may_change(&place, later));
         let is_late = Test::All(vec![
             is_plain_path(&place),
@@ -89,7 +89,7 @@ impl Lowerer {
         let again = self.tables.mention_again(&place);
         let mut both = |intrinsic, place| {
             let operands = vec![self.tables.mention(early), place];
-            Expr::new(Operator::Intrinsic(intrinsic, at), operands)
+            Expr::intrinsic(intrinsic, at, operands)
         };
         let (take, late) = (
             both(Intrinsic::TakeEarly(route), place),
@@ -100,7 +100,7 @@ impl Lowerer {
     }
 
     /// Makes the place free of effects: saves its indices, and checks its bounds in time.
-    fn settle(&mut self, place: &mut Expr, later: &Later<'_>, prefix: &mut Vec<Statement>) {
+    fn make_pure(&mut self, place: &mut Expr, later: &Later<'_>, prefix: &mut Vec<Statement>) {
         if let Some((usage, _)) = place.root().as_temporary() {
             self.count_operand(usage.local);
         }
@@ -153,12 +153,8 @@ impl Lowerer {
     }
 
     fn can_move(&self, place: &Expr) -> bool {
-        let root = place
-            .root()
-            .as_local()
-            .map(|it| &self.tables.locals[it.local]);
-        place.is_local_or_field()
-            && root.is_some_and(|it| !(it.is_shared_reference || it.is_unique_reference))
+        let root = self.tables.local_of(place.root());
+        place.is_local_or_field() && root.is_some_and(|it| !it.is_reference())
     }
 
     /// Whether a copy that is made after the later operands may differ from one made before.
@@ -168,8 +164,7 @@ impl Lowerer {
         };
         let local = &self.tables.locals[root.local];
         // The driver may change the context while the coroutine is suspended.
-        local.role == Role::Context
-            || ((local.mutable || !local.is_shared_reference) && later.mentions(root.local))
+        local.role == Role::Context || (local.may_change() && later.mentions(root.local))
     }
 
     /// Rust lets a reference be replaced while what it led to stays borrowed.
@@ -191,13 +186,8 @@ impl Lowerer {
 
     fn require_late(&mut self, test: Test, place: &Expr, later: &Later<'_>) {
         let root = place.root();
-        let local = root
-            .as_local()
-            .map(|usage| &self.tables.locals[usage.local]);
-        let name = local
-            .filter(|local| !local.is_generated())
-            .map(|local| local.ident.clone());
-        let name = name.or_else(|| Some(root.as_path()?.path.segments.last()?.ident.clone()));
+        let local = self.tables.local_of(root).filter(|it| !it.is_generated());
+        let name = local.map(|it| &it.ident).or(root.last_name()).cloned();
         let refusal = if name.is_some() {
             "reached_late"
         } else {
@@ -239,8 +229,8 @@ impl Lowerer {
         });
         if may_differ {
             let place = left.take().borrowed(Borrow::Unique, later.at);
-            let primitive = Operator::Intrinsic(Intrinsic::RequirePrimitive, later.at);
-            *left = Expr::new(primitive, vec![place]).dereferenced();
+            *left =
+                Expr::intrinsic(Intrinsic::RequirePrimitive, later.at, vec![place]).dereferenced();
         } else if has_own_type(left) {
             let is_late = Test::All(vec![is_plain_path(left), self.is_same_place(left, later)]);
             self.require_late(

@@ -4,11 +4,10 @@
 //! lets nothing change what it borrows, so the same expression gives the same reference. Whether it
 //! does borrow from the machine depends on types, so each gets a [`Route`].
 
-use proc_macro2::Span;
 use syn::{Ident, Pat};
 
 use super::names::first_variable;
-use super::sources::{self, Source};
+use super::sources::{self, Copier};
 use super::{Lowerer, cursors};
 use crate::ids::{LocalId, PointId, RouteId, TargetId};
 use crate::prelude::*;
@@ -111,15 +110,13 @@ impl Lowerer {
         if shape != Shape::Place && patterns.iter().any(|it| syntax::has_ref(&it.syntax)) {
             return;
         }
-        let root = value
-            .as_local()
-            .map(|usage| &self.tables.locals[usage.local]);
+        let root = self.tables.local_of(value);
         let is_reference =
             root.is_some_and(|root| root.route.is_some() || root.is_unique_reference);
         let is_constant = self.starts_from_constant(value);
         let is_made_again = is_constant || root.is_some_and(|root| root.route.is_some());
         let borrowing = |pattern: &Pattern| {
-            let is_whole = matches!(syntax::bare_pattern(&pattern.syntax), Pat::Ident(_));
+            let is_whole = syntax::is_whole(&pattern.syntax);
             let is_borrow = shape != Shape::Place
                 || if is_whole {
                     is_made_again
@@ -172,17 +169,12 @@ impl Lowerer {
         target: TargetId,
         body: &Expr,
     ) -> Option<Resumable> {
-        let is_in_text = self.shape_of_borrow(iterable)? == Shape::Letters;
+        let is_in_text = self.shape_of_borrow(iterable)? == Shape::Chars;
         if !is_in_text && !self.is_iterable(iterable) {
             return None;
         }
-        let position = self.named_after(
-            &item.syntax,
-            "position",
-            Role::Position,
-            true,
-            iterable.span(),
-        );
+        let (variable, at) = (first_variable(&item.syntax), iterable.span());
+        let position = self.named_for(variable, "position", Role::Position, true, at);
         let gives_only_values = is_in_text
             || syntax::has_ref(&item.syntax)
             || matches!(iterable.operator(), Some(Operator::Method(method)) if method.name == "copied" || method.name == "bytes");
@@ -245,7 +237,7 @@ impl Lowerer {
         let (at, id) = (reborrow.source.span(), self.tables.routes.next_id());
         let start = match is_in_text {
             true => sources::start_of_text(),
-            false => Expr::new(Operator::Intrinsic(Intrinsic::Start(id), at), Vec::new()),
+            false => Expr::intrinsic(Intrinsic::Start(id), at, Vec::new()),
         };
         stmts.push(LetHead::of(self.tables.pattern(position)).with(start));
         let (items, is_needed) = cursors::seek(&reborrow.source);
@@ -258,17 +250,9 @@ impl Lowerer {
             pattern: syntax::some(reborrow.pattern.clone(), at),
         });
         let operands = vec![wrap(reborrow.source), position.borrowed(Borrow::Shared, at)];
-        reborrow.source = Expr::new(Operator::Intrinsic(Intrinsic::Resume, at), operands);
-        reborrow.pattern = Pat::Tuple(syn::PatTuple {
-            attrs: Vec::new(),
-            paren_token: syn::token::Paren(Span::mixed_site()),
-            elems: [
-                syntax::binding(&self.tables.locals[iter].ident, false),
-                syntax::some(reborrow.pattern, at),
-            ]
-            .into_iter()
-            .collect(),
-        });
+        reborrow.source = Expr::intrinsic(Intrinsic::Resume, at, operands);
+        let iterator = syntax::binding(&self.tables.locals[iter].ident, false);
+        reborrow.pattern = syntax::tuple(vec![iterator, syntax::some(reborrow.pattern, at)]);
         reborrow.bindings.insert(0, iter);
         self.route(reborrow);
         if let Some(point) = point {
@@ -278,17 +262,17 @@ impl Lowerer {
         id
     }
 
-    fn source(&mut self, pattern: &Pat) -> Source<'_> {
-        Source::new(self, first_variable(pattern))
+    fn source(&mut self, pattern: &Pat) -> Copier<'_> {
+        Copier::new(self, first_variable(pattern))
     }
 
-    fn route(&mut self, reborrow: Reborrow) -> RouteId {
+    fn route(&mut self, reborrow: Reborrow) {
         let id = self.tables.routes.next_id();
         for &local in &reborrow.bindings {
             let local = &mut self.tables.locals[local];
             (local.route, local.is_constant) = (Some(id), reborrow.is_constant);
         }
-        self.tables.routes.push(Route::Reborrow(Box::new(reborrow)))
+        self.tables.routes.push(Route::Reborrow(Box::new(reborrow)));
     }
 }
 
@@ -304,13 +288,10 @@ impl Visitor for Rename<'_> {
     }
 }
 
-impl Source<'_> {
+impl Copier<'_> {
     /// Notes what the pattern looks into. It sees through references, and may so leave the machine.
     fn matched(&mut self, pat: &Pat, value: &Expr) {
-        let (is_whole, is_coerced) = (
-            matches!(syntax::bare_pattern(pat), Pat::Ident(_)),
-            matches!(pat, Pat::Type(_)),
-        );
+        let (is_whole, is_coerced) = (syntax::is_whole(pat), matches!(pat, Pat::Type(_)));
         let is_by_ref =
             matches!(syntax::bare_pattern(pat), Pat::Ident(name) if name.by_ref.is_some());
         if !is_whole || is_coerced || (value.as_local().is_some() && !is_by_ref) {
@@ -330,9 +311,7 @@ impl Source<'_> {
                 pending.extend(syntax::subpatterns(part));
             }
         }
-        let is_unique = syntax::bindings(pat, true)
-            .iter()
-            .any(|name| name.by_ref.is_some() && name.mutability.is_some());
+        let is_unique = syntax::has_ref_mut(pat);
         self.roots
             .iter_mut()
             .for_each(|root| root.is_borrowed_uniquely |= is_unique);

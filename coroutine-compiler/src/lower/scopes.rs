@@ -14,7 +14,7 @@ use syn::Token;
 
 use super::Lowerer;
 use super::names::first_variable;
-use super::temporaries::Usage;
+use super::temporaries::PlaceUse;
 use crate::collections::{Set, sort_by_key};
 use crate::ids::{LocalId, PointId};
 use crate::prelude::*;
@@ -96,9 +96,9 @@ impl Lowerer {
         match expr {
             _ if is_place => {
                 let site = Site::before(site.follows);
-                self.name_in_place(expr, site, &Usage::new(Purpose::Read));
+                self.name_in_place(expr, site, &PlaceUse::new(Purpose::Read));
             }
-            Expr::Macro(_) => self.seal_macro(expr, site),
+            Expr::Macro(_) => self.refuse_macro_temporaries(expr, site),
             Expr::Operation(operation) if ends_temporaries(operation) => {
                 let locals = self.in_scope(|this| this.name_operands(operation, Site::default()));
                 self.declare(&locals, expr, None);
@@ -180,23 +180,23 @@ impl Lowerer {
                     self.check_base(operand, literal, follows);
                     continue;
                 }
-                (Operator::Method(method), _) => Usage {
+                (Operator::Method(method), _) => PlaceUse {
                     call: Some(method.id),
                     may_promote,
-                    ..Usage::new(Purpose::Receiver(Some(method.name.clone())))
+                    ..PlaceUse::new(Purpose::Receiver(Some(method.name.clone())))
                 },
-                (_, Mode::Receiver) => Usage {
+                (_, Mode::Receiver) => PlaceUse {
                     call: operator.call(),
-                    ..Usage::new(Purpose::Receiver(None))
+                    ..PlaceUse::new(Purpose::Receiver(None))
                 },
-                (Operator::Borrow(kind, _), _) => Usage {
+                (Operator::Borrow(kind, _), _) => PlaceUse {
                     may_promote: *kind == Borrow::Shared,
                     changes: *kind != Borrow::Shared,
-                    ..Usage::new(Purpose::Borrowed)
+                    ..PlaceUse::new(Purpose::Borrowed)
                 },
-                _ => Usage {
+                _ => PlaceUse {
                     changes: operator.assigns(),
-                    ..Usage::new(Purpose::Borrowed)
+                    ..PlaceUse::new(Purpose::Borrowed)
                 },
             };
             self.name_in_place(operand, site, &usage);
@@ -204,7 +204,7 @@ impl Lowerer {
     }
 
     /// For an expression that is used as a place. If `site` extends anything, it extends its root.
-    pub(super) fn name_in_place(&mut self, place: &mut Expr, site: Site, usage: &Usage) {
+    pub(super) fn name_in_place(&mut self, place: &mut Expr, site: Site, usage: &PlaceUse) {
         match place {
             Expr::Operation(operation) if operation.operator.is_transparent() => {
                 self.name_in_place(&mut operation.operands[0], site, usage);
@@ -279,7 +279,7 @@ impl Lowerer {
         };
         // A place is extended by a `ref` binding, and a value by its own form.
         match syntax::has_ref(pat) {
-            true => self.name_in_place(value, site, &Usage::matched(&[pat])),
+            true => self.name_in_place(value, site, &PlaceUse::matched(&[pat])),
             false => self.name(value, site),
         }
         self.pending.ending = std::mem::take(&mut self.pending.in_scope);
@@ -322,23 +322,17 @@ impl Lowerer {
 
     /// What a `let` would have extended drops before its `else`.
     fn drop_before(&mut self, extended: &[LocalId], otherwise: &mut Expr) {
-        if extended.is_empty() {
-            return;
-        }
         let mut stmts = Vec::new();
         for &local in extended.iter().rev() {
             let (value, at) = (self.tables.mention(local), otherwise.span());
             let mut dropped = value.inside(Intrinsic::Drop);
             if let Some(route) = self.tables.locals[local].route {
-                dropped = Expr::new(
-                    Operator::Intrinsic(Intrinsic::Either(route), at),
-                    vec![Expr::unit(at), dropped],
-                );
+                dropped =
+                    Expr::intrinsic(Intrinsic::Either(route), at, vec![Expr::unit(at), dropped]);
             }
             stmts.push(Stmt::of(dropped));
         }
-        stmts.push(Stmt::Expr(otherwise.take(), None));
-        *otherwise = self.tables.block(stmts);
+        self.tables.prepend(stmts, otherwise);
     }
 
     /// Makes `locals` end once the pattern has been matched:

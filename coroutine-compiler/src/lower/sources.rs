@@ -40,12 +40,12 @@ impl Lowerer {
             return self.shape(&values[0]).or(is_root.then_some(Shape::Place));
         }
         let Some((operator, [first, arguments @ ..])) = expr.bare().parts() else {
-            let local = &self.tables.locals[expr.as_local()?.local];
+            let local = self.tables.local_of(expr)?;
             return (local.role != Role::Context && !local.may_be_hidden).then_some(Shape::Place);
         };
         if let Some((map, key)) = filled_entry(expr) {
             let is_reached = matches!(self.shape(map)?, Shape::Place | Shape::Reference);
-            let is_plain = !expr.suspends() && !key.any(&mut |it| matches!(it, Expr::Closure(_)));
+            let is_plain = !expr.suspends() && !key.has_closure();
             return (is_reached && is_plain).then_some(Shape::Reference);
         }
         let inner = self.shape(first)?;
@@ -57,9 +57,7 @@ impl Lowerer {
         };
         match operator {
             _ if operator.is_projection() => {
-                let is_plain = |index: &Expr| {
-                    !index.any(&mut |part| matches!(part, Expr::Closure(_))) && !index.suspends()
-                };
+                let is_plain = |index: &Expr| !index.has_closure() && !index.suspends();
                 (is_reached && arguments.iter().all(is_plain)).then_some(Shape::Place)
             }
             Operator::Borrow(Borrow::Shared | Borrow::Unique, _) => {
@@ -72,8 +70,8 @@ impl Lowerer {
                     ("zip", [other]) => {
                         is_counter(other)
                             || (self.is_iterable(other)
-                                && (inner == Shape::Pieces
-                                    || self.shape(other) != Some(Shape::Pieces)))
+                                && (inner == Shape::Substrings
+                                    || self.shape(other) != Some(Shape::Substrings)))
                     }
                     ("split", [pattern]) => is_separator(pattern, &self.tables),
                     ("get" | "get_mut", [key]) if may_be_key(key, &self.tables) => true,
@@ -83,10 +81,8 @@ impl Lowerer {
                     (View::Of { gives, .. }, _) if is_reached => gives,
                     (View::Content, _) => content?,
                     (View::Adaptor, Shape::Items) => inner,
-                    (View::Adaptor, Shape::Pieces) if name != "rev" => inner,
-                    (View::Adaptor, Shape::Letters) if name == "enumerate" || name == "rev" => {
-                        inner
-                    }
+                    (View::Adaptor, Shape::Substrings) if name != "rev" => inner,
+                    (View::Adaptor, Shape::Chars) if name == "enumerate" || name == "rev" => inner,
                     _ => return None,
                 };
                 are_valid.then_some(shape)
@@ -141,11 +137,12 @@ impl Lowerer {
         match self.shape(expr) {
             Some(Shape::Place) if self.starts_from_constant(expr) => true,
             // Any other place would be moved.
-            Some(Shape::Place) => expr.as_local().is_some_and(|usage| {
-                let local = &self.tables.locals[usage.local];
-                local.route.is_some() || local.is_shared_reference
-            }),
-            shape => matches!(shape, Some(Shape::Reference | Shape::Items | Shape::Pieces)),
+            Some(Shape::Place) => (self.tables.local_of(expr))
+                .is_some_and(|it| it.route.is_some() || it.is_shared_reference),
+            shape => matches!(
+                shape,
+                Some(Shape::Reference | Shape::Items | Shape::Substrings)
+            ),
         }
     }
 
@@ -166,10 +163,8 @@ impl Lowerer {
             }
             (_, Some((Operator::Tuple(_), parts))) => any(&Vec::from_iter(parts)),
             (_, Some((_, [first, ..]))) => any(&[first]),
-            _ => expr.as_local().is_some_and(|usage| {
-                let local = &self.tables.locals[usage.local];
-                local.route.is_some() || !local.is_shared_reference
-            }),
+            _ => (self.tables.local_of(expr))
+                .is_some_and(|it| it.route.is_some() || !it.is_shared_reference),
         }
     }
 }
@@ -199,9 +194,7 @@ fn filled_entry(expr: &Expr) -> Option<(&Expr, &Expr)> {
 fn may_be_key(expr: &Expr, tables: &Tables) -> bool {
     match expr.unnamed().parts() {
         // A map takes any borrowed form of its key, and so expects no type.
-        Some((Operator::Borrow(Borrow::Shared, _), [key])) => {
-            !key.suspends() && !key.any(&mut |part| matches!(part, Expr::Closure(_)))
-        }
+        Some((Operator::Borrow(Borrow::Shared, _), [key])) => !key.suspends() && !key.has_closure(),
         Some((Operator::Method(method), [text])) => method.name == "as_str" && text.is_place(),
         _ => expr.is_place() && is_number(expr, tables),
     }
@@ -209,10 +202,9 @@ fn may_be_key(expr: &Expr, tables: &Tables) -> bool {
 
 /// An empty pattern would match where the search begins, and so cannot be searched for in parts.
 fn is_separator(pattern: &Expr, tables: &Tables) -> bool {
-    match (pattern.bare(), pattern.bare().parts()) {
-        (Expr::Leaf(leaf), _) if pattern.is_text() => {
-            matches!(&**leaf, Leaf::Literal(syn::Lit::Str(text)) if !text.value().is_empty())
-        }
+    match (pattern.as_leaf(), pattern.bare().parts()) {
+        (Some(Leaf::Literal(syn::Lit::Str(text))), _) => !text.value().is_empty(),
+        _ if pattern.is_text() => false,
         (_, Some((Operator::Array(_), letters))) => letters.iter().all(Expr::is_literal),
         _ => pattern.is_literal() || is_number(pattern, tables),
     }
@@ -246,7 +238,7 @@ fn is_number(expr: &Expr, tables: &Tables) -> bool {
 }
 
 /// Copies an expression that has a [`Shape`], and collects what must be asked about it.
-pub(super) struct Source<'a> {
+pub(super) struct Copier<'a> {
     pub lowerer: &'a mut Lowerer,
     /// What the locals for indices are named after.
     variable: Option<Rc<str>>,
@@ -256,7 +248,7 @@ pub(super) struct Source<'a> {
     pub tests: Vec<Test>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> Copier<'a> {
     pub fn new(lowerer: &'a mut Lowerer, variable: Option<Rc<str>>) -> Self {
         Self {
             lowerer,
@@ -344,17 +336,17 @@ impl<'a> Source<'a> {
             });
         }
         let copy = Expr::new(operator, copies);
-        let (is_inherited, gives) = match view {
-            Some(View::Of {
-                is_inherited,
-                gives,
-                ..
-            }) => (is_inherited, Some(gives)),
-            _ => (false, None),
+        let Some(View::Of {
+            is_inherited,
+            gives,
+            ..
+        }) = view
+        else {
+            return copy;
         };
         self.tests
             .extend(is_inherited.then(|| Test::IsUnshadowed(copy.clone())));
-        let Some(position) = self.position.filter(|_| gives == Some(Shape::Letters)) else {
+        let Some(position) = self.position.filter(|_| gives == Shape::Chars) else {
             return copy;
         };
         let letters = Operator::Intrinsic(Intrinsic::Letters, copy.span());
@@ -377,7 +369,7 @@ impl<'a> Source<'a> {
         self.tests.push(Test::Is("is_map", map.clone()));
         self.pass(&map);
         let key = self.recalled(&mut entry.operands[1], Kept::Clone);
-        let witness = (self.lowerer).generate("value", Role::Witness, false, filled.span());
+        let witness = self.lowerer.new_witness("value", filled.span());
         *filled = filled.take().inside(Intrinsic::Like(witness));
         Expr::new(operator, vec![map, key]).inside(Intrinsic::Occupied(witness))
     }
@@ -398,7 +390,7 @@ impl<'a> Source<'a> {
     pub fn iterable(&mut self, expr: &mut Expr) -> Expr {
         let is_iterator = matches!(
             self.lowerer.shape(expr),
-            Some(Shape::Items | Shape::Letters | Shape::Pieces)
+            Some(Shape::Items | Shape::Chars | Shape::Substrings)
         );
         let copy = self.copy(expr);
         if !is_iterator {
@@ -483,7 +475,7 @@ impl<'a> Source<'a> {
     }
 
     fn recalled(&mut self, expr: &mut Expr, kept: Kept) -> Expr {
-        let witness = (self.lowerer).generate("key", Role::Witness, false, expr.span());
+        let witness = self.lowerer.new_witness("key", expr.span());
         if kept == Kept::Owned {
             let key = self.lowerer.tables.mention(witness);
             self.tests
@@ -515,6 +507,6 @@ impl<'a> Source<'a> {
 /// The position of a loop over characters before its first iteration.
 pub(super) fn start_of_text() -> Expr {
     let zero = syn::LitInt::new("0_usize", Span::mixed_site());
-    let zero = Expr::Leaf(Box::new(Leaf::Literal(syn::Lit::Int(zero))));
+    let zero = Expr::leaf(Leaf::Literal(syn::Lit::Int(zero)));
     Expr::tuple(vec![zero.clone(), zero], Span::mixed_site())
 }

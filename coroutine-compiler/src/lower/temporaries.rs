@@ -1,4 +1,7 @@
-//! Gives a temporary its local, or where it cannot have one, makes sure that nothing can tell.
+//! Gives a temporary that lives through a suspension its local.
+//!
+//! Some cannot have one: those in a match guard, in a `..base` and in an unknown macro. For these, rustc is made
+//! to refuse the program unless the type shows that nothing can tell when the value drops.
 
 use syn::{BinOp, Pat};
 
@@ -13,7 +16,7 @@ use crate::tree::{
 
 /// What is done with a place.
 #[derive(Clone)]
-pub(super) struct Usage {
+pub(super) struct PlaceUse {
     pub purpose: Purpose,
     /// The call whose receiver it is.
     pub call: Option<CallId>,
@@ -23,7 +26,7 @@ pub(super) struct Usage {
     pub may_promote: bool,
 }
 
-impl Usage {
+impl PlaceUse {
     pub fn new(purpose: Purpose) -> Self {
         Self {
             purpose,
@@ -34,10 +37,9 @@ impl Usage {
     }
 
     pub fn matched(pats: &[&Pat]) -> Self {
-        let names: Vec<_> = (pats.iter().flat_map(|pat| syntax::bindings(pat, true))).collect();
         let ignores = pats.iter().any(|pat| syntax::ignores_a_part(pat));
         Self {
-            changes: (names.iter()).any(|name| name.by_ref.is_some() && name.mutability.is_some()),
+            changes: pats.iter().any(|pat| syntax::has_ref_mut(pat)),
             ..Self::new(Purpose::Matched { ignores })
         }
     }
@@ -56,7 +58,7 @@ impl Usage {
 
 impl Lowerer {
     /// For a value that is used as a place.
-    pub(super) fn name_temporary(&mut self, value: &mut Expr, site: Site, usage: &Usage) {
+    pub(super) fn name_temporary(&mut self, value: &mut Expr, site: Site, usage: &PlaceUse) {
         let Some(point) = site.extends.or(site.follows) else {
             return self.name_operand(value, site);
         };
@@ -70,7 +72,7 @@ impl Lowerer {
             false => !is_lent,
         };
         let is_macro = matches!(value, Expr::Macro(_));
-        if (needs_no_name && is_inert(value)) || value.diverges(&self.tables) {
+        if (needs_no_name && has_no_destructor(value)) || value.diverges(&self.tables) {
             return self.name_operand(value, site);
         }
         if self.pending.is_guard {
@@ -86,7 +88,7 @@ impl Lowerer {
         } else {
             // Its own temporaries end with the `let`, and not with the assignment that makes it.
             let follows = Some(point);
-            let is_extending = usage.purpose != Purpose::Read || is_inert(value);
+            let is_extending = usage.purpose != Purpose::Read || has_no_destructor(value);
             let extends = site.extends.filter(|_| is_extending);
             self.name_operand(value, Site { follows, extends });
         }
@@ -130,7 +132,7 @@ impl Lowerer {
 
     /// Rust promotes a constant if no part of it has a destructor, or can change.
     fn test_constant(&mut self, value: &mut Expr, tests: &mut Vec<Test>) {
-        if is_inert(value) && !matches!(value.operator(), Some(Operator::Borrow(..))) {
+        if has_no_destructor(value) && !matches!(value.operator(), Some(Operator::Borrow(..))) {
             return;
         }
         let (is_global, is_call) = (value.is_global(), value.operator().and_then(Operator::call));
@@ -163,7 +165,7 @@ impl Lowerer {
     }
 
     /// A static is no temporary, but a constant is, and only the borrow checker can tell them apart.
-    fn check_global(&mut self, path: &Expr, usage: &Usage, point: PointId) {
+    fn check_global(&mut self, path: &Expr, usage: &PlaceUse, point: PointId) {
         if path.is_global() && !self.tables.names.is_written("unsafe") {
             let is_whole = matches!(usage.purpose, Purpose::Receiver(_));
             let is_moved = usage
@@ -189,9 +191,9 @@ impl Lowerer {
     }
 
     /// What a macro expands to is out of sight, so rustc is made to refuse a temporary in it.
-    pub(super) fn seal_macro(&mut self, call: &mut Expr, site: Site) {
+    pub(super) fn refuse_macro_temporaries(&mut self, call: &mut Expr, site: Site) {
         if site.follows.is_some() || (site.extends.is_some() && self.pending.variable.is_none()) {
-            let witness = self.generate("value", Role::Witness, false, call.span());
+            let witness = self.new_witness("value", call.span());
             *call = call.take().inside(Intrinsic::LeavesNothing(witness));
         } else if site.extends.is_some() {
             self.pending.has_macro = true;
@@ -246,7 +248,7 @@ pub(super) fn is_constant(expr: &Expr) -> bool {
 }
 
 /// Whether its form shows that it has no destructor.
-fn is_inert(expr: &Expr) -> bool {
+fn has_no_destructor(expr: &Expr) -> bool {
     match (expr.bare(), expr.bare().parts()) {
         (Expr::Leaf(leaf), _) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
         (Expr::Closure(closure), _) => closure.remade.is_some(),
@@ -255,7 +257,7 @@ fn is_inert(expr: &Expr) -> bool {
         (_, Some((Operator::Range { .. }, ends @ [_, ..]))) => ends.iter().any(Expr::is_literal),
         (_, Some((operator, _))) if operator.is_comparison() => true,
         (_, Some((Operator::Call(_) | Operator::Struct(_), _))) => false,
-        (_, Some((_, operands))) => is_constant(expr) && operands.iter().all(is_inert),
+        (_, Some((_, operands))) => is_constant(expr) && operands.iter().all(has_no_destructor),
         _ => false,
     }
 }

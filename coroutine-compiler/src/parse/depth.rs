@@ -13,7 +13,8 @@ const MAX_LEVELS: usize = 128;
 /// A level is this many units. A token that only lengthens a chain, as `+` does, is one.
 const LEVEL: usize = 8;
 
-struct Frame {
+/// A group of tokens that is being read.
+struct Bracket {
     tokens: std::vec::IntoIter<TokenTree>,
     /// The depth at the opening bracket.
     base: usize,
@@ -24,7 +25,7 @@ struct Frame {
     previous: Option<TokenTree>,
 }
 
-impl Frame {
+impl Bracket {
     fn new(tokens: TokenStream, base: usize) -> Self {
         let tokens = tokens.into_iter().collect::<Vec<_>>().into_iter();
         Self {
@@ -131,25 +132,25 @@ pub fn check(tokens: &TokenStream) -> syn::Result<()> {
 /// The first token that may be nested more than `levels` deep, for a tool to ask before it parses a file.
 #[must_use]
 pub fn deeper_than(levels: usize, tokens: &TokenStream) -> Option<Span> {
-    let mut stack = vec![Frame::new(tokens.clone(), 0)];
-    while let Some(frame) = stack.last_mut() {
-        let Some(token) = frame.tokens.next() else {
+    let mut stack = vec![Bracket::new(tokens.clone(), 0)];
+    while let Some(bracket) = stack.last_mut() {
+        let Some(token) = bracket.tokens.next() else {
             stack.pop();
             continue;
         };
-        frame.advance(&token);
-        if frame.depth > levels * LEVEL {
+        bracket.advance(&token);
+        if bracket.depth > levels * LEVEL {
             return Some(token.span());
         }
         // An `if` and its braces are one level together.
         let inner = match &token {
-            TokenTree::Group(group) => Some(Frame::new(
+            TokenTree::Group(group) => Some(Bracket::new(
                 group.stream(),
-                frame.depth.max(frame.base + LEVEL),
+                bracket.depth.max(bracket.base + LEVEL),
             )),
             _ => None,
         };
-        frame.previous = Some(token);
+        bracket.previous = Some(token);
         stack.extend(inner);
     }
     None

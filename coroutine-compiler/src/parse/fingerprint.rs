@@ -20,7 +20,7 @@ pub fn of(header: &Header<'_>, body: &Group) -> u64 {
 }
 
 /// That of format 1, which is read and never written.
-pub fn former(body: &Block) -> u64 {
+pub fn of_format_1(body: &Block) -> u64 {
     let mut body = body.clone();
     Unformat.visit_block(&mut body);
     let mut digest = Digest::default();

@@ -1,14 +1,14 @@
 //! Everything about a coroutine but its body, and the checks that need both options and signature.
 
-use proc_macro2::{Group, Span};
+use proc_macro2::{Group, Span, TokenStream};
 use quote::ToTokens;
 use syn::{Error, ReturnType, Type};
 
-use super::lending::Lending;
+use super::lending::{self, Lending};
 use super::{Function, Options, Owner, Signature};
 use crate::ids::BlockId;
 use crate::prelude::*;
-use crate::syntax::tokens;
+use crate::syntax::{Errors, Names, Saved, tokens};
 
 pub struct Header<'a> {
     pub options: Options,
@@ -22,52 +22,74 @@ pub struct Header<'a> {
     pub owner: Option<&'a Owner>,
 }
 
-impl Header<'_> {
-    /// What the blocks in the body have in common with it.
-    pub fn for_blocks(&self) -> Header<'static> {
+impl<'a> Header<'a> {
+    /// Returns what could be read even on an error, for the stand-in and for the editor.
+    pub fn read(
+        options: TokenStream,
+        mut function: Function,
+        owner: Option<&'a Owner>,
+        names: &mut Names,
+    ) -> (Self, syn::Result<()>) {
+        let (options, valid_options) = Options::parse(options);
+        let (lending, valid_lending) = match lending::prepare(&mut function, &options) {
+            Ok(lending) => (lending, Ok(())),
+            Err(error) => (None, Err(error)),
+        };
+        let (signature, valid_signature) = Signature::analyse(&function, lending.as_ref(), names);
+        let mut errors = Errors::default();
+        let aliases =
+            Saved::take(&mut function.attrs, &mut errors).aliases_of("a function", &mut errors);
+        let header = Self {
+            options,
+            function,
+            signature,
+            aliases,
+            lending,
+            block: None,
+            owner,
+        };
+        let valid = valid_options
+            .and(valid_lending)
+            .and(valid_signature)
+            .and(errors.finish())
+            .and_then(|()| header.check());
+        (header, valid)
+    }
+
+    /// The header of a `co::block!` in the body, so far without parameters. Its name has no number, which an
+    /// edit would change.
+    pub fn of_block(&self, id: BlockId, body: Group, at: Span) -> Header<'static> {
         let mut signature = self.function.signature.clone();
+        signature.ident = quote::format_ident!("{}_block", signature.ident, span = at);
         (signature.inputs, signature.generics) = Default::default();
         signature.output = ReturnType::Type(Default::default(), Box::new(Type::Verbatim(code!(_))));
         let mut options = self.options.clone();
         if options.name.take().is_some() {
             options.derives = Default::default();
         }
+        let outer = self.block.as_deref().unwrap_or_default();
         Header {
             options,
             function: Function {
                 attrs: Vec::new(),
                 visibility: syn::Visibility::Inherited,
                 signature,
-                body: None,
+                body: Some(body),
             },
             signature: Signature {
                 parameters: Vec::new(),
                 context: self.signature.context.clone(),
                 boxes_by_callee: false,
             },
-            aliases: self.aliases.clone(),
+            aliases: self
+                .aliases
+                .iter()
+                .map(|it| format!("{it}_block"))
+                .collect(),
             lending: None,
-            block: self.block.clone(),
+            block: Some(format!("{outer}_{}", id.0 + 1)),
             owner: None,
         }
-    }
-
-    /// That of one such block, so far without parameters. Its name has no number, which an edit would change.
-    pub fn of_block(&self, id: BlockId, body: Group, at: Span) -> Header<'static> {
-        let mut header = self.for_blocks();
-        let name = &mut header.function.signature.ident;
-        *name = quote::format_ident!("{name}_block", name = name.clone(), span = at);
-        header
-            .aliases
-            .iter_mut()
-            .for_each(|it| it.push_str("_block"));
-        header.function.body = Some(body);
-        header.block = Some(format!(
-            "{}_{}",
-            self.block.as_deref().unwrap_or_default(),
-            id.0 + 1
-        ));
-        header
     }
 
     pub fn returns_unit(&self) -> bool {
@@ -94,7 +116,7 @@ impl Header<'_> {
     fn lacks_owner(&self) -> bool {
         let signature = &self.function.signature;
         let body = self.function.body.iter().map(Group::stream);
-        let names_self = |code: proc_macro2::TokenStream| {
+        let names_self = |code: TokenStream| {
             tokens::contains(code.clone(), "Self") && !tokens::contains(code, "impl")
         };
         self.owner.is_none()

@@ -46,6 +46,12 @@ fn names_of(item: &Stmt) -> Vec<Ident> {
     }
 }
 
+/// The names that the block's own items define.
+fn names_in(block: &Block) -> Vec<Ident> {
+    let items = block.stmts.iter().filter(|it| is_movable(it));
+    items.flat_map(names_of).collect()
+}
+
 /// For the name of each item: how many blocks define it, and how often it is mentioned inside them.
 #[derive(Default)]
 struct Uses {
@@ -56,12 +62,7 @@ struct Uses {
 impl Visitor for Uses {
     fn visit_block(&mut self, block: &mut Block) {
         let outer = self.in_scope.len();
-        for name in block
-            .stmts
-            .iter()
-            .filter(|it| is_movable(it))
-            .flat_map(names_of)
-        {
+        for name in names_in(block) {
             let (blocks, mentions) = self.of.get_or_default(name.unraw());
             *blocks += usize::from(!self.in_scope[outer..].contains(&name));
             if !self.in_scope.contains(&name) && outer > 0 {
@@ -116,12 +117,7 @@ impl Hoister {
 
     /// Starts a group for the items of a block, if that needs one. Returns the imports for the block.
     fn begin_group(&mut self, block: &Block, is_outermost: bool) -> Vec<Stmt> {
-        let mut names: Vec<_> = block
-            .stmts
-            .iter()
-            .filter(|it| is_movable(it))
-            .flat_map(names_of)
-            .collect();
+        let mut names = names_in(block);
         names.dedup();
         let is_shared = |name: &&Ident| self.uses.of.get(&name.unraw()).is_some_and(|it| it.0 > 1);
         let shared: Vec<_> = names.iter().filter(is_shared).cloned().collect();
@@ -153,10 +149,9 @@ impl Hoister {
     }
 
     fn push(&mut self, item: TokenStream) {
-        self.hoisted
-            .last_mut()
-            .into_iter()
-            .for_each(|group| group.extend(item.clone()));
+        if let Some(group) = self.hoisted.last_mut() {
+            group.extend(item);
+        }
     }
 
     fn hoist(&mut self, item: &Stmt) {
@@ -256,11 +251,9 @@ fn glob(tree: &UseTree) -> Option<Span> {
 fn is_movable(stmt: &Stmt) -> bool {
     match stmt {
         Stmt::Item(item) => !matches!(item, Item::Macro(_)),
-        Stmt::Macro(call) => call.mac.path.segments.last().is_some_and(|last| {
-            ["bitflags", "lazy_static", "thread_local"]
-                .iter()
-                .any(|name| last.ident == name)
-        }),
+        Stmt::Macro(call) => ["bitflags", "lazy_static", "thread_local"]
+            .iter()
+            .any(|name| syntax::ends_in(&call.mac.path, name)),
         _ => false,
     }
 }

@@ -25,7 +25,7 @@ pub struct Lending {
     pub of_trait: Option<TokenStream>,
 }
 
-fn is_mark(attr: &Attribute) -> bool {
+fn is_lent_attribute(attr: &Attribute) -> bool {
     attr.path().is_ident("lent")
 }
 
@@ -36,12 +36,12 @@ fn attributes(input: &mut FnArg) -> &mut Vec<Attribute> {
     }
 }
 
-/// Makes each mark list the generics round its method, which the attribute cannot see.
+/// Makes each `#[lent]` list the generics round its method, which the attribute cannot see.
 pub fn place_in_trait(signature: &mut syn::Signature, generics: &syn::Generics) {
     let names = generics.params.iter().map(syntax::name_of);
     let listed = code!(lent(Self #(, #names)*));
     for attr in signature.inputs.iter_mut().flat_map(attributes) {
-        if is_mark(attr)
+        if is_lent_attribute(attr)
             && let Ok(listed) = syn::parse2(listed.clone())
         {
             attr.meta = listed;
@@ -81,21 +81,22 @@ fn bound_object(ty: &mut Type) {
     }
 }
 
-/// Takes the marks off, and names what the signature leaves unnamed. `None` if nothing is lent.
+/// Takes each `#[lent]` off, and names what the signature leaves unnamed. `None` if nothing is lent.
 pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option<Lending>> {
     let is_loaded = options.derives.deserialize.is_some();
     let mut signature = function.signature.clone();
-    (function.signature.inputs.iter_mut()).for_each(|it| attributes(it).retain(|it| !is_mark(it)));
+    (function.signature.inputs.iter_mut())
+        .for_each(|it| attributes(it).retain(|it| !is_lent_attribute(it)));
     let (mut is_lent, mut lifetimes, mut first) = (Vec::new(), Vec::new(), None);
     let mut of_trait = function.body.is_none().then(|| code!(Self));
-    let mut names = Names {
+    let mut namer = Namer {
         is_loaded,
         added: Vec::new(),
     };
     for input in &mut signature.inputs {
         let attrs = attributes(input);
-        let is_context = attrs.iter().any(|it| it.path().is_ident("context"));
-        let mark = attrs.extract_if(.., |it| is_mark(it)).last();
+        let is_context = attrs.iter().any(super::signature::is_context);
+        let mark = attrs.extract_if(.., |it| is_lent_attribute(it)).last();
         if let Some(Meta::List(list)) = mark.as_ref().map(|mark| &mark.meta) {
             let names = &list.tokens;
             if syn::parse2::<syn::PreciseCapture>(code!(use<#names>)).is_err() {
@@ -108,7 +109,7 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
         let is_wanted = mark.is_some() || (is_loaded && options.name.is_none() && !is_context);
         let lifetime = is_wanted.then(|| outer_lifetime(input)).flatten();
         if mark.is_some() {
-            check_mark(at, is_context, lifetime.is_some(), options)?;
+            check_attribute(at, is_context, lifetime.is_some(), options)?;
         }
         let own = lifetime.map(|lifetime| {
             let written = lifetime.replace(Lifetime::new("'static", at));
@@ -117,7 +118,7 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
         });
         if !is_context {
             is_lent.push(own.is_some());
-            names.input(input);
+            namer.input(input);
         }
         first = first.or(own.is_some().then_some(at));
         lifetimes.push(own);
@@ -132,7 +133,7 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
         matches!(parameter, GenericParam::Lifetime(it) if is_own(&it.lifetime) && it.bounds.is_empty())
     });
     signature.generics.params.extend(others);
-    signature.generics.params.extend(names.added);
+    signature.generics.params.extend(namer.added);
     check_results(&signature, options)?;
     let (yields, answers, clause) = (
         &options.yields,
@@ -171,7 +172,7 @@ pub fn prepare(function: &mut Function, options: &Options) -> syn::Result<Option
     }))
 }
 
-fn check_mark(
+fn check_attribute(
     at: Span,
     is_context: bool,
     is_reference: bool,
@@ -205,13 +206,14 @@ fn check_results(signature: &syn::Signature, options: &Options) -> syn::Result<(
     Ok(())
 }
 
-struct Names {
+/// Names the elided lifetimes and the `impl Trait`s of parameters.
+struct Namer {
     /// A loaded machine borrows nothing.
     is_loaded: bool,
     added: Vec<GenericParam>,
 }
 
-impl Names {
+impl Namer {
     fn input(&mut self, input: &mut FnArg) {
         if let FnArg::Receiver(receiver) = input
             && let ReceiverKind::Reference(_, lifetime @ None, _) = &mut receiver.kind
@@ -233,7 +235,7 @@ impl Names {
     }
 }
 
-impl Visitor for Names {
+impl Visitor for Namer {
     fn visit_type(&mut self, ty: &mut Type) {
         syntax::walk_type(self, ty);
         if let Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = ty {

@@ -1,4 +1,7 @@
 //! Stage 1: reads and validates the options, the signature and the body.
+//!
+//! The options and the signature make the [`Header`], which every later stage reads. The body stays a tree
+//! of syn's, changed only where cutting it up would change its meaning: see `items` and `previews`.
 
 pub mod cfg;
 pub mod depth;
@@ -56,7 +59,10 @@ pub fn parse(header: &Header<'_>, braces: &Group) -> syn::Result<Parsed> {
     let mut block = Block { brace_token, stmts };
     let (mut fingerprints, mut outline) = Default::default();
     if HAS_SERDE && header.options.derives.uses_serde() {
-        fingerprints = Some([fingerprint::of(header, braces), fingerprint::former(&block)]);
+        fingerprints = Some([
+            fingerprint::of(header, braces),
+            fingerprint::of_format_1(&block),
+        ]);
         outline = Outline::of(header, braces);
     }
     let items = items::hoist(&mut block, braces.stream())?;

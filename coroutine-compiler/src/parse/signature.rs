@@ -1,9 +1,11 @@
-//! The function under the attribute.
+//! Reads the function under the attribute: its parameters, its context, and what no coroutine can be.
+//!
+//! Each parameter becomes a local with a plain name, also `self` and one that is written as a pattern.
 
 use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
+
 use syn::spanned::Spanned;
 use syn::{
     Attribute, Error, FnArg, Generics, Ident, Pat, ReceiverKind, Token, Type, TypeParamBound,
@@ -161,11 +163,8 @@ impl Signature {
             parameter.is_lent = is_lent;
         }
         // An `unsafe fn` implements no `Fn` trait.
-        if !matches!(signature.safety, syn::Safety::Unsafe(_))
-            && !this.has_common_lifetime(&signature.generics)
-        {
-            this.boxes_by_callee = true;
-        }
+        this.boxes_by_callee = !matches!(signature.safety, syn::Safety::Unsafe(_))
+            && !this.has_common_lifetime(&signature.generics);
         (this, errors.finish())
     }
 
@@ -190,8 +189,7 @@ impl Signature {
             }
         }
         let outlives = |parameter: &syn::TypeParam| {
-            let own = bounds(generics).filter(|(name, _)| **name == parameter.ident);
-            own.flat_map(|(_, bounds)| bounds).any(is_lifetime)
+            has_lifetime_bound(parameter, generics)
                 || tokens::contains(borrowed.clone(), &parameter.ident.to_string())
         };
         lifetimes.elided + lifetimes.named.len() <= 1 && generics.type_params().all(outlives)
@@ -248,29 +246,18 @@ fn is_lifetime(bound: &TypeParamBound) -> bool {
     matches!(bound, TypeParamBound::Lifetime(_))
 }
 
-/// The bounds on type parameters, from their declarations and from the `where` clause.
-fn bounds(
-    generics: &Generics,
-) -> impl Iterator<Item = (&Ident, &Punctuated<TypeParamBound, Token![+]>)> {
-    let declared = generics
-        .type_params()
-        .map(|parameter| (&parameter.ident, &parameter.bounds));
-    let predicates = generics
-        .where_clause
-        .iter()
-        .flat_map(|clause| &clause.predicates);
-    let constrained = predicates.filter_map(|predicate| match predicate {
-        syn::WherePredicate::Type(syn::PredicateType {
-            bounded_ty: Type::Path(ty),
-            bounds,
-            ..
-        }) => Some((ty.path.get_ident()?, bounds)),
-        _ => None,
-    });
-    declared.chain(constrained)
+/// Whether its declaration or the `where` clause says that the parameter outlives a lifetime.
+fn has_lifetime_bound(parameter: &syn::TypeParam, generics: &Generics) -> bool {
+    let mut predicates = generics.where_clause.iter().flat_map(|it| &it.predicates);
+    parameter.bounds.iter().any(is_lifetime)
+        || predicates.any(|predicate| {
+            matches!(predicate, syn::WherePredicate::Type(it)
+                if matches!(&it.bounded_ty, Type::Path(ty) if ty.path.is_ident(&parameter.ident))
+                    && it.bounds.iter().any(is_lifetime))
+        })
 }
 
-fn is_context(attr: &Attribute) -> bool {
+pub(super) fn is_context(attr: &Attribute) -> bool {
     attr.path().is_ident("context")
 }
 
@@ -283,7 +270,8 @@ fn may_show_self(code: TokenStream) -> bool {
         .enumerate()
         .any(|(index, token)| match (token, &tokens[..index]) {
             (TokenTree::Group(group), [.., TokenTree::Ident(name), TokenTree::Punct(bang)])
-                if bang.as_char() == '!' && !QUIET.split(' ').any(|quiet| name == quiet) =>
+                if bang.as_char() == '!'
+                    && !NEVER_PRINTS_SOURCE.split(' ').any(|quiet| name == quiet) =>
             {
                 tokens::contains(group.stream(), "self")
             }
@@ -293,7 +281,7 @@ fn may_show_self(code: TokenStream) -> bool {
 }
 
 /// What may come before a `!` and brackets, and does not print what is in them.
-const QUIET: &str = "assert_eq assert_ne eprint eprintln format if matches panic print println return vec \
+const NEVER_PRINTS_SOURCE: &str = "assert_eq assert_ne eprint eprintln format if matches panic print println return vec \
     wait_until wait_while while write writeln yield_ yield_from";
 
 /// `self` cannot be bound again after a yield, so the body gets it under another name.
@@ -325,7 +313,7 @@ fn receiver_parameter(
     ident.set_span(span);
     Parameter {
         attrs: Vec::new(),
-        saved: take_saved(&mut receiver.attrs.clone(), errors),
+        saved: Saved::take(&mut receiver.attrs.clone(), errors),
         ident,
         mutable: receiver.mutability.is_some(),
         pattern: None,
@@ -333,11 +321,6 @@ fn receiver_parameter(
         is_receiver: true,
         is_lent: false,
     }
-}
-
-fn take_saved(attrs: &mut Vec<Attribute>, errors: &mut Errors) -> Saved {
-    let saved = Saved::take(attrs).map_err(|error| errors.push(error));
-    saved.unwrap_or_default()
 }
 
 fn parameter(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Parameter {
@@ -350,7 +333,7 @@ fn parameter(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Pa
         pattern => (unnamed(), true, Some(pattern.clone())),
     };
     let mut attrs = typed.attrs.clone();
-    let saved = take_saved(&mut attrs, errors);
+    let saved = Saved::take(&mut attrs, errors);
     if let Some(at) = saved.span.filter(|_| pattern.is_some()) {
         errors.at(at, "this must be about one local; give the parameter a name, and take it apart in the body");
     }
@@ -413,17 +396,9 @@ fn context(typed: &syn::PatType, names: &mut Names, errors: &mut Errors) -> Cont
     }
     if let Type::TraitObject(object) = &mut ty {
         // Outside a reference, a bare `dyn Trait` would come to mean `dyn Trait + 'static`.
-        if !object
-            .bounds
-            .iter()
-            .any(|bound| matches!(bound, syn::TypeParamBound::Lifetime(_)))
-        {
-            object
-                .bounds
-                .push(syn::TypeParamBound::Lifetime(syn::Lifetime::new(
-                    "'_",
-                    Span::call_site(),
-                )));
+        if !object.bounds.iter().any(is_lifetime) {
+            let elided = syn::Lifetime::new("'_", Span::call_site());
+            object.bounds.push(TypeParamBound::Lifetime(elided));
         }
         let paren_token = syn::token::Paren::default();
         ty = Type::Paren(syn::TypeParen {

@@ -1,7 +1,7 @@
 //! The standard prelude, with an `Iterator`, a `FromIterator` and an `Extend` that are cheap to compile.
 //!
 //! Every user builds this crate, without optimisation. Each use of a standard adaptor brings a dozen generic
-//! functions with it, for an optimiser to fold away, and together they would be half of the crate's code.
+//! functions with it, for an optimiser to fold away, and with them the crate takes about a sixth longer to build.
 //! The methods here have the same names and meanings, and each is one plain loop.
 //!
 //! A method that is missing can be added to the list of those that go to the standard one.
@@ -189,7 +189,7 @@ pub trait Iterator: Standard + Sized {
         skip_while[F: FnMut(&Self::Item) -> bool](test: F) -> iter::SkipWhile<Self, F>;
         map_while[T, F: FnMut(Self::Item) -> Option<T>](map: F) -> iter::MapWhile<Self, F>;
         reduce[F: FnMut(Self::Item, Self::Item) -> Self::Item](add: F) -> Option<Self::Item>;
-        step_by[](step: usize) -> iter::StepBy<Self>;
+
         eq[T: IntoIterator](other: T) -> bool where [Self::Item: PartialEq<T::Item>];
     }
 

@@ -1,7 +1,7 @@
 //! Reads `co::block! { .. }` as a coroutine of its own, whose parameters are the locals that it names.
 
 use proc_macro2::{Delimiter, Group, TokenStream};
-use quote::ToTokens;
+
 use syn::{Error, Macro, ReturnType, Type};
 
 use super::{Resolved, Resolver};
@@ -9,17 +9,14 @@ use crate::ids::LocalId;
 use crate::parse::{self, Parameter, find_yield};
 use crate::prelude::*;
 use crate::syntax::{self, Saved, tokens};
-use crate::tree::{Expr, LoopKind, Operator, Pattern, Role, Stmt, Tables};
+use crate::tree::{Expr, LoopKind, Operator, Role, Stmt, Tables};
 
-impl Resolver {
+impl Resolver<'_> {
     /// Other crates have a `block!` too, but none in which a yield could stand.
     pub(super) fn is_block(&self, call: &Macro) -> bool {
         let path = call.path.segments.iter().map(|it| it.ident.to_string());
         let path: Vec<_> = path.collect();
-        let runtime = self
-            .parent
-            .as_ref()
-            .and_then(|it| it.options.runtime.as_ref());
+        let runtime = self.header.options.runtime.as_ref();
         let is_ours = |root: &String| {
             root == "co"
                 || root == "coroutine_core"
@@ -40,12 +37,11 @@ impl Resolver {
             .map_or_else(|| call.bang_token.span, |it| it.ident.span());
         let code = self.rename_imports(call.tokens.clone());
         self.check_block(&code)?;
-        let Some(parent) = &self.parent else {
-            return Ok(Expr::unit(at));
-        };
+
         let mut body = Group::new(Delimiter::Brace, code.clone());
         body.set_span(call.delimiter.span().join());
-        let mut header = parent.of_block(self.notes.blocks.next_id(), body.clone(), at);
+        let id = self.notes.blocks.next_id();
+        let mut header = self.header.of_block(id, body.clone(), at);
 
         // Only with its names bound can a mention of a local be told from another use of its name.
         let mut named = self.mentioned_in(&self.rename(code));
@@ -53,28 +49,25 @@ impl Resolver {
         header.signature.parameters = named.iter().map(|&it| self.capture(it)).collect();
         let block = parse::parse(&header, &body)?.block;
         let trial = super::resolve(block, &header, self.tables.names.clone())?;
+        let mut used = Vec::new();
         for (&outer, &inner) in named.iter().zip(&trial.inputs.parameters) {
-            if trial.body.mentions(inner) && !names_all_of(&trial.body, inner) {
-                let id = self.notes.blocks.next_id();
-                self.notes.partly_named.push((id, outer));
+            if trial.body.mentions(inner) {
+                used.push(outer);
+                if !names_all_of(&trial.body, inner) {
+                    self.notes.partly_named.push((id, outer));
+                }
             }
         }
-        let mut is_used = trial
-            .inputs
-            .parameters
-            .iter()
-            .map(|&it| trial.body.mentions(it));
-        named.retain(|_| is_used.next() == Some(true));
-        header.signature.parameters = named.iter().map(|&it| self.capture(it)).collect();
+        header.signature.parameters = used.iter().map(|&it| self.capture(it)).collect();
         if !has_output(&trial) {
             header.function.signature.output = ReturnType::Default;
         }
 
-        let operands = named
+        let operands = used
             .iter()
             .map(|&local| self.tables.mention(local))
             .collect();
-        let id = self.notes.blocks.push(header);
+        self.notes.blocks.push(header);
         if call.path.get_ident().is_some() {
             self.notes.consumed.push(syn::Ident::new("block", at));
         }
@@ -120,7 +113,7 @@ impl Resolver {
             ident: local.ident.clone(),
             mutable: local.mutable,
             pattern: None,
-            ty: syn::parse2(ty.clone()).unwrap_or(Type::Verbatim(ty.into_token_stream())),
+            ty: syn::parse2(ty.clone()).unwrap_or(Type::Verbatim(ty)),
             is_receiver: local.role == Role::Receiver,
             is_lent: false,
         }
@@ -130,13 +123,10 @@ impl Resolver {
 /// Whether a `move` closure with this body would surely take the local, and not only parts of it.
 fn names_all_of(expr: &Expr, local: LocalId) -> bool {
     let is_it = |it: &Expr| it.as_local().is_some_and(|usage| usage.local == local);
-    let takes =
-        |pattern: &Pattern| matches!(syntax::bare_pattern(&pattern.syntax), syn::Pat::Ident(_));
+
     let mut parts: Vec<*const Expr> = Vec::new();
     match (expr, expr.parts()) {
-        _ if is_it(expr) => return true,
-        (Expr::Macro(opaque), _) => return opaque.mentions.contains(&local),
-        (_, Some((Operator::Macro(known), _))) if known.mentions.contains(&local) => return true,
+        _ if is_it(expr) || expr.unparsed_mentions().contains(&local) => return true,
         (_, Some((Operator::Field(..), [base]))) => parts.push(base),
         (_, Some((Operator::Assign(_), [left, right]))) if left.assignees().is_empty() => {
             parts.push(right)
@@ -145,7 +135,7 @@ fn names_all_of(expr: &Expr, local: LocalId) -> bool {
             for stmt in &block.stmts {
                 if let Stmt::Let(node) = stmt
                     && !node.head.pattern.is_refutable
-                    && !takes(&node.head.pattern)
+                    && !syntax::is_whole(&node.head.pattern.syntax)
                 {
                     parts.extend(node.value.as_ref().map(std::ptr::from_ref));
                 }
@@ -179,9 +169,7 @@ fn has_output(Resolved { body, tables, .. }: &Resolved) -> bool {
 fn has_value(expr: &Expr, tables: &Tables) -> bool {
     match expr.bare() {
         _ if expr.diverges(tables) => false,
-        Expr::Block(block) => {
-            matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if has_value(tail, tables))
-        }
+        Expr::Block(block) => block.tail().is_some_and(|tail| has_value(tail, tables)),
         Expr::If(node) => {
             has_value(&node.then.body, tables) || has_value(&node.otherwise.body, tables)
         }

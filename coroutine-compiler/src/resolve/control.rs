@@ -1,4 +1,6 @@
 //! Reads blocks, branches, loops and jumps.
+//!
+//! Each loop and labelled block gets a target, and each jump is bound to one, so no later stage looks at labels.
 
 use proc_macro2::Span;
 use quote::ToTokens;
@@ -6,16 +8,15 @@ use syn::{Attribute, BinOp, Error, Expr as Syntax, Item, Lifetime, Pat};
 
 use super::{Resolver, adaptors, reference};
 use crate::ids::TargetId;
-use crate::parse::HAS_SERDE;
-use crate::parse::{find_yield, refuse_yields_in_item};
+use crate::parse::{HAS_SERDE, find_yield, refuse_yields_in_item};
 use crate::prelude::*;
-use crate::syntax;
+use crate::syntax::{self, Saved};
 use crate::tree::{
     Arm, Block, Expr, Jump, Labelled, Let, LetHead, Link, Loop, LoopKind, Match, Operator, Stmt,
     Target,
 };
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn control(&mut self, expr: Syntax, inner_attrs: Vec<Attribute>) -> Expr {
         match expr {
             Syntax::Block(syn::ExprBlock {
@@ -74,8 +75,8 @@ impl Resolver {
                 if sources.len() > 1 && yields() {
                     self.note_merge(sources, None);
                 }
-                let is_saved = self.is_saved && yields();
-                let mut iterable = match self.boxes_by_callee && yields() {
+                let is_saved = self.is_saved() && yields();
+                let mut iterable = match self.header.signature.boxes_by_callee && yields() {
                     true => self.saved_value(*node.expr),
                     false => self.expr(*node.expr),
                 };
@@ -160,7 +161,7 @@ impl Resolver {
             syn::Stmt::Expr(Syntax::Verbatim(tokens), _) if tokens.is_empty() => return None,
             syn::Stmt::Expr(expr, semicolon) => Stmt::Expr(self.expr(expr), semicolon),
             syn::Stmt::Macro(mut call) => {
-                let saved = self.take_saved(&mut call.attrs);
+                let saved = Saved::take(&mut call.attrs, &mut self.errors);
                 self.lift_attributes(call.attrs);
                 let expr = self.macro_call(call.mac);
                 let expr = self.apply_saved(saved, expr, true);
@@ -181,7 +182,7 @@ impl Resolver {
     }
 
     fn let_(&mut self, mut local: syn::Local) -> Let<Expr> {
-        let saved = self.take_saved(&mut local.attrs);
+        let saved = Saved::take(&mut local.attrs, &mut self.errors);
         self.check_default(&saved);
         let merged = (local.init.as_ref()).map(|init| self.merged_by_let(&local.pat, &init.expr));
         let (value, otherwise) = match local.init {
@@ -299,6 +300,18 @@ impl Resolver {
         expr
     }
 
+    /// The target of a loop that the user did not write, round code that has been read already.
+    pub(super) fn generated_loop(&mut self, parts: &[&Expr], has_value: bool) -> TargetId {
+        let has = |test: fn(&Expr) -> bool| parts.iter().any(|part| part.any(&mut { test }));
+        self.tables.targets.push(Target {
+            is_loop: true,
+            has_value,
+            is_escaped: has(|expr| matches!(expr.operator(), Some(Operator::Jump(_)))),
+            has_opaque_macro: has(|expr| matches!(expr, Expr::Macro(_))),
+            ..Target::default()
+        })
+    }
+
     fn loop_(&mut self, token: Span, target: TargetId, kind: LoopKind, body: Expr) -> Expr {
         Expr::Loop(Box::new(Loop {
             token,
@@ -367,8 +380,8 @@ impl Resolver {
 /// have a `#[cfg]`, as logging macros do.
 fn forbid_hidden_locals(stmt: &mut Stmt) {
     if let Stmt::Expr(call, semicolon) = stmt {
-        let parens = syn::token::Paren(crate::syntax::generated(call.span()));
-        *call = Expr::new(Operator::Tuple(parens), vec![call.take()]);
+        let at = call.span();
+        *call = Expr::tuple(vec![call.take()], at);
         semicolon.get_or_insert_default();
     }
 }

@@ -1,4 +1,6 @@
-//! Reads the expressions that are no control flow.
+//! Reads the expressions that only evaluate their operands, and closures.
+//!
+//! A name becomes a local if one of that spelling and hygiene is in scope. Any other path is left to rustc.
 
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -8,14 +10,14 @@ use syn::{AttrStyle, BinOp, Error, Expr as Syntax, Ident, UnOp};
 use super::Resolver;
 use crate::parse::{find_yield, misplaced};
 use crate::prelude::*;
-use crate::syntax;
+use crate::syntax::{self, Saved};
 use crate::tree::{Borrow, Call, Closure, Expr, Leaf, Method, Operator, Struct, Use};
 
 pub const NOT_ASYNC: &str =
     "a coroutine is not `async`; write `yield_from!(co::background::from_future(..))`";
 const CONSTANT: &str = "a constant; compute the value outside it";
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn expr(&mut self, mut expr: Syntax) -> Expr {
         let is_macro = matches!(expr, Syntax::Macro(_));
         // Those of a binary operation are its left operand's, and stay there.
@@ -30,7 +32,7 @@ impl Resolver {
         if attrs.is_empty() {
             return self.bare_expr(expr, attrs);
         }
-        let saved = self.take_saved(&mut attrs);
+        let saved = Saved::take(&mut attrs, &mut self.errors);
         let is_outer = |attr: &syn::Attribute| matches!(attr.style, AttrStyle::Outer);
         let (outer, inner): (Vec<_>, _) = attrs.iter().cloned().partition(is_outer);
         let resolved = self.bare_expr(expr, inner);
@@ -77,12 +79,11 @@ impl Resolver {
     }
 
     fn bare_expr(&mut self, expr: Syntax, inner_attrs: Vec<syn::Attribute>) -> Expr {
-        let leaf = |leaf| Expr::Leaf(Box::new(leaf));
         match expr {
-            Syntax::Lit(node) => leaf(Leaf::Literal(node.lit)),
+            Syntax::Lit(node) => Expr::leaf(Leaf::Literal(node.lit)),
             Syntax::Path(node) => self.path(node),
-            Syntax::Infer(node) => leaf(Leaf::Other(node.into_token_stream())),
-            Syntax::Const(node) => leaf(Leaf::Other(self.constant(node.into_token_stream()))),
+            Syntax::Infer(node) => Expr::leaf(Leaf::Other(node.into_token_stream())),
+            Syntax::Const(node) => Expr::leaf(Leaf::Other(self.constant(node.into_token_stream()))),
             Syntax::Macro(node) => self.macro_call(node.mac),
             Syntax::Group(node) => self.expr(*node.expr),
             Syntax::Paren(node) => self.operation(Operator::Paren(node.paren_token), [*node.expr]),
@@ -248,10 +249,10 @@ impl Resolver {
             {
                 self.refuse_yields_in_type(&node);
             }
-            return Expr::Leaf(Box::new(Leaf::Path(node)));
+            return Expr::leaf(Leaf::Path(node));
         };
         let mut spelling = syntax::spelling(&ident);
-        if let (Some(receiver), "self") = (&self.receiver, &*spelling) {
+        if let (Some(receiver), "self") = (self.receiver(), &*spelling) {
             spelling = receiver.to_string();
             ident = Ident::new(&spelling, ident.span());
         }
@@ -264,7 +265,7 @@ impl Resolver {
                 if let Some(renamed) = self.renamed(&spelling, ident.span()) {
                     node.path = renamed.into();
                 }
-                Expr::Leaf(Box::new(Leaf::Path(node)))
+                Expr::leaf(Leaf::Path(node))
             }
         }
     }

@@ -7,39 +7,24 @@ use syn::parse::ParseStream;
 use syn::{Expr, Ident, Macro, Token};
 
 use crate::prelude::*;
+use crate::tree::views::is_in;
 use crate::tree::{Argument, KnownMacro, Mode};
 
 /// The last segment of the macro's path, unless the path shows that it is someone else's.
 fn standard_name(call: &Macro) -> Option<String> {
     let segments = &call.path.segments;
-    let is_standard = |root: &Ident| {
-        ["std", "core", "alloc", "anyhow", "__co"]
-            .iter()
-            .any(|name| root == name)
-    };
+    let is_standard = |root: &Ident| is_in("std core alloc anyhow __co", &root.to_string());
     (segments.len() == 1 || is_standard(&segments.first()?.ident))
         .then(|| segments.last().map(|last| last.ident.to_string()))?
 }
 
 /// Whether the macro expands to a constant, and evaluates none of its arguments.
 pub fn is_pure(call: &Macro) -> bool {
-    const PURE: [&str; 12] = [
-        "cfg",
-        "column",
-        "compile_error",
-        "concat",
-        "env",
-        "file",
-        "include_bytes",
-        "include_str",
-        "line",
-        "module_path",
-        "option_env",
-        "stringify",
-    ];
-    let takes_nothing = |name: &str| ["column", "file", "line", "module_path"].contains(&name);
+    let takes_arguments =
+        "cfg compile_error concat env include_bytes include_str option_env stringify";
     standard_name(call).is_some_and(|name| {
-        PURE.contains(&&*name) && (call.tokens.is_empty() || !takes_nothing(&name))
+        is_in(takes_arguments, &name)
+            || (call.tokens.is_empty() && is_in("column file line module_path", &name))
     })
 }
 
@@ -103,7 +88,7 @@ pub fn parse(call: &Macro) -> Option<(KnownMacro, Vec<Expr>)> {
         original: call.clone(),
         arguments,
         rest,
-        diverges: ["bail", "panic", "todo", "unimplemented", "unreachable"].contains(&&*name),
+        diverges: is_in("bail panic todo unimplemented unreachable", &name),
         mentions: Vec::new(),
         shown: Vec::new(),
         is_lowered: false,

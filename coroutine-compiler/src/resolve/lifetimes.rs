@@ -49,7 +49,7 @@ pub struct Merge {
     pub holder: Option<LocalId>,
 }
 
-impl Resolver {
+impl Resolver<'_> {
     /// For each name that a `let` binds, the parameters that meet in it.
     pub(super) fn merged_by_let(&self, pat: &Pat, value: &Syntax) -> Vec<Vec<usize>> {
         match pat {

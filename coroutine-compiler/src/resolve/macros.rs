@@ -1,4 +1,7 @@
-//! Reads macro calls: the yields, the standard macros, and those that may hide anything.
+//! Reads macro calls.
+//!
+//! A yield becomes a suspension point, and the arguments of a standard macro become operands. Any other macro is
+//! opaque: it may use each local that its tokens name, and may return or leave a loop.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
@@ -10,9 +13,9 @@ use crate::ids::CutId;
 use crate::parse::{YIELDS, Yield, misplaced, protect_fragments};
 use crate::prelude::*;
 use crate::syntax::{self, tokens};
-use crate::tree::{Expr, KnownMacro, Leaf, OpaqueMacro, Operator, Point, Stmt, Target};
+use crate::tree::{Expr, KnownMacro, Leaf, OpaqueMacro, Operator, Point, Stmt};
 
-impl Resolver {
+impl Resolver<'_> {
     pub(super) fn macro_call(&mut self, mut call: Macro) -> Expr {
         let Some(name) = call.path.segments.last().map(|last| last.ident.clone()) else {
             return Expr::unit(Span::call_site());
@@ -31,7 +34,7 @@ impl Resolver {
         if is_pure
             && (name == "stringify" || name == "cfg" || self.mentioned_in(&call.tokens).is_empty())
         {
-            return Expr::Leaf(Box::new(Leaf::Macro(call)));
+            return Expr::leaf(Leaf::Macro(call));
         }
         call.tokens = protect_fragments(call.tokens);
         if let Some((known, arguments)) = known::parse(&call).filter(|_| !is_own) {
@@ -119,7 +122,7 @@ impl Resolver {
     /// Gives `self` and the imports the names that they have in the expansion.
     pub(super) fn rename(&self, tokens: TokenStream) -> TokenStream {
         let tokens = self.rename_imports(tokens);
-        match &self.receiver {
+        match self.receiver() {
             Some(name) => tokens::rename(tokens, "self", name),
             None => tokens,
         }
@@ -164,33 +167,25 @@ impl Resolver {
             cut: CutId(0),
             aliases: Vec::new(),
             restarts: None,
-            shadowing: Vec::from_iter(
-                self.is_saved
-                    .then(|| self.scopes.shadowing())
-                    .into_iter()
-                    .flatten(),
-            ),
+            shadowing: match self.is_saved() {
+                true => self.scopes.shadowing().collect(),
+                false => Vec::new(),
+            },
             name: state,
             is_child,
             combined_origins: None,
             call: None,
             child_type,
-            answer: self.answer.clone().filter(|_| !is_child),
+            answer: self.header.options.answers.clone().filter(|_| !is_child),
         });
         let suspension = Expr::new(Operator::Suspend(point, span), vec![value]);
         if !is_wait {
             return Ok(suspension);
         }
         // `loop { if condition { break; } else { yield_!(); } }`, or the other way round.
+        let tests: Vec<_> = links.iter().map(|link| &link.value).collect();
+        let target = self.generated_loop(&tests, false);
         let tables = &mut self.tables;
-        let is_macro = &mut |expr: &Expr| matches!(expr, Expr::Macro(_));
-        let is_jump = &mut |expr: &Expr| matches!(expr.operator(), Some(Operator::Jump(_)));
-        let target = tables.targets.push(Target {
-            is_loop: true,
-            is_escaped: links.iter().any(|link| link.value.any(is_jump)),
-            has_opaque_macro: links.iter().any(|link| link.value.any(is_macro)),
-            ..Target::default()
-        });
         let stop = Stmt::of(tables.break_(target, None));
         let (mut then, mut otherwise) = (
             tables.block(vec![stop]),

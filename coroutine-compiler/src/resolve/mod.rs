@@ -65,27 +65,11 @@ pub struct Notes {
     pub cursors_need_whole_check: bool,
 }
 
-struct Resolver {
+struct Resolver<'a> {
+    header: &'a Header<'a>,
     tables: Tables,
     notes: Notes,
     scopes: Scopes,
-    /// What its blocks have in common, if it may have any.
-    parent: Option<Header<'static>>,
-    /// From `answers = A`.
-    answer: Option<Type>,
-    /// The name under which the body has `self`.
-    receiver: Option<Ident>,
-    /// The name under which the body can call itself.
-    own_name: Ident,
-    /// Whether the box of such a call cannot be a trait object.
-    boxes_by_callee: bool,
-    /// Whether the receiver is a reference.
-    borrows_self: bool,
-    /// The path of `__private`, and the type that is yielded.
-    private: TokenStream,
-    yields: Type,
-    /// Whether it derives a trait of serde.
-    is_saved: bool,
     borrowed: Vec<Borrowed>,
     /// The loops and labelled blocks that a jump from here can leave, outermost first.
     enclosing: Vec<TargetId>,
@@ -97,21 +81,14 @@ struct Resolver {
 pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Result<Resolved> {
     let signature = &header.signature;
     let mut resolver = Resolver {
-        parent: names.is_written("block").then(|| header.for_blocks()),
+        header,
         tables: Tables {
             names,
             ..Tables::default()
         },
-        answer: header.options.answers.clone(),
+
         notes: Notes::default(),
         scopes: Scopes::default(),
-        receiver: signature.receiver().map(|receiver| receiver.ident.clone()),
-        own_name: header.function.signature.ident.clone(),
-        boxes_by_callee: signature.boxes_by_callee,
-        borrows_self: (signature.receiver()).is_some_and(|it| matches!(it.ty, Type::Reference(_))),
-        is_saved: header.options.derives.uses_serde(),
-        private: header.private(),
-        yields: header.yield_type_in_body(),
         borrowed: Vec::new(),
         enclosing: Vec::new(),
         barrier: None,
@@ -134,12 +111,9 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
     resolver.borrowed = each
         .filter_map(|(position, (parameter, &local))| Borrowed::new(parameter, position, local))
         .collect();
-    let mut stmts = resolver.parameter_patterns(signature, &parameters);
+    let stmts = resolver.parameter_patterns(signature, &parameters);
     let mut body = resolver.block(block, Vec::new());
-    if !stmts.is_empty() {
-        stmts.push(Stmt::Expr(body, None));
-        body = resolver.tables.block(stmts);
-    }
+    resolver.tables.prepend(stmts, &mut body);
     resolver.check_state_aliases();
     resolver.errors.finish().map(|()| Resolved {
         body,
@@ -152,7 +126,16 @@ pub fn resolve(block: syn::Block, header: &Header<'_>, names: Names) -> syn::Res
     })
 }
 
-impl Resolver {
+impl Resolver<'_> {
+    fn is_saved(&self) -> bool {
+        self.header.options.derives.uses_serde()
+    }
+
+    /// The name under which the body has `self`.
+    fn receiver(&self) -> Option<&Ident> {
+        Some(&self.header.signature.receiver()?.ident)
+    }
+
     fn parameter(&mut self, parameter: &Parameter) -> LocalId {
         let mut local = Local::new(&parameter.ident, Role::Written, parameter.mutable);
         if parameter.is_receiver {

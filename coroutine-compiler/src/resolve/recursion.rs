@@ -9,12 +9,11 @@ use crate::tree::{Expr, Operator};
 /// `Takes` in the runtime is implemented for functions of up to this many arguments.
 const MAX_ARGUMENTS: usize = 12;
 
-impl Resolver {
+impl Resolver<'_> {
     /// Reads a child, or the head of a `for`. Elsewhere a box may have to be of the same type as another,
     /// so its type stays erased.
     pub(super) fn saved_value(&mut self, mut value: Syntax) -> Expr {
-        let mut depth = self
-            .boxes_by_callee
+        let mut depth = (self.header.signature.boxes_by_callee)
             .then(|| self.find_box(&mut value))
             .flatten();
         let mut value = self.expr(value);
@@ -44,7 +43,9 @@ impl Resolver {
     /// The expression as a call by path, if it calls this function. The type of any receiver but `self`
     /// is unknown, and may have another method of this name.
     pub(super) fn own_call(&self, expr: &Syntax) -> Option<ExprCall> {
-        let own = &self.own_name;
+        let own = &self.header.function.signature.ident;
+        let receiver = self.header.signature.receiver();
+        let borrows_self = receiver.is_some_and(|it| matches!(it.ty, syn::Type::Reference(_)));
         match expr {
             Syntax::Call(call) => {
                 let Syntax::Path(callee) = &*call.func else {
@@ -64,7 +65,7 @@ impl Resolver {
                 turbofish,
                 args,
                 ..
-            }) if self.borrows_self
+            }) if borrows_self
                 && method == own
                 && matches!(&**receiver, Syntax::Path(it) if it.path.is_ident("self")) =>
             {

@@ -1,15 +1,15 @@
 //! Gives a yield with `#[saved(restart)]` a way back to its start.
 
 use proc_macro2::Span;
-use syn::{Ident, Type};
+use syn::Type;
 
 use super::Resolver;
 use crate::ids::{CutId, PointId};
 use crate::prelude::*;
 use crate::syntax;
-use crate::tree::{Expr, Leaf, Operator, Pattern, Point, Stmt, Target};
+use crate::tree::{Expr, Leaf, Operator, Pattern, Point, Stmt};
 
-impl Resolver {
+impl Resolver<'_> {
     /// No step leads to the second suspension. A save that does not fit the first is loaded into it, with
     /// what is left of the old child for a child.
     ///
@@ -23,7 +23,7 @@ impl Resolver {
     /// A yield that takes an answer gives the option itself, so that a step without an answer asks again.
     pub(super) fn restartable(&mut self, suspension: Expr, point: PointId, at: Span) -> Expr {
         let span = self.tables.points[point].span;
-        let private = &self.private;
+        let (private, yields) = (self.header.private(), self.header.yield_type_in_body());
         let scrutinee = match &mut self.tables.points[point].answer {
             Some(answer) => {
                 *answer = Type::Verbatim(code!(#private::Option<#answer>));
@@ -31,10 +31,8 @@ impl Resolver {
             }
             None => self.tables.some(suspension),
         };
-        let (private, yields) = (&self.private, &self.yields);
-        let child = Expr::Leaf(Box::new(Leaf::Other(
-            code!(#private::abandoned::<#yields>()),
-        )));
+
+        let child = Expr::leaf(Leaf::Other(code!(#private::abandoned::<#yields>())));
         let again = self.tables.points.push(Point {
             span,
             cut: CutId(0),
@@ -47,19 +45,8 @@ impl Resolver {
             restarts: Some(point),
             ..self.tables.points[point].clone()
         });
-        let is_macro = &mut |expr: &Expr| matches!(expr, Expr::Macro(_));
-        let is_jump = &mut |expr: &Expr| matches!(expr.operator(), Some(Operator::Jump(_)));
-        let target = self.tables.targets.push(Target {
-            is_loop: true,
-            has_value: true,
-            is_escaped: scrutinee.any(is_jump),
-            has_opaque_macro: scrutinee.any(is_macro),
-            ..Target::default()
-        });
-        let name = Ident::new(
-            &self.tables.names.claim("outcome").to_string(),
-            Span::mixed_site(),
-        );
+        let target = self.generated_loop(&[&scrutinee], true);
+        let name = self.tables.names.claim("outcome");
         let fits =
             self.scoped(|this| this.pattern(syntax::some(syntax::binding(&name, false), at), true));
         let output = self.tables.mention(fits.bindings[0]);

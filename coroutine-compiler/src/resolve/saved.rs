@@ -1,24 +1,16 @@
 //! Gives each `#[saved(..)]` to the local or the state that it is about.
 
-use syn::Attribute;
-
 use super::Resolver;
 use crate::ids::LocalId;
-use crate::parse::HAS_SERDE;
-use crate::parse::find_yield;
+use crate::parse::{HAS_SERDE, find_yield};
 use crate::prelude::*;
 use crate::syntax::Saved;
 use crate::tree::{Expr, LoopKind, Operator};
 
-impl Resolver {
-    pub(super) fn take_saved(&mut self, attrs: &mut Vec<Attribute>) -> Saved {
-        let saved = Saved::take(attrs).map_err(|error| self.errors.push(error));
-        saved.unwrap_or_default()
-    }
-
+impl Resolver<'_> {
     /// A default is evaluated on loading, outside the body.
     pub(super) fn check_default(&mut self, saved: &Saved) {
-        (saved.refuse_restart()).unwrap_or_else(|error| self.errors.push(error));
+        saved.refuse_restart(&mut self.errors);
         let Some((at, value)) =
             (saved.default.as_ref()).and_then(|it| Some((it.span, it.value.as_ref()?)))
         else {
@@ -86,23 +78,22 @@ impl Resolver {
             },
             _ => None,
         };
-        let renamed = match (for_loop, point.map(|id| &mut self.tables.points[id])) {
-            (Some((target, variable)), _) => saved.aliases_of("a loop").map(|names| {
+        let (tables, errors) = (&mut self.tables, &mut self.errors);
+        match (for_loop, point) {
+            (Some((target, variable)), _) => {
+                let names = saved.aliases_of("a loop", errors);
                 if let Some(&local) = variable {
-                    self.tables.locals[local].saved.aliases.clone_from(&names);
+                    tables.locals[local].saved.aliases.clone_from(&names);
                 }
-                self.tables.targets[target].aliases = names;
-            }),
-            (_, Some(point)) => saved
-                .aliases_of("a state")
-                .map(|names| point.aliases = names),
-            _ => Err(syn::Error::new(
+                tables.targets[target].aliases = names;
+            }
+            (_, Some(point)) => tables.points[point].aliases = saved.aliases_of("a state", errors),
+            _ => errors.at(
                 at,
                 "`#[saved]` goes on a `let`, a parameter, a `for`, a yield, or the function",
-            )),
-        };
-        renamed.unwrap_or_else(|error| self.errors.push(error));
-        match restart.filter(|_| self.is_saved) {
+            ),
+        }
+        match restart.filter(|_| self.is_saved()) {
             Some((point, at)) if HAS_SERDE => self.restartable(expr, point, at),
             _ => expr,
         }

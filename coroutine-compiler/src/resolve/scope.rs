@@ -1,4 +1,6 @@
 //! What each name means at the current point of the body.
+//!
+//! A name is the innermost local of its spelling and hygiene, unless an item or an import has hidden that since.
 
 use std::rc::Rc;
 
@@ -54,7 +56,7 @@ impl Scopes {
     }
 }
 
-impl Resolver {
+impl Resolver<'_> {
     /// Forgets afterwards all that `visit` declares.
     pub(super) fn scoped<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
         let (declared, macros) = (self.scopes.declared.len(), self.scopes.macros.len());

@@ -4,7 +4,7 @@
 use super::{Code, Line, Part};
 use crate::ids::TargetId;
 use crate::prelude::*;
-use crate::tree::{Expr, Operator, Stmt, Tables};
+use crate::tree::{Expr, Operator, Tables};
 
 impl Code<'_> {
     pub fn diverges(&self, tables: &Tables) -> bool {
@@ -65,9 +65,7 @@ impl Code<'_> {
 
 fn must_stay_a_tail(expr: &Expr) -> bool {
     match expr {
-        Expr::Block(block) => {
-            matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if must_stay_a_tail(tail))
-        }
+        Expr::Block(block) => block.tail().is_some_and(must_stay_a_tail),
         Expr::Labelled(_) | Expr::Loop(_) => false,
         _ => !matches!(
             expr.operator(),

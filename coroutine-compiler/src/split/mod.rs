@@ -63,42 +63,42 @@ struct Splitter<'a, 'b> {
 /// What the piece that enters some code runs of it, and the pieces that begin inside it.
 type Split<'a> = (Code<'a>, Vec<Piece<'a>>);
 
-/// What one piece has of the block being split. The first lane belongs to the piece that entered it.
-struct Lane<'a> {
+/// What one piece has of the block being split. The first segment belongs to the piece that entered it.
+struct Segment<'a> {
     piece: Option<Piece<'a>>,
     block: Block<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct LaneId(usize);
+struct SegmentId(usize);
 
 /// One block, as it is being split.
-struct Lanes<'a> {
+struct Segments<'a> {
     scope: &'a Scope,
-    lanes: Vec<Lane<'a>>,
+    segments: Vec<Segment<'a>>,
     /// Those in which the block goes on.
-    current: Vec<LaneId>,
+    current: Vec<SegmentId>,
 }
 
-impl<'a> Lanes<'a> {
-    fn add(&mut self, piece: Option<Piece<'a>>) -> LaneId {
+impl<'a> Segments<'a> {
+    fn add(&mut self, piece: Option<Piece<'a>>) -> SegmentId {
         let block = Block {
             scope: self.scope,
             holds_entry: piece.is_some(),
             lines: Vec::new(),
             tail: None,
         };
-        self.lanes.push(Lane { piece, block });
-        LaneId(self.lanes.len() - 1)
+        self.segments.push(Segment { piece, block });
+        SegmentId(self.segments.len() - 1)
     }
 
-    fn block(&mut self, lane: LaneId) -> &mut Block<'a> {
-        &mut self.lanes[lane.0].block
+    fn block(&mut self, segment: SegmentId) -> &mut Block<'a> {
+        &mut self.segments[segment.0].block
     }
 
     fn push(&mut self, line: &Line<'a>) {
-        for lane in &self.current {
-            self.lanes[lane.0].block.lines.push(line.clone());
+        for segment in &self.current {
+            self.segments[segment.0].block.lines.push(line.clone());
         }
     }
 }
@@ -214,15 +214,15 @@ impl<'a> Splitter<'a, '_> {
     }
 
     fn scope(&mut self, scope: &'a Scope) -> Split<'a> {
-        let mut lanes = Lanes {
+        let mut segments = Segments {
             scope,
-            lanes: Vec::new(),
+            segments: Vec::new(),
             current: Vec::new(),
         };
-        lanes.current = vec![lanes.add(None)];
+        segments.current = vec![segments.add(None)];
         for (index, statement) in scope.statements.iter().enumerate() {
-            for lane in &lanes.current {
-                lanes.lanes[lane.0]
+            for segment in &segments.current {
+                segments.segments[segment.0]
                     .piece
                     .iter_mut()
                     .for_each(|piece| self.note_code(piece));
@@ -230,28 +230,31 @@ impl<'a> Splitter<'a, '_> {
             let is_last = index + 1 == scope.statements.len();
             let (flowing, after) = match statement {
                 Statement::Plain(Stmt::Expr(tail, None)) if is_last => {
-                    for lane in lanes.current.clone() {
-                        lanes.block(lane).tail = Some(Code::Plain(tail));
+                    for segment in segments.current.clone() {
+                        segments.block(segment).tail = Some(Code::Plain(tail));
                     }
                     continue;
                 }
                 Statement::Plain(stmt) => {
-                    lanes.push(&Line::Plain(stmt));
+                    segments.push(&Line::Plain(stmt));
                     continue;
                 }
-                Statement::Let { node, after } => (self.let_(node, is_last, &mut lanes), after),
+                Statement::Let { node, after } => (self.let_(node, is_last, &mut segments), after),
                 Statement::Flow {
                     flow,
                     semicolon,
                     after,
-                } => (self.statement(flow, *semicolon, is_last, &mut lanes), after),
+                } => (
+                    self.statement(flow, *semicolon, is_last, &mut segments),
+                    after,
+                ),
             };
             if !is_last {
-                self.join(flowing, *after, &mut lanes);
+                self.join(flowing, *after, &mut segments);
             }
         }
         let (mut entering, mut pieces) = (Code::Nothing, Vec::new());
-        for Lane { piece, block } in lanes.lanes {
+        for Segment { piece, block } in segments.segments {
             let body = Code::Block(Box::new(block));
             match piece {
                 None => entering = body,
@@ -261,32 +264,33 @@ impl<'a> Splitter<'a, '_> {
         (entering, pieces)
     }
 
-    fn join(&mut self, flowing: Vec<LaneId>, cut: CutId, lanes: &mut Lanes<'a>) {
+    fn join(&mut self, flowing: Vec<SegmentId>, cut: CutId, segments: &mut Segments<'a>) {
         // Later code may rely on types that earlier code infers, so it must not be written first.
-        let is_latest = |lane: LaneId| {
-            lanes.lanes[lane.0]
+        let is_latest = |segment: SegmentId| {
+            segments.segments[segment.0]
                 .piece
                 .as_ref()
                 .is_none_or(|piece| piece.cut >= self.latest_with_code)
         };
         let is_joined = match (self.kept, &flowing[..]) {
             (Some(kept), _) => kept[cut],
-            (None, &[only]) => lanes.current != [only] && !is_latest(only),
+            (None, &[only]) => segments.current != [only] && !is_latest(only),
             (None, _) => true,
         };
-        lanes.current = flowing;
+        segments.current = flowing;
         if is_joined {
-            lanes.push(&Line::of(Code::Goto {
+            segments.push(&Line::of(Code::Goto {
                 cut,
                 is_entered: true,
             }));
-            lanes.current = vec![lanes.add(Some(Piece::new(Entry::Join, cut, Code::Nothing)))];
+            segments.current =
+                vec![segments.add(Some(Piece::new(Entry::Join, cut, Code::Nothing)))];
         } else if self.kept.is_some() {
-            lanes.push(&Line::Passes(cut));
+            segments.push(&Line::Passes(cut));
         }
     }
 
-    /// Gives each piece that begins in `flow` a lane. Returns each lane with its part of `flow`, and
+    /// Gives each piece that begins in `flow` a segment. Returns each segment with its part of `flow`, and
     /// whether it gets past that. If none does, the last one takes the dead code, which still has to
     /// be type checked. If a `let` `binds` the value, all do, since any may be what gives it a type.
     fn parts(
@@ -294,19 +298,19 @@ impl<'a> Splitter<'a, '_> {
         flow: &'a Flow,
         binds: bool,
         is_last: bool,
-        lanes: &mut Lanes<'a>,
-    ) -> Vec<(LaneId, Code<'a>, bool)> {
+        segments: &mut Segments<'a>,
+    ) -> Vec<(SegmentId, Code<'a>, bool)> {
         let (entering, pieces) = self.flow(flow);
         let gets_past = !entering.diverges(self.tables);
-        let mut parts: Vec<_> = lanes
+        let mut parts: Vec<_> = segments
             .current
             .iter()
-            .map(|&lane| (lane, entering.clone(), gets_past))
+            .map(|&segment| (segment, entering.clone(), gets_past))
             .collect();
         for mut piece in pieces {
             let rest = std::mem::replace(&mut piece.body, Code::Nothing);
             let gets_past = !rest.diverges(self.tables);
-            parts.push((lanes.add(Some(piece)), rest, gets_past));
+            parts.push((segments.add(Some(piece)), rest, gets_past));
         }
         if !is_last && !parts.iter().any(|(.., gets_past)| *gets_past) {
             let first = if binds { 0 } else { parts.len() - 1 };
@@ -317,37 +321,37 @@ impl<'a> Splitter<'a, '_> {
         parts
     }
 
-    /// Returns the lanes that get past the statement.
+    /// Returns the segments that get past the statement.
     fn let_(
         &mut self,
         node: &'a crate::tree::Let<Flow>,
         is_last: bool,
-        lanes: &mut Lanes<'a>,
-    ) -> Vec<LaneId> {
+        segments: &mut Segments<'a>,
+    ) -> Vec<SegmentId> {
         let (Some(value), head) = (&node.value, &node.head) else {
-            return lanes.current.clone();
+            return segments.current.clone();
         };
         if let Some(otherwise) = &node.otherwise {
             let (otherwise, pieces) = self.flow(otherwise);
             for mut piece in pieces {
                 let rest = std::mem::replace(&mut piece.body, Code::Nothing);
-                let lane = lanes.add(Some(piece));
-                lanes
-                    .block(lane)
+                let segment = segments.add(Some(piece));
+                segments
+                    .block(segment)
                     .lines
                     .push(Line::of(Code::Never(Box::new(rest))));
             }
-            lanes.push(&Line::Let {
+            segments.push(&Line::Let {
                 head,
                 value: self.flow(value).0,
                 otherwise: Some(otherwise),
             });
-            return lanes.current.clone();
+            return segments.current.clone();
         }
         let mut flowing = Vec::new();
-        for (lane, value, gets_past) in self.parts(value, true, is_last, lanes) {
-            flowing.extend(gets_past.then_some(lane));
-            lanes.block(lane).lines.push(match gets_past {
+        for (segment, value, gets_past) in self.parts(value, true, is_last, segments) {
+            flowing.extend(gets_past.then_some(segment));
+            segments.block(segment).lines.push(match gets_past {
                 true => Line::Let {
                     head,
                     value,
@@ -359,18 +363,18 @@ impl<'a> Splitter<'a, '_> {
         flowing
     }
 
-    /// Returns the lanes that get past the statement.
+    /// Returns the segments that get past the statement.
     fn statement(
         &mut self,
         flow: &'a Flow,
         semicolon: Option<syn::Token![;]>,
         is_last: bool,
-        lanes: &mut Lanes<'a>,
-    ) -> Vec<LaneId> {
+        segments: &mut Segments<'a>,
+    ) -> Vec<SegmentId> {
         let mut flowing = Vec::new();
-        for (lane, code, gets_past) in self.parts(flow, false, is_last, lanes) {
-            flowing.extend(gets_past.then_some(lane));
-            let block = lanes.block(lane);
+        for (segment, code, gets_past) in self.parts(flow, false, is_last, segments) {
+            flowing.extend(gets_past.then_some(segment));
+            let block = segments.block(segment);
             match code {
                 Code::Resumed(point) if !self.tables.points[point].has_value() => {}
                 _ if is_last && semicolon.is_none() && (gets_past || code.must_stay_a_tail()) => {

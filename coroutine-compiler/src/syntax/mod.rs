@@ -1,7 +1,7 @@
 //! Helpers for syn's trees and for raw tokens, which every stage shares.
 
 use proc_macro2::Span;
-use syn::ext::IdentExt;
+
 use syn::{Expr, Ident};
 
 pub use self::digest::Digest;
@@ -96,7 +96,7 @@ pub fn spelling(ident: &Ident) -> String {
 }
 
 pub fn is_capitalised(ident: &Ident) -> bool {
-    ident.unraw().to_string().starts_with(char::is_uppercase)
+    spelling(ident).starts_with(char::is_uppercase)
 }
 
 /// Tells apart equal names that a `macro_rules!` keeps apart. Stable Rust shows a span's hygiene

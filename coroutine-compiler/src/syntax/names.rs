@@ -1,4 +1,4 @@
-//! Makes up names.
+//! Makes up names that differ from all that the user has written, and from one another.
 
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;

@@ -1,4 +1,7 @@
-//! Questions about patterns.
+//! Questions about patterns, answered from their syntax.
+//!
+//! A macro cannot resolve names. So a capitalised name is taken for a constant or a variant wherever a pattern
+//! may fail, and every other name for a binding.
 
 use proc_macro2::{Span, TokenStream};
 use syn::punctuated::Punctuated;
@@ -79,6 +82,16 @@ pub fn has_ref(pat: &Pat) -> bool {
     bindings(pat, true).iter().any(|name| name.by_ref.is_some())
 }
 
+pub fn has_ref_mut(pat: &Pat) -> bool {
+    let is_ref_mut = |name: &&PatIdent| name.by_ref.is_some() && name.mutability.is_some();
+    bindings(pat, true).iter().any(is_ref_mut)
+}
+
+/// Whether it is one name for the whole value.
+pub fn is_whole(pat: &Pat) -> bool {
+    matches!(bare_pattern(pat), Pat::Ident(_))
+}
+
 /// The pattern without its parentheses and its type.
 pub fn bare_pattern(pat: &Pat) -> &Pat {
     match pat {
@@ -96,6 +109,19 @@ pub fn binding(ident: &Ident, mutable: bool) -> Pat {
         mutability: mutable.then(|| Token![mut](Span::mixed_site())),
         ident: ident.clone(),
         subpat: None,
+    })
+}
+
+/// The pattern `(a, b)`, or `(a,)`.
+pub fn tuple(fields: Vec<Pat>) -> Pat {
+    let mut elems = Punctuated::from_vec(fields);
+    if elems.len() == 1 {
+        elems.push_punct(Token![,](Span::mixed_site()));
+    }
+    Pat::Tuple(syn::PatTuple {
+        attrs: Vec::new(),
+        paren_token: syn::token::Paren(Span::mixed_site()),
+        elems,
     })
 }
 
@@ -162,7 +188,7 @@ pub fn some(pat: Pat, at: Span) -> Pat {
 }
 
 /// The sub-patterns of a tuple, a struct or a slice, to change them.
-pub fn fields_mut(pat: &mut Pat) -> Vec<&mut Pat> {
+fn fields_mut(pat: &mut Pat) -> Vec<&mut Pat> {
     match pat {
         Pat::Paren(node) => vec![&mut node.pat],
         Pat::Slice(node) => node.elems.iter_mut().collect(),
@@ -178,7 +204,7 @@ pub fn fields_mut(pat: &mut Pat) -> Vec<&mut Pat> {
     }
 }
 
-/// Calls `visit` on each part of the pattern that has no [fields](fields_mut).
+/// Calls `visit` on each part of the pattern that has no fields.
 pub fn each_leaf(pat: &mut Pat, visit: &mut dyn FnMut(&mut Pat)) {
     let fields = fields_mut(pat);
     if fields.is_empty() {

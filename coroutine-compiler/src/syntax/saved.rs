@@ -5,6 +5,7 @@ use quote::ToTokens;
 use syn::spanned::Spanned;
 use syn::{Attribute, Token};
 
+use super::Errors;
 use crate::prelude::*;
 
 #[derive(Clone, Default)]
@@ -32,14 +33,17 @@ impl Saved {
     }
 
     /// Removes the attribute from the list, also if it has an error.
-    pub fn take(attrs: &mut Vec<Attribute>) -> syn::Result<Self> {
+    pub fn take(attrs: &mut Vec<Attribute>, errors: &mut Errors) -> Self {
         let mut this = Self::default();
         let own: Vec<_> = attrs.extract_if(.., |attr| Self::is(attr)).collect();
         for attr in own {
             this.span = Some(attr.path().span());
-            attr.parse_nested_meta(|option| this.read(&option))?;
+            if let Err(error) = attr.parse_nested_meta(|option| this.read(&option)) {
+                errors.push(error);
+                return Self::default();
+            }
         }
-        Ok(this)
+        this
     }
 
     fn read(&mut self, option: &syn::meta::ParseNestedMeta<'_>) -> syn::Result<()> {
@@ -73,21 +77,22 @@ impl Saved {
         Ok(())
     }
 
-    pub fn refuse_restart(&self) -> syn::Result<()> {
-        let message =
-            "only a yield can be restarted; put this directly before one, also after an `=`";
-        (self.restart).map_or(Ok(()), |at| Err(syn::Error::new(at, message)))
+    pub fn refuse_restart(&self, errors: &mut Errors) {
+        if let Some(at) = self.restart {
+            errors.at(
+                at,
+                "only a yield can be restarted; put this directly before one, also after an `=`",
+            );
+        }
     }
 
     /// For what has a name and no value: `what` is a function, a state or a loop.
-    pub fn aliases_of(self, what: &str) -> syn::Result<Vec<String>> {
-        self.refuse_restart()?;
-        match self.default {
-            Some(Fallback { span, .. }) => Err(syn::Error::new(
-                span,
-                format!("{what} has no default; put this on a `let` or a parameter"),
-            )),
-            None => Ok(self.aliases),
+    pub fn aliases_of(self, what: &str, errors: &mut Errors) -> Vec<String> {
+        self.refuse_restart(errors);
+        if let (Some(default), None) = (self.default, self.restart) {
+            let message = format!("{what} has no default; put this on a `let` or a parameter");
+            errors.at(default.span, message);
         }
+        self.aliases
     }
 }

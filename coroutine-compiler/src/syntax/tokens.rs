@@ -1,7 +1,6 @@
 //! Searches in raw tokens, for code that cannot be parsed: the arguments of unknown macros.
 
 use proc_macro2::{Delimiter, Group, Ident, Literal, Span, TokenStream, TokenTree};
-use syn::ext::IdentExt;
 
 use crate::prelude::*;
 
@@ -12,7 +11,18 @@ pub struct Around<'a> {
     after: &'a [TokenTree],
 }
 
-impl Around<'_> {
+impl<'a> Around<'a> {
+    fn of(tokens: &'a [TokenTree], index: usize) -> Self {
+        Self {
+            before: &tokens[..index],
+            after: &tokens[index + 1..],
+        }
+    }
+
+    fn ends_path(self) -> bool {
+        matches!(self.before, [.., first, second] if is_punct(first, ':') && is_punct(second, ':'))
+    }
+
     /// A field, a method or a label, rather than a variable or an item.
     pub fn is_member(self) -> bool {
         match self.before {
@@ -52,17 +62,15 @@ impl Around<'_> {
 
     /// In a type: whether it begins a path, and has no arguments.
     pub fn may_be_parameter(self) -> bool {
-        let ends_path = matches!(self.before, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
-        !ends_path && !self.after.first().is_some_and(|next| is_punct(next, '<'))
+        !self.ends_path() && !self.after.first().is_some_and(|next| is_punct(next, '<'))
     }
 
     pub fn may_be_variable(self) -> bool {
-        let ends_path = matches!(self.before, [.., a, b] if is_punct(a, ':') && is_punct(b, ':'));
         let is_metavariable = self.before.last().is_some_and(|last| is_punct(last, '$'));
         !(self.is_member()
             || self.starts_path()
             || self.is_macro_call()
-            || ends_path
+            || self.ends_path()
             || is_metavariable)
     }
 }
@@ -80,13 +88,7 @@ fn each_leaf(tokens: TokenStream, visit: &mut dyn FnMut(&TokenTree, Around<'_>))
     for (index, token) in tokens.iter().enumerate() {
         match token {
             TokenTree::Group(group) => each_leaf(group.stream(), visit),
-            leaf => visit(
-                leaf,
-                Around {
-                    before: &tokens[..index],
-                    after: &tokens[index + 1..],
-                },
-            ),
+            leaf => visit(leaf, Around::of(&tokens, index)),
         }
     }
 }
@@ -118,7 +120,7 @@ pub fn variables(tokens: TokenStream) -> Vec<(String, Span)> {
     let mut names = Vec::new();
     each_leaf(tokens, &mut |token, around| match token {
         TokenTree::Ident(ident) if around.may_be_variable() => {
-            names.push((ident.unraw().to_string(), ident.span()));
+            names.push((super::spelling(ident), ident.span()));
         }
         TokenTree::Literal(literal) => {
             let text = string_value(literal).unwrap_or_default();
@@ -187,77 +189,56 @@ pub fn regroup(group: &Group, delimiter: Delimiter, tokens: TokenStream) -> Toke
     rebuilt.into()
 }
 
-/// Renames a variable, in format strings too.
-pub fn rename(tokens: TokenStream, from: &str, to: &Ident) -> TokenStream {
+/// Replaces each token, at any depth, for which `with` gives others.
+pub fn map_leaves(
+    tokens: TokenStream,
+    with: &dyn Fn(&TokenTree, Around<'_>) -> Option<TokenStream>,
+) -> TokenStream {
     let tokens: Vec<_> = tokens.into_iter().collect();
-    let renamed = |(index, token): (usize, &TokenTree)| match token {
+    let map = |(index, token): (usize, &TokenTree)| match token {
         TokenTree::Group(group) => {
-            regroup(group, group.delimiter(), rename(group.stream(), from, to))
+            regroup(group, group.delimiter(), map_leaves(group.stream(), with)).into()
         }
-        TokenTree::Ident(ident) if ident == from => {
-            let around = Around {
-                before: &tokens[..index],
-                after: &tokens[index + 1..],
-            };
-            if !around.may_be_variable() && (from != "self" || around.starts_path()) {
-                token.clone()
-            } else {
-                Ident::new(&to.to_string(), ident.span()).into()
-            }
-        }
-        _ => token.clone(),
+        _ => with(token, Around::of(&tokens, index)).unwrap_or_else(|| token.clone().into()),
     };
-    tokens
-        .iter()
-        .enumerate()
-        .map(renamed)
-        .map(|token| rename_capture(token, from, to))
-        .collect()
+    tokens.iter().enumerate().map(map).collect()
 }
 
-fn rename_capture(token: TokenTree, from: &str, to: &Ident) -> TokenTree {
-    let TokenTree::Literal(literal) = &token else {
-        return token;
-    };
-    let Some(original) = string_value(literal) else {
-        return token;
-    };
+/// Renames a variable, in format strings too.
+pub fn rename(tokens: TokenStream, from: &str, to: &Ident) -> TokenStream {
+    map_leaves(tokens, &|token, around| {
+        let mut renamed = match token {
+            TokenTree::Ident(ident)
+                if ident == from
+                    && (around.may_be_variable() || (from == "self" && !around.starts_path())) =>
+            {
+                TokenTree::from(Ident::new(&to.to_string(), ident.span()))
+            }
+            TokenTree::Literal(literal) => rename_captures(literal, from, to)?.into(),
+            _ => return None,
+        };
+        renamed.set_span(token.span());
+        Some(renamed.into())
+    })
+}
+
+fn rename_captures(literal: &Literal, from: &str, to: &Ident) -> Option<Literal> {
+    let original = string_value(literal)?;
     let mut text = original.clone();
-    for at in captures(&original)
-        .into_iter()
-        .rev()
-        .filter(|at| &original[at.clone()] == from)
-    {
-        text.replace_range(at, &to.to_string());
+    for at in captures(&original).into_iter().rev() {
+        if &original[at.clone()] == from {
+            text.replace_range(at, &to.to_string());
+        }
     }
-    if text == original {
-        return token;
-    }
-    let mut renamed = Literal::string(&text);
-    renamed.set_span(literal.span());
-    renamed.into()
+    (text != original).then(|| Literal::string(&text))
 }
 
 /// Replaces each occurrence of an identifier. `with` is told whether it starts a path.
 pub fn replace(tokens: TokenStream, name: &str, with: &dyn Fn(bool) -> TokenStream) -> TokenStream {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let replace = |(index, token): (usize, &TokenTree)| match token {
-        TokenTree::Group(group) => regroup(
-            group,
-            group.delimiter(),
-            replace(group.stream(), name, with),
-        )
-        .into(),
-        TokenTree::Ident(ident) if ident == name => with(
-            Around {
-                before: &[],
-                after: &tokens[index + 1..],
-            }
-            .starts_path(),
-        ),
-        _ => token.clone().into(),
-    };
-    tokens.iter().enumerate().map(replace).collect()
+    map_leaves(tokens, &|token, around| {
+        matches!(token, TokenTree::Ident(ident) if ident == name)
+            .then(|| with(around.starts_path()))
+    })
 }
 
 /// The tokens as a macro's, down to this depth of groups. Items and macros resolve as before, and no

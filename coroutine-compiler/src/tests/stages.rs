@@ -3,7 +3,7 @@
 use crate::analyse::{Analysis, analyse};
 use crate::ids::LocalId;
 use crate::lower::{Lowered, lower};
-use crate::parse::{Function, Header, Options, Parsed, Signature, parse};
+use crate::parse::{Function, Header, Parsed, parse};
 use crate::plan::{Machine, plan};
 use crate::prelude::*;
 use crate::resolve::{Resolved, resolve};
@@ -14,21 +14,9 @@ use crate::tree::Tables;
 pub fn header(options: &str, source: &str) -> (Header<'static>, Names) {
     let item: proc_macro2::TokenStream = source.parse().unwrap();
     let (function, mut names) = (Function::parse(item.clone()).unwrap(), Names::used_in(item));
-    let (options, valid) = Options::parse(options.parse().unwrap());
-    let (signature, is_valid) = Signature::analyse(&function, None, &mut names);
-    valid.and(is_valid).unwrap();
-    (
-        Header {
-            aliases: Vec::new(),
-            options,
-            function,
-            signature,
-            owner: None,
-            block: None,
-            lending: None,
-        },
-        names,
-    )
+    let (header, valid) = Header::read(options.parse().unwrap(), function, None, &mut names);
+    valid.unwrap();
+    (header, names)
 }
 
 pub fn parsed(header: &Header<'_>) -> syn::Result<Parsed> {

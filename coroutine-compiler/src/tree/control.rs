@@ -124,6 +124,16 @@ pub enum LoopKind {
     },
 }
 
+impl Block {
+    /// The expression that gives it its value.
+    pub fn tail(&self) -> Option<&Expr> {
+        match self.stmts.last()? {
+            Stmt::Expr(tail, None) => Some(tail),
+            _ => None,
+        }
+    }
+}
+
 impl<B> If<B> {
     pub fn bindings(&self) -> impl Iterator<Item = LocalId> {
         bindings(&self.links)
@@ -185,15 +195,6 @@ impl LetHead {
         }
     }
 
-    /// `let pattern;`
-    pub fn deferred(self) -> Stmt {
-        Stmt::Let(Box::new(Let {
-            head: self,
-            value: None,
-            otherwise: None,
-        }))
-    }
-
     /// `let pattern = value;`
     pub fn with(self, value: Expr) -> Stmt {
         Stmt::Let(Box::new(Let {
@@ -215,6 +216,14 @@ impl Tables {
             scope: self.scopes.next(),
             stmts,
         }))
+    }
+
+    /// Makes `expr` into `{ stmts; expr }`.
+    pub fn prepend(&mut self, mut stmts: Vec<Stmt>, expr: &mut Expr) {
+        if !stmts.is_empty() {
+            stmts.push(Stmt::Expr(expr.take(), None));
+            *expr = self.block(stmts);
+        }
     }
 
     /// `{ tail }`
@@ -286,7 +295,11 @@ impl Tables {
 
     /// `let local;`
     pub fn declaration(&self, local: LocalId) -> Stmt {
-        LetHead::of(self.pattern(local)).deferred()
+        Stmt::Let(Box::new(Let {
+            head: LetHead::of(self.pattern(local)),
+            value: None,
+            otherwise: None,
+        }))
     }
 
     /// `loop { iteration }`

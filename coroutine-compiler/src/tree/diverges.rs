@@ -1,4 +1,6 @@
 //! Tells whether the user's code surely never finishes.
+//!
+//! Only a jump, a standard macro such as `panic!` and a `loop` with no way out count. A call might return.
 
 use super::{Expr, LoopKind, Operator, Stmt, Tables};
 use crate::ids::TargetId;

@@ -94,6 +94,16 @@ pub struct Pattern {
     pub bindings: Vec<LocalId>,
 }
 
+impl Closure {
+    /// The outer locals that it names, once for each mention.
+    pub fn captures(&self) -> Vec<LocalId> {
+        let mut captures = Vec::new();
+        let add = &mut |local| captures.extend((local < self.first_local).then_some(local));
+        self.body.each_local(add);
+        captures
+    }
+}
+
 impl Pattern {
     pub fn none(at: Span) -> Self {
         Self {
@@ -128,9 +138,13 @@ impl Expr {
         Self::tuple(Vec::new(), at)
     }
 
+    pub fn leaf(leaf: Leaf) -> Self {
+        Self::Leaf(Box::new(leaf))
+    }
+
     /// One of the runtime's names.
     pub fn runtime(name: &str, at: Span) -> Self {
-        Self::Leaf(Box::new(Leaf::Path(crate::syntax::runtime_path(name, at))))
+        Self::leaf(Leaf::Path(crate::syntax::runtime_path(name, at)))
     }
 
     /// `(*self)`
@@ -153,9 +167,13 @@ impl Expr {
         Self::new(Operator::Borrow(kind, tokens), vec![self])
     }
 
+    pub fn intrinsic(intrinsic: Intrinsic, at: Span, operands: Vec<Self>) -> Self {
+        Self::new(Operator::Intrinsic(intrinsic, at), operands)
+    }
+
     /// An intrinsic with this one operand.
     pub fn inside(self, intrinsic: Intrinsic) -> Self {
-        Self::new(Operator::Intrinsic(intrinsic, self.span()), vec![self])
+        Self::intrinsic(intrinsic, self.span(), vec![self])
     }
 
     /// The local of a named temporary, and what gives it its value.
@@ -255,14 +273,23 @@ impl Expr {
         }
     }
 
-    pub fn as_path(&self) -> Option<&syn::ExprPath> {
+    pub fn as_leaf(&self) -> Option<&Leaf> {
         match self.bare() {
-            Self::Leaf(leaf) => match &**leaf {
-                Leaf::Path(path) => Some(path),
-                _ => None,
-            },
+            Self::Leaf(leaf) => Some(leaf),
             _ => None,
         }
+    }
+
+    pub fn as_path(&self) -> Option<&syn::ExprPath> {
+        match self.as_leaf()? {
+            Leaf::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The last segment, if it is a path.
+    pub fn last_name(&self) -> Option<&Ident> {
+        Some(&self.as_path()?.path.segments.last()?.ident)
     }
 
     /// The operand of a field access, an index or a dereference.
@@ -298,12 +325,15 @@ impl Expr {
     }
 
     pub fn is_literal(&self) -> bool {
-        matches!(self.bare(), Self::Leaf(leaf) if matches!(**leaf, Leaf::Literal(_)))
+        matches!(self.as_leaf(), Some(Leaf::Literal(_)))
     }
 
     pub fn is_text(&self) -> bool {
         use syn::Lit::{ByteStr, CStr, Str};
-        matches!(self.bare(), Self::Leaf(leaf) if matches!(**leaf, Leaf::Literal(Str(_) | ByteStr(_) | CStr(_))))
+        matches!(
+            self.as_leaf(),
+            Some(Leaf::Literal(Str(_) | ByteStr(_) | CStr(_)))
+        )
     }
 
     /// What a place such as `a.b[c]` starts from.
@@ -330,14 +360,12 @@ impl Expr {
 
     /// Whether it is a capitalised path, as a tuple struct or a variant has.
     pub fn is_constructor(&self) -> bool {
-        let last = self.as_path().and_then(|path| path.path.segments.last());
-        last.is_some_and(|last| crate::syntax::is_capitalised(&last.ident))
+        self.last_name().is_some_and(crate::syntax::is_capitalised)
     }
 
     /// Whether it is a path in capitals, as a static or a constant has.
     pub fn is_global(&self) -> bool {
-        let last = self.as_path().and_then(|path| path.path.segments.last());
-        let name = last.map(|last| last.ident.to_string());
+        let name = self.last_name().map(Ident::to_string);
         name.is_some_and(|name| name.len() > 1 && !name.contains(char::is_lowercase))
     }
 

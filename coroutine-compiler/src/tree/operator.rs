@@ -228,8 +228,8 @@ pub enum Mode {
 impl KnownMacro {
     /// Whether the temporaries of its arguments end inside it.
     pub fn ends_temporaries(&self) -> bool {
-        let open = "assert_eq assert_ne dbg format_args matches vec write writeln";
-        !open.split(' ').any(|name| self.is(name))
+        let exceptions = "assert_eq assert_ne dbg format_args matches vec write writeln";
+        !exceptions.split(' ').any(|name| self.is(name))
     }
 
     pub fn is(&self, name: &str) -> bool {

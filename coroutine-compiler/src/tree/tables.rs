@@ -1,4 +1,7 @@
 //! What the ids in a tree stand for.
+//!
+//! `resolve` fills these tables with what the user wrote, and `lower` adds the locals and routes that it makes.
+//! Later stages only read them.
 
 use std::rc::Rc;
 
@@ -197,6 +200,15 @@ impl Local {
         self.is_shared_reference = kind == Some(Borrow::Shared);
     }
 
+    pub fn is_reference(&self) -> bool {
+        self.is_shared_reference || self.is_unique_reference
+    }
+
+    /// Whether anything can be changed through it. One that is not `mut` may be a `&mut`, or hold one.
+    pub fn may_change(&self) -> bool {
+        self.mutable || !self.is_shared_reference
+    }
+
     pub fn is_generated(&self) -> bool {
         !matches!(self.role, Role::Written | Role::Receiver | Role::Context)
     }
@@ -225,6 +237,11 @@ impl Tables {
         Expr::Local(self.usage(local))
     }
 
+    /// The local that the expression is, if it is one.
+    pub fn local_of(&self, expr: &Expr) -> Option<&Local> {
+        Some(&self.locals[expr.as_local()?.local])
+    }
+
     /// A copy of a place, whose mentions are uses of their own.
     pub fn mention_again(&mut self, place: &Expr) -> Expr {
         match place {
@@ -243,18 +260,9 @@ impl Tables {
 
     /// The pattern `(a, b)`.
     pub fn tuple_of(&self, locals: &[LocalId]) -> Pattern {
-        let mut elems: syn::punctuated::Punctuated<_, _> =
-            (locals.iter().map(|&local| self.pattern(local).syntax)).collect();
-        if elems.len() == 1 {
-            elems.push_punct(syn::Token![,](Span::mixed_site()));
-        }
-        let tuple = syn::PatTuple {
-            attrs: Vec::new(),
-            paren_token: syn::token::Paren(Span::mixed_site()),
-            elems,
-        };
+        let fields = locals.iter().map(|&local| self.pattern(local).syntax);
         Pattern {
-            syntax: syn::Pat::Tuple(tuple),
+            syntax: syntax::tuple(fields.collect()),
             is_refutable: false,
             bindings: locals.to_vec(),
         }

@@ -19,9 +19,9 @@ pub enum Shape {
     /// An iterator whose `nth` takes constant time.
     Items,
     /// An iterator over characters.
-    Letters,
+    Chars,
     /// An iterator over the parts of a string.
-    Pieces,
+    Substrings,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,9 +79,9 @@ const VIEWS: [(View, &str); 18] = [
     (of(TEXT, false, Shape::Reference), "as_bytes as_str"),
     (of(TEXT, true, Shape::Reference), "trim trim_end trim_start"),
     (of(TEXT, true, Shape::Items), "bytes"),
-    (of(TEXT, true, Shape::Letters), "char_indices chars"),
+    (of(TEXT, true, Shape::Chars), "char_indices chars"),
     (
-        of(TEXT, true, Shape::Pieces),
+        of(TEXT, true, Shape::Substrings),
         "lines split split_whitespace",
     ),
     (View::Content, "expect unwrap"),

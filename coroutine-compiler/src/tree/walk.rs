@@ -1,4 +1,4 @@
-//! Visits the parts of an expression.
+//! Visits the parts of an expression, and answers the questions that only need such a walk.
 
 use super::{Expr, Link, LoopKind, Operator, Stmt};
 use crate::ids::{EdgeId, LocalId, PointId};
@@ -115,12 +115,25 @@ impl Expr {
     pub fn each_local(&self, visit: &mut dyn FnMut(LocalId)) {
         self.each(&mut |expr| match (expr, expr.operator()) {
             (Self::Local(usage), _) | (_, Some(Operator::Temporary(usage))) => visit(usage.local),
-            (Self::Macro(opaque), _) => opaque.mentions.iter().copied().for_each(&mut *visit),
-            (_, Some(Operator::Macro(known))) => {
-                known.mentions.iter().copied().for_each(&mut *visit)
+            _ => {
+                for &local in expr.unparsed_mentions() {
+                    visit(local);
+                }
             }
-            _ => {}
         });
+    }
+
+    /// If it is a macro call, the locals that it names in tokens that are no operands.
+    pub fn unparsed_mentions(&self) -> &[LocalId] {
+        match (self, self.operator()) {
+            (Self::Macro(opaque), _) => &opaque.mentions,
+            (_, Some(Operator::Macro(known))) => &known.mentions,
+            _ => &[],
+        }
+    }
+
+    pub fn has_closure(&self) -> bool {
+        self.any(&mut |part| matches!(part, Self::Closure(_)))
     }
 
     /// The names of the functions and methods that it calls, outermost first.
@@ -128,9 +141,7 @@ impl Expr {
         let mut names = Vec::new();
         self.each(&mut |expr| {
             let name = match expr.parts() {
-                Some((Operator::Call(_), [callee, ..])) => callee
-                    .as_path()
-                    .and_then(|it| Some(&it.path.segments.last()?.ident)),
+                Some((Operator::Call(_), [callee, ..])) => callee.last_name(),
                 Some((Operator::Method(method), _)) => Some(&method.name),
                 _ => None,
             };
@@ -160,11 +171,7 @@ impl Expr {
             let is_in_index = |place: &Self| matches!(place.bare().parts(), Some((_, [_, index])) if index.mentions(local));
             return !is_apart || [self].into_iter().chain(self.bases()).any(is_in_index);
         }
-        let mut is_found = match (self, self.operator()) {
-            (Self::Macro(opaque), _) => opaque.mentions.contains(&local),
-            (_, Some(Operator::Macro(known))) => known.mentions.contains(&local),
-            _ => false,
-        };
+        let mut is_found = self.unparsed_mentions().contains(&local);
         self.each_child(&mut |child| is_found = is_found || child.overlaps(local, fields));
         is_found
     }
@@ -191,9 +198,7 @@ impl Expr {
     pub fn leaves_temporaries(&self) -> bool {
         match self.bare() {
             Self::Leaf(_) | Self::Local(_) | Self::Loop(_) => false,
-            Self::Block(block) => {
-                matches!(block.stmts.last(), Some(Stmt::Expr(tail, None)) if tail.leaves_temporaries())
-            }
+            Self::Block(block) => block.tail().is_some_and(Self::leaves_temporaries),
             Self::If(node) => node.links.iter().any(|link| link.pattern.is_some()),
             other => !matches!(
                 other.parts(),

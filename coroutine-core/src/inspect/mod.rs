@@ -111,7 +111,10 @@ impl Layout {
 
 /// One state of a [`Layout`].
 #[derive(Debug)]
-#[cfg_attr(not(feature = "labels"), allow(dead_code, reason = "only `transitions` reads the successors"))]
+#[cfg_attr(
+    not(feature = "labels"),
+    allow(dead_code, reason = "only `transitions` reads the successors")
+)]
 pub struct State {
     pub(crate) name: &'static str,
     pub(crate) line: u32,

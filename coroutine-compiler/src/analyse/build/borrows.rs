@@ -8,7 +8,7 @@ use crate::ids::{LocalId, UseId};
 use crate::prelude::*;
 use crate::syntax;
 use crate::tree::views::is_in;
-use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern, Stmt};
+use crate::tree::{Borrow, Expr, Intrinsic, Mode, Operator, Pattern};
 
 /// How the methods begin that return a borrow of their receiver, and those that end a borrow.
 const BORROWING: &str = "as_ borrow bytes char chunks drain entry first get iter keys last lines lock peek split values windows";
@@ -81,7 +81,7 @@ impl<'a> Builder<'a> {
         let mut find = |expr: &Expr, is_borrowed| self.find_lenders(expr, is_borrowed, lenders);
         match expr {
             Expr::Block(block) => {
-                if let Some(Stmt::Expr(tail, None)) = block.stmts.last() {
+                if let Some(tail) = block.tail() {
                     find(tail, false);
                 }
                 // Its value cannot borrow from its own locals.
@@ -130,8 +130,7 @@ impl<'a> Builder<'a> {
                 )
                 | (_, Mode::Shared) => continue,
                 (Operator::Method(method), Mode::Receiver) => {
-                    let name = method.name.to_string();
-                    !DETACHING.split(' ').any(|start| name.starts_with(start))
+                    !begins_with(DETACHING, &method.name.to_string())
                 }
                 (Operator::Borrow(..), _) | (_, Mode::Receiver) => true,
                 (_, Mode::Place) => is_borrowed,
@@ -143,6 +142,10 @@ impl<'a> Builder<'a> {
 }
 
 const MAX_LENDERS: usize = 16;
+
+fn begins_with(starts: &str, method: &str) -> bool {
+    starts.split(' ').any(|start| method.starts_with(start))
+}
 
 /// What a value surely borrows, if the types are the standard ones.
 pub fn loan(expr: &Expr) -> Option<Loan<'_>> {
@@ -214,12 +217,8 @@ fn borrowed(expr: &Expr, is_borrowed: bool) -> Option<(LocalId, UseId)> {
         }
         Operator::Method(method) => {
             let name = method.name.to_string();
-            let is_in = |list: &str| list.split(' ').any(|start| name.starts_with(start));
-            borrowed(
-                first,
-                is_borrowed || is_in(BORROWING) || name.ends_with("_mut"),
-            )
-            .filter(|_| !is_in(OWNING))
+            let borrows = begins_with(BORROWING, &name) || name.ends_with("_mut");
+            borrowed(first, is_borrowed || borrows).filter(|_| !begins_with(OWNING, &name))
         }
         _ => None,
     }

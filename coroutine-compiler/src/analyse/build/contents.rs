@@ -61,7 +61,7 @@ impl Builder<'_> {
                 .fold(most, Ord::min)
         };
         match value.bare().parts() {
-            _ if self.source(value).hint == Hint::Scalar => Contents::Numbers,
+            _ if self.typing(value).hint == Hint::Scalar => Contents::Numbers,
             Some((Operator::Array(_) | Operator::Repeat(..), parts @ [_, ..])) => {
                 least(parts, Contents::Numbers)
             }

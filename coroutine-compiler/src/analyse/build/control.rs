@@ -1,6 +1,6 @@
 //! Adds blocks, branches, loops and jumps to the graph, whether they suspend or not.
 
-use super::hints::Source;
+use super::hints::Typing;
 use super::{Builder, Enclosing, patterns};
 use crate::analyse::{Access, Declared, Node};
 use crate::ids::{NodeId, PointId, TargetId};
@@ -155,15 +155,15 @@ impl<'a> Builder<'a> {
         }: &'a Let<B>,
     ) {
         let (first_node, first_capture) = (self.graph.nodes.next_id(), self.captured.len());
-        let mut source = Source::default();
+        let mut typing = Typing::default();
         if let Some(value) = value {
             let answer = value
                 .point()
                 .and_then(|point| self.lowered.tables.points[point].answer.as_ref());
-            source = match (value.plain(), answer) {
-                (Some(expr), _) => self.source(expr),
-                (None, Some(ty)) => Source::stated(ty),
-                (None, None) => Source::of_block(value.last()),
+            typing = match (value.plain(), answer) {
+                (Some(expr), _) => self.typing(expr),
+                (None, Some(ty)) => Typing::stated(ty),
+                (None, None) => Typing::of_block(value.last()),
             };
             let place = match value.plain() {
                 Some(expr) => self.scrutinee(expr),
@@ -183,9 +183,9 @@ impl<'a> Builder<'a> {
                 &head.pattern.syntax,
                 head.pattern.is_refutable,
             );
-            self.note_closures(&mut source, first_node, first_capture);
+            self.note_closures(&mut typing, first_node, first_capture);
         }
-        self.bind(&head.pattern, source, value.is_some());
+        self.bind(&head.pattern, typing, value.is_some());
         self.note_contents(&head.pattern, value.as_ref().and_then(Body::plain));
         self.note_borrow(&head.pattern, value.as_ref().and_then(Body::plain));
     }
@@ -216,14 +216,14 @@ impl<'a> Builder<'a> {
             self.value(&link.value);
             return self.fork(link.fails);
         };
-        let source = self.source(&link.value);
+        let typing = self.typing(&link.value);
         let place = self.scrutinee(&link.value);
         let fork = self.current;
         self.pattern_failed(place.as_ref(), &pattern.syntax);
         let failure = self.edge(link.fails);
         self.current = fork;
         self.pattern_matched(place.as_ref(), &pattern.syntax, true);
-        self.bind(pattern, source, true);
+        self.bind(pattern, typing, true);
         self.note_borrow(pattern, Some(&link.value));
         failure
     }
@@ -239,7 +239,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn match_<B: Body>(&mut self, node: &'a Match<B>) {
-        let source = self.source(&node.scrutinee);
+        let typing = self.typing(&node.scrutinee);
         let place = self.scrutinee(&node.scrutinee);
         if let Some(place) = &place
             && patterns::tell_variants_apart(&mut node.arms.iter().map(|arm| &arm.pattern.syntax))
@@ -250,7 +250,7 @@ impl<'a> Builder<'a> {
         for arm in &node.arms {
             self.current = untried;
             ends.push(self.branch(&arm.branch, |this| {
-                this.bind(&arm.pattern, source.clone(), true);
+                this.bind(&arm.pattern, typing.clone(), true);
                 this.note_borrow(&arm.pattern, Some(&node.scrutinee));
                 if let Some((_, links)) = &arm.guard {
                     this.guard(links);
@@ -269,7 +269,7 @@ impl<'a> Builder<'a> {
             match &link.pattern {
                 Some((_, pattern)) => {
                     self.borrow(&link.value, Access::Method);
-                    self.bind(pattern, Source::default(), true);
+                    self.bind(pattern, Typing::default(), true);
                 }
                 None => self.value(&link.value),
             }
@@ -309,9 +309,9 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn loop_(&mut self, node: &'a Loop) {
-        let mut item = Source::default();
+        let mut item = Typing::default();
         if let LoopKind::For { iterable, .. } = &node.kind {
-            item = self.source(iterable).item();
+            item = self.typing(iterable).item();
             self.value(iterable);
         }
         let entry = self.edge(node.entry);

@@ -1,6 +1,9 @@
-//! Adds expressions to the graph, and classifies each use of a local.
+//! Adds expressions to the graph, and classifies each use of a local as an [`Access`].
+//!
+//! Where only a type tells whether a use moves, as for a method's receiver, it is recorded as *maybe moved*, and
+//! generated code asks rustc.
 
-use super::hints::Source;
+use super::hints::Typing;
 use super::{Builder, assignee_pattern};
 use crate::analyse::{Access, Hint, MaybeMove, MoveKind, Node, Place, Projection, Usage};
 use crate::ids::{CallId, LocalId, MoveId, NodeId, RouteId};
@@ -21,6 +24,13 @@ fn whole(local: LocalId) -> Place {
         local,
         usage: None,
         path: Vec::new(),
+    }
+}
+
+fn mentioned(usage: &Use) -> Place {
+    Place {
+        usage: Some(usage.id),
+        ..whole(usage.local)
     }
 }
 
@@ -87,18 +97,10 @@ impl<'a> Builder<'a> {
     /// returned, and recording its use is left to the caller.
     pub(super) fn place(&mut self, expr: &'a Expr, access: &Access) -> Option<Place> {
         let (base, projection) = match (expr.bare(), expr.bare().parts()) {
-            (Expr::Local(usage), _) => {
-                return Some(Place {
-                    usage: Some(usage.id),
-                    ..whole(usage.local)
-                });
-            }
+            (Expr::Local(usage), _) => return Some(mentioned(usage)),
             (_, Some((Operator::Temporary(usage), [value, ..]))) => {
                 self.make_temporary(usage, value);
-                return Some(Place {
-                    usage: Some(usage.id),
-                    ..whole(usage.local)
-                });
+                return Some(mentioned(usage));
             }
             (_, Some((Operator::Field(_, member), [base]))) => {
                 (base, Projection::Field(member.clone()))
@@ -122,15 +124,15 @@ impl<'a> Builder<'a> {
     /// It is declared before this, but only its value tells anything about it.
     fn make_temporary(&mut self, usage: &Use, value: &'a Expr) {
         let (first_node, first_capture) = (self.graph.nodes.next_id(), self.captured.len());
-        let mut source = self.source(value);
+        let mut typing = self.typing(value);
         self.value(value);
-        self.note_closures(&mut source, first_node, first_capture);
+        self.note_closures(&mut typing, first_node, first_capture);
         self.note_borrow(&self.lowered.tables.pattern(usage.local), Some(value));
         let node = self.push(Node::Assign(usage.local, usage.ident.span()));
         self.items
-            .extend(source.item.map(|item| (usage.local, *item)));
+            .extend(typing.item.map(|item| (usage.local, *item)));
         let facts = &mut self.graph.locals[usage.local];
-        (facts.hint, facts.ty, facts.owns) = (source.hint, source.ty, source.owns);
+        (facts.hint, facts.ty, facts.owns) = (typing.hint, typing.ty, typing.owns);
         facts.last_mention = Some(node);
     }
 
@@ -196,9 +198,9 @@ impl<'a> Builder<'a> {
                 [Expr::Local(early), place],
             ) => {
                 if place.as_local().is_some() {
-                    let source = self.source(place);
+                    let typing = self.typing(place);
                     self.graph.locals[early.local].ty =
-                        source.ty.filter(|_| source.hint != Hint::Reference);
+                        typing.ty.filter(|_| typing.hint != Hint::Reference);
                 }
                 self.graph.locals[early.local].may_hold_closure = self.may_hold_closure(place);
                 match (self.place(place, &Access::Shared), self.moving_call(route)) {
@@ -232,13 +234,7 @@ impl<'a> Builder<'a> {
                 if known.is("dbg") && !self.graph.locals[usage.local].hint.has_closure() =>
             {
                 self.opaque(&known.shown);
-                self.maybe_move(
-                    &Place {
-                        usage: Some(usage.id),
-                        ..whole(usage.local)
-                    },
-                    MoveKind::Shown(&known.original.path),
-                );
+                self.maybe_move(&mentioned(usage), MoveKind::Shown(&known.original.path));
             }
             // The position is saved only together with what it points into.
             (Operator::Intrinsic(Intrinsic::Advance(_), _), [iter, _]) => self.value(iter),
@@ -350,7 +346,7 @@ impl<'a> Builder<'a> {
             // The left side is a pattern in disguise, and may leave parts of the right side behind.
             let place = self.scrutinee(right);
             if let Some(place) = place {
-                self.pattern_matched(Some(&place), &assignee_pattern(left), false);
+                self.take_apart(&place, &assignee_pattern(left), false, false);
             }
         }
         for assignee in left.assignees() {
@@ -397,7 +393,7 @@ impl<'a> Builder<'a> {
             closure
                 .parameters
                 .iter()
-                .for_each(|pattern| this.bind(pattern, Source::default(), true));
+                .for_each(|pattern| this.bind(pattern, Typing::default(), true));
             this.value(&closure.body);
         });
         self.captured.truncate(captured);

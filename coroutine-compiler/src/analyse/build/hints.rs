@@ -17,15 +17,15 @@ const SCALARS: [&str; 16] = [
     "u64", "u128", "usize",
 ];
 
-/// What is known of the value that a pattern is matched against.
+/// What the syntax shows of the type of a value.
 #[derive(Clone, Default)]
-pub struct Source {
+pub struct Typing {
     pub hint: Hint,
     pub ty: Option<Type>,
     /// The same for each element of a tuple, or for the contents of a `Some`.
-    elements: Vec<Source>,
+    elements: Vec<Typing>,
     /// The same for each item, if it is iterated.
-    pub item: Option<Box<Source>>,
+    pub item: Option<Box<Typing>>,
     pub owns: Vec<MoveId>,
 }
 
@@ -33,7 +33,7 @@ fn written(tokens: proc_macro2::TokenStream) -> Option<Type> {
     Some(Type::Verbatim(tokens))
 }
 
-impl Source {
+impl Typing {
     fn new(hint: Hint, ty: Option<Type>) -> Self {
         Self {
             hint,
@@ -137,54 +137,47 @@ pub fn of_type(ty: &Type) -> Hint {
     }
 }
 
-fn of_literal(literal: &Lit) -> Source {
-    let primitive = |name: &str| {
-        (!name.is_empty())
-            .then(|| Ident::new(name, literal.span()))
-            .and_then(|name| written(code!(#name)))
+fn of_literal(literal: &Lit) -> Typing {
+    let scalar = |name: &str| {
+        let name = SCALARS
+            .contains(&name)
+            .then(|| Ident::new(name, literal.span()));
+        Typing::new(Hint::Scalar, name.and_then(|name| written(code!(#name))))
     };
     match literal {
-        Lit::Int(_) | Lit::Float(_) => Source::new(
-            Hint::Scalar,
-            primitive(
-                SCALARS
-                    .iter()
-                    .find(|name| **name == literal.suffix())
-                    .unwrap_or(&""),
-            ),
-        ),
-        Lit::Bool(_) => Source::new(Hint::Scalar, primitive("bool")),
-        Lit::Byte(_) => Source::new(Hint::Scalar, primitive("u8")),
-        Lit::Char(_) => Source::new(Hint::Scalar, primitive("char")),
-        Lit::Str(_) => Source::new(Hint::Reference, written(code!(&'static str))),
-        _ => Source::new(Hint::Reference, None),
+        Lit::Int(_) | Lit::Float(_) => scalar(literal.suffix()),
+        Lit::Bool(_) => scalar("bool"),
+        Lit::Byte(_) => scalar("u8"),
+        Lit::Char(_) => scalar("char"),
+        Lit::Str(_) => Typing::new(Hint::Reference, written(code!(&'static str))),
+        _ => Typing::new(Hint::Reference, None),
     }
 }
 
 impl Builder<'_> {
     /// Must be called before the expression is added to the graph.
-    pub(super) fn source(&self, expr: &Expr) -> Source {
+    pub(super) fn typing(&self, expr: &Expr) -> Typing {
         match expr.bare() {
             Expr::Leaf(leaf) => match &**leaf {
                 Leaf::Literal(literal) => of_literal(literal),
-                _ => Source::default(),
+                _ => Typing::default(),
             },
-            Expr::Local(usage) => self.local_source(usage.local),
+            Expr::Local(usage) => self.local_typing(usage.local),
             Expr::Operation(operation) => {
-                self.operation_source(&operation.operator, &operation.operands)
+                self.operation_typing(&operation.operator, &operation.operands)
             }
-            Expr::Closure(_) => Source::new(Hint::Closure, None),
-            Expr::Block(block) if block.unsafety.is_none() => Source::of_block(block.stmts.last()),
-            _ => Source::default(),
+            Expr::Closure(_) => Typing::new(Hint::Closure, None),
+            Expr::Block(block) if block.unsafety.is_none() => Typing::of_block(block.stmts.last()),
+            _ => Typing::default(),
         }
     }
 
-    fn operation_source(&self, operator: &Operator, operands: &[Expr]) -> Source {
+    fn operation_typing(&self, operator: &Operator, operands: &[Expr]) -> Typing {
         let or_closure = |hint| {
             let has_closure = operands
                 .iter()
-                .any(|part| self.source(part).hint.has_closure());
-            Source::new(
+                .any(|part| self.typing(part).hint.has_closure());
+            Typing::new(
                 if has_closure {
                     Hint::HoldsClosure
                 } else {
@@ -194,27 +187,27 @@ impl Builder<'_> {
             )
         };
         match (operator, operands) {
-            (Operator::Macro(known), _) if known.is("vec") => Source::new(Hint::Sequence, None),
-            (Operator::Borrow(..), _) => Source::new(Hint::Reference, None),
-            (Operator::Cast(_, ty), _) => Source::stated(ty),
+            (Operator::Macro(known), _) if known.is("vec") => Typing::new(Hint::Sequence, None),
+            (Operator::Borrow(..), _) => Typing::new(Hint::Reference, None),
+            (Operator::Cast(_, ty), _) => Typing::stated(ty),
             (
                 Operator::Temporary(_)
                 | Operator::Intrinsic(Intrinsic::Like(_) | Intrinsic::Move | Intrinsic::Reborrow, _),
                 [value, ..],
-            ) => self.source(value),
+            ) => self.typing(value),
             (Operator::Parts(pattern), [whole]) => {
                 let mut elements = Vec::new();
-                self.source(whole).of_bindings(
+                self.typing(whole).of_bindings(
                     &pattern.syntax,
                     pattern.is_refutable,
                     &mut elements,
                 );
-                Source {
+                Typing {
                     elements,
-                    ..Source::default()
+                    ..Typing::default()
                 }
             }
-            (Operator::Repeat(..), _) => Source::new(Hint::Sequence, None),
+            (Operator::Repeat(..), _) => Typing::new(Hint::Sequence, None),
             (Operator::Array(_), _) => or_closure(Hint::Sequence),
             (Operator::Struct(_), _) => or_closure(Hint::Unknown),
             (Operator::Call(_), [callee, ..]) if callee.is_constructor() => {
@@ -223,7 +216,7 @@ impl Builder<'_> {
             (Operator::Tuple(_), _) => {
                 let elements: Vec<_> = operands
                     .iter()
-                    .map(|element| self.source(element))
+                    .map(|element| self.typing(element))
                     .collect();
                 let has_closure = elements.iter().any(|element| element.hint.has_closure());
                 let hint = if has_closure {
@@ -231,31 +224,31 @@ impl Builder<'_> {
                 } else {
                     Hint::Unknown
                 };
-                Source {
+                Typing {
                     elements,
-                    ..Source::new(hint, None)
+                    ..Typing::new(hint, None)
                 }
             }
-            (Operator::Unary(_), [operand]) => Some(self.source(operand))
+            (Operator::Unary(_), [operand]) => Some(self.typing(operand))
                 .filter(|operand| operand.hint == Hint::Scalar)
                 .unwrap_or_default(),
             _ if operator.is_comparison() || matches!(operator, Operator::Lazy { .. }) => {
-                Source::new(Hint::Scalar, written(code!(bool)))
+                Typing::new(Hint::Scalar, written(code!(bool)))
             }
             (Operator::Binary(op), [left, right]) => {
-                match (self.source(left), self.source(right)) {
+                match (self.typing(left), self.typing(right)) {
                     (left, right) if left.hint == Hint::Scalar && right.hint == Hint::Scalar => {
                         let is_shift = matches!(op, BinOp::Shl(_) | BinOp::Shr(_));
-                        Source::new(Hint::Scalar, left.ty.or(right.ty.filter(|_| !is_shift)))
+                        Typing::new(Hint::Scalar, left.ty.or(right.ty.filter(|_| !is_shift)))
                     }
-                    _ => Source::default(),
+                    _ => Typing::default(),
                 }
             }
             (Operator::Range { limits, has_start }, ends) => {
-                self.range_source(limits, *has_start, ends)
+                self.range_typing(limits, *has_start, ends)
             }
             (Operator::Intrinsic(Intrinsic::IntoIter, _), [iterable]) => {
-                self.iterator_source(iterable)
+                self.iterator_typing(iterable)
             }
             (
                 Operator::Intrinsic(Intrinsic::Next | Intrinsic::First | Intrinsic::Advance(_), _),
@@ -264,24 +257,24 @@ impl Builder<'_> {
                 let iterators = borrowed.parts().map_or(&[][..], |(_, place)| place);
                 let elements = iterators
                     .iter()
-                    .map(|iterator| self.source(iterator).item())
+                    .map(|iterator| self.typing(iterator).item())
                     .collect();
-                Source {
+                Typing {
                     elements,
-                    ..Source::default()
+                    ..Typing::default()
                 }
             }
-            _ => Source::default(),
+            _ => Typing::default(),
         }
     }
 
-    fn local_source(&self, local: LocalId) -> Source {
+    fn local_typing(&self, local: LocalId) -> Typing {
         let facts = &self.graph.locals[local];
-        Source {
+        Typing {
             hint: facts.hint,
             ty: facts.ty.clone(),
             elements: match &facts.ty {
-                Some(tuple @ Type::Tuple(_)) => Source::stated(tuple).elements,
+                Some(tuple @ Type::Tuple(_)) => Typing::stated(tuple).elements,
                 _ => Vec::new(),
             },
             item: self.items.get(&local).cloned().map(Box::new),
@@ -289,12 +282,12 @@ impl Builder<'_> {
         }
     }
 
-    fn range_source(&self, limits: &RangeLimits, has_start: bool, ends: &[Expr]) -> Source {
+    fn range_typing(&self, limits: &RangeLimits, has_start: bool, ends: &[Expr]) -> Typing {
         let is_length = |end: &Expr| matches!(end.bare().parts(), Some((Operator::Method(method), [_])) if method.name == "len");
         let is_literal =
-            |end: &Expr| self.source(end).hint == Hint::Scalar && !end.any(&mut Expr::is_name);
+            |end: &Expr| self.typing(end).hint == Hint::Scalar && !end.any(&mut Expr::is_name);
         // A wrong guess is a type error, so it changes no behaviour.
-        let element = (ends.iter().find_map(|end| self.source(end).ty))
+        let element = (ends.iter().find_map(|end| self.typing(end).ty))
             .or_else(|| written(code!(usize)).filter(|_| ends.iter().any(is_length)))
             .or_else(|| written(code!(i32)).filter(|_| ends.iter().all(is_literal)));
         let range = match (limits, ends.len()) {
@@ -307,29 +300,24 @@ impl Builder<'_> {
             .filter(|_| has_start)
             .and_then(|element| written(code!(#range<#element>)));
         // Only ranges of scalars, and of addresses, can be iterated.
-        Source {
-            item: Some(Box::new(Source::new(Hint::Scalar, element))),
-            ..Source::new(Hint::Unknown, ty)
+        Typing {
+            item: Some(Box::new(Typing::new(Hint::Scalar, element))),
+            ..Typing::new(Hint::Unknown, ty)
         }
     }
 
-    fn iterator_source(&self, iterable: &Expr) -> Source {
+    fn iterator_typing(&self, iterable: &Expr) -> Typing {
         let (iterable, is_swapped) = match iterable.parts() {
             Some((Operator::Intrinsic(Intrinsic::Savable, _), [inner])) => (inner, true),
             _ => (iterable, false),
         };
         let counts = matches!(iterable.operator(), Some(Operator::Range { .. }));
-        let source = self.source(iterable);
-        let item = Some(Box::new(source.item()));
-        let ty = source.ty.and_then(|ty| {
-            let is_listed = |ty: &syn::TypePath| {
-                SWAPPED
-                    .split(' ')
-                    .any(|name| crate::syntax::ends_in(&ty.path, name))
-            };
-            let is_listed = matches!(&ty, Type::Path(ty) if is_listed(ty));
+        let typing = self.typing(iterable);
+        let item = Some(Box::new(typing.item()));
+        let ty = typing.ty.and_then(|ty| {
+            let is_listed = matches!(&ty, Type::Path(ty) if SWAPPED.split(' ').any(|name| syntax::ends_in(&ty.path, name)));
             if is_swapped
-                && (source.hint == Hint::Sequence
+                && (typing.hint == Hint::Sequence
                     || is_listed
                     || tokens::contains(code!(#ty), "RangeInclusive"))
             {
@@ -345,23 +333,23 @@ impl Builder<'_> {
         } else {
             Hint::Unknown
         };
-        Source {
+        Typing {
             item,
-            ..Source::new(hint, ty)
+            ..Typing::new(hint, ty)
         }
     }
 
     /// Adds what the closures in an initialiser have captured, once it is in the graph.
     pub(super) fn note_closures(
         &self,
-        source: &mut Source,
+        typing: &mut Typing,
         first_node: NodeId,
         first_capture: usize,
     ) {
         for &id in &self.captured[first_capture..] {
             let facts = &self.graph.locals[self.graph.moves[id].place.local];
             let is_outer = facts.nodes.start < first_node && !facts.hint.has_no_destructor();
-            source.owns.extend(is_outer.then_some(id));
+            typing.owns.extend(is_outer.then_some(id));
         }
     }
 

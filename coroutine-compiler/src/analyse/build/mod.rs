@@ -5,11 +5,10 @@ mod contents;
 mod control;
 mod expr;
 mod hints;
-
 mod patterns;
 
 pub use self::borrows::loan;
-use self::hints::Source;
+use self::hints::Typing;
 pub use self::patterns::assignee_pattern;
 use super::{CutNode, Declaration, Declared, Graph, Hint, Node};
 use crate::collections::Map;
@@ -36,7 +35,7 @@ struct Builder<'a> {
     /// A guard that fails moves nothing, so a move in one is left for rustc to object to.
     in_guard: bool,
     /// What is known of the items of each local that is an iterator.
-    items: Map<LocalId, Source>,
+    items: Map<LocalId, Typing>,
 }
 
 /// A loop or a labelled block round the current point.

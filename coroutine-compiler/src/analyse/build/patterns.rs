@@ -5,7 +5,7 @@ use syn::Pat;
 use syn::spanned::Spanned;
 
 use super::Builder;
-use super::hints::Source;
+use super::hints::Typing;
 use crate::analyse::{Access, Declared, Hint, MoveKind, Place};
 use crate::ids::LocalId;
 use crate::prelude::*;
@@ -95,13 +95,13 @@ impl<'a> Builder<'a> {
             || facts.ty.as_ref().is_some_and(is_stated)
     }
 
-    pub(super) fn bind(&mut self, pattern: &'a Pattern, source: Source, is_initialised: bool) {
+    pub(super) fn bind(&mut self, pattern: &'a Pattern, typing: Typing, is_initialised: bool) {
         let locals = &mut pattern.bindings.iter();
         self.bind_part(
             &pattern.syntax,
             pattern.is_refutable,
             locals,
-            source,
+            typing,
             is_initialised,
         );
     }
@@ -111,19 +111,19 @@ impl<'a> Builder<'a> {
         pat: &'a Pat,
         refutable: bool,
         locals: &mut std::slice::Iter<'_, LocalId>,
-        source: Source,
+        typing: Typing,
         is_initialised: bool,
     ) {
-        let mut parts = source.parts(pat).into_iter();
+        let mut parts = typing.parts(pat).into_iter();
         match pat {
             Pat::Ident(name) if syntax::binds(name, refutable) => {
                 let Some(&local) = locals.next() else { return };
                 match name.by_ref {
                     Some(_) => self.declare(local, Hint::Reference, None, is_initialised),
-                    None => self.declare(local, source.hint, source.ty, is_initialised),
+                    None => self.declare(local, typing.hint, typing.ty, is_initialised),
                 }
-                self.items.extend(source.item.map(|item| (local, *item)));
-                self.graph.locals[local].owns = source.owns;
+                self.items.extend(typing.item.map(|item| (local, *item)));
+                self.graph.locals[local].owns = typing.owns;
             }
             Pat::Ident(name) if name.ident != "None" => {
                 self.add_declaration(Declared::Constant(&name.ident))

@@ -3,7 +3,7 @@
 use quote::ToTokens;
 use syn::{Expr, Ident, Pat, Stmt};
 
-use super::{completed_by, is_open, mentions};
+use super::{completed_by, is_uninferred, mentions};
 use crate::parse::{Header, YIELDS, Yield};
 use crate::prelude::*;
 use crate::syntax::{self, Visitor, tokens};
@@ -14,7 +14,7 @@ const HARMLESS_MACROS: [&str; 6] = ["assert", "eprintln", "format", "panic", "pr
 /// What is known where the preview goes.
 pub struct Scope<'a> {
     pub header: &'a Header<'a>,
-    pub open: Vec<&'a Ident>,
+    pub uninferred: Vec<&'a Ident>,
     pub bound: &'a [Ident],
 }
 
@@ -27,7 +27,7 @@ pub fn of(stmts: &[Stmt], scope: &Scope<'_>) -> Option<Stmt> {
     let mut stmts = stmts.to_vec();
     stmts.iter_mut().for_each(|stmt| copier.visit_stmt(stmt));
     let code = code!(#(#stmts)*);
-    // Any other use of an open local may need a type that only a later branch gives it.
+    // Any other use of an uninferred local may need a type that only a later branch gives it.
     let is_only_completed = |name: &&Ident| {
         let completions = copier.completed.iter().filter(|it| it == name).count();
         mentions(code.clone(), name) == completions
@@ -37,7 +37,7 @@ pub fn of(stmts: &[Stmt], scope: &Scope<'_>) -> Option<Stmt> {
         &scope.header.function.signature.output,
     );
     let is_safe = copier.is_faithful
-        && scope.open.iter().all(is_only_completed)
+        && scope.uninferred.iter().all(is_only_completed)
         && needs_nothing_after(&stmts)
         && !tokens::contains(code!(#yields #output), "impl");
     syn::parse2(code!(__co::__preview!(#code;);))
@@ -52,7 +52,10 @@ fn needs_nothing_after(stmts: &[Stmt]) -> bool {
         match stmt {
             Stmt::Local(local) => {
                 let is_used = |it: &&syn::PatIdent| mentions(code!(#(#later)*), &it.ident) > 0;
-                local.init.as_ref().is_some_and(|init| !is_open(&init.expr))
+                local
+                    .init
+                    .as_ref()
+                    .is_some_and(|init| !is_uninferred(&init.expr))
                     && syntax::bindings(&local.pat, true).iter().all(is_used)
             }
             // The value of a block takes its type from outside.
@@ -110,7 +113,7 @@ impl Visitor for Copier<'_> {
     }
 
     fn visit_expr(&mut self, expr: &mut Expr) {
-        let completed = completed_by(expr).filter(|name| self.scope.open.contains(name));
+        let completed = completed_by(expr).filter(|name| self.scope.uninferred.contains(name));
         self.completed.extend(completed.cloned());
         self.is_faithful &= match &*expr {
             // A mention would keep alive what the assignment overwrites.

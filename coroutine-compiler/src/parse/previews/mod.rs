@@ -27,7 +27,7 @@ pub fn insert(header: &Header<'_>, body: &mut Block) {
     let parameters = header.signature.parameters.iter();
     let mut previewer = Previewer {
         header,
-        open: Vec::new(),
+        uninferred: Vec::new(),
         bound: parameters.clone().map(|it| it.ident.clone()).collect(),
     };
     for mut pattern in parameters.filter_map(|it| it.pattern.clone()) {
@@ -37,7 +37,7 @@ pub fn insert(header: &Header<'_>, body: &mut Block) {
 }
 
 /// A local whose type nothing so far seems to have completed.
-struct Open {
+struct Uninferred {
     name: Ident,
     /// Whether a pattern has given a part of its type to another local.
     is_matched: bool,
@@ -45,7 +45,7 @@ struct Open {
 
 struct Previewer<'a> {
     header: &'a Header<'a>,
-    open: Vec<Open>,
+    uninferred: Vec<Uninferred>,
     /// Every name that has been bound so far.
     bound: Vec<Ident>,
 }
@@ -71,12 +71,12 @@ impl Visitor for Previewer<'_> {
             rest = later;
         }
         let inner = &self.bound[outer..];
-        self.open.retain(|open| !inner.contains(&open.name));
+        self.uninferred.retain(|it| !inner.contains(&it.name));
     }
 
     fn visit_expr(&mut self, expr: &mut Expr) {
         if let Some(name) = completed_by(expr) {
-            self.open.retain(|open| open.name != *name);
+            self.uninferred.retain(|it| it.name != *name);
         }
         match expr {
             Expr::If(node) => return self.if_(node, &[]),
@@ -90,7 +90,7 @@ impl Visitor for Previewer<'_> {
 
     fn visit_pat(&mut self, pat: &mut Pat) {
         for binding in syntax::bindings(pat, true) {
-            self.open.retain(|open| open.name != binding.ident);
+            self.uninferred.retain(|it| it.name != binding.ident);
             self.bound.push(binding.ident.clone());
         }
     }
@@ -98,20 +98,20 @@ impl Visitor for Previewer<'_> {
 
 impl Previewer<'_> {
     fn note_match(&mut self, pat: &Pat, value: &Expr) {
-        if !self.open.is_empty() && !syntax::bindings(pat, true).is_empty() {
-            for open in &mut self.open {
-                open.is_matched |= mentions(value.to_token_stream(), &open.name) > 0;
+        if !self.uninferred.is_empty() && !syntax::bindings(pat, true).is_empty() {
+            for it in &mut self.uninferred {
+                it.is_matched |= mentions(value.to_token_stream(), &it.name) > 0;
             }
         }
     }
 
     /// Visits a branch, outside which its patterns have no effect.
     fn scoped(&mut self, visit: &mut dyn FnMut(&mut Self)) {
-        let matched = self.open.iter().filter(|open| open.is_matched);
-        let matched: Vec<_> = matched.map(|open| open.name.clone()).collect();
+        let matched = self.uninferred.iter().filter(|it| it.is_matched);
+        let matched: Vec<_> = matched.map(|it| it.name.clone()).collect();
         visit(self);
-        for open in &mut self.open {
-            open.is_matched = matched.contains(&open.name);
+        for it in &mut self.uninferred {
+            it.is_matched = matched.contains(&it.name);
         }
     }
 
@@ -125,11 +125,14 @@ impl Previewer<'_> {
             self.note_match(&local.pat, &init.expr);
         }
         self.visit_pat(&mut local.pat);
-        let is_open = local.init.as_ref().is_none_or(|init| is_open(&init.expr));
-        if let (Pat::Ident(pat), true) = (&local.pat, is_open)
+        let is_uninferred = local
+            .init
+            .as_ref()
+            .is_none_or(|init| is_uninferred(&init.expr));
+        if let (Pat::Ident(pat), true) = (&local.pat, is_uninferred)
             && (pat.mutability.is_some() || local.init.is_none())
         {
-            self.open.push(Open {
+            self.uninferred.push(Uninferred {
                 name: pat.ident.clone(),
                 is_matched: false,
             });
@@ -193,7 +196,7 @@ impl Previewer<'_> {
         if let Expr::Block(body) = body {
             return self.branch(&mut body.block, later);
         }
-        let alone = (!self.open.is_empty()).then(|| [Stmt::Expr(body.clone(), None)]);
+        let alone = (!self.uninferred.is_empty()).then(|| [Stmt::Expr(body.clone(), None)]);
         let preview = alone.and_then(|alone| self.preview(&alone, later));
         self.visit_expr(body);
         if let Some((_, preview)) = preview
@@ -205,24 +208,28 @@ impl Previewer<'_> {
 
     /// The preview that a branch needs, and where it goes.
     fn preview(&self, stmts: &[Stmt], later: &Later<'_>) -> Option<(usize, Stmt)> {
-        if self.open.is_empty() || self.open.iter().any(|open| open.is_matched) {
+        if self.uninferred.is_empty() || self.uninferred.iter().any(|it| it.is_matched) {
             return None;
         }
         let first = (stmts.iter()).position(|stmt| find_yield(stmt.to_token_stream()).is_some())?;
         let (code, matched) = ((later.code)(), later.matched.to_token_stream());
-        let is_needed = |name: &&Ident| match first_mention(code.clone(), name) {
-            Some(mention) => mention == Mention::Reads,
+        let is_needed = |name: &&Ident| match is_completed_first(code.clone(), name) {
+            Some(is_completed) => !is_completed,
             None => mentions(matched.clone(), name) > 0,
         };
-        let open = self.open.iter().map(|open| &open.name);
+        let uninferred = self.uninferred.iter().map(|it| &it.name);
         let end_for = |name| {
             let end = (stmts.iter()).position(|stmt| mentions(stmt.to_token_stream(), name) > 0)?;
             (end >= first).then_some(end)
         };
-        let last = open.clone().filter(is_needed).filter_map(end_for).max()?;
+        let last = uninferred
+            .clone()
+            .filter(is_needed)
+            .filter_map(end_for)
+            .max()?;
         let scope = copy::Scope {
             header: self.header,
-            open: open.collect(),
+            uninferred: uninferred.collect(),
             bound: &self.bound,
         };
         Some((first, copy::of(&stmts[first..=last], &scope)?))
@@ -238,7 +245,7 @@ fn if_jumps<'a>(branch: &Block, after: &'a [Stmt]) -> &'a [Stmt] {
 }
 
 /// Whether the value seems to leave a part of its type to be inferred.
-fn is_open(value: &Expr) -> bool {
+fn is_uninferred(value: &Expr) -> bool {
     match value {
         Expr::Path(path) => path.path.is_ident("None"),
         Expr::Lit(literal) => matches!(&literal.lit, Lit::Float(it) if it.suffix().is_empty()),
@@ -254,7 +261,7 @@ fn is_open(value: &Expr) -> bool {
 /// The local that the expression assigns to, or gives a value to as `x.push(1)` does.
 fn completed_by(expr: &Expr) -> Option<&Ident> {
     let target = match expr {
-        Expr::Assign(node) if !is_open(&node.right) => &node.left,
+        Expr::Assign(node) if !is_uninferred(&node.right) => &node.left,
         Expr::MethodCall(node) if !node.args.is_empty() => &node.receiver,
         _ => return None,
     };
@@ -269,20 +276,12 @@ fn mentions(code: TokenStream, name: &Ident) -> usize {
     variables.iter().filter(|(it, _)| *it == name).count()
 }
 
-#[derive(PartialEq)]
-enum Mention {
-    Reads,
-    Completes,
-}
-
-fn first_mention(code: TokenStream, name: &Ident) -> Option<Mention> {
+/// Whether the first mention of the local, if there is one, gives it a value.
+fn is_completed_first(code: TokenStream, name: &Ident) -> Option<bool> {
     let mut first = None;
     tokens::each_ident(code, &mut |ident, around| {
-        if first.is_none() && ident == name && around.may_be_variable() {
-            first = Some(match around.takes_a_value() {
-                true => Mention::Completes,
-                false => Mention::Reads,
-            });
+        if ident == name && around.may_be_variable() {
+            first.get_or_insert(around.takes_a_value());
         }
     });
     first
