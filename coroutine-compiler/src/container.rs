@@ -43,13 +43,8 @@ pub(crate) fn expand_item(
             on a function, use `#[coroutine]`";
         return Err(Error::new(proc_macro2::Span::call_site(), message));
     }
-    let (options, valid) = Options::parse(tokens.clone());
-    let other = crate::syntax::tokens::find_ident(tokens.clone(), &|ident, _| {
-        ident == "yields" || ident == "name" || ident == "derive"
-    });
-    let error = match other
-        .filter(|_| options.runtime.is_none() || options.yields.is_some() || options.name.is_some())
-    {
+    let (options, valid) = Options::parse(tokens);
+    let error = match options.keys.iter().find(|key| *key != "crate") {
         Some(key) => Some(Error::new(
             key.span(),
             "`#[coroutines]` takes only `crate = path`; put this on each function",

@@ -14,6 +14,8 @@ pub struct Options {
     pub name: Option<Ident>,
     pub runtime: Option<Path>,
     pub derives: Derives,
+    /// The names of the options that are given.
+    pub keys: Vec<Ident>,
 }
 
 /// Whether a coroutine can derive serde's traits. If not, rustc generates no code for what a test of this
@@ -35,19 +37,18 @@ impl Options {
     pub fn parse(tokens: TokenStream) -> (Self, syn::Result<()>) {
         let mut options = Self::default();
         let parser = |input: ParseStream<'_>| {
-            let mut seen = Vec::new();
             while !input.is_empty() {
                 let key = input
                     .call(Ident::parse_any)
                     .map_err(|error| unknown_option(error.span()))?;
-                if seen.contains(&key) {
+                if options.keys.contains(&key) {
                     return Err(Error::new(
                         key.span(),
                         format!("`{key}` is given twice; remove one"),
                     ));
                 }
                 options.parse_value(&key, input)?;
-                seen.push(key);
+                options.keys.push(key);
                 if !input.is_empty() {
                     input.parse::<Token![,]>()?;
                 }

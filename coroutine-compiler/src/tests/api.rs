@@ -86,6 +86,18 @@ fn the_methods_of_an_impl_block_are_described() {
     assert!(expansion.diagnostics[0].message.contains("`async`"));
 }
 
+#[test]
+fn a_container_refuses_the_options_of_a_function() {
+    for options in ["yields = u8", "answers = u8", "crate = co, derive(Clone)"] {
+        let expansion = crate::coroutines(options.parse().unwrap(), code!(impl Deck {}));
+        assert!(
+            expansion.diagnostics[0]
+                .message
+                .contains("takes only `crate = path`")
+        );
+    }
+}
+
 /// A body of `count` statements, in which `#` stands for the number of each.
 fn long(count: usize, statement: &str) -> String {
     let body: String = (0..count)
