@@ -126,6 +126,41 @@ same! {
         yield_!(n);
     }
 
+        fn jumps_in_the_unparsed_part_of_a_standard_macro() {
+        let _guard = Noisy(1);
+        let mut n = 0;
+        yield_!(n);
+        loop {
+            n += 1;
+            note(matches!(n, 3 if if note(true) { break } else { false }));
+        }
+        yield_!(n);
+        loop {
+            n += 1;
+            note(matches!(n, 5 if { break_if!(note(true)); false }));
+        }
+        yield_!(n);
+        note("end");
+    }
+
+    fn return_in_the_unparsed_part_of_a_standard_macro() -> Noisy {
+        let _guard = Noisy(1);
+        yield_!(1);
+        note(matches!(note(1), 1 if if note(true) { return Noisy(2) } else { false }));
+        yield_!(2);
+        Noisy(3)
+    }
+
+    fn unknown_macro_in_the_message_of_an_assertion() -> Result<(), std::num::ParseIntError> {
+        for n in 0..3 {
+            assert_eq!(yield_from!(echo(n)), n, "{}", parse!("1"));
+            if n == 1 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
     fn items_in_the_body() -> u32 {
         use std::collections::BTreeSet;
         let counter = Counter(double(START));

@@ -223,8 +223,11 @@ impl Check<'_> {
                 block.tail().inspect(|tail| self.passes(tail));
                 return block.stmts.iter().for_each(|stmt| self.stmt(stmt));
             }
-            (Expr::Macro(opaque), _) => {
-                self.is_safe &= !opaque.mentions.iter().any(|&it| self.is_changeable(it));
+            _ if expr.hides_effects() => {
+                self.is_safe &= !expr
+                    .unparsed_mentions()
+                    .iter()
+                    .any(|&it| self.is_changeable(it));
             }
             (Expr::If(node), _) => self.links(&node.links),
             (Expr::Match(node), _) => {

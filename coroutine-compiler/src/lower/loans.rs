@@ -139,9 +139,8 @@ fn promotable(argument: &Expr) -> Option<(LocalId, &Expr)> {
 
 /// Rust lets a reference be replaced while what it led to stays borrowed.
 fn may_replace(later: &Expr, argument: &Expr) -> bool {
-    let may_assign = &mut |expr: &Expr| {
-        matches!(expr, Expr::Macro(_)) || expr.operator().is_some_and(Operator::assigns)
-    };
+    let may_assign =
+        &mut |expr: &Expr| expr.hides_effects() || expr.operator().is_some_and(Operator::assigns);
     let mut is_named = false;
     argument.each_local(&mut |local| is_named |= later.mentions(local));
     is_named && later.any(may_assign)

@@ -39,10 +39,10 @@ impl Later<'_> {
                 .is_some_and(|it| it.local == root)
                 && place.fields().starts_with(&assigned.fields())
         };
-        let assigns = &mut |expr: &Expr| match (expr, expr.parts()) {
-            (Expr::Macro(opaque), _) => opaque.mentions.contains(&root),
-            (_, Some((Operator::Assign(_), [left, _]))) => left.assignees().iter().any(covers),
-            (_, Some((operator, [left, _]))) => {
+        let assigns = &mut |expr: &Expr| match expr.parts() {
+            _ if expr.hides_effects() => expr.unparsed_mentions().contains(&root),
+            Some((Operator::Assign(_), [left, _])) => left.assignees().iter().any(covers),
+            Some((operator, [left, _])) => {
                 operator.assigns() && left.as_local().is_some() && covers(&left)
             }
             _ => false,

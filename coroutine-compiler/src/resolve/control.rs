@@ -307,7 +307,7 @@ impl Resolver<'_> {
             is_loop: true,
             has_value,
             is_escaped: has(|expr| matches!(expr.operator(), Some(Operator::Jump(_)))),
-            has_opaque_macro: has(|expr| matches!(expr, Expr::Macro(_))),
+            has_opaque_macro: has(Expr::hides_effects),
             ..Target::default()
         })
     }

@@ -1,14 +1,19 @@
 //! The macros whose arguments can be read as Rust, because it is known what they do with them.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Expr, Ident, Macro, Token};
 
 use crate::prelude::*;
+use crate::syntax::tokens;
 use crate::tree::views::is_in;
 use crate::tree::{Argument, KnownMacro, Mode};
+
+const PURE: &str = "cfg compile_error concat env include_bytes include_str option_env stringify";
+/// These take no arguments.
+const POSITIONS: &str = "column file line module_path";
 
 /// The last segment of the macro's path, unless the path shows that it is someone else's.
 fn standard_name(call: &Macro) -> Option<String> {
@@ -20,12 +25,23 @@ fn standard_name(call: &Macro) -> Option<String> {
 
 /// Whether the macro expands to a constant, and evaluates none of its arguments.
 pub fn is_pure(call: &Macro) -> bool {
-    let takes_arguments =
-        "cfg compile_error concat env include_bytes include_str option_env stringify";
     standard_name(call).is_some_and(|name| {
-        is_in(takes_arguments, &name)
-            || (call.tokens.is_empty() && is_in("column file line module_path", &name))
+        is_in(PURE, &name) || (call.tokens.is_empty() && is_in(POSITIONS, &name))
     })
+}
+
+/// Whether the tokens that a standard macro leaves unparsed may jump, return or assign.
+pub fn hides_effects(rest: &TokenStream, is_own: &dyn Fn(&Ident) -> bool) -> bool {
+    let may_jump = |ident: &Ident, around: tokens::Around<'_>| {
+        let name = ident.to_string();
+        let is_standard = modes(&name).is_some() || is_in(PURE, &name) || is_in(POSITIONS, &name);
+        is_in("bail break continue return", &name)
+            || (around.is_macro_call() && (!is_standard || is_own(ident)))
+    };
+    // Outside brackets, an `=` follows the name of an argument.
+    let assigns =
+        |token| matches!(token, TokenTree::Group(it) if tokens::has_assignment(it.stream()));
+    tokens::find_ident(rest.clone(), &may_jump).is_some() || rest.clone().into_iter().any(assigns)
 }
 
 /// How the arguments that are always evaluated are taken: the first few, then all others.
@@ -89,6 +105,7 @@ pub fn parse(call: &Macro) -> Option<(KnownMacro, Vec<Expr>)> {
         arguments,
         rest,
         diverges: is_in("bail panic todo unimplemented unreachable", &name),
+        hides_effects: false,
         mentions: Vec::new(),
         shown: Vec::new(),
         is_lowered: false,

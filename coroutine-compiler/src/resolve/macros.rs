@@ -42,7 +42,7 @@ impl Resolver<'_> {
         }
         let reason = format!("`{name}!`, whose expansion is unknown; bind it with a `let` first");
         call.tokens = self.unparsed(call.tokens, &reason);
-        (self.notes.hides_returns, self.notes.hides_outputs) = (true, true);
+        self.note_hidden_jumps();
         let is_await =
             |name: &Ident, around: tokens::Around<'_>| name == "await" && around.is_member();
         if let Some(name) = tokens::find_ident(call.tokens.clone(), &is_await)
@@ -51,11 +51,17 @@ impl Resolver<'_> {
         {
             self.errors.at(name.span(), super::expr::NOT_ASYNC);
         }
+
+        let mentions = self.mentioned_in(&call.to_token_stream());
+        Expr::Macro(Box::new(OpaqueMacro { call, mentions }))
+    }
+
+    /// For tokens that may return, or leave any of the loops round them.
+    fn note_hidden_jumps(&mut self) {
+        (self.notes.hides_returns, self.notes.hides_outputs) = (true, true);
         for &target in &self.enclosing {
             self.tables.targets[target].has_opaque_macro = true;
         }
-        let mentions = self.mentioned_in(&call.to_token_stream());
-        Expr::Macro(Box::new(OpaqueMacro { call, mentions }))
     }
 
     fn known_macro(
@@ -82,6 +88,11 @@ impl Resolver<'_> {
             .collect();
         let rest = self.unparsed(known.rest, &reason);
         self.notes.hides_returns |= name == "bail" || rest.to_string().contains('?');
+        let is_own = |name: &Ident| self.scopes.own_macro(&name.clone().into()).is_some();
+        known.hides_effects = known::hides_effects(&rest, &is_own);
+        if known.hides_effects {
+            self.note_hidden_jumps();
+        }
         known.mentions = self.mentioned_in(&code!(#unparsed #rest));
         known.rest = rest;
         let named = known.arguments.iter().flat_map(|argument| &argument.name);

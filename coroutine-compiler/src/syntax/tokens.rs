@@ -115,6 +115,23 @@ pub fn contains(tokens: TokenStream, name: &str) -> bool {
     find_ident(tokens, &|ident, _| ident == name).is_some()
 }
 
+/// Whether there is an `=` that is no part of another operator or of a `let`.
+pub fn has_assignment(tokens: TokenStream) -> bool {
+    let is_one_of = |token: Option<&TokenTree>, characters: &str| matches!(token, Some(TokenTree::Punct(it)) if characters.contains(it.as_char()));
+    let mut is_found = false;
+    each_leaf(tokens, &mut |token, Around { before, after }| {
+        let mut statement = before
+            .iter()
+            .rev()
+            .take_while(|it| !is_punct(it, ';') && !is_punct(it, '='));
+        is_found |= is_punct(token, '=')
+            && !is_one_of(before.last(), "=!<>.+-*/%^&|")
+            && !is_one_of(after.first(), "=>")
+            && !statement.any(|it| matches!(it, TokenTree::Ident(word) if word == "let"));
+    });
+    is_found
+}
+
 /// Every name that may be a variable, those in what may be format strings included.
 pub fn variables(tokens: TokenStream) -> Vec<(String, Span)> {
     let mut names = Vec::new();

@@ -198,6 +198,8 @@ pub struct KnownMacro {
     /// The tokens after those: what is not always evaluated.
     pub rest: TokenStream,
     pub diverges: bool,
+    /// Whether `rest` may jump, return or assign, as an unknown macro may.
+    pub hides_effects: bool,
     /// The locals that `rest` or a format string names.
     pub mentions: Vec<LocalId>,
     /// The locals in source text that it prints, which must stay as written.

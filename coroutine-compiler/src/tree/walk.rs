@@ -132,6 +132,12 @@ impl Expr {
         }
     }
 
+    /// Whether it is a macro call that may jump, return, or assign to its [`Self::unparsed_mentions`].
+    pub fn hides_effects(&self) -> bool {
+        matches!(self, Self::Macro(_))
+            || matches!(self.operator(), Some(Operator::Macro(known)) if known.hides_effects)
+    }
+
     pub fn has_closure(&self) -> bool {
         self.any(&mut |part| matches!(part, Self::Closure(_)))
     }

@@ -156,17 +156,7 @@ impl<'a> Builder<'a> {
             Expr::Closure(closure) => self.closure(closure),
             Expr::Macro(opaque) => {
                 self.opaque(&opaque.mentions);
-                let node = self.push(Node::Nothing);
-                let assignments = opaque
-                    .mentions
-                    .iter()
-                    .map(|&local| (node, local, Vec::new()));
-                self.graph.assignments.extend(assignments);
-                for enclosing in &mut self.enclosing {
-                    enclosing
-                        .exits
-                        .extend(std::mem::take(&mut enclosing.awaits_macro).then_some(node));
-                }
+                self.hidden_effects(&opaque.mentions);
             }
             Expr::Block(block) => self.block(block),
             Expr::Labelled(node) => self.labelled(node),
@@ -322,8 +312,23 @@ impl<'a> Builder<'a> {
                 .iter()
                 .for_each(|&local| self.capture(&whole(local)));
         }
+        if known.hides_effects {
+            self.hidden_effects(&known.mentions);
+        }
         if known.diverges {
             self.current = None;
+        }
+    }
+
+    /// A macro may assign to what it names, and may leave each loop round it.
+    fn hidden_effects(&mut self, mentions: &[LocalId]) {
+        let node = self.push(Node::Nothing);
+        let assignments = mentions.iter().map(|&local| (node, local, Vec::new()));
+        self.graph.assignments.extend(assignments);
+        for enclosing in &mut self.enclosing {
+            enclosing
+                .exits
+                .extend(std::mem::take(&mut enclosing.awaits_macro).then_some(node));
         }
     }
 
