@@ -286,6 +286,7 @@ impl Walk<'_, '_> {
             }
             Operator::Macro(known) => {
                 self.summary.may_return |= known.is("bail") && !self.in_closure;
+                self.summary.has_opaque_macro |= known.hides_effects;
                 self.macro_(&known.mentions);
                 self.macro_(&known.shown);
             }
