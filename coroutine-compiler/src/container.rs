@@ -118,7 +118,9 @@ impl Container<'_> {
                 Attribute::parse_outer,
                 code!(#[#path::coroutine(#options)]),
             );
-            attrs.splice(index..index, respelled.unwrap_or_default());
+            for attr in respelled.unwrap_or_default() {
+                attrs.insert(index, attr);
+            }
         }
     }
 

@@ -90,9 +90,9 @@ impl Lowerer {
         let either = promotable(argument).filter(|_| shape.is_none());
         let either = either.and_then(|(local, constant)| {
             let (at, route) = (constant.span(), self.tables.locals[local].route?);
-            let both = [constant.clone(), self.tables.mention(local)];
-            let both = both.map(|it| it.grouped().borrowed(Borrow::Shared, at));
-            Some(Expr::intrinsic(Intrinsic::Either(route), at, both.into()))
+            let borrow = |it: Expr| it.grouped().borrowed(Borrow::Shared, at);
+            let both = vec![borrow(constant.clone()), borrow(self.tables.mention(local))];
+            Some(Expr::intrinsic(Intrinsic::Either(route), at, both))
         });
         let mut source = Copier::new(self, Some("lent".into()));
         let copy = either.unwrap_or_else(|| source.copy(argument));

@@ -95,7 +95,8 @@ impl Lowerer {
             both(Intrinsic::TakeEarly(route), place),
             both(Intrinsic::TakeLate(route), again),
         );
-        prefix.extend([self.tables.declaration(early), Stmt::of(take)].map(Statement::Plain));
+        prefix.push(Statement::Plain(self.tables.declaration(early)));
+        prefix.push(Statement::Plain(Stmt::of(take)));
         late
     }
 

@@ -440,7 +440,7 @@ fn outliving(stmts: &[Stmt], points: &[Option<PointId>]) -> Set<LocalId> {
         stmt.exprs()
             .for_each(|expr| expr.each_local(&mut |local| before.push(local)));
         if suspends || outlives {
-            after.extend(before.drain(if suspends { 0 } else { named }..));
+            after.extend(before.split_off(if suspends { 0 } else { named }));
         }
     }
     found

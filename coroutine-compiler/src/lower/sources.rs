@@ -267,10 +267,11 @@ impl<'a> Copier<'a> {
         if let Expr::If(node) = expr {
             let condition = self.remember(&mut node.links[0].value, "branch", None);
             let link = self.lowerer.tables.link(condition);
-            let [then, otherwise] = [&node.then.body, &node.otherwise.body].map(|branch| {
+            let mut copy = |branch: &Expr| {
                 let borrows = self.borrows(branch.unbraced());
                 self.lowerer.tables.braced(borrows)
-            });
+            };
+            let (then, otherwise) = (copy(&node.then.body), copy(&node.otherwise.body));
             return self
                 .lowerer
                 .tables

@@ -189,7 +189,7 @@ impl Visitor for Hoister {
         };
         let moves_items = yields::find_yield(source).is_some();
         let (outer_macros, outer_aliases) = (self.macros.len(), self.aliases.len());
-        let imports = match moves_items {
+        let mut imports = match moves_items {
             true => self.begin_group(block, is_outermost),
             false => Vec::new(),
         };
@@ -210,7 +210,8 @@ impl Visitor for Hoister {
             syntax::walk_stmt(self, stmt);
             true
         });
-        block.stmts.splice(..0, imports);
+        imports.append(&mut block.stmts);
+        block.stmts = imports;
         self.macros.truncate(outer_macros);
         self.aliases.truncate(outer_aliases);
     }

@@ -193,7 +193,7 @@ impl Reader<'_> {
 
     fn end_line(&mut self) {
         let (line, mut digest) = (
-            TokenStream::from_iter(self.pending.drain(..)),
+            TokenStream::from_iter(std::mem::take(&mut self.pending)),
             Digest::default(),
         );
         digest.code(line.clone());

@@ -137,7 +137,7 @@ impl Resolver<'_> {
                 continue;
             };
             if self.tables.points.next_id() > points {
-                for index in declaring.drain(..) {
+                while let Some(index) = declaring.pop() {
                     forbid_hidden_locals(&mut resolved[index]);
                 }
             }

@@ -115,8 +115,10 @@ impl Resolver<'_> {
         match (&*call.method.to_string(), call.args.first()) {
             ("iter" | "iter_mut", None) => self.source(&call.receiver, true),
             ("chain", Some(other)) => {
-                let first = self.item_sources(&call.receiver);
-                [first, self.item_sources(other), self.source(other, true)].concat()
+                let mut sources = self.item_sources(&call.receiver);
+                sources.extend(self.item_sources(other));
+                sources.extend(self.source(other, true));
+                sources
             }
             ("enumerate" | "rev", None) => self.item_sources(&call.receiver),
             _ => Vec::new(),

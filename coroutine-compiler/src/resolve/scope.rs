@@ -41,6 +41,19 @@ impl Scopes {
         self.declared.push(spelling);
     }
 
+    fn lengths(&self) -> [usize; 3] {
+        [self.declared.len(), self.macros.len(), self.renamed.len()]
+    }
+
+    fn truncate(&mut self, [declared, macros, renamed]: [usize; 3]) {
+        for spelling in &self.declared[declared..] {
+            self.meanings.get_mut(spelling).and_then(Vec::pop);
+        }
+        self.declared.truncate(declared);
+        self.macros.truncate(macros);
+        self.renamed.truncate(renamed);
+    }
+
     /// The locals in scope that share their spelling with another.
     pub fn shadowing(&self) -> impl Iterator<Item = LocalId> {
         let shared = self.meanings.values().filter(|meanings| meanings.len() > 1);
@@ -59,14 +72,9 @@ impl Scopes {
 impl Resolver<'_> {
     /// Forgets afterwards all that `visit` declares.
     pub(super) fn scoped<T>(&mut self, visit: impl FnOnce(&mut Self) -> T) -> T {
-        let (declared, macros) = (self.scopes.declared.len(), self.scopes.macros.len());
-        let renamed = self.scopes.renamed.len();
+        let outer = self.scopes.lengths();
         let result = visit(self);
-        self.scopes.renamed.truncate(renamed);
-        self.scopes.macros.truncate(macros);
-        for spelling in self.scopes.declared.drain(declared..) {
-            self.scopes.meanings.get_mut(&spelling).and_then(Vec::pop);
-        }
+        self.scopes.truncate(outer);
         result
     }
 

@@ -129,9 +129,9 @@ impl<'a> Splitter<'a, '_> {
                 Code::Labelled(node, Box::new(body))
             }
             Flow::If(node) => {
-                let branches =
-                    [&node.then, &node.otherwise].map(|it| self.branch(it, true, &mut pieces));
-                Code::If(node, Box::new(branches))
+                let then = self.branch(&node.then, true, &mut pieces);
+                let otherwise = self.branch(&node.otherwise, true, &mut pieces);
+                Code::If(node, Box::new([then, otherwise]))
             }
             Flow::Match(node) => {
                 let arms = node

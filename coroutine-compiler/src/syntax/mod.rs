@@ -65,14 +65,13 @@ pub fn generated(at: Span) -> Span {
 
 /// `__co::name`, whatever the user has in scope.
 pub fn runtime_path(name: &str, at: Span) -> syn::ExprPath {
-    let segments =
-        ["__co", name].map(|name| syn::PathSegment::from(Ident::new(name, generated(at))));
+    let segment = |name| syn::PathSegment::from(Ident::new(name, generated(at)));
     syn::ExprPath {
         attrs: Vec::new(),
         qself: None,
         path: syn::Path {
             leading_colon: None,
-            segments: segments.into_iter().collect(),
+            segments: FromIterator::from_vec(vec![segment("__co"), segment(name)]),
         },
     }
 }
