@@ -34,7 +34,7 @@ pub struct Graph<'a> {
     pub assignments: Vec<(NodeId, LocalId, Vec<&'a Member>)>,
     /// For each `co::block!`, the latest declaration that is in scope.
     pub blocks: Map<BlockId, Option<DeclarationId>>,
-    /// What a closure may take only after this point, since it is made where it is used.
+    /// The captures that a closure would move only after this point, since it is made anew at each use.
     pub late_moves: Vec<(MoveId, PointId)>,
     /// The methods that are called on a whole local, with numbers alone.
     pub plain_calls: Set<CallId>,

@@ -1,4 +1,7 @@
-//! Names what a `match`, an `if let` or a loop keeps while one of its branches suspends.
+//! Names the temporaries of a `match`, an `if let` or a loop, if one of its branches suspends.
+//!
+//! Those of a scrutinee live to the end of the enclosing statement, and so through the branches. From edition 2024
+//! on, those of an `if let` end before its `else`. A `while` or a `for` is first rewritten as a `loop`, as in rustc.
 
 use proc_macro2::Span;
 use syn::{Pat, RangeLimits};

@@ -1,6 +1,7 @@
-//! Keeps what a pattern leaves of a value that it moves a part out of.
+//! Keeps the rest of a value, when a pattern moves only a part out of it.
 //!
-//! Such a rest cannot be moved, and so cannot be saved. Either nothing must be left, or nothing moved.
+//! Rust drops that rest at the end of the value's scope. But a partly moved value cannot be moved into a state. So
+//! either the pattern is made to bind every part, or empty values are put in the place of those that it takes.
 
 use syn::Pat;
 use syn::spanned::Spanned;

@@ -1,4 +1,4 @@
-//! The options in `#[coroutine(..)]`.
+//! Reads the options in `#[coroutine(..)]`. Each may be given once, and an unknown one is an error.
 
 use proc_macro2::{Span, TokenStream};
 use syn::ext::IdentExt;

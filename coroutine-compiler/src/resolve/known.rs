@@ -1,4 +1,6 @@
-//! The macros whose arguments can be read as Rust, because it is known what they do with them.
+//! The standard macros, whose arguments can be read as Rust because it is known what they do with them.
+//!
+//! An argument that is always evaluated becomes an operand, and so may suspend. The others stay tokens.
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;

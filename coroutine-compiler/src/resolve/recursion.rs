@@ -1,4 +1,7 @@
-//! Finds `itself(..).boxed()`, whose box can do without the lifetime of a trait object.
+//! Finds the calls `itself(..).boxed()` by which a coroutine recurses.
+//!
+//! The box is normally a trait object, which needs one lifetime that all the arguments outlive. If the signature
+//! has none, the box is marked to know its machine as the type that the function returns.
 
 use syn::{Expr as Syntax, ExprCall};
 

@@ -1,4 +1,7 @@
 //! A piece, and the parts of the body that it is made of.
+//!
+//! A piece copies nothing. Its [`Code`] refers to the [`Flow`], and has only the branches and statements that can
+//! run between the piece's entry and the next cut.
 
 use crate::ids::{CutId, PointId, TargetId};
 use crate::lower::{Flow, Repeat, Scope};

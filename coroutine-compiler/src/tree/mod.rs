@@ -69,7 +69,7 @@ pub struct Closure {
     pub body: Expr,
 }
 
-/// What the copies of a closure share, which is made where it is used.
+/// For a closure that `lower::closures` makes anew at each use: what its copies share.
 #[derive(Clone, Copy)]
 pub struct Remade {
     /// A witness for the types of its parameters and of its result.

@@ -16,7 +16,7 @@ pub enum Route {
     Reborrow(Box<Reborrow>),
     Operand(Box<Operand>),
     Lent(Box<Lent>),
-    /// That of a lent parameter, which is as good as a binding that is always made again.
+    /// For a `#[lent]` parameter. No state saves it, as if the first way were always taken.
     Parameter,
     /// If the test holds. What it names is in scope at the point.
     Plain(Test, PointId),

@@ -1,4 +1,7 @@
 //! Builds the flow graph, by walking the body in the order of evaluation.
+//!
+//! Each declaration, use and assignment of a local adds a node, which follows the current one. The walk also notes
+//! what the syntax shows of each local's type, since a macro cannot see types.
 
 mod borrows;
 mod contents;

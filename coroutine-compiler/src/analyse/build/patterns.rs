@@ -1,4 +1,7 @@
 //! Declares the bindings of a pattern, and records what matching does to the matched local.
+//!
+//! Nothing moves until a pattern has matched. Then the local counts as moved if the pattern surely takes all of it,
+//! and as *maybe moved* if that depends on the types.
 
 use proc_macro2::TokenStream;
 use syn::Pat;
