@@ -98,9 +98,6 @@ fn the_context_is_no_parameter() {
 
 #[test]
 fn a_named_method_needs_its_impl_block() {
-    let error = header("name = Door", "fn f(&self) {}")
-        .0
-        .check()
-        .unwrap_err();
-    assert!(error.to_string().contains("#[coroutines]"));
+    let expansion = crate::coroutine(code!(name = Door), "fn f(&self) {}".parse().unwrap());
+    assert!(expansion.diagnostics[0].message.contains("#[coroutines]"));
 }
