@@ -60,12 +60,13 @@ impl Marked {
 
     /// Puts the lists in scope for `value`.
     fn around(&self, value: TokenStream) -> TokenStream {
-        let (labels, keys) = (&self.labels.all, &self.keys.all);
+        let labels = &self.labels.all;
+        let keys = self.keys.all.iter().map(|keys| code!(&[#(#keys),*]));
         match labels.is_empty() {
             true => value,
             false => code!({
                 const LABELS: __co::Words = &[#(#labels),*];
-                const MARKS: &[__co::Words] = &[#(&[#(#keys),*]),*];
+                const MARKS: &[__co::Words] = &[#(#keys),*];
                 #value
             }),
         }
