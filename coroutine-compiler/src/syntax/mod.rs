@@ -9,18 +9,12 @@ pub use self::lifetimes::*;
 pub use self::names::Names;
 pub use self::patterns::*;
 pub use self::saved::{Fallback, Saved};
+pub use self::template::*;
 pub use self::walk::*;
 use crate::prelude::*;
 
-/// `quote!` with hygiene: locals and labels written here are invisible to the user's code.
-macro_rules! code {
-    ($at:ident => $($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($at)=> $($tokens)*)
-    };
-    ($($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
-    };
-}
+#[macro_use]
+mod template;
 
 mod digest;
 mod lifetimes;

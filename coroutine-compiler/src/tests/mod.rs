@@ -5,3 +5,4 @@ mod fuzz;
 mod prelude;
 mod snapshots;
 pub mod stages;
+mod template;
