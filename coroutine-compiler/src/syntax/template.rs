@@ -195,12 +195,8 @@ impl<'a> Template<'a> {
                     at.value += 1;
                 }
                 _ => {
-                    let is_joint = first == b'\''
-                        || (at.byte < end
-                            && matches!(
-                                bytes[at.byte],
-                                b'&' | b'-' | b'.' | b':' | b'<' | b'=' | b'>' | b'|'
-                            ));
+                    let is_joint =
+                        first == b'\'' || (at.byte < end && is_operator(first, bytes[at.byte]));
                     let spacing = if is_joint {
                         Spacing::Joint
                     } else {
@@ -279,6 +275,16 @@ impl<'a> Template<'a> {
             end += 1;
         }
         end
+    }
+}
+
+/// Whether the two characters are one operator, or a part of one.
+fn is_operator(first: u8, second: u8) -> bool {
+    match second {
+        b'=' => !matches!(first, b',' | b':' | b';' | b'?'),
+        b'>' => matches!(first, b'-' | b'=' | b'>'),
+        b'&' | b'.' | b':' | b'<' | b'|' => first == second,
+        _ => false,
     }
 }
 

@@ -12,7 +12,7 @@ macro_rules! assert_as_quote {
 #[test]
 fn plain_tokens_stay_as_they_are() {
     assert_as_quote!(#![allow(a)] #[b] 'c: loop { d::<&'e f>(1_usize, "g\") #h", [_; 0]); });
-    assert_as_quote!(a => b -> c ..= d && e || f != g >>= h - -i & &j $k);
+    assert_as_quote!(| a => b -> c ..= d && e || f != g >>= h - -i & &j $k);
 }
 
 #[test]
