@@ -11,7 +11,7 @@ use super::{Flow, Lowerer, Statement};
 use crate::ids::{LocalId, PointId};
 use crate::prelude::*;
 use crate::tree::{
-    Borrow, Closure, Expr, Intrinsic, Leaf, Let, LetHead, Mode, Operation, Operator, Purpose, Role,
+    Borrow, Expr, Intrinsic, Leaf, Let, LetHead, Mode, Operation, Operator, Purpose, Role,
 };
 
 /// The operands that follow another, up to the last that suspends.
@@ -39,10 +39,10 @@ impl Later<'_> {
                 .is_some_and(|it| it.local == root)
                 && place.fields().starts_with(&assigned.fields())
         };
-        let assigns = &mut |expr: &Expr| match (expr, expr.parts()) {
-            (Expr::Macro(opaque), _) => opaque.mentions.contains(&root),
-            (_, Some((Operator::Assign(_), [left, _]))) => left.assignees().iter().any(covers),
-            (_, Some((operator, [left, _]))) => {
+        let assigns = &mut |expr: &Expr| match expr.parts() {
+            _ if expr.hides_effects() => expr.unparsed_mentions().contains(&root),
+            Some((Operator::Assign(_), [left, _])) => left.assignees().iter().any(covers),
+            Some((operator, [left, _])) => {
                 operator.assigns() && left.as_local().is_some() && covers(&left)
             }
             _ => false,
@@ -185,7 +185,8 @@ impl Lowerer {
             Expr::Leaf(leaf) => matches!(**leaf, Leaf::Literal(_) | Leaf::Macro(_)),
             // Left in place, it keeps the expected type that gives its parameters theirs.
             Expr::Closure(closure) => {
-                closure.remade.is_some() || !(closure.is_async_block || captures(closure))
+                closure.remade.is_some()
+                    || (!closure.is_async_block && closure.captures().is_empty())
             }
             _ => match expr.parts() {
                 Some((Operator::Group, [inner])) => self.can_wait(inner),
@@ -249,12 +250,4 @@ impl Lowerer {
             _ => {}
         }
     }
-}
-
-fn captures(closure: &Closure) -> bool {
-    let mut captures = false;
-    closure
-        .body
-        .each_local(&mut |local| captures |= local < closure.first_local);
-    captures
 }

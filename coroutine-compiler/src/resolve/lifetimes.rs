@@ -49,7 +49,7 @@ pub struct Merge {
     pub holder: Option<LocalId>,
 }
 
-impl Resolver {
+impl Resolver<'_> {
     /// For each name that a `let` binds, the parameters that meet in it.
     pub(super) fn merged_by_let(&self, pat: &Pat, value: &Syntax) -> Vec<Vec<usize>> {
         match pat {
@@ -115,8 +115,10 @@ impl Resolver {
         match (&*call.method.to_string(), call.args.first()) {
             ("iter" | "iter_mut", None) => self.source(&call.receiver, true),
             ("chain", Some(other)) => {
-                let first = self.item_sources(&call.receiver);
-                [first, self.item_sources(other), self.source(other, true)].concat()
+                let mut sources = self.item_sources(&call.receiver);
+                sources.extend(self.item_sources(other));
+                sources.extend(self.source(other, true));
+                sources
             }
             ("enumerate" | "rev", None) => self.item_sources(&call.receiver),
             _ => Vec::new(),

@@ -1,7 +1,7 @@
 //! Helpers for syn's trees and for raw tokens, which every stage shares.
 
 use proc_macro2::Span;
-use syn::ext::IdentExt;
+
 use syn::{Expr, Ident};
 
 pub use self::digest::Digest;
@@ -9,18 +9,12 @@ pub use self::lifetimes::*;
 pub use self::names::Names;
 pub use self::patterns::*;
 pub use self::saved::{Fallback, Saved};
+pub use self::template::*;
 pub use self::walk::*;
 use crate::prelude::*;
 
-/// `quote!` with hygiene: locals and labels written here are invisible to the user's code.
-macro_rules! code {
-    ($at:ident => $($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($at)=> $($tokens)*)
-    };
-    ($($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
-    };
-}
+#[macro_use]
+mod template;
 
 mod digest;
 mod lifetimes;
@@ -65,14 +59,13 @@ pub fn generated(at: Span) -> Span {
 
 /// `__co::name`, whatever the user has in scope.
 pub fn runtime_path(name: &str, at: Span) -> syn::ExprPath {
-    let segments =
-        ["__co", name].map(|name| syn::PathSegment::from(Ident::new(name, generated(at))));
+    let segment = |name| syn::PathSegment::from(Ident::new(name, generated(at)));
     syn::ExprPath {
         attrs: Vec::new(),
         qself: None,
         path: syn::Path {
             leading_colon: None,
-            segments: segments.into_iter().collect(),
+            segments: FromIterator::from_vec(vec![segment("__co"), segment(name)]),
         },
     }
 }
@@ -96,7 +89,7 @@ pub fn spelling(ident: &Ident) -> String {
 }
 
 pub fn is_capitalised(ident: &Ident) -> bool {
-    ident.unraw().to_string().starts_with(char::is_uppercase)
+    spelling(ident).starts_with(char::is_uppercase)
 }
 
 /// Tells apart equal names that a `macro_rules!` keeps apart. Stable Rust shows a span's hygiene

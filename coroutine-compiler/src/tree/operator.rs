@@ -198,6 +198,8 @@ pub struct KnownMacro {
     /// The tokens after those: what is not always evaluated.
     pub rest: TokenStream,
     pub diverges: bool,
+    /// Whether `rest` may jump, return or assign, as an unknown macro may.
+    pub hides_effects: bool,
     /// The locals that `rest` or a format string names.
     pub mentions: Vec<LocalId>,
     /// The locals in source text that it prints, which must stay as written.
@@ -228,8 +230,8 @@ pub enum Mode {
 impl KnownMacro {
     /// Whether the temporaries of its arguments end inside it.
     pub fn ends_temporaries(&self) -> bool {
-        let open = "assert_eq assert_ne dbg format_args matches vec write writeln";
-        !open.split(' ').any(|name| self.is(name))
+        let exceptions = "assert_eq assert_ne dbg format_args matches vec write writeln";
+        !exceptions.split(' ').any(|name| self.is(name))
     }
 
     pub fn is(&self, name: &str) -> bool {

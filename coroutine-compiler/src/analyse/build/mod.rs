@@ -1,15 +1,17 @@
 //! Builds the flow graph, by walking the body in the order of evaluation.
+//!
+//! Each declaration, use and assignment of a local adds a node, which follows the current one. The walk also notes
+//! what the syntax shows of each local's type, since a macro cannot see types.
 
 mod borrows;
 mod contents;
 mod control;
 mod expr;
 mod hints;
-
 mod patterns;
 
 pub use self::borrows::loan;
-use self::hints::Source;
+use self::hints::Typing;
 pub use self::patterns::assignee_pattern;
 use super::{CutNode, Declaration, Declared, Graph, Hint, Node};
 use crate::collections::Map;
@@ -36,7 +38,7 @@ struct Builder<'a> {
     /// A guard that fails moves nothing, so a move in one is left for rustc to object to.
     in_guard: bool,
     /// What is known of the items of each local that is an iterator.
-    items: Map<LocalId, Source>,
+    items: Map<LocalId, Typing>,
 }
 
 /// A loop or a labelled block round the current point.
