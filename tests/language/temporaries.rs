@@ -162,3 +162,82 @@ fn a_mutex_stays_locked() {
     assert_eq!(is_locked, [true, false, true]);
     assert_eq!(mutex.into_inner().unwrap(), 3);
 }
+
+#[cfg(feature = "serde")]
+mod in_copies {
+    use std::cell::Cell;
+
+    use coroutine_core::prelude::*;
+    use serde::{Deserialize, Serialize};
+
+    thread_local!(static RELEASED: Cell<u32> = const { Cell::new(0) });
+
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Guard;
+
+    impl Drop for Guard {
+        fn drop(&mut self) {
+            RELEASED.set(RELEASED.get() + 1);
+        }
+    }
+
+    #[derive(Clone, Serialize, Deserialize)]
+    struct Lease(Guard, u32);
+
+    fn lease() -> Lease {
+        Lease(Guard, 2)
+    }
+
+    #[test]
+    fn a_guard_in_a_field_is_released_by_each() {
+        #[co::coroutine(yields = u32, derive(Clone, Serialize, Deserialize))]
+        fn work() {
+            for n in 0..lease().1 {
+                yield_!(n);
+            }
+        }
+
+        let (mut original, mut loaded) = (work(), work());
+        original.next();
+        loaded
+            .load(serde_json::to_value(&original).unwrap())
+            .unwrap();
+        for mut machine in [original.clone(), loaded, original] {
+            assert_eq!((machine.next(), RELEASED.take()), (Some(1), 0));
+            assert_eq!((machine.next(), RELEASED.take()), (None, 1));
+        }
+    }
+
+    #[test]
+    fn what_only_frees_memory_needs_no_traits() {
+        struct Plain(u32);
+
+        fn plain() -> Plain {
+            Plain(1)
+        }
+
+        #[co::coroutine(yields = u32, derive(Clone, Serialize, Deserialize))]
+        fn work() {
+            for n in 0..plain().0 + Vec::from([plain()])[0].0 + Box::new(plain()).0 {
+                if let 1.. = n.to_string().len() {
+                    yield_!(n);
+                }
+            }
+            if let Some(found) = Vec::from([plain()])
+                .into_iter()
+                .find(|it| it.0 > 0)
+                .map(|it| it.0)
+            {
+                yield_!(found);
+            }
+        }
+
+        let (mut original, mut loaded) = (work(), work());
+        original.next();
+        loaded
+            .load(serde_json::to_value(&original).unwrap())
+            .unwrap();
+        assert!(original.clone().eq([1, 2, 1]));
+        assert!(loaded.eq([1, 2, 1]));
+    }
+}

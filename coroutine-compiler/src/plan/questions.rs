@@ -135,6 +135,12 @@ impl<'a> Subject<'a> {
             .ask("is_observable")
     }
 
+    /// What is dropped with such a value, apart from the memory of standard types.
+    pub fn dropped(self) -> Self {
+        let conversions = ["elements", "past_key", "elements", "harm"];
+        conversions.into_iter().fold(self, Self::converted)
+    }
+
     /// Whether anything may be able to tell when such a value drops.
     pub fn matters(&self) -> Question<'a> {
         self.ask("is_harmless").negated().and(self.ask("may_drop"))

@@ -8,9 +8,18 @@ use syn::Ident;
 use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Reach, Report, SavePolicy, SlotPath, Taking, Words};
+use crate::plan::{Cell, Decision, Reach, Report, SavePolicy, SlotPath, Subject, Taking, Words};
 use crate::prelude::*;
 use crate::tree::Cursor;
+
+/// The variable that stands for what a clone or a save loses with a local.
+fn left_out(local: LocalId) -> Ident {
+    quote::format_ident!(
+        "left_out{}",
+        local.0 + 1,
+        span = proc_macro2::Span::mixed_site()
+    )
+}
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
@@ -78,6 +87,16 @@ impl Printer<'_> {
             code.push(
                 code!(let #answers = __co::Call::<_, #moves, #changes, #derefs>::new(#local);),
             );
+        }
+        for decision in &self.machine.decisions.locals {
+            if decision.is_left_out.is_some() {
+                let (name, at) = (
+                    left_out(decision.local),
+                    self.tables.locals[decision.local].ident.span(),
+                );
+                let checked = code!(at => __co::LeftOut::TYPE);
+                code.push(code!(let #name = #checked;));
+            }
         }
         code.push(self.declare_loans());
         code!(#(#code)* #(let #routes = __co::Route::NEW;)* #(let #children = __co::Type::NEW;)*)
@@ -291,7 +310,12 @@ impl Printer<'_> {
             .as_ref()
             .zip(decision.is_there.map(super::questions::answer));
         let is_there = is_there.map(|(decision, answer)| code!(#decision.is(#answer);));
-        code!(#main #(#others.is(#answers);)* #is_there)
+        let left_out = decision.is_left_out.as_ref().map(|question| {
+            let (name, question) = (left_out(local), self.question(question));
+            let dropped = self.subject(&Subject::local(local).converted("unconsumed").dropped());
+            code!(#name.equals(__co::select(#question, #dropped, __co::Type::<()>::NEW));)
+        });
+        code!(#main #(#others.is(#answers);)* #is_there #left_out)
     }
 
     fn check_cell(&self, decision: &Decision<'_>) -> Option<TokenStream> {

@@ -80,6 +80,8 @@ pub struct Decision<'a> {
     /// Whether a save needs it once it is finished. Without this it does.
     pub policy: Option<SavePolicy<'a>>,
     pub traits: Vec<Trait<'a>>,
+    /// Whether a clone or a save goes without it, if one may.
+    pub is_left_out: Option<Question<'a>>,
     /// The first cut that it is finished or optional at.
     pub cut: CutId,
 }
@@ -172,7 +174,7 @@ pub(super) fn decide<'a>(
         let mut decision = asker.decision(local, cell, is_optional[local], cut);
         decision.policy =
             asker.policy_of_cell(&decision, is_ever_used[local] || is_optional[local]);
-        decision.traits = asker.traits(&decision);
+        asker.ask_traits(&mut decision);
         asker.decisions.locals.push(decision);
     }
     if is_named {
@@ -260,6 +262,7 @@ impl<'a> Asker<'a, '_> {
             is_there,
             policy: None,
             traits: Vec::new(),
+            is_left_out: None,
             cut,
         }
     }

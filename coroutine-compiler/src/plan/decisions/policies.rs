@@ -34,17 +34,10 @@ impl<'a> Asker<'a, '_> {
         has_serde: bool,
     ) -> Option<SavePolicy<'a>> {
         let is_inferred = !matches!(decision.cell, Cell::None | Cell::Named);
-        let (local, analysis) = (decision.local, self.context.analysis);
-        let holes = analysis
-            .holes
-            .iter()
-            .filter(|hole| analysis.graph.moves[hole.moved].place.local == local);
-        let is_rest = holes.map(|hole| Question::Answered(self.decisions.refills[&hole.moved]));
+        let local = decision.local;
         let mut policy = (is_inferred && self.has_policy(local))
             .then(|| self.policy(Subject::local(local), has_serde))?;
         policy.is_required = policy.is_required.or(self.is_lent(local));
-        // A rest is not refused for what serde cannot write. Its cell leaves that out.
-        policy.has_serde = policy.has_serde.or(Question::Any(is_rest.collect()));
         Some(policy)
     }
 
@@ -97,11 +90,11 @@ impl<'a> Asker<'a, '_> {
             .ask("holds_borrows")
             .negated()
             .and(Question::All(traits.collect()));
-        let conversions = ["elements", "past_key", "elements", "harm"];
+
         SavePolicy {
             is_required: subject.is_observable(),
             has_serde: if has_serde { Question::Yes } else { implements },
-            dropped: conversions.into_iter().fold(subject, Subject::converted),
+            dropped: subject.dropped(),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! Asks whether what a cell holds has the derived traits, and whether it must.
 //!
-//! A value that the body cannot name is kept whatever its traits, so that it drops in time. Unless it has
-//! a destructor of its own, a copy of the machine that cannot have it does without.
+//! A temporary, or the rest of a partly moved local, is kept whatever its traits, so that it drops in time. A
+//! clone or a save leaves out one that lacks them, which is an error unless its type shows that no destructor
+//! is lost.
 
 use super::{Asker, Cell, Decision};
 use crate::ids::AnswerId;
@@ -17,38 +18,21 @@ pub struct Trait<'a> {
 }
 
 impl<'a> Asker<'a, '_> {
-    pub(super) fn traits(&mut self, decision: &Decision<'a>) -> Vec<Trait<'a>> {
+    pub(super) fn ask_traits(&mut self, decision: &mut Decision<'a>) {
         let (local, analysis) = (decision.local, self.context.analysis);
         if !matches!(decision.cell, Cell::Chosen | Cell::ChosenBy(_)) {
-            return Vec::new();
+            return;
         }
-        let has_hole =
-            |hole: &crate::analyse::Hole| analysis.graph.moves[hole.moved].place.local == local;
-        let refills = analysis.holes.iter().filter(|hole| has_hole(hole));
-        let refills: Vec<_> = refills
-            .map(|hole| self.decisions.refills[&hole.moved])
-            .collect();
+        let holes = (analysis.holes.iter())
+            .filter(|hole| analysis.graph.moves[hole.moved].place.local == local);
+        let refills: Vec<_> = holes.map(|it| self.decisions.refills[&it.moved]).collect();
         let is_temporary = self.context.lowered.tables.locals[local].is_temporary();
         let is_nameless = || match is_temporary {
             true => Question::Yes,
             false => Question::Any(refills.iter().copied().map(Question::Answered).collect()),
         };
-        let (subject, mut traits) = (Subject::local(local), Vec::new());
+        let (subject, mut lacks) = (Subject::local(local), Vec::new());
         for (check, question) in self.derives.checks() {
-            let is_exempt = match check {
-                "is_send" => Question::NO,
-                "is_debug" => is_nameless(),
-                // Its policy says whether a save can do without it.
-                "is_serialize" | "is_deserialize" if decision.policy.is_some() => {
-                    subject.is_observable().negated()
-                }
-                _ => is_nameless().and(subject.is_observable().negated()),
-            };
-            let is_used = decision.is_there.map_or(Question::NO, Question::Answered);
-            let is_exempt = match check {
-                "is_debug" => is_exempt,
-                _ => is_exempt.and(self.is_lent(local).negated()),
-            };
             // Asking about a closure would be taken for a demand.
             let is_implemented = match analysis.graph.locals[local].may_hold_closure {
                 true if is_temporary && decision.is_there.is_none() && check != "is_send" => {
@@ -57,13 +41,31 @@ impl<'a> Asker<'a, '_> {
                 true => Question::Yes,
                 false => subject.ask(question),
             };
-            traits.push(Trait {
+            let is_implemented = self.decisions.answers.push(is_implemented);
+            let is_exempt = match check {
+                "is_send" => Question::NO,
+                "is_debug" => is_nameless(),
+                _ => {
+                    // A save can do without any finished local that has a policy.
+                    let may_lack = match check != "is_clone" && decision.policy.is_some() {
+                        true => Question::Yes,
+                        false => is_nameless(),
+                    };
+                    if may_lack.known() != Some(false) {
+                        lacks.push(Question::Answered(is_implemented).negated());
+                    }
+                    may_lack.and(subject.is_observable().or(self.is_lent(local)).negated())
+                }
+            };
+            let is_used = decision.is_there.map_or(Question::NO, Question::Answered);
+            decision.traits.push(Trait {
                 check,
-                is_implemented: self.decisions.answers.push(is_implemented),
+                is_implemented,
                 is_required: is_used
                     .or(Question::Answered(decision.keeps).and(is_exempt.negated())),
             });
         }
-        traits
+        decision.is_left_out = (!lacks.is_empty())
+            .then(|| Question::Answered(decision.keeps).and(Question::Any(lacks)));
     }
 }

@@ -142,7 +142,7 @@ impl<T, F: Holds<T>, C: Choice> Decision<T, F, C> {
             "a local that is in scope at a yield has a destructor, but its type is `NoDrop`; \
              `drop` it before the yield, or use it after"
         );
-        let _ = <C::SavePolicy>::NEED;
+
         Self {
             local: Type::NEW,
             keeps: C::KEEPS,

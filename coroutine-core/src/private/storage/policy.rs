@@ -37,7 +37,12 @@ pub struct Guards;
 /// Beyond freeing memory, dropping it drops values of the type `X`.
 pub struct Drops<X: ?Sized>(PhantomData<X>);
 
-/// The same, for a type that serde cannot write. Only a constant can tell whether that loses a destructor:
+/// The same, for a type that serde cannot write, and that is therefore [`LeftOut`].
+pub struct Unwritten<X: ?Sized>(PhantomData<X>);
+
+/// A clone or a save goes without a value, whose drop would drop values of the type `X`.
+///
+/// That must lose no destructor. No trait sees into the fields of a type, so a constant checks it:
 ///
 /// ```compile_fail,E0080
 /// struct Log(std::fs::File);
@@ -50,7 +55,54 @@ pub struct Drops<X: ?Sized>(PhantomData<X>);
 ///
 /// serde_json::to_string(&cutscene());
 /// ```
-pub struct Unwritten<X: ?Sized>(PhantomData<X>);
+///
+/// The same goes for a temporary:
+///
+/// ```compile_fail,E0080
+/// struct Lease(Option<std::fs::File>, u32);
+///
+/// fn lease() -> Lease {
+///     Lease(None, 2)
+/// }
+///
+/// #[coroutine_core::coroutine(yields = u32, derive(Clone))]
+/// fn work() {
+///     for n in 0..lease().1 {
+///         yield_!(n);
+///     }
+/// }
+///
+/// work().count();
+/// ```
+///
+/// And for what is left of a local:
+///
+/// ```compile_fail,E0080
+/// struct Job(String, Option<std::fs::File>);
+///
+/// #[coroutine_core::coroutine(yields = String, derive(Clone))]
+/// fn work() {
+///     let job = Job(String::new(), None);
+///     let name = job.0;
+///     yield_!(name);
+/// }
+///
+/// work().count();
+/// ```
+pub struct LeftOut<X: ?Sized>(PhantomData<X>);
+
+impl<X: ?Sized> LeftOut<X> {
+    pub const TYPE: Type<X> = {
+        assert!(
+            !needs_drop::<X>(),
+            "a value that is kept through a yield may run a destructor, so a clone or a save needs it, \
+             but it lacks a trait in `derive` or is made with a closure. Implement the trait, or end the \
+             value before the yield: bind what you need of a temporary first, as in \
+             `let n = lease().size();`, `drop` a local, or give it a block of its own"
+        );
+        Type::NEW
+    };
+}
 
 macro_rules! written {
     ($([$($generics:tt)*] $policy:ty => $need:expr;)*) => {$(
@@ -79,11 +131,7 @@ impl<X: ?Sized> SavePolicy for Unwritten<X> {
     type Stored<T> = ();
 
     const NEED: Need = {
-        assert!(
-            !needs_drop::<X>(),
-            "a local that is in scope at a yield may have a destructor, so a save needs it, but its \
-             type is not `Serialize`; `drop` it before the yield, or implement the trait"
-        );
+        let _ = LeftOut::<X>::TYPE;
         Need::Freed
     };
     const IS_STORED: bool = false;

@@ -8,7 +8,8 @@ use crate::private::{No, Type, Yes, never};
 
 /// Holds a local, or nothing. `C` tells whether it counts as saved once nothing uses it any more.
 ///
-/// `H` tells whether it has `Clone`, `Debug` and serde's traits. A copy that needs one that it lacks is empty.
+/// `H` tells whether it has `Clone`, `Debug` and serde's traits. A copy that needs one that it lacks is empty,
+/// which generated code checks with [`LeftOut`](super::LeftOut).
 pub struct Slot<T, C = Keep, H = (Yes, Yes, Yes)>(Option<T>, PhantomData<fn() -> (C, H)>);
 
 pub const ALL_TRAITS: (Yes, Yes, Yes) = (Yes, Yes, Yes);

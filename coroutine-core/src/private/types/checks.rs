@@ -66,7 +66,7 @@ macro_rules! check {
             #[diagnostic::on_unimplemented(
                 message = $message,
                 label = "this has the type `{T}`",
-                note = "end its scope or `drop` it before the yield, or implement the trait"
+                note = "implement the trait, or end it before the yield: `drop` a local, and bind what you need of a temporary with a `let`"
             )]
             pub trait Proof<T, Before, After> {}
 

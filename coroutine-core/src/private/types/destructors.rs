@@ -141,6 +141,13 @@ conversion! {
 }
 
 conversion! {
+    /// The items that are left in a standard iterator, as a slice.
+    unconsumed:
+    [T, const N: usize] core::array::IntoIter<T, N> => [T];
+    #[cfg(feature = "alloc")] [T] vec::IntoIter<T> => [T];
+}
+
+conversion! {
     /// A pair without a first part that is [`Harmless`], as the key of a map mostly is.
     past_key:
     [K: Harmless, V] (K, V) => V;

@@ -32,9 +32,10 @@ impl<T: ?Sized> Type<T> {
     /// Makes inference treat `T` and the type of this value as one.
     #[inline]
     pub fn is(self, _: &T) {}
-}
 
-impl<T: ?Sized> Type<T> {
+    /// The same for another type.
+    pub fn equals(self, _: Self) {}
+
     /// A reference to take apart in code that never runs.
     pub fn borrowed<'a>(self) -> &'a mut T {
         never()
