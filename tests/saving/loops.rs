@@ -115,6 +115,7 @@ fn a_hashed_collection_goes_on_in_the_order_that_it_had() {
 
 #[test]
 fn a_method_that_only_has_an_adaptors_name_is_left_alone() {
+    #[derive(serde::Serialize, serde::Deserialize)]
     struct Deck(Vec<u8>);
 
     impl Deck {
