@@ -20,8 +20,7 @@ pub struct Arm<'a> {
     pub refilled: Set<LocalId>,
     /// The locals that generated code reaches through a macro, because others hide them.
     pub aliased: Set<LocalId>,
-    /// The groups of slots that it guards.
-    pub guarded: Vec<GroupId>,
+
     /// Whether no path gets here. As in plain Rust, the borrow checker must then not see it.
     pub is_dead: bool,
     /// Whether it starts at most one step of a run, in a machine where others start many.

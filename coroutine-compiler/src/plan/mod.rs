@@ -31,7 +31,7 @@ pub use self::conditions::{Chart, Way};
 pub use self::decisions::{Cell, Decision, Decisions, Reach, Report, SavePolicy, Words};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Probe, Question, Subject, Taking};
-pub use self::slots::{Group, Slots};
+pub use self::slots::{Group, Slot, Slots};
 pub use self::states::{Content, Field, GAP, Variant};
 use self::summary::Summary;
 pub use self::variables::Variables;
@@ -170,7 +170,7 @@ pub fn plan<'a>(
         is_tied: &is_tied,
         returns_unit: header.returns_unit(),
     });
-    slots.nest(&arms);
+
     let variables = variables::name(&context, &decisions, &is_tied, &mut names);
     let names = NameLists::new(&variants);
     Ok(Machine {

@@ -10,8 +10,8 @@
 use proc_macro2::Span;
 use syn::Ident;
 
+use super::Context;
 use super::prologue::{Arrives, Prologue};
-use super::{Arm, Context};
 use crate::analyse::{Form, Saved};
 use crate::collections::{Map, Set};
 use crate::ids::{CutId, GroupId, IdVec, LocalId};
@@ -39,20 +39,19 @@ pub struct Slots {
 
 pub struct Slot {
     pub local: LocalId,
-    pub name: Ident,
     /// Whether it ever holds the local for later use. If not, it is a cell that may have no room.
     pub holds_value: bool,
     pub group: GroupId,
+    /// Its position in that.
+    pub index: usize,
 }
 
 /// Slots of one scope that no arm needs to drop anything between.
 pub struct Group {
     /// In order of declaration.
     pub members: Vec<LocalId>,
-    pub name: Ident,
+    /// The variable that empties them at the end of their scope.
     pub guard: Ident,
-    /// Whether it is a struct of its own, for a guard to hold.
-    pub is_nested: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,23 +105,18 @@ impl Slots {
             slots.name = names.claim("saved_in_place");
             slots.name.set_span(context.lowered.cuts[CutId(0)].span);
         }
-        let mut fields = Names::default();
+
         for local in analysis
             .graph
             .locals_in_order()
             .filter(|&local| has_slot[local])
         {
-            let mut name = fields.claim(&locals[local].spelling);
-            if name == *locals[local].spelling {
-                name = locals[local].ident.clone();
-            }
-            name.set_span(Span::call_site());
             slots.positions[local] = Some(slots.all.len());
             slots.all.push(Slot {
                 local,
-                name,
                 holds_value: holds_value[local],
                 group: GroupId(0),
+                index: 0,
             });
         }
         slots
@@ -169,26 +163,15 @@ impl Slots {
                 _ => {
                     let stem =
                         super::variables::stem(&context.lowered.tables.locals[slot.local].name);
-                    let (name, guard) = (
-                        names.claim(&format!("from_{stem}")),
-                        names.claim(&format!("{stem}_guard")),
-                    );
                     self.groups.push(Group {
                         members: Vec::new(),
-                        name,
-                        guard,
-                        is_nested: false,
+                        guard: names.claim(&format!("{stem}_guard")),
                     })
                 }
             };
+            slot.index = self.groups[slot.group].members.len();
             self.groups[slot.group].members.push(slot.local);
             open.extend(may_drop.then_some((scope, slot.group)));
-        }
-    }
-
-    pub(super) fn nest(&mut self, arms: &[Arm<'_>]) {
-        for &group in arms.iter().flat_map(|arm| &arm.guarded) {
-            self.groups[group].is_nested = self.groups[group].members.len() > 1;
         }
     }
 }

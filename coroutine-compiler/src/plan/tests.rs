@@ -100,6 +100,6 @@ fn an_item_does_not_take_its_iterator_out_of_the_slot() {
     let function = "fn f() { for i in 0..9_u8 { yield_!(); g(i); yield_!(); } }";
     let expansion = crate::coroutine(Default::default(), function.parse().unwrap());
     let code = expansion.tokens.to_string().replace(' ', "");
-    assert!(code.contains("slots.i_iter.get_mut()"), "{code}");
-    assert!(!code.contains("slots.i_iter.take()"), "{code}");
+    assert!(code.contains("slots.0.get_mut()"), "{code}");
+    assert!(!code.contains("slots.0.take()"), "{code}");
 }

@@ -5,7 +5,7 @@ use proc_macro2::{Span, TokenStream};
 use super::Printer;
 use super::enums::generics;
 use crate::collections::Set;
-use crate::plan::{Field, SlotPath};
+use crate::plan::Field;
 use crate::prelude::*;
 use crate::syntax;
 
@@ -85,10 +85,7 @@ impl Printer<'_> {
                     .filter(|_| field.is_in_slot)
                 {
                     Some(slot) if slot.holds_value => {
-                        let slot = self.slot(SlotPath {
-                            local: slot.local,
-                            is_guarded: false,
-                        });
+                        let slot = self.slot_of(slot.local);
                         code!(let saved = __co::contents(&#slot);)
                     }
                     None if !field.is_cell() => code!(let saved = __co::Type::of(&fields.#number);),

@@ -8,7 +8,7 @@ use syn::Ident;
 use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Reach, Report, SavePolicy, SlotPath, Subject, Taking, Words};
+use crate::plan::{Cell, Decision, Reach, Report, SavePolicy, Subject, Taking, Words};
 use crate::prelude::*;
 use crate::tree::Cursor;
 
@@ -229,10 +229,7 @@ impl Printer<'_> {
         let slots = in_slots.map(|&Decision { local, .. }| {
             let (decision, slot) = (
                 &self.machine.variables[local].decisions[0],
-                self.slot(SlotPath {
-                    local,
-                    is_guarded: false,
-                }),
+                self.slot_of(local),
             );
             code!(#decision.is_for(&#slot);)
         });

@@ -1,12 +1,13 @@
-//! Writes the types that hold the locals: the enums, and the struct of slots.
+//! Writes the enums that hold the locals. The macro cannot name the type of a local, so each field gets a
+//! type parameter, which rustc infers.
 
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
 use super::Printer;
 use crate::collections::Map;
-use crate::ids::{GroupId, LocalId};
-use crate::plan::{Content, Field, Group, Machine, SlotPath, Variant};
+
+use crate::plan::{Content, Field, Machine, Variant};
 use crate::prelude::*;
 use crate::syntax::Names;
 use crate::tree::{Role, Tables};
@@ -214,118 +215,6 @@ impl Printer<'_> {
     pub(super) fn block_enum(&self) -> Option<TokenStream> {
         let blocks: Vec<_> = self.machine.blocks().collect();
         (!blocks.is_empty()).then(|| self.generic_enum(&code!(), "Block", &blocks, &code!(Resume)))
-    }
-
-    /// The struct of slots, and those of its groups. Later locals come first, to drop first.
-    pub(super) fn slot_structs(&self) -> TokenStream {
-        let slots = &self.machine.slots;
-        let clone = self
-            .header
-            .options
-            .derives
-            .clone
-            .map(|_| code!(, __co::Clone));
-        let derive = code!(#[derive(__co::Default #clone)]);
-        let parameter = |local: &LocalId| {
-            slots
-                .position(*local)
-                .map(|position| &self.parameters.slots[position])
-        };
-        let (mut fields, mut groups) = (Vec::new(), Vec::new());
-        for group @ Group {
-            members,
-            name,
-            is_nested,
-            ..
-        } in slots.groups.values().iter().rev()
-        {
-            let names = members
-                .iter()
-                .rev()
-                .map(|&local| slots.of(local).map(|slot| &slot.name));
-            let types = members.iter().rev().map(parameter);
-            let own = code!(#(#names: #types,)*);
-            if *is_nested {
-                let ty = self.group_type(group);
-                let parameters = generics(members.iter().filter_map(parameter));
-                groups.push(code!(#derive struct #ty #parameters { #own }));
-                fields.push(code!(#name: #ty #parameters,));
-            } else {
-                fields.push(own);
-            }
-        }
-        let parameters = generics(&self.parameters.slots);
-        if fields.is_empty() {
-            code!()
-        } else {
-            let name = self.header.item("CoroutineSlots");
-            code!(#derive struct #name #parameters { #(#fields)* } #(#groups)*)
-        }
-    }
-
-    /// The type of the slots, as far as the transition must know it before it infers the rest.
-    pub(super) fn slots_type(&self) -> TokenStream {
-        let machine = self.machine;
-        let holes = machine.slots.all.iter().map(|slot| {
-            match (
-                slot.holds_value,
-                machine.variables[slot.local].decisions.is_empty(),
-            ) {
-                (true, true) => code!(__co::Slot<_>),
-                (true, false) => code!(__co::Slot<_, _>),
-                (false, _) => code!(_),
-            }
-        });
-        if machine.slots.all.is_empty() {
-            code!(())
-        } else {
-            let name = self.header.item("CoroutineSlots");
-            code!(#name<#(#holes),*>)
-        }
-    }
-
-    /// What a guard holds: the struct of the group, or its only slot.
-    pub(super) fn group_path(&self, group: GroupId) -> TokenStream {
-        let slots = &self.machine.slots;
-        let Group {
-            members,
-            name,
-            is_nested,
-            ..
-        } = &slots.groups[group];
-        let name = slots
-            .of(members[0])
-            .filter(|_| !is_nested)
-            .map_or(name, |only| &only.name);
-        let all = &slots.name;
-        code!(#all.#name)
-    }
-
-    pub(super) fn slot(&self, SlotPath { local, is_guarded }: SlotPath) -> TokenStream {
-        let slots = &self.machine.slots;
-        let Some(slot) = slots.of(local) else {
-            return code!();
-        };
-        let (
-            name,
-            Group {
-                name: group,
-                guard,
-                is_nested,
-                ..
-            },
-        ) = (&slot.name, &slots.groups[slot.group]);
-        let all = &slots.name;
-        match (is_guarded, is_nested) {
-            (true, true) => code!(#guard.0.#name),
-            (true, false) => code!((*#guard.0)),
-            (false, true) => code!(#all.#group.#name),
-            (false, false) => code!(#all.#name),
-        }
-    }
-
-    pub(super) fn group_type(&self, group: &Group) -> Ident {
-        self.header.item(&camel_case(&group.name.to_string()))
     }
 }
 

@@ -18,7 +18,7 @@ use super::impls::Bound;
 use super::lifetimes::name_lifetimes;
 use super::signature::returning;
 use super::{Printed, Printer};
-use crate::ids::LocalId;
+
 use crate::parse::HAS_SERDE;
 use crate::parse::Parameter;
 use crate::prelude::*;
@@ -70,45 +70,20 @@ impl Printer<'_> {
 
     /// The first state and the slots.
     pub(super) fn start(&self, argument: &dyn Fn(&Parameter) -> Ident) -> TokenStream {
-        let (slots, start) = (&self.machine.slots, &self.machine.variants[0]);
-        let filled = |local: &LocalId| {
-            let position = start
-                .fields
-                .iter()
-                .position(|field| field.local() == Some(*local))?;
-            let (name, argument) = (
-                &slots.of(*local)?.name,
-                argument(self.header.signature.stored().nth(position)?),
-            );
-            Some(code!(#name: __co::Slot::new(#argument)))
-        };
-        let literal = |ty: Ident, fields: Vec<TokenStream>, count: usize| match fields.len() {
-            0 => code!(__co::Default::default()),
-            filled if filled == count => code!(#ty { #(#fields),* }),
-            _ => code!(#ty { #(#fields,)* ..__co::Default::default() }),
-        };
-        let (mut fields, mut count) = (Vec::new(), 0);
-        for group in slots.groups.values() {
-            let (name, own): (_, Vec<_>) = (
-                &group.name,
-                group.members.iter().filter_map(filled).collect(),
-            );
-            count += if group.is_nested {
-                1
-            } else {
-                group.members.len()
-            };
-            if group.is_nested && !own.is_empty() {
-                let own = literal(self.group_type(group), own, group.members.len());
-                fields.push(code!(#name: #own));
-            } else {
-                fields.extend(own);
-            }
-        }
-        let slots = if count == 0 {
-            code!(())
-        } else {
-            literal(self.header.item("CoroutineSlots"), fields, count)
+        let start = &self.machine.variants[0];
+        let slots = match start.fields.iter().any(|field| field.is_in_slot) {
+            true => self.all_slots(&|slot| {
+                let mut given = start.fields.iter().zip(self.header.signature.stored());
+                match given.find(|(field, _)| field.local() == Some(slot.local)) {
+                    Some((_, parameter)) => {
+                        let argument = argument(parameter);
+                        code!(__co::Slot::new(#argument))
+                    }
+                    None => code!(__co::Default::default()),
+                }
+            }),
+            false if self.machine.slots.all.is_empty() => code!(()),
+            false => code!(__co::Default::default()),
         };
         let state = self.first_state(argument);
         code!((#state, #slots))
@@ -247,13 +222,11 @@ impl Printer<'_> {
                     None => code!(#parameter: __co::Instruction<Cx>),
                     Some(_) => code!(#parameter),
                 });
-        let slots_type = if slots.is_empty() {
-            code!(())
-        } else {
-            let name = self.header.item("CoroutineSlots");
-            code!(#name<#(#slots),*>)
-        };
-        let (states, blocks, structs) = (self.state_enum(), self.block_enum(), self.slot_structs());
+        let slots_type = self.all_slots(&|slot| {
+            let parameter = self.machine.slots.position(slot.local).map(|it| &slots[it]);
+            code!(#parameter)
+        });
+        let (states, blocks) = (self.state_enum(), self.block_enum());
         let (states_impl, parent) = (self.states_impl(&impl_for), self.parent_methods(&code!(Cx)));
         let locals = self.locals_impls(&impl_for, &slots_type, &code!());
         let private = self
@@ -266,7 +239,6 @@ impl Printer<'_> {
             #(use #private as __co;)*
             #states
             #blocks
-            #structs
             #states_impl
             impl<Cx: ?__co::Sized #(, #children)*> __co::Parent<Cx> for #ty { #parent }
             #locals

@@ -15,7 +15,7 @@ use super::user::Writer;
 use crate::collections::sort_by_key;
 use crate::ids::{LocalId, PointId};
 use crate::parse::{Header, Parameter};
-use crate::plan::{Reach, SlotPath, Variant};
+use crate::plan::{Reach, Variant};
 use crate::prelude::*;
 use crate::syntax::{self, Digest, tokens::as_generated};
 use crate::tree::{ChildCall, Route};
@@ -256,13 +256,7 @@ impl Printer<'_> {
     fn stored(&self, local: LocalId, state: &Variant) -> Option<TokenStream> {
         let variables = &self.machine.variables[local];
         let field = state.fields.iter().find(|it| it.local() == Some(local))?;
-        let (saved, slot) = (
-            &variables.saved,
-            self.slot(SlotPath {
-                local,
-                is_guarded: false,
-            }),
-        );
+        let (saved, slot) = (&variables.saved, self.slot_of(local));
         Some(
             match (
                 variables.decisions.first().filter(|_| field.is_cell()),

@@ -13,7 +13,7 @@ use super::layout::range;
 use crate::analyse::Form;
 use crate::ids::LocalId;
 use crate::parse::HAS_SERDE;
-use crate::plan::{Content, Field, SavePolicy, SlotPath, Variant, older};
+use crate::plan::{Content, Field, SavePolicy, Variant, older};
 use crate::prelude::*;
 use crate::syntax;
 
@@ -145,10 +145,7 @@ impl Printer<'_> {
         let mutable = is_loaded.then(|| code!(mut));
         let arms = slots.iter().enumerate().map(|(number, slot)| {
             let (number, local) = (Literal::usize_unsuffixed(number), slot.local);
-            let slot = self.slot(SlotPath {
-                local,
-                is_guarded: false,
-            });
+            let slot = self.slot_of(local);
             let (prelude, form) = self.or_default(is_loaded.then_some(local), &slot, code!(form));
             let unwrap = self.unwrapped(is_loaded.then_some(local), &slot, &form);
             let prelude = code!(#prelude #unwrap);

@@ -23,6 +23,7 @@ mod questions;
 mod quiet;
 mod sharing;
 mod signature;
+mod slots;
 mod transition;
 mod unsplit;
 mod user;

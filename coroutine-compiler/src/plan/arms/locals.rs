@@ -202,7 +202,7 @@ impl<'a> Builder<'a, '_> {
             return None;
         }
         self.stack.push(Dropped::Guard(group));
-        self.guarded.push(group);
+
         Some(Action::Guard(group))
     }
 

@@ -58,7 +58,6 @@ struct Builder<'a, 'b> {
     /// The locals that some exit takes from their variables, and whether any does so for later use.
     saved_at_exits: Map<LocalId, bool>,
     aliased: Set<LocalId>,
-    guarded: Vec<GroupId>,
 }
 
 pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
@@ -99,7 +98,6 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
             releases: Map::default(),
             saved_at_exits: Map::default(),
             aliased: Set::default(),
-            guarded: Vec::new(),
         };
         builder.look_at_exits();
         let mut body = builder.body();
@@ -124,7 +122,7 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
                 .map(|(local, _)| *local)
                 .collect(),
             aliased: builder.aliased,
-            guarded: builder.guarded,
+
             is_dead: !graph.is_reachable[graph.cuts[piece.cut].node],
             is_cold: any_repeats
                 && piece.entry.is_state()
