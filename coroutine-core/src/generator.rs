@@ -78,7 +78,7 @@ macro_rules! next {
             crate::private::cold();
             return None;
         }
-        match $machine.step(&mut ()) {
+        match $machine.__step(&mut (), true) {
             Step::Yielded(value) => Some(value),
             Step::Done(_) => None,
         }

@@ -191,7 +191,7 @@ impl Printer<'_> {
     pub(super) fn block_annotation(&self) -> Option<TokenStream> {
         let fields = Field::distinct(self.machine.blocks().flat_map(Variant::inline));
         let holes = fields.iter().map(|_| code!(_));
-        let blocks = self.header.item("Block");
+        let blocks = &self.block_enum;
         (fields.len() >= MANY_FIELDS).then(|| code!(: #blocks<__co::Shared<(#(#holes,)*)>>))
     }
 

@@ -65,6 +65,8 @@ pub struct Printer<'a> {
     parameters: Parameters,
     /// The state enum, as the transition names it.
     states: Ident,
+/// The enum in which one arm hands its locals to the next.
+block_enum: Ident,
     /// The body before lowering, if rustc is to check that too.
     whole: Option<&'a Expr>,
     blocks: &'a IdVec<BlockId, PrintedBlock>,
@@ -97,7 +99,8 @@ impl<'a> Printer<'a> {
             witnesses: 0.into(),
             asked: Default::default(),
             parameters: Parameters::new(machine, &lowered.tables),
-            states: name.unwrap_or_else(|| header.item("CoroutineState")),
+            block_enum: header.item("Block"),
+states: name.unwrap_or_else(|| header.item("CoroutineState")),
         }
     }
 

@@ -40,9 +40,14 @@ impl Printer<'_> {
     }
 }
 
-/// The same value or statement, after which the type checker takes no code for unreachable.
+/// The same value, after which the type checker takes no code for unreachable.
 pub fn may_finish(code: &TokenStream) -> TokenStream {
     code!(if true { #code } else { __co::absent!() })
+}
+
+/// The same for a statement, where the other branch needs no value.
+pub fn may_go_on(statement: &TokenStream) -> TokenStream {
+    code!(if true { #statement } else { match () { () => __co::void() }; })
 }
 
 /// Whether it may have the type `!` as a whole. If an operand has, plain Rust warns too.

@@ -41,7 +41,7 @@ impl Printer<'_> {
             arms.push(code);
         }
         let arms = code!(#(#arms)* _ => __co::never(),);
-        let (annotation, blocks) = (self.block_annotation(), self.header.item("Block"));
+        let (annotation, blocks) = (self.block_annotation(), &self.block_enum);
         let dispatch = match (machine.dispatches(), machine.blocks().next()) {
             (false, _) => code!(match __co::take(saved_across_yields) { #arms }),
             (true, None) => code!(#label loop { match saved_across_yields { #arms } }),
@@ -71,10 +71,8 @@ impl Printer<'_> {
             .map(|_| code!(let (given, #context) = #input.parts();));
         let scopes = self.scopes().map(|found| code!(let scopes = #found;));
         let dispatch = match decisions {
-            Some(decisions) => {
-                let dispatch = super::quiet::may_finish(&dispatch);
-                code!(#dispatch #decisions __co::never())
-            }
+            // They must follow the user's code, and no lint may take them for unreachable.
+Some(decisions) => code!(if true { #dispatch } else { #decisions __co::never() }),
             None => dispatch,
         };
         let loan = self.take_loan();
@@ -109,7 +107,7 @@ impl Printer<'_> {
     }
 
     fn arm(&self, writer: &mut Writer<'_>, variant: &Variant, arm: &Arm<'_>) -> TokenStream {
-        let (name, states, blocks) = (&variant.name, &self.states, self.header.item("Block"));
+        let (name, states, blocks) = (&variant.name, &self.states, &self.block_enum);
         let mut binding = |field: &Field| {
             let local = field.local()?;
             Some(match (arm.bound.contains(&local), field.is_cell()) {
@@ -126,13 +124,12 @@ impl Printer<'_> {
             arm.is_dead.then(|| code!(__co::never();)),
         );
         let takes_answer = matches!(variant.entry, Entry::Resume(point) if self.tables.points[point].answer.is_some());
-        let (lines, witnesses) = (writer.lines(&arm.body), &writer.witnesses);
-        let lines = code!(#(let #witnesses = __co::Type::NEW;)* #lines);
-        let lines = match takes_answer {
-            true if self.restart_of(variant).is_some() => code!(let output = given.take(); #lines),
-            true => code!(let output = __co::take_answer(given); #lines),
-            false => lines,
-        };
+        let answer = takes_answer.then(|| match self.restart_of(variant) {
+  Some(_) => code!(let output = given.take();),
+  None => code!(let output = __co::take_answer(given);),
+});
+let (lines, witnesses) = (writer.lines(&arm.body), &writer.witnesses);
+let lines = code!(#dead #answer #(let #witnesses = __co::Type::NEW;)* #lines);
         // An error that says where a local is dropped must point to the user's brace.
         let at = self
             .header
@@ -142,11 +139,11 @@ impl Printer<'_> {
             .map_or_else(Span::call_site, proc_macro2::Group::span);
         let braces = |code| group(Delimiter::Brace, syntax::generated(at), code);
         if !self.machine.dispatches() {
-            let body = braces(code!(#cold #dead #lines));
+            let body = braces(code!(#cold #lines));
             return code!(#states::#name #bindings => #body);
         }
         if !variant.entry.is_state() {
-            let body = braces(code!(#dead #lines));
+            let body = braces(lines);
             return code!((#blocks::#name #bindings, _) => #body);
         }
         let test = self.fields(variant, &mut |field| match field.local() {
@@ -177,7 +174,7 @@ impl Printer<'_> {
             let (input, scopes) = (self.own_input(at), self.scopes_argument(at)?);
             Some(code!(at => let output = __co::end_scope(output, #input #scopes);))
         });
-        let body = braces(code!(#cold #child #take #end #dead #lines));
+        let body = braces(code!(#cold #child #take #end #lines));
         code!(#test => #body)
     }
 

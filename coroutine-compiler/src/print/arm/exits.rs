@@ -44,8 +44,9 @@ impl Writer<'_> {
             let variable = self.reach(local, at);
             self.if_remade(route, local, code!(at => __co::still_borrowed(&#variable)))
         });
-        let borrows: Vec<_> = borrows.collect();
-        let stores = exit.stores.and_then(|edge| self.stores(edge));
+        let mut lines = vec![first];
+lines.extend(borrows);
+lines.extend(exit.stores.and_then(|edge| self.stores(edge)));
         let slots = exit
             .slots
             .iter()
@@ -63,25 +64,22 @@ impl Writer<'_> {
                     code!(at => #slot = #cell;)
                 }
             });
-        let slots: Vec<_> = slots.collect();
-        let mut values = exit
-            .fields
-            .iter()
-            .map(|&value| self.saved(value, at))
-            .chain([code!(at => child)]);
-        let fields = printer.fields(variant, &mut |_| values.next());
-        let (name, states, blocks) = (&variant.name, &printer.states, printer.header.item("Block"));
-        let save = match exit.kind {
+        lines.extend(slots);
+        let mut values = exit.fields.iter();
+let fields = printer.fields(variant, &mut |_| match values.next() {
+    Some(&value) => Some(self.saved(value, at)),
+    None => Some(code!(at => child)),
+});
+        let (name, states, blocks) = (&variant.name, &printer.states, &printer.block_enum);
+lines.push(match exit.kind {
             ExitKind::Goto => code!(next = #blocks::#name #fields;),
             _ => {
-                code!(at => let saved = #states::#name #fields; __co::put(saved_across_yields, saved);)
-            }
-        };
-        let guards = exit
-            .guards
-            .iter()
-            .map(|&group| &machine.slots.groups[group].guard);
-        let last = match exit.kind {
+                code!(at => let saved = #states::#name #fields; __co::put(saved_across_yields, saved);) } });
+for &group in &exit.guards {
+ let guard = &machine.slots.groups[group].guard;
+ lines.push(code!(#guard.keep();));
+}
+lines.push(match exit.kind {
             ExitKind::Yield(_) => {
                 let step = printer.leave(code!(__co::Step::Yielded(value)), Span::mixed_site());
                 code!(#step;)
@@ -97,8 +95,8 @@ impl Writer<'_> {
                     .into_iter();
                 code!(#resume #(#jump;)*)
             }
-        };
-        code!(#first #(#borrows)* #stores #(#slots)* #save #(#guards.keep();)* #last)
+        });
+lines.into_iter().collect()
     }
 
     fn decision(&self, local: LocalId, value: Value) -> &Ident {

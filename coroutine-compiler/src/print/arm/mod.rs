@@ -5,7 +5,7 @@ mod exits;
 
 use proc_macro2::{Delimiter, Span, TokenStream};
 
-use super::quiet::{may_diverge, may_finish, surely_finishes};
+use super::quiet::{may_diverge, may_finish, may_go_on, surely_finishes};
 use super::user::{Construct, Writer, followed_by, let_};
 use super::{group, keyword};
 use crate::ids::LocalId;
@@ -77,22 +77,22 @@ impl Writer<'_> {
                 // A macro may declare something.
                 (Line::User(Stmt::Expr(Expr::Macro(_), _)), _) => written,
                 (Line::User(Stmt::Expr(expr, _)), Some(true)) if may_diverge(expr) => {
-                    may_finish(&written)
+                    may_go_on(&written)
                 }
                 (Line::Code { code, .. }, Some(_)) if !surely_finishes(code) => {
-                    may_finish(&written)
+                    may_go_on(&written)
                 }
                 _ => written,
             });
         }
-        let tail = block.tail.as_ref().map(|code| tail(self, code));
+        code.extend(block.tail.as_ref().map(|code| tail(self, code)));
         // Its references end here. A copy of a loop's head may declare the same locals anew.
         for line in &block.lines {
             if let Line::Action(Action::Borrow { slot, .. }) = line {
                 self.in_place.remove(&slot.local);
             }
         }
-        code!(#(#code)* #tail)
+        code.into_iter().collect()
     }
 
     fn line(&mut self, line: &Line<'_>, is_last: bool) -> TokenStream {
@@ -124,10 +124,9 @@ impl Writer<'_> {
                 );
                 // As the last line it would be a tail, whose temporaries may outlive the block.
                 let can_end = !(is_last && code.leaves_temporaries());
-                let semicolon = (!(has_braces && can_end && (*is_unit || code.has_no_value())))
-                    .then(|| code!(;));
-                let code = self.code(code);
-                code!(#code #semicolon)
+                let is_whole = has_braces && can_end && (*is_unit || code.has_no_value());
+let code = self.code(code);
+if is_whole { code } else { code!(#code;) }
             }
             Line::Action(action) => self.action(action),
             Line::Exit(exit) => self.exit(exit),
@@ -135,12 +134,16 @@ impl Writer<'_> {
     }
 
     fn block(&mut self, block: &Block<'_>) -> TokenStream {
-        let (unsafety, lines) = (block.unsafety, self.lines(block));
-        let unsafety = unsafety.map(|token| keyword("unsafe", syntax::generated(token.span)));
-        // The statements that called for the braces may be in another arm.
-        let filler = (block.lines.is_empty() && block.tail.is_some()).then(|| code!(();));
-        let braces = group(Delimiter::Brace, block.braces.join(), code!(#filler #lines));
-        code!(#unsafety #braces)
+        let mut lines = self.lines(block);
+// The statements that called for the braces may be in another arm.
+if block.lines.is_empty() && block.tail.is_some() {
+    lines = code!((); #lines);
+}
+let braces = group(Delimiter::Brace, block.braces.join(), lines);
+match block.unsafety.map(|token| keyword("unsafe", syntax::generated(token.span))) {
+    Some(unsafety) => code!(#unsafety #braces),
+    None => braces,
+}
     }
 
     /// The body of a branch, which may be all the user's.

@@ -83,7 +83,7 @@ fn wrong_call(layout: &Layout, position: usize) -> ! {
         (0, _) => panic!(
             "coroutine `{name}` has asked nothing yet in state `{state}`; call `step`, not `answer`"
         ),
-        (_, ended @ (1 | 2)) => stepped_after_the_end(name, ended == 2),
+        (_, 1 | 2) => stepped_after_the_end(layout, position),
         _ => panic!(
             "coroutine `{name}` waits for an answer in state `{state}`; call `answer`, not `step`"
         ),

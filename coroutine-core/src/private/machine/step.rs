@@ -7,6 +7,11 @@ use core::mem;
 
 use super::States;
 use crate::Step;
+use crate::inspect::Layout;
+
+/// Each generic function that a step calls is compiled once more for every coroutine. So a debug build goes
+/// without those that only help the optimiser.
+const IS_DEBUG: bool = cfg!(debug_assertions);
 
 /// Leaves the machine poisoned and empty, unless the step has suspended it.
 struct Poison<'a, S: States, V: Default> {
@@ -16,7 +21,7 @@ struct Poison<'a, S: States, V: Default> {
 }
 
 impl<S: States, V: Default> Drop for Poison<'_, S, V> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn drop(&mut self) {
         if !self.is_suspended {
             // The slots go even if dropping the state panics.
@@ -35,8 +40,8 @@ pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
     transition: &impl Fn(&mut S, &mut V, &mut Cx) -> Step<Y, R>,
 ) -> Step<Y, R> {
     // Outside the guard this panic needs no landing pad, so a simple step saves no registers.
-    if !state.has_child() && state.index() >= S::DONE {
-        stepped_after_the_end(S::LAYOUT.name, state.index() == S::DONE);
+    if (IS_DEBUG || !state.has_child()) && state.index() >= S::DONE {
+        stepped_after_the_end(S::LAYOUT, state.index());
     }
     let output = {
         let mut guard = Poison {
@@ -59,13 +64,12 @@ pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
 }
 
 #[cold]
-pub(super) fn stepped_after_the_end(name: &str, is_done: bool) -> ! {
-    let reason = if is_done {
-        "it finished"
-    } else {
-        "it panicked"
+pub(super) fn stepped_after_the_end(layout: &Layout, position: usize) -> ! {
+    let reason = match layout.states.len() - position {
+        1 => "panicked",
+        _ => "finished",
     };
-    panic!("coroutine `{name}` was stepped after {reason}")
+    panic!("coroutine `{}` was stepped after it {reason}", layout.name)
 }
 
 /// Takes the state out, and leaves `Panicked`.
@@ -77,7 +81,7 @@ pub fn take<S: States>(state: &mut S) -> S {
 /// Fills a place that holds nothing to drop, without the drop glue that an assignment would run.
 #[inline]
 pub fn put<S>(place: &mut S, state: S) {
-    mem::forget(mem::replace(place, state));
+    if IS_DEBUG { *place = state; } else { mem::forget(mem::replace(place, state)); }
 }
 
 /// Unlike the standard one, this sets off no lint for a type without a destructor.
