@@ -3,7 +3,7 @@
 //! Such a machine is no [`Instruction`], so that nothing which has no answers can drive it.
 
 use crate::inspect::Location;
-use crate::private::{CanRunWithoutAnswers, Generated, Turn, checked_call, inlined, never};
+use crate::private::{CanRunWithoutAnswers, Generated, WithAnswer, checked_call, inlined, never};
 use crate::{Instruction, InstructionExt, Step};
 
 /// A machine that waits for an answer of type `A` at each yield: a coroutine with `answers = A`.
@@ -140,7 +140,7 @@ macro_rules! wrapper {
     ($wrapper:ident, [$($own:ident)?] $context:ty, |$cx:tt| $argument:expr) => {
         impl<A, Cx: ?Sized, M: Generated, Y, R> Answer<A, Cx> for $wrapper<M>
         where
-            M: for<'t> Instruction<Turn<'t, A, $context>, Yield = Y, Output = R>,
+            M: for<'t> Instruction<WithAnswer<'t, A, $context>, Yield = Y, Output = R>,
         {
             type Yield = Y;
             type Output = R;
@@ -150,7 +150,7 @@ macro_rules! wrapper {
             #[inline(always)]
             fn __advance(&mut self, answer: Option<A>, $cx: &mut Cx) -> Step<Y, R> {
                 let step = inlined(#[inline(always)] |machine: &mut M, answer| {
-                    machine.step(&mut Turn::new(answer, $argument))
+                    machine.step(&mut WithAnswer::new(answer, $argument))
                 });
                 checked_call(&mut self.0, answer, |machine, visit| machine.inspect(visit), step)
             }
@@ -164,7 +164,7 @@ macro_rules! wrapper {
             /// The current state; see [`InstructionExt::location`].
             pub fn location<A $(, $own: ?Sized)?>(&self) -> Option<Location>
             where
-                M: for<'t> Instruction<Turn<'t, A, $context>>,
+                M: for<'t> Instruction<WithAnswer<'t, A, $context>>,
             {
                 self.0.location()
             }
@@ -173,7 +173,7 @@ macro_rules! wrapper {
             #[cfg(feature = "alloc")]
             pub fn locations<A $(, $own: ?Sized)?>(&self) -> alloc::vec::Vec<Location>
             where
-                M: for<'t> Instruction<Turn<'t, A, $context>>,
+                M: for<'t> Instruction<WithAnswer<'t, A, $context>>,
             {
                 self.0.locations()
             }

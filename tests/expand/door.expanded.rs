@@ -37,8 +37,7 @@ const _: () = {
                 __co::cold();
                 if !(*is_pushed) {
                     let value: () = ();
-                    let saved = Door::Closed { frames };
-                    __co::put(saved_across_yields, saved);
+                    __co::put(Door::Closed { frames }, saved_across_yields);
                     return __co::Step::Yielded(value);
                 }
                 {
@@ -47,12 +46,14 @@ const _: () = {
                         __co::None => {}
                         __co::Some(frame) => {
                             let value: () = ();
-                            let saved = Door::Opening {
-                                frames,
-                                frame_iter,
-                                frame,
-                            };
-                            __co::put(saved_across_yields, saved);
+                            __co::put(
+                                Door::Opening {
+                                    frames,
+                                    frame_iter,
+                                    frame,
+                                },
+                                saved_across_yields,
+                            );
                             return __co::Step::Yielded(value);
                         }
                     };
@@ -62,8 +63,7 @@ const _: () = {
             Door::Closed { frames } => {
                 if !(*is_pushed) {
                     let value: () = ();
-                    let saved = Door::Closed { frames };
-                    __co::put(saved_across_yields, saved);
+                    __co::put(Door::Closed { frames }, saved_across_yields);
                     return __co::Step::Yielded(value);
                 }
                 {
@@ -72,12 +72,14 @@ const _: () = {
                         __co::None => {}
                         __co::Some(frame) => {
                             let value: () = ();
-                            let saved = Door::Opening {
-                                frames,
-                                frame_iter,
-                                frame,
-                            };
-                            __co::put(saved_across_yields, saved);
+                            __co::put(
+                                Door::Opening {
+                                    frames,
+                                    frame_iter,
+                                    frame,
+                                },
+                                saved_across_yields,
+                            );
                             return __co::Step::Yielded(value);
                         }
                     };
@@ -91,18 +93,22 @@ const _: () = {
                         *is_pushed = frame % 2 == 0;
                     }
                 } else {
-                    __co::absent!()
+                    match () {
+                        () => __co::void(),
+                    };
                 }
                 match __co::Iterator::next(&mut frame_iter) {
                     __co::None => {}
                     __co::Some(frame) => {
                         let value: () = ();
-                        let saved = Door::Opening {
-                            frames,
-                            frame_iter,
-                            frame,
-                        };
-                        __co::put(saved_across_yields, saved);
+                        __co::put(
+                            Door::Opening {
+                                frames,
+                                frame_iter,
+                                frame,
+                            },
+                            saved_across_yields,
+                        );
                         return __co::Step::Yielded(value);
                     }
                 }

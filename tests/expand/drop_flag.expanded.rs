@@ -92,11 +92,13 @@ fn drop_flag(
                                     __co::keep!(file_is_kept, file => file_flag);
                                 }
                                 let value: () = ();
-                                let saved = __CoroutineState::Yield1 {
-                                    _lock: __co::keep!(lock_is_kept, _lock),
-                                    file: file_flag,
-                                };
-                                __co::put(saved_across_yields, saved);
+                                __co::put(
+                                    __CoroutineState::Yield1 {
+                                        _lock: __co::keep!(lock_is_kept, _lock),
+                                        file: file_flag,
+                                    },
+                                    saved_across_yields,
+                                );
                                 return carrier.send(__co::Step::Yielded(value));
                             }
                             __CoroutineState::Yield1 {
@@ -121,16 +123,15 @@ fn drop_flag(
                             _ => __co::never(),
                         }
                     } else {
-                        __co::absent!()
+                        __co::types_only!(
+                            let fact1 = __co::ask!(may_drop, lock_is_kept.local); let
+                            fact2 = __co::ask!(may_drop, file_is_kept.local); let answer1
+                            = fact1; let answer2 = fact2; lock_is_kept.with_cell(answer1,
+                            __co::ALL_TRAITS); file_is_kept.with_cell(answer2,
+                            __co::ALL_TRAITS);
+                        );
+                        __co::never()
                     }
-                    __co::types_only!(
-                        let fact1 = __co::ask!(may_drop, lock_is_kept.local); let fact2 =
-                        __co::ask!(may_drop, file_is_kept.local); let answer1 = fact1;
-                        let answer2 = fact2; lock_is_kept.with_cell(answer1,
-                        __co::ALL_TRAITS); file_is_kept.with_cell(answer2,
-                        __co::ALL_TRAITS);
-                    );
-                    __co::never()
                 },
             )
     };

@@ -64,8 +64,7 @@ fn fibonacci() -> ::coroutine_core::Generator<
                 _ = &mut a;
                 _ = &mut b;
                 let value: u64 = a;
-                let saved = __CoroutineState::Yield1 { a, b };
-                __co::put(saved_across_yields, saved);
+                __co::put(__CoroutineState::Yield1 { a, b }, saved_across_yields);
                 return __co::Step::Yielded(value);
             }
             __CoroutineState::Yield1 { mut a, mut b } => {
@@ -73,8 +72,7 @@ fn fibonacci() -> ::coroutine_core::Generator<
                 _ = &mut b;
                 (a, b) = (b, a + b);
                 let value: u64 = a;
-                let saved = __CoroutineState::Yield1 { a, b };
-                __co::put(saved_across_yields, saved);
+                __co::put(__CoroutineState::Yield1 { a, b }, saved_across_yields);
                 return __co::Step::Yielded(value);
             }
             _ => __co::never(),

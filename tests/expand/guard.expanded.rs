@@ -31,10 +31,6 @@ fn guard(
         Head1 { i_iter: IIter, laps: Laps, id: Id },
         Resume,
     }
-    #[derive(__co::Default)]
-    struct __CoroutineSlots<RouteSlot> {
-        route: RouteSlot,
-    }
     impl<Id, Laps, IIter, Child> __co::States
     for __CoroutineState<Id, Laps, IIter, Child> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
@@ -99,12 +95,7 @@ fn guard(
             }
         }
     }
-    let start = (
-        __CoroutineState::Start { id },
-        __CoroutineSlots {
-            route: __co::Slot::new(route),
-        },
-    );
+    let start = (__CoroutineState::Start { id }, (__co::Slot::new(route),));
     let types = __co::Type::of(&start);
     #[allow(
         clippy::diverging_sub_expression,
@@ -120,7 +111,7 @@ fn guard(
     )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_, _, _, _>,
-        slots: &mut __CoroutineSlots<__co::Slot<_>>,
+        slots: &mut (__co::Slot<_>,),
         cx: &mut Frame<'_, Game>,
     | -> __co::Step<::coroutine_core::Wait, u32> {
         types.are(saved_across_yields, slots);
@@ -134,7 +125,7 @@ fn guard(
                     __co::cold();
                     let __CoroutineState::Start { id } = __co::take(saved_across_yields)
                     else { __co::never() };
-                    let route = slots.route.get();
+                    let route = slots.0.get();
                     let mut laps = 0;
                     _ = &mut laps;
                     if !cx.world.alarm {
@@ -147,7 +138,7 @@ fn guard(
                     return __co::Step::Done(laps);
                 }
                 (__Block::Head1 { id, mut laps, mut i_iter }, _) => {
-                    let route = slots.route.get();
+                    let route = slots.0.get();
                     _ = &mut laps;
                     match __co::Iterator::next(&mut i_iter) {
                         __co::None => {}
@@ -157,13 +148,15 @@ fn guard(
                                 &mut *cx,
                                 scopes,
                             );
-                            let saved = __CoroutineState::Yield1 {
-                                id,
-                                laps,
-                                i_iter,
-                                child,
-                            };
-                            __co::put(saved_across_yields, saved);
+                            __co::put(
+                                __CoroutineState::Yield1 {
+                                    id,
+                                    laps,
+                                    i_iter,
+                                    child,
+                                },
+                                saved_across_yields,
+                            );
                             next = __Block::Resume;
                             continue;
                         }
@@ -192,12 +185,14 @@ fn guard(
                     _ = &laps;
                     output;
                     let value = __co::IntoWait::into_wait(Wait::seconds(1.5));
-                    let saved = __CoroutineState::Looking {
-                        id,
-                        laps,
-                        i_iter,
-                    };
-                    __co::put(saved_across_yields, saved);
+                    __co::put(
+                        __CoroutineState::Looking {
+                            id,
+                            laps,
+                            i_iter,
+                        },
+                        saved_across_yields,
+                    );
                     return __co::Step::Yielded(value);
                 }
                 (__Block::Resume, __CoroutineState::Looking { .. }) => {

@@ -20,10 +20,6 @@ fn join_point(
         Join1 { name: Name },
         Resume,
     }
-    #[derive(__co::Default)]
-    struct __CoroutineSlots<NameSlot> {
-        name: NameSlot,
-    }
     impl<IsShy> __co::States for __CoroutineState<IsShy> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "join_point",
@@ -55,12 +51,7 @@ fn join_point(
         }
     }
     impl<Cx: ?__co::Sized, IsShy> __co::Parent<Cx> for __CoroutineState<IsShy> {}
-    let start = (
-        __CoroutineState::Start { is_shy },
-        __CoroutineSlots {
-            name: __co::Slot::new(name),
-        },
-    );
+    let start = (__CoroutineState::Start { is_shy }, (__co::Slot::new(name),));
     let types = __co::Type::of(&start);
     #[allow(
         clippy::diverging_sub_expression,
@@ -76,7 +67,7 @@ fn join_point(
     )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_>,
-        slots: &mut __CoroutineSlots<__co::Slot<_, _>>,
+        slots: &mut (__co::Slot<_, _>,),
         cx: &mut (),
     | -> __co::Step<&'static str, ()> {
         types.are(saved_across_yields, slots);
@@ -92,26 +83,24 @@ fn join_point(
                         ) else { __co::never() };
                         if is_shy {
                             let value: &'static str = "...";
-                            let saved = __CoroutineState::Yield1;
-                            __co::put(saved_across_yields, saved);
+                            __co::put(__CoroutineState::Yield1, saved_across_yields);
                             return __co::Step::Yielded(value);
                         }
                         next = __Block::Join1 {
-                            name: slots.name.take(),
+                            name: slots.0.take(),
                         };
                     }
                     (__Block::Resume, __CoroutineState::Yield1) => {
                         next = __Block::Join1 {
-                            name: slots.name.take(),
+                            name: slots.0.take(),
                         };
                     }
                     (__Block::Join1 { name }, _) => {
                         _ = &name;
                         println!("I am {name}");
                         let value: &'static str = "And you?";
-                        __co::keep!(name_is_kept, name => slots.name);
-                        let saved = __CoroutineState::Yield2;
-                        __co::put(saved_across_yields, saved);
+                        __co::keep!(name_is_kept, name => slots.0);
+                        __co::put(__CoroutineState::Yield2, saved_across_yields);
                         return __co::Step::Yielded(value);
                     }
                     (__Block::Resume, __CoroutineState::Yield2) => {
@@ -121,13 +110,12 @@ fn join_point(
                 }
             }
         } else {
-            __co::absent!()
+            __co::types_only!(
+                name_is_kept.is_for(& slots.0); let fact1 = __co::ask!(may_drop,
+                name_is_kept.local); let answer1 = fact1; name_is_kept.is(answer1);
+            );
+            __co::never()
         }
-        __co::types_only!(
-            name_is_kept.is_for(& slots.name); let fact1 = __co::ask!(may_drop,
-            name_is_kept.local); let answer1 = fact1; name_is_kept.is(answer1);
-        );
-        __co::never()
     };
     let machine = __co::Inferred::new(start, transition);
     ::coroutine_core::__private::generator(machine)

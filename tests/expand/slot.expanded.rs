@@ -12,10 +12,6 @@ fn slot() -> ::coroutine_core::Generator<
         Done,
         Panicked,
     }
-    #[derive(__co::Default)]
-    struct __CoroutineSlots<BufferSlot> {
-        buffer: BufferSlot,
-    }
     impl<IIter> __co::States for __CoroutineState<IIter> {
         const LAYOUT: &'static __co::Layout = &__co::layout(
             "slot",
@@ -62,7 +58,7 @@ fn slot() -> ::coroutine_core::Generator<
     )]
     let transition = move |
         saved_across_yields: &mut __CoroutineState<_>,
-        slots: &mut __CoroutineSlots<__co::Slot<_>>,
+        slots: &mut (__co::Slot<_>,),
         cx: &mut (),
     | -> __co::Step<u8, ()> {
         __co::Imports.__yield_();
@@ -71,29 +67,33 @@ fn slot() -> ::coroutine_core::Generator<
                 __co::cold();
                 let mut buffer = [0; 1024];
                 _ = &mut buffer;
-                let buffer = slots.buffer.insert(buffer);
+                let buffer = slots.0.insert(buffer);
                 let mut i_iter = __co::IntoIterator::into_iter(0..1024);
                 match __co::Iterator::next(&mut i_iter) {
                     __co::None => {}
                     __co::Some(i) => {
                         (*buffer)[i] += 1;
                         let value: u8 = (*buffer)[i / 2];
-                        let saved = __CoroutineState::Yield1 { i_iter };
-                        __co::put(saved_across_yields, saved);
+                        __co::put(
+                            __CoroutineState::Yield1 { i_iter },
+                            saved_across_yields,
+                        );
                         return __co::Step::Yielded(value);
                     }
                 }
                 return __co::Step::Done(());
             }
             __CoroutineState::Yield1 { mut i_iter } => {
-                let buffer = slots.buffer.get_mut();
+                let buffer = slots.0.get_mut();
                 match __co::Iterator::next(&mut i_iter) {
                     __co::None => {}
                     __co::Some(i) => {
                         (*buffer)[i] += 1;
                         let value: u8 = (*buffer)[i / 2];
-                        let saved = __CoroutineState::Yield1 { i_iter };
-                        __co::put(saved_across_yields, saved);
+                        __co::put(
+                            __CoroutineState::Yield1 { i_iter },
+                            saved_across_yields,
+                        );
                         return __co::Step::Yielded(value);
                     }
                 }

@@ -73,24 +73,24 @@ fn three_yields(
         match __co::take(saved_across_yields) {
             __CoroutineState::Start { first } => {
                 let value: u32 = first;
-                let saved = __CoroutineState::Yield1 { first };
-                __co::put(saved_across_yields, saved);
+                __co::put(__CoroutineState::Yield1 { first }, saved_across_yields);
                 return __co::Step::Yielded(value);
             }
             __CoroutineState::Yield1 { first } => {
                 let second = first + 2;
                 let value: u32 = second;
-                let saved = __CoroutineState::Yield2 {
-                    first,
-                    second,
-                };
-                __co::put(saved_across_yields, saved);
+                __co::put(
+                    __CoroutineState::Yield2 {
+                        first,
+                        second,
+                    },
+                    saved_across_yields,
+                );
                 return __co::Step::Yielded(value);
             }
             __CoroutineState::Yield2 { first, second } => {
                 let value: u32 = first + second;
-                let saved = __CoroutineState::Yield3;
-                __co::put(saved_across_yields, saved);
+                __co::put(__CoroutineState::Yield3, saved_across_yields);
                 return __co::Step::Yielded(value);
             }
             __CoroutineState::Yield3 => {

@@ -205,3 +205,14 @@ fn a_save_that_lacks_the_local_of_a_slot_is_refused() {
         "{error}"
     );
 }
+
+same! {
+    fn more_slots_than_a_tuple_holds_drop_in_order() {
+        let (a, b, c, d, e, f, g) = (Noisy(1), Noisy(2), Noisy(3), Noisy(4), Noisy(5), Noisy(6), Noisy(7));
+        let (h, i, j, k, l, m) = (Noisy(8), Noisy(9), Noisy(10), Noisy(11), Noisy(12), Noisy(13));
+        for round in 0..2 {
+            yield_!(round + a.id() + b.id() + c.id() + d.id() + e.id() + f.id() + g.id());
+            yield_!(round + h.id() + i.id() + j.id() + k.id() + l.id() + m.id());
+        }
+    }
+}

@@ -1,4 +1,7 @@
 //! What an arm of the transition does, step by step.
+//!
+//! An arm is the user's code with two things added: [`Action`]s, which bring the locals back where their scopes
+//! begin, and [`Exit`]s, which save them again.
 
 use proc_macro2::Span;
 use proc_macro2::extra::DelimSpan;

@@ -1,6 +1,10 @@
 //! Stage 6: decides on the machine. Its states and their fields, where each local is stored, what each
 //! arm of the transition does, and what is asked of the type checker.
 //!
+//! A local that later code uses is saved as it is. One that is still in scope but is not used again is *finished*,
+//! and is saved only if its type may have a destructor. The macro cannot see types, so such a local gets a *cell*:
+//! a place that rustc either gives room or leaves empty.
+//!
 //! Diagrams and `layout()` read this, and nothing is left for the printer to decide.
 
 mod arms;
@@ -28,7 +32,7 @@ pub use self::code::*;
 pub use self::conditions::Conditions;
 #[cfg(feature = "chart")]
 pub use self::conditions::{Chart, Way};
-pub use self::decisions::{Cell, Decision, Decisions, Reach, Report, SavePolicy, Words};
+pub use self::decisions::{Cell, Decision, Decisions, Message, Reach, Report, SavePolicy};
 pub use self::names::{NameList, NameLists};
 pub use self::questions::{Probe, Question, Subject, Taking};
 pub use self::slots::{Group, Slot, Slots};
@@ -36,7 +40,7 @@ pub use self::states::{Content, Field, GAP, Variant};
 use self::summary::Summary;
 pub use self::variables::Variables;
 use crate::analyse::{Analysis, Form, too_long};
-use crate::ids::{CutId, IdVec, LocalId};
+use crate::ids::{CutId, EdgeId, IdVec, LocalId};
 use crate::lower::Lowered;
 use crate::parse::Header;
 use crate::prelude::*;
@@ -68,6 +72,11 @@ impl Machine<'_> {
             .filter(|variant| variant.entry.is_state())
     }
 
+    /// The states that run a child.
+    pub fn parents(&self) -> impl Iterator<Item = &Variant> {
+        self.states().filter(|state| state.child().is_some())
+    }
+
     /// The variants that are no states, but carry locals from one piece to the next within a step.
     pub fn blocks(&self) -> impl Iterator<Item = &Variant> + Clone {
         self.variants
@@ -77,10 +86,19 @@ impl Machine<'_> {
 
     /// Whether one step can run several arms.
     pub fn dispatches(&self) -> bool {
-        self.variants
-            .iter()
-            .any(|variant| !variant.entry.is_state() || variant.child().is_some())
+        self.variants.iter().any(Variant::is_jumped_to)
     }
+}
+
+/// Whether anything moves into a drop flag, or is refilled, on the edge.
+pub fn has_stores(
+    analysis: &Analysis<'_>,
+    is_flagged: &IdVec<LocalId, bool>,
+    edge: EdgeId,
+) -> bool {
+    analysis.stores[edge]
+        .iter()
+        .any(|it| it.is_made(is_flagged))
 }
 
 /// What every part of this stage reads.
@@ -113,6 +131,12 @@ impl<'a, 'b> Context<'a, 'b> {
 
     fn each(&self) -> impl Iterator<Item = (&'b Piece<'a>, &Summary)> + Clone {
         self.pieces.iter().zip(&self.summaries)
+    }
+
+    /// Where each state begins.
+    fn states(&self) -> impl DoubleEndedIterator<Item = CutId> {
+        let states = self.pieces.iter().filter(|piece| piece.entry.is_state());
+        states.map(|piece| piece.cut)
     }
 
     fn may_drop(&self, local: LocalId) -> bool {

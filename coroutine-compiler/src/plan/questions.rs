@@ -8,7 +8,9 @@ use crate::ids::{AnswerId, CallId, CutId, LocalId, PointId};
 use crate::prelude::*;
 use crate::tree::Expr;
 
+#[derive(Default)]
 pub enum Question<'a> {
+    #[default]
     Yes,
     /// No, on the claim that the type has no destructor.
     Inert,

@@ -30,7 +30,7 @@ pub struct Slots {
     pub name: Ident,
     /// A name for the same as a parameter, if something that is saved may borrow from one. It is all that
     /// rustc shows of such a borrow.
-    pub lent: Option<Ident>,
+    pub parameter: Option<Ident>,
     /// In order of declaration.
     pub all: Vec<Slot>,
     positions: IdVec<LocalId, Option<usize>>,
@@ -54,8 +54,9 @@ pub struct Group {
     pub guard: Ident,
 }
 
+/// What the arms do with a local.
 #[derive(Clone, Copy, Default)]
-struct Traffic {
+struct Usage {
     in_a_state: bool,
     /// How many arms pass it on and could leave it in place, and how many could not.
     stays: usize,
@@ -69,14 +70,14 @@ impl Slots {
         let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
         let mut has_slot = locals.table(false);
         if !is_named {
-            let traffic = traffic(context);
+            let usage = usage(context);
             for local in locals.ids() {
-                let Traffic {
+                let Usage {
                     in_a_state,
                     stays,
                     moves,
                     is_carried,
-                } = traffic[local];
+                } = usage[local];
                 let is_worth_it =
                     (is_carried && moves == 0) || (stays >= SEVERAL_ARMS && stays > moves);
                 has_slot[local] =
@@ -95,12 +96,12 @@ impl Slots {
         }
         let mut slots = Self {
             name: Ident::new("slots", Span::mixed_site()),
-            lent: lent(context, &has_slot).map(|name| names.claim(&name)),
+            parameter: parameter_name(context, &has_slot).map(|name| names.claim(&name)),
             all: Vec::new(),
             positions: locals.table(None),
             groups: IdVec::default(),
         };
-        if slots.lent.is_some() {
+        if slots.parameter.is_some() {
             // Of a variable from a macro, rustc says only "value".
             slots.name = names.claim("saved_in_place");
             slots.name.set_span(context.lowered.cuts[CutId(0)].span);
@@ -177,7 +178,7 @@ impl Slots {
 }
 
 /// `borrow_of_a_or_b`, if saved locals may borrow from `a` and `b`, which have slots.
-fn lent(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<String> {
+fn parameter_name(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<String> {
     let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
     let crossing = locals
         .ids()
@@ -194,9 +195,9 @@ fn lent(context: &Context<'_, '_>, has_slot: &IdVec<LocalId, bool>) -> Option<St
     }
 }
 
-fn traffic(context: &Context<'_, '_>) -> IdVec<LocalId, Traffic> {
+fn usage(context: &Context<'_, '_>) -> IdVec<LocalId, Usage> {
     let (analysis, locals) = (context.analysis, &context.lowered.tables.locals);
-    let mut traffic = locals.table(Traffic::default());
+    let mut usage = locals.table(Usage::default());
     // For each local, the latest piece that passes it on, and whether it does so for later use.
     let mut passed = locals.table((usize::MAX, false));
     for (position, (piece, summary)) in context.each().enumerate().skip(1) {
@@ -205,19 +206,19 @@ fn traffic(context: &Context<'_, '_>) -> IdVec<LocalId, Traffic> {
             passed[saved.local] = (position, was_used || saved.is_used);
         }
         for saved in &analysis.saved[piece.cut] {
-            let (traffic, (by, is_used)) = (&mut traffic[saved.local], passed[saved.local]);
-            traffic.in_a_state |= piece.entry.is_state();
+            let (usage, (by, is_used)) = (&mut usage[saved.local], passed[saved.local]);
+            usage.in_a_state |= piece.entry.is_state();
             if by == position {
                 let stays = context.in_place(summary, saved.local, saved.form) != Arrives::Moved;
-                traffic.stays += usize::from(stays);
+                usage.stays += usize::from(stays);
                 // In a state, a borrow that cannot be saved gets an error that points to the yield.
                 let may_borrow = !analysis.graph.locals[saved.local].lenders.is_empty();
-                traffic.moves += usize::from(!stays && (is_used || may_borrow));
-                traffic.is_carried |= stays && is_used && piece.entry.is_state();
+                usage.moves += usize::from(!stays && (is_used || may_borrow));
+                usage.is_carried |= stays && is_used && piece.entry.is_state();
             }
         }
     }
-    traffic
+    usage
 }
 
 /// Gives a slot to a loop's range if it would move between variants of different layouts. It would be
@@ -243,9 +244,9 @@ fn add_counters(context: &Context<'_, '_>, has_slot: &mut IdVec<LocalId, bool>) 
 /// Gives a slot to what must drop after a local that has one. Returns whether there was any.
 fn add_outer_locals(context: &Context<'_, '_>, has_slot: &mut IdVec<LocalId, bool>) -> bool {
     let mut has_added = false;
-    for piece in context.pieces.iter().filter(|piece| piece.entry.is_state()) {
+    for cut in context.states() {
         let mut is_outer = false;
-        for &Saved { local, .. } in context.analysis.saved[piece.cut].iter().rev() {
+        for &Saved { local, .. } in context.analysis.saved[cut].iter().rev() {
             if context.may_drop(local) {
                 has_added |= is_outer && !has_slot[local];
                 is_outer |= has_slot[local];

@@ -59,6 +59,11 @@ impl Variant {
         self.fields.last().filter(|field| field.local().is_none())
     }
 
+    /// Whether a step can get here from another arm. A child takes its first step in the step that starts it.
+    pub fn is_jumped_to(&self) -> bool {
+        !self.entry.is_state() || self.child().is_some()
+    }
+
     /// The fields of the variant itself.
     pub fn inline(&self) -> impl DoubleEndedIterator<Item = &Field> + Clone {
         self.fields.iter().filter(|field| !field.is_in_slot)

@@ -1,4 +1,7 @@
 //! What a piece mentions and where it can lead, known before any of it is planned.
+//!
+//! A local can stay in its slot as long as the piece only borrows it. So the main fact about each mention is
+//! whether it needs the value itself, and inside how many loops.
 
 use super::older;
 use crate::analyse::{Analysis, StoreKind};
@@ -108,6 +111,10 @@ impl Summary {
             mention.by_value = mention.by_value.max(mention.stored);
         }
         walk.summary
+    }
+
+    pub fn mentions(&self) -> impl Iterator<Item = (&LocalId, &Mention)> {
+        self.incoming.iter().chain(self.declared.iter())
     }
 
     pub fn mention(&self, local: LocalId) -> Option<Mention> {

@@ -1,10 +1,12 @@
 //! Names the variables that generated code has for each local.
+//!
+//! Each name is the local's with a suffix for its job, and differs from every name that the user wrote.
 
 use proc_macro2::Span;
 use syn::Ident;
 
 use super::prologue::Prologue;
-use super::{Cell, Context, Decision, Decisions};
+use super::{Cell, Context, Decisions};
 use crate::analyse::Form;
 use crate::ids::{IdVec, LocalId};
 use crate::prelude::*;
@@ -25,7 +27,6 @@ pub struct Variables {
     pub decisions: Vec<Ident>,
     /// Decides whether its variable has a value, where that is optional.
     pub is_there: Option<Ident>,
-
     /// Stands for its type, if that is needed and no decision does.
     pub ty: Option<Ident>,
     /// Whether it needs a stand-in to be reported as unused, since saving it counts as a use.
@@ -46,13 +47,15 @@ pub(super) fn tied(
     prologues: &[Prologue<'_, '_>],
     decisions: &Decisions<'_>,
 ) -> IdVec<LocalId, bool> {
-    let mut is_tied = context.lowered.tables.locals.table(false);
+    let locals = &context.lowered.tables.locals;
+    let mut is_tied = locals.table(false);
     for local in prologues.iter().flat_map(Prologue::locals) {
         is_tied[local.id] |= local.is_declared && local.form != Some(Form::Value);
     }
-    for local in context.lowered.tables.locals.ids() {
-        let declared = &context.lowered.tables.locals[local];
-        is_tied[local] |= declared.role == Role::Witness;
+    for local in locals.ids() {
+        let declared = &locals[local];
+        is_tied[local] |= declared.role == Role::Witness
+            || !context.analysis.routes.needs[local].loans.is_empty();
         is_tied[local] |= context.analysis.keeping[local].crosses
             && (declared.precedes_glob || declared.saved.default.is_some());
     }
@@ -78,20 +81,12 @@ pub(super) fn tied(
             question.each_local(&mut |local| is_tied[local] |= local != decision.local);
         }
     }
-    for local in context.lowered.tables.locals.ids() {
-        is_tied[local] |= !context.analysis.routes.needs[local].loans.is_empty();
-    }
+
     for place in decisions.probes.values().flat_map(|probe| &probe.place) {
         is_tied[place.local] = true;
     }
-    for &local in context
-        .lowered
-        .inputs
-        .parameters
-        .iter()
-        .filter(|_| context.analysis.has_whole_check())
-    {
-        is_tied[local] = true;
+    for &local in &context.lowered.inputs.parameters {
+        is_tied[local] |= context.analysis.has_whole_check();
     }
     is_tied
 }
@@ -118,29 +113,19 @@ pub(super) fn name(
         cell: none,
         decisions: Vec::new(),
         is_there: None,
-
         ty: None,
         is_unused: false,
     });
     let mut claim =
         |local: LocalId, role: &str| names.claim(&format!("{}_{role}", stem(&locals[local].name)));
-    for &Decision {
-        local,
-        ref stores,
-        is_there,
-        ..
-    } in &decisions.locals
-    {
-        all[local].is_there = is_there.map(|_| claim(local, "is_there"));
-        all[local].cell = claim(
-            local,
-            if context.is_flagged[local] {
-                "flag"
-            } else {
-                "held"
-            },
-        );
-        all[local].decisions = (0..=stores.len())
+    for decision in &decisions.locals {
+        let local = decision.local;
+        all[local].is_there = decision.is_there.map(|_| claim(local, "is_there"));
+        all[local].cell = match context.is_flagged[local] {
+            true => claim(local, "flag"),
+            false => claim(local, "held"),
+        };
+        all[local].decisions = (0..=decision.stores.len())
             .map(|_| claim(local, "is_kept"))
             .collect();
     }

@@ -14,13 +14,12 @@
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
-use super::Printer;
+use super::{Printer, import, macro_definition};
 use crate::analyse::Declared;
 use crate::ids::BlockId;
 use crate::parse::HAS_SERDE;
 use crate::parse::Parameter;
 use crate::prelude::*;
-use crate::syntax::tokens::as_generated;
 
 /// The parts of a block that go into the expansion of its parent.
 pub struct PrintedBlock {
@@ -110,10 +109,8 @@ impl Printer<'_> {
             let declarations = graph.declarations_from(top);
             declarations.fold(self.blocks[id].behind.clone(), |inner, declaration| {
                 let item = match declaration.what {
-                    Declared::Import(import) => as_generated(code!(#import), usize::MAX),
-                    Declared::Macro(definition) => {
-                        as_generated(code!(#[allow(unused_macros)] #definition), 1)
-                    }
+                    Declared::Import(item) => import(item),
+                    Declared::Macro(item) => macro_definition(item),
                     _ => return inner,
                 };
                 code!({ #item #inner })

@@ -78,20 +78,15 @@ impl Printer<'_> {
         for save @ (field, _) in saves {
             let number = (!field.is_in_slot).then(|| numbers.next());
             // A cell that may have no room is checked where that is decided.
-            checks.push(
-                match field
-                    .local()
-                    .and_then(|local| self.machine.slots.of(local))
-                    .filter(|_| field.is_in_slot)
-                {
-                    Some(slot) if slot.holds_value => {
-                        let slot = self.slot_of(slot.local);
-                        code!(let saved = __co::contents(&#slot);)
-                    }
-                    None if !field.is_cell() => code!(let saved = __co::Type::of(&fields.#number);),
-                    _ => continue,
-                },
-            );
+            let slot = field.local().and_then(|it| self.machine.slots.of(it));
+            checks.push(match slot.filter(|_| field.is_in_slot) {
+                Some(slot) if slot.holds_value => {
+                    let slot = self.slot_of(slot.local);
+                    code!(let saved = __co::contents(&#slot);)
+                }
+                None if !field.is_cell() => code!(let saved = __co::Type::of(&fields.#number);),
+                _ => continue,
+            });
             checks.extend(
                 traits
                     .iter()
@@ -100,10 +95,7 @@ impl Printer<'_> {
             checks.extend(self.check_range(save, &code!(saved)));
         }
         let fields = self.state_fields();
-        let parameters: Vec<_> = fields
-            .iter()
-            .map(|field| self.parameters.of(field))
-            .collect();
+        let parameters = self.parameters_of(&fields);
         let (generics, ty) = (
             generics(&parameters),
             self.state_type(&|parameter| code!(#parameter)),

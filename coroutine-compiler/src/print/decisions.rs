@@ -5,72 +5,41 @@
 use proc_macro2::TokenStream;
 use syn::Ident;
 
-use super::Printer;
 use super::questions::{answer, call_answers, child_type, route};
+use super::{Printer, numbered};
 use crate::ids::{AnswerId, LocalId, RouteId};
-use crate::plan::{Cell, Decision, Reach, Report, SavePolicy, Subject, Taking, Words};
+use crate::plan::{Cell, Decision, Message, Reach, Report, SavePolicy, Subject, Taking};
 use crate::prelude::*;
 use crate::tree::Cursor;
 
 /// The variable that stands for what a clone or a save loses with a local.
 fn left_out(local: LocalId) -> Ident {
-    quote::format_ident!(
-        "left_out{}",
-        local.0 + 1,
-        span = proc_macro2::Span::mixed_site()
-    )
+    numbered("left_out", local.0)
 }
 
 impl Printer<'_> {
     pub(super) fn declarations(&self) -> TokenStream {
         let mut code = Vec::new();
-        for (variables, local) in self
-            .machine
-            .variables
-            .values()
-            .iter()
-            .zip(self.tables.locals.values())
-        {
+        let all = self.machine.variables.values().iter();
+        for (variables, local) in all.zip(self.tables.locals.values()) {
             if let Some((decision, others)) = variables.decisions.split_first() {
                 // Its constant checks the claims about the local, so an error there should point to that.
                 let at = local.ident.span();
                 let new = code!(at => __co::Decision::NEW);
-                code.push(code!(let #decision = #new; #(let #others = #decision.fork();)*));
+                let forks = others.iter().chain(&variables.is_there);
+                code.push(code!(let #decision = #new; #(let #forks = #decision.fork();)*));
             }
-            code.extend(
-                variables
-                    .is_there
-                    .iter()
-                    .zip(&variables.decisions)
-                    .map(|(is_there, decision)| code!(let #is_there = #decision.fork();)),
-            );
-
-            code.extend(
-                variables
-                    .ty
-                    .as_ref()
-                    .map(|ty| code!(let #ty = __co::Type::NEW;)),
-            );
+            if let Some(ty) = &variables.ty {
+                code.push(code!(let #ty = __co::Type::NEW;));
+            }
             if variables.is_unused {
-                let (lints, ident) = (
-                    local
-                        .attrs
-                        .iter()
-                        .filter(|attr| attr.meta.require_list().is_ok()),
-                    &local.ident,
-                );
+                let lints = (local.attrs.iter()).filter(|it| it.meta.require_list().is_ok());
+                let ident = &local.ident;
                 code.push(code!({ #(#lints)* let #ident = (); }));
             }
         }
-        let (routes, children) = (
-            self.routes().map(route),
-            self.machine
-                .decisions
-                .children
-                .iter()
-                .copied()
-                .map(child_type),
-        );
+        let routes = self.routes().map(route);
+        let children = (self.machine.decisions.children.iter()).map(|&cut| child_type(cut));
         for (&call, probe) in self.machine.decisions.probes.iter() {
             let (answers, local) = (
                 call_answers(call),
@@ -120,8 +89,8 @@ impl Printer<'_> {
     fn report(&self, report: &Report<'_>) -> TokenStream {
         let (answer, at) = (self.question(&report.question), report.at);
         let suspends = self.lowered.cuts[report.cut].span;
-        let (items, refuse) = match &report.words {
-            Words::Known(refusal, name) => {
+        let (items, refuse) = match &report.message {
+            Message::Known(refusal, name) => {
                 let refusal = Ident::new(refusal, crate::syntax::generated(suspends));
                 let name = name
                     .as_ref()
@@ -133,7 +102,7 @@ impl Printer<'_> {
                     code!(suspends => __co::refusals::#refusal::this_yield::<#name>),
                 )
             }
-            Words::Crossing(crossing) => {
+            Message::Crossing(crossing) => {
                 let (message, label) = (crossing.message() + " a yield", crossing.reason());
                 let fix = crossing.help();
                 let [message, fix] =
@@ -252,24 +221,21 @@ impl Printer<'_> {
 
     fn decide(&self, decision: &Decision<'_>) -> TokenStream {
         let local = decision.local;
-        let (variables, answer) = (
-            &self.machine.variables[local].decisions,
-            quote::ToTokens::into_token_stream(answer(decision.keeps)),
-        );
-        let answer = match &decision.policy {
-            None => answer,
-            Some(policy) => {
-                let policy = self.policy(policy);
-                code!(__co::kept_at(#answer, #policy))
-            }
+        let (variables, keeps) = (&self.machine.variables[local], answer(decision.keeps));
+        let keeps = match decision.policy.as_ref().map(|it| self.policy(it)) {
+            Some(policy) => code!(__co::kept_at(#keeps, #policy)),
+            None => code!(#keeps),
         };
-        let (first, at) = (&variables[0], self.tables.locals[local].ident.span());
+        let (first, at) = (
+            &variables.decisions[0],
+            self.tables.locals[local].ident.span(),
+        );
         let has = |checks: &[&str]| {
             let traits = decision
                 .traits
                 .iter()
                 .filter(|it| checks.contains(&it.check));
-            let answers = traits.map(|it| super::questions::answer(it.is_implemented));
+            let answers = traits.map(|it| answer(it.is_implemented));
             answers.fold(code!(__co::Yes), |all, one| code!(__co::and(#one, #all)))
         };
         let traits = [
@@ -283,29 +249,21 @@ impl Printer<'_> {
             false => code!((#(#traits),*)),
         };
         let main = match &decision.cell {
-            Cell::Chosen => code!(#first.with_cell(#answer, #traits);),
+            Cell::Chosen => code!(#first.with_cell(#keeps, #traits);),
             Cell::ChosenBy(room) => {
-                let room = super::questions::answer(*room);
-                code!(#first.has_room(#room, #traits); #first.is(#answer);)
+                let room = answer(*room);
+                code!(#first.has_room(#room, #traits); #first.is(#keeps);)
             }
-            Cell::OwnSlot => code!(#first.is(#answer);),
-            Cell::Named => code!(#first.with_field(#answer);),
+            Cell::OwnSlot => code!(#first.is(#keeps);),
+            Cell::Named => code!(#first.with_field(#keeps);),
             Cell::None if self.tables.locals[local].is_generated() => {
                 code!(#first.without_cell(__co::No);)
             }
-            Cell::None => code!(at => let answer = #answer; #first.without_cell(answer);),
+            Cell::None => code!(at => let answer = #keeps; #first.without_cell(answer);),
         };
-        let (others, answers) = (
-            &variables[1..],
-            decision
-                .stores
-                .iter()
-                .map(|question| self.question(question)),
-        );
-        let is_there = self.machine.variables[local]
-            .is_there
-            .as_ref()
-            .zip(decision.is_there.map(super::questions::answer));
+        let others = &variables.decisions[1..];
+        let answers = decision.stores.iter().map(|it| self.question(it));
+        let is_there = (variables.is_there.as_ref()).zip(decision.is_there.map(answer));
         let is_there = is_there.map(|(decision, answer)| code!(#decision.is(#answer);));
         let left_out = decision.is_left_out.as_ref().map(|question| {
             let (name, question) = (left_out(local), self.question(question));

@@ -73,6 +73,11 @@ fn camel_case(name: &str) -> String {
 }
 
 impl Printer<'_> {
+    /// The type parameter of each of these fields.
+    pub(super) fn parameters_of(&self, fields: &[&Field]) -> Vec<&Ident> {
+        fields.iter().map(|it| self.parameters.of(it)).collect()
+    }
+
     /// One of each of the state enum's own fields.
     pub(super) fn state_fields(&self) -> Vec<&Field> {
         Field::distinct(self.machine.states().flat_map(Variant::inline))
@@ -146,10 +151,7 @@ impl Printer<'_> {
         others: &TokenStream,
     ) -> TokenStream {
         let fields = Field::distinct(variants.iter().flat_map(|variant| variant.inline()));
-        let parameters: Vec<_> = fields
-            .iter()
-            .map(|field| self.parameters.of(field))
-            .collect();
+        let parameters = self.parameters_of(&fields);
         let (name, types) = (
             self.header.item(name),
             self.header.item(&format!("{name}Types")),

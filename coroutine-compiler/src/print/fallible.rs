@@ -1,7 +1,7 @@
 //! Tells whether a coroutine ends with a `Result`. Then it is no `Iterator`, which would lose the error.
 
 use proc_macro2::{Span, TokenStream};
-use syn::{GenericParam, Lifetime, ReturnType, Type};
+use syn::{Lifetime, ReturnType, Type};
 
 use crate::parse::Header;
 use crate::prelude::*;
@@ -32,19 +32,9 @@ impl Header<'_> {
 
     /// Whether it may have a generic parameter, which a constant in the signature cannot name.
     fn is_generic(&self, ty: &Type) -> bool {
-        let lists = self
-            .owner
-            .map(|owner| &owner.generics)
-            .into_iter()
-            .chain([&self.function.signature.generics]);
-        let parameters =
-            lists
-                .flat_map(|list| &list.params)
-                .filter_map(|parameter| match parameter {
-                    GenericParam::Type(parameter) => Some(parameter.ident.to_string()),
-                    GenericParam::Const(parameter) => Some(parameter.ident.to_string()),
-                    GenericParam::Lifetime(_) => None,
-                });
+        let parameters = self
+            .generic_parameters()
+            .map(|it| syntax::name_of(it).to_string());
         let names: Vec<_> = parameters
             .chain(["Self", "impl", "for"].map(String::from))
             .collect();

@@ -1,4 +1,5 @@
-//! Writes the traits that every state enum has.
+//! Writes the traits that every state enum has: `States`, which tells the current state, and `Parent`, which
+//! reaches its child. The runtime builds all of `Instruction` from those two.
 
 use proc_macro2::{Literal, TokenStream};
 
@@ -55,11 +56,7 @@ impl Printer<'_> {
         });
         let patterns = patterns.chain([code!(Self::Done), code!(_)]);
         let numbers = (0..).map(Literal::usize_unsuffixed);
-        let parents = self
-            .machine
-            .states()
-            .filter(|state| state.child().is_some());
-        let parents: Vec<_> = parents.map(|state| &state.name).collect();
+        let parents: Vec<_> = self.machine.parents().map(|state| &state.name).collect();
         let has_child = (!parents.is_empty()).then(|| {
             code! {
                 #[inline]
@@ -89,20 +86,13 @@ impl Printer<'_> {
 
     /// The methods of `Parent`.
     pub(super) fn parent_methods(&self, context: &TokenStream) -> TokenStream {
-        let parents = self
-            .machine
-            .states()
-            .filter(|state| state.child().is_some());
         let pattern = |state: &crate::plan::Variant| {
-            let (name, fields) = (
-                &state.name,
-                self.fields(state, &mut |field| {
-                    field.local().is_none().then(|| code!(child))
-                }),
-            );
+            let mut child =
+                |field: &crate::plan::Field| field.local().is_none().then(|| code!(child));
+            let (name, fields) = (&state.name, self.fields(state, &mut child));
             code!(Self::#name #fields)
         };
-        let patterns: Vec<_> = parents.map(pattern).collect();
+        let patterns: Vec<_> = self.machine.parents().map(pattern).collect();
         if patterns.is_empty() {
             return code!();
         }

@@ -107,10 +107,10 @@ impl Printer<'_> {
         let types = needs_types.then(|| code!(let types = __co::Type::of(&start);));
         let refusals = (checks.is_some() && self.has_reports())
             .then(|| code!(let refusals = __co::Type::NEW;));
-        let (slots_name, lent) = (&self.machine.slots.name, &self.machine.slots.lent);
+        let slots_name = &self.machine.slots.name;
         let tie = needs_types.then(|| code!(types.are(saved_across_yields, #slots_name);));
-        let (parameter, rename) = match lent {
-            Some(lent) => (lent, Some(code!(let #slots_name = #lent;))),
+        let (parameter, rename) = match &self.machine.slots.parameter {
+            Some(name) => (name, Some(code!(let #slots_name = #name;))),
             None => (slots_name, None),
         };
         let fails = header.fails_unseen().map(|answer| code!(.failing(#answer)));
@@ -180,10 +180,7 @@ impl Printer<'_> {
 
     pub(super) fn items(&self) -> TokenStream {
         let (fields, slots) = (self.state_fields(), self.parameters.of_slots());
-        let parameters: Vec<_> = fields
-            .iter()
-            .map(|field| self.parameters.of(field))
-            .collect();
+        let parameters = self.parameters_of(&fields);
         let (arguments, ty) = (
             generics(&parameters),
             self.state_type(&|parameter| code!(#parameter)),

@@ -9,9 +9,9 @@
 use proc_macro2::{Literal, Span, TokenStream};
 use syn::{Ident, Type};
 
-use super::Printer;
 use super::questions::route;
 use super::user::Writer;
+use super::{Printer, numbered};
 use crate::collections::sort_by_key;
 use crate::ids::{LocalId, PointId};
 use crate::parse::{Header, Parameter};
@@ -87,9 +87,7 @@ impl Header<'_> {
     /// Lists what the machine's type may depend on: all but the lent lifetimes.
     pub(super) fn captures(&self) -> TokenStream {
         let lending = self.lending.as_ref();
-        let lists = self.owner.map(|owner| &owner.generics).into_iter();
-        let all = lists.chain([&self.function.signature.generics]);
-        let mut names: Vec<_> = all.flat_map(|it| &it.params).map(syntax::name_of).collect();
+        let mut names: Vec<_> = self.generic_parameters().map(syntax::name_of).collect();
         let of_trait = lending
             .and_then(|it| it.of_trait.clone())
             .unwrap_or_default();
@@ -120,7 +118,7 @@ impl Header<'_> {
 
 /// The variable that stands for the parameters of a child's function.
 fn loan(point: PointId) -> Ident {
-    quote::format_ident!("loan{}", point.0 + 1, span = Span::mixed_site())
+    numbered("loan", point.0)
 }
 
 /// The same for the parameters from this position on.

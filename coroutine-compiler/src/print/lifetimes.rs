@@ -1,4 +1,4 @@
-//! Gives names to the lifetimes that a signature elides.
+//! Gives names to the lifetimes that a signature elides, since the machine's type must say which it keeps.
 
 use proc_macro2::Span;
 use syn::{FnArg, GenericParam, Lifetime, Type};

@@ -7,9 +7,9 @@ use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;
 use syn::Ident;
 
-use super::Printer;
 use super::impls::{Bound, ImplFor};
 use super::layout::range;
+use super::{Printer, numbered};
 use crate::analyse::Form;
 use crate::ids::LocalId;
 use crate::parse::HAS_SERDE;
@@ -128,10 +128,7 @@ impl Printer<'_> {
         let mut fields = self.machine.decisions.fields.iter().enumerate();
         let (number, (_, policy)) =
             fields.find(|(_, (content, _))| *content == field.content && !field.is_used)?;
-        Some((
-            quote::format_ident!("policy{number}", span = proc_macro2::Span::mixed_site()),
-            policy,
-        ))
+        Some((numbered("policy", number), policy))
     }
 
     /// A closure that hands over a run of slots, so that N locals past N yields need no N² calls.

@@ -1,4 +1,7 @@
 //! Stage 8: writes the planned machine as tokens.
+//!
+//! The user's tokens keep their spans, and with them their edition and their place in errors. Generated variables
+//! and labels are hygienic, and generated paths go through `__co`, so nothing in the user's scope can change them.
 
 mod arm;
 mod blocks;
@@ -45,6 +48,7 @@ use crate::parse::{Header, Surroundings};
 use crate::plan::Machine;
 use crate::prelude::*;
 use crate::simplify::Simplified;
+use crate::syntax::tokens::as_generated;
 use crate::tree::{Expr, Tables};
 
 /// The output of this stage.
@@ -65,8 +69,8 @@ pub struct Printer<'a> {
     parameters: Parameters,
     /// The state enum, as the transition names it.
     states: Ident,
-/// The enum in which one arm hands its locals to the next.
-block_enum: Ident,
+    /// The enum in which one arm hands its locals to the next.
+    block_enum: Ident,
     /// The body before lowering, if rustc is to check that too.
     whole: Option<&'a Expr>,
     blocks: &'a IdVec<BlockId, PrintedBlock>,
@@ -100,7 +104,7 @@ impl<'a> Printer<'a> {
             asked: Default::default(),
             parameters: Parameters::new(machine, &lowered.tables),
             block_enum: header.item("Block"),
-states: name.unwrap_or_else(|| header.item("CoroutineState")),
+            states: name.unwrap_or_else(|| header.item("CoroutineState")),
         }
     }
 
@@ -132,6 +136,21 @@ fn group(delimiter: Delimiter, span: Span, tokens: TokenStream) -> TokenStream {
     let mut group = Group::new(delimiter, tokens);
     group.set_span(span);
     TokenTree::from(group).into()
+}
+
+/// A generated variable, of which there is one for each index.
+fn numbered(name: &str, index: usize) -> Ident {
+    Ident::new(&format!("{name}{}", index + 1), Span::mixed_site())
+}
+
+/// An import of the user's. Another arm may be the one that uses it, so no lint must see it.
+fn import(item: &syn::ItemUse) -> TokenStream {
+    as_generated(code!(#item), usize::MAX)
+}
+
+/// The same for a `macro_rules!`.
+fn macro_definition(item: &syn::ItemMacro) -> TokenStream {
+    as_generated(code!(#[allow(unused_macros)] #item), 1)
 }
 
 /// A keyword with the span, and so with the edition, of the one that the user wrote.

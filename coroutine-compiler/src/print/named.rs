@@ -120,7 +120,7 @@ impl Printer<'_> {
                 let #name = __co::Type::NEW;
                 __co::types_only! {
                     let #value = __co::Type::<#ty>::NEW.value();
-                    #name.is(#policy.borrowed());
+                    #name.equals(#policy);
                 }
             })
         });
@@ -135,10 +135,7 @@ impl Printer<'_> {
             header.input_type(),
             &generics.where_clause,
         );
-        let (yields, output) = (
-            named.outside(&header.yield_type()),
-            named.outside(&header.output_type()),
-        );
+        let [yields, output] = named.results();
         let (attrs, lints, savable) = (
             &self.surroundings.inner_attrs,
             self.allowed_lints(),

@@ -57,10 +57,7 @@ impl<'a> Named<'a> {
             generics,
             lifetime,
         };
-        named.signature.output = syn::ReturnType::Type(
-            syn::token::RArrow::default(),
-            Box::new(Type::Verbatim(named.ty())),
-        );
+        named.signature.output = signature::returning(named.ty());
         Ok(named)
     }
 
@@ -84,6 +81,15 @@ impl<'a> Named<'a> {
         ty.into_token_stream()
     }
 
+    /// The types of what it yields and of its output.
+    pub fn results(&self) -> [TokenStream; 2] {
+        [self.header.yield_type(), self.header.output_type()].map(|ty| self.outside(&ty))
+    }
+
+    fn predicates(&self) -> impl Iterator<Item = &syn::WherePredicate> {
+        (self.generics.where_clause.iter()).flat_map(|clause| &clause.predicates)
+    }
+
     /// The header of an `impl` of a trait for the enum, with more parameters and predicates.
     pub fn impl_for(
         &self,
@@ -94,13 +100,7 @@ impl<'a> Named<'a> {
         let (lifetimes, others): (Vec<_>, Vec<_>) = extra
             .iter()
             .partition(|parameter| parameter.to_string().starts_with('\''));
-        let own = self.generics.params.iter();
-        let clause = self
-            .generics
-            .where_clause
-            .iter()
-            .flat_map(|clause| &clause.predicates);
-        let ty = self.ty();
+        let (own, clause, ty) = (self.generics.params.iter(), self.predicates(), self.ty());
         code! {
             impl<#(#lifetimes,)* #(#own,)* #(#others),*> #implemented for #ty
             where #(#clause,)* #(#predicates),*
@@ -152,18 +152,10 @@ impl<'a> Named<'a> {
         methods: impl FnOnce(&TokenStream) -> TokenStream,
     ) -> TokenStream {
         let header = self.header;
-        let (yields, output) = (
-            self.outside(&header.yield_type()),
-            self.outside(&header.output_type()),
-        );
+        let [yields, output] = self.results();
         let (context, lifetimes) = header.general_input();
-        let (context, lifetimes) = (
-            header.without_self(code!(#context)),
-            lifetimes
-                .iter()
-                .map(ToTokens::to_token_stream)
-                .collect::<Vec<_>>(),
-        );
+        let context = header.without_self(code!(#context));
+        let lifetimes: Vec<_> = lifetimes.iter().map(|it| code!(#it)).collect();
         let (parent, methods) = (
             self.impl_for(&code!(__co::Parent<#context>), &lifetimes, &[]),
             methods(&context),
@@ -235,29 +227,16 @@ impl<'a> Named<'a> {
     /// `Answer`, in place of `Instruction`.
     fn answer(&self, input: &TokenStream, transition: &TokenStream) -> TokenStream {
         let header = self.header;
-        let (yields, output) = (
-            self.outside(&header.yield_type()),
-            self.outside(&header.output_type()),
-        );
-        let mut parameters = Vec::new();
+        let [yields, output] = self.results();
+        let mut lifetimes = Vec::new();
         let mut general = |ty: &Type| {
-            let mut ty = ty.clone();
-            Elided(|| {
-                let lifetime =
-                    Lifetime::new(&format!("'_c{}", parameters.len() + 1), Span::call_site());
-                parameters.push(code!(#lifetime));
-                lifetime
-            })
-            .visit_type(&mut ty);
+            let ty = signature::with_named_lifetimes(ty.clone(), &mut lifetimes);
             header.without_self(code!(#ty))
         };
         let answer = header.options.answers.as_ref().map(&mut general);
-        let (context, argument) = match header
-            .signature
-            .context
-            .as_ref()
-            .map(|context| general(&context.ty))
-        {
+        let context = header.signature.context.as_ref().map(|it| general(&it.ty));
+        let mut parameters: Vec<_> = lifetimes.iter().map(|it| code!(#it)).collect();
+        let (context, argument) = match context {
             Some(context) => (context, code!(cx)),
             None => {
                 parameters.push(code!(__Cx: ?__co::Sized));
@@ -265,12 +244,7 @@ impl<'a> Named<'a> {
             }
         };
         let implemented = self.impl_for(&code!(__co::Answer<#answer, #context>), &parameters, &[]);
-        let (own, ty) = (self.generics.params.iter(), self.ty());
-        let predicates = self
-            .generics
-            .where_clause
-            .iter()
-            .flat_map(|clause| &clause.predicates);
+        let (own, ty, predicates) = (self.generics.params.iter(), self.ty(), self.predicates());
         code! {
             #implemented {
                 type Yield = #yields;
@@ -281,7 +255,7 @@ impl<'a> Named<'a> {
                 #[inline]
                 fn __advance(&mut self, answer: __co::Option<#answer>, cx: &mut #context) -> __co::Step<#yields, #output> {
                     __co::checked_call(self, answer, __co::inspect::<#input, _>, __co::inlined(#[inline(always)] |this: &mut Self, answer| {
-                        __co::step(this, &mut (), &mut __co::Turn::new(answer, #argument), #transition)
+                        __co::step(this, &mut (), &mut __co::WithAnswer::new(answer, #argument), #transition)
                     }))
                 }
 

@@ -58,15 +58,8 @@ impl Printer<'_> {
 
     /// Whether the type of the machine depends on a type or a constant that a caller gives.
     pub(super) fn is_generic(&self) -> bool {
-        let (owners, signature) = (
-            self.header.owner.map(|owner| &owner.generics),
-            &self.header.function.signature,
-        );
-        let mut parameters = owners
-            .into_iter()
-            .chain([&signature.generics])
-            .flat_map(|it| &it.params);
-        let inputs = &signature.inputs;
+        let mut parameters = self.header.generic_parameters();
+        let inputs = &self.header.function.signature.inputs;
         parameters.any(|it| !matches!(it, syn::GenericParam::Lifetime(_)))
             || syntax::tokens::contains(code!(#inputs), "impl")
     }

@@ -3,8 +3,8 @@
 use proc_macro2::{Span, TokenStream};
 use syn::Ident;
 
-use super::Printer;
 use super::user::Writer;
+use super::{Printer, numbered};
 use crate::analyse::{Place, Projection};
 use crate::collections::sort_by_key;
 use crate::ids::{AnswerId, CallId, CutId};
@@ -15,21 +15,21 @@ use crate::tree::{Expr, Operator};
 
 /// The variable that has an answer.
 pub fn answer(id: AnswerId) -> Ident {
-    quote::format_ident!("answer{}", id.0 + 1, span = Span::mixed_site())
+    numbered("answer", id.0)
 }
 
 fn fact(number: usize) -> Ident {
-    quote::format_ident!("fact{}", number + 1, span = Span::mixed_site())
+    numbered("fact", number)
 }
 
 /// The variable by which code goes one of two ways, as the answer says.
 pub fn route(id: AnswerId) -> Ident {
-    quote::format_ident!("route{}", id.0 + 1, span = Span::mixed_site())
+    numbered("route", id.0)
 }
 
 /// The variable that has the answers about a call.
 pub fn call_answers(id: CallId) -> Ident {
-    quote::format_ident!("call{}", id.0 + 1, span = Span::mixed_site())
+    numbered("call", id.0)
 }
 
 /// The variable that stands for the type of a child.

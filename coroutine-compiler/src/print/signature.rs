@@ -1,4 +1,7 @@
 //! Rewrites the signature, and spells the types that the attribute's options and the signature give.
+//!
+//! The function keeps its name, generics and arguments, but loses the context, which comes with each step. It
+//! returns a public wrapper round an opaque type.
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
@@ -59,6 +62,14 @@ impl Header<'_> {
         in_body(self.yield_type())
     }
 
+    /// Without `yields =`, a value becomes a wait.
+    pub fn as_yielded(&self, value: &TokenStream, at: Span) -> TokenStream {
+        match self.options.yields {
+            Some(_) => value.clone(),
+            None => code!(at => __co::IntoWait::into_wait(#value)),
+        }
+    }
+
     pub fn step_type(&self) -> TokenStream {
         let (yields, output) = (self.yield_type_in_body(), in_body(self.output_type()));
         code!(__co::Step<#yields, #output>)
@@ -76,14 +87,11 @@ impl Header<'_> {
 
     /// The input with its elided lifetimes named, and those names.
     pub fn general_input(&self) -> (Type, Vec<Lifetime>) {
-        let (mut ty, mut lifetimes) = (self.step_context(), Vec::new());
-        Elided(|| {
-            let lifetime = context_lifetime(lifetimes.len());
-            lifetimes.push(lifetime.clone());
-            lifetime
-        })
-        .visit_type(&mut ty);
-        (ty, lifetimes)
+        let mut lifetimes = Vec::new();
+        (
+            with_named_lifetimes(self.step_context(), &mut lifetimes),
+            lifetimes,
+        )
     }
 
     /// `impl Instruction<..> + ..`. The `impl` has this crate's edition, so it captures every lifetime.
@@ -105,16 +113,11 @@ impl Header<'_> {
             .iter()
             .rposition(Option::is_some)
             .map_or(0, |last| last + 1)];
-        let flags: Vec<_> = flags
-            .iter()
-            .map(|flag| {
-                if flag.is_some() {
-                    code!(#private::Yes)
-                } else {
-                    code!(#private::No)
-                }
-            })
-            .collect();
+        let flag = |flag: &Option<_>| match flag {
+            Some(_) => code!(#private::Yes),
+            None => code!(#private::No),
+        };
+        let flags: Vec<_> = flags.iter().map(flag).collect();
         let erasure = if has_input && lifetimes.len() <= BOXED_LIFETIMES {
             let all: Vec<_> = (0..BOXED_LIFETIMES).map(context_lifetime).collect();
             Some(
@@ -261,6 +264,12 @@ impl Header<'_> {
         })
     }
 
+    /// The generic parameters of the `impl` block and of the function.
+    pub fn generic_parameters(&self) -> impl Iterator<Item = &GenericParam> {
+        let owners = self.owner.into_iter().flat_map(|it| &it.generics.params);
+        owners.chain(&self.function.signature.generics.params)
+    }
+
     /// The generics of the `impl` block and of the function together, for use outside the block.
     pub fn all_generics(&self, own: &Generics) -> syn::Result<Generics> {
         let lists = || {
@@ -330,6 +339,17 @@ pub fn returning(output: TokenStream) -> ReturnType {
     )
 }
 
+/// Gives each elided lifetime a name, which it adds to `lifetimes`.
+pub fn with_named_lifetimes(mut ty: Type, lifetimes: &mut Vec<Lifetime>) -> Type {
+    Elided(|| {
+        let lifetime = context_lifetime(lifetimes.len());
+        lifetimes.push(lifetime.clone());
+        lifetime
+    })
+    .visit_type(&mut ty);
+    ty
+}
+
 fn context_lifetime(index: usize) -> Lifetime {
     Lifetime::new(&format!("'_c{}", index + 1), Span::call_site())
 }
@@ -358,11 +378,10 @@ pub fn bound_each(
     bound: &TokenStream,
 ) -> syn::Result<()> {
     for parameter in parameters {
-        let name = match parameter {
-            GenericParam::Lifetime(parameter) => parameter.lifetime.to_token_stream(),
-            GenericParam::Type(parameter) => parameter.ident.to_token_stream(),
-            GenericParam::Const(_) => continue,
-        };
+        if matches!(parameter, GenericParam::Const(_)) {
+            continue;
+        }
+        let name = syntax::name_of(parameter);
         let predicates = &mut generics.make_where_clause().predicates;
         predicates.push(syn::parse2(code!(#name: #bound))?);
     }

@@ -72,7 +72,7 @@ impl Printer<'_> {
         let scopes = self.scopes().map(|found| code!(let scopes = #found;));
         let dispatch = match decisions {
             // They must follow the user's code, and no lint may take them for unreachable.
-Some(decisions) => code!(if true { #dispatch } else { #decisions __co::never() }),
+            Some(decisions) => code!(if true { #dispatch } else { #decisions __co::never() }),
             None => dispatch,
         };
         let loan = self.take_loan();
@@ -125,11 +125,11 @@ Some(decisions) => code!(if true { #dispatch } else { #decisions __co::never() }
         );
         let takes_answer = matches!(variant.entry, Entry::Resume(point) if self.tables.points[point].answer.is_some());
         let answer = takes_answer.then(|| match self.restart_of(variant) {
-  Some(_) => code!(let output = given.take();),
-  None => code!(let output = __co::take_answer(given);),
-});
-let (lines, witnesses) = (writer.lines(&arm.body), &writer.witnesses);
-let lines = code!(#dead #answer #(let #witnesses = __co::Type::NEW;)* #lines);
+            Some(_) => code!(let output = given.take();),
+            None => code!(let output = __co::take_answer(given);),
+        });
+        let (lines, witnesses) = (writer.lines(&arm.body), &writer.witnesses);
+        let lines = code!(#dead #answer #(let #witnesses = __co::Type::NEW;)* #lines);
         // An error that says where a local is dropped must point to the user's brace.
         let at = self
             .header
@@ -181,10 +181,7 @@ let lines = code!(#dead #answer #(let #witnesses = __co::Type::NEW;)* #lines);
     /// The child stays in the state while it is stepped.
     fn step_child(&self, point: PointId, state: &Variant) -> TokenStream {
         let at = self.tables.points[point].span;
-        let value = match self.header.options.yields {
-            Some(_) => code!(at => value),
-            None => code!(at => __co::IntoWait::into_wait(value)),
-        };
+        let value = self.header.as_yielded(&code!(at => value), at);
         let (input, step) = (
             self.own_input(at),
             self.leave(code!(at => __co::Step::Yielded(#value)), Span::mixed_site()),
@@ -230,8 +227,8 @@ let lines = code!(#dead #answer #(let #witnesses = __co::Type::NEW;)* #lines);
     /// Finds what the context does around a child, if there are children and it may be a scheduler's.
     pub(super) fn scopes(&self) -> Option<TokenStream> {
         let context = self.scheduled_context()?;
-        let has_child = self.machine.states().any(|state| state.child().is_some());
-        has_child.then(|| code!(__co::ScopesOf::<#context>::NEW.find()))
+        self.machine.parents().next()?;
+        Some(code!(__co::ScopesOf::<#context>::NEW.find()))
     }
 
     pub(super) fn scopes_argument(&self, at: Span) -> Option<TokenStream> {
@@ -252,7 +249,7 @@ let lines = code!(#dead #answer #(let #witnesses = __co::Type::NEW;)* #lines);
 
     pub(super) fn input(&self, context: &TokenStream, at: Span) -> TokenStream {
         match self.header.options.answers {
-            Some(_) => code!(at => &mut __co::Turn::new(given.take(), &mut *#context)),
+            Some(_) => code!(at => &mut __co::WithAnswer::new(given.take(), &mut *#context)),
             None => code!(at => &mut *#context),
         }
     }

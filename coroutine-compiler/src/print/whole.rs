@@ -61,10 +61,10 @@ impl Printer<'_> {
             .answer
             .as_ref()
             .map_or_else(|| code!(()), |ty| code!(#ty));
-        let ty = self.header.yield_type_in_body();
-        match self.header.options.yields {
-            Some(_) => code!(at => __co::answer_to::<#ty, #answer>(#value)),
-            None => code!(at => __co::answer_to::<#ty, #answer>(__co::IntoWait::into_wait(#value))),
-        }
+        let (ty, value) = (
+            self.header.yield_type_in_body(),
+            self.header.as_yielded(value, at),
+        );
+        code!(at => __co::answer_to::<#ty, #answer>(#value))
     }
 }

@@ -18,15 +18,7 @@ pub(super) fn simplify<'a>(
         jumps += usize::from(jump.target == target);
         jump.target == target && stores(jump.edge)
     });
-    if has_stores {
-        return Code::Loop {
-            token,
-            target,
-            condition: None,
-            body,
-        };
-    }
-    if final_breaks(&body, target) == Some(jumps) {
+    if !has_stores && final_breaks(&body, target) == Some(jumps) {
         remove_final_breaks(&mut body, target);
         // As a statement it ends its temporaries, as the body of a loop does.
         let mut lines = Vec::new();
@@ -35,7 +27,7 @@ pub(super) fn simplify<'a>(
     }
     match (&body.lines[..], body.tail.take()) {
         ([], Some(Code::If(node, branches)))
-            if node.links.len() == 1 && only_breaks(&branches[1], target) =>
+            if !has_stores && node.links.len() == 1 && only_breaks(&branches[1], target) =>
         {
             let [body, _] = *branches;
             Code::Loop {

@@ -1,10 +1,10 @@
 //! Stage 7: removes what this function does not need: blocks that change nothing, loops that never come
 //! round, jumps to the next line, and moves that a pattern can do.
 
-use crate::analyse::{Analysis, Store};
+use crate::analyse::Analysis;
 use crate::collections::Set;
 use crate::ids::{IdVec, LocalId};
-use crate::plan::{Action, Arm, Block, Code, ExitKind, Line, Machine, SlotPath};
+use crate::plan::{Action, Arm, Block, Code, ExitKind, Line, Machine, SlotPath, has_stores};
 use crate::prelude::*;
 use crate::tree::{Expr, Stmt, Tables};
 
@@ -93,11 +93,7 @@ impl Simplifier<'_> {
                 condition: None,
                 body,
             } => {
-                let stores = |edge| {
-                    self.analysis.stores[edge]
-                        .iter()
-                        .any(|store: &Store| store.is_made(self.is_flagged))
-                };
+                let stores = |edge| has_stores(self.analysis, self.is_flagged, edge);
                 loops::simplify(token, target, body, &stores)
             }
             Code::Stores { value, edge, .. } if is_statements(&value) => {

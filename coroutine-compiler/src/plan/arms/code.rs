@@ -1,9 +1,12 @@
 //! Plans the blocks, branches and loops of an arm.
+//!
+//! Each construct that the piece begins inside is opened again, and binds its own locals. What the arm is past,
+//! such as the test of an `if`, is left out.
 
 use super::{Builder, Status, leaves_temporaries};
 use crate::ids::{EdgeId, TargetId};
 use crate::lower::Flow;
-use crate::plan::{Action, Block, Code, Label, Let, Line};
+use crate::plan::{Action, Block, Code, ExitKind, Label, Let, Line, has_stores};
 use crate::prelude::*;
 use crate::split;
 use crate::tree::{Branch, Expr, LetHead, Stmt};
@@ -17,7 +20,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn code(&mut self, code: &split::Code<'a>) -> Code<'a> {
-        let lowered = self.inputs.context.lowered;
+        let lowered = self.context.lowered;
         match code {
             split::Code::Plain(expr) => Code::User(expr),
             split::Code::Resumed(point) if lowered.tables.points[*point].has_value() => {
@@ -25,7 +28,7 @@ impl<'a> Builder<'a, '_> {
             }
             split::Code::Nothing | split::Code::Resumed(_) => Code::block(Vec::new(), None),
             split::Code::Suspend { point, cut, value } => self.suspend(*point, *cut, value),
-            split::Code::Goto { cut, is_entered } => self.goto(*cut, *is_entered),
+            split::Code::Goto { cut, is_entered } => self.exit(ExitKind::Goto, *cut, *is_entered),
             split::Code::Block(block) => {
                 Code::Block(Box::new(self.scoped(|this| this.block(block))))
             }
@@ -114,11 +117,7 @@ impl<'a> Builder<'a, '_> {
 
     /// The edge, if anything is stored on it.
     pub(super) fn stores(&self, edge: EdgeId) -> Option<EdgeId> {
-        let context = self.inputs.context;
-        context.analysis.stores[edge]
-            .iter()
-            .any(|store| store.is_made(context.is_flagged))
-            .then_some(edge)
+        has_stores(self.analysis, self.context.is_flagged, edge).then_some(edge)
     }
 
     fn branch(
@@ -134,7 +133,7 @@ impl<'a> Builder<'a, '_> {
         });
         match self
             .stores(branch.end)
-            .filter(|_| !body.diverges(&self.inputs.context.lowered.tables))
+            .filter(|_| !body.diverges(self.tables))
         {
             Some(edge) => Code::Stores {
                 value: Box::new(code),
@@ -223,7 +222,7 @@ impl<'a> Builder<'a, '_> {
                     is_unit: *is_unit,
                 }),
                 split::Line::Passes(cut) => {
-                    let stores = self.stores(self.inputs.context.lowered.cuts[*cut].edge);
+                    let stores = self.stores(self.context.lowered.cuts[*cut].edge);
                     lines.extend(stores.map(|edge| Line::Action(Action::Stores(edge))));
                 }
             }

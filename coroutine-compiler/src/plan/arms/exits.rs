@@ -1,4 +1,6 @@
 //! The ends of an arm: what goes into each field and slot there.
+//!
+//! A local that has stayed in its slot needs nothing. Any other moves from its variable or its cell.
 
 use super::{Builder, Dropped, Status};
 use crate::analyse::Form;
@@ -11,8 +13,7 @@ use crate::tree::{Expr, Role};
 impl<'a> Builder<'a, '_> {
     /// Finds which variables the exits need, and which of them are hidden there.
     pub(super) fn look_at_exits(&mut self) {
-        let context = self.inputs.context;
-        let graph = &context.analysis.graph;
+        let graph = &self.analysis.graph;
         for local in self.prologue.locals() {
             self.status[local.id] = match local.arrives {
                 Arrives::InPlace { until: None } => Status::InPlace,
@@ -20,7 +21,7 @@ impl<'a> Builder<'a, '_> {
             };
         }
         for &exit in &self.summary.exits {
-            for saved in &context.analysis.saved[exit] {
+            for saved in &self.analysis.saved[exit] {
                 let is_in_place = self.status[saved.local] == Status::InPlace
                     && graph.is_in_scope(saved.local, self.piece.cut)
                     && self.summary.loops.is_empty();
@@ -41,14 +42,9 @@ impl<'a> Builder<'a, '_> {
             }
         }
         // Stores and releases can be anywhere.
-        for (&local, mention) in self
-            .summary
-            .incoming
-            .iter()
-            .chain(self.summary.declared.iter())
-        {
+        for (&local, mention) in self.summary.mentions() {
             let is_released = mention.by_value.is_some()
-                && self.inputs.slots.of(local).is_some()
+                && self.slots.of(local).is_some()
                 && !self.summary.loops.is_empty();
             if graph.locals[local].is_shadowed
                 && (mention.changes_flag || mention.is_refilled || is_released)
@@ -59,17 +55,13 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn suspend(&self, point: PointId, cut: CutId, value: &'a Expr) -> Code<'a> {
-        match self.inputs.context.lowered.tables.points[point].is_child {
+        match self.tables.points[point].is_child {
             true => self.exit(ExitKind::Child(value), cut, true),
             false => self.exit(ExitKind::Yield(value), cut, true),
         }
     }
 
-    pub(super) fn goto(&self, cut: CutId, is_entered: bool) -> Code<'a> {
-        self.exit(ExitKind::Goto, cut, is_entered)
-    }
-
-    fn exit(&self, kind: ExitKind<'a>, cut: CutId, is_entered: bool) -> Code<'a> {
+    pub(super) fn exit(&self, kind: ExitKind<'a>, cut: CutId, is_entered: bool) -> Code<'a> {
         let (mut slots, mut fields) = (Vec::new(), Vec::new());
         for field in &self.inputs.variants[self.inputs.positions[cut]].fields {
             let Content::Local(local, form) = field.content else {
@@ -90,7 +82,7 @@ impl<'a> Builder<'a, '_> {
             cut,
             borrows: self.borrows(cut),
             stores: self
-                .stores(self.inputs.context.lowered.cuts[cut].edge)
+                .stores(self.context.lowered.cuts[cut].edge)
                 .filter(|_| is_entered),
             slots,
             guards: self.stack.iter().rev().filter_map(guard).collect(),
@@ -102,16 +94,15 @@ impl<'a> Builder<'a, '_> {
 
     /// A binding that only another route needs may have been moved, and that route's borrow covers it.
     fn borrows(&self, cut: CutId) -> Vec<(RouteId, LocalId)> {
-        let context = self.inputs.context;
         let is_held = |local: &LocalId| {
             let is_named = self.summary.incoming.contains_key(local)
                 || self.summary.declared.contains_key(local);
-            (is_named && context.lowered.tables.locals[*local].role == Role::Iterator)
-                || context.analysis.saved[cut]
+            (is_named && self.tables.locals[*local].role == Role::Iterator)
+                || self.analysis.saved[cut]
                     .iter()
                     .any(|saved| saved.local == *local && saved.is_used)
         };
-        let remade = context.analysis.routes.remade[cut].iter().rev();
+        let remade = self.analysis.routes.remade[cut].iter().rev();
         let all = remade
             .flat_map(|(route, bindings)| bindings.iter().rev().map(|local| (*route, *local)));
         all.filter(|(_, local)| is_held(local)).collect()

@@ -1,4 +1,7 @@
 //! What an arm does for the locals that it begins with, and for those that it declares.
+//!
+//! Each must drop where Rust would drop it, however the arm ends. A variable does so by itself. A local in a slot
+//! gets a guard in its place, unless it would be the last to drop anyway.
 
 use super::{Builder, Dropped, Status};
 use crate::analyse::{Declared, Form};
@@ -23,7 +26,7 @@ impl<'a> Builder<'a, '_> {
             match (&declaration.what, local) {
                 (_, Some(local)) => self.incoming(local, &mut actions),
                 (&Declared::Local(given), None) => {
-                    let is_lent = self.inputs.context.lowered.tables.locals[given].is_lent;
+                    let is_lent = self.tables.locals[given].is_lent;
                     actions.extend(is_lent.then_some(Action::Lend(given)));
                     actions.extend(self.tie(given).filter(|_| self.is_start()))
                 }
@@ -43,7 +46,7 @@ impl<'a> Builder<'a, '_> {
             arrives,
             ..
         } = incoming;
-        let remade = &self.inputs.context.analysis.routes.remade[self.piece.cut];
+        let remade = &self.analysis.routes.remade[self.piece.cut];
         let remade = remade
             .iter()
             .find(|(_, bindings)| bindings.contains(&local));
@@ -59,21 +62,18 @@ impl<'a> Builder<'a, '_> {
         if let Arrives::InPlace { until } = arrives {
             actions.extend(self.guard(local));
             if self.summary.mention(local).is_some() {
-                actions.push(self.borrow(
-                    local,
-                    false,
-                    until.is_none(),
-                    form == Some(Form::Optional),
-                ));
+                let is_optional = form == Some(Form::Optional);
+                actions.push(self.borrow(local, false, until.is_none(), is_optional));
             }
-            until
-                .into_iter()
-                .for_each(|target| self.releases.get_or_default(target).push(local));
+            if let Some(target) = until {
+                self.releases.get_or_default(target).push(local);
+            }
         }
+        let slot = incoming.is_in_slot.then(|| self.path(local));
         let bind = |is_cell| Action::Bind {
             local,
             is_cell,
-            slot: incoming.is_in_slot.then(|| self.path(local)),
+            slot,
         };
         if incoming.is_declared {
             actions.push(Action::Declare(local));
@@ -86,23 +86,20 @@ impl<'a> Builder<'a, '_> {
                 actions.extend(self.touch(local, self.summary.incoming.get(&local), true, false));
                 actions.extend(self.alias(local));
                 // Where an import has taken its name, something else would have been saved.
-                let may_be_hidden = self.inputs.context.lowered.tables.locals[local].precedes_glob;
+                let may_be_hidden = self.tables.locals[local].precedes_glob;
                 actions.extend(self.tie(local).filter(|_| self.is_start() || may_be_hidden));
             }
-            (Arrives::Moved, Some(Form::Optional)) => actions.push(Action::Unpack {
-                local,
-                slot: incoming.is_in_slot.then(|| self.path(local)),
-            }),
+            (Arrives::Moved, Some(Form::Optional)) => actions.push(Action::Unpack { local, slot }),
             (Arrives::Moved, _) => actions.push(bind(true)),
             (Arrives::InPlace { .. }, _) if self.is_start() => {
-                actions.extend(self.tie_in_slot(local))
+                actions.extend(self.inputs.is_tied[local].then_some(Action::Tie(local, slot)))
             }
             _ => {}
         }
         actions.extend(remade.map(|(route, _)| Action::Restore(*route, local)));
         actions.extend(incoming.needs_flag.then_some(Action::EmptyFlag(local)));
         actions.extend(incoming.must_hide.then_some(Action::Hide(local)));
-        if incoming.is_on_the_stack() && self.inputs.context.may_drop(local) {
+        if incoming.is_on_the_stack() && self.context.may_drop(local) {
             self.stack.push(Dropped::Variable);
         }
     }
@@ -110,37 +107,21 @@ impl<'a> Builder<'a, '_> {
     /// What follows the user's own declaration of these locals. With `may_fill`, the last of them can go
     /// straight into its slot, which spares a large value a copy.
     pub(super) fn declared(&mut self, locals: &[LocalId], may_fill: bool) -> Vec<Line<'a>> {
-        let context = self.inputs.context;
         let (mut actions, mut follows_flag) = (Vec::new(), false);
         for (index, &local) in locals.iter().enumerate() {
             self.status[local] = Status::Variable;
+            let mention = self.summary.declared.get(&local);
             // A flag must drop just where its local would, so the later bindings are declared after it.
-            follows_flag |= !context.lowered.tables.locals[local].mutable
-                && self
-                    .summary
-                    .declared
-                    .get(&local)
-                    .is_some_and(|mention| mention.is_refilled);
-            let has_value = context.analysis.graph.locals[local].is_initialised;
-            let touch = |is_written| {
-                self.touch(
-                    local,
-                    self.summary.declared.get(&local),
-                    has_value,
-                    is_written,
-                )
-            };
+            follows_flag |=
+                !self.tables.locals[local].mutable && mention.is_some_and(|it| it.is_refilled);
+            let has_value = self.analysis.graph.locals[local].is_initialised;
+            let touch = |is_written| self.touch(local, mention, has_value, is_written);
             actions.extend(touch(true));
             if follows_flag {
                 actions.extend([Action::Redeclare(local)].into_iter().chain(touch(false)));
             }
             actions.extend(self.alias(local).into_iter().chain(self.tie(local)));
-            if self
-                .summary
-                .declared
-                .get(&local)
-                .is_some_and(|mention| mention.changes_flag)
-            {
+            if mention.is_some_and(|it| it.changes_flag) {
                 self.status[local] = Status::Cell;
                 actions.push(Action::EmptyFlag(local));
                 follows_flag = true;
@@ -149,7 +130,7 @@ impl<'a> Builder<'a, '_> {
                 self.status[local] = Status::InPlace;
                 actions.extend(self.guard(local));
                 actions.push(self.borrow(local, true, true, false));
-            } else if context.may_drop(local) {
+            } else if self.context.may_drop(local) {
                 self.stack.push(Dropped::Variable);
             }
         }
@@ -157,7 +138,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     fn can_fill(&self, local: LocalId) -> bool {
-        let Some(slot) = self.inputs.slots.of(local).filter(|slot| slot.holds_value) else {
+        let Some(slot) = self.slots.of(local).filter(|slot| slot.holds_value) else {
             return false;
         };
         let is_borrowed = self
@@ -172,31 +153,20 @@ impl<'a> Builder<'a, '_> {
             .rposition(|dropped| dropped.group() == Some(slot.group));
         is_borrowed
             && self.saved_at_exits.get(&local) == Some(&true)
-            && self.inputs.context.may_drop(local)
+            && self.context.may_drop(local)
             && opened.is_none_or(|position| position + 1 == self.stack.len())
     }
 
     /// Sees to it that the local's slot drops at this point of the current scope.
     fn guard(&mut self, local: LocalId) -> Option<Action<'a>> {
-        let context = self.inputs.context;
-        let group = self
-            .inputs
-            .slots
-            .of(local)
-            .filter(|_| context.may_drop(local))?
-            .group;
-        if self
-            .stack
-            .last()
-            .is_some_and(|last| last.group() == Some(group))
-        {
+        let slot = self.slots.of(local);
+        let group = slot.filter(|_| self.context.may_drop(local))?.group;
+        let last = self.stack.last();
+        if last.is_some_and(|last| last.group() == Some(group)) {
             return None;
         }
-        let scope = context.analysis.graph.locals[local].scope;
-        let drops_last = self
-            .stack
-            .last()
-            .is_none_or(|last| matches!(last, Dropped::Unguarded(_)));
+        let scope = self.analysis.graph.locals[local].scope;
+        let drops_last = last.is_none_or(|last| matches!(last, Dropped::Unguarded(_)));
         if drops_last && (scope == PARAMETERS || Some(scope) == self.outermost) {
             self.stack.push(Dropped::Unguarded(group));
             return None;
@@ -224,11 +194,7 @@ impl<'a> Builder<'a, '_> {
     }
 
     pub(super) fn path(&self, local: LocalId) -> SlotPath {
-        let guard = self
-            .inputs
-            .slots
-            .of(local)
-            .map(|slot| Dropped::Guard(slot.group));
+        let guard = self.slots.of(local).map(|slot| Dropped::Guard(slot.group));
         SlotPath {
             local,
             is_guarded: guard.is_some_and(|guard| self.stack.contains(&guard)),
@@ -243,16 +209,15 @@ impl<'a> Builder<'a, '_> {
         has_value: bool,
         is_written: bool,
     ) -> Option<Action<'a>> {
-        let context = self.inputs.context;
         let (declared, crosses) = (
-            &context.lowered.tables.locals[local],
-            context.analysis.keeping[local].crosses,
+            &self.tables.locals[local],
+            self.analysis.keeping[local].crosses,
         );
         let is_read = mention.map_or(self.saved_at_exits.contains_key(&local), |it| {
             it.is_named && !it.may_be_skipped
         });
         let is_changed = declared.mutable
-            || context.analysis.graph.locals[local].is_updated
+            || self.analysis.graph.locals[local].is_updated
             || [&self.summary.incoming, &self.summary.declared]
                 .iter()
                 .any(|all| all.get(&local).is_some_and(|it| it.is_refilled));
@@ -273,10 +238,6 @@ impl<'a> Builder<'a, '_> {
 
     fn tie(&self, local: LocalId) -> Option<Action<'a>> {
         self.inputs.is_tied[local].then_some(Action::Tie(local, None))
-    }
-
-    fn tie_in_slot(&self, local: LocalId) -> Option<Action<'a>> {
-        self.inputs.is_tied[local].then(|| Action::Tie(local, Some(self.path(local))))
     }
 }
 

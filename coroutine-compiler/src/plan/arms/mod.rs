@@ -7,11 +7,12 @@ mod locals;
 
 use super::prologue::Prologue;
 use super::{Arm, Block, Code, Context, Label, Line, Slots, Summary, Variant};
+use crate::analyse::Analysis;
 use crate::collections::{Map, Set};
 use crate::ids::{CutId, GroupId, IdVec, LocalId, ScopeId, TargetId};
 use crate::prelude::*;
 use crate::split::{self, Entry, Piece};
-use crate::tree::PARAMETERS;
+use crate::tree::{PARAMETERS, Tables};
 
 pub(super) struct Inputs<'a, 'b> {
     pub context: &'b Context<'a, 'b>,
@@ -44,6 +45,10 @@ enum Dropped {
 
 struct Builder<'a, 'b> {
     inputs: &'b Inputs<'a, 'b>,
+    context: &'b Context<'a, 'b>,
+    tables: &'a Tables,
+    analysis: &'b Analysis<'a>,
+    slots: &'b Slots,
     piece: &'b Piece<'a>,
     summary: &'b Summary,
     prologue: &'b Prologue<'a, 'b>,
@@ -71,10 +76,7 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
         .iter()
         .zip(inputs.variants)
         .any(|(it, variant)| repeats(it, variant));
-    let dispatches = inputs
-        .variants
-        .iter()
-        .any(|it| !it.entry.is_state() || it.child().is_some());
+    let dispatches = inputs.variants.iter().any(Variant::is_jumped_to);
     let mut status = context.lowered.tables.locals.table(Status::Variable);
     let mut arms = Vec::new();
     for (((piece, summary), prologue), variant) in
@@ -88,6 +90,10 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
         };
         let mut builder = Builder {
             inputs,
+            context,
+            tables: &context.lowered.tables,
+            analysis: context.analysis,
+            slots: inputs.slots,
             piece,
             summary,
             prologue,
@@ -108,17 +114,8 @@ pub(super) fn build<'a>(inputs: &Inputs<'a, '_>) -> Vec<Arm<'a>> {
         arms.push(Arm {
             body,
             bound: Vec::new(),
-            named: summary
-                .incoming
-                .keys()
-                .chain(summary.declared.keys())
-                .copied()
-                .collect(),
-            refilled: summary
-                .incoming
-                .iter()
-                .chain(summary.declared.iter())
-                .filter(|(_, it)| it.is_refilled)
+            named: summary.mentions().map(|(local, _)| *local).collect(),
+            refilled: (summary.mentions().filter(|(_, it)| it.is_refilled))
                 .map(|(local, _)| *local)
                 .collect(),
             aliased: builder.aliased,
@@ -154,7 +151,7 @@ fn leaves_temporaries(code: &split::Code<'_>) -> bool {
 impl<'a> Builder<'a, '_> {
     fn body(&mut self) -> Block<'a> {
         let mut lines = self.rebind(PARAMETERS);
-        let (body, tables) = (&self.piece.body, &self.inputs.context.lowered.tables);
+        let (body, tables) = (&self.piece.body, self.tables);
         // A tail that is never reached still gets its type from the function's.
         let has_tail = matches!(body, split::Code::Block(block) if block.tail.is_some());
         let (finishes, code) = (!body.diverges(tables), self.code(body));

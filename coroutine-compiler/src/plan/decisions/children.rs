@@ -2,8 +2,8 @@
 //!
 //! A coroutine keeps all its arguments, and a combinator all its children.
 
+use super::Asker;
 use super::loans::Refusal;
-use super::{Asker, Report, Words};
 use crate::advice::{Keeper, Parameter};
 use crate::analyse::{Loan, LoanKind, loan};
 use crate::ids::{CutId, LocalId, PointId};
@@ -30,7 +30,7 @@ fn witness(operand: &Expr) -> Option<LocalId> {
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn child(&mut self, point: PointId, child: &'a Expr, found: &mut Vec<Refusal<'a>>) {
-        let at = &self.context.lowered.tables.points[point];
+        let at = &self.tables.points[point];
         let (Some((operator, operands)), Some(called), cut) = (call(child), &at.call, at.cut)
         else {
             return;
@@ -59,12 +59,7 @@ impl<'a> Asker<'a, '_> {
                 Some((_, is_sure)) => Question::Answered(*is_sure),
                 None => Question::NO,
             };
-            self.decisions.reports.push(Report {
-                question: is_stuck.and(is_refused),
-                at: operand.span(),
-                words: Words::Known("not_lent", None),
-                cut,
-            });
+            self.refuse(is_stuck.and(is_refused), operand.span(), "not_lent", cut);
             if let Some((loan, is_sure)) = kept {
                 let parameter = match (called.is_method, position) {
                     (true, 0) => Parameter::Receiver,
@@ -88,12 +83,10 @@ impl<'a> Asker<'a, '_> {
         let is_unasked =
             self.derives.deserialize.is_some() && called.routes.iter().all(Option::is_none);
         let unasked = operands.iter().find(|it| is_unasked && !it.is_literal());
-        self.decisions.reports.extend(unasked.map(|operand| Report {
-            question: Subject::Child(cut).ask("is_lending"),
-            at: operand.span(),
-            words: Words::Known("not_lent", None),
-            cut,
-        }));
+        if let Some(operand) = unasked {
+            let is_lending = Subject::Child(cut).ask("is_lending");
+            self.refuse(is_lending, operand.span(), "not_lent", cut);
+        }
         let is_asked = found.len() > count || unasked.is_some();
         self.decisions.children.extend(is_asked.then_some(cut));
     }
@@ -135,7 +128,7 @@ impl<'a> Asker<'a, '_> {
         position: usize,
         cut: CutId,
     ) -> Option<(Loan<'a>, crate::ids::AnswerId)> {
-        let (operand, locals) = (&operands[position], &self.context.lowered.tables.locals);
+        let (operand, locals) = (&operands[position], &self.tables.locals);
         let is_reference = operand.as_local().is_some_and(|usage| {
             let local = &locals[usage.local];
             local.is_unique_reference || local.route.is_some()
@@ -170,10 +163,7 @@ impl<'a> Asker<'a, '_> {
         {
             all.push(Subject::local(witness(other)?).ask("is_machine").negated());
         }
-        let question = self.within(
-            self.context.analysis.graph.cuts[cut].top,
-            Question::All(all),
-        );
+        let question = self.within(self.analysis.graph.cuts[cut].top, Question::All(all));
         Some((loan, self.decisions.answers.push(question)))
     }
 }

@@ -22,7 +22,7 @@ pub enum Reach {
 impl<'a> Asker<'a, '_> {
     /// Whether the function takes the argument as lent, and the parent can make it again.
     pub(super) fn is_lent_again(&mut self, lent: &'a Lent, taken: &Taken) -> Question<'a> {
-        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        let (analysis, tables) = (self.analysis, self.tables);
         let parameter = Subject::Parameter(lent.point, lent.position);
         let mut all = vec![parameter.ask("is_reference_parameter")];
         all.extend(lent.tests.iter().map(|test| self.passes(test)));
@@ -59,19 +59,19 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn remaking(&self, local: LocalId) -> Option<RouteId> {
-        let tables = &self.context.lowered.tables;
-        let route = self.context.analysis.routes.of(local, tables);
+        let tables = self.tables;
+        let route = self.analysis.routes.of(local, tables);
         route.filter(|&it| matches!(tables.routes[it], Route::Reborrow(_)))
     }
 
     fn is_lent_at(&self, local: LocalId, cut: Option<CutId>) -> Question<'a> {
-        let loans = self.context.analysis.routes.needs[local].loans.iter();
+        let loans = self.analysis.routes.needs[local].loans.iter();
         let loans = loans.filter(|loan| cut.is_none_or(|cut| loan.cut == cut));
         let all = |routes: &[RouteId]| {
             Question::All(routes.iter().map(|&it| self.goes_first_way(it)).collect())
         };
         let is_lent = Question::Any(loans.map(|loan| all(&loan.routes)).collect());
-        let declared = &self.context.lowered.tables.locals[local];
+        let declared = &self.tables.locals[local];
         match declared.route.filter(|_| declared.is_temporary()) {
             Some(is_promoted) => is_lent.and(self.goes_first_way(is_promoted).negated()),
             None => is_lent,
@@ -79,7 +79,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     pub(super) fn reaches(&mut self) {
-        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        let (analysis, tables) = (self.analysis, self.tables);
         let mut stored: Map<_, Vec<_>> = Map::default();
         let mut remade: Map<_, Vec<_>> = Map::default();
         for local in tables.locals.ids() {

@@ -1,8 +1,9 @@
 //! Refuses a borrow that no state could save, where the types make that sure.
 //!
-//! rustc would refuse it too, but in terms of the generated code, and without a way round.
+//! That is a borrow of a part of the machine or of the context, which is kept through a yield and is not made
+//! again after it. rustc would refuse it too, but in terms of the generated code, and without a way round.
 
-use super::{Asker, Report, Words};
+use super::{Asker, Message};
 use crate::advice::{Crossing, Keeper, Lender};
 use crate::analyse::{Form, Loan, LoanKind, Saved};
 use crate::ids::{CutId, LocalId};
@@ -20,16 +21,12 @@ pub(super) struct Refusal<'a> {
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn loans(&mut self, is_named: bool) {
-        let (analysis, graph) = (self.context.analysis, &self.context.analysis.graph);
-        let mut is_seen = self.context.lowered.tables.locals.table(false);
+        let (analysis, graph) = (self.analysis, &self.analysis.graph);
+        let mut is_seen = self.tables.locals.table(false);
         let mut refusals = Vec::new();
-        let states = self
+        for cut in self
             .context
-            .pieces
-            .iter()
-            .filter(|piece| piece.entry.is_state());
-        for cut in states
-            .map(|piece| piece.cut)
+            .states()
             .filter(|&cut| graph.is_reachable[graph.cuts[cut].node])
         {
             for saved in &analysis.saved[cut] {
@@ -52,7 +49,7 @@ impl<'a> Asker<'a, '_> {
             }
         }
         for &(point, child) in &graph.children {
-            let cut = self.context.lowered.tables.points[point].cut;
+            let cut = self.tables.points[point].cut;
             if graph.is_reachable[graph.cuts[cut].node] {
                 self.child(point, child, &mut refusals);
             }
@@ -67,12 +64,12 @@ impl<'a> Asker<'a, '_> {
         {
             let question = self.is_first(self.within(graph.cuts[cut].top, question), &mut earlier);
             let lender = self.lender(place);
-            self.decisions.reports.push(Report {
+            self.report(
                 question,
-                at: place.root().span(),
-                words: Words::Crossing(Crossing { lender, keeper }),
+                place.root().span(),
+                Message::Crossing(Crossing { lender, keeper }),
                 cut,
-            });
+            );
         }
     }
 
@@ -101,7 +98,7 @@ impl<'a> Asker<'a, '_> {
         cut: CutId,
         is_argument: bool,
     ) -> Option<Question<'a>> {
-        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        let (analysis, tables) = (self.analysis, self.tables);
         let place = Subject::Expr(loan.place);
         let Some(root) = loan.place.root().as_local().map(|usage| usage.local) else {
             let (usage, values) = loan.place.as_temporary()?;
@@ -182,7 +179,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn lender(&self, place: &Expr) -> Lender<'a> {
-        let locals = &self.context.lowered.tables.locals;
+        let locals = &self.tables.locals;
         match place.root().as_local().map(|usage| &locals[usage.local]) {
             Some(root) if root.is_lent => Lender::Lent(&root.name),
             Some(root) if root.role == Role::Context => Lender::Context(&root.name),
@@ -194,7 +191,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn keeper(&self, local: LocalId, loan: &Loan<'_>, is_named: bool) -> Keeper<'a> {
-        let local = &self.context.lowered.tables.locals[local];
+        let local = &self.tables.locals[local];
         let name = (!local.is_generated()).then_some(&*local.name);
         match (local.role, loan.kind) {
             (_, LoanKind::Guard) => Keeper::Guard(name),

@@ -9,24 +9,26 @@ mod lending;
 mod loans;
 mod moves;
 mod policies;
+mod room;
 mod routes;
 mod traits;
 
 use proc_macro2::Span;
 
 use super::{Content, Context, Probe, Question, Slots, Subject, Taking, older};
-use crate::analyse::{Condition, Declared, Form, Hint};
+use crate::analyse::{Analysis, Condition, Declared, Form, Hint};
 use crate::collections::Map;
 use crate::ids::{AnswerId, CallId, CutId, DeclarationId, IdVec, LocalId, MoveId, RouteId};
 use crate::parse::Derives;
 use crate::parse::HAS_SERDE;
 use crate::prelude::*;
-use crate::tree::Route;
+use crate::tree::{Route, Tables};
 
 pub use self::lending::Reach;
 pub use self::policies::SavePolicy;
 use self::traits::Trait;
 
+#[derive(Default)]
 pub struct Decisions<'a> {
     /// Each depends only on those before it.
     pub answers: IdVec<AnswerId, Question<'a>>,
@@ -57,12 +59,12 @@ pub struct Decisions<'a> {
 pub struct Report<'a> {
     pub question: Question<'a>,
     pub at: Span,
-    pub words: Words<'a>,
+    pub message: Message<'a>,
     /// The yield that is in the way.
     pub cut: CutId,
 }
 
-pub enum Words<'a> {
+pub enum Message<'a> {
     /// One of the runtime's refusals, and the name that it shows.
     Known(&'static str, Option<syn::Ident>),
     Crossing(crate::advice::Crossing<'a>),
@@ -102,6 +104,8 @@ pub enum Cell {
 
 struct Asker<'a, 'b> {
     context: &'b Context<'a, 'b>,
+    tables: &'a Tables,
+    analysis: &'b Analysis<'a>,
     decisions: Decisions<'a>,
     derives: &'b Derives,
 }
@@ -114,22 +118,13 @@ pub(super) fn decide<'a>(
     let is_named = options.name.is_some();
     let (analysis, tables) = (context.analysis, &context.lowered.tables);
     let decisions = Decisions {
-        answers: IdVec::default(),
         routes: tables.routes.table(None),
-        refills: Map::default(),
-        early_moves: Map::default(),
-        wholes: Vec::new(),
-        last_calls: Map::default(),
-        probes: Map::default(),
-        reaches: Map::default(),
-        locals: Vec::new(),
-        fields: Vec::new(),
-        reports: Vec::new(),
-        children: Vec::new(),
-        is_whole_checked: Question::Yes,
+        ..Decisions::default()
     };
     let mut asker = Asker {
         context,
+        tables,
+        analysis,
         decisions,
         derives: &options.derives,
     };
@@ -141,18 +136,14 @@ pub(super) fn decide<'a>(
     analysis.holes.iter().for_each(|hole| asker.refill(hole));
     let (mut first_cell, mut is_optional) = (tables.locals.table(None), tables.locals.table(false));
     let mut is_ever_used = tables.locals.table(false);
-    // An error names a yield if it can.
-    let (states, joins): (Vec<_>, _) = context.pieces.iter().partition(|it| it.entry.is_state());
+    let joins = context.pieces.iter().filter(|it| !it.entry.is_state());
     if HAS_SERDE && context.lowered.is_loaded && !is_named {
-        for state in &states {
-            (asker.decisions.wholes).extend(older::wholes(state.cut, analysis, tables));
+        for cut in context.states() {
+            (asker.decisions.wholes).extend(older::wholes(cut, analysis, tables));
         }
     }
-    for cut in states
-        .into_iter()
-        .chain::<Vec<_>>(joins)
-        .map(|piece| piece.cut)
-    {
+    // An error names a yield if it can.
+    for cut in context.states().chain(joins.map(|piece| piece.cut)) {
         for saved in &analysis.saved[cut] {
             first_cell[saved.local] =
                 first_cell[saved.local].or((saved.form != Form::Value).then_some(cut));
@@ -208,7 +199,7 @@ impl<'a> Asker<'a, '_> {
         is_optional: bool,
         cut: CutId,
     ) -> Decision<'a> {
-        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        let (analysis, tables) = (self.analysis, self.tables);
         let (conditions, is_temporary) = (
             &analysis.keeping[local].conditions,
             tables.locals[local].is_temporary(),
@@ -237,14 +228,12 @@ impl<'a> Asker<'a, '_> {
         match (is_there, &cell) {
             (Some(is_there), _) if is_routed => cell = Cell::ChosenBy(is_there),
             (Some(_), Cell::Chosen) => cell = Cell::ChosenBy(self.has_room(local, keeps)),
-            (_, Cell::None) if tables.locals[local].is_generated() => {
-                self.decisions.reports.push(Report {
-                    question: Question::Answered(keeps),
-                    at: tables.locals[local].ident.span(),
-                    words: Words::Known("untyped", None),
-                    cut,
-                })
-            }
+            (_, Cell::None) if tables.locals[local].is_generated() => self.refuse(
+                Question::Answered(keeps),
+                tables.locals[local].ident.span(),
+                "untyped",
+                cut,
+            ),
             _ => {}
         }
         self.refuse_rests(local, cut);
@@ -267,46 +256,28 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
-    /// A local that is gone needs room all the same if an older save has it whole.
-    fn has_room(&mut self, local: LocalId, keeps: AnswerId) -> AnswerId {
-        let wholes = self.decisions.wholes.iter().filter(|it| it.local == local);
-        let moved = wholes.flat_map(|whole| &whole.parts);
-        let borrows: Vec<_> = moved.map(|&(_, id)| self.leaves_borrows(id)).collect();
-        if borrows.is_empty() {
-            return keeps;
-        }
-        let is_read = self
-            .can_be_read(local)
-            .and(Question::Any(borrows).negated());
-        (self.decisions.answers).push(Question::Answered(keeps).or(is_read))
+    /// Refuses the body in the runtime's words, if the answer is yes.
+    fn refuse(&mut self, question: Question<'a>, at: Span, refusal: &'static str, cut: CutId) {
+        self.report(question, at, Message::Known(refusal, None), cut);
     }
 
-    fn may_be_in_save(&self, local: LocalId) -> Question<'a> {
-        match older::may_have(&self.context.lowered.tables.locals[local]) {
-            true => (Subject::local(local).ask("may_drop")).and(self.can_be_read(local)),
-            false => Question::NO,
-        }
-    }
-
-    fn can_be_read(&self, local: LocalId) -> Question<'a> {
-        let (analysis, subject) = (self.context.analysis, Subject::local(local));
-        if !self.context.lowered.is_loaded
-            || analysis.keeping[local].must_be_skipped
-            || analysis.graph.locals[local].may_hold_closure
-        {
-            return Question::NO;
-        }
-        (subject.ask("holds_borrows").negated()).and(subject.ask("can_deserialize"))
+    fn report(&mut self, question: Question<'a>, at: Span, message: Message<'a>, cut: CutId) {
+        self.decisions.reports.push(Report {
+            question,
+            at,
+            message,
+            cut,
+        });
     }
 
     fn last_cut(&self, local: LocalId) -> CutId {
-        let states = self.context.pieces.iter().filter(|it| it.entry.is_state());
-        let mut cuts = states.map(|piece| piece.cut);
-        cuts.rfind(|&cut| self.context.analysis.graph.is_in_scope(local, cut))
+        self.context
+            .states()
+            .rfind(|&cut| self.analysis.graph.is_in_scope(local, cut))
             .unwrap_or(crate::lower::START)
     }
 
-    /// The first error stands for the `earlier` ones' successors, which often follow from it.
+    /// The question, unless one of the `earlier` ones is an error already. Later errors often follow from the first.
     fn is_first(&mut self, question: Question<'a>, earlier: &mut Question<'a>) -> Question<'a> {
         let own = self.decisions.answers.push(question);
         let before = (self.decisions.answers).push(std::mem::replace(earlier, Question::NO));
@@ -317,7 +288,7 @@ impl<'a> Asker<'a, '_> {
     /// Whether anything may be able to tell when the local drops. A raw pointer can, if memory is freed.
     fn matters(&mut self, local: LocalId) -> Question<'a> {
         let may_drop = self.has_destructor(local);
-        match self.context.analysis.graph.has_raw_pointers {
+        match self.analysis.graph.has_raw_pointers {
             true => may_drop,
             false => Subject::local(local)
                 .ask("is_harmless")
@@ -327,30 +298,27 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn is_there(&mut self, local: LocalId) -> AnswerId {
-        let analysis = self.context.analysis;
-        let question = match analysis.routes.of(local, &self.context.lowered.tables) {
+        let analysis = self.analysis;
+        let question = match analysis.routes.of(local, self.tables) {
             Some(route) => self.goes_first_way(route).negated(),
             None => {
                 let routes = analysis.routes.needs[local].routes.iter();
                 let is_needed =
                     Question::Any(routes.map(|&route| self.needs_roots(route)).collect())
                         .or(self.is_lent(local));
-                let unrouted = analysis.keeping[local].unrouted.as_slice();
-                is_needed.or(self.keeps(
-                    local,
-                    if self.context.may_drop(local) {
-                        unrouted
-                    } else {
-                        &[]
-                    },
-                ))
+                match self.context.may_drop(local) {
+                    true => {
+                        is_needed.or(self.keeps(local, analysis.keeping[local].unrouted.as_slice()))
+                    }
+                    false => is_needed,
+                }
             }
         };
         self.decisions.answers.push(question)
     }
 
     fn needs_roots(&mut self, route: RouteId) -> Question<'a> {
-        let tables = &self.context.lowered.tables;
+        let tables = self.tables;
         match &tables.routes[route] {
             Route::Operand(operand)
                 if self.derives.deserialize.is_some()
@@ -375,12 +343,7 @@ impl<'a> Asker<'a, '_> {
         }
         let answers: Vec<_> = conditions.iter().map_while(|it| self.holds(it)).collect();
         let mut may_drop = self.has_destructor(local);
-        if let Some(route) = self
-            .context
-            .analysis
-            .routes
-            .of(local, &self.context.lowered.tables)
-        {
+        if let Some(route) = self.analysis.routes.of(local, self.tables) {
             // On the first way it has no value of its own to keep.
             may_drop = may_drop.and(self.goes_first_way(route).negated());
         }
@@ -408,10 +371,7 @@ impl<'a> Asker<'a, '_> {
     /// A closure's traits are not known until the whole function is checked, so what it captured
     /// answers for it.
     fn has_destructor(&mut self, local: LocalId) -> Question<'a> {
-        let (facts, subject) = (
-            &self.context.analysis.graph.locals[local],
-            Subject::local(local),
-        );
+        let (facts, subject) = (&self.analysis.graph.locals[local], Subject::local(local));
         match facts.hint {
             Hint::Closure => self.any_moves(&facts.owns).or(Question::Inert),
             Hint::HoldsClosure => Question::Yes,
@@ -425,11 +385,8 @@ impl<'a> Asker<'a, '_> {
 
     /// A list of references only frees memory, and saving it would keep its borrows alive.
     fn may_drop(&self, local: LocalId) -> Question<'a> {
-        let (graph, subject) = (&self.context.analysis.graph, Subject::local(local));
-        let (facts, declared) = (
-            &graph.locals[local],
-            &self.context.lowered.tables.locals[local],
-        );
+        let (graph, subject) = (&self.analysis.graph, Subject::local(local));
+        let (facts, declared) = (&graph.locals[local], &self.tables.locals[local]);
         let may_borrow = facts.scope != crate::tree::PARAMETERS
             && (declared.mutable || !facts.lenders.is_empty());
         if graph.has_raw_pointers || !may_borrow {
@@ -447,19 +404,13 @@ impl<'a> Asker<'a, '_> {
 
     /// The question, with the imports that are in scope after a declaration.
     fn within(&self, top: Option<DeclarationId>, question: Question<'a>) -> Question<'a> {
-        let graph = &self.context.analysis.graph;
-        let imports =
-            graph
-                .declarations_from(top)
-                .filter_map(|declaration| match declaration.what {
-                    Declared::Import(import) => Some((declaration.scope, import)),
-                    _ => None,
-                });
-        let imports: Vec<_> = if graph.has_imports {
-            imports.collect()
-        } else {
-            Vec::new()
-        };
+        let graph = &self.analysis.graph;
+        let declarations = graph.declarations_from(top.filter(|_| graph.has_imports));
+        let imports = declarations.filter_map(|declaration| match declaration.what {
+            Declared::Import(import) => Some((declaration.scope, import)),
+            _ => None,
+        });
+        let imports: Vec<_> = imports.collect();
         let blocks = imports.chunk_by(|first, second| first.0 == second.0);
         Question::Within(
             blocks

@@ -1,12 +1,12 @@
-//! Asks whether a use has moved out of a local, and refuses a rest that would then be lost.
+//! Asks whether a use has moved out of a local, and refuses to lose what is left of it.
 //!
-//! A local that a part is missing from cannot be saved. If the part has an empty value, that fills the
-//! hole. If not, what is left must be of types that nothing can see drop.
+//! A local that a part is missing from cannot be saved. If the part has an empty value, as a `String` has, that is
+//! put in its place. If not, what is left must be of types whose drop has no visible effect.
 
 use quote::ToTokens;
 use syn::{Ident, Member, Pat};
 
-use super::{Asker, Report, Words};
+use super::{Asker, Message};
 use crate::analyse::{Hole, MaybeMove, MoveKind, Place, Projection};
 use crate::collections::sort_distinct;
 use crate::ids::{CallId, CutId, LocalId, MoveId};
@@ -15,7 +15,7 @@ use crate::prelude::*;
 use crate::syntax;
 
 /// The runtime's conversions to each element of a tuple.
-const ELEMENTS: [&str; 4] = ["element0", "element1", "element2", "element3"];
+pub const ELEMENTS: [&str; 4] = ["element0", "element1", "element2", "element3"];
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn any_moves(&mut self, moves: &[MoveId]) -> Question<'a> {
@@ -30,7 +30,7 @@ impl<'a> Asker<'a, '_> {
 
     /// Whether the use leaves no whole value that is worth keeping.
     fn is_gone(&mut self, id: MoveId) -> Question<'a> {
-        let MaybeMove { place, kind, .. } = &self.context.analysis.graph.moves[id];
+        let MaybeMove { place, kind, .. } = &self.analysis.graph.moves[id];
         match kind {
             MoveKind::Pattern {
                 may_empty: true, ..
@@ -49,7 +49,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn is_move(&mut self, id: MoveId) -> Question<'a> {
-        let graph = &self.context.analysis.graph;
+        let graph = &self.analysis.graph;
         let MaybeMove { place, kind, .. } = &graph.moves[id];
         let (is_whole, subject) = (place.path.is_empty(), Subject::Place(place.clone()));
         match kind {
@@ -73,7 +73,7 @@ impl<'a> Asker<'a, '_> {
 
     /// A question about what a pattern binds by value.
     fn of_bindings(&self, id: MoveId, ask: fn(&[Subject<'a>]) -> Question<'a>) -> Question<'a> {
-        match &self.context.analysis.graph.moves[id].kind {
+        match &self.analysis.graph.moves[id].kind {
             MoveKind::Pattern { pat, bindings, .. } if !bindings.is_empty() => {
                 let bindings: Vec<_> = bindings.iter().cloned().map(Subject::Binding).collect();
                 self.matched(id, pat.to_token_stream(), ask(&bindings))
@@ -88,7 +88,7 @@ impl<'a> Asker<'a, '_> {
         pattern: proc_macro2::TokenStream,
         question: Question<'a>,
     ) -> Question<'a> {
-        let MaybeMove { place, top, .. } = &self.context.analysis.graph.moves[id];
+        let MaybeMove { place, top, .. } = &self.analysis.graph.moves[id];
         self.within(
             *top,
             Question::Matched(Subject::Place(place.clone()), pattern, Box::new(question)),
@@ -96,7 +96,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     pub(super) fn refill(&mut self, hole: &Hole) {
-        let moved = &self.context.analysis.graph.moves[hole.moved];
+        let moved = &self.analysis.graph.moves[hole.moved];
         let (place, is_moved) = (&moved.place, self.is_move(hole.moved));
         let is_moved = self.decisions.answers.push(is_moved);
         let is_vacant = || Subject::Place(place.clone()).ask("is_vacant");
@@ -117,18 +117,18 @@ impl<'a> Asker<'a, '_> {
         let answer = self.decisions.answers.push(Question::All(all));
         self.decisions.refills.insert(hole.moved, answer);
         if let Some(cut) = hole.blocks {
-            self.decisions.reports.push(Report {
-                question: Question::Answered(is_moved).and(is_vacant().negated()),
-                at: self.span_of(place),
-                words: self.about("rest_is_used", place.local),
+            self.report(
+                Question::Answered(is_moved).and(is_vacant().negated()),
+                self.span_of(place),
+                self.about("rest_is_used", place.local),
                 cut,
-            });
+            );
         }
     }
 
     /// Refuses a move that leaves something in a finished local, which is in scope at `cut`.
     pub(super) fn refuse_rests(&mut self, local: LocalId, cut: CutId) {
-        let analysis = self.context.analysis;
+        let analysis = self.analysis;
         let conditions = analysis.keeping[local]
             .conditions
             .iter()
@@ -144,39 +144,32 @@ impl<'a> Asker<'a, '_> {
             let is_lost = Question::All(vec![self.leaves_hole(id), is_left, self.matters(local)]);
             let place = &analysis.graph.moves[id].place;
             let (question, at) = (self.is_first(is_lost, &mut earlier), self.span_of(place));
-            self.decisions.reports.push(Report {
-                question,
-                at,
-                words: self.about("rest_is_kept", local),
-                cut,
-            });
+            self.report(question, at, self.about("rest_is_kept", local), cut);
         }
     }
 
     /// A closure that is made where it is used leaves what it would have taken to drop in another order.
     pub(super) fn refuse_late_moves(&mut self) {
-        let (graph, mut earlier) = (&self.context.analysis.graph, Question::NO);
+        let (graph, mut earlier) = (&self.analysis.graph, Question::NO);
         for &(id, point) in &graph.late_moves {
             let place = &graph.moves[id].place;
             let question = self
                 .is_move(id)
                 .and(Subject::Place(place.clone()).matters());
-            let name = self.context.lowered.tables.locals[place.local]
-                .ident
-                .clone();
+            let name = self.tables.locals[place.local].ident.clone();
             let question = self.is_first(question, &mut earlier);
-            self.decisions.reports.push(Report {
+            self.report(
                 question,
-                at: self.span_of(place),
-                words: Words::Known("closure_takes", Some(name)),
-                cut: self.context.lowered.tables.points[point].cut,
-            });
+                self.span_of(place),
+                Message::Known("closure_takes", Some(name)),
+                self.tables.points[point].cut,
+            );
         }
     }
 
     /// Whether the use leaves a part of its local that matters, and that none of `others` moves.
     fn is_left(&mut self, id: MoveId, others: &[MoveId]) -> Question<'a> {
-        let moves = &self.context.analysis.graph.moves;
+        let moves = &self.analysis.graph.moves;
         let MaybeMove { place, kind, .. } = &moves[id];
         let mut parts = Vec::new();
         for (depth, step) in place.path.iter().enumerate() {
@@ -219,20 +212,6 @@ impl<'a> Asker<'a, '_> {
         Question::Any(parts)
     }
 
-    /// Whether a tuple that the use moves a part out of has a reference in it.
-    pub(super) fn leaves_borrows(&self, id: MoveId) -> Question<'a> {
-        let (place, mut parts) = (&self.context.analysis.graph.moves[id].place, Vec::new());
-        for depth in 0..place.path.len() {
-            let whole = Subject::Place(Place {
-                path: place.path[..depth].to_vec(),
-                ..place.clone()
-            });
-            let borrows = |element| whole.clone().converted(element).ask("holds_borrows");
-            parts.extend(ELEMENTS.map(borrows));
-        }
-        Question::Any(parts)
-    }
-
     /// Adds a question for each way in which `part` of the pattern `whole` may leave something.
     fn left_by(&self, id: MoveId, whole: &Pat, part: &Pat, found: &mut Vec<Question<'a>>) {
         let name = Ident::new("part", proc_macro2::Span::mixed_site());
@@ -269,11 +248,11 @@ impl<'a> Asker<'a, '_> {
         }
     }
 
-    fn about(&self, refusal: &'static str, local: LocalId) -> Words<'a> {
-        let local = &self.context.lowered.tables.locals[local];
+    fn about(&self, refusal: &'static str, local: LocalId) -> Message<'a> {
+        let local = &self.tables.locals[local];
         match local.is_generated() {
-            true => Words::Known("rest_of_value", None),
-            false => Words::Known(refusal, Some(local.ident.clone())),
+            true => Message::Known("rest_of_value", None),
+            false => Message::Known(refusal, Some(local.ident.clone())),
         }
     }
 
@@ -281,7 +260,7 @@ impl<'a> Asker<'a, '_> {
         match place.path.last() {
             Some(Projection::Field(Member::Named(name))) => name.span(),
             Some(Projection::Field(Member::Unnamed(position))) => position.span,
-            _ => self.context.lowered.tables.locals[place.local].ident.span(),
+            _ => self.tables.locals[place.local].ident.span(),
         }
     }
 }

@@ -43,18 +43,13 @@ impl<'a> Asker<'a, '_> {
 
     /// The types of a named enum's fields are fixed, so its impls ask again.
     pub(super) fn policies_of_fields(&mut self) {
-        let Self { context, .. } = *self;
-        let states = context.pieces.iter().filter(|piece| piece.entry.is_state());
-        for saved in states.flat_map(|piece| &context.analysis.saved[piece.cut]) {
+        let Self {
+            context, analysis, ..
+        } = *self;
+        for saved in context.states().flat_map(|cut| &analysis.saved[cut]) {
             let content = Content::Local(saved.local, saved.form);
-            if saved.is_used
-                || !self.has_policy(saved.local)
-                || self
-                    .decisions
-                    .fields
-                    .iter()
-                    .any(|(known, _)| *known == content)
-            {
+            let is_known = self.decisions.fields.iter().any(|it| it.0 == content);
+            if saved.is_used || !self.has_policy(saved.local) || is_known {
                 continue;
             }
             let subject = Subject::Binding(SavePolicy::field());
@@ -68,13 +63,11 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn has_policy(&self, local: LocalId) -> bool {
-        let facts = &self.context.analysis.graph.locals[local];
+        let facts = &self.analysis.graph.locals[local];
         // The traits of a closure cannot be asked for this early.
         let has_closure =
             matches!(facts.hint, Hint::Closure | Hint::HoldsClosure) || !facts.owns.is_empty();
-        self.derives.uses_serde()
-            && self.context.lowered.tables.locals[local].role == Role::Written
-            && !has_closure
+        self.derives.uses_serde() && self.tables.locals[local].role == Role::Written && !has_closure
     }
 
     fn policy(&self, subject: Subject<'a>, has_serde: bool) -> SavePolicy<'a> {

@@ -6,7 +6,7 @@
 use proc_macro2::Span;
 use syn::Ident;
 
-use super::{Asker, Report, Words};
+use super::{Asker, Message};
 use crate::analyse::Used;
 use crate::ids::{LocalId, RouteId};
 use crate::plan::{Question, Subject, Taking, older};
@@ -15,7 +15,7 @@ use crate::tree::{Operand, Passed, Reborrow, Role, Root, Route, Test};
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn route(&mut self, id: RouteId) -> Option<Question<'a>> {
-        let (lowered, analysis) = (self.context.lowered, self.context.analysis);
+        let (lowered, analysis) = (self.context.lowered, self.analysis);
         let taken = analysis.routes.taken[id].as_ref()?;
         let graph = &analysis.graph;
         let (top, question) = match &lowered.tables.routes[id] {
@@ -42,7 +42,7 @@ impl<'a> Asker<'a, '_> {
 
     /// Refuses the body for each requirement that the types do not meet.
     pub(super) fn requirements(&mut self) {
-        let (analysis, tables) = (self.context.analysis, &self.context.lowered.tables);
+        let (analysis, tables) = (self.analysis, self.tables);
         for requirement in &tables.requirements {
             let (cut, passes) = (
                 tables.points[requirement.point].cut,
@@ -53,31 +53,31 @@ impl<'a> Asker<'a, '_> {
                 self.decisions.answers.push(question);
                 continue;
             }
-            self.decisions.reports.push(Report {
+            self.report(
                 question,
-                at: requirement.at,
-                words: Words::Known(requirement.refusal.0, requirement.refusal.1.clone()),
+                requirement.at,
+                Message::Known(requirement.refusal.0, requirement.refusal.1.clone()),
                 cut,
-            });
+            );
         }
         for route in tables.routes.ids() {
             if let Route::Operand(operand) = &tables.routes[route]
                 && analysis.keeping[operand.early].must_be_skipped
             {
-                self.decisions.reports.push(Report {
-                    question: self.goes_first_way(route).negated(),
-                    at: operand.place.span(),
-                    words: Words::Known("untyped", None),
-                    cut: self.last_cut(operand.early),
-                });
+                self.refuse(
+                    self.goes_first_way(route).negated(),
+                    operand.place.span(),
+                    "untyped",
+                    self.last_cut(operand.early),
+                );
             }
         }
     }
 
     /// Whether a question can name the local's type, for which it must be declared between the cuts.
     pub(super) fn has_type(&self, local: LocalId) -> bool {
-        let role = self.context.lowered.tables.locals[local].role;
-        self.context.analysis.keeping[local].crosses
+        let role = self.tables.locals[local].role;
+        self.analysis.keeping[local].crosses
             || matches!(
                 role,
                 Role::Context | Role::Operand | Role::Temporary | Role::Witness
@@ -85,10 +85,10 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn is_taken_early(&mut self, operand: &'a Operand) -> Question<'a> {
-        let (analysis, early) = (self.context.analysis, operand.early);
+        let (analysis, early) = (self.analysis, operand.early);
         let is_saved_anyway = self.derives.uses_serde()
             && !analysis.keeping[early].must_be_skipped
-            && older::has_receiver(&self.context.lowered.tables.locals[early]);
+            && older::has_receiver(&self.tables.locals[early]);
         let is_wanted = match is_saved_anyway {
             true => Question::Yes,
             false => self.passes(&operand.is_unchanged).negated(),
@@ -200,7 +200,7 @@ impl<'a> Asker<'a, '_> {
             is_inside.push(self.is_inside(root, used));
             if reborrow.roots.len() > 1 {
                 // Nothing stops the body from changing a shared reference that another root goes through.
-                let is_constant = !self.context.lowered.tables.locals[root.local].mutable;
+                let is_constant = !self.tables.locals[root.local].mutable;
                 let is_fixed = if is_constant {
                     Subject::local(root.local).ask("is_shared")
                 } else {
@@ -210,7 +210,7 @@ impl<'a> Asker<'a, '_> {
             }
             if reassigned.contains(&root.local) {
                 // Rust lets a `&mut` be replaced while what it led to stays borrowed.
-                let is_fixed = !self.context.lowered.tables.locals[root.local].mutable;
+                let is_fixed = !self.tables.locals[root.local].mutable;
                 let way = root
                     .way
                     .iter()
@@ -254,10 +254,7 @@ impl<'a> Asker<'a, '_> {
 
     /// Whether nothing can change the references on the way from the root, though no borrow forbids it.
     pub(super) fn is_fixed(&self, root: &'a Root) -> Question<'a> {
-        let (local, routes) = (
-            &self.context.lowered.tables.locals[root.local],
-            &self.context.lowered.tables.routes,
-        );
+        let (local, routes) = (&self.tables.locals[root.local], &self.tables.routes);
         if local.mutable {
             return Question::NO;
         }
@@ -282,7 +279,7 @@ impl<'a> Asker<'a, '_> {
     }
 
     fn parent(&self, root: &Root) -> Option<crate::ids::AnswerId> {
-        self.decisions.routes[self.context.lowered.tables.locals[root.local].route?]
+        self.decisions.routes[self.tables.locals[root.local].route?]
     }
 
     pub(super) fn on_the_way(&self, root: &'a Root, question: &'static str) -> Question<'a> {

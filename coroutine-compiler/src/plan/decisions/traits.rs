@@ -19,14 +19,14 @@ pub struct Trait<'a> {
 
 impl<'a> Asker<'a, '_> {
     pub(super) fn ask_traits(&mut self, decision: &mut Decision<'a>) {
-        let (local, analysis) = (decision.local, self.context.analysis);
+        let (local, analysis) = (decision.local, self.analysis);
         if !matches!(decision.cell, Cell::Chosen | Cell::ChosenBy(_)) {
             return;
         }
         let holes = (analysis.holes.iter())
             .filter(|hole| analysis.graph.moves[hole.moved].place.local == local);
         let refills: Vec<_> = holes.map(|it| self.decisions.refills[&it.moved]).collect();
-        let is_temporary = self.context.lowered.tables.locals[local].is_temporary();
+        let is_temporary = self.tables.locals[local].is_temporary();
         let is_nameless = || match is_temporary {
             true => Question::Yes,
             false => Question::Any(refills.iter().copied().map(Question::Answered).collect()),

@@ -7,6 +7,7 @@ use crate::ids::{LocalId, RouteId};
 use crate::plan::{Action, SlotPath, Variables, older};
 use crate::prelude::*;
 use crate::print::user::Writer;
+use crate::print::{import, macro_definition};
 use crate::syntax::{self, tokens::as_generated};
 use crate::tree::{Reborrow, Role};
 
@@ -70,12 +71,10 @@ impl Writer<'_> {
                 code!(let #guard = __co::Scoped(&mut #slots);)
             }
             Action::Unpack { local, slot } => {
-                let (
-                    ident,
-                    Variables {
-                        saved, is_there, ..
-                    },
-                ) = (&locals[local].ident, &variables[local]);
+                let Variables {
+                    saved, is_there, ..
+                } = &variables[local];
+                let ident = &locals[local].ident;
                 let cell = slot
                     .map(|slot| printer.slot(slot))
                     .map_or_else(|| code!(#saved), |slot| code!(__co::take_cell(&mut #slot)));
@@ -116,19 +115,12 @@ impl Writer<'_> {
                 has_value,
                 is_written,
             } => {
-                let (ident, is_mutable) = (
-                    &locals[local].ident,
-                    if is_written {
-                        locals[local].mutable
-                    } else {
-                        self.is_mutable(local)
-                    },
-                );
-                let borrow = if is_mutable {
-                    code!(&mut #ident)
-                } else {
-                    code!(&#ident)
+                let is_mutable = match is_written {
+                    true => locals[local].mutable,
+                    false => self.is_mutable(local),
                 };
+                let (ident, mutability) = (&locals[local].ident, is_mutable.then(|| code!(mut)));
+                let borrow = code!(&#mutability #ident);
                 match has_value {
                     true => code!(_ = #borrow;),
                     false => code!(__co::touch!(#ident, #borrow);),
@@ -162,11 +154,8 @@ impl Writer<'_> {
                 code!(let mut #flag = (#decision.empty)();)
             }
             Action::Stores(edge) => self.stores(edge).unwrap_or_default(),
-            // Another arm may be the one that uses it.
-            Action::Import(import) => as_generated(code!(#import), usize::MAX),
-            Action::Macro(definition) => {
-                as_generated(code!(#[allow(unused_macros)] #definition), 1)
-            }
+            Action::Import(item) => import(item),
+            Action::Macro(item) => macro_definition(item),
             Action::Constant(name) => as_generated(code!({ use #name as _; }), 1),
         }
     }

@@ -14,7 +14,7 @@ use crate::syntax;
 
 impl Writer<'_> {
     /// ```text
-    /// let value = ..; let saved = State::Yield1 { a, b }; put(state, saved); return Step::Yielded(value);
+    /// let value = ..; put(State::Yield1 { a, b }, state); return Step::Yielded(value);
     /// ```
     pub(super) fn exit(&mut self, exit: &Exit<'_>) -> TokenStream {
         let (printer, machine) = (self.printer, self.printer.machine);
@@ -45,8 +45,8 @@ impl Writer<'_> {
             self.if_remade(route, local, code!(at => __co::still_borrowed(&#variable)))
         });
         let mut lines = vec![first];
-lines.extend(borrows);
-lines.extend(exit.stores.and_then(|edge| self.stores(edge)));
+        lines.extend(borrows);
+        lines.extend(exit.stores.and_then(|edge| self.stores(edge)));
         let slots = exit
             .slots
             .iter()
@@ -66,20 +66,20 @@ lines.extend(exit.stores.and_then(|edge| self.stores(edge)));
             });
         lines.extend(slots);
         let mut values = exit.fields.iter();
-let fields = printer.fields(variant, &mut |_| match values.next() {
-    Some(&value) => Some(self.saved(value, at)),
-    None => Some(code!(at => child)),
-});
+        let fields = printer.fields(variant, &mut |_| match values.next() {
+            Some(&value) => Some(self.saved(value, at)),
+            None => Some(code!(at => child)),
+        });
         let (name, states, blocks) = (&variant.name, &printer.states, &printer.block_enum);
-lines.push(match exit.kind {
+        lines.push(match exit.kind {
             ExitKind::Goto => code!(next = #blocks::#name #fields;),
-            _ => {
-                code!(at => let saved = #states::#name #fields; __co::put(saved_across_yields, saved);) } });
-for &group in &exit.guards {
- let guard = &machine.slots.groups[group].guard;
- lines.push(code!(#guard.keep();));
-}
-lines.push(match exit.kind {
+            _ => code!(at => __co::put(#states::#name #fields, saved_across_yields);),
+        });
+        for &group in &exit.guards {
+            let guard = &machine.slots.groups[group].guard;
+            lines.push(code!(#guard.keep();));
+        }
+        lines.push(match exit.kind {
             ExitKind::Yield(_) => {
                 let step = printer.leave(code!(__co::Step::Yielded(value)), Span::mixed_site());
                 code!(#step;)
@@ -96,7 +96,7 @@ lines.push(match exit.kind {
                 code!(#resume #(#jump;)*)
             }
         });
-lines.into_iter().collect()
+        lines.into_iter().collect()
     }
 
     fn decision(&self, local: LocalId, value: Value) -> &Ident {

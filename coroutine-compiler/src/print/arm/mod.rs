@@ -1,4 +1,7 @@
 //! Writes the planned code of an arm.
+//!
+//! Generated code follows the user's, which may never finish. Wherever that could be, the user's is wrapped so that
+//! rustc does not warn of ours as unreachable.
 
 mod actions;
 mod exits;
@@ -79,9 +82,7 @@ impl Writer<'_> {
                 (Line::User(Stmt::Expr(expr, _)), Some(true)) if may_diverge(expr) => {
                     may_go_on(&written)
                 }
-                (Line::Code { code, .. }, Some(_)) if !surely_finishes(code) => {
-                    may_go_on(&written)
-                }
+                (Line::Code { code, .. }, Some(_)) if !surely_finishes(code) => may_go_on(&written),
                 _ => written,
             });
         }
@@ -125,8 +126,8 @@ impl Writer<'_> {
                 // As the last line it would be a tail, whose temporaries may outlive the block.
                 let can_end = !(is_last && code.leaves_temporaries());
                 let is_whole = has_braces && can_end && (*is_unit || code.has_no_value());
-let code = self.code(code);
-if is_whole { code } else { code!(#code;) }
+                let code = self.code(code);
+                if is_whole { code } else { code!(#code;) }
             }
             Line::Action(action) => self.action(action),
             Line::Exit(exit) => self.exit(exit),
@@ -135,15 +136,18 @@ if is_whole { code } else { code!(#code;) }
 
     fn block(&mut self, block: &Block<'_>) -> TokenStream {
         let mut lines = self.lines(block);
-// The statements that called for the braces may be in another arm.
-if block.lines.is_empty() && block.tail.is_some() {
-    lines = code!((); #lines);
-}
-let braces = group(Delimiter::Brace, block.braces.join(), lines);
-match block.unsafety.map(|token| keyword("unsafe", syntax::generated(token.span))) {
-    Some(unsafety) => code!(#unsafety #braces),
-    None => braces,
-}
+        // The statements that called for the braces may be in another arm.
+        if block.lines.is_empty() && block.tail.is_some() {
+            lines = code!((); #lines);
+        }
+        let braces = group(Delimiter::Brace, block.braces.join(), lines);
+        match block
+            .unsafety
+            .map(|token| keyword("unsafe", syntax::generated(token.span)))
+        {
+            Some(unsafety) => code!(#unsafety #braces),
+            None => braces,
+        }
     }
 
     /// The body of a branch, which may be all the user's.
@@ -252,13 +256,8 @@ match block.unsafety.map(|token| keyword("unsafe", syntax::generated(token.span)
             }
             Code::Finish(value) => {
                 // Before 2024 the temporaries of a tail outlive its block, which a branch would not let them.
-                let ends_them = self
-                    .printer
-                    .header
-                    .function
-                    .body
-                    .as_ref()
-                    .is_some_and(|body| syntax::is_2024(body.span()));
+                let body = self.printer.header.function.body.as_ref();
+                let ends_them = body.is_some_and(|body| syntax::is_2024(body.span()));
                 let value =
                     value
                         .as_ref()

@@ -14,8 +14,8 @@ use super::Writer;
 use crate::ids::CallId;
 use crate::plan::{Probe, Taking};
 use crate::prelude::*;
-use crate::print::group;
 use crate::print::questions::{call_answers, projected};
+use crate::print::{group, numbered};
 use crate::tree::{Expr, Intrinsic, Method, Operator};
 
 impl Writer<'_> {
@@ -128,7 +128,7 @@ impl Writer<'_> {
             // Its borrow may overlap that of the receiver, and so is made in the call.
             let is_borrow = matches!(argument.unlike().parts(), Some((Operator::Borrow(..), [place])) if place.is_local_or_field());
             if !is_borrow && !is_closure(argument) {
-                let name = quote::format_ident!("argument{}", index + 1, span = Span::mixed_site());
+                let name = numbered("argument", index);
                 names.push(code!(#name));
                 again[index] = code!(#name);
                 evaluated.push(std::mem::replace(&mut values[index], code!(#name)));

@@ -4,7 +4,7 @@ use proc_macro2::{Delimiter, Span, TokenStream};
 
 use super::{Construct, Writer, followed_by};
 use crate::prelude::*;
-use crate::print::{group, keyword};
+use crate::print::{group, import, keyword, macro_definition};
 use crate::tree::{
     Block, Branch, Expr, If, Labelled, LetHead, Link, Loop, LoopKind, Match, Operator, Stmt,
 };
@@ -36,11 +36,8 @@ impl Writer<'_> {
                 let expr = self.expr(expr);
                 code!(#expr #semicolon)
             }
-            // Another arm may be the one that uses it.
-            Stmt::Import(import) => crate::syntax::tokens::as_generated(code!(#import), usize::MAX),
-            Stmt::Macro(definition) => {
-                crate::syntax::tokens::as_generated(code!(#[allow(unused_macros)] #definition), 1)
-            }
+            Stmt::Import(item) => import(item),
+            Stmt::Macro(item) => macro_definition(item),
             Stmt::Item(item) => item.clone(),
         }
     }

@@ -15,8 +15,8 @@ use syn::Ident;
 pub use self::control::let_;
 pub use self::labels::Construct;
 use self::labels::Open;
-use super::Printer;
 use super::questions::{projected, route};
+use super::{Printer, numbered};
 use crate::analyse::{Store, StoreKind};
 use crate::collections::Map;
 use crate::ids::{BlockId, EdgeId, LocalId};
@@ -36,7 +36,7 @@ pub struct Writer<'a> {
     /// The loops and labelled blocks round this point, outermost first.
     open: Vec<Open>,
     in_closure: bool,
-    pub reading: Reading,
+    pub purpose: Purpose,
     /// What must be declared at the start of the closure that is being written.
     pub witnesses: Vec<Ident>,
     /// Counts what has been written otherwise than the user did.
@@ -45,7 +45,7 @@ pub struct Writer<'a> {
 
 /// What the code is for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
+pub enum Purpose {
     Arm,
     /// A question, in which only the type of each local is at hand.
     Question,
@@ -62,7 +62,7 @@ impl<'a> Writer<'a> {
             slots: Map::default(),
             open: Vec::new(),
             in_closure: false,
-            reading: Reading::Arm,
+            purpose: Purpose::Arm,
             witnesses: Vec::new(),
             changes: 0,
         }
@@ -70,20 +70,20 @@ impl<'a> Writer<'a> {
 
     pub fn of_types(printer: &'a Printer<'a>) -> Self {
         Self {
-            reading: Reading::Question,
+            purpose: Purpose::Question,
             ..Self::new(printer, &printer.machine.arms[0])
         }
     }
 
     pub fn of_whole(printer: &'a Printer<'a>) -> Self {
         Self {
-            reading: Reading::Whole,
+            purpose: Purpose::Whole,
             ..Self::of_types(printer)
         }
     }
 
     fn is_live(&self) -> bool {
-        self.reading == Reading::Arm
+        self.purpose == Purpose::Arm
     }
 
     pub fn expr(&mut self, expr: &Expr) -> TokenStream {
@@ -135,10 +135,8 @@ impl<'a> Writer<'a> {
         remade: Remade,
     ) -> TokenStream {
         self.changes += 1;
-        let name = |index| {
-            quote::format_ident!("parameter{index}", span = proc_macro2::Span::mixed_site())
-        };
-        let parameters: Vec<_> = (0..closure.parameters.len()).map(name).collect();
+        let parameters = (0..closure.parameters.len()).map(|index| numbered("parameter", index));
+        let parameters: Vec<_> = parameters.collect();
         let signature = self.printer.type_of(remade.signature);
         code!({
             let closure = #code;
@@ -166,7 +164,7 @@ impl<'a> Writer<'a> {
     }
 
     fn local(&mut self, usage: &Use) -> TokenStream {
-        if self.reading == Reading::Question {
+        if self.purpose == Purpose::Question {
             let ty = self.printer.type_of(usage.local);
             return code!((*#ty.borrowed()));
         }

@@ -1,4 +1,5 @@
-//! Writes an operator round its operands.
+//! Writes an operator round its operands: with the user's own tokens, or for an intrinsic of lowering, as a call
+//! of the runtime.
 
 use proc_macro2::extra::DelimSpan;
 use proc_macro2::{Delimiter, Span, TokenStream};
@@ -8,9 +9,9 @@ use super::{Writer, followed_by};
 use crate::analyse::assignee_pattern;
 use crate::prelude::*;
 use crate::print::questions::route;
-use crate::print::{Printer, group};
+use crate::print::{Printer, group, numbered};
 use crate::syntax::{self, tokens::as_generated};
-use crate::tree::{Borrow, Expr, Intrinsic, Kept, Operator, Pattern, Struct};
+use crate::tree::{Borrow, Expr, Intrinsic, Kept, Operator, Pattern, Struct, Use};
 
 /// The runtime's methods for such a key.
 fn keys(kept: Kept) -> TokenStream {
@@ -41,15 +42,12 @@ impl Writer<'_> {
             _ => {}
         }
         let written = self.operands(operator, operands);
-        if let Some(place) = self.stored_in_vain(operator, operands).and(written.first()) {
-            let (value, sign) = (
-                &written[1],
-                match operator {
-                    Operator::Assign(sign) => code!(#sign),
-                    Operator::Binary(sign) => code!(#sign),
-                    _ => code!(),
-                },
-            );
+        if let (true, [place, value]) = (self.may_store_unread(operator, operands), &written[..]) {
+            let sign = match operator {
+                Operator::Assign(sign) => code!(#sign),
+                Operator::Binary(sign) => code!(#sign),
+                _ => code!(),
+            };
             self.changes += 1;
             return code!((#place #sign #value, if false { _ = &raw const #place }).0);
         }
@@ -129,19 +127,15 @@ impl Writer<'_> {
         }
     }
 
-    /// The local that it assigns to, if this arm may not read that although another copy of the code does.
-    fn stored_in_vain(
-        &self,
-        operator: &Operator,
-        operands: &[Expr],
-    ) -> Option<crate::ids::LocalId> {
-        let place = operands
-            .first()
-            .filter(|it| operator.assigns() && it.is_local_or_field())?;
-        let local = place.root().as_local()?.local;
+    /// Whether it assigns to a local that this arm may not read, although another copy of the code does.
+    fn may_store_unread(&self, operator: &Operator, operands: &[Expr]) -> bool {
+        let place = (operands.first()).filter(|it| operator.assigns() && it.is_local_or_field());
+        let Some(&Use { local, .. }) = place.and_then(|it| it.root().as_local()) else {
+            return false;
+        };
         let keeping = &self.printer.analysis.keeping[local];
         let is_variable = self.is_live() && !self.in_closure && !self.in_place.contains_key(&local);
-        (is_variable && keeping.crosses && !keeping.has_no_dead_store).then_some(local)
+        is_variable && keeping.crosses && !keeping.has_no_dead_store
     }
 
     pub(super) fn operands(&mut self, operator: &Operator, operands: &[Expr]) -> Vec<TokenStream> {
@@ -229,7 +223,7 @@ impl Writer<'_> {
         }
         let pattern = assignee_pattern(left);
         let assign = |(index, place): (usize, &&Expr)| {
-            let part = quote::format_ident!("part{}", index + 1, span = Span::mixed_site());
+            let part = numbered("part", index);
             let (clear, place) = (clear(place), self.expr(place));
             code!((#place = #part, #clear);)
         };
@@ -320,22 +314,16 @@ impl Writer<'_> {
             Intrinsic::Unextended => code!(at => __co::first(#operands, ())),
             Intrinsic::TakeEarly(id) => {
                 let copied = code!(at => #first = __co::copy_early!(#second));
-                let (tables, moves) = (
-                    self.printer.tables,
-                    &self.printer.machine.decisions.early_moves,
-                );
-                let moves = moves
-                    .iter()
-                    .find(|(early, _)| tables.locals[**early].route == Some(id));
-                let (route, taken) = match moves
-                    .map(|(_, &answer)| crate::print::questions::route(answer))
-                {
-                    Some(moves) => (
-                        route(id),
-                        code!(at => __co::either!(#moves, #first = __co::chosen!(#moves, #second), #copied)),
-                    ),
-                    None => (route(id), copied),
+                let mut moves = printer.machine.decisions.early_moves.iter();
+                let moves =
+                    moves.find(|(early, _)| printer.tables.locals[**early].route == Some(id));
+                let taken = match moves.map(|(_, &answer)| crate::print::questions::route(answer)) {
+                    Some(moves) => {
+                        code!(at => __co::either!(#moves, #first = __co::chosen!(#moves, #second), #copied))
+                    }
+                    None => copied,
                 };
+                let route = route(id);
                 code!(at => __co::either!(#route, (), #taken))
             }
             Intrinsic::TakeLate(id) => {

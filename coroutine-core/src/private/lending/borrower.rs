@@ -5,9 +5,9 @@ use core::marker::PhantomData;
 
 use super::{Keeps, Loan};
 use crate::Instruction;
-use crate::inspect::Layout;
+
 use crate::instruction::{Kind, forward_instruction};
-use crate::private::{Generated, Machine, Type};
+use crate::private::{Generated, Machine, Type, forward_generated};
 
 /// The context of such a machine. A hook comes without the references.
 pub struct WithLoan<'l, L: Loan + 'l, Cx: ?Sized> {
@@ -81,23 +81,7 @@ macro_rules! generated {
                 M::hides_no_error();
             }
 
-            #[inline]
-            fn is_done(&self) -> bool {
-                self.$field.is_done()
-            }
-
-            #[inline]
-            fn is_at_start(&self) -> bool {
-                self.$field.is_at_start()
-            }
-
-            fn position(&self) -> usize {
-                self.$field.position()
-            }
-
-            fn layout(&self) -> &'static Layout {
-                self.$field.layout()
-            }
+            forward_generated!(|this| this.$field);
         }
     )*};
 }

@@ -1,4 +1,4 @@
-//! The parameters of a function as a list, such as `(Unique<u32>, (NotLent, ()))` for
+//! The parameters of a function as a list, such as `(ByMut<u32>, (NotLent, ()))` for
 //! `(#[lent] total: &mut u32, points: u32)`.
 
 use core::marker::PhantomData;

@@ -1,6 +1,6 @@
 //! Hands an answer to a machine, and on to its child.
 //!
-//! Inside, a machine that takes answers is an [`Instruction`] whose context is a [`Turn`]. So boxing,
+//! Inside, a machine that takes answers is an [`Instruction`] whose context is a [`WithAnswer`]. So boxing,
 //! children and inspection work as for any other.
 
 use core::marker::PhantomData;
@@ -10,13 +10,13 @@ use crate::inspect::{Layout, Location};
 use crate::private::never;
 use crate::{Answer, Instruction, Step, TwoWayCoroutine, TwoWayGenerator};
 
-/// What one step is given. The first has no answer.
-pub struct Turn<'t, A, Cx: ?Sized> {
+/// The context of a step, and the answer that comes with it. The first step has none.
+pub struct WithAnswer<'t, A, Cx: ?Sized> {
     answer: Option<A>,
     cx: &'t mut Cx,
 }
 
-impl<'t, A, Cx: ?Sized> Turn<'t, A, Cx> {
+impl<'t, A, Cx: ?Sized> WithAnswer<'t, A, Cx> {
     #[inline]
     pub fn new(answer: Option<A>, cx: &'t mut Cx) -> Self {
         Self { answer, cx }
@@ -130,7 +130,7 @@ pub fn two_way_coroutine<M>(machine: M) -> TwoWayCoroutine<M> {
     TwoWayCoroutine(machine)
 }
 
-/// What a `yield_from!` can run under the turn `T`. `K` tells the two kinds apart, and is inferred.
+/// What a `yield_from!` can run with the input `T`. `K` tells the two kinds apart, and is inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a child of this coroutine",
     note = "a child takes the same `answers` as its parent, or none; and the same `#[context]`, or none"
@@ -140,21 +140,21 @@ pub trait Child<T, K> {
     type Output;
 
     fn start(&mut self, _: &mut T) {}
-    fn advance(&mut self, turn: &mut T) -> Step<Self::Yield, Self::Output>;
+    fn advance(&mut self, input: &mut T) -> Step<Self::Yield, Self::Output>;
     fn report(&self, visit: &mut dyn FnMut(Location));
 }
 
 pub struct TakesAnswers;
 pub struct TakesNone;
 
-impl<A, Cx: ?Sized, I: Answer<A, Cx>> Child<Turn<'_, A, Cx>, TakesAnswers> for I {
+impl<A, Cx: ?Sized, I: Answer<A, Cx>> Child<WithAnswer<'_, A, Cx>, TakesAnswers> for I {
     type Yield = I::Yield;
     type Output = I::Output;
 
     /// The step that starts a child has used up its answer by then.
     #[inline]
-    fn advance(&mut self, turn: &mut Turn<'_, A, Cx>) -> Step<I::Yield, I::Output> {
-        self.__advance(turn.answer.take(), turn.cx)
+    fn advance(&mut self, input: &mut WithAnswer<'_, A, Cx>) -> Step<I::Yield, I::Output> {
+        self.__advance(input.answer.take(), input.cx)
     }
 
     fn report(&self, visit: &mut dyn FnMut(Location)) {
@@ -162,19 +162,19 @@ impl<A, Cx: ?Sized, I: Answer<A, Cx>> Child<Turn<'_, A, Cx>, TakesAnswers> for I
     }
 }
 
-impl<A, Cx: ?Sized, I: Instruction<Cx>> Child<Turn<'_, A, Cx>, TakesNone> for I {
+impl<A, Cx: ?Sized, I: Instruction<Cx>> Child<WithAnswer<'_, A, Cx>, TakesNone> for I {
     type Yield = I::Yield;
     type Output = I::Output;
 
     #[inline]
-    fn start(&mut self, turn: &mut Turn<'_, A, Cx>) {
-        self.on_started(turn.cx);
+    fn start(&mut self, input: &mut WithAnswer<'_, A, Cx>) {
+        self.on_started(input.cx);
     }
 
     #[inline]
-    fn advance(&mut self, turn: &mut Turn<'_, A, Cx>) -> Step<I::Yield, I::Output> {
-        turn.answer = None;
-        step_child(self, turn.cx)
+    fn advance(&mut self, input: &mut WithAnswer<'_, A, Cx>) -> Step<I::Yield, I::Output> {
+        input.answer = None;
+        step_child(self, input.cx)
     }
 
     fn report(&self, visit: &mut dyn FnMut(Location)) {
@@ -193,8 +193,8 @@ impl<I, K> Adapted<I, K> {
 }
 
 #[inline]
-pub fn start_adapted<T, I: Child<T, K>, K>(mut child: I, turn: &mut T) -> Adapted<I, K> {
-    child.start(turn);
+pub fn start_adapted<T, I: Child<T, K>, K>(mut child: I, input: &mut T) -> Adapted<I, K> {
+    child.start(input);
     Adapted(child, PhantomData)
 }
 
@@ -203,8 +203,8 @@ impl<T, I: Child<T, K>, K> Instruction<T> for Adapted<I, K> {
     type Output = I::Output;
 
     #[inline]
-    fn step(&mut self, turn: &mut T) -> Step<I::Yield, I::Output> {
-        self.0.advance(turn)
+    fn step(&mut self, input: &mut T) -> Step<I::Yield, I::Output> {
+        self.0.advance(input)
     }
 
     fn inspect(&self, visit: &mut dyn FnMut(Location)) {

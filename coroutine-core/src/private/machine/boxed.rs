@@ -4,9 +4,9 @@ pub use alloc::{boxed::Box, vec::Vec};
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
-use super::{Context, Erasure, Generated};
+use super::{Context, Contexts, Erasure, Generated, forward_generated};
 use crate::Instruction;
-use crate::inspect::Layout;
+
 use crate::instruction::{Kind, forward_instruction};
 use crate::private::{No, Yes};
 
@@ -74,18 +74,15 @@ impl<M: Debug> MaybeDebug<M> for Yes {
 /// An auto trait cannot be a parameter, so there is one object trait with `Send` and one without.
 macro_rules! object {
     ($object:ident, $marker:ident $(, $send:ident)?) => {
-        pub trait $object<'x, X, Y, R>:
+        pub trait $object<'x, X: ?Sized + Contexts, Y, R>:
             for<'a, 'b, 'c, 'd> Instruction<<X as Context<'a, 'b, 'c, 'd>>::Is, Yield = Y, Output = R>
             + Debug + Generated $(+ $send)?
-        where
-            X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
         {
             fn clone_boxed(&self) -> Box<dyn $object<'x, X, Y, R> + 'x>;
         }
 
-        impl<'x, X, Y, R, M, C, D> $object<'x, X, Y, R> for Marked<M, C, D>
+        impl<'x, X: ?Sized + Contexts, Y, R, M, C, D> $object<'x, X, Y, R> for Marked<M, C, D>
         where
-            X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
             M: for<'a, 'b, 'c, 'd> Instruction<<X as Context<'a, 'b, 'c, 'd>>::Is, Yield = Y, Output = R>,
             M: Generated $(+ $send)? + 'x,
             C: MaybeClone<M>,
@@ -96,9 +93,8 @@ macro_rules! object {
             }
         }
 
-        impl<'x, X, Y, R, M, C, D> Erase<'x, M> for Erasure<X, C, D, $marker>
+        impl<'x, X: ?Sized + Contexts, Y, R, M, C, D> Erase<'x, M> for Erasure<X, C, D, $marker>
         where
-            X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
             M: Instruction<<X as Context<'x, 'x, 'x, 'x>>::Is, Yield = Y, Output = R>,
             Marked<M, C, D>: $object<'x, X, Y, R> + 'x,
         {
@@ -124,21 +120,7 @@ macro_rules! forward {
         }
 
         impl<T: Generated $(+ ?$sized)?, C, D> Generated for $wrapper<T, C, D> {
-            fn is_done(&self) -> bool {
-                self.0.is_done()
-            }
-
-            fn is_at_start(&self) -> bool {
-                self.0.is_at_start()
-            }
-
-            fn position(&self) -> usize {
-                self.0.position()
-            }
-
-            fn layout(&self) -> &'static Layout {
-                self.0.layout()
-            }
+            forward_generated!(|this| this.0);
         }
     )*};
 }

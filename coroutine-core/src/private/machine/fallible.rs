@@ -1,4 +1,4 @@
-//! Keeps a machine that ends with a `Result` from being an `Iterator`.
+//! Keeps a machine that ends with a `Result` from being an `Iterator`, which would lose the error.
 
 use core::marker::PhantomData;
 

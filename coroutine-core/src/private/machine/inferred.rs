@@ -1,4 +1,7 @@
 //! The machine of a coroutine that has no `name =`.
+//!
+//! It is a state enum, the slots, and a closure that captures nothing. So it is plain data: cloning or saving the
+//! first two copies all of it.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -100,13 +103,7 @@ impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
 
     #[inline]
     pub fn failing<Found>(self, _: Found) -> Inferred<S, V, Code<F, N, E, D, Found>, R> {
-        let code = self.transition;
-        Inferred::of(
-            (self.state, self.slots),
-            code.step,
-            code.scopes,
-            code.errors,
-        )
+        self.marked()
     }
 
     #[inline]
@@ -119,6 +116,11 @@ impl<S, V, F, N, E, D, X, R> Inferred<S, V, Code<F, N, E, D, X>, R> {
 
     #[inline]
     pub fn showing_locals(self) -> Inferred<S, V, Code<F, N, E, Yes, X>, R> {
+        self.marked()
+    }
+
+    #[inline]
+    fn marked<Shows, Fails>(self) -> Inferred<S, V, Code<F, N, E, Shows, Fails>, R> {
         let code = self.transition;
         Inferred::of(
             (self.state, self.slots),

@@ -11,8 +11,10 @@ use alloc::boxed::Box;
 use core::fmt::{self, Debug, Formatter};
 use core::marker::PhantomData;
 
-use super::{Context, Erasure, Generated, Hook, Machine, MaybeClone, MaybeDebug};
-use crate::inspect::{Layout, Location};
+use super::{
+    Context, Contexts, Erasure, Generated, Hook, Machine, MaybeClone, MaybeDebug, forward_generated,
+};
+use crate::inspect::Location;
 use crate::private::{Lending, Yes};
 use crate::{Coroutine, Generator, Instruction, Step, TwoWayCoroutine, TwoWayGenerator};
 
@@ -113,11 +115,10 @@ macro_rules! wrappers {
                 self
             }
 
-            pub fn boxed<'x, X, Y, R, C, D, S>(self) -> $wrapper<Recursive<A, F, X, Y, R, C, D>>
+            pub fn boxed<'x, X: ?Sized + Contexts, Y, R, C, D, S>(self) -> $wrapper<Recursive<A, F, X, Y, R, C, D>>
             where
                 F: Makes<A, Machine = M>,
                 M: Machine<Erasure<X, C, D, S>>,
-                X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
                 M: Instruction<Cx<'x, 'x, 'x, 'x, X>, Yield = Y, Output = R>,
                 Table<C, D>: Methods<M, X, Y, R> + 'static,
             {
@@ -131,13 +132,12 @@ macro_rules! wrappers {
 
         impl<A: ?Sized, F, L, K, M, const NAME: u64> CalledLending<A, F, $wrapper<Lending<L, K, M, NAME>>> {
             #[allow(clippy::type_complexity)] // Nothing names it.
-            pub fn boxed<'x, X, Y, R, C, D, S>(
+            pub fn boxed<'x, X: ?Sized + Contexts, Y, R, C, D, S>(
                 self,
             ) -> $wrapper<Lending<L, K, Recursive<Lent, ForAny<A, F>, X, Y, R, C, D>, NAME>>
             where
                 ForAny<A, F>: Makes<Lent, Machine = M>,
                 M: Machine<Erasure<X, C, D, S>>,
-                X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
                 M: Instruction<Cx<'x, 'x, 'x, 'x, X>, Yield = Y, Output = R>,
                 Table<C, D>: Methods<M, X, Y, R> + 'static,
             {
@@ -151,10 +151,7 @@ macro_rules! wrappers {
 wrappers!(Generator Coroutine TwoWayGenerator TwoWayCoroutine);
 
 /// A boxed machine with the context `X`, which is `Clone` if `C` is [`Yes`] and `Debug` if `D` is.
-pub struct Recursive<A, F: Makes<A>, X, Y, R, C, D>
-where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
-{
+pub struct Recursive<A, F: Makes<A>, X: ?Sized + Contexts, Y, R, C, D> {
     machine: Box<F::Machine>,
     /// Bounds on the machine would make the proof that it is an `Instruction` depend on itself. The
     /// table has no size, so this box allocates nothing.
@@ -162,10 +159,7 @@ where
     derives: PhantomData<fn() -> (C, D)>,
 }
 
-impl<A, F: Makes<A>, X, Y, R, C, D> Recursive<A, F, X, Y, R, C, D>
-where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
-{
+impl<A, F: Makes<A>, X: ?Sized + Contexts, Y, R, C, D> Recursive<A, F, X, Y, R, C, D> {
     fn new(machine: F::Machine, methods: BoxedMethods<F::Machine, X, Y, R>) -> Self {
         Self {
             machine: Box::new(machine),
@@ -176,10 +170,7 @@ where
 }
 
 /// The traits of a machine `M`, as an object that does not hold it and so need not outlive it.
-pub trait Methods<M, X, Y, R>: Send
-where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
-{
+pub trait Methods<M, X: ?Sized + Contexts, Y, R>: Send {
     fn step<'a, 'b, 'c, 'd>(
         &self,
         machine: &mut M,
@@ -200,9 +191,9 @@ type Cx<'a, 'b, 'c, 'd, X> = <X as Context<'a, 'b, 'c, 'd>>::Is;
 
 pub struct Table<C, D>(PhantomData<(C, D)>);
 
-impl<M, X, Y, R, C: MaybeClone<M>, D: MaybeDebug<M>> Methods<M, X, Y, R> for Table<C, D>
+impl<M, X: ?Sized + Contexts, Y, R, C: MaybeClone<M>, D: MaybeDebug<M>> Methods<M, X, Y, R>
+    for Table<C, D>
 where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
     M: Generated + for<'a, 'b, 'c, 'd> Instruction<Cx<'a, 'b, 'c, 'd, X>, Yield = Y, Output = R>,
 {
     fn step<'a, 'b, 'c, 'd>(
@@ -244,10 +235,8 @@ where
 }
 
 /// A generated machine does nothing in `on_started` and `on_done`.
-impl<'a, 'b, 'c, 'd, A, F: Makes<A>, X, Y, R, C, D> Instruction<Cx<'a, 'b, 'c, 'd, X>>
-    for Recursive<A, F, X, Y, R, C, D>
-where
-    X: ?Sized + for<'e, 'f, 'g, 'h> Context<'e, 'f, 'g, 'h>,
+impl<'a, 'b, 'c, 'd, A, F: Makes<A>, X: ?Sized + Contexts, Y, R, C, D>
+    Instruction<Cx<'a, 'b, 'c, 'd, X>> for Recursive<A, F, X, Y, R, C, D>
 {
     type Yield = Y;
     type Output = R;
@@ -292,31 +281,13 @@ where
     }
 }
 
-impl<A, F: Makes<A>, X, Y, R, C, D> Generated for Recursive<A, F, X, Y, R, C, D>
-where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
+impl<A, F: Makes<A>, X: ?Sized + Contexts, Y, R, C, D> Generated
+    for Recursive<A, F, X, Y, R, C, D>
 {
-    fn is_done(&self) -> bool {
-        self.methods.generated(&self.machine).is_done()
-    }
-
-    fn is_at_start(&self) -> bool {
-        self.methods.generated(&self.machine).is_at_start()
-    }
-
-    fn position(&self) -> usize {
-        self.methods.generated(&self.machine).position()
-    }
-
-    fn layout(&self) -> &'static Layout {
-        self.methods.generated(&self.machine).layout()
-    }
+    forward_generated!(|this| this.methods.generated(&this.machine));
 }
 
-impl<A, F: Makes<A>, X, Y, R, D> Clone for Recursive<A, F, X, Y, R, Yes, D>
-where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
-{
+impl<A, F: Makes<A>, X: ?Sized + Contexts, Y, R, D> Clone for Recursive<A, F, X, Y, R, Yes, D> {
     fn clone(&self) -> Self {
         let (machine, methods) = self.methods.clone_both(&self.machine);
         Self {
@@ -327,10 +298,7 @@ where
     }
 }
 
-impl<A, F: Makes<A>, X, Y, R, C> Debug for Recursive<A, F, X, Y, R, C, Yes>
-where
-    X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>,
-{
+impl<A, F: Makes<A>, X: ?Sized + Contexts, Y, R, C> Debug for Recursive<A, F, X, Y, R, C, Yes> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.methods.fmt(&self.machine, f)
     }

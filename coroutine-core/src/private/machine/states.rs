@@ -1,4 +1,7 @@
 //! The traits that every machine has.
+//!
+//! Generated code implements only [`States`]. The public wrappers see the machine through [`Generated`], and the
+//! other traits are bounds that carry facts out of its opaque type.
 
 use core::marker::PhantomData;
 
@@ -41,6 +44,22 @@ pub trait Generated {
     fn layout(&self) -> &'static Layout;
 }
 
+/// The methods of [`Generated`], for a type that holds a machine.
+macro_rules! forward_generated {
+    (|$this:ident| $inner:expr) => {
+        $crate::private::forward_generated!(@each |$this| $inner,
+            is_done bool, is_at_start bool, position usize, layout &'static $crate::inspect::Layout);
+    };
+    (@each |$this:ident| $inner:expr, $($method:ident $result:ty),*) => {$(
+        #[inline]
+        fn $method(&self) -> $result {
+            let $this = self;
+            $inner.$method()
+        }
+    )*};
+}
+pub(in crate::private) use forward_generated;
+
 impl<S: States> Generated for S {
     #[inline]
     fn is_done(&self) -> bool {
@@ -76,6 +95,11 @@ pub struct Erasure<Cx: ?Sized = NoContext, C = No, D = No, S = No>(PhantomData<(
 pub trait Context<'a, 'b, 'c, 'd> {
     type Is: ?Sized;
 }
+
+/// A [`Context`] for all lifetimes.
+pub trait Contexts: for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd> {}
+
+impl<X: ?Sized + for<'a, 'b, 'c, 'd> Context<'a, 'b, 'c, 'd>> Contexts for X {}
 
 pub struct NoContext;
 

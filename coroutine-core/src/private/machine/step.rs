@@ -59,7 +59,7 @@ pub fn step<S: States, V: Default, Cx: ?Sized, Y, R>(
             Step::Done(output) => output,
         }
     };
-    put(state, S::ended(true));
+    put(S::ended(true), state);
     Step::Done(output)
 }
 
@@ -79,9 +79,15 @@ pub fn take<S: States>(state: &mut S) -> S {
 }
 
 /// Fills a place that holds nothing to drop, without the drop glue that an assignment would run.
+///
+/// The state comes first, so that no type is expected of its fields, and none of them is coerced.
 #[inline]
-pub fn put<S>(place: &mut S, state: S) {
-    if IS_DEBUG { *place = state; } else { mem::forget(mem::replace(place, state)); }
+pub fn put<S>(state: S, place: &mut S) {
+    if IS_DEBUG {
+        *place = state;
+    } else {
+        mem::forget(mem::replace(place, state));
+    }
 }
 
 /// Unlike the standard one, this sets off no lint for a type without a destructor.

@@ -2,8 +2,8 @@
 
 use core::marker::PhantomData;
 
-use super::{Generated, Machine};
-use crate::inspect::Layout;
+use super::{Generated, Machine, forward_generated};
+
 use crate::private::never;
 use crate::{Instruction, Step};
 
@@ -31,21 +31,7 @@ impl<Cx: ?Sized, Y, R> Instruction<Cx> for Stub<Y, R> {
 }
 
 impl<Y, R> Generated for Stub<Y, R> {
-    fn is_done(&self) -> bool {
-        never()
-    }
-
-    fn is_at_start(&self) -> bool {
-        never()
-    }
-
-    fn position(&self) -> usize {
-        never()
-    }
-
-    fn layout(&self) -> &'static Layout {
-        never()
-    }
+    forward_generated!(|_this| crate::private::any::<&dyn Generated>());
 }
 
 impl<Y, R, K> Machine<K> for Stub<Y, R> {}

@@ -6,9 +6,9 @@
 
 mod adaptors;
 mod collections;
-mod pieces;
+mod substrings;
 
-pub use self::{adaptors::*, collections::*, pieces::*};
+pub use self::{adaptors::*, collections::*, substrings::*};
 use crate::private::{Keep, Position, Skip, Type, lost_borrow, never};
 
 /// The items of a loop, of which one can be had.

@@ -10,11 +10,11 @@
 use core::marker::PhantomData;
 use core::mem::needs_drop;
 
-use super::{Guards, SavePolicy, Skipped, Slot};
+use super::{Required, SavePolicy, Skipped, Slot};
 use crate::private::{Inert, No, Type, Yes, never};
 
 /// `L` is its [`SavePolicy`] in a save.
-pub struct Keep<L = Guards>(PhantomData<fn() -> L>);
+pub struct Keep<L = Required>(PhantomData<fn() -> L>);
 
 /// With `CLAIMS_NO_DROP`, it rests on a `NoDrop` impl, which is checked.
 pub enum Skip<const CLAIMS_NO_DROP: bool> {}
@@ -44,7 +44,7 @@ impl<L: SavePolicy> Choice for Keep<L> {
 
 impl<const CLAIMS_NO_DROP: bool> Choice for Skip<CLAIMS_NO_DROP> {
     type Opposite = Keep;
-    type SavePolicy = Guards;
+    type SavePolicy = Required;
 
     const KEEPS: bool = false;
     const CLAIMS_NO_DROP: bool = CLAIMS_NO_DROP;
@@ -175,7 +175,7 @@ impl<T, F: Holds<T>, C: Choice> Decision<T, F, C> {
     }
 }
 
-/// A choice between two ways of writing some code.
+/// A choice between two ways of writing some code. [`Keep`] takes the first, and [`Skip`] the second.
 pub type Route<C> = Decision<(), Skipped, C>;
 
 impl<T, F, C> Decision<T, F, C> {

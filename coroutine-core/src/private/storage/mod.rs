@@ -1,7 +1,8 @@
 //! Holds locals between steps.
 //!
-//! A local is a field of the state enum, or lies in a [`Slot`] beside it. A *cell* is a field or a slot whose
-//! type rustc chooses: a `Slot` if the local must be kept, and [`Skipped`] if not.
+//! A local is a field of the state enum, or lies in a [`Slot`] beside it. One that is in scope but is not
+//! used again is *finished*. It goes into a *cell*, a field or a slot whose type rustc chooses: a `Slot` if the
+//! local must be kept for its destructor, and [`Skipped`] if not.
 
 #[cfg(feature = "serde")]
 mod adaptors;

@@ -31,8 +31,8 @@ pub trait SavePolicy {
     fn restored<T>(stored: Self::Stored<T>) -> Option<T>;
 }
 
-/// It has a destructor of its own.
-pub struct Guards;
+/// A save must have it, for instance because it has a destructor of its own.
+pub struct Required;
 
 /// Beyond freeing memory, dropping it drops values of the type `X`.
 pub struct Drops<X: ?Sized>(PhantomData<X>);
@@ -123,7 +123,7 @@ macro_rules! written {
 }
 
 written! {
-    [] Guards => Need::Required;
+    [] Required => Need::Required;
     [X: ?Sized] Drops<X> => if needs_drop::<X>() { Need::Optional } else { Need::Freed };
 }
 
@@ -150,7 +150,7 @@ pub trait Refills<T>: SavePolicy {
     fn empty() -> Option<T>;
 }
 
-impl<T> Refills<T> for Guards {
+impl<T> Refills<T> for Required {
     fn empty() -> Option<T> {
         None
     }
@@ -168,15 +168,15 @@ impl<T: Vacant, X: ?Sized> Refills<T> for Unwritten<X> {
     }
 }
 
-type Unguarded<S, X> = <S as Bool>::Select<Type<Drops<X>>, Type<Unwritten<X>>>;
+type Unrequired<S, X> = <S as Bool>::Select<Type<Drops<X>>, Type<Unwritten<X>>>;
 
 /// The policy of a local, from whether a save must have it, whether it has serde's traits, and what is
 /// dropped with it.
-pub fn save_policy<G: Bool, S: Bool, X: ?Sized>(
-    is_required: G,
+pub fn save_policy<R: Bool, S: Bool, X: ?Sized>(
+    is_required: R,
     has_serde: S,
     _: Type<X>,
-) -> G::Select<Type<Guards>, Unguarded<S, X>> {
+) -> R::Select<Type<Required>, Unrequired<S, X>> {
     is_required.select(Type::NEW, has_serde.select(Type::NEW, Type::NEW))
 }
 

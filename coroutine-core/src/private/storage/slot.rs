@@ -1,4 +1,6 @@
 //! A place for one local, beside the enum or in it.
+//!
+//! A slot is full only while its local is in scope and has a value, so dropping a machine drops just those locals.
 
 use core::marker::PhantomData;
 use core::mem;

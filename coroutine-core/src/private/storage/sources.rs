@@ -1,4 +1,6 @@
 //! Iterators over ranges, arrays and collections that can be saved.
+//!
+//! A save has the items that are left, and each drops at the moment when the standard iterator would drop it.
 
 #[cfg(feature = "alloc")]
 use alloc::{
@@ -28,7 +30,7 @@ impl<T> Inclusive<T> {
 macro_rules! forward {
     (
         [$($generics:tt)*] $name:ty as $standard:ty, |$this:ident| $inner:expr, $len:expr;
-        $next:ident $nth:ident, $next_back:ident $nth_back:ident
+        $next:ident $nth:ident, $next_back:ident |$n:ident| $nth_back:expr
     ) => {
         impl<$($generics)*> Iterator for $name
         where
@@ -60,9 +62,9 @@ macro_rules! forward {
             }
 
             #[inline]
-            fn nth_back(&mut self, n: usize) -> Option<T> {
+            fn nth_back(&mut self, $n: usize) -> Option<T> {
                 let $this = self;
-                $inner.$nth_back(n)
+                $nth_back
             }
         }
 
@@ -82,7 +84,7 @@ macro_rules! forward {
 forward! {
     [T] Inclusive<T> as RangeInclusive<T>, |this| this.0.as_mut()?,
     this.0.as_ref().map_or(0, ExactSizeIterator::len);
-    next nth, next_back nth_back
+    next nth, next_back |n| this.0.as_mut()?.nth_back(n)
 }
 
 impl<T: Serialize + PartialOrd> Serialize for Inclusive<T> {
@@ -115,7 +117,7 @@ impl<T> Descending<T> {
 
 forward! {
     [T] Descending<T> as RangeInclusive<T>, |this| this.0, this.0.len();
-    next_back nth_back, next nth
+    next_back nth_back, next |n| this.0.nth(n)
 }
 
 /// What is left of a collection. Unless its own iterator `JUMPS`, what is skipped from the back drops
@@ -134,41 +136,11 @@ impl<T, const JUMPS: bool> Items<T, JUMPS> {
 }
 
 #[cfg(feature = "alloc")]
-impl<T, const JUMPS: bool> Iterator for Items<T, JUMPS> {
-    type Item = T;
-
-    #[inline]
-    fn next(&mut self) -> Option<T> {
-        self.0.next()
-    }
-
-    #[inline]
-    fn nth(&mut self, n: usize) -> Option<T> {
-        self.0.nth(n)
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<T, const JUMPS: bool> DoubleEndedIterator for Items<T, JUMPS> {
-    #[inline]
-    fn next_back(&mut self) -> Option<T> {
-        self.0.next_back()
-    }
-
-    #[inline]
-    fn nth_back(&mut self, n: usize) -> Option<T> {
-        match JUMPS {
-            true => self.0.nth_back(n),
-            false => super::adaptors::one_by_one(n, || self.0.next_back()),
-        }
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<T, const JUMPS: bool> ExactSizeIterator for Items<T, JUMPS> {
-    #[inline]
-    fn len(&self) -> usize {
-        self.0.len()
+forward! {
+    [T, const JUMPS: bool] Items<T, JUMPS> as vec::IntoIter<T>, |this| this.0, this.0.len();
+    next nth, next_back |n| match JUMPS {
+        true => this.0.nth_back(n),
+        false => super::adaptors::one_by_one(n, || this.0.next_back()),
     }
 }
 
@@ -193,8 +165,10 @@ pub struct Elements<T, const N: usize> {
     left: Range<usize>,
     /// What follows them in a save from before the array was made shorter.
     #[cfg(feature = "alloc")]
-    #[allow(clippy::box_collection)]
-    // It is one word in every machine, and next to always empty.
+    #[allow(
+        clippy::box_collection,
+        reason = "it is one word, and nearly always empty"
+    )]
     more: Option<alloc::boxed::Box<VecDeque<T>>>,
 }
 

@@ -1,4 +1,7 @@
 //! Questions about what dropping a value does.
+//!
+//! Stable Rust can tell whether a type implements `Drop`, but not whether its fields do. So only a `Copy` type, a
+//! `NoDrop` one, or a standard one that is listed here counts as having no destructor that matters.
 
 #[cfg(feature = "alloc")]
 use alloc::{

@@ -7,11 +7,13 @@ mod calls;
 mod checks;
 mod destructors;
 mod logic;
+mod older;
 mod operand;
 mod places;
 pub mod refusals;
 mod temporaries;
 
 pub use self::{
-    calls::*, checks::*, destructors::*, logic::*, operand::*, places::*, probe::*, temporaries::*,
+    calls::*, checks::*, destructors::*, logic::*, older::*, operand::*, places::*, probe::*,
+    temporaries::*,
 };

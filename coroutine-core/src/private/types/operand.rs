@@ -91,24 +91,7 @@ macro_rules! __copy_early {
     };
 }
 
-/// The copy from its cell. An older save has none, and then the place is read now, as its release did.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __or_copy_late {
-    ($is_moved:ident, $is_there:ident, $cell:expr, $place:expr) => {
-        match $cell {
-            cell if $is_moved.keeps || $crate::__private::Cell::value(&cell).is_some() => {
-                $is_there.take(cell)
-            }
-            _ => {
-                $is_moved.otherwise();
-                $crate::__copy_early!($place)
-            }
-        }
-    };
-}
-
-pub use {__copy_early as copy_early, __early as early, __or_copy_late as or_copy_late};
+pub use {__copy_early as copy_early, __early as early};
 
 #[diagnostic::on_unimplemented(
     message = "the place on the left would stay borrowed while the right side is suspended",

@@ -55,25 +55,21 @@ refusals! {
         "a coroutine cannot save part of a value"
         "take `{N}` apart first, with a `let` whose pattern binds its fields"
     block_takes_all
-    "a `block!` names only a part of this, but would take all of it"
-    "its other parts would drop with the block"
-    "bind the part with a `let` before the block, and name that"
-
+        "a `block!` names only a part of this, but would take all of it"
+        "its other parts would drop with the block"
+        "bind the part with a `let` before the block, and name that"
     closure_takes
-    "a closure takes `{N}` with it across a yield"
-    "the closure moves this"
-    "make it a `move` closure, and let it take any other local that it changes as an argument"
-
+        "a closure takes `{N}` with it across a yield"
+        "the closure moves this"
+        "make it a `move` closure, and let it take any other local that it changes as an argument"
     closure_is_outlived
-    "this may change what a closure has borrowed from across a yield"
-    "the closure is used after this"
-    "let the closure take what it needs as an argument"
-
+        "this may change what a closure has borrowed from across a yield"
+        "the closure is used after this"
+        "let the closure take what it needs as an argument"
     not_lent
-    "this argument cannot be made again for each step of the child"
-    "the function takes it as `#[lent]`"
-    "lend a local, a part or a standard view of one, or a constant; bind anything else with a `let` first, and reach it without a `Deref` of your own"
-
+        "this argument cannot be made again for each step of the child"
+        "the function takes it as `#[lent]`"
+        "lend a local, a part or a standard view of one, or a constant; bind anything else with a `let` first, and reach it without a `Deref` of your own"
     untyped
         "this value is saved across a yield, and `name =` needs its type"
         "plain Rust keeps it alive through the yield"

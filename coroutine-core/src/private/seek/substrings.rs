@@ -9,15 +9,15 @@ pub struct split_whitespace<R>(pub R);
 /// The pattern is never empty, since where that matches depends on where the search began.
 pub struct split<R, P>(pub R, pub P);
 
-/// The index of the piece that was found last, and where it starts and ends.
-pub type LastPiece = Option<(usize, usize, usize)>;
+/// The index of the substring that was found last, and where it starts and ends.
+pub type LastSubstring = Option<(usize, usize, usize)>;
 
 #[inline]
-fn piece<'a, I: Iterator<Item = &'a str>>(
+fn substring<'a, I: Iterator<Item = &'a str>>(
     text: &'a str,
     index: usize,
-    last: &mut LastPiece,
-    pieces: impl FnOnce(&'a str) -> I,
+    last: &mut LastSubstring,
+    substrings: impl FnOnce(&'a str) -> I,
 ) -> Option<&'a str> {
     let part = |part: Option<&'a str>| part.unwrap_or_else(|| lost_borrow());
     let (first, from) = match *last {
@@ -25,28 +25,28 @@ fn piece<'a, I: Iterator<Item = &'a str>>(
         Some((found, start, _)) if found < index => (found, start),
         _ => (0, 0),
     };
-    let piece = pieces(part(text.get(from..))).nth(index - first)?;
-    let start = piece.as_ptr().addr() - text.as_ptr().addr();
-    *last = Some((index, start, start + piece.len()));
-    Some(piece)
+    let substring = substrings(part(text.get(from..))).nth(index - first)?;
+    let start = substring.as_ptr().addr() - text.as_ptr().addr();
+    *last = Some((index, start, start + substring.len()));
+    Some(substring)
 }
 
-macro_rules! pieces {
-    ($([$($generics:tt)*] $type:ty, |$this:ident, $text:ident| $pieces:expr;)*) => {$(
+macro_rules! substrings {
+    ($([$($generics:tt)*] $type:ty, |$this:ident, $text:ident| $substrings:expr;)*) => {$(
         impl<'a, T: Text + ?Sized, $($generics)*> Seek<'a> for $type {
             type Item = &'a str;
-            type Hint = LastPiece;
+            type Hint = LastSubstring;
 
             #[inline]
-            fn at(self, index: usize, last: &mut LastPiece) -> Option<&'a str> {
+            fn at(self, index: usize, last: &mut LastSubstring) -> Option<&'a str> {
                 let $this = self;
-                piece($this.0.text(), index, last, |$text| $pieces)
+                substring($this.0.text(), index, last, |$text| $substrings)
             }
         }
     )*};
 }
 
-pieces! {
+substrings! {
     [] lines<&'a T>, |this, text| text.lines();
     [] split_whitespace<&'a T>, |this, text| text.split_whitespace();
     [] split<&'a T, char>, |this, text| text.split(this.1);
