@@ -74,7 +74,7 @@ impl Header<'_> {
         matches!(self.function.signature.output, ReturnType::Default)
     }
 
-    /// What a step is given: the context, in a `Turn` if an answer comes with it.
+    /// What a step is given: the context, in a `WithAnswer` if an answer comes with it.
     pub fn input_type(&self) -> Type {
         let context = self.signature.context.as_ref();
         let context =
@@ -82,7 +82,8 @@ impl Header<'_> {
         let (runtime, Some(answers)) = (self.options.runtime(), &self.options.answers) else {
             return context;
         };
-        syn::parse2(code!(#runtime::__private::Turn<'_, #answers, #context>)).unwrap_or(context)
+        syn::parse2(code!(#runtime::__private::WithAnswer<'_, #answers, #context>))
+            .unwrap_or(context)
     }
 
     /// Whether that is anything but `()`.
