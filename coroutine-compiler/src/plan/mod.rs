@@ -170,7 +170,9 @@ pub fn plan<'a>(
     if is_named {
         states::require_types(&context, &variants)?;
     }
-    transitions::fill(&context, &positions, &mut variants);
+    if cfg!(feature = "labels") {
+        transitions::fill(&context, &positions, &mut variants);
+    }
 
     let (mut prologues, mut moves) = (Vec::new(), 0);
     for ((piece, summary), variant) in context.each().zip(&variants) {
