@@ -8,7 +8,9 @@ use crate::ids::{AnswerId, CallId, CutId, LocalId, PointId};
 use crate::prelude::*;
 use crate::tree::Expr;
 
+#[derive(Default)]
 pub enum Question<'a> {
+    #[default]
     Yes,
     /// No, on the claim that the type has no destructor.
     Inert,
@@ -133,6 +135,12 @@ impl<'a> Subject<'a> {
             .converted("content")
             .converted("content")
             .ask("is_observable")
+    }
+
+    /// What is dropped with such a value, apart from the memory of standard types.
+    pub fn dropped(self) -> Self {
+        let conversions = ["elements", "past_key", "elements", "harm"];
+        conversions.into_iter().fold(self, Self::converted)
     }
 
     /// Whether anything may be able to tell when such a value drops.

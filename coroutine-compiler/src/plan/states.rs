@@ -31,6 +31,7 @@ pub struct Variant {
     /// Whether it is `Start`, or has a name that the user gave it.
     pub is_named: bool,
     /// The states that a step from here can end in, as runs of their positions. `Done` comes last.
+    /// Only the feature `labels` fills it.
     pub successors: Vec<Range<usize>>,
     /// A label for each successor. There are none if it has only one successor, or too many.
     pub conditions: Vec<String>,
@@ -57,6 +58,11 @@ pub enum Content {
 impl Variant {
     pub fn child(&self) -> Option<&Field> {
         self.fields.last().filter(|field| field.local().is_none())
+    }
+
+    /// Whether a step can get here from another arm. A child takes its first step in the step that starts it.
+    pub fn is_jumped_to(&self) -> bool {
+        !self.entry.is_state() || self.child().is_some()
     }
 
     /// The fields of the variant itself.

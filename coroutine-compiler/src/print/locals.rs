@@ -7,13 +7,13 @@ use proc_macro2::{Literal, TokenStream};
 use quote::ToTokens;
 use syn::Ident;
 
-use super::Printer;
 use super::impls::{Bound, ImplFor};
 use super::layout::range;
+use super::{Printer, numbered};
 use crate::analyse::Form;
 use crate::ids::LocalId;
 use crate::parse::HAS_SERDE;
-use crate::plan::{Content, Field, SavePolicy, SlotPath, Variant, older};
+use crate::plan::{Content, Field, SavePolicy, Variant, older};
 use crate::prelude::*;
 use crate::syntax;
 
@@ -128,10 +128,7 @@ impl Printer<'_> {
         let mut fields = self.machine.decisions.fields.iter().enumerate();
         let (number, (_, policy)) =
             fields.find(|(_, (content, _))| *content == field.content && !field.is_used)?;
-        Some((
-            quote::format_ident!("policy{number}", span = proc_macro2::Span::mixed_site()),
-            policy,
-        ))
+        Some((numbered("policy", number), policy))
     }
 
     /// A closure that hands over a run of slots, so that N locals past N yields need no N² calls.
@@ -145,10 +142,7 @@ impl Printer<'_> {
         let mutable = is_loaded.then(|| code!(mut));
         let arms = slots.iter().enumerate().map(|(number, slot)| {
             let (number, local) = (Literal::usize_unsuffixed(number), slot.local);
-            let slot = self.slot(SlotPath {
-                local,
-                is_guarded: false,
-            });
+            let slot = self.slot_of(local);
             let (prelude, form) = self.or_default(is_loaded.then_some(local), &slot, code!(form));
             let unwrap = self.unwrapped(is_loaded.then_some(local), &slot, &form);
             let prelude = code!(#prelude #unwrap);

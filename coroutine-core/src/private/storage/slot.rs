@@ -1,4 +1,6 @@
 //! A place for one local, beside the enum or in it.
+//!
+//! A slot is full only while its local is in scope and has a value, so dropping a machine drops just those locals.
 
 use core::marker::PhantomData;
 use core::mem;
@@ -8,7 +10,8 @@ use crate::private::{No, Type, Yes, never};
 
 /// Holds a local, or nothing. `C` tells whether it counts as saved once nothing uses it any more.
 ///
-/// `H` tells whether it has `Clone`, `Debug` and serde's traits. A copy that needs one that it lacks is empty.
+/// `H` tells whether it has `Clone`, `Debug` and serde's traits. A copy that needs one that it lacks is empty,
+/// which generated code checks with [`LeftOut`](super::LeftOut).
 pub struct Slot<T, C = Keep, H = (Yes, Yes, Yes)>(Option<T>, PhantomData<fn() -> (C, H)>);
 
 pub const ALL_TRAITS: (Yes, Yes, Yes) = (Yes, Yes, Yes);

@@ -1,4 +1,7 @@
 //! Questions about what dropping a value does.
+//!
+//! Stable Rust can tell whether a type implements `Drop`, but not whether its fields do. So only a `Copy` type, a
+//! `NoDrop` one, or a standard one that is listed here counts as having no destructor that matters.
 
 #[cfg(feature = "alloc")]
 use alloc::{
@@ -138,6 +141,13 @@ conversion! {
     [T] Option<T> => T;
     [T] [T] => T;
     [T, const N: usize] [T; N] => T;
+}
+
+conversion! {
+    /// The items that are left in a standard iterator, as a slice.
+    unconsumed:
+    [T, const N: usize] core::array::IntoIter<T, N> => [T];
+    #[cfg(feature = "alloc")] [T] vec::IntoIter<T> => [T];
 }
 
 conversion! {
