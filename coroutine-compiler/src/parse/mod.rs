@@ -16,6 +16,7 @@ mod previews;
 mod signature;
 #[cfg(test)]
 mod tests;
+mod types;
 mod yields;
 
 use proc_macro2::{Group, TokenStream};
@@ -27,6 +28,7 @@ pub use self::header::Header;
 pub use self::options::{Derives, HAS_SERDE, Options};
 pub use self::outline::Outline;
 pub use self::signature::{Function, Owner, Parameter, Signature};
+pub use self::types::in_body;
 pub use self::yields::{YIELDS, Yield, find_yield, misplaced, refuse_yields_in_item};
 use crate::prelude::*;
 

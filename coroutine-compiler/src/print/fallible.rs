@@ -63,7 +63,7 @@ impl Header<'_> {
         let ty = self.iterated_output().filter(|_| self.fails().is_none())?;
         let (at, ty) = (
             syn::spanned::Spanned::span(ty),
-            super::signature::in_body(ty.clone()),
+            crate::parse::in_body(ty.clone()),
         );
         let is_path =
             matches!(ty, Type::Path(_) | Type::Group(_)) && !tokens::contains(code!(#ty), "_");

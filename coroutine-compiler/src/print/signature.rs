@@ -8,7 +8,7 @@ use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{FnArg, GenericParam, Generics, Ident, Lifetime, ReturnType, Type};
 
-use crate::parse::{Function, Header, Owner, Parameter};
+use crate::parse::{Function, Header, Owner, Parameter, in_body};
 use crate::prelude::*;
 use crate::syntax::Elided;
 use crate::syntax::{self, Visitor, tokens};
@@ -16,52 +16,7 @@ use crate::syntax::{self, Visitor, tokens};
 /// `Context` in the runtime has this many lifetime parameters.
 const BOXED_LIFETIMES: usize = 4;
 
-/// Replaces `impl Trait`, which cannot be written inside a body, by `_`.
-struct Inferred;
-
-impl Visitor for Inferred {
-    fn visit_type(&mut self, ty: &mut Type) {
-        match ty {
-            Type::ImplTrait(_) => *ty = Type::Verbatim(code!(_)),
-            _ => syntax::walk_type(self, ty),
-        }
-    }
-}
-
-pub(super) fn in_body(mut ty: Type) -> Type {
-    Inferred.visit_type(&mut ty);
-    ty
-}
-
 impl Header<'_> {
-    pub fn private(&self) -> TokenStream {
-        let runtime = self.options.runtime();
-        code!(#runtime::__private)
-    }
-
-    pub fn yield_type(&self) -> Type {
-        let runtime = self.options.runtime();
-        self.options
-            .yields
-            .clone()
-            .unwrap_or_else(|| Type::Verbatim(code!(#runtime::Wait)))
-    }
-
-    pub fn output_type(&self) -> Type {
-        let private = self.private();
-        match &self.function.signature.output {
-            ReturnType::Default => Type::Verbatim(code!(())),
-            ReturnType::Type(_, ty) if matches!(**ty, Type::Never(_)) => {
-                Type::Verbatim(code!(#private::Infallible))
-            }
-            ReturnType::Type(_, ty) => (**ty).clone(),
-        }
-    }
-
-    pub fn yield_type_in_body(&self) -> Type {
-        in_body(self.yield_type())
-    }
-
     /// Without `yields =`, a value becomes a wait.
     pub fn as_yielded(&self, value: &TokenStream, at: Span) -> TokenStream {
         match self.options.yields {

@@ -15,7 +15,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::{FnArg, PatType};
 
 use super::named_type::Named;
-use super::signature::in_body;
+use crate::parse::in_body;
 use crate::parse::{Header, YIELDS};
 use crate::prelude::*;
 
