@@ -24,7 +24,7 @@
 //! | `alloc` | `.boxed()`. Without it the crate never allocates. |
 //! | `std` (default) | With `scheduler`: the module `background`, remotes and the catching of panics. Without it the crate is `no_std`. |
 //! | `scheduler` (default) | The modules `scheduler` and `save`. |
-//! | `labels` | The transitions and diagrams of an [`inspect::Layout`]. |
+//! | `labels` | The tests that lead to each transition of an [`inspect::Layout`]. |
 //! | `tween` | The module `tween`. |
 //! | `serde` | Saving and loading. |
 //! | `http` | The module `http`. |

@@ -170,9 +170,7 @@ pub fn plan<'a>(
     if is_named {
         states::require_types(&context, &variants)?;
     }
-    if cfg!(feature = "labels") {
-        transitions::fill(&context, &positions, &mut variants);
-    }
+    transitions::fill(&context, &positions, &mut variants);
 
     let (mut prologues, mut moves) = (Vec::new(), 0);
     for ((piece, summary), variant) in context.each().zip(&variants) {

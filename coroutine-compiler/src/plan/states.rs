@@ -31,7 +31,6 @@ pub struct Variant {
     /// Whether it is `Start`, or has a name that the user gave it.
     pub is_named: bool,
     /// The states that a step from here can end in, as runs of their positions. `Done` comes last.
-    /// Only the feature `labels` fills it.
     pub successors: Vec<Range<usize>>,
     /// A label for each successor. There are none if it has only one successor, or too many.
     pub conditions: Vec<String>,

@@ -37,14 +37,10 @@ impl Printer<'_> {
             let (name, line) = (syntax::spelling(&state.name), line(self.lowered.cuts[state.cut].span));
             let [used, held] = [used, held].map(|names| list(names).into_iter());
             let (child, next) = (state.child().map(|child| &*child.label).into_iter(), state.successors.iter().map(range));
-            let end = match state.successors.is_empty() {
-                true => code!(.build()),
-                false => code!(.then(&[#(#next),*])),
-            };
             // One string keeps the expansion short, and no label has a line break.
             let conditions = (!state.conditions.is_empty()).then(|| state.conditions.join("\n")).into_iter();
             let asks_again = self.asks_again(state).then(|| code!(.asks_again()));
-            code!(__co::state(#name, #line) #asks_again #(.uses(#used))* #(.holds(#held))* #(.runs(#child))* #(.when(#conditions))* #end)
+            code!(__co::state(#name, #line) #asks_again #(.uses(#used))* #(.holds(#held))* #(.runs(#child))* #(.when(#conditions))* .then(&[#(#next),*]))
         });
         let function = &self.header.function;
         let (name, at) = (

@@ -3,7 +3,6 @@
 //! All of this is constant data, so it costs a step nothing.
 
 pub(crate) mod diagram;
-#[cfg(feature = "labels")]
 mod transitions;
 
 use core::fmt;
@@ -80,8 +79,7 @@ impl fmt::Debug for Location {
     }
 }
 
-/// The states of a coroutine. With the feature `labels`, also the transitions between them, as data
-/// and as diagrams.
+/// The states of a coroutine and the transitions between them.
 #[derive(Debug)]
 pub struct Layout {
     pub(crate) name: &'static str,
@@ -111,10 +109,6 @@ impl Layout {
 
 /// One state of a [`Layout`].
 #[derive(Debug)]
-#[cfg_attr(
-    not(feature = "labels"),
-    allow(dead_code, reason = "only `transitions` reads the successors")
-)]
 pub struct State {
     pub(crate) name: &'static str,
     pub(crate) line: u32,

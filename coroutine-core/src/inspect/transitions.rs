@@ -1,7 +1,6 @@
 //! The transitions of a [`Layout`], and its diagrams.
 //!
-//! Without the feature `labels` the attribute neither labels transitions nor removes those that no step can
-//! take, so none of this exists.
+//! Following the tests of a body costs every build time, so the attribute does it only with the feature `labels`.
 
 use core::fmt;
 
@@ -10,7 +9,7 @@ use super::{Layout, State, diagram};
 impl Layout {
     /// Each pair of states `(from, to)` that control can pass between without another in between.
     ///
-    /// Panics are left out, since any step can end in one.
+    /// Panics are left out, since any step can end in one. With the feature `labels`, so is unreachable code.
     pub fn transitions(&self) -> impl Iterator<Item = (&'static State, &'static State)> + use<> {
         let states = self.states;
         states
@@ -39,6 +38,7 @@ impl Layout {
     /// let (from, to, label) = countdown(3).layout().conditions().next().unwrap();
     /// assert_eq!((from.name(), to.name(), label), ("Start", "Counting", Some("n > 0")));
     /// ```
+    #[cfg(feature = "labels")]
     pub fn conditions(
         &self,
     ) -> impl Iterator<Item = (&'static State, &'static State, Option<&'static str>)> + use<> {
@@ -49,13 +49,13 @@ impl Layout {
         })
     }
 
-    /// The layout as the text of a Mermaid state diagram.
+    /// The layout as the text of a Mermaid state diagram. Without the feature `labels`, each branch says `…`.
     #[must_use]
     pub fn mermaid(&self) -> impl fmt::Display + '_ {
         diagram::Mermaid(self)
     }
 
-    /// The layout as the text of a Graphviz DOT graph.
+    /// The layout as the text of a Graphviz DOT graph, with the same labels.
     #[must_use]
     pub fn dot(&self) -> impl fmt::Display + '_ {
         diagram::Dot(self)

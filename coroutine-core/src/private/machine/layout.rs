@@ -64,11 +64,6 @@ impl StateBuilder {
     pub const fn then(self, next: &'static [Range<usize>]) -> State {
         State { next, ..self.0 }
     }
-
-    /// Ends without them.
-    pub const fn build(self) -> State {
-        self.0
-    }
 }
 
 /// A part of a list of names that several states share.
