@@ -17,7 +17,6 @@ use proc_macro2::{TokenStream, TokenTree};
 use syn::punctuated::Punctuated;
 
 use self::adaptors::{Chain, Enumerate, Filter, FilterMap, FlatMap, Map, Zip};
-pub use crate::syntax::{RepeatIterator as _, RepeatSingle as _, RepeatSlice as _};
 
 /// Methods that are too rare to be worth a version of their own.
 macro_rules! standard {

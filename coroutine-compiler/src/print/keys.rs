@@ -60,13 +60,12 @@ impl Marked {
 
     /// Puts the lists in scope for `value`.
     fn around(&self, value: TokenStream) -> TokenStream {
-        let labels = &self.labels.all;
-        let keys = self.keys.all.iter().map(|keys| code!(&[#(#keys),*]));
+        let (labels, keys) = (&self.labels.all, &self.keys.all);
         match labels.is_empty() {
             true => value,
             false => code!({
                 const LABELS: __co::Words = &[#(#labels),*];
-                const MARKS: &[__co::Words] = &[#(#keys),*];
+                const MARKS: &[__co::Words] = &[#(&[#(#keys),*]),*];
                 #value
             }),
         }

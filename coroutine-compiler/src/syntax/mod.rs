@@ -9,12 +9,18 @@ pub use self::lifetimes::*;
 pub use self::names::Names;
 pub use self::patterns::*;
 pub use self::saved::{Fallback, Saved};
-pub use self::template::*;
 pub use self::walk::*;
 use crate::prelude::*;
 
-#[macro_use]
-mod template;
+/// `quote!` with hygiene: locals and labels written here are invisible to the user's code.
+macro_rules! code {
+    ($at:ident => $($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site().located_at($at)=> $($tokens)*)
+    };
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
+    };
+}
 
 mod digest;
 mod lifetimes;

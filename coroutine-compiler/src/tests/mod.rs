@@ -5,4 +5,3 @@ mod fuzz;
 mod prelude;
 mod snapshots;
 pub mod stages;
-mod template;
