@@ -1,5 +1,6 @@
 //! Runs that return an `Err`.
 
+use std::any::Any;
 use std::fmt;
 
 use coroutine_core::prelude::*;

@@ -6,7 +6,7 @@ pub use serde::ser::SerializeMap;
 pub use serde::{Serialize, Serializer};
 
 use super::holes::WithHoles;
-use super::key::{SCOPES, VERSION};
+use super::key::SCOPES;
 use super::{Form, Keyed, Names, Stable};
 #[cfg(feature = "alloc")]
 use crate::private::encoding::{Tree, is_tree};
@@ -132,7 +132,7 @@ pub fn save<T: Save<V>, V, S: Serializer>(
         let name = T::LAYOUT.name;
         let failed = |error| Error::custom(format_args!("cannot save coroutine `{name}`: {error}"));
         let tree = Tree::of(&locals).map_err(failed)?;
-        map.serialize_entry(&[key, VERSION].concat(), &tree)?;
+        map.serialize_entry(&[key, super::key::VERSION].concat(), &tree)?;
     }
     #[cfg(not(feature = "alloc"))]
     if !super::unbuffered::is_scan::<S::Error>() {
