@@ -6,7 +6,7 @@
 //! running, further up the stack, and a request to its run is left in its flags until it returns.
 
 use alloc::boxed::Box;
-use alloc::collections::VecDeque;
+use alloc::collections::{BTreeMap, VecDeque};
 use alloc::rc::Rc;
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -139,7 +139,7 @@ impl<W> Clone for Box<dyn CloneableClosure<W>> {
 }
 
 pub(crate) type OnPanic<W> = RefCell<dyn FnMut(&mut Frame<'_, W>, &Panic)>;
-pub(crate) type Constructor<W> = dyn Fn() -> BoxedBody<W>;
+type Constructor<W> = dyn Fn() -> BoxedBody<W>;
 pub(crate) type OwnerCheck<W> = dyn Fn(&W, Owner) -> bool;
 pub(crate) type OnOutput<W> = dyn Fn(&mut W, Output<'_>);
 pub(crate) type OwnerNames<W> = dyn Fn(Owner, Option<&W>) -> Option<String>;
@@ -157,8 +157,8 @@ pub(crate) struct Services<W> {
     pub(crate) on_output: Option<Box<OnOutput<W>>>,
     /// Is shown each lasting run that is started.
     pub(crate) on_start: OnceCell<Rc<dyn Inspector>>,
-    /// What can be started by name, sorted by that.
-    pub(crate) catalog: Vec<(Label, Box<Constructor<W>>)>,
+    /// What can be started by name.
+    pub(crate) catalog: BTreeMap<Label, Box<Constructor<W>>>,
     /// Whether the last frame came with a scaled length, so that the time scale meant nothing.
     pub(crate) scales_time: bool,
     /// So that no number comes twice, even for a combinator that outlives a restore.
@@ -277,7 +277,7 @@ impl<W> Core<W> {
                 on_panic: None,
                 on_output: None,
                 on_start: OnceCell::new(),
-                catalog: Vec::new(),
+                catalog: BTreeMap::new(),
                 scales_time: false,
                 wait_sets_opened: 0,
                 inboxes_opened: 0,

@@ -10,7 +10,7 @@ use super::scheduler::Scheduler;
 use crate::Handle;
 use crate::scheduler::api::builder::RunBuilder;
 use crate::scheduler::engine::body::{Startable, boxed};
-use crate::scheduler::engine::state::{Constructor, Frame};
+use crate::scheduler::engine::state::Frame;
 use crate::scheduler::values::select::Label;
 
 /// No coroutine is registered under the name that was to be started.
@@ -55,11 +55,7 @@ impl<W> Scheduler<W> {
         make: impl Fn() -> I + 'static,
     ) {
         let catalog = &mut self.core.services.catalog;
-        let entry: (Label, Box<Constructor<W>>) = (name.into(), Box::new(move || boxed(make())));
-        match catalog.binary_search_by(|(known, _)| known.cmp(&entry.0)) {
-            Ok(at) => catalog[at] = entry,
-            Err(at) => catalog.insert(at, entry),
-        }
+        catalog.insert(name.into(), Box::new(move || boxed(make())));
     }
 }
 
@@ -72,13 +68,13 @@ impl<W> Frame<'_, W> {
     #[track_caller]
     pub fn start_named(&mut self, name: &str) -> Result<Handle, UnknownName> {
         let catalog = &self.core.services.catalog;
-        let Ok(at) = catalog.binary_search_by_key(&name, |(known, _)| known) else {
+        let Some((name, make)) = catalog.get_key_value(name) else {
             return Err(UnknownName {
                 name: name.to_string(),
-                known: catalog.iter().map(|(known, _)| known.to_string()).collect(),
+                known: catalog.keys().map(ToString::to_string).collect(),
             });
         };
-        let (name, body) = (catalog[at].0.clone(), catalog[at].1());
+        let (name, body) = (name.clone(), make());
         let run = RunBuilder::new(self, body, Location::caller());
         Ok(run.name(name).launch(|body| body))
     }
