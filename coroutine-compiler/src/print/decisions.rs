@@ -63,7 +63,7 @@ impl Printer<'_> {
                     left_out(decision.local),
                     self.tables.locals[decision.local].ident.span(),
                 );
-                let checked = code!(at => __co::LeftOut::TYPE);
+                let checked = code!(at => const { __co::LeftOut::check() });
                 code.push(code!(let #name = #checked;));
             }
         }

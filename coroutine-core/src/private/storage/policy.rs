@@ -92,7 +92,9 @@ pub struct Unwritten<X: ?Sized>(PhantomData<X>);
 pub struct LeftOut<X: ?Sized>(PhantomData<X>);
 
 impl<X: ?Sized> LeftOut<X> {
-    pub const TYPE: Type<X> = {
+    /// Generated code calls it in a `const` block, so that the error points to the value.
+    #[track_caller]
+    pub const fn check() -> Type<X> {
         assert!(
             !needs_drop::<X>(),
             "a value that is kept through a yield may run a destructor, so a clone or a save needs it, \
@@ -101,7 +103,7 @@ impl<X: ?Sized> LeftOut<X> {
              `let n = lease().size();`, `drop` a local, or give it a block of its own"
         );
         Type::NEW
-    };
+    }
 }
 
 macro_rules! written {
@@ -131,7 +133,7 @@ impl<X: ?Sized> SavePolicy for Unwritten<X> {
     type Stored<T> = ();
 
     const NEED: Need = {
-        let _ = LeftOut::<X>::TYPE;
+        let _ = LeftOut::<X>::check();
         Need::Freed
     };
     const IS_STORED: bool = false;
